@@ -1,4 +1,4 @@
-"""The decision function f, in its three forms."""
+"""The decision function f: as explicit weights, as a kernel sum, or in higher precision."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ class Expansion:
     b: float
     kernel: Kernel
     diameter: float
-    """Of the data; see `Family.shifted_gram`."""
+    """The diameter of the training points; see `Family.shifted_gram`."""
     peak: float
     """The largest size of a kernel value in the sum."""
     weights = None
@@ -85,7 +85,7 @@ class Expansion:
 
 @dataclass(frozen=True, eq=False)
 class Precise:
-    """An f that is summed in higher precision, because its terms cancel too far for doubles."""
+    """An f that is computed by given functions, such as sums in higher precision."""
 
     at_points: Callable[[Floats], Floats]
     at_grid: Callable[[Floats, Floats], Floats]

@@ -36,7 +36,7 @@ class Certificate:
 
 
 def certify(candidate: Candidate) -> Certificate:
-    precision = _Precision(candidate)
+    precision = _Tolerance(candidate)
     return Certificate(
         bounds=_bounds(candidate),
         equalities=_equalities(candidate),
@@ -53,8 +53,8 @@ def is_kkt_point(certificate: Certificate) -> bool:
     )
 
 
-class _Precision:
-    """How closely f must meet a condition, and how much more the rounding of f can excuse."""
+class _Tolerance:
+    """How closely f must meet a KKT condition, and how much more is allowed for its rounding."""
 
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, problem, f = candidate, candidate.problem, candidate.f
@@ -73,10 +73,10 @@ class _Precision:
         rest = abs(candidate.boundary.b) + abs(candidate.rho)
         if problem.targets is not None:
             rest += float(np.abs(problem.targets).max())
-        excuse = tolerances.ROUNDING * terms
+        allowed = tolerances.ROUNDING * terms
         if not problem.kernel.linear and (candidate.norm or not problem.homogeneous):
-            excuse = np.minimum(excuse, tolerances.MAX_KERNEL_ROUNDING * self.unit)
-        return excuse + tolerances.ROUNDING * rest
+            allowed = np.minimum(allowed, tolerances.MAX_KERNEL_ROUNDING * self.unit)
+        return allowed + tolerances.ROUNDING * rest
 
 
 def _bounds(candidate: Candidate) -> float:
@@ -100,7 +100,7 @@ def _equalities(candidate: Candidate) -> float:
     return _share(residual, tolerances.EQUALITY * total)
 
 
-def _slackness(candidate: Candidate, precision: _Precision) -> float:
+def _slackness(candidate: Candidate, precision: _Tolerance) -> float:
     room = candidate.margins - candidate.rho
     if candidate.problem.squared:
         room += candidate.xi
@@ -114,7 +114,7 @@ def _slackness(candidate: Candidate, precision: _Precision) -> float:
     return _share(float(violations[row]), float(allowed[row]))
 
 
-def _stationarity(candidate: Candidate, precision: _Precision) -> float:
+def _stationarity(candidate: Candidate, precision: _Tolerance) -> float:
     problem, boundary, norm = candidate.problem, candidate.boundary, candidate.norm
     beta = problem.of_points(candidate.alpha * problem.y)
     if isinstance(boundary, Hyperplane):
@@ -144,7 +144,7 @@ def _is_expansion_of(f: Expansion, X: Floats, beta: Floats) -> bool:
     return np.array_equal(f.coefficients, beta[support]) and np.array_equal(f.vectors, X[support])
 
 
-def _duality_gap(candidate: Candidate, precision: _Precision) -> float:
+def _duality_gap(candidate: Candidate, precision: _Tolerance) -> float:
     primal, dual = candidate.primal_objective, candidate.dual_objective
     allowed = tolerances.KKT * max(abs(primal), abs(dual))
     if abs(primal - dual) > allowed:
@@ -153,12 +153,13 @@ def _duality_gap(candidate: Candidate, precision: _Precision) -> float:
     return _share(abs(primal - dual), allowed)
 
 
-def _rounding_of_objective(candidate: Candidate, precision: _Precision) -> float:
+def _rounding_of_objective(candidate: Candidate, precision: _Tolerance) -> float:
     """How far rounding may move an objective: each row's rounding enters once, times its α."""
     return 2 * float(candidate.alpha @ precision.rounding())
 
 
 def _share(residual: float, allowed: float) -> float:
+    """The residual as a share of what is allowed. At most 1 passes."""
     if residual == 0:
         return 0.0
     return residual / allowed if allowed > 0 else math.inf

@@ -23,7 +23,8 @@ from .recent_gram import RECENT_GRAM
 
 @dataclass(frozen=True, eq=False)
 class GeneralProblem:
-    """The problem above. A *row* is one constraint, with one α; rows may share a point."""
+    """The data and settings of the general problem. A *row* is one constraint, with one α; rows may
+    share a point."""
 
     X: Floats
     """The points, of shape (points, features)."""
@@ -42,7 +43,7 @@ class GeneralProblem:
     """The point of each row. None means that row n is point n."""
     delta: float = 0.0
     alpha_sum: float | None = None
-    """S. If it is given, ρ is a variable."""
+    """S, the required Σαₙ. If it is given, ρ is a variable."""
     max_rho: float = math.inf
     """0 adds the constraint ρ ≤ 0, which turns the second equality into Σαₙ ≤ S."""
     squared: bool = False

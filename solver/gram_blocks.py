@@ -15,7 +15,7 @@ _FEWEST_FEATURES = 4  # below this, differences are nearly as quick as a matrix 
 _MAX_EXPONENT = 500.0
 """The largest γ‖x‖² for which −γ‖a‖² − γ‖b‖² + 2γa·b loses less than three digits."""
 _LEAST_EXPONENT = {4: -50.0, 8: -200.0}
-"""By the bytes in a number. exp is many times slower where it underflows."""
+"""The floor on an exponent, by the bytes in a number: exp is far slower where it underflows."""
 
 
 class GramBlocks:

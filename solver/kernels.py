@@ -21,7 +21,7 @@ from .basics.watch import checkpoint
 
 MAX_DEGREE = 10
 MAX_COORDINATES = 500
-"""Of a typed Φ, and of a polynomial's Φ that is worth listing."""
+"""The most coordinates in a typed Φ, and in a polynomial's Φ that is computed explicitly."""
 _FEW_FEATURES = 16
 
 
@@ -83,7 +83,7 @@ class Kernel:
 
 
 class Family:
-    """What one kind of kernel does. It gives either `features` or `gram`."""
+    """The base class of the kernel types. Each one defines either `features` or `gram`."""
 
     identifier: str
     """Its name in code, files and options."""

@@ -8,17 +8,17 @@ METHODS = {"slsqp": "SLSQP", "trust-constr": "trust-constr", "smo": "SMO"}
 """Each method's name in code and files, and its name for people."""
 SCIPY = ("slsqp", "trust-constr")
 NEWTON, DECOMPOSITION = "newton", "decomposition"
-"""The defaults past classroom size. They are never asked for by name."""
+"""The default methods for large problems. They are never asked for by name."""
 TITLES = METHODS | {NEWTON: "Newton's method", DECOMPOSITION: "The decomposition method"}
 """The name for people of any `Run.method`."""
 
 CLASSROOM_POINTS, CLASSROOM_FEATURES = 100, 10
-"""Up to this size the default is a method from the lectures."""
+"""Up to this size the default method is SLSQP or SMO."""
 MAX_NEWTON_POINTS, MAX_NEWTON_FEATURES = 7_500, 3
 """With a kernel, Newton's method is the fastest up to this size."""
 MAX_SCIPY_POINTS, MAX_SCIPY_FEATURES = 300, 50
-"""scipy is given the points near the margin. With a straight boundary and the hinge they are few,
-so only the features count; otherwise the points do."""
+"""The limits of scipy's methods, which are given the points near the margin. With the linear kernel
+and the hinge loss those are few, so only the features are limited; otherwise the points are."""
 
 
 class MethodTooSlow(InputError):

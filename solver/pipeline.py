@@ -1,4 +1,4 @@
-"""`solve`, step by step. The engine only proposes answers; `_first_certified` accepts one."""
+"""`solve`, the entry point: the engine proposes answers, and the first certified one is kept."""
 
 import time
 from collections.abc import Iterable
@@ -25,9 +25,9 @@ def solve(
     method: str | None = None,
     start: Solution | None = None,
 ) -> Solution:
-    """Hand the "primal" or the "dual" to the method "slsqp", "trust-constr" or "smo".
+    """Solve the "primal" or the "dual" of a problem by "slsqp", "trust-constr" or "smo".
 
-    The default method is SLSQP, or with a kernel SMO; past classroom size, it is the fastest.
+    The default method is SLSQP, or with a kernel SMO; for a large problem, it is the fastest.
     `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
@@ -76,7 +76,8 @@ def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
 
 
 def _first_certified(problem: Problem, candidates: Iterable[Candidate]) -> Optimum | None:
-    """The only way to an optimum. The engine works on only while its candidates are refused."""
+    """The first candidate that passes the KKT check. The engine computes the next one only if this
+    one fails."""
     for candidate in candidates:
         certificate = certify(candidate)
         if certificate.holds:

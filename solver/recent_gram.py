@@ -1,4 +1,4 @@
-"""The rows of K that the last step of a drag used. The next step computes only what has moved."""
+"""A cache of rows of K, so that each step of a drag recomputes only the points that moved."""
 
 import threading
 

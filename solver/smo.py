@@ -1,4 +1,4 @@
-"""Sequential minimal optimisation: climb the dual two α at a time.
+"""Sequential minimal optimisation (SMO): maximise the dual by changing two α at a time.
 
 Moving βᵢ = αᵢyᵢ up and βⱼ down by the same step keeps Σαy as it is, and the best step has a closed
 form. The pair is chosen by the second-order rule of Fan, Chen and Lin (2005), as in LIBSVM.

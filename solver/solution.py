@@ -37,6 +37,8 @@ class Cause(StrEnum):
 
 
 class Change(StrEnum):
+    """A kind of change to a problem that a `Remedy` can suggest."""
+
     STANDARDISE = "standardise"
     SOFT_MARGIN = "soft_margin"
     SMALLER_C = "smaller_C"
@@ -68,7 +70,7 @@ class Optimum(Fit):
     problem: Problem
     certificate: Certificate
     general: Candidate
-    """The same answer to the general problem, which the next solve starts from."""
+    """This answer in terms of the general problem, which the next solve starts from."""
 
     @property
     def task(self) -> LearningTask:
@@ -156,7 +158,7 @@ class Witness:
 
 @dataclass(eq=False)
 class Run:
-    """Who did what on the way to the answer."""
+    """A record of which methods ran during a solve, and how much work each did."""
 
     formulation: str
     method: str
@@ -172,7 +174,7 @@ class Run:
     working_set: int = 0
     iterations: int = 0
     message: str = ""
-    """The method's own last word."""
+    """The method's own message on why it stopped."""
     pivots: int = 0
     """Steps of the built-in active-set method, taken where the method's answer did not certify."""
     newton_steps: int = 0

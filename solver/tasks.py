@@ -50,7 +50,7 @@ class LearningTask(ABC):
     errors_row: tuple[str, str]
     """The identifier and the label of `Optimum.training_errors` among an answer's numbers."""
     errors_sentences: tuple[str, str, str]
-    """The same count in a sentence: for none, for one and for more."""
+    """Sentences that give the number of training errors: for none, for one and for more."""
     cross: str
     """What a cross on a point means. It is empty where no point is crossed."""
     test_roles: tuple[str, str]

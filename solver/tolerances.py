@@ -9,17 +9,17 @@ from .basics.arrays import EPS
 # What the certificate allows. Ordinary problems come out near machine precision.
 
 KKT = 1e-7
-"""Of a margin condition, as a share of the spread of f, and of w, as a share of its largest entry.
+"""The error allowed in a margin, as a share of f's spread, and in w, of its largest entry.
 It is three digits finer than the table shows, and leaves room for badly scaled data."""
 EQUALITY = 1e-9
-"""Of an equality of the dual, as a share of Σα. It is a plain sum, so it can be held tighter."""
+"""The error allowed in a dual equality, as a share of Σα. A plain sum can be held tighter."""
 CANCELLATION = 1e-12
-"""Of w = Σαyz, as a share of the terms' own size. With a large C, nearly all of that cancels."""
+"""The error allowed in w = Σαyz, as a share of its terms, which nearly cancel with a large C."""
 ROUNDING = 4 * EPS
-"""Of a sum computed in double precision, as a share of the size of its terms."""
+"""The rounding error of a sum in double precision, as a share of the size of its terms."""
 MAX_KERNEL_ROUNDING = 1e-4
 """Where rounding blurs a kernel's f by more than this share of the margin, the KKT conditions
-would prove nothing, so it is no longer an excuse."""
+would prove nothing, so no more than this is allowed for it."""
 
 # What counts as equal. Numbers are judged as they were typed, not as they were rounded to binary.
 

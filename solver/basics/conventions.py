@@ -17,7 +17,7 @@ _LARGEST = 1e300
 
 
 def C_from_lambda(lam: float, n: int) -> float:
-    """λ‖w‖² + (1/n)Σξ is the soft margin with C = 1/(2λn)."""
+    """C = 1/(2λn), for which the soft margin is the problem λ‖w‖² + (1/n)Σξ."""
     return _rounded(1 / (2 * _positive(lam, "λ") * _count(n)), "λ")
 
 
@@ -26,7 +26,7 @@ def lambda_from_C(C: float, n: int) -> float:
 
 
 def gamma_from_sigma(sigma: float) -> float:
-    """exp(−‖x − z‖²/(2σ²)) is the RBF kernel with γ = 1/(2σ²)."""
+    """γ = 1/(2σ²), for which the RBF kernel is exp(−‖x − z‖²/(2σ²))."""
     return _rounded(1 / (2 * _positive(sigma, "σ") ** 2), "σ")
 
 

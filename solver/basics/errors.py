@@ -1,4 +1,4 @@
-"""The one exception that means "the user can fix this"."""
+"""`InputError`, the exception for input that the user can correct."""
 
 
 class InputError(ValueError):

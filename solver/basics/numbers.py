@@ -20,7 +20,7 @@ class KnownValues:
     """The floats of an answer whose exact values are known, and how each is written."""
 
     def __init__(self, texts: Mapping[float, str], family: str = "", lack: str = "") -> None:
-        """An exact form that is too long to read has the text ""."""
+        """`texts` maps each float to its exact form, or to "" if that is too long to read."""
         self._texts, self._floats = texts, sorted(texts)
         self.family, self.lack = family, lack
         """Sentences: every optimal α, where there are several; and why a value is not exact."""
@@ -69,13 +69,13 @@ def as_fraction(value: float) -> Fraction | None:
 
 
 def without_rounding_noise(values: Floats) -> Floats:
-    """0.5 for 0.49999999999999994: a short decimal, where only rounding stands in the way."""
+    """The values, with a short decimal where only rounding differs: 0.5 for 0.49999999999999994."""
     short = np.array([float(f"{value:.9g}") for value in values.tolist()]) + 0.0
     return np.where(np.abs(short - values) <= _ROUNDING * np.abs(values), short, values)
 
 
 def show(value: float, fractions: Fractions = False, digits: int = 4) -> str:
-    """A short form for prose and formulas: 0.2778, 5/18, −1, 1.5e−07."""
+    """The number in a short form for prose and formulas: 0.2778, 5/18, −1, 1.5e−07."""
     if text := _exactly(value, fractions):
         return text
     whole = 10**digits <= abs(value) < 1e7
@@ -83,7 +83,7 @@ def show(value: float, fractions: Fractions = False, digits: int = 4) -> str:
 
 
 def show_fixed(value: float, fractions: Fractions = False) -> str:
-    """A form for columns, which keeps its width as it changes. Only a true zero reads as 0."""
+    """The number with four decimals, for a column. Only a true zero reads as 0."""
     if text := _exactly(value, fractions):
         return text
     plain = value == 0 or 1e-3 <= abs(value) < 1e7
@@ -115,7 +115,7 @@ def typable(value: float) -> float:
 
 
 def show_sum(terms: list[tuple[float, str]], fractions: Fractions = False) -> str:
-    """“x₁ − 2x₂ + 1” from [(1, "x₁"), (-2, "x₂"), (1, "")]."""
+    """A linear combination as text: “x₁ − 2x₂ + 1” from [(1, "x₁"), (-2, "x₂"), (1, "")]."""
     text = ""
     for coefficient, symbol in terms:
         if coefficient == 0:

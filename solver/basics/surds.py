@@ -1,4 +1,4 @@
-"""The number that a float was typed as: 4.7, 1/3 or (1 + √5)/2.
+"""Exact sums of square roots, and the number that a float was typed as: 1/3 or (1 + √5)/2.
 
 Typed arithmetic is rounded to a float only once. So few small fractions and surds exist, beside
 the number of floats, that one which rounds to the very same float is what was meant. Scenes, files
@@ -49,7 +49,7 @@ class Surd:
         return self.terms[0][1] if self.terms else Fraction(0)
 
     def approximation(self) -> Fraction:
-        """Right to 100 bits, however much the terms cancel."""
+        """A fraction that is right to 100 bits, however much the terms cancel."""
         if self.rational is not None:
             return self.rational
         bits, size = 128, sum(abs(c) for _, c in self.terms)
@@ -108,7 +108,7 @@ class Surd:
         return math.prod([self] * exponent, start=_surd(1))
 
     def sqrt(self) -> "Surd | None":
-        """√(3 + 2√2) is 1 + √2. None where the root is no surd, or its numbers are long."""
+        """The square root, such as 1 + √2 for 3 + 2√2. None if it is no surd, or is too long."""
         if self.approximation() < 0:
             return None
         if self.rational is not None:
@@ -156,7 +156,7 @@ def _surd(number: Surd | int) -> Surd:
 
 @lru_cache(maxsize=16)  # a whole row is divided by one pivot
 def _inverse(number: Surd) -> Surd:
-    """1/(a + b) = (a − b)/(a² − b²), until the denominator is rational."""
+    """The reciprocal, by 1/(a + b) = (a − b)/(a² − b²) until the denominator is rational."""
     if number.rational is not None:
         return Surd.of({1: 1 / number.rational})
     a, b = number.halves()

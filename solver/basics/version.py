@@ -1,1 +1,3 @@
+"""The version number of MarginLab."""
+
 VERSION = "2.0.0"

@@ -33,7 +33,7 @@ def watching(watcher: Callable[[Progress], None]) -> Iterator[None]:
 
 
 def checkpoint(text: str, done: int = 0, total: int = 0) -> None:
-    """Every loop that can run for more than a few milliseconds calls this once a turn."""
+    """Report progress, and let the watcher cancel. Call it in each turn of any slow loop."""
     if (watcher := _watcher.get()) is not None:
         watcher(Progress(text, done, total))
 

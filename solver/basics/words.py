@@ -1,4 +1,4 @@
-"""Users' words: compared however they are typed, and shown safely in a message."""
+"""Normalises users' text for comparison, and quotes or lists it safely in a message."""
 
 import re
 import unicodedata

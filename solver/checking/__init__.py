@@ -1,1 +1,1 @@
-"""Judges a student's own answer, just as it was typed, and names the slip."""
+"""Judges a student's own answer, just as it was typed, and names the mistake in it."""

@@ -94,7 +94,7 @@ def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
     return _judge_bias(read_one(text, "b"), optimum, Fault("b is not optimal."))
 
 
-def with_weights(optimum: Optimum, text: str) -> Hyperplane:
+def hyperplane_from_weights(optimum: Optimum, text: str) -> Hyperplane:
     """A typed w, with the b that makes its f equal the optimal f at the points' centre."""
     w, centre = read_weights(optimum.problem, text).values, features(optimum.problem).mean(axis=0)
     return Hyperplane(w, float(optimum.f.mean() - w @ centre), optimum.problem.kernel)

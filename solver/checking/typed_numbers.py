@@ -27,11 +27,13 @@ _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(e[-+]?\d{1,3}
 
 @dataclass(frozen=True, eq=False)
 class TypedNumbers:
+    """The numbers of an answer, each with the rounding error that its digits allow."""
+
     values: Floats
     rounding: Floats
     """How far each value may be from the number that the student rounded; 0 if it is exact."""
     coarse: Floats
-    """The same if one significant digit were enough. It serves only to name that slip."""
+    """`rounding` if one significant digit were enough. It only serves to name that mistake."""
 
     def __getitem__(self, part: slice | Rows) -> "TypedNumbers":
         return TypedNumbers(self.values[part], self.rounding[part], self.coarse[part])

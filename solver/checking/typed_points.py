@@ -1,4 +1,4 @@
-"""A homework's points, as a book prints them on one line: (1, 1, +), (2, 0, −)."""
+"""Reads points that are typed on one line, as a book prints them: (1, 1, +), (2, 0, −)."""
 
 import re
 

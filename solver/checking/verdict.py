@@ -21,7 +21,7 @@ class Fault(NamedTuple):
     kind: str
     """A sentence with no numbers in it, by which a class's mistakes are counted."""
     detail: str = ""
-    """The same about this very answer, where there is more to say."""
+    """A sentence with this answer's own numbers, where there is more to say."""
     rows: tuple[int, ...] = ()
     """The points that it names."""
 

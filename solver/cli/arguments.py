@@ -1,4 +1,4 @@
-"""The command line's grammar."""
+"""Defines and parses the command line's commands and options, with argparse."""
 
 import argparse
 import re
@@ -47,7 +47,7 @@ _USAGE = {
     "tune": "FILE --C 0.1,1,10 [--folds K|loo|test] [OPTIONS] [--json]",
     "check": "FILE [--alpha ...] [--line ...] [--margin M] [OPTIONS] [--json]",
 }
-"""Of the commands that read data, and so take the options of the data and of the problem."""
+"""The usage line of each command that reads data, and so takes the data and problem options."""
 _USUAL_STATUS = "0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
 _OTHER_STATUS = {
     "steps": "0 done, 2 bad usage or input",
@@ -58,7 +58,7 @@ _OTHER_STATUS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """One line, where argparse would print the whole usage first."""
+        """Exit with a message of one line, where argparse would print the whole usage first."""
         self.exit(2, f"marginlab: {message} (see {self.prog} --help)\n")
 
 
@@ -79,7 +79,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _with_values_attached(argv: Sequence[str], parser: _Parser) -> list[str]:
-    """argparse takes a value such as -1e-3 or -x1 for an option, unless “=” attaches it."""
+    """The arguments with “=” before each value like -1e-3, which argparse takes for an option."""
     valued = {name for each in parser._actions if each.nargs != 0 for name in each.option_strings}
     attached: list[str] = []
     for word in argv:
@@ -123,25 +123,27 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
             flag("--exact", help="solve exactly: sqrt(2)/2")
         case "predict":
             add("new", metavar="NEW", type=Path, help="rows with FILE's features")
-            flag("--probability", help="add that of class +1")
+            flag("--probability", help="add the probability of class +1")
         case "export":
             kinds = ".png .pdf .svg .gif .csv .tex .libsvm .py .marginlab"
             add("out", metavar="OUT", type=Path, help=kinds)
-            add("--size", metavar="WxH", type=_size, help="the figure's, in pixels")
-            add("--view", metavar="VIEW", help="the figure's: w, 3d, or features A,B")
-            flag("--caption", help="the settings, under the figure")
-            flag("--fractions", help="5/18 in a .tex table")
-            flag("--decimal-comma", help="0,5;1,5 in a .csv table")
-            add("--library", choices=("scipy", "sklearn"), help="of a .py script")
-            flag("--worked", help="the working, as .pdf or .tex")
+            add("--size", metavar="WxH", type=_size, help="the figure's size, in pixels")
+            add("--view", metavar="VIEW", help="the figure's view: w, 3d, or features A,B")
+            flag("--caption", help="write the settings under the figure")
+            flag("--fractions", help="write 5/18 in a .tex table")
+            flag("--decimal-comma", help="write 0,5;1,5 in a .csv table")
+            add(
+                "--library", choices=("scipy", "sklearn"), help="the library that a .py script uses"
+            )
+            flag("--worked", help="write the worked solution, as .pdf or .tex")
             add("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
-            flag("--slides", help="of a lesson: a page for each slide")
-            flag("--per-section", help="of a lesson: slides, with a page for each section")
-            flag("--no-answers", help="leave a lesson's out")
+            flag("--slides", help="print a lesson with a page for each slide")
+            flag("--per-section", help="print a lesson's slides with a page for each section")
+            flag("--no-answers", help="leave out a lesson's answers")
         case "steps":
             add("--algorithm", choices=ALGORITHMS, required=True, help="the last two are scipy's")
             length = parser.add_mutually_exclusive_group().add_argument
-            length("--steps", **_WHOLE, help="how many (default 100)")
+            length("--steps", **_WHOLE, help="the number of steps (default 100)")
             length("--passes", **_WHOLE, help="print a line for each pass")
             rate = "the learning rate (default 1 for the perceptron, and otherwise 0.01)"
             add("--rate", metavar="ETA", type=_number, help=rate)
@@ -162,8 +164,8 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
             students("--variants", **_WHOLE, help="how many exercises (default 1)")
             students("--roster", metavar="FILE", type=Path, help="a table of id, and perhaps name")
             add("--points", **_WHOLE, help="the number of points in every variant")
-            add("--support-vectors", **_WHOLE, help="how many of them in every variant")
-            add("--seed", **_WHOLE, default=0, help="it fixes the exercises (default 0)")
+            add("--support-vectors", **_WHOLE, help="how many support vectors every variant has")
+            add("--seed", **_WHOLE, default=0, help="the random seed (default 0)")
             workings = "worked solutions in the key (default: for up to 10 variants)"
             add("--workings", action=argparse.BooleanOptionalAction, help=workings)
         case "mark":
@@ -175,7 +177,7 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
 
 
 def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
-    """With `lists`, the values to be tried go to `tried_C` and so on."""
+    """Add the options of the SVM. With `lists`, each takes a list, stored in `tried_C` etc."""
 
     def value(name: str, read: Callable[[str], object], key: str = "") -> dict[str, Any]:
         if lists:
@@ -192,10 +194,10 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--epsilon", **value("epsilon", parse_number), help="for epsilon-svr (default 0.1)")
     add("--nu", **value("nu", parse_number), help="for nu-svc, nu-svr, one-class (default 0.5)")
     add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")
-    add("--method", choices=METHODS, help="default slsqp; else the fastest")
-    add("--loss", choices=LOSSES, help="of the slack (default hinge)")
+    add("--method", choices=METHODS, help="the optimiser (default: one that suits the problem)")
+    add("--loss", choices=LOSSES, help="the loss on the slack (default hinge)")
     add("--no-bias", action="store_true", help="hold b at 0")
-    add("--class-weight", metavar="A=1,B=5", type=_weights, help="times C; or balanced")
+    add("--class-weight", metavar="A=1,B=5", type=_weights, help="factors on C, or balanced")
     add("--multiclass", choices=SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
@@ -209,18 +211,23 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
     add("--sheet", metavar="NAME", default="", help="the workbook's sheet")
-    add("--encoding", metavar="NAME", default="", help="the text's, such as cp1251 or gb18030")
+    add(
+        "--encoding",
+        metavar="NAME",
+        default="",
+        help="the text's encoding, such as cp1251 or gb18030",
+    )
     add("--features", metavar="A,B,...", type=_columns, help="columns, a run such as 3-6, or all")
     add("--label", metavar="L", help="the column of classes, or of targets")
-    add("--labels", metavar="FILE", type=Path, help="the labels, where they are apart")
+    add("--labels", metavar="FILE", type=Path, help="a separate file of labels")
     add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
     add("--negative", metavar="V", help="the class that is -1 (default: all the rest)")
     add("--threshold", metavar="V|median", type=_threshold, help="the class is +1 above this")
     add("--standardize", action="store_true", help="z-score each feature first")
     add("--test", metavar="FILE", type=Path, help="test points, with the same columns")
-    add("--test-labels", metavar="FILE", type=Path, help="their labels, where they are apart")
+    add("--test-labels", metavar="FILE", type=Path, help="a separate file of test labels")
     add("--test-size", metavar="F", type=_number, help="hold out this fraction")
-    add("--seed", **_WHOLE, default=0, help="it fixes each split (default 0)")
+    add("--seed", **_WHOLE, default=0, help="the random seed of each split (default 0)")
     point: dict[str, Any] = {"type": _columns, "action": "append", "default": []}
     add("--predict", metavar="X1,X2,...", **point, help="a point to classify; may be repeated")
 

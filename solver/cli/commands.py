@@ -1,4 +1,4 @@
-"""The commands. Each returns the exit status, or raises InputError for status 2."""
+"""Runs the commands that read data. Each returns an exit status, or raises InputError for 2."""
 
 from argparse import Namespace
 from collections.abc import Callable, Collection
@@ -81,11 +81,11 @@ def run_predict(args: Namespace) -> int:
 
 
 def run_tune(args: Namespace) -> int:
-    from .tuning import infeasible_text, results_json, results_text, search_for
+    from .tuning import grid_search_from, infeasible_text, results_json, results_text
 
     scene, remarks = open_scene(args)
     _require_both_classes(scene, args.file, remarks)
-    search = search_for(scene, args)
+    search = grid_search_from(scene, args)
     with showing_progress():
         results = search.advance()
     failures = set(results.failures.values()) if results.best is None else set()
@@ -97,11 +97,11 @@ def run_tune(args: Namespace) -> int:
 
 
 def run_steps(args: Namespace) -> int:
-    from .steps import idle_step_options, run_for, steps_json, steps_text
+    from .steps import algorithm_run_from, idle_step_options, steps_json, steps_text
 
     scene, remarks = open_scene(args)
     _require_one_problem(scene, args.file, remarks)
-    run = run_for(scene, args)
+    run = algorithm_run_from(scene, args)
     solution = solve(run.problem)
     result = steps_json(run, solution.optimum, args)
     if not solution.optimum:

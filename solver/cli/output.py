@@ -1,4 +1,4 @@
-"""An answer as the command line prints it for people."""
+"""Formats a trained model as the text report that `marginlab solve` prints."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _OF_A_PROBLEM = ("b", "margin", "support", "errors")
 
 
 def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
-    """One sentence, and after a failure what to try."""
+    """The status in one sentence, followed after a failure by what to try."""
     sentence = report.trained_model_sentence(scene, trained, fractions)
     if (failed := trained.failed) and failed.failure:
         ways = (way.text[0].lower() + way.text[1:] for way in ways_out(scene, failed))
@@ -37,7 +37,7 @@ def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -
 
 
 def warnings_on(scene: Scene, trained: TrainedModel) -> list[str]:
-    """The outcome, for a command that prints no report, unless it is a useful optimum."""
+    """The status as a warning, for a command with no report. Empty for a useful optimum."""
     solution = trained.solutions[scene.class_pair]
     constant = not all(answer.norm for answer in trained.optima)
     sound = trained.status == Status.OPTIMAL and not (constant or kernel_fault(solution))

@@ -23,7 +23,7 @@ _MOST_ROWS = 4  # that one line of the text lists
 Entry = dict[str, Any]
 
 
-def run_for(scene: Scene, args: Namespace) -> AlgorithmRun:
+def algorithm_run_from(scene: Scene, args: Namespace) -> AlgorithmRun:
     if args.steps is not None and not 1 <= args.steps <= MAX_STEPS:
         raise InputError(f"--steps must be from 1 to {MAX_STEPS:,}. For more, use --passes.")
     settings = AlgorithmSettings(args.algorithm, args.rate, args.order, args.seed, args.passes)

@@ -20,7 +20,7 @@ def tell(remarks: Iterable[str]) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """Rewrites the line as the work goes on, and leaves it empty. Files and pipes get nothing."""
+    """Show the block's progress on one line of the terminal. Files and pipes get nothing."""
     shown, last = "", -_INTERVAL
 
     def write(text: str) -> None:
@@ -64,4 +64,4 @@ def _width(text: str) -> int:
     """The number of places that the text fills. A Chinese character takes two."""
     if text.removeprefix("−").isascii():
         return len(text)
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)

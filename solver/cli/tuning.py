@@ -16,7 +16,7 @@ from .as_json import json_text
 from .terminal import tabulated
 
 
-def search_for(scene: Scene, args: Namespace) -> GridSearch:
+def grid_search_from(scene: Scene, args: Namespace) -> GridSearch:
     grid = Grid(**{name: getattr(args, f"tried_{name}", None) or () for name in SYMBOLS})
     if isinstance(args.folds, int):
         validation = Validation("folds", args.folds, args.repeats, seed=args.seed)
@@ -86,8 +86,10 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
     blocks = [tabulated([list(columns), *map(list, zip(*columns.values(), strict=True))], 0)]
     if (best := results.best) is None:
         return f"{blocks[0]}\n\nNo setting has an answer in every fold."
-    lead = "Lowest MSE" if task.has_targets else f"Fewest {task.loss_name}"
-    sentences = [f"{lead}: {results.settings[best]}."]
+    setting = results.settings[best]
+    sentences = [
+        f"Lowest MSE: {setting}." if task.has_targets else f"Fewest {task.loss_name}: {setting}."
+    ]
     if len(results.tied) > 1:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
     blocks.append(" ".join([*sentences, *remarks_on(results, task, search.validation)]))

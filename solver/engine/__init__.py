@@ -1,1 +1,1 @@
-"""The steps of a solve; `solver.pipeline` puts them in order."""
+"""The numerical methods that solve an SVM. `solver.pipeline` calls them in order."""

@@ -15,7 +15,7 @@ from marginlab.solver.basics.watch import checkpoint
 from .space import Space, State
 
 MAX_STALLS = 20
-"""After this many empty steps, Bland's rule (the first violator enters) breaks any cycle."""
+"""After this many steps of length 0, Bland's rule (the first violator enters) breaks any cycle."""
 _ZERO_SHARE = 1e-13  # of the largest: a smaller one is rounding, and must not stop a step
 
 
@@ -24,7 +24,7 @@ class PivotResult:
     alpha: Floats
     pivots: int
     unbounded: bool = False
-    """The dual can grow without end along `alpha`: there is no hard margin."""
+    """Whether the dual is unbounded along `alpha`, so that there is no hard margin."""
 
 
 def make_feasible(space: Space, state: State) -> Floats:

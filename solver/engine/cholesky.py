@@ -1,4 +1,4 @@
-"""Positive definite equations, dense or banded."""
+"""Solves positive definite linear systems, dense or banded, by Cholesky factorisation."""
 
 from collections.abc import Callable
 

@@ -29,6 +29,8 @@ _LEAST_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's peak, by the bytes in a number
 
 
 class Decomposition:
+    """One run of the decomposition method. `run` improves the α in `state`, round by round."""
+
     def __init__(self, space: GramSpace, alpha: Floats, single: bool = True) -> None:
         self.space, self.rounds, self.members = space, 0, space.members()
         self.floor, self.ceiling = space.box()

@@ -1,4 +1,4 @@
-"""The space of a problem whose features are listed: the points themselves, or Φ of them."""
+"""The dual problem with explicit features: the points themselves, or Φ of them."""
 
 import math
 

@@ -15,7 +15,7 @@ from .cholesky import Bordered, UpdatedFactor, bordered, bordered_gram, cholesky
 Gram = Callable[[Floats, Floats], Floats]
 
 MAX_VALUES = 60_000_000
-"""Of K that are kept in either way: 480 MB."""
+"""The most entries of K that are kept in memory: 480 MB."""
 _BLOCK = 40_000  # values copied at once: few enough to stay in the processor's cache
 
 

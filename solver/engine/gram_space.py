@@ -1,4 +1,4 @@
-"""The space of a kernel whose features are not listed. Here w is kept as β = αy."""
+"""The dual problem for a kernel with no explicit features. Here w is kept as β = αy."""
 
 import math
 from copy import copy
@@ -30,6 +30,8 @@ second is real."""
 
 
 class GramSpace(Space):
+    """A `Space` that computes everything from the kernel matrix K."""
+
     dimension = None
 
     def __init__(self, problem: GeneralProblem) -> None:
@@ -96,8 +98,8 @@ class GramSpace(Space):
         self._last, self._travelled = (w.copy(), scores), 0.0
 
     def scores(self, w: Floats) -> Floats:
-        """Most steps change few β, so the last scores are updated, while that adds no more
-        rounding than a fresh sum has."""
+        """w·zₙ for every row. Most steps change few β, so the last scores are updated, while that
+        adds no more rounding than a fresh sum has."""
         change = w - self._last[0]
         self._travelled += float(np.abs(change).sum())
         if self._travelled < np.abs(w).sum():
@@ -110,7 +112,7 @@ class GramSpace(Space):
         return max(float(w @ scores), 0.0)
 
     def norm(self, state: State) -> float:
-        """f is constant if w = 0, so a sum that has cancelled to rounding is not enough."""
+        """‖w‖. It is 0 only if f is constant: a sum that cancels to rounding is not enough."""
         scores, total = self.scores_of(state), float(np.abs(state.w).sum())
         square, rounding = self.squared_norm(state.w, scores), EPS * total * self.peak
         # Where no position has both signs, only an exact 0 can be told from a small ‖w‖.
@@ -121,7 +123,8 @@ class GramSpace(Space):
         return math.sqrt(abs(float(state.w @ scores)))  # negative only if K is indefinite
 
     def _rounding_of_scores(self, w: Floats) -> float:
-        """A kernel that grows fast is far below its peak at most points, and so is its rounding."""
+        """The rounding error of w·zₙ, from its terms: K may be far below its peak at most
+        points."""
         terms = self.boundary(State(np.abs(w), w, w), 0.0).term_sizes(self.X) / self.unit
         return EPS * (float(terms.max()) + float(np.abs(self.linear).max()))
 

@@ -32,9 +32,10 @@ TakeOver = Callable[[Space, State], Iterator[Candidate]]
 def solve_large(
     space: GramSpace, alpha: Floats, run: Run, take_over: TakeOver
 ) -> Iterator[Candidate]:
-    """`take_over` solves the shrunk problem where K is too nearly singular for the quick method."""
+    """Candidates for a large kernel problem, starting from this α. `take_over` solves the shrunk
+    problem where K is too nearly singular for the quick method."""
     rough, tolerance = Decomposition(space, alpha), _FIRST_TOLERANCE
-    copies, reach = _copies(space), _NEAR
+    copies, reach = _duplicate_groups(space), _NEAR
     for _ in range(_MAX_ATTEMPTS):
         converged = rough.run(tolerance, max_rounds=50 + 20 * len(alpha) // WORKING_SET)
         run.rounds, run.iterations = 1, rough.rounds
@@ -70,7 +71,7 @@ def _shared_evenly(space: Space, alpha: Floats, copies: Rows | None) -> Floats:
 def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:
     """The rows that are free or may become so, and no more than can be factorised."""
     distances = rough.distances()
-    distances[rough.space.free(alpha)] = distances[_ends(rough)] = -np.inf
+    distances[rough.space.free(alpha)] = distances[_bias_limiting_rows(rough)] = -np.inf
     limit = reach * rough.typical + max(rough.gap, 0)
     if len(alpha) > MAX_FACTORISED:
         limit = min(limit, np.partition(distances, MAX_FACTORISED)[MAX_FACTORISED])
@@ -80,10 +81,10 @@ def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:
 def _others_are_clear(rough: Decomposition, near: Mask) -> bool:
     """Whether the rows that were left out are still well away from their margins."""
     clear = rough.distances()[~near].min(initial=np.inf) >= _CLEAR * rough.typical
-    return bool(clear and near[_ends(rough)].all())
+    return bool(clear and near[_bias_limiting_rows(rough)].all())
 
 
-def _ends(rough: Decomposition) -> list[int]:
+def _bias_limiting_rows(rough: Decomposition) -> list[int]:
     """The rows that confine each group's bias from either side, however far off they are."""
     rising, falling = rough.space.movable_gradients(rough.state)
     groups = rough.space.groups_or_all()
@@ -96,7 +97,7 @@ def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
     return bool(one.any()) and np.array_equal(signs[0], signs[1]) and same_bounded
 
 
-def _copies(space: GramSpace) -> Rows | None:
+def _duplicate_groups(space: GramSpace) -> Rows | None:
     """A number for each row, which it shares with its duplicates. None if there are none."""
     distinct, copies = np.unique(row_keys(space.problem), return_inverse=True)
     return copies if len(distinct) < len(copies) and np.isfinite(space.C).all() else None

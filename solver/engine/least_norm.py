@@ -40,7 +40,7 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
         swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
         if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
             break
-    return swept, is_only_one(U, swept <= 0, swept >= C)
+    return swept, is_unique_alpha(U, swept <= 0, swept >= C)
 
 
 def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
@@ -69,8 +69,8 @@ def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
 def shared_by_duplicates(
     X: Floats, y: Floats, alpha: Floats, C: Floats, groups: Floats
 ) -> tuple[Floats, bool] | None:
-    """As `least_norm`, where distinct points are independent, so that only the rows at one position
-    can trade α. Those with the sign of their Σαy share it as evenly as their bounds allow."""
+    """The α of least norm and whether it is unique, where only duplicate points can trade α. Those
+    with the sign of their Σαy share it as evenly as their bounds allow."""
     if len(np.unique(X @ np.cos(np.arange(X.shape[1])))) == len(X):
         return alpha, True
     _, position, counts = np.unique(X + 0.0, axis=0, return_inverse=True, return_counts=True)
@@ -99,7 +99,7 @@ def shared_by_duplicates(
     return alpha, unique
 
 
-def is_only_one(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
+def is_unique_alpha(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
     """Whether no change of α within its bounds leaves Uᵀα as it is. U is orthonormal."""
     free = ~(at_zero | at_C)
     if free.sum() > U.shape[1]:

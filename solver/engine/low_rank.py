@@ -1,4 +1,4 @@
-"""A few features whose dot products are nearly K: Cholesky's factor, stopped early."""
+"""A low-rank approximation K ≈ ZZᵀ, by incomplete Cholesky factorisation."""
 
 from dataclasses import dataclass
 

@@ -1,6 +1,6 @@
 """Finds the active set of many rows at once: the augmented Lagrangian method, by Newton's steps.
 
-Charge ½R‖β − centre‖² for leaving the present β. Each β then follows from w and b alone,
+Add the penalty ½R‖β − centre‖² around the last β. Each β then follows from w and b alone,
 
     βₙ = clip((R·centreₙ + pₙ − w·zₙ − b)/(R + Dₙ)),
 
@@ -22,13 +22,15 @@ from .space import Space, State
 
 _SHRINK, _EASY_STEPS = 4.0, 10  # R falls this far after a stage of no more steps
 _LOOSE = 0.1  # a stage ends once a step foresees β to within this share of the stage's move
-_HASTE = 2.5  # for a first guess, both of those are this many times as large
+_FIRST_GUESS_FACTOR = 2.5  # for a first guess, both of those are this many times as large
 _STIFF = 10.0  # with a vast C, α is expected to grow this many times
 _MAX_STAGES, _MAX_STEPS = 60, 40
-_HOPELESS = 1e-3  # rounding of f
+_MAX_ROUNDING = 1e-3  # of f: past it, further stages cannot help
 
 
 class Newton:
+    """One run of the augmented Lagrangian method. `R` is the weight of its proximal term."""
+
     def __init__(self, space: Space, start: State, b: Floats, width: float) -> None:
         """`b` has each group's bias, and `start.w` need not be Σαyz. `width` is about how far its
         gradient is from the optimum's."""
@@ -45,19 +47,19 @@ class Newton:
 
     def stages(self, first_guess: bool = False) -> Iterator[bool]:
         """Run stage after stage, and yield whether each left the active set as it was."""
-        space, haste = self.space, _HASTE if first_guess else 1
+        space, factor = self.space, _FIRST_GUESS_FACTOR if first_guess else 1
         for _ in range(_MAX_STAGES):
             settled = bool(self.centre.any()) and self._predict()
-            steps = 0 if settled else self._minimise(haste * _LOOSE)
+            steps = 0 if settled else self._minimise(factor * _LOOSE)
             self.centre = self._clipped(self._unclipped())
             yield settled
             rounding = EPS * space.peak * float(np.abs(self.centre).sum())
             if (steps in (0, _MAX_STEPS) and space.least_ridge == self.R) or (
-                not space.dimension and not rounding < _HOPELESS
+                not space.dimension and not rounding < _MAX_ROUNDING
             ):
                 return
             # The further R falls, the more corners lie on the way to the next minimum.
-            shrink = (haste * _SHRINK) ** (3 if settled else min(1, _EASY_STEPS / steps))
+            shrink = (factor * _SHRINK) ** (3 if settled else min(1, _EASY_STEPS / steps))
             self.R = max(self.R / shrink, space.least_ridge)
 
     def state(self) -> State:
@@ -82,6 +84,7 @@ class Newton:
         return np.minimum(np.maximum(beta, self.floor), self.ceiling)
 
     def _sloped(self, unclipped: Floats) -> Mask:
+        """The rows whose β is strictly between its bounds, on the rounded part of the hinge."""
         return (self.floor < unclipped) & (unclipped < self.ceiling)
 
     def _direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, Floats, Floats, float]:
@@ -110,7 +113,7 @@ class Newton:
         if not t * np.abs(shift).max() < 1e30:  # rounding has hidden the curvature
             t = 0.0
         self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
-        return t, beta - rate * sloped
+        return t, np.where(sloped, beta - rate, beta)
 
     def _has_active_set(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
         if np.count_nonzero(self._sloped(unclipped) != sloped):

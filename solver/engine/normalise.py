@@ -8,7 +8,7 @@ from .space import Space
 
 
 def normalise(problem: GeneralProblem) -> Space:
-    """The same problem, centred and scaled so that its numbers are near 1."""
+    """The problem as a `Space`, centred and scaled so that its numbers are near 1."""
     family = problem.kernel.family
     if family.listed(problem.X.shape[1]):
         return FeatureSpace(problem, family.features(problem.X))

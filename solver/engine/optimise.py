@@ -24,13 +24,14 @@ from .warm_start import WarmStart, is_near, start_newton
 from .working_set import WHOLE, WorkingSetSolver
 
 Candidates = Generator[Candidate, None, State]
-"""Once they are used up, the state that the method ended in."""
+"""A generator of candidates, which returns the state that its method ended in."""
 
 
 def optimise(
     space: Space, start: WarmStart, nearest: Floats | None, run: Run
 ) -> Iterator[Candidate]:
-    """`nearest` is the α of the convex hulls' nearest points, where that is known."""
+    """Candidates from the chosen method, and then from its fallbacks. `nearest` is the α of the
+    convex hulls' nearest points, where that is known."""
     if (flat := _alpha_with_no_w(space)) is not None:
         yield from polish(space, flat)
     if run.method == DECOMPOSITION and isinstance(space, GramSpace):
@@ -70,8 +71,9 @@ def _alpha_with_no_w(space: Space) -> Floats | None:
 
 
 def from_the_last_answer(space: Space, start: WarmStart, run: Run) -> Iterator[Candidate]:
-    """The earlier active set as it is. Then, unless the user wants to see a method work, a few
-    pivots from it: they are cheap where the features are few, and enough after a small edit."""
+    """Candidates from a warm start: the earlier active set and then, unless the user chose a
+    method, a few pivots from it. Those are cheap with few features, and enough after a small
+    edit."""
     run.reused = True
     yield from polish(space, start.state.alpha)
     run.reused, d = False, space.dimension
@@ -126,7 +128,7 @@ def _newton(space: Space, state: State, run: Run) -> Candidates:
 
 
 def _take_over(space: Space, state: State, run: Run) -> Iterator[Candidate]:
-    """The active-set method, after Newton's if so many rows are free that pivots are dear."""
+    """The active-set method, after Newton's if so many rows are free that pivots are slow."""
     narrow = space.dimension is not None and space.dimension <= NARROW and space.diagonal is None
     if not narrow and run.method != NEWTON:
         state = yield from _newton(space, _feasible(space, state), run)

@@ -1,4 +1,4 @@
-"""Hands a QP to scipy."""
+"""Solves a QP with scipy's SLSQP or trust-constr."""
 
 import warnings
 from collections.abc import Callable
@@ -20,6 +20,8 @@ _SMALL = 24  # variables
 
 @dataclass(frozen=True)
 class Outcome:
+    """scipy's result: the variables u, the Lagrange multipliers, and how the run went."""
+
     u: Floats
     multipliers: Floats
     """Of Pu ≥ r or Pu = r, with the sign that makes ∇objective = Pᵀ·multipliers."""

@@ -1,4 +1,4 @@
-"""From an approximate α to an exact one.
+"""Refines an approximate α to machine precision, by solving the KKT equations.
 
 Of the α that it is given, the polish uses only the active set: which are 0, which are C and which
 lie between. One linear solve then gives w, b and α to machine precision.

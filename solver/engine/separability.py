@@ -28,6 +28,8 @@ from .warm_start import start_newton
 
 @dataclass(frozen=True)
 class Separability:
+    """The result of testing whether the two classes' convex hulls meet."""
+
     witness: Witness | None
     """The proof that the hulls meet, if they do."""
     nearest: Floats | None = None
@@ -52,7 +54,7 @@ def compare_hulls(space: Space) -> Separability:
     assert isinstance(space, FeatureSpace)
     touch = max(tolerances.TOUCH * space.radius, 2 * space.blur)
     zero = np.zeros(len(space.y))
-    if space.dimension > NARROW:  # pivots are dear, and any separating plane will do
+    if space.dimension > NARROW:  # pivots are slow, and any separating plane will do
         newton = start_newton(space, space.state(zero))
         for _ in islice(newton.stages(), 8):
             least = (space.y * (newton.scores + space.groups @ newton.b)).min()
@@ -82,7 +84,7 @@ def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None
     """The point that α names in both hulls, if it really is in both."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
-    if len(set(y)) < 1 + space.bias:
+    if len(set(y)) < (2 if space.bias else 1):
         return None
     totals = np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
     weights /= totals if space.bias else weights.sum()

@@ -1,5 +1,5 @@
-"""The usual step of a drag, by a few small linear solves: the edit has moved a few points, and
-nothing is close to a tie.
+"""A fast path for re-solving after a small edit, such as one step of a drag: a few small linear
+solves, starting from the last active set.
 
 It declines whatever rounding could decide, and leaves that to the polish. Without it, a drag of a
 few hundred points is slower than a cold solve by a compiled QP solver.
@@ -24,10 +24,10 @@ from .polish import b_and_rho
 _CLEAR = 1e-6
 """How far from a tie, a bound or zero a quantity must be, as a share of its natural size."""
 _MAX_ERROR = 1e-11
-"""Of w, as a share of its length, by LAPACK's bound. The true error is far smaller."""
+"""The largest relative error of w, by LAPACK's bound. The true error is far smaller."""
 _MAX_FEATURES = 16
 _MIN_RCOND = 1e-8
-"""Of the free rows' K. Above it, their α are right to about eight digits."""
+"""The least reciprocal condition number of the free rows' K: α is then right to eight digits."""
 _MAX_FREE, _NEAR_ROWS, _MAX_PIVOTS = 100, 32, 16
 
 _Found = tuple[Candidate, int] | None
@@ -35,7 +35,7 @@ _Found = tuple[Candidate, int] | None
 
 
 def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[Candidate]:
-    """One candidate, or none."""
+    """Yield a candidate found from the answer `before` the edit, or nothing if in doubt."""
     old, f = before.problem, before.boundary
     if problem.squared or problem.weights is not None:
         return
@@ -45,7 +45,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[C
     if problem.kernel.linear:
         if problem.centred and problem.X.shape[1] <= _MAX_FEATURES:
             found = _same_active_set(problem, before)
-    # Whoever has one of the lectures' methods wants to see it work.
+    # With SMO or one of scipy's methods, the user wants to see that method work.
     elif run.method not in METHODS and isinstance(f, Expansion):
         same = (f.kernel, old.X.shape) == (problem.kernel, problem.X.shape)
         if same and f.kernel.family.definite and not f.is_shifted:

@@ -124,7 +124,7 @@ class Space(ABC):
         return self.groups[rows] @ biases if len(biases) > 1 else float(sum(biases.tolist()))
 
     def spare(self, biases: Floats, gradient: Floats, rows: Rows | slice = slice(None)) -> Floats:
-        """What each of these rows' constraints has to spare. It is negative inside the margin."""
+        """The surplus yₙf(xₙ) − rₙ of each row's constraint. It is negative inside the margin."""
         return self.y[rows] * (self.bias_of_rows(biases, rows) - gradient)
 
     def box(self) -> tuple[Floats, Floats]:
@@ -171,7 +171,7 @@ class Space(ABC):
         """The equations that put these rows on their margins, factorised. A group with none of
         these rows keeps its bias."""
         solve = self.one_bias_system(rows, ridge)
-        present = [len(rows) > 0] * self.bias
+        present = [len(rows) > 0] if self.bias else []
         if len(self.totals) > 1:
             present = [bool(column.any()) for column in self.groups[rows].T]
         if sum(present) < 2:
@@ -228,7 +228,7 @@ class Space(ABC):
 
     @abstractmethod
     def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
-        """As `system`, but with all the rows in one group."""
+        """The factorised equations that put these rows on their margins, with one bias for all."""
 
     @abstractmethod
     def least_norm(self, rows: Rows, alpha: Floats, groups: Floats) -> tuple[Floats, bool] | None:
@@ -265,9 +265,9 @@ def _b_offset(problem: GeneralProblem) -> float:
 
 
 class RefinedEquations:
-    """Solves for any rows, independent or not, by iterative refinement. A trace of ridge lets the
-    equations be factorised; where they have no solution, it makes the step so long that some α
-    meets a bound. Unless it may `factorise`, it leaves α as it is."""
+    """The margin equations for any rows, independent or not, solved by iterative refinement. A tiny
+    ridge lets them be factorised; where they have no solution, it makes the step so long that some
+    α meets a bound. Unless it may `factorise`, it leaves α as it is."""
 
     def __init__(self, space: Space, rows: Rows, factorise: bool = True) -> None:
         self.space, self.basis = space, rows

@@ -1,4 +1,4 @@
-"""Where a solve starts: from the answer before an edit, or from a rough copy of the kernel."""
+"""Where a solve starts: from the answer before an edit, or from a low-rank approximation of K."""
 
 from functools import cached_property
 
@@ -161,8 +161,8 @@ def start_newton(space: Space, state: State) -> Newton:
 
 
 def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
-    """A stage adds R to K's diagonal, so it cannot feel errors in K that are well below R. The
-    first stages have the most rows on the rounded part, and a few features do for them."""
+    """Run Newton's first stages on a low-rank approximation of K. They have the most free rows, and
+    each adds R to K's diagonal, so errors in K that are well below R do not matter."""
     n, problem = len(space.X), space.problem
     tolerance = min(max(1e-6 / float(space.C.max()), 1e-13), 1e-5)
     rough = low_rank(space.X, space.family.gram, min(n // 6, _MOST_RANK), tolerance)

@@ -1,4 +1,4 @@
-"""Runs the chosen method on the rows that matter, and brings in violators until none is left."""
+"""The working-set loop: runs SMO or scipy on a few rows, and adds KKT violators until done."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ _WHOLE_IF_NOT_CONVEX = 3000
 
 @dataclass
 class WorkingSetSolver:
+    """Improves `state` with the method that `run` names, one working set at a time."""
+
     space: Space
     state: State
     run: Run
@@ -103,7 +105,7 @@ class WorkingSetSolver:
         return np.unique(np.concatenate(chosen))
 
     def _run_scipy(self, rows: Rows, alpha_size: float | None) -> bool:
-        """Whether it gave an answer."""
+        """Solve the QP in these rows with scipy. Returns whether it gave an answer."""
         space, run = self.space, self.run
         subproblem = WorkingSetQP(space, rows, self.state, run.formulation, alpha_size)
         self._count_round(rows)
@@ -130,7 +132,7 @@ class WorkingSetSolver:
         return self._spread() * (_SMO_TOLERANCE if len(rows) > WHOLE else _FINE_SMO_TOLERANCE)
 
     def _run_smo(self, rows: Rows, tolerance: float, limit: int, sign: int = 1) -> bool:
-        """Whether it reached its tolerance within `limit` steps. `sign` −1 swaps the classes."""
+        """Run SMO on these rows, and return whether it converged. `sign` −1 swaps the classes."""
         space, run = self.space, self.run
         before = space.state(self.state.alpha) if space.dimension else self.state
         self._count_round(rows)

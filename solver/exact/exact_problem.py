@@ -1,4 +1,4 @@
-"""A problem in the numbers of a field: its points, its bounds, Φ and K."""
+"""A problem's points, bounds, Φ and K, converted to exact numbers."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from .values import NoExactForm
 MAX_POINTS = 200
 _MAX_CELLS = 20_000
 _MAX_MONOMIALS = 100
-"""A polynomial kernel with more is known by K alone."""
+"""A polynomial kernel with more monomials than this is handled through K, without Φ."""
 
 
 class Coordinate(NamedTuple):

@@ -19,7 +19,7 @@ Number: TypeAlias = Any
 Numbers: TypeAlias = NDArray[Any]
 
 MAX_DIGITS = 2000
-"""So that a product of two such numbers is within what Python will print."""
+"""The longest exact number. A product of two is still within what Python will print."""
 _MAX_BITS = MAX_DIGITS / math.log10(2)
 _MAX_WORK = 4e6  # operations on small fractions: some seconds
 _MAX_ROOTS = 3
@@ -27,7 +27,7 @@ _CANCELLATION = 1e-12  # a sum of floats this small beside its terms is rounding
 
 
 class NumberField:
-    """Floats, for the problems that have no exact form. `ExactField` has the same methods."""
+    """Arithmetic in floats, for a problem with no exact form. It is the base of `ExactField`."""
 
     def number(self, typed: float | Surd) -> Number:
         return float(typed)
@@ -65,7 +65,7 @@ class NumberField:
 
 
 class ExactField(NumberField):
-    """Its numbers are `Surd`s, or gmpy2's much quicker fractions if it holds no square root."""
+    """Exact arithmetic on `Surd`s, or on gmpy2's much quicker fractions if no root is needed."""
 
     def __init__(self, surds: Iterable[Surd]) -> None:
         """The smallest field that holds these numbers."""

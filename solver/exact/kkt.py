@@ -132,8 +132,8 @@ def _from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
 
 
 def _by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
-    """With squared slack αₙ = 2Cₙξₙ, so f is the ridge regression of yr on the support vectors:
-    one equation for each coordinate, where the dual has one for each point."""
+    """α for the squared loss, where αₙ = 2Cₙξₙ and f is the ridge regression of yr on the support
+    vectors. That takes one equation for each coordinate, and the dual one for each point."""
     field, y, r, ridge = exact.field, exact.y[rows], exact.r[rows], exact.ridge[rows]
     Z, penalties = exact.Z[rows], [field.number(1) / square for square in exact.squares]
     if exact.problem.bias:

@@ -10,7 +10,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.surds import Surd, as_typed
 
 _MAX_DIGITS = 14
-"""A longer exact form tells a reader less than its decimal does."""
+"""The most digits in an exact form that is shown. A longer one says less than its decimal."""
 
 
 class NoExactForm(InputError):
@@ -37,7 +37,7 @@ class Value:
 
     @property
     def text(self) -> str:
-        """For programs, at any length: 4/5, sqrt(5)/2."""
+        """The number in ASCII for programs, at any length: 4/5, sqrt(5)/2."""
         if self.surd is None:
             return repr(self.number)
         return f"{self._minus}sqrt({self.surd})" if self.root else str(self.surd)
@@ -49,7 +49,7 @@ class Value:
 
     @property
     def display(self) -> str:
-        """For people: 4/5, √5/2."""
+        """The number as people read it: 4/5, √5/2."""
         if not self.short:
             return show(self.number)
         text = re.sub(r"sqrt\((\d+)\)", r"√\1", self._spelling).replace("sqrt", "√")

@@ -1,4 +1,4 @@
-"""Weka's ARFF, and KEEL's variant of it."""
+"""Reads Weka's ARFF format, and KEEL's variant of it."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Saving so that a full disk or a kill leaves the old file whole."""
+"""Writes files atomically, so that a full disk or a crash leaves the old file whole."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""What one cell says: a number, a word, or nothing."""
+"""Reads a table's cell as a number, a word or a missing value, and writes cells safely."""
 
 import csv
 import io
@@ -97,6 +97,8 @@ def class_name(label: str) -> str:
 
 @dataclass(frozen=True)
 class NumberStyle:
+    """How a file writes its numbers: the delimiter between cells, and the thousands separator."""
+
     delimiter: str = ""
     thousands: str = ""
     """Which of “,” and “.” groups digits, if either."""
@@ -107,6 +109,7 @@ class NumberStyle:
 
 
 def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
+    """The style that these sample cells show, or else the likeliest one for this delimiter."""
     # Semicolons and spaces take the comma's place where it is the decimal mark.
     likely, unclear = {",": (",", ","), "\t": (",", ","), ";": ("", ",.")}.get(delimiter, ("", ","))
     decimal_marks, doubtful = set(), ""

@@ -1,4 +1,4 @@
-"""Text with cells separated by commas, semicolons, tabs, bars or spaces."""
+"""Reads CSV and similar text, with cells between commas, semicolons, tabs, bars or spaces."""
 
 import csv
 import re

@@ -8,7 +8,7 @@ from marginlab.solver.basics.words import listed, quoted
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scripts.scipy_script import python_script
+from marginlab.solver.scripts.scipy_script import scipy_script
 from marginlab.solver.scripts.sklearn_script import sklearn_script
 from marginlab.solver.solution import Solution
 
@@ -53,7 +53,7 @@ def export_text(
         case ".py" if library == "sklearn":
             text = sklearn_script(trained)
         case ".py":
-            text = python_script(scene, optimum)
+            text = scipy_script(scene, optimum)
         case _:
             text = scene_text(scene)
     write_atomically(path, text.encode(errors="replace"))

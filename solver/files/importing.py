@@ -1,4 +1,4 @@
-"""From a table and the user's choices to a schema, and by that schema to a scene."""
+"""Imports a raw table as a scene: chooses the features, the label and the classes."""
 
 import re
 from collections import Counter
@@ -24,21 +24,21 @@ from .raw_table import ColumnName, RawTable
 from .rows import MatchedTable, check_size, with_test_rows
 
 ALL = "all"
-"""Among the features, it stands for those that would be taken without a choice."""
+"""In a list of features, this word stands for all the columns that are features by default."""
 MEDIAN: Final = "median"
 
 _RUN = re.compile(r"(\d{1,6})\s*[-–]\s*(\d{1,6})")
 _NEGATIVE_WORDS = {"-", "no", "n", "false", "negative", "neg"}
 
 
-def _other_tasks() -> str:
+def _continuous_label_hint() -> str:
     return (
         f"A continuous label is a target for regression{option('--type epsilon-svr')}, "
         f"or makes two classes at a threshold{option('--threshold median')}."
     )
 
 
-def _without_label() -> str:
+def _missing_label_hint() -> str:
     return (
         f"The labels can be in a second file{option('--labels FILE')}, "
         f"and novelty detection needs none{option('--type one-class')}."
@@ -69,6 +69,8 @@ class ImportChoice:
 
 @dataclass(frozen=True)
 class Imported:
+    """The result of an import: the scene, and what to tell the user about it."""
+
     scene: Scene
     reasons: dict[int, str]
     """Why each column is not used, by its index."""
@@ -84,7 +86,7 @@ class Imported:
 
 
 class Ambiguous(InputError):
-    """Only the user can decide. `suggestion` is the choice with this question answered."""
+    """An import needs the user to choose. `suggestion` is the choice with the likeliest answer."""
 
     def __init__(self, message: str, suggestion: ImportChoice) -> None:
         super().__init__(message)
@@ -236,13 +238,13 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
         label = candidates[0]
     column, title, hint = columns[label], table.describe(label), option("--label chooses")
     if choice.task.has_labels and column.is_empty:
-        raise InputError(f"The label, column {title}, is empty. {_without_label()}")
+        raise InputError(f"The label, column {title}, is empty. {_missing_label_hint()}")
     if choice.task.has_labels and not choice.wants_classes and not column.is_numeric:
         raise InputError(f"Column {title} holds text. A target or a threshold needs numbers{hint}.")
     if choice.wants_classes and not wanted and roles.is_continuous(column):
         doubt = f"Column {title} does not look like classes{hint}."
         suggestion = replace(choice, label=label + 1, task=REGRESSION)
-        raise Ambiguous(f"{doubt} {_other_tasks()} {_without_label()}", suggestion)
+        raise Ambiguous(f"{doubt} {_continuous_label_hint()} {_missing_label_hint()}", suggestion)
     return label
 
 
@@ -251,11 +253,11 @@ def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]
     if not candidates:
         doubt = f"No column looks like a label. The columns are {table.describe()}{hint}."
         suggestion = ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY)
-        return Ambiguous(f"{doubt} {_without_label()}", suggestion)
+        return Ambiguous(f"{doubt} {_missing_label_hint()}", suggestion)
     titles = table.describe(*sorted(candidates), limit=100)
     question = f"Columns {titles} could each be the label. Choose one{hint}."
     if choice.wants_classes and any(roles.is_continuous(table.columns[i]) for i in candidates):
-        question += f" {_other_tasks()}"
+        question += f" {_continuous_label_hint()}"
     return Ambiguous(question, replace(choice, label=candidates[-1] + 1))
 
 

@@ -1,4 +1,4 @@
-"""JSON: a list of rows or of records, or an object of columns, as Python and pandas write them."""
+"""Reads JSON data: a list of rows or of records, or an object of columns, as pandas writes."""
 
 import json
 import re

@@ -19,7 +19,7 @@ from marginlab.solver.text.table import Column, ColumnKind, Table
 _MAX_NAME = 40
 _MOST_FEATURES = 4
 _LINE = 12
-"""A longer name is wrapped, or it would push the table off the page."""
+"""The characters in a line of a heading. A longer one would push the table off the page."""
 
 _MATH = MATH_SYMBOLS | {"<": "<", ">": ">", "|": "|", "\\": r"\backslash", "{": r"\{", "}": r"\}"}
 _SYMBOLS = (

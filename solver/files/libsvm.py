@@ -1,4 +1,4 @@
-"""LIBSVM's and svm-toy's text: “label 1:x₁ 2:x₂”, where a value left out is 0."""
+"""Reads and writes LIBSVM's format: “label 1:x₁ 2:x₂”, where a value left out is 0."""
 
 import re
 from array import array

@@ -12,9 +12,9 @@ from marginlab.solver.problem import MAX_POINTS
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 20_000_000
-"""The labels do not count towards this."""
+"""The most cells in a table, not counting its labels."""
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
-"""MATLAB and NumPy take eight bytes for a cell."""
+"""The size limit of a MATLAB or NumPy file, which takes eight bytes for a cell."""
 SPARE_LINES = 1_000
 """Room for titles and headers, in a check made before they are told from the data."""
 

@@ -1,4 +1,4 @@
-"""MATLAB's .mat files, and the text that Octave's `save` writes under the same extension."""
+"""Reads MATLAB's .mat files, and the text that Octave's `save` writes under that extension."""
 
 import io
 import math
@@ -37,7 +37,7 @@ def read_matlab(data: bytes) -> RawTable:
     from scipy.io import loadmat
 
     with refusing(_DAMAGED):
-        file: Any = io.BytesIO(data if _VERSION_4.match(data) else _sound_variables(data))
+        file: Any = io.BytesIO(data if _VERSION_4.match(data) else _validated_file(data))
         variables = dict(_tables(item for item in loadmat(file).items() if item[0][:2] != "__"))
     return read_variables(variables)
 
@@ -63,8 +63,8 @@ def read_octave(text: list[str]) -> RawTable:
     return read_variables(variables)
 
 
-def _sound_variables(data: bytes) -> bytes:
-    """The file unpacked, with only its sound arrays, cell arrays and structures.
+def _validated_file(data: bytes) -> bytes:
+    """The file unpacked, with only its valid arrays, cell arrays and structures.
 
     scipy trusts the sizes and type codes that it reads, and a wrong one can crash the process.
     """
@@ -77,7 +77,7 @@ def _sound_variables(data: bytes) -> bytes:
             room -= len(unpacked)
             check_bytes(MAX_ARRAY_BYTES - room, "Unpacked, the file", MAX_ARRAY_BYTES)
             [(kind, body)] = _elements(memoryview(unpacked), order)
-        if kind == _MATRIX and (body := _sound(body, order)):
+        if kind == _MATRIX and (body := _validated_matrix(body, order)):
             kept += [struct.pack(order + "II", kind, len(body)), body]
     return b"".join(kept)
 
@@ -98,7 +98,7 @@ def _elements(data: memoryview, order: str) -> list[tuple[int, memoryview]]:
     return elements
 
 
-def _sound(matrix: memoryview, order: str) -> memoryview:
+def _validated_matrix(matrix: memoryview, order: str) -> memoryview:
     """The matrix with every object, function and complex array in it made empty."""
     if not matrix:
         return matrix
@@ -119,7 +119,7 @@ def _sound(matrix: memoryview, order: str) -> memoryview:
         raise InputError(_DAMAGED)
     if not nested:
         return matrix
-    elements[len(elements) - count :] = [(t, _sound(body, order)) for t, body in parts]
+    elements[len(elements) - count :] = [(t, _validated_matrix(body, order)) for t, body in parts]
     packed = (struct.pack(f"{order}II", t, len(b)) + b + bytes(-len(b) % 8) for t, b in elements)
     return memoryview(b"".join(packed))
 

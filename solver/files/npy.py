@@ -1,4 +1,4 @@
-"""NumPy's .npy and .npz. An array of Python objects is a pickle, and is never loaded."""
+"""Reads NumPy's .npy and .npz. An array of Python objects is a pickle, and is never loaded."""
 
 import io
 import math

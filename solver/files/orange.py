@@ -1,4 +1,4 @@
-"""What Orange adds to a table: rows of types and flags below the names, or prefixes on them."""
+"""Reads Orange's additions to a table: rows of types and flags, or prefixes on the names."""
 
 import re
 

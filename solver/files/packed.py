@@ -1,4 +1,4 @@
-"""A single file inside .zip, .gz, .bz2 or .xz."""
+"""Unpacks the single data file inside a .zip, .gz, .bz2 or .xz."""
 
 import bz2
 import gzip

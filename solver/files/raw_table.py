@@ -26,6 +26,8 @@ ColumnName = str | int
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """What is already known about how to read a file, such as its sheet and encoding."""
+
     sheet: str = ""
     """A workbook's sheet, by name or by number from 1."""
     encoding: str = ""
@@ -42,7 +44,7 @@ class ReadOptions:
 
 
 class ReadingQuestion(InputError):
-    """Only the user can choose the sheet or the encoding. `suggestion` has the likeliest one."""
+    """The user must choose the sheet or the encoding. `suggestion` has the likeliest one."""
 
     def __init__(self, message: str, **suggestion: Any) -> None:
         super().__init__(message)
@@ -74,6 +76,8 @@ class Classes:
 
 @dataclass(frozen=True, eq=False)
 class RawColumn:
+    """One column's name and cells, which it can read as numbers or as classes."""
+
     name: str
     """Empty where the file gives none."""
     cells: Sequence[str] | Floats
@@ -189,7 +193,7 @@ class RawTable:
 
     @property
     def has_heading(self) -> bool:
-        """The names of arrays' columns and of LIBSVM's indices are made up, and do not count."""
+        """Whether the file names its columns. Names made up for arrays or LIBSVM do not count."""
         own = self.columns[:-1] if self.labels_apart else self.columns
         return any(column.name for column in own) and not self.variables and not self.indices
 

@@ -1,4 +1,4 @@
-"""The one way in for data. A format is recognised by its content, never by its extension."""
+"""Reads any data file into a `RawTable`. The format is told by content, not by extension."""
 
 import codecs
 import io

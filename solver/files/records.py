@@ -24,6 +24,7 @@ _KINDS = {
 
 
 def written(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
+    """The dataclass as a JSON object, without the fields in `leave_out`."""
     return {
         key: _plain(getattr(record, name), hint)
         for name, key, hint in _fields(record.__class__)

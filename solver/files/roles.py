@@ -1,4 +1,4 @@
-"""The rules that give each column its role. docs/file-formats.md states the same rules."""
+"""Infers which columns are features, labels or IDs, by the rules in docs/file-formats.md."""
 
 import math
 import re
@@ -90,7 +90,7 @@ def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True)
     numeric = [i for i in free if columns[i].is_numeric]
     if not classes:
         return free[-1:] if free[-1] in numeric and free[-1] not in found else numeric
-    if not found or _is_blackboard_table(table):
+    if not found or _is_bare_two_class_table(table):
         return free[-1:]
     ends = min(found + numeric), max(found + numeric)
     # The last column may be a target, if that leaves a number to predict it from.
@@ -187,7 +187,7 @@ def _is_id(table: RawTable, i: int, first: bool) -> bool:
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_blackboard_table(table: RawTable) -> bool:
+def _is_bare_two_class_table(table: RawTable) -> bool:
     """Whether it is “x₁, x₂, label” for two classes, with no heading."""
     *features, label = table.columns
     if table.has_heading or len(features) > 2 or not _has_two_values(label):

@@ -62,9 +62,9 @@ class MatchedTable:
         warnings = [skipped(missing, table.unit, "a value is missing")] if missing else []
         if rows := sorted(garbled):
             examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
-            verdict = "is not a finite number" if len(examples) == 1 else "are not finite numbers"
+            reason = "{} are not finite numbers" if examples[1:] else "{} is not a finite number"
             lines = [table.lines[n] for n in rows]
-            warnings.append(skipped(lines, table.unit, f"{listed(examples, 3)} {verdict}"))
+            warnings.append(skipped(lines, table.unit, reason.format(listed(examples, 3))))
         return np.flatnonzero(complete), warnings
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:

@@ -21,6 +21,8 @@ from .rows import with_test_rows
 
 @dataclass(frozen=True)
 class Source:
+    """Where an import reads from, and with which sheet and encoding."""
+
     content: Path | str
     """A file, or pasted text."""
     labels: Path | None = None

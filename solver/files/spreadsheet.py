@@ -1,4 +1,4 @@
-"""The table for spreadsheets. Coordinates keep every digit, so it opens again unchanged."""
+"""Writes the table as CSV or for the clipboard, and recognises it when it is read back."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ def table_text(
     trained: TrainedModel | None = None,
     delimiter: str = "\t",
 ) -> str:
-    """These rows in this order, or else all of them. The clipboard needs tabs between cells."""
+    """These rows, or else all, as delimited text. Coordinates keep every digit."""
     table, data = Table(scene, optimum, trained, file_units=True), scene.data
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
     # y stays a number to calculate with; the classes' own names get a column of their own.
@@ -66,7 +66,7 @@ def first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
 
 
 def as_exported(table: RawTable) -> RawTable:
-    """With the roles that the columns have in MarginLab's own table, if it is one."""
+    """The table with its features, label and test rows marked, if MarginLab exported it."""
     if (found := first_result(table.names)) is None:
         return table
     (first, task), columns = found, [replace(column, thousands="") for column in table.columns]

@@ -1,4 +1,4 @@
-"""Spreadsheet workbooks: .xlsx, .xls and .ods."""
+"""Reads spreadsheet workbooks: .xlsx, .xls and .ods."""
 
 import io
 import re

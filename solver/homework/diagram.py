@@ -1,4 +1,4 @@
-"""Points on squared paper, with the answer's curves or without, as marks for LaTeX or Qt to draw.
+"""Lays out an exercise's points on a grid, with or without the answer, for LaTeX or Qt.
 
 It is in black and white, for a photocopier. Lengths are in printer's points, and y runs upwards.
 """

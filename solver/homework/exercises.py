@@ -1,4 +1,4 @@
-"""Draws problems for hand work: small whole coordinates, and one answer in small fractions.
+"""Generates problems for hand work: small whole coordinates, and one answer in fractions.
 
 Sheets may have been handed out, so a kind and a seed must always give the same problems.
 """
@@ -23,6 +23,8 @@ from marginlab.solver.solution import Optimum
 
 @dataclass(frozen=True)
 class ExerciseKind:
+    """A kind of exercise, such as the hard margin, and the sizes that it can have."""
+
     title: str
     points: range
     support_vectors: range
@@ -38,13 +40,13 @@ EXERCISE_KINDS = {
     "svr": ExerciseKind("ε-SVR", range(3, 8), range(2, 5), (4, 3)),
 }
 MAX_DENOMINATOR = 25
-"""Of α, w and b together."""
+"""The largest common denominator of an exercise's α, w and b."""
 
 _QUADRATIC = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
 _MOST_FREE = 4  # free support vectors, each of which adds an equation to solve
 _ZERO = 1e-9  # rounding error, beside these problems' small numbers
 _RECENT = 4  # a variant differs in shape from this many before it
-_PATIENCE = 12  # good candidates passed over before a shape may come again
+_MAX_PASSED_OVER = 12  # good candidates passed over before a shape may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
 RELEASED_KINDS, RELEASED_VARIANTS = ("hard", "soft", "kernel"), 100
 """What version 1.0 could make. There, shapes take turns, and the same points with other labels
@@ -100,7 +102,7 @@ def _drawn(
             continue
         if not _suits_hand_work(optimum):
             continue
-        if old_rules and _shape(optimum) in shapes[-_RECENT:] and passed < _PATIENCE:
+        if old_rules and _shape(optimum) in shapes[-_RECENT:] and passed < _MAX_PASSED_OVER:
             passed += 1
             continue
         seen |= {_places(problem), _places(problem, labelled=True)}

@@ -9,7 +9,7 @@ from marginlab.solver.basics.watch import stage
 from marginlab.solver.basics.words import quoted
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.checking.answer_parts import ALPHA, BIAS, MARGIN, WEIGHTS, mark_parts
-from marginlab.solver.checking.hyperplane import with_weights
+from marginlab.solver.checking.hyperplane import hyperplane_from_weights
 from marginlab.solver.checking.verdict import BoundaryVerdict, Fault, Verdict
 from marginlab.solver.files.cells import SHEET_ERROR
 from marginlab.solver.pipeline import solve
@@ -88,7 +88,7 @@ class StudentMarks:
         w = self.marks.get(WEIGHTS)
         alone = w and w.readable and not isinstance(w, BoundaryVerdict)
         if w and alone and (optimum := solve(self.problem).optimum):
-            boundary = with_weights(optimum, self.submissions[-1].answers[WEIGHTS])
+            boundary = hyperplane_from_weights(optimum, self.submissions[-1].answers[WEIGHTS])
             found.append((w.optimal, boundary, "the student's w, without their b", ()))
         return min(found, key=lambda each: each[0])[1:] if found else None
 

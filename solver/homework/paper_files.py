@@ -16,7 +16,7 @@ from .papers import Paper, key_paper, worked_paper, worksheet_paper
 from .worksheets import FEW_VARIANTS, WorksheetPlan, worksheet
 
 MakePdf = Callable[[Paper], bytes]
-"""It needs Qt, so the caller brings it."""
+"""A function that draws a paper as a PDF. It needs Qt, so the caller supplies it."""
 
 PAPER_FORMATS = (".pdf", ".tex")
 WORKSHEET_FORMATS = (*PAPER_FORMATS, ".json", ".xml")

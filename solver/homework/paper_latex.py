@@ -1,4 +1,4 @@
-"""A paper as LaTeX. It needs only what every TeX has."""
+"""Writes a worksheet, a key or a worked solution as LaTeX, with standard packages only."""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise

@@ -38,7 +38,7 @@ class Boxes:
 
     labels: tuple[Paragraph, ...]
     shares: tuple[float, ...]
-    """Of the page's width, for each box."""
+    """Each box's share of the page's width."""
     texts: tuple[str, ...]
     """The user's own text for each box, or "" for one to write in."""
 
@@ -58,7 +58,7 @@ class KeyTable:
 
     @property
     def shares(self) -> list[float]:
-        """Of the page's width, for each column."""
+        """Each column's share of the page's width."""
         columns = zip(*self.texts, strict=True)
         widths = [min(max(map(len, column)), _WIDEST_CELL) + 3 for column in columns]
         return [width / sum(widths) for width in widths]
@@ -69,6 +69,8 @@ Part: TypeAlias = Heading | Boxes | KeyTable | WorkedLine | Diagram
 
 @dataclass(frozen=True)
 class Paper:
+    """A printable document: a worksheet, a key or a worked solution."""
+
     title: str
     sections: list[list[Part]]
     """Each begins a new page."""

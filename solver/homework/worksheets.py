@@ -19,7 +19,7 @@ from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, exercises
 
 MAX_VARIANTS = 1000
 FEW_VARIANTS = 10
-"""A key for more leaves out the worked solutions, unless they are asked for."""
+"""A key for more variants than this leaves out the worked solutions, unless they are asked for."""
 
 
 class Student(NamedTuple):
@@ -77,7 +77,7 @@ class WorksheetPlan:
 
     @property
     def students(self) -> Sequence[Student]:
-        """Without a roster, each variant's number serves as its ID."""
+        """The roster or, without one, a student for each variant, whose number is the ID."""
         return self.roster or [Student(str(number + 1)) for number in range(self.variants)]
 
 

@@ -1,4 +1,4 @@
-"""C-SVC, the classifier of the lectures:
+"""C-SVC, the standard soft-margin classifier:
 
     minimise ½‖w‖² + CΣξₙ  subject to  yₙf(xₙ) ≥ 1 − ξₙ,  ξₙ ≥ 0.
 

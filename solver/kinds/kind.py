@@ -98,6 +98,8 @@ class Fit:
 
 
 class Kind(ABC):
+    """The base class of the SVM types, such as C-SVC and ε-SVR: LIBSVM's `svm_type`."""
+
     identifier: str
     """Its name in code, files and options."""
     title: str

@@ -16,7 +16,7 @@ class NuSVR(EpsilonSVR):
     parameters = ("C", "nu", "weights")
 
     def reduce(self, problem: Specification) -> GeneralProblem:
-        """The general problem's ρ is −ε."""
+        """The general problem of ε-SVR, but with ρ = −ε as a variable."""
         tube = super().reduce(problem)
         alpha_sum = tube.C * problem.nu * total_weight(problem)
         return replace(tube, rho=0.0, alpha_sum=alpha_sum, max_rho=0.0)

@@ -32,6 +32,8 @@ class ModelSummary:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """The rows of the table that have been computed so far."""
+
     rows: tuple[ModelSummary, ...]
     wanted: int
     """How many rows there will be."""

@@ -24,6 +24,8 @@ from .trained_model import TrainedModel, f_of, has_failed, train
 
 @dataclass(frozen=True, eq=False)
 class LeaveOneOut:
+    """The result of leave-one-out cross-validation."""
+
     trained: TrainedModel
     """Trained on all the training rows."""
     losses: Floats
@@ -80,7 +82,7 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
     by_sign = not trained.several or trained.model.multiclass == "ovo"
     regression = data.targets is not None
     work = [
-        (column, class_pair, solution, np.flatnonzero(_doubtful(optimum, by_sign, regression)))
+        (column, class_pair, solution, np.flatnonzero(_needs_refit(optimum, by_sign, regression)))
         for column, class_pair in enumerate(trained.class_pairs)
         if (optimum := (solution := trained.solutions[class_pair]).optimum)
     ]
@@ -100,7 +102,7 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
     return LeaveOneOut(trained, losses, fits)
 
 
-def _doubtful(optimum: Optimum, by_sign: bool, regression: bool) -> Mask:
+def _needs_refit(optimum: Optimum, by_sign: bool, regression: bool) -> Mask:
     """The points whose loss may change when they are left out."""
     doubtful, m = optimum.support.copy(), optimum.margins
     loose_b = optimum.problem.bias and not (optimum.support & ~optimum.bounded).any()

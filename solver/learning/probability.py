@@ -81,7 +81,7 @@ def platt_scaling(data: Data, model: Model, class_pair: ClassPair | None = None)
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The points are sorted into ten bins by their probability. Empty bins are left out."""
+    """A calibration curve, over ten bins of predicted probability. Empty bins are left out."""
 
     predicted: Floats
     """The mean probability in each bin."""

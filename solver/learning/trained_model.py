@@ -64,6 +64,8 @@ class Decisions:
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
+    """A model with the solution of each of its binary subproblems. It predicts and scores."""
+
     data: Data
     model: Model
     solutions: Mapping[Name, Solution]

@@ -1,4 +1,4 @@
-"""Settings that bring others with them, so that choosing one always takes effect."""
+"""Edits to a scene's model that also change related settings, so that each takes effect."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -14,7 +14,7 @@ from .parts import points_of_class
 from .scene import Scene
 
 _LETTERS = ("A", "B")
-"""Among three classes, “+1” and “−1” would be mistaken for the sides of a pair."""
+"""The names that replace ±1 among three classes, where those would suggest a pair's sides."""
 
 
 def with_another_class(scene: Scene) -> Scene:

@@ -196,7 +196,7 @@ def where_positive(xs: Floats, ys: Floats, values: Floats) -> tuple[Curves, Curv
 
 
 def _tracer(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerator:
-    """`contourpy.contour_generator` takes longer to check its arguments than a curve takes."""
+    """A contour generator, built directly: contourpy takes longer to check than to trace."""
     x, y = np.empty((2, *values.shape))
     x[:], y[:] = xs, ys[:, None]
     return contourpy.SerialContourGenerator(

@@ -31,10 +31,12 @@ Uses: TypeAlias = NDArray[np.int8]
 
 SIGNS = ("−1", "+1")
 _LOPSIDED = 10
-"""With one axis this many times longer, the points look like a line at equal aspect."""
+"""The ratio of two features' ranges at which the points look like a line at equal aspect."""
 
 
 class Use(IntEnum):
+    """What a row is used for. A new point has no label, and is only predicted."""
+
     TRAINING = 0
     TEST = 1
     NEW_POINT = 2

@@ -1,4 +1,4 @@
-"""What is shown, and how. Nothing here can change an answer."""
+"""A scene's display settings: overlays, hidden parts and the view. None changes an answer."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self

@@ -1,4 +1,4 @@
-"""What is drawn and written on the plot by hand. It lies in the plane, so it follows a zoom."""
+"""Pen strokes, text labels and marks on the plot. They are in its coordinates, so they zoom."""
 
 from dataclasses import dataclass
 
@@ -14,8 +14,8 @@ _MAX_EXTENT = 1e100
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """One of the ways to plot more than two features. Ink is seen only in the one where it was
-    drawn, because in any other it would lie beside other points."""
+    """One way to plot more than two features. Ink is seen only in the one where it was drawn,
+    because in any other it would lie beside other points."""
 
     axes: tuple[int, int] | None = None
     solid: bool = False

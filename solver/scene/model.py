@@ -30,6 +30,8 @@ VARIANTS = {
 
 @dataclass(frozen=True)
 class Model:
+    """An SVM's hyperparameters, like an unfitted estimator in scikit-learn."""
+
     hard: bool = False
     C: float = 1.0
     """The soft margin's C; it is remembered while the margin is hard."""
@@ -118,7 +120,7 @@ class Model:
         return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
 
     def following_scale(self, old: Data, new: Data) -> Self:
-        """An RBF kernel whose γ is `scale` for the old data gets `scale` for the new data."""
+        """The model with γ = `scale` for the new data, if its RBF kernel had that for the old."""
         kernel = self.kernel
         if kernel.name != "rbf" or not math.isclose(kernel.gamma, self.scale_gamma(old)):
             return self

@@ -1,4 +1,4 @@
-"""What can be hidden and revealed. `Display.hidden`, scene files and lessons use these names.
+"""The parts of the plot and of the answer that can be hidden, named as in scenes and lessons.
 
 A value is hidden as a quantity, not in one place: every view asks `Display.shows` before it
 writes one, and writes `HIDDEN_NUMBER` in its place.

@@ -14,6 +14,8 @@ _DISTANCE = 9.0  # of the eye, from the middle of a box that reaches 1 each way
 
 @dataclass(frozen=True)
 class Pose:
+    """The camera of a three-dimensional picture, and how far the points have risen in it."""
+
     rise: float = 1.0
     """How far the lift has gone: from 0, flat, to 1."""
     turn: float = -28.0

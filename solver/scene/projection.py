@@ -22,7 +22,7 @@ _RIDGE = 0.05  # of each feature's variance
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Gives each row a *place* in the plot. This base class is the identity, for two features."""
+    """Maps each row to its *place*, its two coordinates in the plot. This base is the identity."""
 
     data: Data
     names: tuple[str, str]
@@ -56,7 +56,7 @@ class Projection:
         return True
 
     def held(self, data: Data, row: int | None) -> Self:
-        """The same plane for edited data, while this row is being dragged."""
+        """This projection for edited data, kept still while this row is being dragged."""
         return replace(self, data=data)
 
     def remark(self, f: Boundary | None) -> str:
@@ -119,7 +119,7 @@ class Flat(Projection):
 
 @dataclass(frozen=True, eq=False)
 class Features(Flat):
-    """Two of the features, or the only one. Dragging leaves the others exactly as they are."""
+    """A projection onto two features, or the only one. Dragging leaves the others unchanged."""
 
     turns = False
 
@@ -128,7 +128,7 @@ class Features(Flat):
 
 
 def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection:
-    """Without `axes`, the first two. With one feature, every point lies at height 0."""
+    """The projection onto the features `axes`, or the first two. One feature lies at height 0."""
     names, d = data.axis_names, len(data.features)
     if d == 2:
         return Projection(data, (names[0], names[1]))

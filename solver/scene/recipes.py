@@ -81,7 +81,7 @@ def _halves(shape: Shape) -> Source:
 
 
 def _random_line(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
-    """The seed alone picks the line, through two points of the square. There is no noise."""
+    """Points labelled by their side of a line, with no noise. The seed alone picks the line."""
     p, q = np.random.default_rng([recipe.seed, 0, 1]).uniform(-1, 1, (2, 2))
     X = _rounded(rng.uniform(-1, 1, (size, 2)))
     return X, np.where((X - p) @ [q[1] - p[1], p[0] - q[0]] > 0, POSITIVE, NEGATIVE)
@@ -104,7 +104,7 @@ def _noisy(f: Callable[[Floats], Floats], d: int = 1) -> Source:
 
 
 def _two_clusters(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
-    """Every tenth point is scattered widely."""
+    """Two Gaussian clusters, in which every tenth point is scattered widely."""
     centres = np.resize([[-1.1, -0.6], [1.2, 0.7]], (size, 2))
     spread = np.where(np.arange(size) % 10 == 9, 3, 1)[:, None] * (0.15 + recipe.noise)
     return _rounded(rng.normal(centres, spread)), np.full(size, POSITIVE, np.int32)

@@ -1,4 +1,4 @@
-"""f on a grid, quickly enough for every frame, with any number of support vectors."""
+"""Evaluates f on a grid, quickly enough for every frame. A *bump* is one RBF term of f."""
 
 import math
 
@@ -72,8 +72,8 @@ def _bumps(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
         return f.on_grid(xs, ys)
     reach = bump_reach(f, width)
     low, high = f.vectors.min(axis=0) - reach, f.vectors.max(axis=0) + reach
-    xs, spread_x = _fewer(xs.clip(low[0], high[0]), width)  # f is b beyond
-    ys, spread_y = _fewer(ys.clip(low[1], high[1]), width)
+    xs, spread_x = _interpolation_nodes(xs.clip(low[0], high[0]), width)  # f is b beyond
+    ys, spread_y = _interpolation_nodes(ys.clip(low[1], high[1]), width)
     # Bumps wider than the data are stored less 1, so they don't end at their reach.
     values = f.on_grid(xs, ys) if width > f.diameter else _nearby_bumps(f, reach, xs, ys)
     if spread_x is not None:
@@ -81,7 +81,7 @@ def _bumps(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
     return values if spread_y is None else spread_y @ values
 
 
-def _fewer(nodes: Floats, width: float) -> tuple[Floats, Floats | None]:
+def _interpolation_nodes(nodes: Floats, width: float) -> tuple[Floats, Floats | None]:
     """Chebyshev points that fix a sum of bumps to 13 digits, and the matrix that spreads their
     values to the nodes; or the nodes themselves, if that would save nothing."""
     middle, half = (nodes[-1] + nodes[0]) / 2, (nodes[-1] - nodes[0]) / 2
@@ -97,7 +97,7 @@ def _fewer(nodes: Floats, width: float) -> tuple[Floats, Floats | None]:
 
 
 def _nearby_bumps(f: Expansion, reach: float, xs: Floats, ys: Floats) -> Floats:
-    """Each block of bumps is added only to the part of the grid that it reaches."""
+    """An RBF sum on the grid. Each block of terms is added only where it reaches."""
     values, family, A = np.full((len(ys), len(xs)), f.b), f.kernel.family, f.vectors
     rows = (np.abs(A - A.clip((xs[0], ys[0]), (xs[-1], ys[-1]))) < reach).all(axis=1).nonzero()[0]
     if not len(rows):

@@ -54,6 +54,8 @@ class SavedBoundary:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """An immutable document: the data, the model, the display and any saved boundaries."""
+
     data: Data = field(default_factory=Data)
     model: Model = field(default_factory=Model)
     display: Display = field(default_factory=Display)
@@ -185,7 +187,7 @@ class Scene:
     # Edits
 
     def but(self, **changes: Any) -> Self:
-        """With other values for any fields, its own or those of its data, model or display."""
+        """A copy with other values for any fields: its own, or its data's, model's or display's."""
         own = {name: value for name, value in changes.items() if name not in _PART_OF}
         for part in PARTS:
             if given := {n: value for n, value in changes.items() if _PART_OF.get(n) == part}:

@@ -17,6 +17,8 @@ _CELLS_AT_ONCE = 500_000
 
 @dataclass(frozen=True, eq=False)
 class Slice:
+    """The function `whole` on the plane through `origin` that the two rows of `basis` span."""
+
     whole: Boundary
     origin: Floats
     basis: Floats

@@ -109,6 +109,8 @@ Wanted: TypeAlias = dict[Name, tuple[Problem, Model, Solution | None]]
 
 @dataclass
 class Solutions:
+    """A cache of solutions by name. It skips unchanged problems, and warm-starts the others."""
+
     answers: dict[Name, SolvedSubproblem] = field(default_factory=dict)
     """The last one under each name, perhaps to a problem that has since been edited."""
     latest: dict[Name, Solution] = field(default_factory=dict)

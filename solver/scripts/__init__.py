@@ -1,1 +1,1 @@
-"""Python scripts to take home, which solve the scene's problem with scipy or scikit-learn."""
+"""Exports standalone Python scripts that solve the scene's problem with scipy or scikit-learn."""

@@ -1,4 +1,4 @@
-"""A short standalone script that sets up the scene's own QP with scipy, to take home."""
+"""Writes a short standalone script that solves the scene's QP with scipy."""
 
 import ast
 import re
@@ -27,7 +27,7 @@ _LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
 _COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in which scipy is accurate
 
 
-def python_script(scene: Scene, optimum: Optimum | None) -> str:
+def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
     """The script's source. It prints w, b and α, and compares its f with the `optimum`'s."""
     problem, classes = scene.problem(), scene.data.task.has_classes
     kernel, n = problem.kernel, len(problem.y)

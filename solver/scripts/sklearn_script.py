@@ -1,4 +1,4 @@
-"""The scene's data, split, scaling and model as a scikit-learn script, to carry on from."""
+"""Writes the scene's data, split, scaling and model as a standalone scikit-learn script."""
 
 import numpy as np
 

@@ -19,7 +19,7 @@ from marginlab.solver.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.solution import Optimum, Solution
 
 MOST_IN_A_LINE = 2
-"""With more features, w is listed by name."""
+"""The most features for which w is written on one line. With more, it is listed by name."""
 _MOST_OF_PHI = 3
 """With more coordinates of Φ, w is read from the formula for f."""
 _ROUNDING = 1e-13  # relative to an objective, or to a fraction of 1
@@ -54,6 +54,8 @@ NOT_PROVED_MARK = "not proved optimal"
 
 
 class Figure(NamedTuple):
+    """One number of an answer, as text, with its label. It is not a picture."""
+
     label: str
     text: str
 

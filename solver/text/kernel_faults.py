@@ -1,4 +1,4 @@
-"""Kernel parameters that suit the points so badly that even an optimal answer is useless."""
+"""Detects kernel parameters that suit the points so badly that even the optimum is useless."""
 
 from enum import Enum
 from functools import lru_cache

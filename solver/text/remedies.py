@@ -18,6 +18,8 @@ from .kernel_faults import KernelFault, kernel_fault
 
 
 class WayOut(NamedTuple):
+    """A suggested fix: the text of its button, and the edit that it makes to the scene."""
+
     text: str
     change: Callable[[Scene], Scene]
 
@@ -40,6 +42,7 @@ _SETTINGS = {
 
 
 def ways_around(trouble: Exception) -> list[WayOut]:
+    """The edits that may avoid an error that a solve raised."""
     return [_USE_FASTEST] if isinstance(trouble, MethodTooSlow) else []
 
 
@@ -57,10 +60,10 @@ def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
     if solution.status == Status.INFEASIBLE:
         return [WayOut("Use the largest feasible ν", lambda s: s.but(nu=largest_nu(s)))]
     constant = solution.optimum and solution.optimum.norm == 0
-    return _ways_to_a_slope(scene, solution.problem) if constant else []
+    return _ways_to_nonzero_w(scene, solution.problem) if constant else []
 
 
-def _ways_to_a_slope(scene: Scene, problem: Problem) -> list[WayOut]:
+def _ways_to_nonzero_w(scene: Scene, problem: Problem) -> list[WayOut]:
     """Edits that may end w = 0."""
     model = scene.model
     if model.task is NOVELTY:

@@ -34,7 +34,7 @@ _NOT_CONVEX = {
     False: "Not convex: on these points the Gram matrix has the eigenvalue {}, "
     "so this K is not an inner product.",
 }
-"""By whether there is a bias."""
+"""The message for an indefinite K, by whether there is a bias."""
 _CAUSES = {
     Cause.ROUNDING: (
         "f is a sum of terms so large that their rounding, in double precision, hides the margin."
@@ -126,7 +126,7 @@ def _constant_sentence(optimum: Optimum, names: Names) -> str:
 
 
 def infeasible_sentence(nu: float, largest: float) -> str:
-    """The limit is rounded down, so that it is feasible as it is written."""
+    """The message for too large a ν. Its limit is rounded down, so that it is feasible as shown."""
     limit, exact = show(math.floor(largest * 1e6 + 1e-6) / 1e6, digits=6), show(largest, True)
     limit += f" ({exact})" if "/" in exact else ""
     return (

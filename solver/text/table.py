@@ -102,7 +102,7 @@ class Table:
         own: Scores | None = None,
         file_units: bool = False,
     ) -> None:
-        """`trained` gives the class that several subproblems vote for, and judges test points."""
+        """Build the columns. `trained` predicts among several classes, and judges test points."""
         data = scene.data
         X = data.in_file_units if file_units else data.X
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1

@@ -1,1 +1,1 @@
-"""Goes on in as many bits as it takes, where double precision has run out."""
+"""Solves in arbitrary precision, with gmpy2, where double precision is not enough."""

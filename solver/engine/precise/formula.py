@@ -42,7 +42,7 @@ def _function(name: str) -> Any:
 
 
 def _value(node: ast.expr, values: dict[str, Any]) -> Any:
-    """`parse_formula` has checked that the tree holds nothing else."""
+    """The value of a formula's tree, which `parse_formula` has checked to be arithmetic."""
     match node:
         case ast.Name(id=name):
             return values[name]

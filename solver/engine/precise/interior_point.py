@@ -15,7 +15,7 @@ _MAX_STEPS = 300
 
 
 @np.errstate(all="ignore")
-def guess(
+def guess_alpha(
     Z: Floats, y: Floats, r: Floats, C: Floats, diagonal: Floats, groups: Floats, totals: Floats
 ) -> Floats:
     """α for: minimise ½uᵀHu + cᵀu + ΣCξ subject to Pu + diagonal·α + ξ − s = r and ξ, s ≥ 0,

@@ -20,7 +20,7 @@ _exp = np.frompyfunc(gmpy2.exp, 1, 1)
 
 
 def _points(kernel: Kernel, X: Floats) -> Numbers:
-    """What `_gram` takes. A typed Φ is computed in double precision, and is linear from there."""
+    """The points in higher precision, for `_gram`. A typed Φ is applied first, in doubles."""
     family = kernel.family
     points: Numbers = as_typed(
         X if isinstance(family, Polynomial) or not family.explicit else family.features(X)

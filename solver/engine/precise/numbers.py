@@ -14,13 +14,13 @@ Numbers: TypeAlias = NDArray[Any]
 
 exactly: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
 as_typed: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
-"""0.1 becomes a tenth, so that what was typed as a tie is one."""
+"""Converts floats by their decimals: 0.1 becomes a tenth, so that a typed tie stays a tie."""
 _whole: Any = np.frompyfunc(gmpy2.mpz, 1, 1)
 _BLOCK = 20_000  # products between checkpoints
 
 
 class TooMuchWork(Exception):
-    pass
+    """Raised when a `Budget` is used up."""
 
 
 class Budget:

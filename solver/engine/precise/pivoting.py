@@ -1,6 +1,6 @@
-"""The active-set method, in higher precision, on K plus a trace of diagonal.
+"""The active-set method, in higher precision, on K plus a tiny ridge.
 
-The trace makes any rows independent, and selects the α of least norm. The free rows' Cholesky
+The ridge makes any rows independent, and selects the α of least norm. The free rows' Cholesky
 factor is updated as they come and go, so that a pivot takes k² operations and not k³.
 """
 
@@ -63,10 +63,12 @@ class Basis:
 
 
 class ActiveSetMethod:
+    """Solves the dual of `space.py` by pivoting. After `run`, the answer is in `beta` and `w`."""
+
     def __init__(
         self, Z: Numbers, linear: Numbers, totals: Numbers, C: Numbers, basis: Basis, noise: Number
     ) -> None:
-        """The dual is that of `space.py`. `noise` is the gradient's rounding per unit of Σα."""
+        """ZZᵀ is K, and `noise` is the gradient's rounding per unit of Σα."""
         self.Z, self.rough, self.basis, self.noise = Z, rounded(Z), basis, noise
         self.linear, self.totals, self.y = linear, totals, basis.gram.problem.y.astype(int)
         self.floor, self.ceiling = np.where(self.y > 0, 0, -C), np.where(self.y > 0, C, 0)

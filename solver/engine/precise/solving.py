@@ -8,18 +8,19 @@ import numpy as np
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask
-from marginlab.solver.engine.least_norm import is_only_one
+from marginlab.solver.engine.least_norm import is_unique_alpha
 from marginlab.solver.engine.polish import b_and_rho, choose_biases
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.solution import Cause, Run, Witness
 
-from .interior_point import guess
+from .interior_point import guess_alpha
 from .kernel import Indefinite, PreciseGram
 from .numbers import Budget, Number, Numbers, TooMuchWork, as_typed, exactly, power_of_two, rounded
 from .pivoting import ActiveSetMethod, Basis
 
 MOST_PRODUCTS = 4e7
-"""About ten seconds' work. Polynomials, which courses set on raw columns, get twenty times this."""
+"""The budget of multiplications, about ten seconds' work. Polynomials, which courses set on raw
+columns, get twenty times this."""
 MOST_BITS = 8000
 
 
@@ -67,7 +68,7 @@ class _Attempt:
         self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
     ) -> None:
         self.problem, self.span, self.gram = problem, span, PreciseGram(problem)
-        peak, self.trace = self.gram.peak, power_of_two(-2 * span - 128)
+        peak, self.ridge = self.gram.peak, power_of_two(-2 * span - 128)
         # Where nothing else sets their size, α is made so large that f is not lost as it cancels.
         self.unit = gmpy2.mpfr(problem.unit)
         if problem.homogeneous:
@@ -85,7 +86,7 @@ class _Attempt:
             counts = [gmpy2.mpfr(f"{total / problem.C:.15g}") for total in totals]
             totals = np.array(counts) * problem.C * self.alpha_scale
         Z = self.gram.factor(budget)
-        basis = Basis(self.gram, diagonal + self.trace, budget)
+        basis = Basis(self.gram, diagonal + self.ridge, budget)
         noise = power_of_two(56 - gmpy2.get_context().precision)
         self.method = ActiveSetMethod(Z, linear / self.unit, exactly(totals), self.C, basis, noise)
         if alpha is None:
@@ -99,7 +100,7 @@ class _Attempt:
         size = power_of_two(self.span if problem.homogeneous else 0)
         C = rounded(self.C / size).clip(1e-150, 2.0 ** min(self.span + 32, 800))
         r, totals = rounded(method.linear) * problem.y, rounded(method.totals / size)
-        alpha = guess(method.rough, problem.y, r, C, diagonal, self.groups, totals)
+        alpha = guess_alpha(method.rough, problem.y, r, C, diagonal, self.groups, totals)
         return np.where((alpha == C) & np.isfinite(problem.bounds), self.C, exactly(alpha) * size)
 
     def outcome(self) -> Candidate | Witness | None:
@@ -143,11 +144,11 @@ class _Attempt:
         )
 
     def _is_accurate(self, alpha: Numbers, tie: Number) -> bool:
-        """Whether both rounding and the trace of diagonal have moved α by much less than a tie."""
+        """Whether both rounding and the ridge have moved α by much less than a tie."""
         method, basis = self.method, self.method.basis
-        rounding = method.noise / self.trace * (alpha.sum() + 1)
-        drift = basis.solve(self.trace * method.beta[basis.rows], 0 * method.totals)[0]
-        return bool(max(rounding, self.trace * alpha.max(), *np.abs(drift)) < tie / 2**16)
+        rounding = method.noise / self.ridge * (alpha.sum() + 1)
+        drift = basis.solve(self.ridge * method.beta[basis.rows], 0 * method.totals)[0]
+        return bool(max(rounding, self.ridge * alpha.max(), *np.abs(drift)) < tie / 2**16)
 
     def _is_unique(self, alpha: Numbers, tight: Mask) -> bool:
         if not tight.any():
@@ -157,14 +158,16 @@ class _Attempt:
         P = np.column_stack([self.groups, Z / np.where(sizes > 0, sizes, 1)])
         U, widths, _ = np.linalg.svd((P * self.problem.y[:, None])[tight], full_matrices=False)
         U = U[:, widths > tolerances.ZERO_EIGENVALUE * widths[0]]
-        return U.shape[1] == len(U) or is_only_one(U, alpha[tight] == 0, (alpha == self.C)[tight])
+        return U.shape[1] == len(U) or is_unique_alpha(
+            U, alpha[tight] == 0, (alpha == self.C)[tight]
+        )
 
     def _witness(self, alpha: Numbers, square: Number) -> Witness | None:
-        """A point in both hulls, if α is kept finite only by the trace added to K's diagonal."""
+        """A point in both hulls, if α is kept finite only by the ridge added to K's diagonal."""
         problem, sizes = self.problem, np.abs(self.method.Z).max(axis=0)
         thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.span))).any()
         if not problem.hard or thin or square > power_of_two(-64) * alpha.sum():
             return None
-        weights = rounded(alpha / alpha.sum()) * (1 + problem.bias)
+        weights = rounded(alpha / alpha.sum()) * (2 if problem.bias else 1)
         rows = np.flatnonzero(weights > 1e-20)
         return Witness(rows, weights[rows], None)

@@ -15,7 +15,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example
 from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.scene import Names, Scene
-from marginlab.solver.scripts.scipy_script import WHOLE, python_script
+from marginlab.solver.scripts.scipy_script import WHOLE, scipy_script
 from tests import families
 
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
@@ -23,7 +23,7 @@ BOTH = pytest.mark.parametrize("formulation", ["primal", "dual"])
 
 
 def script_of(scene):
-    return python_script(scene, solve(scene.problem()).optimum)
+    return scipy_script(scene, solve(scene.problem()).optimum)
 
 
 @pytest.fixture
@@ -171,7 +171,7 @@ def test_it_says_when_scipy_stops_short(capsys):
     X, kind = load_iris(return_X_y=True)
     scene = Scene.of(X[50:, 2:], 2.0 * kind[50:] - 3, kernel=Kernel("poly", degree=5))
     best, variables = solve(scene.problem()).optimum, {}
-    exec(python_script(scene, best), variables)
+    exec(scipy_script(scene, best), variables)
     close = np.allclose(scene.training.y * variables["f"], best.margins, rtol=1e-3, atol=1e-3)
     output = capsys.readouterr().out
     assert ("agrees" in output, "Certified: 2 errors" in output) == (close, not close)
@@ -187,7 +187,7 @@ def test_a_result_that_is_not_the_certified_one_is_reported(hard, capsys):
 
 
 def test_without_a_certified_result_it_says_so(capsys):
-    exec(python_script(SQUARE, None), {})
+    exec(scipy_script(SQUARE, None), {})
     assert "no certified result" in capsys.readouterr().out
 
 
