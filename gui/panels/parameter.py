@@ -64,10 +64,7 @@ class Parameter(QWidget):
         if math.isnan(value):
             self.field.show_value("")
             return
-        if value == math.inf:
-            self.field.show_value("∞")
-        else:
-            self.field.show_value(show_exact(without_rounding_noise(np.array([value], float))[0]))
+        self.field.show_value(_field_text(value))
         self.slider.show_value(self._tick(value))
 
     def _tick(self, value: float) -> int:

@@ -123,8 +123,7 @@ def test_a_field_shows_the_exponent_of_a_tiny_value(user, settings, loans):
     choose_kernel(user, "RBF")
     field = settings.parameters["gamma"]
     assert gamma(user) < 1e-5 and float(field.text()) == approx(gamma(user), rel=1e-3)
-    field.end(False)
-    assert field.cursorPositionAt(field.rect().topLeft()) == 0  # it did not have to scroll
+    assert field.fontMetrics().horizontalAdvance(field.text()) < field.width()
 
 
 def test_class_weights_stay_when_the_other_classifier_is_chosen(user, settings):
