@@ -6,6 +6,7 @@ import itertools
 import logging
 import multiprocessing
 import operator
+import pickle
 import threading
 import time
 from collections.abc import Callable
@@ -164,20 +165,25 @@ class Worker(QObject):
         assert task.request
         self.warm_up()
         self._running = (task, task.request)
+        try:  # here, because this thread goes on filling the caches of what the job holds
+            pickled = pickle.dumps(task.request)
+        except Exception as error:
+            self._message_received.emit(Response(error=error))
+            return
         # The process may still be starting, so a thread sends and receives.
-        self._thread = threading.Thread(target=self._exchange, args=(task.request,), daemon=True)
+        self._thread = threading.Thread(target=self._exchange, args=(pickled,), daemon=True)
         self._thread.start()
 
-    def _exchange(self, request: Request) -> None:
+    def _exchange(self, request: bytes) -> None:
         try:
             if not self._ready:  # on Windows, sending to one that dies unready would never end
                 self._ready = self._receive() == READY
-            self._pipe.send(request)
+            self._pipe.send_bytes(request)
             while isinstance(message := self._receive(), Progress):
                 self._message_received.emit(message)
         except (EOFError, OSError):
             message = None
-        except Exception as error:  # the job or its answer cannot be pickled
+        except Exception as error:  # the answer cannot be unpickled
             message = Response(error=error)
         self._message_received.emit(message)
 

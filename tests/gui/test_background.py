@@ -77,6 +77,27 @@ def a_large_job(user):
     return task.worker, answers
 
 
+def test_a_job_is_sent_as_it_was_when_it_began(user):
+    task, cache, answers = Task(Worker(user.window)), {"first": 1}, []
+    task.done.connect(answers.append)
+    task.start(partial(len, cache), try_here=False)
+    cache["second"] = 2  # while the worker is still starting
+    user.settle()
+    task.worker.close()
+    assert answers == [1]
+
+
+def test_a_job_that_cannot_be_sent_fails_and_the_next_one_runs(user):
+    task, outcomes = Task(Worker(user.window)), []
+    for signal in (task.done, task.failed):
+        signal.connect(outcomes.append)
+    for job in (partial(len, (n for n in "ab")), partial(len, "ab")):
+        task.start(job, try_here=False)
+        user.settle()
+    task.worker.close()
+    assert isinstance(outcomes[0], TypeError) and outcomes[1:] == [2]
+
+
 def test_a_worker_that_dies_while_starting_is_replaced(user):
     worker, answers = a_large_job(user)
     worker.process.kill()
