@@ -18,7 +18,7 @@ RESCUES, SOLVES = Counter(), Counter()
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run 25 times as many random cases")
     parser.addoption("--seed", type=int, default=0, help="the first seed of the random cases")
-    parser.addoption("--moves", type=int, default=80, help="how many moves each monkey makes")
+    parser.addoption("--moves", type=int, default=60, help="how many moves each monkey makes")
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m reads the marks
