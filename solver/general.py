@@ -139,10 +139,10 @@ class Candidate:
     def f(self) -> Floats:
         """f at each point, from the points themselves and never from the engine's caches."""
         problem, f = self.problem, self.boundary
-        if isinstance(f, Expansion) and f.kernel.family.definite and not f.is_shifted:
+        if isinstance(f, Expansion) and f.kernel.family.definite:
             # The certificate checks that the boundary is the sum with these coefficients.
             beta = problem.of_points(self.alpha * problem.y)
-            if (sums := RECENT_GRAM.times(f.kernel, problem.X, beta)) is not None:
+            if (sums := RECENT_GRAM.times(f.kernel, problem.X, f.diameter, beta)) is not None:
                 return sums + f.b
         return f(problem.X)
 

@@ -1,13 +1,15 @@
-"""A cache of rows of K, so that each step of a drag recomputes only the points that moved."""
+"""The rows of K that the last solve used. The next step of a drag, or the next C of a grid search,
+computes only those that are new or have moved."""
 
 import threading
 
 import numpy as np
 
-from .basics.arrays import Floats
+from .basics.arrays import Floats, Mask, Rows
+from .gram_blocks import GramBlocks
 from .kernels import Kernel
 
-_POINTS = range(200, 3_001)  # fewer gain nothing, and more could hold over 72 MB
+_POINTS = range(200, 4_001)  # fewer gain nothing, and more could hold over 128 MB
 _MOST_MOVED = 8
 
 
@@ -16,35 +18,49 @@ class RecentGram(threading.local):
     that the result depends on the arguments alone."""
 
     def __init__(self) -> None:
-        self._kernel: Kernel | None = None
-        self._X = self._rows = np.empty((0, 0))
-        self._points = np.empty(0, dtype=np.intp)
-        """The point that each of the rows belongs to."""
+        self._key: object = None
+        self._K: GramBlocks | None = None
+        self._X, self._memory = np.empty((0, 0)), np.empty(0)
+        self._points: Rows = np.empty(0, dtype=np.intp)
+        """The point that each of the kept rows belongs to."""
 
-    def times(self, kernel: Kernel, X: Floats, beta: Floats) -> Floats | None:
-        """K(X, X) times β; or None, unless a drag has led to these points."""
-        if len(X) not in _POINTS:
+    def times(
+        self, kernel: Kernel, X: Floats, diameter: float, beta: Floats, keep: bool = False
+    ) -> Floats | None:
+        """`Family.shifted_gram` of X, times β. None if no rows are kept for these points: that
+        begins when a few of them move, or when they come again with `keep`."""
+        if (n := len(X)) not in _POINTS or not kernel.family.definite:
             return None
-        same = (kernel, X.shape) == (self._kernel, self._X.shape)
-        moved = np.flatnonzero((X != self._X).any(axis=1)) if same else np.arange(len(X))
-        self._kernel, self._X = None, X.copy()  # no kernel, in case the update is interrupted
-        if len(moved) > _MOST_MOVED or not (len(moved) or len(self._points)):
-            self._kernel, self._rows, self._points = kernel, np.empty((0, 0)), self._points[:0]
+        key = (kernel, kernel.family.is_shifted(diameter), X.shape)
+        moved = np.flatnonzero((X != self._X).any(axis=1)) if key == self._key else np.arange(n)
+        if len(moved):
+            self._X, self._K = X.copy(), None
+        if len(moved) > _MOST_MOVED or not (len(moved) or len(self._points) or keep):
+            self._key, self._points = key, self._points[:0]
             return None
-        if not len(self._points):
-            self._rows = np.empty((len(X), len(X)))  # only the rows that are written take memory
+        self._key = None  # in case the update is cancelled
+        self._K = self._K or GramBlocks(kernel, self._X, self._X, diameter)
+        rows = self._updated_rows(self._K, moved, beta != 0)
+        self._key, weights = key, beta[self._points]
+        used = weights.nonzero()[0]
+        return weights[used] @ rows[used] if 4 * len(used) < len(rows) else weights @ rows
 
-        kept = np.zeros(len(X), dtype=bool)
-        kept[self._points] = True
-        outdated = np.zeros(len(X), dtype=bool)
-        outdated[moved] = outdated[(beta != 0) & ~kept] = True
-        self._points = np.append(self._points, np.flatnonzero(outdated & ~kept))
-        rows, gram = self._rows[: len(self._points)], kernel.family.gram
-        rows[:, moved] = gram(X[self._points], X[moved])
-        places = np.flatnonzero(outdated[self._points])
-        rows[places] = gram(X[self._points[places]], X)
-        self._kernel = kernel
-        return beta[self._points] @ rows
+    def _updated_rows(self, K: GramBlocks, moved: Rows, wanted: Mask) -> Floats:
+        """The kept rows, with one for each `wanted` point, and new values for those that moved."""
+        n = len(self._X)
+        if len(self._memory) < n * n:
+            self._memory = np.empty(n * n)  # only the rows that are written take memory
+        outdated = wanted.copy()
+        outdated[self._points] = False
+        self._points = np.append(self._points, outdated.nonzero()[0])
+        rows = self._memory[: len(self._points) * n].reshape(-1, n)
+        outdated[moved] = True
+        places = outdated[self._points].nonzero()[0]
+        for down, across, values in K.tiles(self._points[places]):
+            rows[places[down], across] = values
+        if len(moved):
+            rows[:, moved] = K.block(self._points, moved)
+        return rows
 
 
 RECENT_GRAM = RecentGram()

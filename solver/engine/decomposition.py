@@ -13,6 +13,7 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.gram_blocks import GramBlocks
+from marginlab.solver.recent_gram import RECENT_GRAM
 from marginlab.solver.smo import smo
 
 from .active_set import make_feasible
@@ -38,6 +39,8 @@ class Decomposition:
         size = self.large_alpha * space.peak * len(alpha) ** 0.5
         single &= size < _MAX_SINGLE and 1e-6 < space.peak < 1e6
         self.K = GramBlocks(space.problem.kernel, space.X, space.X, space.diameter, single)
+        self.warm = bool(alpha.any())
+        """A solve that follows another is likely to be followed too, so its rows of K are kept."""
         self.last_set: Rows = np.empty(0, np.intp)
         self.state = State(0 * alpha, 0 * alpha, space.linear)
         self.move_to(alpha)
@@ -47,8 +50,13 @@ class Decomposition:
         """Take this α, and update the gradient."""
         space, problem, beta = self.space, self.space.problem, alpha * self.space.y
         by_point = problem.of_points(change := beta - self.state.w)
-        moved = by_point.nonzero()[0]
-        gradient = self.state.gradient - problem.of_rows(self.K.times(by_point[moved], moved))
+        sums = None
+        if self.warm:
+            sums = RECENT_GRAM.times(problem.kernel, space.X, space.diameter, by_point, keep=True)
+        if sums is None:
+            moved = by_point.nonzero()[0]
+            sums = self.K.times(by_point[moved], moved)
+        gradient = self.state.gradient - problem.of_rows(sums)
         if space.diagonal is not None:
             gradient -= space.diagonal * change
         self.state = State(alpha, beta, gradient)

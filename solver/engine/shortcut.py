@@ -39,10 +39,11 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[C
     old, f = before.problem, before.boundary
     if problem.squared or problem.weights is not None:
         return
-    if (len(problem.y), problem.C) != (len(old.y), old.C):
-        return
     found = None
-    if problem.kernel.linear:
+    if (len(problem.y), problem.C) != (len(old.y), old.C):
+        if run.method not in METHODS and isinstance(f, Expansion):
+            found = _same_answer(problem, before)
+    elif problem.kernel.linear:
         if problem.centred and problem.X.shape[1] <= _MAX_FEATURES:
             found = _same_active_set(problem, before)
     # With SMO or one of scipy's methods, the user wants to see that method work.
@@ -55,6 +56,16 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[C
         run.reused = not run.pivots
         yield candidate
         run.reused, run.pivots = False, 0  # it was refused
+
+
+def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
+    """The last answer itself, if only C has changed, and no α is near either value of it."""
+    old = before.problem
+    settings = ("X", "kernel", "y", "weights", "rho", "targets", "alpha_sum", "squared", "bias")
+    if before.doubtful or before.alpha.max() >= (1 - _CLEAR) * min(problem.C, old.C):
+        return None
+    same = all(np.array_equal(getattr(problem, name), getattr(old, name)) for name in settings)
+    return (replace(before, problem=problem), 0) if same else None
 
 
 def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:

@@ -34,7 +34,7 @@ _NOT_CONVEX = {
     False: "Not convex: on these points the Gram matrix has the eigenvalue {}, "
     "so this K is not an inner product.",
 }
-"""The message for an indefinite K, by whether there is a bias."""
+"""The message for an indefinite K, by whether Σαy = 0 lets it be centred."""
 _CAUSES = {
     Cause.ROUNDING: (
         "f is a sum of terms so large that their rounding, in double precision, hides the margin."
@@ -73,7 +73,9 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             return f"Not separable: {place} lies in both convex hulls."
         return f"Not separable: {place} lies in both classes."
     if solution.eigenvalue is not None:
-        sentence = _NOT_CONVEX[problem.bias].format(show(solution.eigenvalue))
+        sentence = _NOT_CONVEX[problem.kind.reduce(problem).centred].format(
+            show(solution.eigenvalue)
+        )
         if solution.stationary:
             return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.stationary)}"
         return sentence

@@ -149,17 +149,32 @@ def test_the_kernel_by_matrix_products_loses_no_digits(offset, spread):
     assert blocks.times(vector) == approx(K @ vector, abs=1e-12)
 
 
+@pytest.mark.parametrize("gamma", [0.002, 0.5])
+def test_a_sweep_of_c_gives_the_answers_of_cold_solves(gamma):
+    rng, warm, reused = default_rng(0), None, []
+    X = rng.normal(size=(300, 6))
+    y = np.sign(X[:, 0] * X[:, 1] + 0.3 * rng.normal(size=300))
+    for C in (0.1, 1, 10, 1e3, 1e4, 1):
+        problem = Problem(X, y, C, Kernel("rbf", gamma=gamma))
+        warm = solve(problem, start=warm)
+        judge.assert_same_table(solve(problem), warm, 1e-6)
+        reused.append(warm.run.reused)
+    assert reused[4:] == [gamma == 0.5, False]  # only the narrow kernel has no α at C
+
+
 def test_the_kept_rows_of_k_give_the_f_of_the_present_points():
-    """Two problems take turns, and the caller changes its own array in place."""
+    """Kernels and shifts take turns, and the caller changes its own array in place."""
     rng, recent = default_rng(0), RecentGram()
     X, beta, used = rng.normal(size=(250, 3)), np.zeros(250), 0
     for step in range(60):
         kernel = Kernel("rbf", gamma=2.0 if step % 20 == 19 else 0.5)
         X[rng.integers(250, size=rng.choice([0, 1, 3, 40], p=[0.2, 0.5, 0.25, 0.05]))] += 0.3
         beta[rng.integers(250, size=6)] = rng.normal(size=6) * [0, 0, 1, 1, 1, 1]
-        if (sums := recent.times(kernel, X, beta)) is not None:
+        diameter = 1.0 if step % 30 > 20 else 9.0
+        if (sums := recent.times(kernel, X, diameter, beta, keep=step % 2)) is not None:
             used += 1
-            assert sums == approx(np.exp(-kernel.gamma * cdist(X, X) ** 2) @ beta, abs=1e-13)
+            K = np.exp(-kernel.gamma * cdist(X, X) ** 2) - kernel.family.is_shifted(diameter)
+            assert sums == approx(K @ beta, abs=1e-13)
     assert used > 30
 
 

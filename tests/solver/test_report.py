@@ -2,17 +2,18 @@
 
 import re
 
+import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from marginlab.solver import Problem, solve
+from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.cli.output import trained_model_text
 from marginlab.solver.files.spreadsheet import table_text
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.report import work_sentence
+from marginlab.solver.text.report import status_sentence, work_sentence
 from tests import families
 
 
@@ -54,3 +55,12 @@ def test_no_written_number_is_rounding_dust():
             scene, *trained.optima
         )
         assert not re.findall(r".*(?:e[−-]1|0{12}|9{12}).*", text)
+
+
+@pytest.mark.parametrize("type", ["c-svc", "one-class"])
+def test_the_negative_eigenvalue_is_of_the_matrix_that_is_named(type):
+    X, kernel = default_rng(0).normal(size=(12, 2)), Kernel("sigmoid", coef0=-1)
+    solution = solve(Problem(X, [1, -1] * 6, 1, kernel, type=type))
+    H = np.eye(12) - ("centred" in status_sentence(solution, Scene().names)) / 12
+    lowest = np.linalg.eigvalsh(H @ kernel.family.gram(X, X) @ H)[0]
+    assert solution.eigenvalue == pytest.approx(lowest)
