@@ -12,6 +12,8 @@ from .library import Library
 
 
 class Authoring:
+    """The commands for writing a lesson, and what they do."""
+
     def __init__(self, library: Library) -> None:
         self._library, self.player, self.window = library, library.player, library.window
         self.document, add = self.window.document, self.window.commands.add

@@ -190,7 +190,7 @@ def faults_in(texts: Sequence[str], style: Style) -> list[str]:
 
 
 class Board:
-    """Cards in a column. Earlier slides' text shrinks as room runs out, and then it overflows."""
+    """A column of `Card`s. Earlier slides' text shrinks as room runs out, and then overflows."""
 
     def __init__(
         self,

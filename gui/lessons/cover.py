@@ -32,7 +32,7 @@ def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
     plot.viewport().lower()
 
 
-class Cover(QStackedWidget):
+class PlotCover(QStackedWidget):
     def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         self.document, self._plot = window.document, window.plot
@@ -63,9 +63,9 @@ class Cover(QStackedWidget):
         for page in self.pages.values():
             page.set_type(font)
 
-    def unfold(self) -> None:
+    def play_animation(self) -> None:
         if isinstance(page := self.currentWidget(), StudyView):
-            page.unfold()
+            page.play_animation()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self._plot and event.type() == QEvent.Type.Resize:

@@ -18,14 +18,14 @@ from marginlab.solver.lessons.lessonfile import stored_image
 
 from .board import Style, faults_in, section_entries
 from .board_widgets import Preview
-from .fields import Fields
+from .fields import SlideFields
 from .narration import Narration
 
 UNTITLED = "Untitled section"
 
 
 class SlideEditor(Form):
-    """On OK it gives `keep` the new lesson. If that is not valid, it stays open and says why."""
+    """Edits one slide. OK gives `keep` the new lesson, or says why that is not valid."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class SlideEditor(Form):
         self._lesson, self.index, self._images = lesson, index, dict(lesson.images)
         self.last_valid = lesson
         """The lesson with what was typed, as it was when that last made sense."""
-        self.fields = Fields(lesson.title, slide)
+        self.fields = SlideFields(lesson.title, slide)
         self.preview = Preview(document.appearance, "Preview")
         self.complaint = plain_label(wrap=True)
         self.complaint.setAccessibleName("Problem")

@@ -101,7 +101,7 @@ _LISTS: dict[str, list[_Row]] = {
 Field = QLineEdit | QPlainTextEdit | QComboBox | QCheckBox
 
 
-class Fields(QTabWidget):
+class SlideFields(QTabWidget):
     edited = Signal()
     image_wanted = Signal()
 

@@ -24,7 +24,7 @@ class _BlackScreen(QWidget):
 
 
 class SlideKeys(QObject):
-    """Filters the events of whichever control has the focus, so as to see each key first."""
+    """Handles a slide show's keys, by filtering the events of the control that has the focus."""
 
     def __init__(self, player: Player, speaker: QWidget) -> None:
         super().__init__(player)
@@ -74,7 +74,8 @@ class SlideKeys(QObject):
         return (lambda: player.advance(_TURNS[key])) if turns else None
 
     def _is_typing(self, focus: QObject) -> bool:
-        """The field for a number gets the focus unasked, so it counts only once typing starts."""
+        """Whether the user is typing. A field for a number counts only once typing starts, because
+        it gets the focus unasked."""
         reply = self._player.panel.reply
         if focus is reply.field and reply.kind == "number":
             return reply.field.text() != reply.field.selectedText()

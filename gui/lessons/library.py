@@ -52,6 +52,8 @@ class Draft:
 
 
 class Library(QObject):
+    """Opens, saves and recovers the player's lesson, and offers the built-in ones."""
+
     entries_recovered = Signal(object)
     """A draft's `entries`, for the editor to take up again."""
 
@@ -66,7 +68,7 @@ class Library(QObject):
             path = shipped("resources/lessons") / f"{name}{EXTENSION}"
             play = partial(self.open, path, writable=False)
             self.window.commands.add(
-                f"lesson.{name}", title, play, scene=partial(_cover_scene, path)
+                f"lesson.{name}", title, play, scene=partial(_gallery_scene, path)
             )
         self._bookmarks = Bookmarks(player, BUILT_IN)
         player.leave_requested.connect(lambda: self.after_saving(player.leave))
@@ -209,7 +211,7 @@ class Library(QObject):
             then()
 
 
-def _cover_scene(path: Path) -> Scene:
+def _gallery_scene(path: Path) -> Scene:
     """The scene for a lesson's gallery card: the commonest with its usual kind of kernel."""
     scenes = [slide.scene for slide in load_lesson(path).slides]
     uses = Counter(id(scene.data) for scene in scenes)

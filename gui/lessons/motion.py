@@ -24,7 +24,7 @@ _BUDGET = 0.08  # seconds for one solve; a slower scene jumps instead
 _INTERRUPTIONS = (QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.Resize)
 
 
-class Motion(QObject):
+class SlideTransition(QObject):
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window.plot)
         self.document, self._plot = window.document, window.plot

@@ -17,6 +17,8 @@ _PAUSE = 90  # milliseconds between updates in a drag: typesetting at every step
 
 
 class Narration(QObject):
+    """Holds `texts`: the section's slides so far, with the scene's present values filled in."""
+
     changed = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:

@@ -101,7 +101,7 @@ class Outline(QTreeWidget):
         self.expandAll()
 
     def _draw_next(self, *_: object) -> None:
-        """Thumbnails are drawn one at a time, and only when they are in view."""
+        """Start to draw one missing thumbnail that is in view."""
         if self._task.busy or not (self._lesson and self.isVisible()):
             return
         for slide, item in zip(self._lesson.slides, self._slides, strict=False):
@@ -124,7 +124,7 @@ class Outline(QTreeWidget):
             self._player.go(item.data(0, _INDEX))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Qt must not move the item: the lesson is changed, and the list is made again from it."""
+        """Move the slide or section in the lesson. The list follows, so Qt must not move it."""
         event.setDropAction(Qt.DropAction.IgnoreAction)
         self.stopAutoScroll()
         self.setState(self.State.NoState)

@@ -19,8 +19,8 @@ from marginlab.solver.lessons.transitions import carried
 from marginlab.solver.scene.scene import Scene
 
 from .board import Style, entries_of, faults_in
-from .cover import Cover
-from .motion import Motion
+from .cover import PlotCover
+from .motion import SlideTransition
 from .narration import Narration
 from .panel import LessonPanel
 
@@ -28,6 +28,8 @@ _MOTION = "lessons/motion"
 
 
 class Player(QObject):
+    """Holds the open lesson and its current slide, and makes the window show that slide."""
+
     toolbars_hidden = Signal(bool)
     """True if the overlays' toolbars must be hidden, because the slide has no room for them."""
     changed = Signal()
@@ -50,7 +52,7 @@ class Player(QObject):
         self._own_tab: str | None = None
 
         self.narration = Narration(self.document, self)
-        self.cover, self.motion = Cover(window), Motion(window)
+        self.cover, self.motion = PlotCover(window), SlideTransition(window)
         self.worker = Worker(self)
         """The process that draws other slides' pictures, for the speaker and the outline."""
         self._add_commands(window.commands)
@@ -219,7 +221,7 @@ class Player(QObject):
             if not (slide.picture or last.picture):
                 self.motion.start(before)
             elif slide.picture and not last.picture:
-                self.cover.unfold()
+                self.cover.play_animation()
         presenting = Borrower.PRESENTING in self.workspace.borrowers  # letters are shortcuts then
         if self.panel.reply.kind == "number" and not presenting:
             self.panel.reply.field.setFocus()

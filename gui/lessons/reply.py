@@ -28,20 +28,20 @@ def _decades(low: int, high: int) -> tuple[float, ...]:
     return (*(float(f"{a}e{power}") for power in range(low, high) for a in leading), 10.0**high)
 
 
-def _scale(scene: Scene) -> float:
+def _largest_weight(scene: Scene) -> float:
     """The larger of |w₁| and |w₂|, so that round values of it make round weights."""
     return float(abs(own_line.line_of(scene).weights).max())
 
 
 def _rescaled(scene: Scene, scale: float) -> Scene:
-    k = scale / (_scale(scene) or 1)
+    k = scale / (_largest_weight(scene) or 1)
     return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
 
 
 _RHO = SliderQuantity(
     "ρ", "The least margin", lambda s: s.display.rho, lambda s, v: s.but(rho=v), lambda _: (0, 1)
 )
-_SCALE = SliderQuantity("scale", "Of your line", _scale, _rescaled, lambda _: (0.1, 10))
+_SCALE = SliderQuantity("scale", "Of your line", _largest_weight, _rescaled, lambda _: (0.1, 10))
 SLIDERS: dict[str, tuple[SliderQuantity, Sequence[float]]] = {
     "C": (C, _decades(-2, 2)),
     "gamma": (GAMMA, _decades(-2, 2)),

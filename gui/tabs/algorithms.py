@@ -176,7 +176,7 @@ class AlgorithmView(ResultView[Trace]):
         self._set_step(number, drag)
 
     def _set_step(self, number: int, drag: object = None) -> None:
-        """All the moves between two other edits are one step of Undo, and so is a drag."""
+        """Go to a step. A drag, or all the moves between two other edits, is one step of Undo."""
         self.edit("Go to Step", drag or self, step=max(0, min(number, self.slider.maximum())))
 
     def _finish_pass(self) -> None:
@@ -245,7 +245,7 @@ class AlgorithmView(ResultView[Trace]):
             self.sketch(Sketch.of_step(step, f"{run.title}, step {number:,}"))
 
     def _step_of(self, found: Trace, number: int) -> MeasuredStep:
-        """The last one is kept, because a step is computed again from an earlier one."""
+        """The step with this number. It is cached, as it is recomputed from an earlier one."""
         last = self._measured
         if not (last and last[0] is found and last[1].iterate.number == number):
             last = self._measured = found, found.step(number)
@@ -295,7 +295,7 @@ def _objective_name(run: AlgorithmRun) -> str:
 
 
 def _accuracies(run: AlgorithmRun, score: StepScore) -> dict[str, str]:
-    """On the training points and, if there are any, on the test points."""
+    """The accuracy as text, on the training points and on any test points."""
     sets = {
         "training": (score.errors, len(run.rows)),
         "test": (score.test_errors, len(run.test_rows)),

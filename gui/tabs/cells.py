@@ -29,7 +29,7 @@ class Cell:
     bold: bool = False
     faint: bool = False
     about: str = ""
-    """Its tooltip."""
+    """The cell's tooltip."""
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Axis:
         return cls(title, low - room, high + room)
 
     def share(self, values: ArrayLike) -> Floats:
-        """0 at `low` and 1 at `high`. What lies far outside is drawn in, to keep pixels small."""
+        """Each value's position: 0 at `low` and 1 at `high`. It is clipped far outside those."""
         with np.errstate(divide="ignore"):
             low, high, at = map(np.log10 if self.log else np.asarray, (self.low, self.high, values))
         shares: Floats = np.clip((at - low) / (high - low), -5.0, 6.0)
@@ -62,7 +62,7 @@ class Axis:
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
         low, high = map(math.log10 if self.log else float, (self.low, self.high))
-        least = max((high - low) / max(most, 2.5), self.log or self.whole)
+        least = max((high - low) / max(most, 2.5), 1 if self.log or self.whole else 0)
         decade = 10.0 ** math.floor(math.log10(least))
         step = next(decade * k for k in (1, 2, 5, 10) if decade * k >= least)
         marks = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
@@ -130,13 +130,13 @@ class Chart(StudyPicture, Axes):
         self.lay_out()
 
     def show_cursor(self, cursor: Cursor | None, highlights: Sequence[Curve] = ()) -> None:
-        """They are drawn over a cached picture of the curves, so moving them is cheap."""
+        """Show the cursor and the highlighted curves, over a cached picture of the others."""
         self.marker, self.highlights = cursor, highlights
         self.setAccessibleDescription(cursor.text if cursor else "")
         self.redraw()
 
     def export(self, painter: QPainter) -> None:
-        """Without the cached picture, so that the curves stay sharp in a file."""
+        """Paint the chart without its cached picture, so that the curves stay sharp in a file."""
         self._curves_item.setCacheMode(_CACHE.NoCache)
         super().export(painter)
         self._curves_item.setCacheMode(_CACHE.DeviceCoordinateCache)

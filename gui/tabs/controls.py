@@ -108,7 +108,7 @@ def setting_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox
     """A check box for one of the `StudySettings`."""
 
     def switch(on: bool) -> None:
-        view.keep(text, **{setting: on})
+        view.edit_settings(text, **{setting: on})
 
     return check_box(view, text, tip, lambda: bool(getattr(view.settings, setting)), switch)
 
@@ -130,7 +130,7 @@ def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: s
 
     low, high = COUNT_RANGES[setting]
     count = count_field(name, tip, low, high, low, **words)
-    count.valueChanged.connect(lambda value: view.keep(f"Set {name}", **{setting: value}))
+    count.valueChanged.connect(lambda value: view.edit_settings(f"Set {name}", **{setting: value}))
     view.control_updates.append(update)
     return count
 

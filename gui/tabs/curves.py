@@ -1,4 +1,4 @@
-"""The Test stage's charts: the ROC and precision-recall curves, and the calibration curve."""
+"""A classifier's ROC and precision-recall curves, and its calibration curve."""
 
 from functools import partial
 
@@ -27,7 +27,7 @@ def _unit_axis(title: str) -> Axis:
 
 
 def _curve(theme: Theme, name: str, x: Floats, y: Floats, dots: bool = False) -> Curve:
-    """Logistic regression has the colour of its overlay."""
+    """A model's curve, styled by its name. Logistic regression has its overlay's colour."""
     if name in ("logistic", "before"):
         colour = series_colour(theme, 4) if name == "logistic" else theme.muted
         return Curve(x, y, colour, name, style=DASHED, dots=dots)
@@ -39,6 +39,8 @@ def _diagonal(theme: Theme) -> Curve:
 
 
 class CurvesView(ScoredView[ScoredCurves]):
+    """The ROC and precision-recall curves, with a threshold that can be dragged along them."""
+
     def build(self) -> None:
         document = self.document
         self.areas = Sheet(document, "Areas", "The area under each curve. A perfect model has 1")
@@ -80,7 +82,7 @@ class CurvesView(ScoredView[ScoredCurves]):
         self._show_threshold(found, self.settings.threshold)
 
     def _move(self, threshold: float, gesture: object = None) -> None:
-        self.keep("Move the threshold", gesture, threshold=float(threshold))
+        self.edit_settings("Move the threshold", gesture, threshold=float(threshold))
 
     def _show_threshold(self, found: ScoredCurves, threshold: float) -> None:
         curves = found.curves

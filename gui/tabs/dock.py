@@ -24,10 +24,12 @@ from marginlab.solver.study.tabs import TABS, locate
 
 from .controls import in_row
 from .study_tab import StudyTab
-from .study_view import contained
+from .study_view import reporting_exceptions
 
 
 class Study(QWidget):
+    """The study panel: a list to choose a tab from, above the chosen `StudyTab`."""
+
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._commands = workspace, commands
@@ -101,7 +103,7 @@ class Study(QWidget):
         self.chooser.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        with contained():
+        with reporting_exceptions():
             self._show_page()
 
     def _show_page(self) -> None:

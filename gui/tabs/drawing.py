@@ -28,7 +28,7 @@ _NOWHERE = 1e30
 
 @dataclass(frozen=True, eq=False)
 class RelocatedFrame(Frame):
-    """A frame whose rows are drawn somewhere else."""
+    """A frame whose points are drawn at the places `at`, not at their own coordinates."""
 
     at: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
@@ -42,14 +42,14 @@ class RelocatedFrame(Frame):
 
 
 class LinkedPoints:
-    """Paints the rows, and remembers where, for the mouse. A row at NaN is left out."""
+    """Paints the data's points, and finds the one under the mouse. A place of NaN is left out."""
 
     def __init__(self) -> None:
         self._points = Points()
         self.pixels: Floats = np.empty((0, 2))
 
     def paint(self, canvas: Canvas, frame: Frame, places: Floats) -> None:
-        """Places that are out of date may be of other rows, and then nothing is drawn."""
+        """Paint each row at its place; or nothing, if the places are of an earlier set of rows."""
         if len(places) != len(frame.scene.data):
             self.pixels = np.empty((0, 2))
             return
@@ -104,7 +104,7 @@ class StudyPicture(Surface):
     def __init__(
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0, *view: View
     ) -> None:
-        """It is so many `lines` of text high. `view` is for a picture that has axes."""
+        """`lines` is the height, in lines of text. `view` is for a picture that has axes."""
         super().__init__(document.appearance.theme, *view)
         self.document, self.linked_points = document, LinkedPoints()
         self.edit_token = object()
@@ -171,7 +171,7 @@ class Plane(StudyPicture, Axes):
     def __init__(self, document: Document, name: str, tip: str) -> None:
         super().__init__(document, name, tip, 14, 1, View(-1, 1, -1, 1))
         self.titles = ("", "")
-        self.add_drawing(self._paint_ground, self.box)
+        self.add_drawing(self._paint_background, self.box)
         self.add_drawing(self.draw, self.box)
         self.add_drawing(self._paint_labels, self.box)
         document.pointed.connect(self.redraw)
@@ -191,7 +191,7 @@ class Plane(StudyPicture, Axes):
         if canvas.tags:
             paint_tags(canvas, self.linked_points.pixels, 8 * canvas.scale)
 
-    def _paint_ground(self, canvas: Canvas) -> None:
+    def _paint_background(self, canvas: Canvas) -> None:
         view, theme = canvas.viewport.view, canvas.theme
         canvas.painter.fillRect(canvas.viewport.rect, theme.paper)
         starts, ends = [(view.left, 0), (0, view.bottom)], [(view.right, 0), (0, view.top)]

@@ -28,7 +28,7 @@ class WeightsPicture(Drawing):
         self.w: Floats = np.empty(0)
         self.names: tuple[str, ...] = ()
         self.side = 0
-        """Of the image, in pixels; 0 for bars."""
+        """The side of the square image, in pixels; 0 for bars."""
 
     def show_weights(self, w: Floats, names: tuple[str, ...], side: int) -> None:
         self.w, self.names, self.side = w, names, side

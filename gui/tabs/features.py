@@ -67,7 +67,7 @@ class _Painted(Layer):
 
 
 class FeaturePlot(PointsPlot):
-    """Its points can be selected and dragged as in the main plot."""
+    """The plot of feature space. Its points can be selected and dragged as in the main plot."""
 
     embedding: Embedding | None = None
     picture: FeaturePicture | None = None
@@ -103,7 +103,7 @@ class FeaturePlot(PointsPlot):
         ).but(shown=scene.class_pair)
         (self.lay_out if renamed else self.redraw)()
         same_kernel = before and before.problem.kernel == picture.problem.kernel
-        if not (same_kernel and (self.gesture or self._suits(self._fitted()))):
+        if not (same_kernel and (self.gesture or self._view_can_stay(self._fitted()))):
             self._fit()
 
     def _fit(self) -> None:
@@ -115,12 +115,12 @@ class FeaturePlot(PointsPlot):
         self.set_view(view)
 
     def _fitted(self) -> View:
-        """True distances, unless they would squeeze the points into a sliver."""
+        """A view of all the points, with equal scales unless those would make a thin strip."""
         Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
         return fitted(Z, equal_aspect=not _FLAT * spans.max() < spans.min() < spans.max() / 5)
 
-    def _suits(self, wanted: View) -> bool:
+    def _view_can_stay(self, wanted: View) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""
         viewport, view = self.mapping(), self.view
         seen = viewport.sees(viewport.to_pixels(self.points.data.X))
@@ -132,7 +132,7 @@ class FeaturePlot(PointsPlot):
 
     @property
     def linked(self) -> bool:
-        """A picture that is out of date may have other rows than the scene."""
+        """Whether the picture has the scene's rows. One that is out of date may not."""
         return self.picture is not None and len(self.points.data) == len(self.document.scene.data)
 
     def frame(self) -> Frame:
@@ -142,7 +142,7 @@ class FeaturePlot(PointsPlot):
         return replace(frame, selection=self.document.selection, hovered=self.document.hovered)
 
     def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
-        """One point moves in the plane, so that Φ puts it as near the mouse as it can."""
+        """The row to drag, and a function from the mouse's place z to the x with Φ(x) nearest."""
         picture = self.picture  # as it is now: a kernel's axes turn as its points move
         assert picture
 
@@ -154,7 +154,7 @@ class FeaturePlot(PointsPlot):
 
     def end_gesture(self) -> Gesture | None:
         gesture = super().end_gesture()
-        if gesture and not self._suits(self._fitted()):
+        if gesture and not self._view_can_stay(self._fitted()):
             self._fit()
         return gesture
 

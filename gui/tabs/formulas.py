@@ -26,14 +26,14 @@ class Formulas(QWidget):
         self._lines: list[FormulaLabel] = []
 
     def show_sum(self, name: str, terms: Sequence[str]) -> None:
-        """“name = terms”, where each term but the first starts with its sign."""
+        """Show “name = terms”, where each term but the first starts with its sign."""
         self._show(_wrapped([f"{name} = {terms[0]}", *terms[1:]]))
 
     def show_list(self, formulas: Sequence[str]) -> None:
         self._show(_wrapped(_with_commas(formulas)))
 
     def show_problem(self, goal: str, terms: Sequence[str], constraints: Sequence[str]) -> None:
-        """`goal` is such as “minimise P”."""
+        """Show an objective and its constraints. `goal` is such as “minimise P”."""
         objective = [f"{goal} = {terms[0]}", *terms[1:]]
         first, *others = _with_commas([*constraints[:-1], f"{constraints[-1]}\tfor all n"])
         self._show(_wrapped(objective) + _wrapped([f"subject to {first}", *others]))

@@ -46,7 +46,7 @@ class GramMap(CellGrid):
         self.rows, self._chosen = NO_ROWS, (0, 0)
 
     def show_gram(self, gram: GramMatrix, rows: Rows) -> None:
-        """`rows` are the data's rows for the matrix's points."""
+        """Show the matrix. `rows` has the data's row for each of its points."""
         if len(rows) != len(self.rows):
             self.under_mouse, self._chosen = None, (0, 0)
         self.rows = rows

@@ -1,4 +1,4 @@
-"""Weak duality by hand: whatever feasible α is chosen, D(α) stays below P."""
+"""The view in which a student sets α by hand, and sees that D(α) never exceeds P (weak duality)."""
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
@@ -71,7 +71,7 @@ class HandAlphaView(ResultView[DualCurve]):
             self._keep(self.found.optimum.alpha)
 
     def _keep(self, alpha: Floats, gesture: object = None) -> None:
-        self.keep("Set α", gesture, alpha=tuple(alpha.tolist()))
+        self.edit_settings("Set α", gesture, alpha=tuple(alpha.tolist()))
 
     def show_result(self, found: DualCurve) -> None:
         theme, name = self.theme, self.alpha_name(found.row)

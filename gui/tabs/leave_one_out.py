@@ -15,7 +15,7 @@ from .long_work import LongWorkView
 from .sheet import Line, Sheet, heading, listed, shortened
 
 
-def _in_one_slice(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
+def _leave_one_out_job(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
     found = leave_one_out(data, model)
     if found.failed or not found.trained.optima:
         status = (found.failed or found.trained).status.replace("_", " ")
@@ -35,7 +35,7 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
 
     def refresh(self) -> None:
         data, model = self.scene.data, self.scene.model
-        self.work_on(partial(_in_one_slice, data, model), data, model)
+        self.work_on(partial(_leave_one_out_job, data, model), data, model)
 
     def show_result(self, found: LeaveOneOut) -> None:
         trained, task = found.trained, found.trained.data.task

@@ -27,7 +27,7 @@ from .solids import STAGE, paint_cloud, paint_lift
 _MILLISECONDS = 2200
 
 
-class Solid(Drawing):
+class Picture3D(Drawing):
     """The 3-D picture. Its pose is the scene's, so that it is saved, undone and set by lessons."""
 
     extent, shift_step = STAGE, 3
@@ -71,6 +71,8 @@ class Solid(Drawing):
 
 
 class SolidView(ResultView[Lift | Cloud]):
+    """The 3-D view, with the controls that choose the height z and raise the points to it."""
+
     def build(self) -> None:
         self.height_field = Field("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
         self.height_field.entered.connect(self._raise_by)
@@ -92,7 +94,7 @@ class SolidView(ResultView[Lift | Cloud]):
         self.choosing, self.moving = QWidget(), QWidget()
         self.choosing.setLayout(in_row("z =", self.height_field, self.heights, stretch=(0, 2, 3)))
         self.moving.setLayout(in_row(self.play, self.rise, stretch=(0, 1)))
-        self.solid, self.notes = Solid(self.document), prose()
+        self.solid, self.notes = Picture3D(self.document), prose()
         self.arrange(self.solid, self.moving, self.notes, above=[self.choosing])
 
     def refresh(self) -> None:
@@ -163,9 +165,9 @@ class SolidView(ResultView[Lift | Cloud]):
             self._raise_by(next(iter(HEIGHTS)))
         else:
             self._set_rise(1.0)
-            self.unfold()
+            self.play_animation()
 
-    def unfold(self) -> None:
+    def play_animation(self) -> None:
         self.animation.stop()
         self.animation.start()
 

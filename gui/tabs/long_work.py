@@ -23,7 +23,7 @@ _FIRST_SLICE, _LONGEST_SLICE = 0.1, 0.8  # seconds; between slices the overlays 
 
 
 class LongWorkView(ResultView[Result]):
-    """`refresh` calls `work_on`. A progress bar and a button show while there is work left."""
+    """A view of a long job, with a progress bar and a Stop button. `refresh` calls `work_on`."""
 
     of_a_pair = False
     so_far: Any = None
@@ -86,7 +86,7 @@ class LongWorkView(ResultView[Result]):
         self._show_progress()
 
     def take_older_result(self, found: Result) -> None:
-        """A slice of an earlier question is not shown."""
+        """Ignore a result for earlier data or settings."""
 
     def _show_progress_text(self, progress: Progress) -> None:
         if self.so_far is None:  # work that comes in one piece can only say how far it is

@@ -51,8 +51,8 @@ def reveal(document: Document) -> None:
     document.edit("Reveal the answer", change)
 
 
-def numbering(document: Document) -> str:
-    """A warning, where the table counts rows that this problem leaves out."""
+def numbering_warning(document: Document) -> str:
+    """A warning if the problem numbers its points differently from the table; or else empty."""
     rows = document.scene.training.rows
     if not len(rows) or rows[-1] == len(rows) - 1:
         return ""
@@ -60,7 +60,7 @@ def numbering(document: Document) -> str:
 
 
 class PointsLine(LineEdit):
-    """Replaces the scene's points by those of a homework, typed on one line."""
+    """A text field in which a homework's points are typed, to replace the scene's."""
 
     def __init__(self, view: StudyView) -> None:
         super().__init__()
@@ -163,13 +163,13 @@ class AnswerForm(StudyView):
             self.refresh()
         else:
             checked = replace(self.settings.answer, checked=filled)
-            self.keep("Type an answer", self, answer=checked)
+            self.edit_settings("Type an answer", self, answer=checked)
 
     def _type(self, name: str, text: str) -> None:
-        """The part's verdict goes, because it must not stand beside text that it has not judged."""
+        """Store a part's text and drop its verdict, which was for the earlier text."""
         typed = self.settings.answer
         typed = replace(typed, checked=typed.checked - {name}, **{name: text})
-        self.keep("Type an answer", self, answer=typed)
+        self.edit_settings("Type an answer", self, answer=typed)
 
     def _switch(self) -> None:
         if is_hidden(self.document):
@@ -186,7 +186,7 @@ class AnswerForm(StudyView):
             colour = theme.good if name in marks and marks[name].optimal else theme.bad
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             label.setPalette(palette)
-        self.note.setText(reason or numbering(self.document))
+        self.note.setText(reason or numbering_warning(self.document))
         self.note.setVisible(bool(self.note.text()))
         self._list_points()
         name, verdict = self._shown()

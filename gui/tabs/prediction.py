@@ -1,4 +1,4 @@
-"""The Predict stage: a file of new rows, typed points, and the way on to code."""
+"""The view that predicts new points, typed or from a file, and offers a scikit-learn script."""
 
 from functools import partial
 

@@ -17,6 +17,8 @@ from .result_view import ResultView
 from .sheet import Line, Sheet, heading
 
 _LARGEST_SQUARE = 8
+_NO_W = "There is no hard margin: no w satisfies the rows of points {} together."
+_NO_W_AND_B = "There is no hard margin: no w and b satisfy the rows of points {} together."
 
 
 class _QPView(ResultView[WrittenQP]):
@@ -41,8 +43,7 @@ class _QPView(ResultView[WrittenQP]):
             return "The active rows are marked once the problem is solved."
         if solution.witness:
             points = ", ".join(map(self.number, sorted(solution.witness.rows)))
-            unknowns = "w and b satisfy" if solution.problem.bias else "w satisfies"
-            return f"There is no hard margin: no {unknowns} the rows of points {points} together."
+            return (_NO_W_AND_B if solution.problem.bias else _NO_W).format(points)
         return status_sentence(solution, self.scene.names)
 
 

@@ -43,8 +43,9 @@ def why_no_optimum(document: Document) -> str:
 
 
 class ResultView(StudyView, Generic[Result]):
-    """`build` calls `arrange`, and `refresh` calls `ask`. The result then reaches `show_result`.
+    """A study view that shows the result of a job.
 
+    `build` calls `arrange`, and `refresh` calls `ask`. The result then reaches `show_result`.
     If `refresh` or the job raises an InputError, its message is shown in the result's place.
     """
 
@@ -119,7 +120,7 @@ class ResultView(StudyView, Generic[Result]):
         self.show_again()
 
     def take_older_result(self, found: Result) -> None:
-        """A job ended after a newer one began. It is shown, so that a long drag has movement."""
+        """Show an outdated job's result under the veil, so that the view moves in a long drag."""
         if self.task.busy:
             self.found = found
             self.area.show_body(veiled=True)

@@ -1,4 +1,4 @@
-"""The Test stage's first view: the scores on the training set and on the test set."""
+"""The view of a model's scores and confusion matrix, on the training set and the test set."""
 
 import math
 from functools import partial
@@ -64,7 +64,7 @@ class Confusion(QWidget):
     ) -> None:
         """`of` names the points: "test" or "training"."""
         theme, counts, size = self.document.appearance.theme, score.confusion, len(names)
-        totals, wrong = counts.sum(axis=1), counts * ~np.eye(size, dtype=np.bool_)
+        totals, wrong = counts.sum(axis=1), counts - np.diag(counts.diagonal())
         crowded = size > _MOST_NUMBERED
 
         def cell(i: int, j: int) -> Cell:
@@ -163,7 +163,7 @@ class ScoresView(ScoredView[Evaluation]):
             self.confusion.show_score(score, trained.classes, name, cell)
 
     def _choose_set(self, name: str) -> None:
-        self.keep("Choose the set", training_confusion=name == "training")
+        self.edit_settings("Choose the set", training_confusion=name == "training")
 
     def _choose_cell(self, truth: int, predicted: int) -> None:
         if self.up_to_date:

@@ -62,7 +62,7 @@ def paint_captioned(
 
 
 def margin_caption(dichotomy: Dichotomy, margin: str) -> str:
-    """Whether the dichotomy reaches ρ, and its `margin` if some line separates it."""
+    """A caption: ✓ or ✗ for reaching ρ, and then `margin` if some line separates the points."""
     return f"{'✓' if dichotomy.reaches else '✗'} {margin if dichotomy.margin else 'no line'}"
 
 
@@ -81,6 +81,8 @@ class _DiscDrawing(Drawing):
 
 
 class Disc(_DiscDrawing):
+    """The chosen dichotomy, enlarged, with points that can be dragged."""
+
     moved = Signal(int, object)
     """A point, and where it is wanted."""
 
@@ -134,7 +136,7 @@ class DichotomyGallery(_DiscDrawing):
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
     def enlarge(self, scale: float) -> None:
-        """Its cells have a fixed height, so larger captions would leave no room for the discs."""
+        """Do nothing: in cells of a fixed height, larger captions would crowd out the discs."""
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.cell(max(0, len(self.dichotomies) - 1)).bottom() + 1)
@@ -166,7 +168,7 @@ class DichotomyGallery(_DiscDrawing):
 
 
 class ShatteringView(StudyView):
-    """Its points lie in the unit disc, and have nothing to do with the training points."""
+    """The dichotomies of three or four points in the unit disc, which are not the scene's."""
 
     of_a_pair = False
 
@@ -212,13 +214,13 @@ class ShatteringView(StudyView):
         X, name = self.X, "four_points" if self.view_name == "four" else "three_points"
         X[row] = into_disc(point)
         points = tuple(map(tuple, X.tolist()))
-        self.keep("Move point", self.disc.edit_token, **{name: points})
+        self.edit_settings("Move point", self.disc.edit_token, **{name: points})
 
     def _pick(self, dichotomy: int) -> None:
-        self.keep("Choose a dichotomy", self.gallery, dichotomy=int(dichotomy))
+        self.edit_settings("Choose a dichotomy", self.gallery, dichotomy=int(dichotomy))
 
     def _set_rho(self, rho: float) -> None:
-        self.keep("Set ρ", self.slider.gesture, least_margin=rho)
+        self.edit_settings("Set ρ", self.slider.gesture, least_margin=rho)
 
     def refresh(self) -> None:
         look = self.fractions, self.theme

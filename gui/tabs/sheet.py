@@ -23,6 +23,8 @@ _BRACKET = 8  # pixels that keep a matrix clear of the one before it
 
 @dataclass(frozen=True)
 class Line:
+    """One row of a `Sheet`."""
+
     cells: Sequence[str]
     """Plain text. The first is set left and the others right; one alone spans the sheet."""
     points: tuple[int, ...] = ()
@@ -66,7 +68,7 @@ def shortened(name: str) -> str:
 
 
 def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list[Line]]:
-    """As many of the rows as can be read, the selected ones among them, and a line for the rest."""
+    """About `most` of the rows, selected ones preferred; and a line “and n more” if needed."""
     if len(rows) == most + 1:  # that line would take the room of the last row
         most += 1
     shown = rows[np.argsort(~np.isin(rows, selection), kind="stable")[:most]]
@@ -75,7 +77,7 @@ def listed(rows: Rows, selection: Rows, most: int = 12) -> tuple[list[int], list
 
 
 class Sheet(QAbstractScrollArea):
-    """Paints its `Line`s itself, because a label for each number would lay out on every drag."""
+    """A table of `Line`s. It paints them itself, because labels would lay out on every drag."""
 
     def __init__(self, document: Document, name: str, tip: str, tallest: int = 20) -> None:
         """With more lines than `tallest`, it scrolls under its first."""
@@ -103,7 +105,7 @@ class Sheet(QAbstractScrollArea):
         self._measure()
 
     def _measure(self) -> None:
-        """Columns only ever widen, so that numbers stay where they are as they change."""
+        """Set the columns' widths and the scroll bars. Columns only widen, so numbers stay put."""
         font = self.font()
         font.setBold(any(line.lit for line in self.lines))
         advance = QFontMetrics(font).horizontalAdvance
@@ -129,7 +131,7 @@ class Sheet(QAbstractScrollArea):
 
     @property
     def _smallest(self) -> float:
-        """Type comes in whole pixels, and columns must shrink no more than it does."""
+        """The least factor by which type, and so a column, may shrink. Type has whole pixels."""
         pixels = self.fontInfo().pixelSize()
         return math.ceil(_SMALLEST * pixels) / pixels
 
@@ -139,7 +141,7 @@ class Sheet(QAbstractScrollArea):
 
     @property
     def _lines_in_view(self) -> int:
-        """Up to `tallest`, but fewer where a slide has no room for them."""
+        """How many lines show: up to `tallest`, but fewer where a slide has no room for them."""
         fitting = max(2, self.height() // self.line_height)
         return min(len(self.lines), self.tallest, fitting)
 
@@ -220,7 +222,7 @@ class Sheet(QAbstractScrollArea):
                 painter.drawText(cell, side | _ALIGN.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
     def _points(self, number: int) -> list[int]:
-        """Lines that are out of date may name points that are gone."""
+        """The points of a line, without any that no longer exist."""
         points = self.lines[number].points if 0 <= number < len(self.lines) else ()
         return [point for point in points if point < len(self.document.scene.data)]
 

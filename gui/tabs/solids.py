@@ -34,6 +34,7 @@ STAGE = View(-1.43, 1.43, -1.45, 1.45)
 def paint_lift(
     canvas: Canvas, frame: Frame, lift: Lift, linked_points: LinkedPoints | None = None
 ) -> None:
+    """Paint the floor, the surface z = height(x), the separating plane and the raised points."""
     theme, display, pose = canvas.theme, frame.scene.display, frame.scene.display.pose
     rise = pose.rise if lift.title else 0.0
     floor = -0.5 * (_GAP + _TALL) * rise
@@ -61,7 +62,7 @@ def paint_lift(
         _shade(canvas, pose, raised(part.corners), part, slopes, colour_of(side), rise)
 
     for side, part in lift.ground.items():
-        _flood(canvas, pose.seen(dropped(part.corners)), part, faded(colour_of(side), 0.1))
+        _fill_patches(canvas, pose.seen(dropped(part.corners)), part, faded(colour_of(side), 0.1))
     rim = dropped(np.column_stack([_RIM.real, _RIM.imag]))
     canvas.curve(pose.seen(rim), canvas.pen(faded(theme.ink, 0.3), 1))
     paint_cuts(onto=False)
@@ -136,7 +137,7 @@ def _shade(
     colour: str,
     strength: float,
 ) -> None:
-    """Patches that are lit alike are filled as one path: that is quick, and leaves no seams."""
+    """Paint lit patches. Those of one shade are one path, which is quick and leaves no seams."""
     normals = np.column_stack([-slopes, np.ones(len(slopes))]) @ pose.axes.T
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     facing = np.where(normals[:, 2] > 0, 1, -1)
@@ -145,10 +146,10 @@ def _shade(
     for group in np.unique(groups).tolist():
         part = groups == group
         fill = faded(colour, strength * (0.13 + 0.2 * (group // 2) / _SHADES))
-        _flood(canvas, seen[part], Patches(corners[part], patches.owners[part]), fill)
+        _fill_patches(canvas, seen[part], Patches(corners[part], patches.owners[part]), fill)
 
 
-def _flood(canvas: Canvas, places: Floats, patches: Patches, colour: Colour) -> None:
+def _fill_patches(canvas: Canvas, places: Floats, patches: Patches, colour: Colour) -> None:
     if len(places):
         x, y = canvas.viewport.to_pixels(places).T
         path = arrayToQPath(x, y, patches.joined, finiteCheck=False)

@@ -1,4 +1,4 @@
-"""The Split stage: where the test set comes from."""
+"""The view that makes a test set: by a split, from a file, or from an example's generator."""
 
 from collections.abc import Callable
 

@@ -14,12 +14,12 @@ from marginlab.solver.study.tabs import TABS, locate
 from .controls import prose, stack
 from .result_view import ResultArea
 from .sheet import Sheet
-from .study_view import StudyView, contained
+from .study_view import StudyView, reporting_exceptions
 
 
 class StudyTab(StudyView):
-    """A view that does not apply, or that would give a hidden answer away, is replaced by the
-    reason. No view has to see to that itself."""
+    """Shows the chosen view; or else why it does not apply, or would give a hidden answer away. No
+    view has to check that itself."""
 
     turned = Signal()
     """Another view was chosen."""
@@ -28,7 +28,7 @@ class StudyTab(StudyView):
         super().__init__(document)
         self.name, self.listings = name, TABS[name].views
         self._widgets: dict[str, StudyView] = {}
-        """Those that have been built, by their `ViewListing.widget`."""
+        """The views that have been built, by their `ViewListing.widget`."""
         groups: dict[str, dict[str, tuple[str, str]]] = {}
         for view, listing in self.listings.items():
             members = groups.setdefault(listing.group or listing.title, {})
@@ -84,7 +84,7 @@ class StudyTab(StudyView):
     def _build(self, path: str) -> StudyView:
         module, _, kind = path.partition(".")  # imported late, to keep the start quick
         made = StudyView(self.document)  # stays if the view fails to be built, so it fails once
-        with contained():
+        with reporting_exceptions():
             make: type[StudyView] = getattr(import_module(f".{module}", __package__), kind)
             made = make(self.document)
         made.commanded.connect(self.commanded)
@@ -98,15 +98,14 @@ class StudyTab(StudyView):
         self.reason.setVisible(bool(obstacle))
         self.view.setVisible(not obstacle)
 
-    def unfold(self) -> None:
-        self.view.unfold()
+    def play_animation(self) -> None:
+        self.view.play_animation()
 
     def caption(self) -> str:
         return self.view.caption()
 
     def show_bare(self, view: str | None, also: tuple[type[QWidget], ...] = ()) -> None:
-        """For a lesson, which chooses and explains by itself: without the view's settings and
-        remarks, or any widget of the kinds in `also`."""
+        """Show a view for a lesson: without settings, remarks or widgets of the kinds in `also`."""
         self.show_view(view)
         self._heading.hide()
         for part in self.view.findChildren(QWidget):

@@ -30,7 +30,7 @@ _CHART_TYPE = 15
 
 
 @contextmanager
-def contained() -> Iterator[None]:
+def reporting_exceptions() -> Iterator[None]:
     """Report an exception at once. One that escapes a show event stays pending in PySide, and
     fails the overrides of every other widget that the same layout pass calls."""
     try:
@@ -70,7 +70,7 @@ class StudyView(QWidget):
     def follow_selection(self) -> None:
         """The selection or the hovered point changed."""
 
-    def unfold(self) -> None:
+    def play_animation(self) -> None:
         """Play the view's animation, if it has one."""
 
     def stop(self) -> None:
@@ -102,7 +102,7 @@ class StudyView(QWidget):
         """Make these changes to the scene, as one step of Undo. The views then refresh."""
         self.document.edit(label, lambda scene: scene.but(**changes), gesture)
 
-    def keep(self, label: str, gesture: object = None, **changes: Any) -> None:
+    def edit_settings(self, label: str, gesture: object = None, **changes: Any) -> None:
         """Make these changes to the `settings`, as one step of Undo."""
         self.document.edit(label, lambda s: s.but(study=replace(self.settings, **changes)), gesture)
 
@@ -153,6 +153,7 @@ class StudyView(QWidget):
         return f"{caption_of(scene)} “{names.positive}” (+1) against “{names.negative}” (−1)."
 
     def fixed(self, value: float) -> str:
+        """The value as text for a column of numbers."""
         return show_fixed(value, self.fractions)
 
     def rows(self, *points: int) -> tuple[int, ...]:
@@ -165,7 +166,7 @@ class StudyView(QWidget):
         return "".join(str(row + 1) for row in self.rows(point))
 
     def alpha_name(self, point: int) -> str:
-        """α with that number as its subscript."""
+        """The name of a point's multiplier, such as α₃, numbered as in the table."""
         return "α" + "".join(subscript(row + 1) for row in self.rows(point))
 
     def sketch(self, sketch: Sketch | None) -> None:
@@ -180,7 +181,7 @@ class StudyView(QWidget):
             self.document.changed.connect(self.follow)
             self.document.appearance.changed.connect(self.follow)
             self.document.pointed.connect(self._follow_pointer)
-            with contained():
+            with reporting_exceptions():
                 self.follow()
                 self._follow_pointer()
 

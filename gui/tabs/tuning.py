@@ -1,4 +1,4 @@
-"""The Tune stage: a grid search by validation error, and a table of the model at each setting."""
+"""The tuning views: a grid search by validation error, and a table of the model at each setting."""
 
 import math
 from collections.abc import Callable
@@ -29,7 +29,7 @@ from .tuning_form import TuningForm
 _MOST_RANKED = 60
 
 
-def _dashes(failures: set[Status]) -> list[str]:
+def _note_on_dashes(failures: set[Status]) -> list[str]:
     """The sentence that explains the dashes, if there are any."""
     reasons = ", ".join(sorted(status.replace("_", " ") for status in failures))
     return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
@@ -61,6 +61,8 @@ class _GridView(LongWorkView[Result]):
 
 
 class SearchView(_GridView[SearchResults]):
+    """The grid search: a map of validation errors, a validation curve and the best settings."""
+
     def build(self) -> None:
         document, self.form, self.notes = self.document, TuningForm(self), prose()
         self._along: Rows = np.empty(0, np.intp)
@@ -113,7 +115,9 @@ class SearchView(_GridView[SearchResults]):
                 title += " They differ in size, so their mean can differ from the total above."
             self.folds_title.setText(title)
             self.folds.show_lines([heading(*names), *map(Line, rows)])
-        notes = _dashes(set(results.failures.values())) + remarks_on(results, task, validation)
+        notes = _note_on_dashes(set(results.failures.values())) + remarks_on(
+            results, task, validation
+        )
         if by_folds:
             notes.append("An error bar is the score ± one standard deviation (std) of the folds.")
         self.notes.setText(" ".join(notes))
@@ -210,6 +214,8 @@ def _loss_text(score: AnyScore | None) -> str:
 
 
 class ComparisonView(_GridView[Comparison]):
+    """A table of the model's errors and support vectors at each setting of the grid."""
+
     def build(self) -> None:
         self.form, self.notes = TuningForm(self), prose()
         self.sheet = Sheet(self.document, "The model at each setting", "Click a line to apply it")
@@ -241,5 +247,5 @@ class ComparisonView(_GridView[Comparison]):
         self.sheet.show_lines(lines)
         if any(row.training and row.status == Status.NOT_CONVEX for row in rows):
             notes.append(SOME_UNPROVED)
-        notes += _dashes({row.status for row in rows if not row.training})
+        notes += _note_on_dashes({row.status for row in rows if not row.training})
         self.notes.setText(" ".join(notes))

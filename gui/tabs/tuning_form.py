@@ -28,7 +28,7 @@ _EXAMPLES = {
 
 
 class TuningForm(QWidget):
-    """A list that is left empty stands for the usual values, which it shows in grey."""
+    """The form for a grid search. An empty list stands for the usual values, shown in grey."""
 
     def __init__(self, view: StudyView) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class TuningForm(QWidget):
         self._labels = {name: plain_label(symbol) for name, symbol in SYMBOLS.items()}
         tip, symbols = "γ = 1/(2σ²). A course may ask for either", {False: "γ", True: "σ"}
         self.width_name = Options(
-            "γ or σ", tip, symbols, lambda on: view.keep("γ or σ", by_sigma=on)
+            "γ or σ", tip, symbols, lambda on: view.edit_settings("γ or σ", by_sigma=on)
         )
         self.width_name.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         tip = "Which points each setting is scored on"
@@ -55,7 +55,8 @@ class TuningForm(QWidget):
         self._by, grid = plain_label("Score by"), QGridLayout(self)
         for line, (name, field) in enumerate(self.fields.items()):
             field.entered.connect(partial(self._type, name))
-            line -= name in ("sigma", "degree")  # γ and σ take turns in one line
+            if name in ("sigma", "degree"):  # γ and σ take turns in one line
+                line -= 1
             grid.addWidget(self._labels[name], line, 0)
             grid.addWidget(field, line, 1)
             if name == "gamma":
@@ -114,9 +115,9 @@ class TuningForm(QWidget):
                 widget.setVisible(shown)
 
     def _choose_kind(self, kind: str) -> None:
-        self._view.keep("Set Validation", validation=kind)
+        self._view.edit_settings("Set Validation", validation=kind)
 
     def _type(self, name: str, text: str) -> None:
-        """Even a list with a mistake stays, to be corrected. The view says what is wrong."""
+        """Store a typed list, even with a mistake, to be corrected. The view says what is wrong."""
         grid = replace(self._view.settings.grid, **{name: text})
-        self._view.keep("Set the grid", grid=grid)
+        self._view.edit_settings("Set the grid", grid=grid)

@@ -29,12 +29,14 @@ _REACH = 6  # pixels
 _MOST_LABELLED = 12
 
 
-def _yours(scene: Scene) -> Hyperplane | None:
+def _own_line(scene: Scene) -> Hyperplane | None:
     on = "own_line" in scene.display.overlays and len(scene.data.features) == 2
     return line_of(scene) if on else None
 
 
 class WeightPlane(Plane):
+    """The plane of (w₁, w₂), with each constraint's line, the feasible region and the optimum."""
+
     shift_step = 10
 
     def __init__(self, document: Document) -> None:
@@ -94,7 +96,7 @@ class WeightPlane(Plane):
             canvas.arrow((0, 0), best, canvas.pen(theme.ink, 2))
             canvas.rings(best, 4.5, canvas.pen(theme.paper, 1), theme.ink)
             canvas.tag(best, "optimum", theme.ink, 14)
-        if yours := _yours(scene):
+        if yours := _own_line(scene):
             _circle(canvas, math.hypot(*yours.weights), theme.accent, 1.2, DASHED)
             canvas.rings(yours.weights, 7, canvas.pen(theme.paper, 1.5), theme.accent)
             canvas.tag(yours.weights, "your w", theme.accent, 14, 10)
@@ -109,11 +111,13 @@ class WeightPlane(Plane):
         return rows[space.points[drawn[away.argmin()]]] if away.min() <= _REACH else rows[:0]
 
     def put(self, w: Floats, gesture: object, b: float | None = None) -> None:
+        """Give Your Line this w, and this b or else the picture's."""
+
         def change(scene: Scene) -> Scene:
             assert self.space
             held = self.space.b if b is None else b
             line = midway(scene.problem(), w) if held is None else Hyperplane(w, held)
-            if _yours(scene) is None:  # the optimum is in view already
+            if _own_line(scene) is None:  # the optimum is in view already
                 scene = scene.with_overlay("own_line", True).but(revealed=True)
             return with_line(scene, line)
 
@@ -155,7 +159,7 @@ class WeightSpaceView(ResultView[WeightSpace]):
         self.plane.current, self.plane.optimum = False, self.optimum
         problem = self.needed_solution().problem
         if self.view_name == "one_b":
-            self.ask(at_one_b, problem, self.optimum, _yours(self.scene))
+            self.ask(at_one_b, problem, self.optimum, _own_line(self.scene))
         else:
             self.ask(at_any_b, problem, self.optimum)
 

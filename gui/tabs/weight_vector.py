@@ -26,6 +26,8 @@ _FARTHEST = 4  # times the points' spread; an origin beyond that is left out of 
 
 
 class ArrowPlane(Plane):
+    """Draws the terms of w = ΣαₙyₙΦ(xₙ) as arrows, head to tail."""
+
     arrows: ArrowSum | None = None
     """None while it is out of date."""
 

@@ -20,7 +20,7 @@ from marginlab.solver.working.notation import Paragraph, WorkedLine
 from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
 
 from .controls import button, in_row, prose
-from .own_answer import PointsLine, is_hidden, numbering, reveal
+from .own_answer import PointsLine, is_hidden, numbering_warning, reveal
 from .result_view import ResultView
 
 _ALL = 99
@@ -35,7 +35,7 @@ class Typeset:
 
 
 def typeset_working(optimum: Optimum, size: int, colour: str) -> Typeset:
-    """For the worker: it can take seconds."""
+    """The worked solution with its formulas typeset. It can take seconds, so a worker runs it."""
     worked = worked_solution(optimum)
     lines = [line for step in worked.steps for line in step.lines]
     equations: dict[WorkedLine, Equation] = {
@@ -44,7 +44,7 @@ def typeset_working(optimum: Optimum, size: int, colour: str) -> Typeset:
     return Typeset(worked, equations, size)
 
 
-class Steps(QAbstractScrollArea):
+class StepsArea(QAbstractScrollArea):
     """The steps, typeset one below the other."""
 
     chosen = Signal(int)
@@ -82,14 +82,14 @@ class Steps(QAbstractScrollArea):
         self._lay_out()
 
     def box_of(self, step: int) -> QRectF:
-        """From the top of the first step."""
+        """The rectangle around a step, measured from the top of the first step."""
         whole = QRectF()
         for (place, _), box in zip(self._blocks, self._boxes, strict=True):
             whole = whole.united(box) if place == step else whole
         return whole
 
     def scroll_to(self, step: int) -> None:
-        """Show all of it, or else its beginning."""
+        """Scroll until the whole step shows, or else its beginning."""
         box, bar = self.box_of(step), self.verticalScrollBar()
         bar.setValue(round(min(box.top(), max(bar.value(), box.bottom() - bar.pageStep()))))
 
@@ -137,7 +137,7 @@ class WorkingView(ResultView[Typeset]):
         export = partial(self.commanded.emit, "export.paper.worked")
         self.save = button("Save…", "Export it as PDF or LaTeX", export)
         self.place, self.note = prose(), prose()
-        self.points, self.steps = PointsLine(self), Steps(self.document)
+        self.points, self.steps = PointsLine(self), StepsArea(self.document)
         self.steps.chosen.connect(self._light)
         row = in_row(self.back, self.next, self.all, self.place, self.save, stretch=(0, 0, 0, 1))
         self.arrange(row, self.steps, self.note, above=[self.points])
@@ -156,7 +156,7 @@ class WorkingView(ResultView[Typeset]):
         worked = self.found.worked
         if count > worked.statement_steps and is_hidden(self.document):
             reveal(self.document)
-        self.keep("Show steps", self, worked_steps=max(1, min(count, len(worked.steps))))
+        self.edit_settings("Show steps", self, worked_steps=max(1, min(count, len(worked.steps))))
 
     def _light(self, step: int) -> None:
         self.current = step
@@ -176,7 +176,7 @@ class WorkingView(ResultView[Typeset]):
         self.back.setEnabled(self.count > 1)
         for forward in (self.next, self.all):
             forward.setEnabled(self.count < total)
-        self.note.setText(f"{worked.note} {numbering(self.document)}".strip())
+        self.note.setText(f"{worked.note} {numbering_warning(self.document)}".strip())
         self.note.setVisible(bool(self.note.text()))
         if self.up_to_date:
             step = worked.steps[self.current]

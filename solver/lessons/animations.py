@@ -65,6 +65,7 @@ def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
 
 
 def stills(scene: Scene, what: str) -> list[Still]:
+    """The frames of the animation `what`, which is a key of ANIMATIONS."""
     if what in _REACH:
         return list(_sweep(scene.but(saved_boundaries=(), side_by_side=False, revealed=True), what))
     return list(_steps(scene) if what == "solver" else _lift(scene))

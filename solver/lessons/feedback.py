@@ -44,8 +44,8 @@ def _on_number(question: QuestionText, reply: str) -> Feedback:
     count = len(question.answer)
     typed = parse_numbers(reply.strip().removeprefix("="), single=count == 1)
     if len(typed.values) != count:
-        wanted = "one number" if count == 1 else f"{count} numbers, with commas between them"
-        return Feedback(False, f"Type {wanted}.")
+        several = f"Type {count} numbers, with commas between them."
+        return Feedback(False, "Type one number." if count == 1 else several)
     if _agrees(typed, question.answer):
         return Feedback(True)
     for value, why in question.mistakes:

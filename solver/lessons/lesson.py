@@ -239,7 +239,7 @@ class Lesson:
         return next(section for section in self.sections if index in section)
 
     def so_far(self, index: int) -> tuple[Slide, ...]:
-        """The slides of its section, up to this one."""
+        """The slides of a slide's section, up to and including that slide."""
         return self.slides[self.section_at(index).start : index + 1]
 
     def number_at(self, index: int) -> int:

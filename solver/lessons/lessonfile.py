@@ -192,7 +192,7 @@ def lesson_text(lesson: Lesson) -> str:
     whole: dict[str, Any] = {"format": FORMAT, "version": FORMAT_VERSION, "title": lesson.title}
     texts = " ".join(text for slide in lesson.slides for text in slide.texts)
     images = {name: b64encode(png).decode() for name, png in lesson.images.items() if name in texts}
-    whole |= _present({"sections": sections, "images": images})
+    whole |= _without_empty({"sections": sections, "images": images})
     text = json.dumps(whole, ensure_ascii=False, indent=2) + "\n"
     # A point, or a list of names, is put back on one line.
     return _INNERMOST_LIST.sub(lambda it: re.sub(r"\n *", "", it[0].replace(",\n", ", \n")), text)
@@ -201,7 +201,7 @@ def lesson_text(lesson: Lesson) -> str:
 def _section_to_json(slides: tuple[Slide, ...]) -> dict[str, Any]:
     first, scene = slides[0], scenefile.scene_to_json(slides[0].scene)
     usual = scenefile.scene_to_json(Scene()) | {"version": _SCENE_VERSION, "points": None}
-    return _present({key: getattr(first, key) for key in _HEADING}) | {
+    return _without_empty({key: getattr(first, key) for key in _HEADING}) | {
         "slides": [_slide_to_json(*pair) for pair in pairwise((Slide(first.scene), *slides))],
         "scene": _differences(scene, usual),
     }
@@ -211,7 +211,7 @@ def _slide_to_json(before: Slide, slide: Slide) -> dict[str, Any]:
     given = _differences(_slide_fields(slide), _slide_fields(_blank_after(before, slide.scene)))
     if slide.scene is not before.scene:
         new, old = (scenefile.scene_to_json(each.scene) for each in (slide, before))
-        given |= _present({"set": _differences(new, old)})
+        given |= _without_empty({"set": _differences(new, old)})
     return given
 
 
@@ -222,7 +222,9 @@ def _slide_fields(slide: Slide) -> dict[str, Any]:
     for key in ("math", "numbers"):  # a tab would read as a lone backslash
         given[key] = " ".join(given[key].split())
     if ask := given["ask"]:
-        given["ask"] = _present(ask | {"choices": [_present(each) for each in ask["choices"]]})
+        given["ask"] = _without_empty(
+            ask | {"choices": [_without_empty(each) for each in ask["choices"]]}
+        )
     return given
 
 
@@ -230,5 +232,5 @@ def _differences(new: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in new.items() if value != old[key]}
 
 
-def _present(given: dict[str, Any]) -> dict[str, Any]:
+def _without_empty(given: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in given.items() if value}

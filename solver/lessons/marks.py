@@ -1,4 +1,4 @@
-"""Works out where a lesson's marks lie on the plot."""
+"""Works out where a lesson's marks (labelled points, arrows and circles) lie on the plot."""
 
 from collections.abc import Mapping
 from contextlib import suppress

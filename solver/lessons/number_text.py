@@ -23,7 +23,7 @@ class NumberText:
 
     def words(self, value: Any) -> str:
         if np.ndim(value):
-            return f"({', '.join(self._some(value))})"
+            return f"({', '.join(self._first_few(value))})"
         if isinstance(value, bool | np.bool_):
             return "yes" if value else "no"
         return str(value) if isinstance(value, str) else self.number(float(value))
@@ -38,7 +38,7 @@ class NumberText:
         self.rounded |= not short
         return show(value, digits=_MOST_EXACT_DIGITS if short else _DIGITS)
 
-    def _some(self, values: Any) -> list[str]:
+    def _first_few(self, values: Any) -> list[str]:
         """The first few values as text, and “…” if there are more."""
         texts = [self.words(value) for value in values[:_MOST_LISTED]]
         return [*texts, "…"] if len(values) > _MOST_LISTED else texts
@@ -53,7 +53,7 @@ class NumberText:
 
     def terms(self, values: Any) -> str:
         """A sum, written out without its zeros."""
-        first, *rest = self._some([value for value in values if np.any(value)]) or ["0"]
+        first, *rest = self._first_few([value for value in values if np.any(value)]) or ["0"]
         return first + "".join(f" − {t[1:]}" if t[0] == "−" else f" + {t}" for t in rest)
 
     def equation(self, w: Any, b: float) -> str:
@@ -68,8 +68,8 @@ class NumberText:
         return text or "0"
 
     def points(self, numbers: Any) -> str:
-        """As in “points 1, 2 and 3”."""
-        *others, last = self._some(numbers)
+        """The points' numbers as a phrase, such as “points 1, 2 and 3”."""
+        *others, last = self._first_few(numbers)
         return f"points {', '.join(others)} and {last}" if others else f"point {last}"
 
     def counted(self, count: float, noun: str) -> str:

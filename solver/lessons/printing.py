@@ -52,7 +52,7 @@ class Picture:
 @dataclass(frozen=True, eq=False)
 class PrintedSlide:
     index: int
-    """Among the lesson's slides."""
+    """The slide's index in the lesson."""
     text: SlideText
     picture: Picture | None
     question_number: int = 0
@@ -66,7 +66,7 @@ class KeyEntry:
     asked: PrintedSlide
     answer: SlideText = field(default_factory=SlideText)
     pictures: list[Picture] = field(default_factory=list)
-    """Those that were held back, because they might show the answer."""
+    """The pictures that were held back, because they might show the answer."""
 
 
 def printed_slides(

@@ -223,7 +223,8 @@ def _same_points(solved: SolvedScene) -> bool:
 
 
 def _unchanged(solved: SolvedScene) -> Value:
-    """The formulation and the method are ignored, because they cannot change an answer."""
+    """Whether the points and the model are as written. The formulation and the method are ignored,
+    because they cannot change an answer."""
     ours, theirs = (
         scene.but(formulation="dual", method=None).model
         for scene in (solved.scene, solved.written or solved.scene)
@@ -337,7 +338,7 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "own_errors": ("Your errors", lambda s: len(s.own_scores.errors)),
     "own_objective": ("Your objective", lambda s: s.own_scores.objective),
 }
-"""Each one's label and value. Lesson files use the names, so none may go or change its meaning."""
+"""Each quantity's label and value. Lesson files use the names, so none may go or change meaning."""
 
 OF_POINT: dict[str, tuple[str, Callable[[SolvedScene, int], Value]]] = {
     "number": ("Number", lambda s, row: row + 1),
@@ -358,4 +359,4 @@ OF_POINT: dict[str, tuple[str, Callable[[SolvedScene, int], Value]]] = {
     "needed": ("Need", _moves),
     "moves_without": ("Removal", lambda s, n: "it moves f" if _moves(s, n) else "no change"),
 }
-"""The same for a row of the data: `alpha[3]`. Alone, `alpha` lists every training point's value."""
+"""The quantities of one point, as in `alpha[3]`. Alone, `alpha` lists every training point's."""

@@ -8,7 +8,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 def carried(now: Scene, before: Scene, after: Scene) -> Scene:
-    """Returns `now` with the changes that turn `before` into `after`, and with its own edits."""
+    """The user's scene `now`, with the changes that turn `before` into `after` made to it."""
     if now.same_as(before):
         return after
     changes: dict[str, Any] = {}
@@ -34,7 +34,7 @@ def carried(now: Scene, before: Scene, after: Scene) -> Scene:
 def between(start: Scene, end: Scene, share: float) -> Scene:
     """The scene that lies `share` (0 to 1) of the way from `start` to `end`, for an animation."""
     old, new = start.model, end.model
-    changes: dict[str, Any] = {"display": _mixed(start.display, end.display, share)}
+    changes: dict[str, Any] = {"display": _interpolated(start.display, end.display, share)}
     if start.data.X.shape == end.data.X.shape and not start.data.same_rows(end.data):
         changes["X"] = start.data.X + share * (end.data.X - start.data.X)
     if not (old.hard or new.hard) and old.C != new.C:
@@ -45,12 +45,14 @@ def between(start: Scene, end: Scene, share: float) -> Scene:
     return end.but(**changes)
 
 
-def _mixed(old: Any, new: Any, share: float) -> Any:
+def _interpolated(old: Any, new: Any, share: float) -> Any:
     if isinstance(old, float) and isinstance(new, float):
         return old + share * (new - old)
     if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
-        return tuple(_mixed(a, b, share) for a, b in zip(old, new, strict=True))
+        return tuple(_interpolated(a, b, share) for a, b in zip(old, new, strict=True))
     if is_dataclass(new) and not isinstance(new, type) and type(old) is type(new):
         names = (each.name for each in fields(new))
-        return replace(new, **{n: _mixed(getattr(old, n), getattr(new, n), share) for n in names})
+        return replace(
+            new, **{n: _interpolated(getattr(old, n), getattr(new, n), share) for n in names}
+        )
     return new

@@ -76,7 +76,8 @@ class Iterate(NamedTuple):
 
 
 class Algorithm:
-    """`order` lists the points as each pass visits them, and `rate` is the learning rate η."""
+    """The base class of the training algorithms. `order` lists the points as each pass visits them,
+    and `rate` is the learning rate η."""
 
     dual = False
     """Whether it maximises D(α), and does not minimise P(w, b)."""

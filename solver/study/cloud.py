@@ -22,7 +22,7 @@ _THINNEST = 0.45  # side of the box, beside the longest
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """In the picture's own units, where a point p stands for middle + unit·p."""
+    """3-D points and their boundary, in units where a point p stands for middle + unit·p."""
 
     middle: Floats
     unit: Floats
@@ -43,6 +43,7 @@ class Cloud:
         return cls(middle, unit, half, points)
 
     def cut_by(self, optimum: Optimum | None) -> Self:
+        """The cloud with the optimum's decision boundary, if there is one."""
         if not (optimum and optimum.norm):
             return self
         if optimum.w is None:

@@ -40,7 +40,7 @@ class BiasRule(Enum):
 
 
 class Bias:
-    """How b follows from w."""
+    """Which rule gives b at an optimum, and from which points."""
 
     def __init__(self, answer: Candidate) -> None:
         general, y = answer.problem, answer.problem.y

@@ -1,4 +1,4 @@
-"""What the Test stage shows of a trained model: its scores, its curves and its calibration."""
+"""A trained model's scores, ROC curves and calibration, and logistic regression's beside them."""
 
 import math
 from dataclasses import replace
@@ -22,7 +22,7 @@ from .loss import LogisticRegression
 
 _LOGISTIC = Platt(A=-1, B=0)  # logistic regression's f is the log-odds itself
 MAX_LOGISTIC_FEATURES = 200
-"""With several classes, which need a fit for each pair."""
+"""The limit for several classes, which need a fit for each pair."""
 
 
 class Evaluation:

@@ -144,7 +144,7 @@ class FeaturePicture:
 
 
 class Embedding:
-    """The picture with all the rows X, which may be more than the problem's points, and a grid."""
+    """A `FeaturePicture`, with the places of all the data's rows X and Φ's image of a grid."""
 
     def __init__(
         self, solution: Solution, X: Floats, previous: FeaturePicture | None = None
@@ -191,7 +191,7 @@ def _grid(X: Floats) -> Floats | None:
 
 
 def _coordinates_drawn(problem: Problem) -> int:
-    """How many Φ has, if they are so few that they serve as the axes; or else 0."""
+    """The number of Φ's coordinates, if they are so few that they serve as the axes; or else 0."""
     kernel = problem.kernel
     count = problem.d if kernel.linear else len(kernel.coordinates)
     return count if kernel.name in ("linear", "transform") and count <= 2 else 0
@@ -213,8 +213,8 @@ def _defined(Z: Floats) -> Floats:
 def pull_back(
     shown: FeaturePicture, x: Floats, target: Floats, tolerance: Floats | float = 0.0
 ) -> Floats:
-    """Move x until it is drawn as near to `target` as it can get. Digits that move it by less than
-    `tolerance` in the picture are dropped, so that the table stays readable."""
+    """The point near x that is drawn as near to `target` as it can be. Digits that move it by less
+    than `tolerance` in the picture are dropped, so that the table stays readable."""
     x = _approach(shown, x, target)
     rounded = np.array([*(x.round(digits) + 0.0 for digits in range(13)), x])
     Z = shown.place(rounded)

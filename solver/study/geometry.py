@@ -35,7 +35,8 @@ class Hulls:
         """The hard margin's optimum for the corners, and so for all the points."""
         if optimum:
             # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
-            ends = [np.average(corners, 0, optimum.alpha * (labels == s)) for s in (-1, 1)]
+            alpha = optimum.alpha
+            ends = [np.average(corners, 0, np.where(labels == s, alpha, 0)) for s in (-1, 1)]
             self.bridge, self.distance = np.array(ends), optimum.width
 
 

@@ -71,7 +71,7 @@ class Lift:
             return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + 1e-9)
 
         self.title, self.points = height.title, fitted(points)[:, :3]
-        """The title says what the height is. It is empty where Φ is straight, and nothing rises."""
+        """The title names the height z. It is empty where Φ is linear, and nothing rises."""
         self.net, self.rim = within(raised(_square_grid())), within(mesh[-1:])
         """The plane's grid and the disc's edge, carried onto the surface."""
         cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
@@ -126,6 +126,7 @@ def height_formula(kernel: Kernel) -> str | None:
 
 
 def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height:
+    """The height z as a function of x, with the terms that make f linear in (x₁, x₂, z)."""
     family = kernel.family
     if optimum and not isinstance(optimum.boundary, Hyperplane):
         f, norm = optimum.boundary, optimum.norm

@@ -16,6 +16,8 @@ from .statement import STATEMENTS
 
 @dataclass(frozen=True)
 class Need:
+    """A condition that a scene must meet, with the words for when it does not."""
+
     met: Callable[[Scene], bool]
     wanted: str
     """What is needed, as it follows the word "needs"."""

@@ -60,12 +60,12 @@ def score_line(line: Hyperplane, problem: Problem) -> Scores | None:
 
 
 def scaled(line: Hyperplane, k: float) -> Hyperplane:
-    """(kw, kb): for k > 0, the same line."""
+    """The line (kw, kb), which for k > 0 is the same decision boundary."""
     return line_from((k * float(line.weights[0]), k * float(line.weights[1]), k * float(line.b)))
 
 
 def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
-    """The same line, scaled so that min mₙ = 1."""
+    """The line scaled so that its least functional margin is 1."""
     if not ((scores := score_line(line, problem)) and scores.width):
         raise InputError(
             "Only a line that separates the classes can be scaled to a functional margin of 1."

@@ -52,6 +52,8 @@ class PathSamples:
 
 @dataclass(frozen=True, eq=False)
 class RegularisationPath:
+    """The optimum for every C, as straight pieces between breakpoints."""
+
     breakpoints: Floats
     """Each C, ascending, where some α of the least-norm optimum moves between 0, free and C."""
     hard_from: float | None

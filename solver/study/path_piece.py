@@ -32,6 +32,8 @@ _ONE, _C = np.eye(2)  # the pairs for 1 and for C
 
 @dataclass(frozen=True, eq=False)
 class PathPiece:
+    """The optimum from C = `start` to `end`. Its α, w and slack are pairs (constant, slope)."""
+
     start: float
     end: float
     states: States
@@ -136,7 +138,7 @@ def _solve_equations(
 
 
 def _room_for_b(pairs: Floats, side: Floats, y: Floats, tie: float) -> _Limits:
-    """With no free point, b may lie anywhere in an interval, which must not close."""
+    """The limits on C with no free point: b's interval must not become empty."""
     # Within a class and a state the constants are equal, so the least slope is the tightest.
     groups: list[Mask] = [(side == s) & (y == label) for s in (-1, 1) for label in (-1, 1)]
     tightest = np.array([np.where(g, pairs[:, 1], np.inf).argmin() for g in groups if g.any()])

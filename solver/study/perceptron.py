@@ -17,7 +17,7 @@ _MAX_VISITS = 10_000_000  # for one line; large problems get fewer updates
 
 
 class PerceptronLine:
-    """Where the perceptron ends with η = 1, in the random order of a seed or in the table's."""
+    """The perceptron's final line with η = 1, in the random order of a seed or in the table's."""
 
     def __init__(self, X: Floats, y: Floats, seed: int | np.random.Generator | None) -> None:
         perceptron = Perceptron(Problem(X, y), visiting_order(len(y), seed))
@@ -33,7 +33,7 @@ class PerceptronLine:
 
     @property
     def converged(self) -> bool:
-        """If not, the line is the one with the fewest errors on the way (the pocket algorithm).
+        """Whether the line makes no errors. If not, it is the best on the way (pocket algorithm).
 
         That proves nothing about the points: a small margin can need any number of updates.
         """

@@ -18,8 +18,9 @@ _MOST_TERMS = 6  # of w in a written constraint; the matrix P has them all
 
 
 class WrittenQP:
-    """u holds b, w, the ρ or ε of a ν problem, and ξ, as far as the problem has them. P has the
-    points' constraints first, and then a row for each unknown that may not be negative."""
+    """A problem's matrices A, c, P and r. u holds b, w, the ρ or ε of a ν problem, and ξ, as far as
+    the problem has them. P has the points' constraints first, and then a row for each unknown that
+    may not be negative."""
 
     u: Floats | None = None
     left: Floats | None = None

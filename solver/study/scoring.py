@@ -24,7 +24,8 @@ _MAX_SNAP = 1e-9  # however steep f is, a value farther from 0 or ±1 is left as
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Each array has one entry for each point. NaN stands where a point has no class or no f."""
+    """A decision function's margins, slacks and objective. Each array has one entry for each point,
+    which is NaN where the point has no class or no f."""
 
     f: Floats
     margins: Floats

@@ -15,6 +15,8 @@ _TIE = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it was 
 
 @dataclass(frozen=True, eq=False)
 class Dichotomy:
+    """One labelling y of the points, its maximum-margin line, and whether that `reaches` ρ."""
+
     y: Floats
     margin: float
     """The largest geometric margin: infinite for one class, and 0 if no line separates."""

@@ -8,8 +8,8 @@ from marginlab.solver.problem import Problem
 
 @dataclass(frozen=True, kw_only=True)
 class Statement:
-    """Formulas are in Unicode. Regression has two *sides*: constraints from above, with α and ξ,
-    and from below, with α* and ξ*. The other kinds have one."""
+    """One SVM's primal and dual, as Unicode formulas. Regression has two *sides*: constraints from
+    above, with α and ξ, and from below, with α* and ξ*. The other kinds have one."""
 
     x: str
     """A point in feature space: xₙ or Φ(xₙ)."""
@@ -192,5 +192,5 @@ STATEMENTS: dict[str, Callable[[Problem, str, str], Statement]] = {
     "nu-svr": _nu_svr,
     "one-class": _one_class,
 }
-"""From a problem, its point in feature space and its kernel value. The views that state a problem
-apply to the kinds that are listed here."""
+"""For each kind, what makes its `Statement` from a problem and the symbols for Φ(x) and K. The
+views that state a problem apply to the kinds that are listed here."""

@@ -15,6 +15,8 @@ WHOLE_ANSWER = (
 
 @dataclass(frozen=True)
 class ViewListing:
+    """What is known of a study view before its widget is built."""
+
     title: str
     widget: str
     """Its module in gui/tabs/ and its class. Views of a tab that name the same class share one."""

@@ -58,7 +58,7 @@ def algorithm_name(scene: Scene) -> str:
 
 
 def passes_wanted(scene: Scene) -> int:
-    """By default, fewer passes are run where each has many steps."""
+    """The number of passes to run. The default is lower where each pass has many steps."""
     long = len(scene.training.y) > 200 and algorithm_name(scene) != "subgradient"
     return scene.display.algorithm.passes or (10 if long else 100)
 
@@ -75,6 +75,8 @@ class StepScore(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MeasuredStep:
+    """An iterate, with its objective, its errors and its decision boundary."""
+
     iterate: Iterate
     score: StepScore
     boundary: Boundary | None

@@ -25,12 +25,12 @@ from marginlab.solver.solution import Status
 from .perceptron import PerceptronLine
 
 TEST_POINTS = 10_000
-"""With fewer, two good lines would often tie."""
+"""The size of a generated test set. With fewer points, two good lines would often tie."""
 TRAINING_SHARE = 0.7
 
 
 class Trial(NamedTuple):
-    """NaN stands for what a trial does not have, such as a hard margin's error on mixed points."""
+    """One trial's results. NaN stands for one that it lacks, as when there is no optimum."""
 
     separable: float = math.nan
     """1 if a hyperplane separates the classes of each problem, and else 0."""
@@ -42,6 +42,8 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
+    """The trials done so far, of the number `wanted`, and their statistics."""
+
     trials: tuple[Trial, ...]
     wanted: int
 
@@ -89,7 +91,7 @@ class Outcomes:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """An example is generated afresh each time. Other points are split afresh, test rows apart."""
+    """Trains a model on many samples: new ones of an example, or else new splits of the data."""
 
     data: Data
     model: Model

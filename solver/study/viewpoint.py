@@ -40,7 +40,7 @@ class FeatureSpacePlane(Projection):
 
     @property
     def _shift(self) -> Floats:
-        """From the picture's places to these, which have the boundary at 0."""
+        """What to add to the picture's places so that the decision boundary is at 0."""
         return np.array([self.optimum.b / self.optimum.norm, 0])
 
     @cached_property
@@ -123,8 +123,9 @@ class Perspective(Projection):
         return False
 
     def remark(self, f: Boundary | None) -> str:
-        scales = ", each to its own scale" if np.ptp(self.box.unit) else ""
-        return f"All three features, in perspective{scales}."
+        if np.ptp(self.box.unit):
+            return "All three features, in perspective, each to its own scale."
+        return "All three features, in perspective."
 
 
 def is_solid(data: Data, display: Display) -> bool:
@@ -137,8 +138,8 @@ _box_of = lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)(lambda data: Cloud.of(data
 def projection_of(
     data: Data, display: Display, solution: Solution | None, several: bool
 ) -> Projection:
-    """Without `axes`, more than two features are seen along the solution's w, if it has one.
-    `several` classes have no one w."""
+    """The projection that the plot shows. Without `axes`, more than two features are seen along the
+    solution's w, if it has one. `several` classes have no one w."""
     if len(data.features) == 2:
         return onto_features(data)
     if is_solid(data, display):

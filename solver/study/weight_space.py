@@ -34,6 +34,8 @@ Excess = Callable[[Floats], tuple[float, Floats]]
 
 @dataclass(frozen=True, eq=False)
 class WeightSpace:
+    """The constraints as lines in the plane of (w₁, w₂), and the region that they allow."""
+
     reach: float
     """How far from the origin there is something to see."""
     b: float | None
@@ -132,7 +134,7 @@ def _likely_best(problem: Problem, optimum: Optimum | None) -> Hyperplane:
 
 
 def _reach(line: Hyperplane) -> float:
-    """One of a few round sizes, so that the picture stands still while a point is dragged."""
+    """The picture's half-width. It is a round size, so that it stands still during a drag."""
     wanted = 1.6 * (math.hypot(*line.weights) or 1)
     decade = 10.0 ** math.floor(math.log10(wanted))
     return float(decade * _REACHES[_REACHES.searchsorted(min(wanted / decade, 10))])
@@ -143,7 +145,7 @@ def _tightest(normals: Floats, least: Floats, w: Floats) -> Rows:
 
 
 def _region(excess: Excess, reach: float) -> Floats:
-    """Cutting planes: cut the corner that is farthest outside off a square, until none is."""
+    """The corners of the region where `excess` ≤ 0, found by cutting planes from a square."""
     corners: Floats = _FAR * reach * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
     known: dict[bytes, tuple[float, float, Floats]] = {}
 

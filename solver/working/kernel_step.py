@@ -79,7 +79,8 @@ def _typeset(node: ast.expr, level: int = 0) -> str:
         case ast.BinOp(left=left, op=ast.Mult(), right=right):
             second = _typeset(right, 1)
             times = r"\cdot " if re.match(r"\{*\d|\\frac", second) else r"\,"
-            latex, binding = _typeset(left, not isinstance(left, ast.UnaryOp)) + times + second, 1
+            first = _typeset(left, 0 if isinstance(left, ast.UnaryOp) else 1)
+            latex, binding = first + times + second, 1
         case ast.BinOp(left=left, op=op, right=right):
             sign = "+" if isinstance(op, ast.Add) else "-"
             latex, binding = f"{_typeset(left)} {sign} {_typeset(right, 1)}", 0

@@ -63,7 +63,7 @@ WorkedLine: TypeAlias = Paragraph | DisplayedFormula | FormulaGrid
 
 
 def prose(text: str) -> Paragraph:
-    """Our own words, with symbols between dollar signs: “so $α₁ = 1/2$”. Never the user's."""
+    """A paragraph from our own text, never the user's. Symbols go in dollars: “so $α₁ = 1/2$”."""
     # A message may name a Greek letter without them.
     latex = re.sub(r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_math(m[1] or m[2]).strip()}$", text)
     plain = re.sub(r"_(\d)", lambda m: subscript(int(m[1])), text.replace("$", ""))
@@ -71,7 +71,7 @@ def prose(text: str) -> Paragraph:
 
 
 def formula(*pieces: str) -> DisplayedFormula:
-    """LaTeX, in which Greek letters and subscripts may stand for themselves."""
+    """A displayed formula from LaTeX, in which Greek letters and subscripts may be Unicode."""
     return DisplayedFormula(tuple(map(_math, pieces)))
 
 
@@ -122,7 +122,7 @@ def vector(entries: Iterable[Value | str]) -> list[str]:
 
 
 def equals(value: Value) -> str:
-    """“= √2/2 ≈ 0.7071”, with whichever of the two forms say something."""
+    """The right side of an equation: exact, rounded or both, as in “= √2/2 ≈ 0.7071”."""
     rounded = Value(value.number).latex
     if not value.short:
         return f"≈ {{{rounded}}}"

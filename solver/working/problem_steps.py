@@ -43,7 +43,7 @@ def the_problem(work: StepContext) -> WorkedStep:
 
 
 def constraints(work: StepContext) -> WorkedStep | None:
-    """Returns None where Φ has too many coordinates to write out."""
+    """The step that writes out each constraint; None if Φ has too many coordinates for that."""
     problem, rows = work.problem, []
     if not 0 < len(work.exact.coordinates) <= MAX_LISTED:
         return None

@@ -1,4 +1,4 @@
-"""The second half of a worked solution: from the roles to the check."""
+"""A worked solution's second half: the points' roles, α, w, b, the margin and the KKT check."""
 
 from marginlab.solver.exact.values import Value, signed_terms, typed_value
 
@@ -24,6 +24,7 @@ _TUBE_PLACES = {
 
 
 def roles(work: StepContext) -> WorkedStep:
+    """The step that says where each point lies, and so whether its α is 0, free or C."""
     solved, sign = work.solved, work.field.sign
     words = (
         "Where a point lies decides its multiplier. By hand, these roles are a guess from the "

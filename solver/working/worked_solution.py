@@ -1,4 +1,4 @@
-"""The worked solution, step by step, as data."""
+"""Puts together the steps of the worked solution for an optimum."""
 
 from dataclasses import dataclass
 
