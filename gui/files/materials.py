@@ -35,7 +35,7 @@ class Materials:
 
     def __init__(self, window: BaseWindow, player: Player, writing: Writing) -> None:
         self.window, self._player, self._writing = window, player, writing
-        tip = "A sweep of C or γ, the solver's steps or the lift, as a GIF"
+        tip = "A sweep of C or γ, the solver's steps or the feature map, as a GIF"
         writing.add_export("figure.gif", "&Animation…", self._ask_animation, [ANY_KIND], tip=tip)
         ask = partial(self._ask_options, "Handout or Slides", self._export)
         tip = "The lesson as a PDF: a handout or slides"

@@ -22,7 +22,7 @@ ANIMATIONS = {
     "C": "A sweep of C",
     "gamma": "A sweep of γ",
     "solver": "The training algorithm’s steps",
-    "lift": "The lift",
+    "lift": "The feature map",
 }
 MAX_STILLS = 60
 MAX_SIDE = 1920
@@ -113,13 +113,13 @@ def _steps(scene: Scene) -> Iterator[Still]:
 def _lift(scene: Scene) -> Iterator[Still]:
     title, flat = "", len(scene.data.features) == 2
     if flat:
-        needs.require(scene, "The lift", *LIFT_NEEDS)
+        needs.require(scene, "The feature map", *LIFT_NEEDS)
     if flat and scene.model.kernel.linear:  # under which nothing would rise
-        scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Lifted onto a bowl"
+        scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Mapped onto a paraboloid"
     solutions = Solutions().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
     solid = (Lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
-    title = (title or ("The lift" if flat else "Three features")) + _outcome(scene, solutions)
+    title = (title or ("The feature map" if flat else "Three features")) + _outcome(scene, solutions)
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2
     poses = [pose.from_above(float(share)) for share in eased]
     for each in (*poses, *(pose.turned(-3 * n, 0) for n in range(1, _TURNING + 1))):

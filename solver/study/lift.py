@@ -25,7 +25,7 @@ from .solids import Patches, level_curves, middle_and_unit, polylines, section
 
 LIFT_NEEDS = (CLASSES, PLANE, INNER_PRODUCT)
 HEIGHTS = {
-    "x1^2 + x2^2": "a bowl, for rings",
+    "x1^2 + x2^2": "a paraboloid, for rings",
     "x1*x2": "a saddle, for XOR",
     "x1^2": "a trough, for a stripe",
     "sin(3*x1)": "ripples, for moons",
@@ -142,7 +142,7 @@ def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height
         )
     weights, b = (np.zeros(len(curved)), 0.0) if w is None or not optimum else (w, optimum.b)
     direction, title = np.ones(curved.sum()), ""
-    if curved.sum() > 1:  # of the two ways along w, the one that makes a bowl of x₁² + x₂²
+    if curved.sum() > 1:  # of the two ways along w, the one that makes a paraboloid of x₁² + x₂²
         direction = weights[curved] / np.linalg.norm(weights[curved])
         direction *= np.sign(direction.sum()) or 1
         title = "z = Φ(x) along w" if curved.all() else "z = Φ(x)'s curved part, along w"

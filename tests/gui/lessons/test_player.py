@@ -120,7 +120,8 @@ def go_to(user, lesson, title, slide=1):
     return lessons
 
 
-def test_points_glide_through_solved_scenes_unless_motion_is_off(user):
+def test_points_glide_through_solved_scenes_unless_motion_is_off(user, monkeypatch):
+    monkeypatch.setattr("marginlab.gui.lessons.motion._BUDGET", 1e6)  # or a busy machine jumps
     lessons = go_to(user, "Lecture A", "Convex hulls", 3)
     lessons.motion.animation.setDuration(10**8)  # so that the test moves it, and not the clock
     user.keys("PgDown")
