@@ -119,7 +119,9 @@ def _lift(scene: Scene) -> Iterator[Still]:
     solutions = Solutions().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
     solid = (Lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
-    title = (title or ("The feature map" if flat else "Three features")) + _outcome(scene, solutions)
+    title = (title or ("The feature map" if flat else "Three features")) + _outcome(
+        scene, solutions
+    )
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2
     poses = [pose.from_above(float(share)) for share in eased]
     for each in (*poses, *(pose.turned(-3 * n, 0) for n in range(1, _TURNING + 1))):
