@@ -1,4 +1,4 @@
-"""The commands that need Qt. Nothing here imports it until it is called."""
+"""The command line's commands that need Qt. Each imports Qt only when it is called."""
 
 import argparse
 import signal

@@ -1,4 +1,4 @@
-"""The main window. It creates each feature, which adds its own commands."""
+"""The main window. It creates each component, such as saving or lessons, with its commands."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""What a solve returns."""
+"""`Solution`, which `solve` returns: the status, the optimum, and the work that it took."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The main window's state and views, without the features that `gui/window.py` adds to them."""
+"""The main window's document, plot and panels. `gui/window.py` adds the menus and lessons."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow
@@ -18,7 +18,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 class BaseWindow(QMainWindow):
-    """The part of the window that features use. None can reach another feature through it."""
+    """What the window's components share. They cannot reach each other through it."""
 
     def __init__(self, scene: Scene, title: str) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class BaseWindow(QMainWindow):
         self.commands = Commands(self, self.document)
         self.study = Study(self.workspace, self.commands)
 
-    def as_seen(self, step: Step | None = None) -> Scene:
+    def scene_with_zoom(self, step: Step | None = None) -> Scene:
         """Returns an undo step's scene (by default the current one), with its pan and zoom."""
         step, shelved = step or self.document.history.now, self.workspace.shelved
         if step.origin is self.document.origin:

@@ -1,4 +1,4 @@
-"""Drawing in the plane's coordinates.
+"""`Canvas`: draws lines, regions and labels that are given in the plot's coordinates.
 
 Everything reaches QPainter in pixels, cut to the view. So pens need no transform, any zoom is
 safe, and the same calls make the screen, a PNG, a PDF and an SVG.

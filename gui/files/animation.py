@@ -1,4 +1,4 @@
-"""An animation as a GIF. It needs no window."""
+"""Writes an animation, such as a sweep of C, as a GIF file. It needs no window."""
 
 from collections.abc import Iterator
 from functools import partial

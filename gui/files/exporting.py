@@ -155,7 +155,7 @@ class Exporting:
 
     def _once_solved(self, run: Callable[[Frame], object], failure: str) -> None:
         """Call `run` with the scene as it is now, and its solution; or else say `failure`."""
-        scene = self.window.as_seen()
+        scene = self.window.scene_with_zoom()
         frame = replace(self.document.frame(), scene=scene, stale=None, hovered=None)
         if self.document.solving.busy:
             self._waiting.append((frame, run, failure))

@@ -1,4 +1,4 @@
-"""The plot as a PNG, a PDF or an SVG. It needs no window."""
+"""Paints the plot into a PNG, PDF or SVG file. It needs no window."""
 
 import logging
 import re

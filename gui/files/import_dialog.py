@@ -216,7 +216,7 @@ class ImportDialog(Form):
     def _show(self, reading: Reading) -> None:
         self.reading, choice, imported = reading, reading.choice, reading.imported
         self.question.setText(reading.question or "Click a heading to change that column's role.")
-        self.columns.show_reading(reading)
+        self.columns.show_preview(reading)
         source, named = reading.source, [(name, name) for name in reading.classes]
         self.sheet.fill([(name, name) for name in reading.sheets], source.sheet or reading.sheet)
         encodings = {f"Automatic ({reading.encoding})" if not source.encoding else "Automatic": ""}

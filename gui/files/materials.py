@@ -62,7 +62,7 @@ class Materials:
                 job = partial(animation_gif, scene, kind.value, size.value)
                 self._writing.export(self._writing.suggest(f" {kind.value}.gif"), job)
 
-        scene, form = self.window.as_seen(), Form(self.window, "Animation")
+        scene, form = self.window.scene_with_zoom(), Form(self.window, "Animation")
         kinds = {title: name for name, title in ANIMATIONS.items()}
         kind = form.add_choice("&Animate", kinds, "What moves")
         sizes = {f"{name}: {size[0]} × {size[1]}": size for name, size in _SIZES.items()}

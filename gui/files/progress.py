@@ -1,4 +1,4 @@
-"""Three ways to run a job for the File menu, which differ in where they show how it is going."""
+"""Runs the File menu's slow jobs, and shows their progress in a notice, a form or a dialog."""
 
 from collections.abc import Callable
 from functools import partial

@@ -118,7 +118,7 @@ class Recovery(QObject):
         if state != self._kept or replaced:
             self._kept = state
             works = [
-                Work(self.window.as_seen(s), s.origin.title, s.origin.path, s.origin.stamp)
+                Work(self.window.scene_with_zoom(s), s.origin.title, s.origin.path, s.origin.stamp)
                 for s in steps
             ]
             self._thread.submit(self._write, works, draft, on_trial, replaced)

@@ -39,7 +39,7 @@ class RoleTable(CellsTable):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(lambda at: self._ask_role(self.columnAt(at.x())))
 
-    def show_reading(self, reading: Reading) -> None:
+    def show_preview(self, reading: Reading) -> None:
         choice, faint = reading.choice, self.palette().placeholderText().color()
         roles: dict[object, str] = dict.fromkeys(choice.ids or (), "ID")
         for place, number in enumerate(choice.features or (), 1):

@@ -74,7 +74,7 @@ class Saving:
             if then:
                 then()
 
-        job = partial(save_scene, self.window.as_seen(step), path)
+        job = partial(save_scene, self.window.scene_with_zoom(step), path)
         self._writing.start(job, path, len(step.scene.data) <= MOST_POINTS_HERE, saved)
 
     # Closing. No dialog blocks, so each answer asks the window to close again.

@@ -19,7 +19,7 @@ from shiboken6 import delete
 
 from marginlab.gui.jobs.background import SynchronousWorker
 from marginlab.gui.lessons.board import EMS_ACROSS, MARGINS, Board, Style, entries_of
-from marginlab.gui.lessons.cover import new_page, show_bare
+from marginlab.gui.lessons.cover import new_page, show_without_controls
 from marginlab.gui.look.pages import start_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
@@ -144,7 +144,7 @@ def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Stud
     page.setMinimumSize(1, 1)  # so that its layout does not choose its size
     page.resize(size.toSize())
     page.show()
-    show_bare(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
+    show_without_controls(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
     page.set_type(font)
     for sheet in page.findChildren(Sheet):
         sheet.tallest = _MOST_LINES

@@ -1,4 +1,4 @@
-"""The distance from a point to the line, and the vector w that it runs along."""
+"""An overlay of the distance from a point to the decision boundary, and of the vector w."""
 
 import math
 

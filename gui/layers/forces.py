@@ -14,7 +14,7 @@ from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE
 from .layer import Key, Layer, line_key
 from .overlay import LARGE, MEDIUM, without_optimum
 
-_MOST, _MOST_LABELLED = 40, 8
+_MOST_ARROWS, _MOST_LABELLED = 40, 8
 _LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
 
 
@@ -33,7 +33,9 @@ class ForceArrows(Layer):
         strongest = np.clip(0.9 * margin, *np.multiply(_LENGTHS, canvas.scale)) / margin / best.norm
         arrows = found.vectors * (strongest / best.alpha.max())
         count = len(found.rows)
-        for index in np.linspace(0, count - 1, min(count, _MOST)).round().astype(int).tolist():
+        for index in (
+            np.linspace(0, count - 1, min(count, _MOST_ARROWS)).round().astype(int).tolist()
+        ):
             row, place, arrow = found.rows[index], found.places[index], arrows[index]
             colour = canvas.side(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
@@ -48,4 +50,8 @@ class ForceArrows(Layer):
             Key(f"Σα: {plus} from +1, {minus} from −1"),
             Key(f"net force {force}, net torque {frame.number_text(show(found.net_torque))}"),
         ]
-        return [*keys, Key(f"{_MOST} of {count:,} forces drawn")] if count > _MOST else keys
+        return (
+            [*keys, Key(f"{_MOST_ARROWS} of {count:,} forces drawn")]
+            if count > _MOST_ARROWS
+            else keys
+        )

@@ -1,4 +1,4 @@
-"""Circles around the points: how much noise a line tolerates."""
+"""An overlay of circles around the points, which show how much noise a boundary tolerates."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The layers in drawing order."""
+"""The list of all the plot's layers, in the order in which they are drawn."""
 
 from .boundary import BoundaryLines, Regions, SketchLines
 from .box import Box

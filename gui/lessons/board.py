@@ -1,4 +1,4 @@
-"""Lays out a section's text so far, as on a blackboard, with the newest at the bottom.
+"""Lays out the text of a lesson's section so far, like a blackboard, the newest at the bottom.
 
 It uses no widget, so the player, the speaker's window and the exports all show the same thing.
 """

@@ -1,4 +1,4 @@
-"""The widgets that show a board: the one that the class sees, and a plain preview."""
+"""The widgets that show a lesson's text: the one that the class sees, and a plain preview."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Covers the plot with the study view that a slide names as its picture."""
+"""During a lesson, shows a slide's tables, formulas or charts in the place of the main plot."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFont
@@ -14,12 +14,16 @@ from .dichotomies import DichotomiesView
 
 
 def new_page(document: Document, name: str) -> StudyView:
+    """The widget for a study tab of this name."""
     return DichotomiesView(document) if name == DICHOTOMIES else StudyTab(document, name)
 
 
-def show_bare(page: StudyView, view: str, also: tuple[type[QWidget], ...] = ()) -> None:
+def show_without_controls(
+    page: StudyView, view: str, also_hide: tuple[type[QWidget], ...] = ()
+) -> None:
+    """Show one of the tab's views, with its controls and any widgets of these types hidden."""
     if isinstance(page, StudyTab):
-        page.show_bare(view, also)
+        page.show_without_controls(view, also_hide)
 
 
 def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
@@ -33,6 +37,8 @@ def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
 
 
 class PlotCover(QStackedWidget):
+    """A stack of study tabs that lies over the plot while a slide shows one."""
+
     def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         self.document, self._plot = window.document, window.plot
@@ -51,7 +57,7 @@ class PlotCover(QStackedWidget):
                 self.pages[name] = new_page(self.document, name)
                 self.addWidget(self.pages[name])
             self.setCurrentWidget(self.pages[name])
-            show_bare(self.pages[name], view)
+            show_without_controls(self.pages[name], view)
         self.setVisible(bool(name))
         self.lower()  # the lesson's buttons may lie over the plot too
         self._plot.viewport().lower()

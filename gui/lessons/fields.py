@@ -1,4 +1,4 @@
-"""The editor's fields: every part of a slide, on a few pages."""
+"""The input fields of the slide editor: its text, picture, question and other parts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Keeps the values in a section's text up to date with the scene."""
+"""Recomputes the numbers in the text of a lesson's slides whenever the scene changes."""
 
 from dataclasses import replace
 from functools import partial

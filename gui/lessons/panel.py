@@ -1,4 +1,4 @@
-"""The lesson's part of the window: the board, and under it the controls, which never move."""
+"""The lesson's panel in the window: the slides' text, and under it the buttons that turn them."""
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette

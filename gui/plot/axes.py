@@ -1,4 +1,4 @@
-"""A pyqtgraph ViewBox between two of its axes.
+"""The base of plots with two labelled axes, built from a pyqtgraph ViewBox.
 
 A PlotItem would add a menu of some forty widgets, which is never shown and slows the start.
 """

@@ -1,4 +1,4 @@
-"""A plot of the plane, with its layers in one item, and the legend and remarks around them."""
+"""A plot that paints a list of layers, with a legend beside it and remarks below it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The main plot: the document's frame under every layer, and the tools that add points."""
+"""The main plot: it draws the document with every layer, and passes the mouse to the tools."""
 
 from collections.abc import Callable
 from dataclasses import replace

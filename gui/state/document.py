@@ -1,4 +1,4 @@
-"""What one window is working on. Views read it, edit through it, and never call each other."""
+"""`Document`: one window's scene, undo history and solution. Every view reads and edits it."""
 
 import operator
 from collections.abc import Callable, Iterator

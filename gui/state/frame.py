@@ -1,4 +1,4 @@
-"""Everything that one drawing of the plot shows."""
+"""`Frame`: a snapshot of the scene, its solution and the selection, which all the views draw."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

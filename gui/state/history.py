@@ -1,4 +1,4 @@
-"""Unlimited undo. Steps are snapshots, because subtracting a move again is inexact.
+"""The undo history. Each step is a snapshot, because subtracting a move again is inexact.
 
 A large scene that is not next to the present is kept as its exact difference from a neighbour.
 """

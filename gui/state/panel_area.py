@@ -1,4 +1,4 @@
-"""The window's one layout rule: the plot keeps about half of the width and of the height.
+"""Lays out the plot and the panels, so that the plot keeps about half of the width and height.
 
 A lesson's text stands on the left, the table below the plot, and the study view and the side panel
 on the right. Where those two do not fit side by side, they share one column as tabs. Beside a

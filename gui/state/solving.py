@@ -1,4 +1,4 @@
-"""Keeps a solution in step with each problem that the scene poses."""
+"""Solves the scene's problems again after each edit, in the worker process if they are slow."""
 
 from dataclasses import replace
 from functools import partial

@@ -38,7 +38,7 @@ def _support_first(optimum: Optimum) -> Rows:
     return np.lexsort((optimum.bounded, ~optimum.support))
 
 
-class ProblemsView(ResultView[BothSolutions]):
+class PrimalDualView(ResultView[BothSolutions]):
     lists_selection = True
 
     def build(self) -> None:

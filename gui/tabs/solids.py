@@ -1,4 +1,4 @@
-"""Painting in three dimensions, on the plain canvas: far things first, and all of them see-through.
+"""Paints surfaces and points in three dimensions: far things first, and all see-through.
 
 It needs no window. A canvas that shows `STAGE` takes either picture, in the pose that
 the frame's scene has.

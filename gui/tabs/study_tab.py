@@ -104,7 +104,7 @@ class StudyTab(StudyView):
     def caption(self) -> str:
         return self.view.caption()
 
-    def show_bare(self, view: str | None, also: tuple[type[QWidget], ...] = ()) -> None:
+    def show_without_controls(self, view: str | None, also: tuple[type[QWidget], ...] = ()) -> None:
         """Show a view for a lesson: without settings, remarks or widgets of the kinds in `also`."""
         self.show_view(view)
         self._heading.hide()

@@ -1,4 +1,4 @@
-"""The kinds of array that the project passes around."""
+"""Type aliases for the numpy arrays that the project passes around."""
 
 from typing import Any, TypeAlias
 

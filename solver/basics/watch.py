@@ -1,4 +1,4 @@
-"""Lets a caller follow, and cancel, a long computation."""
+"""Progress reports and cancellation: long computations call `checkpoint` as they go."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Two ways to hold K: the rows that have been needed so far, or a band about its diagonal."""
+"""Two ways to store the kernel matrix: a cache of its rows, or a band about its diagonal."""
 
 from collections.abc import Callable
 

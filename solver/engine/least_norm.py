@@ -1,4 +1,4 @@
-"""Where many α are optimal, the shortest: minimise ‖α‖² subject to Pᵀα fixed and 0 ≤ α ≤ C.
+"""Where many α are optimal, finds the shortest: minimise ‖α‖² with Pᵀα fixed and 0 ≤ α ≤ C.
 
 A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, Cₙ) for some λ with
 one entry for each column of P, however many points are on the margin.

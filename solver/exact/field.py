@@ -1,4 +1,4 @@
-"""Exact arithmetic: the rationals with a few square roots adjoined, within a budget of work."""
+"""Exact arithmetic with fractions and a few square roots, within a budget of work."""
 
 import math
 from collections.abc import Iterable

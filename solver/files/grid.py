@@ -1,4 +1,4 @@
-"""Finds the table in rows of cells: below any titles, with or without a header."""
+"""Finds the table in a sheet's rows of cells: below any titles, with or without a header."""
 
 import re
 from collections import Counter

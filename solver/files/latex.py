@@ -1,4 +1,4 @@
-"""The table as a LaTeX document. It needs only amsmath, longtable and pdflatex's own fonts."""
+"""Writes the table of points as a LaTeX document, which needs only amsmath and longtable."""
 
 import re
 import textwrap

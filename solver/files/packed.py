@@ -15,12 +15,12 @@ from marginlab.solver.basics.words import listed, quoted
 from .limits import MAX_BYTES, check_bytes, refusing
 from .unsupported_formats import COPY, unsupported
 
-ZIP = b"PK\x03\x04"
+ZIP_SIGNATURE = b"PK\x03\x04"
 
 _OPENERS = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\0": lzma.open}
 """For each kind of compressed stream, by its first bytes."""
 # Folders, what the system adds unasked, and the notes that come with a data set.
-_NO_TABLE = re.compile(
+_IGNORED_MEMBERS = re.compile(
     r"/$|(^|/)(__MACOSX/|\.[^./]|thumbs\.db|desktop\.ini|readme|licen[cs]e|index$)|\.names$",
     re.IGNORECASE,
 )
@@ -34,7 +34,7 @@ _DOCUMENTS = {
 def unpacked(data: bytes) -> bytes:
     """The file inside, or the same bytes if they are not packed. Workbooks stay as they are."""
     with refusing("It cannot be unpacked: it is damaged, cut short or locked by a password."):
-        if data.startswith(ZIP) and not holds_workbook(names := member_names(data)):
+        if data.startswith(ZIP_SIGNATURE) and not holds_workbook(names := member_names(data)):
             [data] = unzipped(data, [_only_table(names)]).values()
         elif opener := _opener(data):
             data = opener(io.BytesIO(data)).read(MAX_BYTES + 1)
@@ -68,7 +68,7 @@ def _only_table(names: list[str]) -> str:
     """The name of the one data file in a zip archive."""
     for part in _DOCUMENTS.keys() & names:
         raise unsupported(_DOCUMENTS[part], COPY)
-    if not (names := [name for name in names if not _NO_TABLE.search(name)]):
+    if not (names := [name for name in names if not _IGNORED_MEMBERS.search(name)]):
         raise InputError("The zip archive holds no table.")
     if len(names) > 1:
         files = listed([*map(quoted, names)], 5)

@@ -1,4 +1,4 @@
-"""From a table's rows to points, by a schema. Training, test, new and typed rows all pass here."""
+"""Converts a table's rows to points, by a schema. Training, test and new rows all pass here."""
 
 import re
 from collections.abc import Sequence

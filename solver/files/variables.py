@@ -18,7 +18,7 @@ from .roles import is_label_name
 Variables = dict[str, NDArray[Any]]
 
 _LABELS = re.compile(r"^y|_y$|labels?$", re.IGNORECASE)
-_T = re.compile(r"t_?(train|test|val)?", re.IGNORECASE)
+_TARGET_NAME = re.compile(r"t_?(train|test|val)?", re.IGNORECASE)
 _TRAINING = re.compile(r"train|trn|tr$", re.IGNORECASE)
 _VALIDATION = re.compile(r"valid|val$|^val[_.]", re.IGNORECASE)
 _HELD_OUT = re.compile(rf"test|tst|[xy_]te$|{_VALIDATION.pattern}", re.IGNORECASE)
@@ -165,7 +165,11 @@ def _stacked(classes: Variables) -> RawTable:
 
 def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:
     """Targets with a column of 0 and 1 for each class, as class numbers from 1."""
-    named = is_label_name(field := _field(name)) or _LABELS.search(field) or _T.fullmatch(field)
+    named = (
+        is_label_name(field := _field(name))
+        or _LABELS.search(field)
+        or _TARGET_NAME.fullmatch(field)
+    )
     if named and min(value.shape) > 1 and value.dtype.kind == "f":
         rows = value if len(value) >= len(value.T) else value.T
         if np.isin(rows, (0, 1)).all() and (rows.sum(axis=1) == 1).all():

@@ -15,7 +15,7 @@ from .cells import plain_number
 from .delimited import read_delimited, read_single_column
 from .grid import read_grid, with_blank_rows
 from .limits import MAX_CELLS, SPARE_LINES, check_shape
-from .packed import ZIP, holds_workbook, member_names, unzipped
+from .packed import ZIP_SIGNATURE, holds_workbook, member_names, unzipped
 from .raw_table import RawTable, ReadingQuestion, ReadOptions
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -25,7 +25,7 @@ _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, _OLD_EXCEL))
+    return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL))
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
@@ -82,7 +82,7 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
 
     try:
         # calamine cannot tell which cells of an .ods file are merged, and raises if it is asked.
-        merges = not (data.startswith(ZIP) and "content.xml" in _checked_parts(data))
+        merges = not (data.startswith(ZIP_SIGNATURE) and "content.xml" in _checked_parts(data))
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = calamine.SheetVisibleEnum.Visible
         for name in [each.name for each in book.sheets_metadata if each.visible == visible]:

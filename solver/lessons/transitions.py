@@ -1,4 +1,4 @@
-"""How one slide's scene becomes the next: what is carried over, and the way between them."""
+"""The change from one slide's scene to the next: which edits are kept, and the scenes between."""
 
 from dataclasses import fields, is_dataclass, replace
 from typing import Any

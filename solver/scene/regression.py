@@ -1,4 +1,4 @@
-"""The plane in which a regression is drawn. The targets run up it, and f is a graph."""
+"""The plane in which a regression is drawn, with the target on the vertical axis."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

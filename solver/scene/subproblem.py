@@ -1,4 +1,4 @@
-"""The problems that a scene poses, and the one cache that they are solved through."""
+"""The SVM problems of a scene (pairs of classes, saved boundaries), and their solutions' cache."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext

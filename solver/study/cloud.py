@@ -1,4 +1,4 @@
-"""Points with three features, in a box, with the boundary that passes between them."""
+"""The geometry of the three-dimensional plot: the points, their box and the decision boundary."""
 
 from dataclasses import dataclass, replace
 from functools import reduce

@@ -1,4 +1,4 @@
-"""Where a study view, an overlay or an export applies.
+"""Conditions on a scene, such as two features, that a study view, overlay or export can require.
 
 Each of them declares a tuple of needs, such as `(LINEAR, PLANE)`. A tuple that names no kind of
 SVM is for C-SVC alone, so a new kind of SVM is kept out of everything that was not written for it.

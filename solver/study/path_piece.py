@@ -1,4 +1,4 @@
-"""One straight piece of the C path.
+"""One piece of the regularisation path: a range of C over which the optimum changes linearly.
 
 Write zₙ = yₙ[1, xₙ] and u = [b; w], so that mₙ = zₙ·u. While no α changes its state (0, free
 or C), the KKT equations are linear:

@@ -1,4 +1,4 @@
-"""The f of a polynomial kernel, multiplied out."""
+"""Expands the f of a polynomial kernel into its monomials."""
 
 from collections import Counter
 

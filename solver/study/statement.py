@@ -1,4 +1,4 @@
-"""Each kind of SVM in a textbook's symbols. The views take every formula from here."""
+"""The primal and dual formulas of each kind of SVM, in a textbook's symbols."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -85,7 +85,7 @@ _GEOMETRY = {
 _DUALITY = {
     "problems": ViewListing(
         "Problems",
-        "duality.ProblemsView",
+        "duality.PrimalDualView",
         "The primal and the dual problem are solved separately, and reach the same optimum.",
         (need.STATED,),
         keywords="duality gap strong duality objective",

@@ -1,4 +1,4 @@
-"""The problem as it looks to the optimiser: the plane of (w₁, w₂), where a point is a line.
+"""The problem in the plane of the weights (w₁, w₂), where each point's constraint is a line.
 
 At one b, point n asks for yₙxₙ·w ≥ 1 − yₙb. Adding the constraints of a positive and a negative
 point removes b, and leaves (x⁺ − x⁻)·w ≥ 2. The optimum is the feasible w nearest to the origin.

@@ -1,4 +1,4 @@
-"""What the steps of a worked solution share."""
+"""The data and the helper functions that the steps of a worked solution share."""
 
 from dataclasses import dataclass
 

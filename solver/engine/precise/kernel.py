@@ -1,4 +1,4 @@
-"""K, a factor of it, and f, in higher precision."""
+"""Computes the kernel matrix, its Cholesky factor and f in arbitrary precision."""
 
 from dataclasses import dataclass
 from functools import partial

@@ -1,4 +1,4 @@
-"""Arrays of gmpy2's numbers. Arithmetic on them has the precision of gmpy2's current context."""
+"""Array arithmetic in arbitrary precision (gmpy2), for where double precision is too coarse."""
 
 from typing import Any, TypeAlias
 
@@ -45,7 +45,7 @@ def power_of_two(exponent: int) -> Number:
 
 
 def times(A: Numbers, x: Numbers) -> Numbers:
-    """A @ x, in pieces short enough to be cancelled."""
+    """A @ x, in blocks, so that the user can interrupt it."""
     total, step = np.zeros(len(A), dtype=object), _BLOCK // (len(x) + 1) + 1
     for start in range(0, len(A) if len(x) else 0, step):
         checkpoint("Summing in higher precision")

@@ -1,4 +1,4 @@
-"""Factorise K, guess the active set, and pivot to the optimum, in more and more bits."""
+"""Solves the general problem in arbitrary precision, with more bits until they are enough."""
 
 import math
 from collections.abc import Iterator
