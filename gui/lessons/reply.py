@@ -15,6 +15,7 @@ from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
+from marginlab.solver.study.needs import PLANE, require
 from marginlab.solver.text.markup import escaped
 
 from .board import Entry, EntryRole
@@ -30,10 +31,13 @@ def _decades(low: int, high: int) -> tuple[float, ...]:
 
 def _largest_weight(scene: Scene) -> float:
     """The larger of |w₁| and |w₂|, so that round values of it make round weights."""
+    if not PLANE.met(scene):  # the student has opened other data, which has no such line
+        return 1.0
     return float(abs(own_line.line_of(scene).weights).max())
 
 
 def _rescaled(scene: Scene, scale: float) -> Scene:
+    require(scene, "Your own line", PLANE)
     k = scale / (_largest_weight(scene) or 1)
     return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
 
