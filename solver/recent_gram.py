@@ -1,5 +1,5 @@
-"""The rows of K that the last solve used. The next step of a drag, or the next C of a grid search,
-computes only those that are new or have moved."""
+"""Caches rows of the kernel matrix K between solves. The next step of a drag, or the next C of a
+grid search, computes only the rows that are new or whose points have moved."""
 
 import threading
 
@@ -27,8 +27,9 @@ class RecentGram(threading.local):
     def times(
         self, kernel: Kernel, X: Floats, diameter: float, beta: Floats, keep: bool = False
     ) -> Floats | None:
-        """`Family.shifted_gram` of X, times β. None if no rows are kept for these points: that
-        begins when a few of them move, or when they come again with `keep`."""
+        """Kβ on the points X, from cached rows, or None until caching starts. It starts when a few
+        of the last call's points have moved, or when the same points come with `keep`. For a small
+        `diameter` of the data, K − 1 stands for K; see `Family.shifted_gram`."""
         if (n := len(X)) not in _POINTS or not kernel.family.definite:
             return None
         key = (kernel, kernel.family.is_shifted(diameter), X.shape)

@@ -21,7 +21,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show_exact
 from marginlab.solver.files.importing import ALL, MEDIAN, ImportChoice, parse_threshold
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Scene
@@ -205,7 +205,7 @@ class ImportDialog(Form):
         else:
             self._read(self.reading.source, choice)
 
-    def _read(self, source: Source, choice: ImportChoice) -> None:
+    def _read(self, source: ImportSource, choice: ImportChoice) -> None:
         self.reading = replace(self.reading, source=source, choice=choice)
         quick = is_small(source.content, *source.files)
         self.note.start(partial(read, source, choice), "Reading…", quick)

@@ -9,7 +9,7 @@ from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.importing import Ambiguous, ImportChoice, Imported
 from marginlab.solver.files.raw_table import RawTable, ReadingQuestion
 from marginlab.solver.files.roles import is_continuous
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.scene import Scene
 
 _MOST_BYTES_HERE = 30_000
@@ -21,7 +21,7 @@ _PREVIEW_ROWS = 20
 class Reading:
     """The result of reading a table with given choices, and what the import dialog shows of it."""
 
-    source: Source
+    source: ImportSource
     choice: ImportChoice
     imported: Imported | None
     problem: str
@@ -61,7 +61,7 @@ def is_small(*contents: Path | str) -> bool:
     return max(sizes) <= _MOST_BYTES_HERE
 
 
-def read(source: Source, choice: ImportChoice) -> Reading:
+def read(source: ImportSource, choice: ImportChoice) -> Reading:
     """Import the table. Each question gets its suggested answer, so that there is a preview."""
     questions: list[InputError] = []
     try:
@@ -100,12 +100,12 @@ def read(source: Source, choice: ImportChoice) -> Reading:
     )
 
 
-def _table(source: Source, choice: ImportChoice) -> RawTable:
+def _table(source: ImportSource, choice: ImportChoice) -> RawTable:
     return _cached_table(source, not choice.task.has_labels, tuple(map(file_stamp, source.files)))
 
 
 @lru_cache(maxsize=1)
-def _cached_table(source: Source, unlabelled: bool, stamps: tuple[str, ...]) -> RawTable:
+def _cached_table(source: ImportSource, unlabelled: bool, stamps: tuple[str, ...]) -> RawTable:
     """Read the table, and cache it in this process: sending every cell would freeze the window. The
     `stamps` make a file that has changed be read again."""
     return source.read(unlabelled)

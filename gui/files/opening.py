@@ -20,7 +20,7 @@ from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.importing import ImportChoice, choice_of
 from marginlab.solver.files.reimporting import losses, reimported
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.choices import with_model_of, with_suited_kernel
 from marginlab.solver.scene.data import Data, Use
@@ -88,16 +88,16 @@ class Opening:
             self._library.open(path)
         elif is_scene_file(path):
             show = partial(self._show_scene, path, file_stamp(path), args)
-            self._read(partial(load_scene, path), Source(path), show)
+            self._read(partial(load_scene, path), ImportSource(path), show)
         else:
-            source = options.source_from(args) if args else Source(path)
+            source = options.source_from(args) if args else ImportSource(path)
             self._import(replace(source, content=path), args)
 
     def _open_text(self, text: str) -> None:
         from marginlab.solver.checking.typed_points import is_line_of_points, with_typed_points
 
         if not is_line_of_points(text):
-            self._import(Source(text), None)
+            self._import(ImportSource(text), None)
             return
         with self.document.reporting():
             scene = with_typed_points(self.document.scene, text)
@@ -134,7 +134,7 @@ class Opening:
                 document.tell(f"{lost} {reading.report}".strip())  # a long notice is cut short
             self._remember(reading.source)
 
-        def start(source: Source) -> None:
+        def start(source: ImportSource) -> None:
             source = replace(source, sheet=schema.sheet, encoding=schema.encoding)
             job = partial(read, source, choice)
             self._read(job, source, lambda first: self._choose(first, partial(apply, first)))
@@ -142,7 +142,9 @@ class Opening:
         if source := document.origin.source:
             start(source)
         else:  # a saved scene holds the schema, but not the table
-            ask_to_open(self.window, lambda path: start(Source(path)), "Open the Scene's Data File")
+            ask_to_open(
+                self.window, lambda path: start(ImportSource(path)), "Open the Scene's Data File"
+            )
 
     def _ask_for_test_points(self) -> None:
         if len(self.document.scene.data):
@@ -164,7 +166,9 @@ class Opening:
                 count = counted(len(data.rows_for(Use.TEST)), "test point")
                 document.tell(" ".join([f"{count}, drawn hollow.", *warnings]))
 
-        self._read(partial(Source("", test=path).with_test_file, before), Source(path), add)
+        self._read(
+            partial(ImportSource("", test=path).with_test_file, before), ImportSource(path), add
+        )
 
     def _standardise(self, on: bool = True) -> None:
         self._edit("Standardise", lambda scene: scene.standardized(on))
@@ -198,7 +202,7 @@ class Opening:
         if text:
             self.document.noticed.emit(replace(notice, text=text))
 
-    def _read(self, job: Job, source: Source, then: Receiver) -> None:
+    def _read(self, job: Job, source: ImportSource, then: Receiver) -> None:
         """Run a job that reads the source, in the background unless that is small."""
         self._task.run(job, is_small(source.content, *source.files), then)
         if self._task.busy:
@@ -211,7 +215,7 @@ class Opening:
         self._show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
         self.document.origin.stamp = stamp
 
-    def _import(self, source: Source, args: Namespace | None) -> None:
+    def _import(self, source: ImportSource, args: Namespace | None) -> None:
         """Open a table: at once if it is simple, or else through the import dialog."""
         choice = options.choice_from(args) if args else ImportChoice()
 
@@ -260,7 +264,7 @@ class Opening:
         self._show(scene, _title(reading.source), notice, saved=isinstance(content, Path))
         self._remember(reading.source)
 
-    def _remember(self, source: Source) -> None:
+    def _remember(self, source: ImportSource) -> None:
         self.document.origin.source = source
         self.document.origin.inputs.update(source.files)
 
@@ -277,5 +281,5 @@ def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple
     return scene, " ".join([*warnings, *options.idle_options(scene, args)])
 
 
-def _title(source: Source) -> str:
+def _title(source: ImportSource) -> str:
     return source.content.name if isinstance(source.content, Path) else "Pasted cells"

@@ -1,6 +1,6 @@
 """Animates the change from one slide's scene to the next, in a picture laid over the plot.
 
-Each scene on the way is solved, so no frame shows a boundary that is not its points' own.
+Each scene on the way is solved, so every frame shows the true boundary for its points.
 """
 
 import time

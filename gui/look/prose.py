@@ -73,6 +73,7 @@ class Prose:
         return plain(self.text)
 
     def height(self, width: float) -> float:
+        """Lay the text out at this width, ready for `paint`, and return its height."""
         if width != self._width:
             self._start(width)
             for block in text_blocks(self.text):
@@ -111,7 +112,7 @@ class Prose:
         """Add a table, with a rule above it, one under its heading and one below it."""
         gap, padding = _BETWEEN_COLUMNS * self.size, self.size / 6
         wanted = [max(map(self._natural_width, column)) + 3 for column in zip(*rows, strict=True)]
-        widths = _shared(wanted, max(room - gap * (len(wanted) - 1), len(wanted)))
+        widths = _column_widths(wanted, max(room - gap * (len(wanted) - 1), len(wanted)))
         *lefts, end = accumulate((width + gap for width in widths), initial=left)
         rules = [self._height]
         for row in rows:
@@ -244,7 +245,7 @@ class Prose:
                 yield _unbroken(text).replace("\n", "\u2028"), style, None
 
 
-def _shared(wanted: list[float], room: float) -> list[float]:
+def _column_widths(wanted: list[float], room: float) -> list[float]:
     """Returns the columns' widths. Narrow ones get what they want, and the rest share alike."""
     widths = list(wanted)
     for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.scene import Scene
 
 Array = NDArray[Any]
@@ -33,7 +33,7 @@ class Origin:
     """The scene file that Save writes."""
     stamp: str = ""
     """That file's `file_stamp`, from when it was last read or written here."""
-    source: Source | None = None
+    source: ImportSource | None = None
     """The table that it was imported from."""
     inputs: set[Path] = field(default_factory=set)
     """The data files that were read into it, which no export may replace."""

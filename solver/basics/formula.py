@@ -1,5 +1,5 @@
-"""Typed formulas, in a point's x₁, x₂, … or in named variables. They are read as arithmetic and
-never run as code."""
+"""Parses formulas that the user enters, in x₁, x₂, … or in named variables. They are read as
+arithmetic, and never run as code."""
 
 import ast
 import re

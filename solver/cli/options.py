@@ -8,7 +8,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.words import listed
 from marginlab.solver.files.importing import ImportChoice
 from marginlab.solver.files.rows import class_code, typed_point
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.learning.grid import SCALE
@@ -31,9 +31,9 @@ def choice_from(args: Namespace) -> ImportChoice:
     )
 
 
-def source_from(args: Namespace) -> Source:
+def source_from(args: Namespace) -> ImportSource:
     files = (args.labels, args.test, args.test_labels)
-    return Source(args.file or "", *files, args.label, args.sheet, args.encoding)
+    return ImportSource(args.file or "", *files, args.label, args.sheet, args.encoding)
 
 
 def apply_choice(scene: Scene, args: Namespace) -> tuple[Scene, list[str]]:

@@ -2,6 +2,8 @@
 
 A basis of rows is held on the margin. Each pivot lets the α of the worst violator move, with the
 basis's α following, until that row reaches its margin or some α reaches a bound.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 import math

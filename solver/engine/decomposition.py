@@ -3,6 +3,8 @@
 As in SVMlight and ThunderSVM, each round takes a few hundred rows that violate the KKT conditions,
 solves the dual in their α alone, and updates the gradient. K is computed as it is needed, in single
 precision. That is about as quick as reading it from a cache, and takes no memory.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 from collections.abc import Callable

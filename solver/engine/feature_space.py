@@ -1,4 +1,7 @@
-"""The dual problem with explicit features: the points themselves, or Φ of them."""
+"""The dual problem with explicit features: the points themselves, or Φ of them.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+"""
 
 import math
 

@@ -1,6 +1,8 @@
 """Solves a large kernel problem: roughly on every row, and then exactly on those near the margin.
 
 The rows far from the margin keep their α, as in LIBSVM's shrinking. The certificate checks them.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 from collections.abc import Callable, Iterator

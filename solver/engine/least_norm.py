@@ -2,6 +2,8 @@
 
 A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, Cₙ) for some λ with
 one entry for each column of P, however many points are on the margin.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 import numpy as np

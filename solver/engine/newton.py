@@ -7,6 +7,8 @@ Add the penalty ½R‖β − centre‖² around the last β. Each β then follow
 which rounds off the hinge's corner over a width of RCₙ. What is left is a convex, piecewise
 quadratic function of w and b, and a Newton step on it factorises only the rows on the rounded
 part. At its minimum, β becomes the centre and R shrinks, until the active set stays.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 from collections.abc import Callable, Iterator

@@ -2,6 +2,9 @@
 
 Of the α that it is given, the polish uses only the active set: which are 0, which are C and which
 lie between. One linear solve then gives w, b and α to machine precision.
+
+A *tie* is a difference so small that it counts as 0.
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 from collections.abc import Iterator

@@ -3,6 +3,8 @@ solves, starting from the last active set.
 
 It declines whatever rounding could decide, and leaves that to the polish. Without it, a drag of a
 few hundred points is slower than a cold solve by a compiled QP solver.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 import math

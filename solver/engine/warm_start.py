@@ -1,4 +1,7 @@
-"""Where a solve starts: from the answer before an edit, or from a low-rank approximation of K."""
+"""Where a solve starts: from the answer before an edit, or from a low-rank approximation of K.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+"""
 
 from functools import cached_property
 

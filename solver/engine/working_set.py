@@ -1,4 +1,7 @@
-"""The working-set loop: runs SMO or scipy on a few rows, and adds KKT violators until done."""
+"""The working-set loop: runs SMO or scipy on a few rows, and adds KKT violators until done.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+"""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass

@@ -2,6 +2,8 @@
 
 The other rows keep their α. They act on w and b only through Σαz and Σα, so those of each sign are
 pooled into one row, whose α is held.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 import numpy as np

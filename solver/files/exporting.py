@@ -37,7 +37,7 @@ def export_text(
 ) -> list[str]:
     """Write the file, and return remarks on anything that the user would not expect in it.
 
-    Without an answer, a table has the points and leaves the results empty.
+    If there is no solution, a table has the points and leaves the results empty.
     `fractions` is for LaTeX only: a spreadsheet would take 1/2 for a date. `library` is for a
     Python script only: "scipy" or "sklearn".
     """

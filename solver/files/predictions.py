@@ -14,7 +14,7 @@ from .cells import as_spreadsheet_text, csv_text, is_number, plain_number
 from .raw_table import skipped
 from .reading import naming
 from .rows import match
-from .source import read_like
+from .source import read_with_schema
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Predictions:
 
 def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -> Predictions:
     """Predict each row of the file. `probability` adds that of class +1, by Platt scaling."""
-    data, table = trained.data, read_like(trained.data, path, labelled=False)
+    data, table = trained.data, read_with_schema(trained.data, path, labelled=False)
     with naming(path):
         found = match(data, table, labelled=False)
         complete, gaps = found.complete_rows(data.task, labelled=False)

@@ -1,6 +1,6 @@
 """The .marginlab file: a scene as readable, versioned JSON.
 
-Each field of the data, the model and the display is a key. Only the rows are written otherwise.
+Each field of the data, the model and the display is a key. The rows have keys of their own.
 """
 
 import json
@@ -51,7 +51,7 @@ def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
 
 
 def scene_from_json(given: object, points: Floats | None = None) -> Scene:
-    """The scene of a JSON object of any version. It needs only its points, which may be given."""
+    """The scene of a JSON object of any version. Only its points are required."""
     if not isinstance(given, dict) or given.get("format", FORMAT) != FORMAT:
         raise InputError(f"This is not a MarginLab scene: its “format” is not “{FORMAT}”.")
     check_version(version := given.get("version", 1), FORMAT_VERSION, "scene")

@@ -1,4 +1,4 @@
-"""The files that one scene is imported from: its points, their labels, and a test set."""
+"""Reads the files of one import, and merges them: the points, their labels, and a test set."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,8 +20,8 @@ from .rows import with_test_rows
 
 
 @dataclass(frozen=True)
-class Source:
-    """Where an import reads from, and with which sheet and encoding."""
+class ImportSource:
+    """The paths of an import's files, with the sheet and the encoding to read them by."""
 
     content: Path | str
     """A file, or pasted text."""
@@ -67,7 +67,7 @@ class Source:
             raise InputError(f"The test labels need a file of test points{option('--test FILE')}.")
         if not self.test:
             return data, ()
-        points = read_like(data, self.test, labelled=not self.test_labels)
+        points = read_with_schema(data, self.test, labelled=not self.test_labels)
         points = self._with_labels(points, self.test_labels)
         try:
             data, warnings = with_test_rows(data, points)
@@ -103,8 +103,8 @@ class Source:
         )
 
 
-def read_like(data: Data, path: Path, labelled: bool) -> RawTable:
-    """A later file's table, read with the sheet, encoding and heading of the training data."""
+def read_with_schema(data: Data, path: Path, labelled: bool) -> RawTable:
+    """Read a test or prediction file, with the training data's sheet, encoding and heading."""
     schema = data.schema_or_names
     headings = tuple(schema.columns[i].name for i in schema.features if schema.has_heading)
     single = len(schema.features) == 1 and not (labelled and schema.label is not None)

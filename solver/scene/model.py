@@ -25,7 +25,7 @@ VARIANTS = {
     "class_weights": "{kind} has no class weights.",
     "balanced": "{kind} has no class weights.",
 }
-"""The fields that vary a kind of SVM, each with the message for a kind that does not offer it."""
+"""The options that only some kinds of SVM have, each with the message for a kind that lacks it."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 With each column of Z divided by its size, the constraints are well scaled, and the sizes move to
 the objective, where they do no harm. The method has no scale of its own, so it does not matter
 that α may be anywhere in a hundred orders of magnitude.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 import numpy as np

@@ -2,6 +2,8 @@
 
 The ridge makes any rows independent, and selects the α of least norm. The free rows' Cholesky
 factor is updated as they come and go, so that a pivot takes k² operations and not k³.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
 """
 
 import gmpy2

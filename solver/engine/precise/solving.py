@@ -1,4 +1,7 @@
-"""Solves the general problem in arbitrary precision, with more bits until they are enough."""
+"""Solves the general problem in arbitrary precision, with more bits until they are enough.
+
+A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+"""
 
 import math
 from collections.abc import Iterator

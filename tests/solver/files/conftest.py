@@ -1,7 +1,7 @@
 import pytest
 
 from marginlab.solver.files.importing import ImportChoice
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def read(tmp_path):
     def read(content, sheet="", encoding="", **choice):
         path = tmp_path / "data.xlsx"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        source = Source(path, sheet=sheet, encoding=encoding)
+        source = ImportSource(path, sheet=sheet, encoding=encoding)
         return source.imported(source.read(), ImportChoice(**choice))
 
     return read

@@ -12,7 +12,7 @@ from marginlab.solver.files.predictions import predict_file
 from marginlab.solver.files.reimporting import reimported
 from marginlab.solver.files.rows import typed_point
 from marginlab.solver.files.scenefile import load_scene, save_scene
-from marginlab.solver.files.source import Source
+from marginlab.solver.files.source import ImportSource
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.classes import without_class
 from marginlab.solver.scene.data import Use
@@ -67,7 +67,7 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
         encoding = str(rng.choice(["utf-8", "cp1252", "utf-16"]))
         with path.open("w", encoding=encoding, newline="") as file:
             csv.writer(file, delimiter=delimiter).writerows(cells)
-        source = Source(path, encoding=encoding if encoding == "cp1252" else "")
+        source = ImportSource(path, encoding=encoding if encoding == "cp1252" else "")
         scene = source.imported(source.read(), choice).scene.but(kernel=Kernel("rbf", gamma=0.01))
         assert len(scene.data) == ROWS, seed
         f = train(scene.data, scene.model).predict(scene.data.X).f
@@ -75,7 +75,7 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
         save_scene(scene, saved)
         assert load_scene(saved).same_as(scene), seed
         for each in (scene, load_scene(saved)):
-            data, _ = Source("", test=path).with_test_file(each.data)
+            data, _ = ImportSource("", test=path).with_test_file(each.data)
             points = [typed_point(data, [row[n - 1] for n in choice.features]) for row in typed]
             data = data.added(points, data.task.no_label, Use.NEW_POINT, file_units=True)
             trained = train(data, each.model)
@@ -131,7 +131,7 @@ FLOWERS = "a,b,c,kind\n" + "".join(f"{n}.5,{n * n},{9 - n}.25,{'pqr'[n % 3]}\n" 
 
 def test_a_test_file_still_fits_after_a_class_is_removed_and_another_renamed(read, tmp_path):
     scene = without_class(read(FLOWERS).scene, 0).but(classes=("r", "other"))
-    data, _ = Source("", test=tmp_path / "data.xlsx").with_test_file(scene.data)
+    data, _ = ImportSource("", test=tmp_path / "data.xlsx").with_test_file(scene.data)
     assert data.labels[data.rows_for(Use.TEST)].tolist() == scene.data.labels.tolist()
 
 
