@@ -1,7 +1,8 @@
-"""Judges the user's own Lagrange multipliers as given.
+"""Checks the Lagrange multipliers α that a student typed, and names the condition that they break.
 
-They are judged on the general problem, which has one α for each row. In regression the rows are
-α for each point and then α* for each point.
+`general` is the SVM in the form of solver/general.py, where a *row* is one constraint with its α.
+Regression has a row for each point's α, and then one for each α*. β is αy summed for each point,
+`raw` is f − b, and `doubt` is how far the student's rounding may have moved f.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The parts of a student's answer, marked together: α, the hyperplane or w and b, the margin."""
+"""Marks each part of a student's typed answer (α, w, b, the hyperplane, the margin)."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,4 +1,5 @@
-"""Judges the user's own w, b or margin as given."""
+"""Checks the w, b or margin that a student typed against the optimum, allowing for rounding. A
+wrong answer gets a `Fault`: a sentence that names the mistake, such as a wrong sign."""
 
 from dataclasses import replace
 

@@ -1,4 +1,5 @@
-"""What `solve --json` prints. Scripts rely on these names."""
+"""Builds the JSON that `marginlab solve --json` prints. Users' scripts rely on its keys.
+Throughout, `asked` holds the new points to predict, in the data file's own units."""
 
 import json
 import math

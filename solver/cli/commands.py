@@ -1,4 +1,5 @@
-"""Runs the commands that read data. Each returns an exit status, or raises InputError for 2."""
+"""Runs the commands solve, predict, tune, steps, check, path and export. Each `run_` function
+returns its exit status. A scene is the data with the model's settings; remarks go to stderr."""
 
 from argparse import Namespace
 from collections.abc import Callable, Collection
@@ -127,6 +128,7 @@ def run_check(args: Namespace) -> int:
 
 
 def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
+    """Write the step-by-step worked solution, for `export --worked`."""
     from marginlab.solver.homework.paper_files import PAPER_FORMATS, worked_bytes
 
     checked_out(args, PAPER_FORMATS)

@@ -1,4 +1,4 @@
-"""`marginlab export` for a lesson's handout or slides, and for an animation."""
+"""Runs `marginlab export` for teaching materials: a lesson as a PDF, or an animation as a GIF."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from .terminal import showing_progress, tell
 
 
 def is_of_lesson(args: Namespace) -> bool:
+    """Whether the export is of a lesson, as its file or its options show."""
     return args.slides or args.per_section or args.no_answers or is_lesson_file(args.file)
 
 

@@ -1,4 +1,5 @@
-"""What the command line's options do to a scene."""
+"""Applies the parsed command-line options, such as --C, --kernel and --test-size, to a `Scene`,
+which holds the data, the model's settings and what the plot shows."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -116,6 +117,7 @@ def idle_options(scene: Scene, args: Namespace) -> list[str]:
 
 
 def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
+    """The model's settings that --loss, --no-bias, --class-weight and the like change."""
     keys = ("loss", "multiclass", "epsilon", "nu")
     given = {key: value for key in keys if (value := getattr(args, key)) is not None}
     if args.no_bias:

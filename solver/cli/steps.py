@@ -1,4 +1,5 @@
-"""`marginlab steps`: a training algorithm's iterates, beside the certified optimum."""
+"""`marginlab steps`: runs a training algorithm, such as Pegasos or SMO, and reports w, b, the
+objective and the errors after each step, with the true optimum for comparison."""
 
 from argparse import Namespace
 from itertools import islice

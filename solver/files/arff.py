@@ -77,6 +77,7 @@ def _unquoted(text: str) -> str:
 
 
 def _sparse(line: str, zeros: list[str], number: int) -> list[str]:
+    """The cells of a sparse row such as “{0 1.5, 3 yes}”, on line `number`."""
     row = zeros.copy()
     for pair in filter(None, _cells(line[1:], end="}", separator=",")):
         index, _, value = pair.partition(" ")

@@ -140,4 +140,5 @@ def as_spreadsheet_text(name: str) -> str:
 
 
 def from_spreadsheet_text(cell: str) -> str:
+    """The cell without the apostrophes that `as_spreadsheet_text` added."""
     return _GUARD.sub("", cell)

@@ -1,4 +1,5 @@
-"""Reads CSV and similar text, with cells between commas, semicolons, tabs, bars or spaces."""
+"""Reads CSV and similar text into a table of cells. It detects the delimiter (comma, semicolon,
+tab, bar or spaces), and skips comments and blank lines."""
 
 import csv
 import re

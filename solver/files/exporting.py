@@ -1,4 +1,4 @@
-"""Writes any of the text formats, chosen by the file's extension."""
+"""Exports the data and results as CSV, LaTeX, LIBSVM, a Python script or a .marginlab file."""
 
 from collections.abc import Collection
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Finds the table in a sheet's rows of cells: below any titles, with or without a header."""
+"""Finds the header and the data among the rows of a CSV file or a spreadsheet, skipping titles."""
 
 import re
 from collections import Counter

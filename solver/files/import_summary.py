@@ -1,4 +1,4 @@
-"""What every import tells the user: the columns used, the class that is +1, and what is left."""
+"""Writes the message after an import: the feature and label columns, and why others are unused."""
 
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.basics.words import listed, quoted

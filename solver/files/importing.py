@@ -1,4 +1,5 @@
-"""Imports a raw table as a scene: chooses the features, the label and the classes."""
+"""Turns an imported table of cells into X and y, in a new `Scene` (the document that the user
+edits). It infers the feature columns, the label column and the classes, unless the user chose."""
 
 import re
 from collections import Counter
@@ -52,12 +53,13 @@ class ImportChoice:
     features: tuple[ColumnName, ...] | None = None
     label: ColumnName | None = None
     positive: str | None = None
-    """None takes the larger of two classes, and keeps more than two apart."""
+    """The class that is +1. None takes the larger of two labels, and keeps more than two apart."""
     negative: str | None = None
-    """None takes all the rest."""
+    """The class that is −1. None takes all the rest."""
     standardize: bool = False
     task: LearningTask = CLASSIFICATION
     threshold: float | Literal["median"] | None = None
+    """A numeric label above this value is class +1, and any other is −1."""
     ids: tuple[int, ...] | None = None
     """The ID columns, numbered from 1."""
 
@@ -115,7 +117,7 @@ def choice_of(data: Data) -> ImportChoice:
 
 
 def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported:
-    """Infer the schema, and then read the table's rows and its own test set by it."""
+    """Infer the `Schema` (each column's role), and convert the rows and any test set by it."""
     features, label, reasons = _columns(table, choice)
     schema = Schema(
         _schema_columns(table, label, reasons, slice(None)),

@@ -1,4 +1,5 @@
-"""Reads Orange's additions to a table: rows of types and flags, or prefixes on the names."""
+"""Reads the header of a table from Orange, the data mining program. Two extra rows, or prefixes
+such as “cD#” on the names, mark which column is the class and which are to be ignored."""
 
 import re
 

@@ -1,5 +1,5 @@
-"""The one check before any export: it may replace only the file that the user named, never one
-of its inputs, and beside it only files that MarginLab wrote."""
+"""Keeps an export from overwriting the user's work. It may never replace an input file, and an
+extra file that it writes, such as an answer key, may replace only one that MarginLab wrote."""
 
 import os
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""A table of new rows, with a trained model's prediction beside each."""
+"""Predicts each row of a data file with a trained model, and adds the results as new columns."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,5 @@
-"""Importing a table again with other choices, while the rest of the scene stays as it was."""
+"""Applies new import choices, such as another label column, to the open document (the scene). The
+model's settings, the test split and the drawings are kept wherever they still fit."""
 
 from dataclasses import replace
 

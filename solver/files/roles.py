@@ -1,4 +1,5 @@
-"""Infers which columns are features, labels or IDs, by the rules in docs/file-formats.md."""
+"""Infers which columns of an imported table are features, labels or IDs, by the rules in
+docs/file-formats.md. `free` lists the indices of the columns that have no role yet."""
 
 import math
 import re
@@ -41,7 +42,7 @@ def is_label_name(name: str) -> bool:
 
 
 def is_known_name(name: str) -> bool:
-    """Whether it names the label or a coordinate."""
+    """Whether a column's name marks it as the label or as a coordinate, such as x1."""
     return is_label_name(name) or _axis_of(name) is not None
 
 

@@ -1,4 +1,5 @@
-"""Converts a table's rows to points, by a schema. Training, test and new rows all pass here."""
+"""Converts an imported table's rows to X and y. A `Schema` records which columns of the training
+file are the features and the label; `match` finds those columns in a test or prediction file."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +32,7 @@ from .raw_table import RawTable, class_key, skipped
 
 @dataclass(frozen=True, eq=False)
 class MatchedTable:
-    """A table, and which of its columns stands for each of a schema's."""
+    """A table, with the positions in it of the schema's feature columns and label column."""
 
     table: RawTable
     schema: Schema
@@ -160,7 +161,7 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
 
 
 def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
-    """A later table's columns, by name where both tables have a heading, or else by position."""
+    """Find the training data's columns in another table: by name, or else by position."""
     schema = data.schema_or_names
     table = table.with_style(schema.delimiter, schema.thousands)
     if table.indices:

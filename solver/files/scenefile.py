@@ -1,6 +1,6 @@
-"""The .marginlab file: a scene as readable, versioned JSON.
+"""Saves and loads .marginlab files: a scene (data, model and display settings) as versioned JSON.
 
-Each field of the data, the model and the display is a key. The rows have keys of their own.
+Each setting is a key. The data rows are under “points”, and the saved boundaries under “pins”.
 """
 
 import json

@@ -21,7 +21,7 @@ from .rows import with_test_rows
 
 @dataclass(frozen=True)
 class ImportSource:
-    """The paths of an import's files, with the sheet and the encoding to read them by."""
+    """The files of one import. `read` loads the table, and `imported` makes X and y of it."""
 
     content: Path | str
     """A file, or pasted text."""
@@ -50,7 +50,7 @@ class ImportSource:
         return self._with_labels(points, self.labels)
 
     def imported(self, table: RawTable, choice: ImportChoice) -> Imported:
-        """The scene from the table that `read` gave, with the test file's rows."""
+        """Convert the table that `read` gave to points and labels, and add the test file's rows."""
         try:
             found = to_scene(replace(table, test=None) if self.test else table, choice)
         except InputError as error:
@@ -76,6 +76,7 @@ class ImportSource:
         return data, tuple(f"{self.test.name}: {text}" for text in warnings)
 
     def _with_labels(self, points: RawTable, path: Path | None) -> RawTable:
+        """The table with the labels in `path` as its last column, matched by ID or by order."""
         if path is None:
             return points
         labels = read_table(path, ReadOptions(usual_encoding=self.encoding, one_column=True))

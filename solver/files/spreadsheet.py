@@ -1,4 +1,5 @@
-"""Writes the table as CSV or for the clipboard, and recognises it when it is read back."""
+"""Writes the table of points and their results (α, ξ and so on) as CSV or for the clipboard. It
+also recognises such a table on import, so that the results are not taken for features."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Formats that are recognised but not read, each with the way to convert it."""
+"""Recognises file formats that MarginLab cannot read, and tells the user how to convert them."""
 
 import re
 

@@ -34,6 +34,7 @@ def as_table(value: NDArray[Any]) -> NDArray[Any]:
 
 
 def read_variables(variables: Variables) -> RawTable:
+    """The table of X and y, and any test set, chosen from the arrays by name and shape."""
     variables = {
         tidy(name): _from_one_hot(name, value)
         for name, value in variables.items()

@@ -1,4 +1,5 @@
-"""The files of a class's homework: the roster, the key, the table of answers and the marks."""
+"""Reads and writes the files for marking homework: the roster of students, the answer key (JSON,
+with one variant of the exercise for each student), their answers, and the marks (CSV)."""
 
 import json
 import re
@@ -72,7 +73,7 @@ def _require_different_ids(students: Sequence[Student]) -> None:
 
 
 def key_json(exercises: Sequence[Exercise], signed: bool) -> bytes:
-    """A list with a line for each variant. A signed one may be replaced without being named."""
+    """The answer key as JSON. `signed` marks it as MarginLab's, so an export may overwrite it."""
     variants = [each.json() for each in exercises]
     if signed:
         variants[0] = {"note": SIGNATURE} | variants[0]

@@ -37,6 +37,8 @@ class Caption(NamedTuple):
 
 
 class Dot(NamedTuple):
+    """A data point. It is filled for class +1 or in regression, and boxed if a support vector."""
+
     x: float
     y: float
     filled: bool

@@ -1,7 +1,6 @@
-"""Generates problems for hand work: small whole coordinates, and one answer in fractions.
-
-Sheets may have been handed out, so a kind and a seed must always give the same problems.
-"""
+"""Generates random SVM exercises to solve by hand, with small integer coordinates and a unique
+answer in simple fractions. A kind and a seed must always give the same exercises, because sheets
+may have been handed out."""
 
 import random
 from collections.abc import Iterator

@@ -1,4 +1,5 @@
-"""Marks a whole class's answers against a worksheet's key."""
+"""Marks every student's homework answers, and summarises the marks for the lecturer. The key holds
+each student's own problem (a variant). A part is one of w, b, α and the margin."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence

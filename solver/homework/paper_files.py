@@ -1,4 +1,5 @@
-"""Writes a worked solution, or a worksheet and its key, in the form that the extension names."""
+"""Builds the bytes of a worked solution, or of a homework worksheet and its answer key, as PDF,
+LaTeX, JSON or Moodle XML. The file's extension chooses the format, and the caller writes it."""
 
 from collections.abc import Callable
 from pathlib import Path

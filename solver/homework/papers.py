@@ -1,4 +1,5 @@
-"""The content of a worked solution, a worksheet and its key, for LaTeX and for PDF alike."""
+"""Assembles printable documents (a worked solution, a homework worksheet, its answer key) from
+headings, answer boxes, formulas and diagrams. They are then rendered as LaTeX or PDF."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

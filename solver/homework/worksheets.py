@@ -83,6 +83,8 @@ class WorksheetPlan:
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
+    """One student's problem (a variant), with its optimum and that answer in exact numbers."""
+
     title: str
     student: Student
     optimum: Optimum

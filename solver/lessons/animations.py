@@ -1,4 +1,5 @@
-"""The frames of an exported animation. Each is solved, so none shows a made-up boundary."""
+"""Computes the frames (stills) of an exported GIF: a sweep of C or γ, a training algorithm's steps,
+or the points rising into 3-D feature space (the lift). Every boundary is really solved."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace

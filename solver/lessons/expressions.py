@@ -1,6 +1,7 @@
-"""Arithmetic on a scene's quantities, such as `2 * margin` or `count(alpha > 0)`.
+"""Evaluates the expressions in a lesson, such as `2 * margin` or `count(alpha > 0)`.
 
 Python's parser reads an expression, and `Evaluator` walks its tree. Nothing is ever run as code.
+The names come from quantities.py, and their values from the scene: the current data and model.
 """
 
 import ast

@@ -17,6 +17,8 @@ _SMALLEST_SCALE = 1e-3
 
 @dataclass(frozen=True)
 class Feedback:
+    """Whether a reply is right, and the explanation to show to the student."""
+
     right: bool
     reason: str = ""
     """Markdown."""

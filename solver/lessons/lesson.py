@@ -1,6 +1,7 @@
 """A lesson is a list of slides, and a slide with a title begins a section.
 
-Whatever passes the checks here can be saved and opened again.
+Each slide has a scene (data, model and display settings) to plot. Conditions and answers are
+expressions; see expressions.py. Whatever passes the checks here can be saved and opened again.
 """
 
 import re
@@ -115,6 +116,7 @@ class Slide:
     """Beside a title: the condition on which all the section's numbers are true."""
 
     say: str = ""
+    """The slide's main text, in Markdown."""
     math: str = ""
     """A line of algebra, in LaTeX."""
     label: str = ""

@@ -1,4 +1,4 @@
-"""Values as they are written within a sentence or a line of algebra."""
+"""Formats the numbers, vectors and equations that are filled into a lesson's text."""
 
 from typing import Any
 

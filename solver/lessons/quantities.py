@@ -1,4 +1,5 @@
-"""The named quantities, such as `margin` and `alpha`, that a lesson's expressions can use."""
+"""The named quantities, such as `margin` and `alpha`, that a lesson's text can quote, as in
+{{margin}}. Each is computed from the scene: the data and the model that are on the screen."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace

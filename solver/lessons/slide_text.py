@@ -1,4 +1,5 @@
-"""Fills the scene's values into the text of slides, and finds the text that no longer holds."""
+"""Replaces each {{expression}} in a lesson's slides with its value for the current data and model
+(the scene). Text that the student's edits have made untrue is marked as stale."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,5 @@
-"""The change from one slide's scene to the next: which edits are kept, and the scenes between."""
+"""Moves a lesson from one slide's scene (its data, model and display settings) to the next: merges
+in the student's own edits, and interpolates between the two scenes for animation."""
 
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
@@ -8,7 +9,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 def carried(now: Scene, before: Scene, after: Scene) -> Scene:
-    """The user's scene `now`, with the changes that turn `before` into `after` made to it."""
+    """A three-way merge: the student's scene `now`, with the changes from `before` to `after`."""
     if now.same_as(before):
         return after
     changes: dict[str, Any] = {}

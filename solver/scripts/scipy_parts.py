@@ -1,7 +1,7 @@
-"""The templates that `scipy_script.py` puts a script together from.
+"""Code templates for the exported Python script that trains an SVM with scipy (scipy_script.py).
 
-PRIMAL and DUAL are the textbook's QPs, each for one call of scipy. DUAL_IN_ROUNDS solves the
-general problem at any size, and so serves every other kind of SVM and every variant.
+PRIMAL and DUAL are the textbook's QPs, each for one call of scipy. DUAL_IN_ROUNDS optimises a few α
+at a time, and serves large problems and every other kind of SVM.
 """
 
 POINTS = '''\

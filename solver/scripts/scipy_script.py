@@ -1,4 +1,5 @@
-"""Writes a short standalone script that solves the scene's QP with scipy."""
+"""Generates a standalone Python script that trains the user's SVM by solving its QP with scipy. The
+templates are in scipy_parts.py. `general` is the SVM in the form of solver/general.py."""
 
 import ast
 import re

@@ -1,7 +1,8 @@
-"""The training algorithms of a first course, on the coordinates as given.
+"""Textbook training algorithms: the perceptron, subgradient descent, SGD, Pegasos and SMO.
 
 Each starts from w = 0, b = 0 and α = 0, and `step` returns the iterate that follows another. They
-are for following by hand. No iterate is certified, and the solver uses none of them.
+are for students to follow by hand, and the real solver uses none of them. N counts the points,
+mₙ = yₙf(xₙ) is a functional margin, and P and D are the primal and dual objectives.
 """
 
 import math

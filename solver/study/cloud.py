@@ -1,4 +1,5 @@
-"""The geometry of the three-dimensional plot: the points, their box and the decision boundary."""
+"""Geometry for the 3-D plot of data with three features: the points scaled into a box, and the
+decision boundary as a plane or, with a kernel, as a wire frame."""
 
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -52,7 +53,7 @@ class Cloud:
         return replace(self, plane=np.append(optimum.w * self.unit, b))
 
     def sheet(self, level: float) -> Floats:
-        """The corners of the plane f = level within the box."""
+        """The corners of the plane f = level within the box. f is the decision function."""
         if self.plane is None:
             return np.empty((0, 3))
         return section(self.plane[:3], self.plane[3] - level, -self.half, self.half)
@@ -64,6 +65,7 @@ def cloud(problem: Problem, optimum: Optimum | None, X: Floats) -> Cloud:
 
 
 def _cage(f: Boundary, middle: Floats, unit: Floats, half: Floats) -> Curves:
+    """The wire frame of f = 0: its contours on evenly spaced slices across each axis."""
     nodes = np.linspace(-half, half, _NODES).T
     grid = np.stack(np.meshgrid(*nodes, indexing="ij"), axis=-1)
     values = f(middle + unit * grid.reshape(-1, 3)).reshape(grid.shape[:3])

@@ -1,7 +1,7 @@
 """The Lagrangian, the KKT conditions, and the primal beside the dual, with a problem's numbers.
 
-They are those of the general problem, so that one calculation serves every kind of SVM. A *row*
-here is one of its constraints: regression has all the rows from above, then all those from below.
+Every kind of SVM is taken in the form of solver/general.py. A *row* is one of its constraints, and
+regression has two for each point. P and D are the primal and dual objectives; L is the Lagrangian.
 """
 
 from collections.abc import Iterator

@@ -128,7 +128,7 @@ class LogisticScores:
 
 
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
-    """With new points from the example's generator in place of the test set."""
+    """The data with a fresh test set, drawn from the generator that made the example."""
     new_points = data.X[data.rows_for(Use.NEW_POINT)]
     return fresh_rows(data, size, 1 + seed).added(new_points, data.task.no_label, Use.NEW_POINT)
 

@@ -1,4 +1,5 @@
-"""A picture of feature space with two axes, in which the decision boundary is a straight line."""
+"""Projects the kernel's feature space onto two axes for plotting, so that the decision boundary is
+a straight line. Φ is the feature map, and a point's *place* is its position in that plot."""
 
 import re
 
@@ -144,7 +145,7 @@ class FeaturePicture:
 
 
 class Embedding:
-    """A `FeaturePicture`, with the places of all the data's rows X and Φ's image of a grid."""
+    """All that the feature space view draws: every data point, and a grid as Φ bends it."""
 
     def __init__(
         self, solution: Solution, X: Floats, previous: FeaturePicture | None = None

@@ -1,4 +1,5 @@
-"""Hulls, distances and forces: the support vector machine as plane geometry."""
+"""Computes what the 2-D plot draws to explain an SVM: each class's convex hull, the points'
+distances to the boundary, and the support vectors seen as forces that hold it in balance."""
 
 from dataclasses import dataclass
 
@@ -46,6 +47,7 @@ class Segments:
 
     points: Floats
     feet: Floats
+    """The other end of each segment, on the line."""
     distances: Floats
     """Each has the sign of the side of the line that its point is on."""
 

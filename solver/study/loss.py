@@ -1,4 +1,5 @@
-"""The loss functions of each learning task, and logistic regression."""
+"""Computes each point's loss (hinge, 0/1, logistic, ε-insensitive and others) for the plot of loss
+functions, and fits logistic regression to compare with the SVM."""
 
 import math
 from collections.abc import Callable

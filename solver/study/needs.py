@@ -1,7 +1,7 @@
-"""Conditions on a scene, such as two features, that a study view, overlay or export can require.
+"""Requirements on the data and the model (the scene), such as two features or a linear kernel.
 
-Each of them declares a tuple of needs, such as `(LINEAR, PLANE)`. A tuple that names no kind of
-SVM is for C-SVC alone, so a new kind of SVM is kept out of everything that was not written for it.
+A study view, overlay or export declares a tuple of these needs, such as `(LINEAR, PLANE)`, and is
+refused with the reason if one fails. A tuple that names no kind of SVM is for C-SVC alone.
 """
 
 from collections.abc import Callable, Collection

@@ -1,4 +1,5 @@
-"""The line or formula that the user gives, scored at every row of a scene."""
+"""Scores a decision boundary that the user proposes, at every data point. It is either typed (Your
+Formula, in the window) or dragged on the plot (Your Line)."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,5 @@
-"""The user's own line in the plane: its scores, and the ways to move it."""
+"""Scores, turns and shifts the line w·x + b = 0 that a student drags on the 2-D plot (Your Line) to
+compete with the SVM. mₙ = yₙ(w·xₙ + b) is the functional margin of point n."""
 
 import math
 from dataclasses import replace

@@ -1,9 +1,10 @@
-"""The whole path of solutions, from C = 0 to the hard margin, for the linear kernel.
+"""The regularisation path: the linear SVM's exact solution for every C, up to the hard margin.
 
 α is piecewise linear in C (Hastie, Rosset, Tibshirani and Zhu, 2004). At the end of a piece, the
 points that ended it usually just change state. Where ties make that guess wrong, the solver is
 asked for the states a little further on. Either way the new piece works out its own extent, so
-a breakpoint is the root of a linear equation and never a sample.
+a breakpoint is the root of a linear equation and never a sample. A point's *state* is whether its
+α is 0, free or C, and a *piece* is a range of C in which no state changes.
 """
 
 import math

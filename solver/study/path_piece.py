@@ -1,7 +1,7 @@
 """One piece of the regularisation path: a range of C over which the optimum changes linearly.
 
-Write zₙ = yₙ[1, xₙ] and u = [b; w], so that mₙ = zₙ·u. While no α changes its state (0, free
-or C), the KKT equations are linear:
+Write zₙ = yₙ[1, xₙ] and u = [b; w], so that the functional margin is mₙ = zₙ·u. While no α changes
+its state (0, free or C), the KKT equations are linear:
 
     zₙ·u = 1 for each free point        Σαₙzₙ = [0; w]
 

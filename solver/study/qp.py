@@ -1,4 +1,5 @@
-"""The primal as a quadratic programme: minimise ½uᵀAu + cᵀu subject to Pu ≥ r."""
+"""Writes out a small SVM's primal as a quadratic programme, for students to read: minimise ½uᵀAu +
+cᵀu subject to Pu ≥ r, where u holds the unknowns b, w and the slacks ξ."""
 
 import numpy as np
 

@@ -16,8 +16,8 @@ _SAME_WEIGHT = 1e-12  # of ‖w‖
 
 
 class Removal:
-    """The problem solved again without some points. `left` is the problem that remains, where that
-    is not simply this one with fewer points."""
+    """Retrains without the points `rows`, and records the change in w and b. `left` is the problem
+    to solve instead, if the removal changes more than the points."""
 
     w_change: Floats | None = None
     """None without two optima, and with a non-linear kernel."""

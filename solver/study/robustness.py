@@ -1,4 +1,5 @@
-"""A large margin is robust: add noise to the points, and count each boundary's errors."""
+"""Shows that a large margin is robust: adds Gaussian noise to the training points, and compares the
+error rates of the SVM, the user's own line and the perceptron on the noisy copies."""
 
 from functools import lru_cache
 

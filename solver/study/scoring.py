@@ -1,4 +1,5 @@
-"""Scores a decision function that the user gives, at every point and just as it stands."""
+"""Computes the margins, slacks and primal objective of a decision function f that the user gives,
+as w and b or as a typed formula. Nothing is trained or rescaled."""
 
 import math
 import re

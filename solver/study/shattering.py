@@ -1,4 +1,5 @@
-"""The ways to label a few points (dichotomies) that a line with a margin of ρ can produce."""
+"""Illustrates the VC dimension: finds which labellings (dichotomies) of 3 or 4 points a line can
+separate with a geometric margin of at least ρ. R is the radius of the disc that holds them."""
 
 import math
 from dataclasses import dataclass

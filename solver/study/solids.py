@@ -1,4 +1,4 @@
-"""Surfaces, curves and planes in three dimensions, as plain arrays that can be cut."""
+"""Geometry helpers for the 3-D plots: clipping polygons, cutting a box by a plane, and contours."""
 
 from dataclasses import dataclass
 from typing import Any, cast

@@ -74,6 +74,7 @@ class Statement:
 
 
 def statement(problem: Problem) -> Statement:
+    """The formulas for this problem's kind of SVM, written with Φ and K if it has a kernel."""
     if problem.kernel.linear:
         return STATEMENTS[problem.type](problem, "xₙ", "xₙ·xₘ")
     return STATEMENTS[problem.type](problem, "Φ(xₙ)", "K(xₙ, xₘ)")

@@ -1,4 +1,5 @@
-"""The study tabs and their views. They are listed without Qt, because lesson files name them."""
+"""Declares the window's study tabs, such as Kernels, and the views (pages) within each: their
+titles, widgets and requirements. It imports no Qt, because lesson files are checked against it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,5 @@
-"""Runs a training algorithm on a scene, and measures its iterates. None of them is certified."""
+"""Runs a teaching algorithm (perceptron, SGD, SMO and others) on the user's data, and records each
+step's objective and errors for replay. P is the primal objective, and D is the dual's."""
 
 import math
 from bisect import bisect_right
@@ -137,6 +138,7 @@ class AlgorithmRun:
             yield last, True
 
     def measure(self, iterate: Iterate) -> MeasuredStep:
+        """Compute the iterate's objective, errors, boundary and constraint violation."""
         problem, alpha, boundary = self.problem, iterate.alpha, self._boundary(iterate)
         if iterate.scores is None:
             w = np.asarray(iterate.w)

@@ -1,4 +1,5 @@
-"""One experiment on sample after sample, to see whether a large margin generalises better."""
+"""Trains the SVM and the perceptron on many random samples (trials), and collects their test
+errors, to show whether a large margin generalises better."""
 
 import math
 import time

@@ -1,4 +1,5 @@
-"""Chooses the plane of the plot. With a kernel, “along w” is a plane in feature space."""
+"""Chooses how the main plot projects the data to 2-D: onto two features, along w, or in 3-D
+perspective. A point's *place* is its position in the plot; see scene/projection.py."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

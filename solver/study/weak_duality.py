@@ -1,4 +1,5 @@
-"""Weak duality: any feasible α gives a boundary, and a D(α) that is at most the primal's P."""
+"""Lets a student set the multipliers α by hand: keeps α feasible, and computes its decision
+boundary and dual objective D(α). By weak duality, D(α) never exceeds the primal objective P."""
 
 import math
 from dataclasses import replace

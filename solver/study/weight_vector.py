@@ -1,4 +1,5 @@
-"""Two pictures of w: the sum of the arrows αₙyₙΦ(xₙ), and the points projected onto it."""
+"""Coordinates for two plots that explain the weight vector w: w as a sum of arrows, one for each
+support vector, and the points projected onto w. Φ is the feature map."""
 
 import numpy as np
 

@@ -1,4 +1,5 @@
-"""An answer's numbers, each with its label, for the side panel and the command line."""
+"""Formats a solution's key numbers (w, b, the margin, the objectives, the error counts) as labelled
+text, for the side panel and the command line. A lecturer can hide any of them."""
 
 from collections.abc import Sequence
 from functools import partial

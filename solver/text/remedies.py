@@ -1,4 +1,5 @@
-"""The edits that are offered, each as one button, when an answer is missing or poor."""
+"""Suggests changes of settings, such as “Use a soft margin”, when training fails or gives a useless
+model. The window offers each suggestion as a button."""
 
 from collections.abc import Callable
 from functools import partial
@@ -47,7 +48,7 @@ def ways_around(trouble: Exception) -> list[WayOut]:
 
 
 def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
-    """The edits that may mend this outcome, the most promising first."""
+    """The suggested fixes for a failed or useless solution, the most promising first."""
     if solution.failure:
         return [_applying(remedy) for remedy in solution.failure.remedies]
     if solution.status == Status.NOT_SEPARABLE:

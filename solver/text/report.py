@@ -1,4 +1,5 @@
-"""A solution in whole sentences: its outcome, the work that it took, and notes on odd cases."""
+"""Writes the status messages about a trained SVM: whether it is optimal or why it failed, which
+optimiser ran for how many steps, and notes on odd cases such as a b that is not unique."""
 
 import math
 

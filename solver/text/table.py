@@ -1,4 +1,5 @@
-"""The table's columns, shared by the window, the command line and the exports."""
+"""Builds the table that has a row for each data point: its features, label, f(x), α, ξ and role
+(where it lies relative to the margin). The window, command line and exports all show it."""
 
 import math
 from collections.abc import Sequence
@@ -92,7 +93,7 @@ class Column:
 
 
 class Table:
-    """A scene's rows beside their part in the optimum that is shown, which may be missing."""
+    """The columns for all the data's points. Those of results are empty without an optimum."""
 
     def __init__(
         self,

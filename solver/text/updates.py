@@ -1,4 +1,5 @@
-"""One step of a training algorithm, in words and with its numbers."""
+"""Explains one update of a training algorithm (perceptron, SGD, Pegasos, SMO) to a student, as
+lines of text that give the update rule with this step's numbers put in."""
 
 import numpy as np
 

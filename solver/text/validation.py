@@ -11,7 +11,7 @@ SOME_UNPROVED = "At some settings the kernel is not convex, so the fits are not 
 def fold_table(
     results: SearchResults, place: int, task: LearningTask, each_fold: bool = True
 ) -> list[list[str]]:
-    """One finished setting's mean, standard deviation and variance, and then each fold's score."""
+    """Rows of text with the mean, spread and each fold's score, for the setting at `place`."""
     rates = results.fold_rates[place]
     columns = {task.loss_name if task is REGRESSION else "outlier rate": rates}
     if task is CLASSIFICATION:

@@ -14,6 +14,7 @@ _NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|
 
 
 def feature_space(work: StepContext) -> WorkedStep | None:
+    """The step that shows K, and Φ if it can be listed. None for the linear kernel."""
     kernel, exact = work.problem.kernel, work.exact
     if kernel.linear:
         return None

@@ -1,4 +1,5 @@
-"""Lines of prose and mathematics, in the LaTeX that both pdflatex and ziamath typeset."""
+"""The building blocks of a worked solution (paragraphs, formulas and tables), and helpers that
+write them in LaTeX that both pdflatex and the on-screen typesetter, ziamath, accept."""
 
 import re
 from collections import Counter

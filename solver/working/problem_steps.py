@@ -1,4 +1,5 @@
-"""The first half of a worked solution: from the points to the dual."""
+"""Writes the first steps of a worked (by-hand) solution of a small SVM: the primal problem, its
+constraints, the Gram matrix and the dual. `work` holds the solved problem; see step.py."""
 
 from itertools import combinations
 

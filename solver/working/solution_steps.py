@@ -1,4 +1,6 @@
-"""A worked solution's second half: the points' roles, α, w, b, the margin and the KKT check."""
+"""Writes the last steps of a worked (by-hand) solution of a small SVM: each point's role (whether
+its α is 0, free or C), then α, w, b, the margin and the KKT check. `work` holds the solved problem,
+and a *row* is one constraint with its α; see step.py."""
 
 from marginlab.solver.exact.values import Value, signed_terms, typed_value
 
@@ -53,6 +55,7 @@ def _known_of_alpha(work: StepContext, row: int) -> str:
 
 
 def multipliers(work: StepContext, unique: bool) -> WorkedStep:
+    """The step that states α, and all the optimal α if it is not `unique`."""
     answer, lines = work.answer, list[WorkedLine]()
     if family := answer.family:
         lines.append(prose("The equations do not fix $α$. All their solutions give the same $w$:"))
@@ -84,6 +87,7 @@ def _expansion(work: StepContext) -> list[tuple[Value, int]]:
 
 
 def weights(work: StepContext) -> WorkedStep:
+    """The step that adds up w from the support vectors."""
     answer, problem, support = work.answer, work.problem, work.points_of(work.support)
 
     def image(n: int) -> str:
@@ -104,6 +108,7 @@ def weights(work: StepContext) -> WorkedStep:
 
 
 def bias(work: StepContext) -> WorkedStep:
+    """The step that finds b, and then writes out the decision function f."""
     solved, answer, problem = work.solved, work.answer, work.problem
     inner = [n for n in work.free if solved.alpha[n] and work.exact.upper[n] != solved.alpha[n]]
     lines: list[WorkedLine]

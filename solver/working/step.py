@@ -1,4 +1,4 @@
-"""The data and the helper functions that the steps of a worked solution share."""
+"""One step of a worked (by-hand) SVM solution, and the context that all steps are written from."""
 
 from dataclasses import dataclass
 
@@ -31,6 +31,7 @@ class StepContext:
     def __init__(self, solved: ExactOptimum) -> None:
         self.solved, self.answer, self.exact = solved, ExactAnswer(solved), solved.exact
         self.problem, self.field = self.exact.problem, self.exact.field
+        """`field` does the arithmetic, and turns a `Number` into a `Value` that can be printed."""
         self.regression = self.problem.regression
         self.points = tuple(range(len(self.problem.y)))
         self.rows = rows = list(range(self.exact.n))

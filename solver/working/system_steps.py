@@ -1,4 +1,5 @@
-"""The steps of a worked solution that set up the linear system, and solve it by elimination."""
+"""Writes the steps of a worked (by-hand) SVM solution that set up the linear equations for b and
+the free α (0 < α < C), and solve them. `work` holds the solved problem; see step.py."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -17,6 +18,7 @@ _MOST_UNKNOWNS = 7  # with more, only the end of the elimination is written out
 
 
 def _equations(work: StepContext) -> Equations:
+    """An equation for each free α, whose constraint is active, and Σαy = 0 if there is a bias."""
     exact, alpha, y = work.exact, work.solved.alpha, work.exact.y
     equations = {}
     for n in work.free:
