@@ -1,4 +1,7 @@
-"""The decision function f: as explicit weights, as a kernel sum, or in higher precision."""
+"""The trained decision function f, in three forms: weights, a kernel sum, or higher precision.
+
+Each maps points (n, d) to f (n,). For the plot, `on_grid` gives f of shape (len(ys), len(xs)).
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,6 +1,7 @@
-"""The KKT conditions of the general problem, checked on every row from the published numbers alone.
+"""Proves an answer optimal, by checking the KKT conditions of the problem that `general.py` states.
+It uses only the answer's own α, w and b, and checks every constraint (*row*).
 
-The problem is convex, so an answer that meets them is optimal, whoever found it.
+The problem is convex, so an answer that meets them is optimal, whichever method found it.
 """
 
 import math

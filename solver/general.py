@@ -1,11 +1,14 @@
-"""The one problem that the engine solves. Every kind of SVM reduces itself to it:
+"""The one optimisation problem that is solved. Every type of SVM is rewritten in this form:
 
     minimise    ½‖w‖² + ΣCₙξₙ + Δb
     subject to  yₙf(xₙ) ≥ rₙ − ξₙ,  ξₙ ≥ 0,  where f(x) = w·Φ(x) + b and rₙ = yₙtₙ + ρ.
 
 Its dual maximises Σrₙαₙ − ½‖ΣαₙyₙΦ(xₙ)‖² subject to 0 ≤ αₙ ≤ Cₙ and Σαₙyₙ = Δ.
 
-In a ν problem, ρ is a variable and the objective gains −Sρ. The dual then has the second
+C-SVC has targets t = 0, the margin level ρ = 1, and Δ = 0. Regression has real targets and ρ = −ε.
+Only the one-class SVM has Δ ≠ 0.
+
+In a ν problem (ν-SVC or ν-SVR), ρ is a variable and the objective gains −Sρ. The dual gains the
 equality Σαₙ = S.
 """
 

@@ -1,4 +1,4 @@
-"""The kernel's values between two sets of points, a block at a time."""
+"""Computes the kernel (Gram) matrix K between two sets of points in blocks, to save memory."""
 
 from collections.abc import Iterator
 from typing import Any

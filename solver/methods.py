@@ -1,4 +1,4 @@
-"""The formulations, the methods that they can be handed to, and which method is the default."""
+"""Chooses the optimiser (*method*) for the primal or the dual, from the problem's size."""
 
 from .basics.errors import InputError
 from .problem import Problem

@@ -1,4 +1,5 @@
-"""`solve`, the entry point: the engine proposes answers, and the first certified one is kept."""
+"""`solve`, the entry point that trains an SVM. The numerical methods in `engine/` propose answers,
+and the first one that passes the KKT check (is *certified*) is returned."""
 
 import time
 from collections.abc import Iterable
@@ -41,7 +42,7 @@ def solve(
 
 
 def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
-    # 1. Reduce to the general problem. Most steps of a drag then need only a shortcut to step 3.
+    # 1. Reduce to the general problem. After a small edit, try a quick form of step 3 first.
     general = problem.kind.reduce(problem)
     if before and (optimum := _first_certified(problem, shortcut(general, before, run))):
         return Solution(problem, Status.OPTIMAL, run, optimum)
@@ -127,8 +128,7 @@ def _why_unsolvable(problem: Problem) -> Status | None:
 
 
 def _earlier_answer(start: Solution | None, problem: Problem, run: Run) -> Candidate | None:
-    """The answer to start from. None after a change of method or kind, so that it is seen to
-    work."""
+    """The warm start. None after a change of method or SVM type, so that the method really runs."""
     if not (start and start.optimum):
         return None
     before = start.problem.type, start.run.formulation, start.run.method

@@ -1,4 +1,4 @@
-"""A quadratic programme, and the general operations that make a large one small and well scaled."""
+"""A quadratic programme (QP), with operations to shift it, scale it and fix some variables."""
 
 from dataclasses import dataclass, replace
 

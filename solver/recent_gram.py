@@ -1,5 +1,5 @@
-"""Caches rows of the kernel matrix K between solves. The next step of a drag, or the next C of a
-grid search, computes only the rows that are new or whose points have moved."""
+"""Caches rows of the kernel matrix K between solves. When the user drags a point, or a grid search
+tries the next C, only the rows that are new or whose points have moved are computed."""
 
 import threading
 
@@ -27,9 +27,10 @@ class RecentGram(threading.local):
     def times(
         self, kernel: Kernel, X: Floats, diameter: float, beta: Floats, keep: bool = False
     ) -> Floats | None:
-        """Kβ on the points X, from cached rows, or None until caching starts. It starts when a few
-        of the last call's points have moved, or when the same points come with `keep`. For a small
-        `diameter` of the data, K − 1 stands for K; see `Family.shifted_gram`."""
+        """Kβ on the points X, where β = αy, from cached rows; or None until caching starts. It
+        starts when a few of the last call's points have moved, or when the same points come with
+        `keep`. For a small `diameter` of the data, K − 1 stands for K; see `Family.shifted_gram`.
+        """
         if (n := len(X)) not in _POINTS or not kernel.family.definite:
             return None
         key = (kernel, kernel.family.is_shifted(diameter), X.shape)

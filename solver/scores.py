@@ -1,4 +1,4 @@
-"""How good a model's predictions are, for each task. The definitions are scikit-learn's."""
+"""Evaluation metrics, such as accuracy, precision, recall and MSE, as scikit-learn has them."""
 
 import math
 from dataclasses import dataclass

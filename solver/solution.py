@@ -65,7 +65,7 @@ class Failure:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Optimum(Fit):
-    """A certified answer."""
+    """A trained SVM that passed the KKT check. `Fit` has its α, ξ and decision function f."""
 
     problem: Problem
     certificate: Certificate
@@ -100,7 +100,7 @@ class Optimum(Fit):
 
     @cached_property
     def roles(self) -> NDArray[np.int8]:
-        """A `Role` for each point."""
+        """Where each point lies relative to the margin, as a `Role`."""
         return self.problem.kind.roles(self)
 
     @property

@@ -1,4 +1,5 @@
-"""The three learning tasks. A task owns how labels are stored, typed, described and scored.
+"""The three learning tasks: classification, regression and novelty detection. Each class here says
+how its labels are stored, parsed, described to the user and scored.
 
 A label is a class's code, a real target, or a mere placeholder. Each kind of SVM names its task,
 and the rest of the program asks the task what it needs to know.

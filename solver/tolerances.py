@@ -1,4 +1,5 @@
-"""The tolerances that decide what is called optimal, and what counts as a tie.
+"""The numerical tolerances that decide when an answer is accepted as optimal (*certified*), and
+when two numbers count as equal (a *tie*). f is the decision function, and z is Φ(x).
 
 A constant that only steers a method, and so can change its speed but not its answer, stands beside
 that method.

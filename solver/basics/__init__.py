@@ -1,1 +1,1 @@
-"""What everything else stands on: arrays, errors, typed numbers and formulas, cancellation."""
+"""Shared utilities: array types, errors, parsing of numbers and formulas, and cancellation."""

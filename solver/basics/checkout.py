@@ -1,4 +1,4 @@
-"""Makes a checkout the package `marginlab`, whatever its folder is called.
+"""Lets a source checkout be imported as the package `marginlab`, whatever its folder is called.
 
 `solver` and `gui` are then other names for the same modules, never second copies of them.
 """

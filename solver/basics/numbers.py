@@ -1,4 +1,4 @@
-"""Numbers as people type and read them."""
+"""Parses the numbers that users type, and formats numbers as decimals or fractions for display."""
 
 import math
 from bisect import bisect
@@ -23,7 +23,7 @@ class KnownValues:
         """`texts` maps each float to its exact form, or to "" if that is too long to read."""
         self._texts, self._floats = texts, sorted(texts)
         self.family, self.lack = family, lack
-        """Sentences: every optimal α, where there are several; and why a value is not exact."""
+        """Sentences: `family` gives every optimal α, and `lack` says why a value is not exact."""
 
     def text(self, value: float) -> str | None:
         """The exact form of the answer's number that `value` is, up to rounding, or else None."""

@@ -1,8 +1,8 @@
-"""Exact sums of square roots, and the number that a float was typed as: 1/3 or (1 + √5)/2.
+"""Exact arithmetic on *surds*, which are sums of square roots such as (1 + √5)/2. It also recovers
+the fraction or surd that a user typed from its float, so that answers can be given exactly.
 
-Typed arithmetic is rounded to a float only once. So few small fractions and surds exist, beside
-the number of floats, that one which rounds to the very same float is what was meant. Scenes, files
-and undo therefore carry floats alone.
+Typed arithmetic is rounded to a float only once. Small fractions and surds are so rare among floats
+that one which rounds to the very same float is what was meant. So only floats need to be stored.
 """
 
 import ast

@@ -3,7 +3,8 @@
 A basis of rows is held on the margin. Each pivot lets the α of the worst violator move, with the
 basis's α following, until that row reaches its margin or some α reaches a bound.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import math

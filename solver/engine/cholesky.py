@@ -1,4 +1,8 @@
-"""Solves positive definite linear systems, dense or banded, by Cholesky factorisation."""
+"""Solves positive definite linear systems, dense or banded, by Cholesky factorisation.
+
+The solver uses it for the equations (K + ridge)x + b = right, which put the free support vectors on
+their margins. K is their kernel matrix, `ridge` a diagonal, x their αy, and b the bias.
+"""
 
 from collections.abc import Callable
 

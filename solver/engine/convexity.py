@@ -1,4 +1,5 @@
-"""Decides whether a sigmoid or typed kernel gives a convex problem on these points."""
+"""Tests whether the kernel matrix K is positive semidefinite, so that the SVM problem is convex.
+Only the sigmoid kernel and a formula that the user typed can fail the test."""
 
 import numpy as np
 from scipy import linalg

@@ -4,7 +4,8 @@ As in SVMlight and ThunderSVM, each round takes a few hundred rows that violate 
 solves the dual in their α alone, and updates the gradient. K is computed as it is needed, in single
 precision. That is about as quick as reading it from a cache, and takes no memory.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 from collections.abc import Callable

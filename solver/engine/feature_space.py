@@ -1,6 +1,8 @@
-"""The dual problem with explicit features: the points themselves, or Φ of them.
+"""The linear algebra of the SVM's dual when the features zₙ = Φ(xₙ) can be listed, as with the
+linear kernel. w is then an ordinary vector. `gram_space.py` is the counterpart that uses only K.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Two ways to store the kernel matrix: a cache of its rows, or a band about its diagonal."""
+"""Two ways to store the kernel matrix K: a cache of its rows, or a band about its diagonal.
+
+Both offer `product`, which is Kβ for β = αy, and `factorised`, which returns a solver for the
+linear system with K + diag(ridge) on some of the points.
+"""
 
 from collections.abc import Callable
 

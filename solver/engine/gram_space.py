@@ -1,4 +1,8 @@
-"""The dual problem for a kernel with no explicit features. Here w is kept as β = αy."""
+"""The linear algebra of the SVM's dual for a kernel such as RBF, where only K is known.
+
+The weights w = ΣβₙΦ(xₙ) cannot be listed, so `w` here holds β = αy. A *row* is one margin
+constraint, with its α, and its *score* is w·Φ(xₙ). `space.py` documents the inherited methods.
+"""
 
 import math
 from copy import copy

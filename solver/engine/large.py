@@ -2,7 +2,8 @@
 
 The rows far from the margin keep their α, as in LIBSVM's shrinking. The certificate checks them.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 from collections.abc import Callable, Iterator

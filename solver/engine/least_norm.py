@@ -1,9 +1,13 @@
-"""Where many α are optimal, finds the shortest: minimise ‖α‖² with Pᵀα fixed and 0 ≤ α ≤ C.
+"""Where many α are optimal, finds the one of least norm, so that the answer is reproducible.
+
+It minimises ‖α‖² with Pᵀα fixed and 0 ≤ α ≤ C. Row pₙ of P holds yₙ and yₙΦ(xₙ), so fixing Pᵀα
+keeps Σαy and w as they are.
 
 A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, Cₙ) for some λ with
 one entry for each column of P, however many points are on the margin.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import numpy as np

@@ -1,4 +1,5 @@
-"""A low-rank approximation K ≈ ZZᵀ, by incomplete Cholesky factorisation."""
+"""Approximates the kernel matrix as K ≈ ZZᵀ, by incomplete Cholesky factorisation. Row zₙ of Z is a
+short feature vector for point n, on which a large problem gets a quick first solution."""
 
 from dataclasses import dataclass
 

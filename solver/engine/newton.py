@@ -1,14 +1,18 @@
-"""Finds the active set of many rows at once: the augmented Lagrangian method, by Newton's steps.
+"""Solves the SVM's dual by the augmented Lagrangian method, with Newton steps. It finds which α are
+0, at C or in between for many points at once, so it is the default for many large problems.
 
-Add the penalty ½R‖β − centre‖² around the last β. Each β then follows from w and b alone,
+A *row* is one margin constraint. Row n has βₙ = αₙyₙ, the features zₙ = Φ(xₙ), and the value pₙ of
+f on its margin (yₙ in C-SVC). Dₙ is 1/(2Cₙ) for the squared loss, and otherwise 0. A *group* is the
+rows that share one equality of the dual, and one bias b. `space.py` states this dual.
 
-    βₙ = clip((R·centreₙ + pₙ − w·zₙ − b)/(R + Dₙ)),
+Each *stage* subtracts ½R‖β − centre‖² from the dual objective, where `centre` is the last β and R
+is a weight. Each β then follows from w and b alone, clipped so that 0 ≤ αₙ ≤ Cₙ:
 
-which rounds off the hinge's corner over a width of RCₙ. What is left is a convex, piecewise
-quadratic function of w and b, and a Newton step on it factorises only the rows on the rounded
-part. At its minimum, β becomes the centre and R shrinks, until the active set stays.
+    βₙ = clip((R·centreₙ + pₙ − w·zₙ − b)/(R + Dₙ)).
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+This rounds off the hinge's corner over a width of RCₙ. What is left is a convex, piecewise
+quadratic function of w and b, and a Newton step on it factorises only the rows on the rounded part.
+At its minimum, β becomes the centre and R shrinks, until no α reaches or leaves a bound.
 """
 
 from collections.abc import Callable, Iterator
@@ -69,6 +73,7 @@ class Newton:
         return State(alpha, self.w, self.space.gradient(alpha, self.scores))
 
     def _unclipped(self) -> Floats:
+        """Each row's β for the present w and b, before it is clipped to its bounds."""
         space = self.space
         residual = space.linear - self.scores
         residual -= space.bias_of_rows(self.b)

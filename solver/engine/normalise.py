@@ -1,4 +1,4 @@
-"""Chooses how the engine sees a problem: through its features, or through K alone."""
+"""Prepares a problem for the numerical methods, with explicit features or with K alone."""
 
 from marginlab.solver.general import GeneralProblem
 
@@ -8,7 +8,8 @@ from .space import Space
 
 
 def normalise(problem: GeneralProblem) -> Space:
-    """The problem as a `Space`, centred and scaled so that its numbers are near 1."""
+    """The problem's dual as a `Space`: a `FeatureSpace`, centred and scaled, if Φ(x) can be listed,
+    and otherwise a `GramSpace`, which uses only the kernel matrix K."""
     family = problem.kernel.family
     if family.listed(problem.X.shape[1]):
         return FeatureSpace(problem, family.features(problem.X))

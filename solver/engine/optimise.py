@@ -1,6 +1,7 @@
-"""Runs the chosen method and, where it stops short, those that take over from it.
+"""Runs the chosen optimiser on the SVM problem, and then fallbacks if it does not converge.
 
-Each function here yields polished candidates, and does more work only if it is asked for another.
+The functions yield *candidates*: answers that `polish.py` has refined, for the caller to check
+against the KKT conditions. They do more work only if another candidate is asked for.
 """
 
 from collections.abc import Generator, Iterator

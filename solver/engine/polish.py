@@ -4,7 +4,8 @@ Of the α that it is given, the polish uses only the active set: which are 0, wh
 lie between. One linear solve then gives w, b and α to machine precision.
 
 A *tie* is a difference so small that it counts as 0.
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What to change when no answer could be certified."""
+"""Suggests changes, such as a smaller C, when no answer passes the KKT check."""
 
 import numpy as np
 
@@ -7,7 +7,8 @@ from marginlab.solver.solution import Cause, Change, Failure, Remedy
 
 
 def diagnose(problem: Problem, cause: Cause) -> Failure:
-    """The changes that may help. Each shrinks the terms that cancel in f: the values of K, or α."""
+    """The failure with its remedies. The decision function is a sum of terms αyK that may cancel
+    beyond the precision available, so each remedy makes α or the values of K smaller."""
     kernel, X, remedies = problem.kernel, problem.X, []
     spreads = X.std(axis=0)
     varying = spreads > 0

@@ -1,8 +1,8 @@
 """Decides whether a hard margin exists, by geometry, before any optimiser is asked.
 
 The classes are separable exactly when their convex hulls are apart. Scaled to sum to 1 in each
-class, a feasible α names one point in each hull, and pivoting brings the two together. Without a
-bias the same goes for the origin and the hull of all the yₙzₙ.
+class, a feasible α gives one point in each hull, and the active-set method brings the two together.
+Without a bias the same goes for the origin and the hull of all the yₙΦ(xₙ).
 """
 
 import math

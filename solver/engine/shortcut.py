@@ -1,10 +1,11 @@
-"""A fast path for re-solving after a small edit, such as one step of a drag: a few small linear
-solves, starting from the last active set.
+"""A fast path for re-solving after a small edit, such as dragging a point: a few small linear
+solves, starting from the last active set (which α were 0, at C or in between).
 
-It declines whatever rounding could decide, and leaves that to the polish. Without it, a drag of a
-few hundred points is slower than a cold solve by a compiled QP solver.
+Where rounding could change the result, it yields nothing and the full solver runs. Without this
+path, each step of a drag among a few hundred points is slower than a compiled QP solver.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import math

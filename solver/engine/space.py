@@ -1,12 +1,16 @@
-"""The general problem's dual as the engine sees it, whether features are listed or only K is known:
+"""`Space`, the SVM's dual in the scaled form that all the numerical methods work on:
 
     maximise  Σpₙβₙ − ½‖Σβₙzₙ‖² − ½ΣDₙβₙ²   over βₙ = αₙyₙ, with 0 ≤ αₙ ≤ Cₙ,
     subject to a fixed Σβₙ in each group of rows.
 
-Here pₙ = yₙrₙ. There is one group, or none without a bias, or two in a ν problem, and each has a
-bias of its own. The gradient gₙ = pₙ − w·zₙ − Dₙβₙ is also the bias that would put row n on its
-margin. α is optimal when, within each group, no β that can rise has a larger gradient than one that
-can fall; the bias may be anything in between. Without a bias, 0 must lie between them.
+A *row* is one margin constraint yₙf(xₙ) ≥ rₙ − ξₙ (see `general.py`), with features zₙ = Φ(xₙ), and
+w = Σβₙzₙ. In code, `linear` is pₙ = yₙrₙ, which is yₙ in C-SVC, and `diagonal` is Dₙ, which is
+1/(2Cₙ) for the squared loss and otherwise 0. A *group* is the rows of one equality constraint.
+
+There is one group, or none without a bias, or two in a ν problem, and each has a bias of its own.
+The gradient gₙ = pₙ − w·zₙ − Dₙβₙ is also the bias that would put row n on its margin. α is optimal
+when, within each group, no β that can rise has a larger gradient than one that can fall; the bias
+may be anything in between. Without a bias, 0 must lie between them.
 
 p and the biases are counted from `b_offset`. A small C leaves b so close to the heavier class's
 label that 1 + (b − 1) would round away everything that decides the support vectors.

@@ -1,6 +1,8 @@
-"""Where a solve starts: from the answer before an edit, or from a low-rank approximation of K.
+"""Chooses the optimiser's starting α: the answer from before the user's last edit, or the solution
+for a low-rank approximation of the kernel matrix K.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 from functools import cached_property

@@ -1,6 +1,7 @@
 """The working-set loop: runs SMO or scipy on a few rows, and adds KKT violators until done.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 from collections.abc import Generator, Iterator

@@ -1,9 +1,10 @@
-"""The QP of `primal.py` or `dual.py` on a working set, in units that suit scipy.
+"""Builds the small primal or dual QP that scipy solves for a working set, scaled to suit it.
 
 The other rows keep their α. They act on w and b only through Σαz and Σα, so those of each sign are
 pooled into one row, whose α is held.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import numpy as np

@@ -1,4 +1,5 @@
-"""The optimum in fractions and square roots, and every optimal α if there are many."""
+"""A trained SVM's w, b and α as fractions and square roots, for comparison with work by hand. Where
+α is not unique, it also describes every optimal α."""
 
 from functools import partial
 

@@ -1,4 +1,5 @@
-"""Exact linear algebra. Unlike a library's, it can be cancelled between two pivots."""
+"""Gaussian elimination and a small QP solver in exact arithmetic, for the exact KKT equations.
+Unlike a library's routines, these can be cancelled between two pivots."""
 
 import numpy as np
 

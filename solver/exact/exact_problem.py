@@ -1,4 +1,5 @@
-"""A problem's points, bounds, Φ and K, converted to exact numbers."""
+"""Converts an SVM problem's points, C, feature map Φ and kernel K to fractions and square roots, so
+that `kkt.py` can solve it exactly."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,11 +31,9 @@ class Coordinate(NamedTuple):
 
 
 class ExactProblem:
-    """The general problem in the numbers of a field. Arrays have an entry for each row, and row n
-    is the constraint yₙf(xₙ) ≥ rₙ − ξₙ.
-
-    With Φ listed, K = Z·diag(squares)·Zᵀ, where Z holds each coordinate's polynomial.
-    """
+    """The problem of `general.py`, in the arithmetic of a `NumberField`. Arrays have an entry for
+    each *row*, where row n is the constraint yₙf(xₙ) ≥ rₙ − ξₙ. Where Φ is listed, K =
+    Z·diag(squares)·Zᵀ, and Z holds the value of each coordinate's polynomial."""
 
     def __init__(self, problem: Problem, field: NumberField, formulas: list[Terms]) -> None:
         self.problem, self.field = problem, field

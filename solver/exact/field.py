@@ -1,4 +1,5 @@
-"""Exact arithmetic with fractions and a few square roots, within a budget of work."""
+"""The arithmetic in which an SVM is solved exactly: fractions and a few square roots, with a limit
+on the work. *Field* is meant as in algebra. Floats stand in where no exact form exists."""
 
 import math
 from collections.abc import Iterable

@@ -1,6 +1,8 @@
-"""The exact optimum: solve the equations that the certified roles give, then verify KKT.
+"""Recomputes a floating-point SVM solution in exact arithmetic, and verifies the KKT conditions.
 
-Nothing else is taken from the floats. If the roles are wrong, the verification fails.
+Only each point's *role* is taken from the floats: whether its α is 0, at C or in between. The roles
+give linear equations for α, and wrong roles fail the check. A *row* is one constraint yₙf(xₙ) ≥ rₙ
+− ξₙ, where rₙ = 1 in classification.
 """
 
 from dataclasses import dataclass

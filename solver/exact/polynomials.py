@@ -1,4 +1,5 @@
-"""Multiplies out a typed formula, exactly."""
+"""Expands a typed formula for a feature map or a kernel into a polynomial, with exact coefficients:
+fractions and square roots (`Surd`s)."""
 
 import ast
 from fractions import Fraction

@@ -2,7 +2,8 @@
 
     minimise ½‖w‖² + CΣ(ξₙ + ξₙ*)  subject to  tₙ − f(xₙ) ≤ ε + ξₙ,  f(xₙ) − tₙ ≤ ε + ξₙ*.
 
-Each point gives two rows of the general problem: y = +1 for its α, and y = −1 for its α*.
+tₙ is the target. In the common form of `general.py`, each point gives two constraints (*rows*):
+y = +1 for its α, and y = −1 for its α*.
 """
 
 from dataclasses import replace

@@ -1,4 +1,5 @@
-"""What a kind of SVM is: a reduction to the general problem, and a reading of its answer."""
+"""The base class of the SVM types (*kinds*), such as C-SVC and ε-SVR. Each rewrites its problem in
+the common form of `general.py`, and converts the answer back into a `Fit`."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -18,8 +19,8 @@ from marginlab.solver.tasks import LearningTask
 
 
 class Role(IntEnum):
-    """Where a point stands, from the safest place to the worst. The names are those of
-    classification; `Kind.role_names` has each kind's own words."""
+    """Where a point lies relative to the margin, from the safest place to the worst. A CANDIDATE is
+    on the margin but has α = 0. `Kind.role_names` has each kind's own words for these."""
 
     BEYOND = 0
     CANDIDATE = 1
@@ -54,7 +55,7 @@ class Specification(Protocol):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Fit:
-    """An answer in the terms of its own kind. Arrays have one entry for each point."""
+    """A trained SVM: its decision function, α, ξ and objectives. Arrays have an entry per point."""
 
     boundary: Boundary
     b_range: tuple[float, float]

@@ -1,4 +1,5 @@
-"""A table of the model, trained on all the training rows, at each setting of a grid."""
+"""Compares hyperparameter settings in a table: trains on the whole training set at each setting of
+a grid, and lists the scores, the number of support vectors and ‖w‖."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""The ROC and precision-recall curves: what happens as the threshold on f moves."""
+"""The ROC and precision-recall curves, from the decision function's values f and the labels y."""
 
 import math
 from dataclasses import dataclass

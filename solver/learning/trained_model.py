@@ -1,4 +1,5 @@
-"""A trained model: the solution of one problem or, for several classes, of many that vote.
+"""`TrainedModel`, which predicts and scores like a fitted scikit-learn estimator. With more than
+two classes, it combines several binary SVMs (*problems*), each with its decision function f.
 
 One against one: each pair of classes casts a vote, and the class with the most votes wins.
 One against the rest: the class whose own f is largest wins. A tie goes to the first class.

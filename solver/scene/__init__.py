@@ -1,1 +1,2 @@
-"""What a user sets up and saves, the examples, and the geometry of the plane that is shown."""
+"""The *scene*, the document that a user edits and saves (data, SVM settings and display), with the
+example data sets and the geometry that the plot needs."""

@@ -1,4 +1,4 @@
-"""The settings of a training algorithm that is shown step by step."""
+"""The user's settings for the view that shows a training algorithm, such as SGD, step by step."""
 
 from dataclasses import dataclass
 

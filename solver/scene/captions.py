@@ -1,4 +1,4 @@
-"""A scene's settings in words, for a caption or the label of a saved boundary."""
+"""Describes the SVM's settings in words, for the plot's caption or a saved boundary's label."""
 
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.words import listed
@@ -33,6 +33,7 @@ def model_in_words(model: Model) -> str:
 
 
 def caption_of(scene: Scene) -> str:
+    """Such as “Linear SVM: C = 1; 40 training points.”, for a scene (the data and the model)."""
     data, model = scene.data, scene.model
     name = "Linear SVM" if model.kernel.linear else "Kernel SVM"
     words = [f"{name if model.type == Model.type else model.kind.title}: {model_in_words(model)}"]

@@ -1,4 +1,7 @@
-"""Edits to a scene's model that also change related settings, so that each takes effect."""
+"""Changes one SVM setting, such as the kernel or a class weight, with any others that must follow.
+
+A `Scene` is the immutable document: data, model and display. Each `with_…` returns a new one.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The two sides of a binary subproblem, and the rows that it trains on."""
+"""The two classes that one binary SVM separates, and the training points that they give it."""
 
 from dataclasses import dataclass
 

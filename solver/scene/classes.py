@@ -1,4 +1,5 @@
-"""Adds and removes classes, and chooses the class of a point that is clicked in."""
+"""Adds a class to the user's document (the `Scene`) or removes one, and decides which class a point
+gets when the user adds it with a click."""
 
 from dataclasses import replace
 from string import ascii_uppercase

@@ -1,4 +1,5 @@
-"""The curves f = −1, 0 and +1 of a curved boundary within a view, and the regions between them."""
+"""Traces contours of a nonlinear decision function f for the plot: the decision boundary f = 0, the
+margins f = ±1, and the regions between them. A *bump* is one RBF term of f."""
 
 import math
 from dataclasses import dataclass, replace

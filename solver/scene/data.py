@@ -1,4 +1,5 @@
-"""The rows of a scene: their features, their labels, and whether each trains or tests."""
+"""`Data`, the user's data set: a row for each point, with its features, its label and its *use*,
+which says whether it is a training point, a test point or a new point to predict."""
 
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum

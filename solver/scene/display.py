@@ -1,4 +1,4 @@
-"""A scene's display settings: overlays, hidden parts and the view. None changes an answer."""
+"""What the plot shows: overlays, hidden items and axis ranges. None of it affects training."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -39,9 +39,9 @@ class View:
 @dataclass(frozen=True)
 class Display:
     overlays: frozenset[str] = frozenset()
-    """The layers that are drawn only when asked for."""
+    """The names of the optional layers that are switched on."""
     hidden: frozenset[str] = frozenset()
-    """Names from `parts`. Ask `shows`, as one part can hide another."""
+    """The hidden items, named as in `parts.py`. Ask `shows`, because one can hide another."""
     own_line: tuple[float, float, float] | None = None
     """(w₁, w₂, b) of the user's own line."""
     own_formula: str = ""
@@ -67,7 +67,7 @@ class Display:
     side_by_side: bool = False
     """Whether each saved boundary has a panel of its own."""
     pose: Pose = field(default_factory=Pose)
-    """Of the lift, and of points with three features."""
+    """The camera for the 3-D pictures of feature space and of points with three features."""
     caption: bool = False
     """Whether the settings are written under the plot, and so in figures."""
     strokes: tuple[Stroke, ...] = ()

@@ -1,4 +1,5 @@
-"""The example scenes: a generated shape of data, with a model that suits it."""
+"""The built-in examples: generated data, such as moons or XOR, with SVM settings that suit them.
+Each is a `Scene`, the document that the user edits. A `Recipe` says how its data are generated."""
 
 import numpy as np
 

@@ -1,4 +1,5 @@
-"""Pen strokes, text labels and marks on the plot. They are in its coordinates, so they zoom."""
+"""Annotations (*ink*) on the plot: pen strokes, text labels, arrows and circles. They are stored in
+data coordinates, so they follow the points when the user pans or zooms."""
 
 from dataclasses import dataclass
 

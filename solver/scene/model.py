@@ -1,4 +1,4 @@
-"""The kind of SVM, its parameters, and the formulation and method. It holds no data."""
+"""`Model`, the SVM's settings: its type, kernel, hyperparameters and optimiser."""
 
 import math
 from dataclasses import dataclass, field, replace

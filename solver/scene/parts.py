@@ -1,4 +1,5 @@
-"""The parts of the plot and of the answer that can be hidden, named as in scenes and lessons.
+"""The items (*parts*) of the plot and of the solution that a teacher can hide and later reveal,
+such as the margins or α. Saved files and lessons refer to them by these names.
 
 A value is hidden as a quantity, not in one place: every view asks `Display.shows` before it
 writes one, and writes `HIDDEN_NUMBER` in its place.
@@ -81,6 +82,7 @@ def points_of_class(code: int) -> str:
 
 @lru_cache(maxsize=32)
 def out_of_sight(hidden: frozenset[str]) -> frozenset[str]:
+    """The hidden parts, together with the parts that would give their values away."""
     return hidden.union(*(_GIVEN_AWAY_BY.get(name, ()) for name in hidden))
 
 

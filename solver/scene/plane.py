@@ -1,4 +1,4 @@
-"""Cuts lines, segments and polygons to the part of the plane that is shown."""
+"""Clips a linear SVM's boundary, margins and shaded regions to the visible area of the plot."""
 
 import numpy as np
 

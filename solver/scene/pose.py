@@ -1,4 +1,4 @@
-"""The orientation of a three-dimensional picture, and its perspective projection."""
+"""The camera of the 3-D plots: its angles, and the perspective projection onto the screen."""
 
 import math
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ class Pose:
     """The camera of a three-dimensional picture, and how far the points have risen in it."""
 
     rise: float = 1.0
-    """How far the lift has gone: from 0, flat, to 1."""
+    """How far the points have risen from the input plane (0) into feature space (1)."""
     turn: float = -28.0
     """Degrees anticlockwise about the upright axis."""
     tilt: float = 20.0

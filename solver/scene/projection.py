@@ -1,4 +1,5 @@
-"""The plane that the plot shows, within the space of the features."""
+"""Projects data with any number of features onto the 2-D plot: onto two chosen features, along w,
+or onto principal components or Fisher's discriminants. f is the decision function."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The classic shapes of data for each task, generated from a seed."""
+"""Generates toy data sets from a seed, such as moons, rings, XOR and a noisy wave."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,5 @@
-"""Evaluates f on a grid, quickly enough for every frame. A *bump* is one RBF term of f."""
+"""Evaluates the decision function f on a 2-D grid for the contour plot, quickly enough for every
+frame. A *bump* is one RBF term of f, and a *node* is one point of the grid."""
 
 import math
 

@@ -1,4 +1,5 @@
-"""Saving a boundary, to compare it with later ones."""
+"""Saves, renames, removes and restores decision boundaries that stay on the plot for comparison.
+Each is stored in the user's document (the `Scene`) as a copy of the data and the SVM's settings."""
 
 from dataclasses import replace
 from itertools import chain, count

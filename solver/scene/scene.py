@@ -1,4 +1,5 @@
-"""Everything that a user sets up and saves: data, a model and a display. Edits make new scenes."""
+"""`Scene`, the document that a user edits and saves: the data, the SVM's settings (the model) and
+the display settings. It is immutable, so each edit returns a new scene."""
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -133,6 +134,7 @@ class Scene:
         return self.subproblem.problem()
 
     def problems(self) -> dict[Name, Subproblem]:
+        """Every SVM to train: one for each pair of classes, and one for each saved boundary."""
         own = {pair: Subproblem(self.data, self.model, pair) for pair in self.class_pairs}
         return own | {saved.label: saved.scene.subproblem for saved in self.saved_boundaries}
 

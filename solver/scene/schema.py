@@ -1,5 +1,5 @@
-"""How a table becomes data. It is inferred once and saved in the scene, and every later row
-passes through it: a test file, new rows and typed points."""
+"""How an imported table's columns map to X and y. The mapping is inferred at the first import and
+saved with the data, so that test files and typed points are later read in the same way."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -44,14 +44,16 @@ class Schema:
     left_out: tuple[str, ...] = ()
     """Labels whose rows are not used."""
     threshold: float | None = None
-    """In place of those: the class is +1 where the label is above this number."""
+    """If set, it replaces `classes`: the class is +1 where the label is above this number."""
 
     has_heading: bool = True
     """False where the columns have no names, or names that a reader made up."""
     labels_apart: bool = False
     """Whether the last column came from a second file."""
     sheet: str = ""
+    """In a workbook, the sheet that was read."""
     arrays: tuple[str, ...] = ()
+    """In a file of named arrays, such as .mat or .npz, the names of those that were read."""
     encoding: str = ""
     """Empty for Unicode."""
     delimiter: str = ""

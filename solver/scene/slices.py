@@ -1,4 +1,5 @@
-"""f on a flat plane through the space of the features, as a function of two coordinates."""
+"""The decision function f restricted to a 2-D plane in input space, for plotting data that do not
+have exactly two features."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ _CELLS_AT_ONCE = 500_000
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """The function `whole` on the plane through `origin` that the two rows of `basis` span."""
+    """The decision function `whole` on the plane through `origin` that the two rows of `basis`
+    span. Call it with coordinates in that plane, of shape (n, 2)."""
 
     whole: Boundary
     origin: Floats
@@ -32,6 +34,7 @@ class Slice:
         return np.concatenate([self.whole(self.origin + each @ self.basis) for each in blocks])
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """f on the grid, of shape (len(ys), len(xs)), interpolated from a coarser grid."""
         if not self.basis[1].any():  # a number line
             return np.tile(self(np.column_stack([xs, xs])), (len(ys), 1))
         if isinstance(self.kernel.family, Polynomial):  # so many values fix it exactly

@@ -1,5 +1,5 @@
-"""What is typed or set inside the study views. It is part of a scene, so that a saved scene, a
-slide and Undo all keep it."""
+"""What the user has typed or chosen in the study views: the tabs for homework, shattering, tuning
+and testing. It is stored in the document (the `Scene`), so that files, slides and Undo keep it."""
 
 from dataclasses import dataclass, field
 

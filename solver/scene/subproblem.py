@@ -1,4 +1,7 @@
-"""The SVM problems of a scene (pairs of classes, saved boundaries), and their solutions' cache."""
+"""The SVM problems that the user's document (the `Scene`) needs solved, and a cache of solutions.
+
+There is one *subproblem* for each pair of classes, and one for each saved boundary.
+"""
 
 from collections.abc import Mapping
 from contextlib import nullcontext

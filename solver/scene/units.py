@@ -1,4 +1,5 @@
-"""Converts boundaries, ink and the user's line from one standardisation to another."""
+"""When standardisation of the features changes, converts what is drawn on the plot to the new
+units: decision functions, pen strokes and labels (*ink*), and the line that the user drew."""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The sigmoid kernel and a typed K, in higher precision."""
+"""Evaluates the sigmoid kernel, or a kernel that the user typed, in arbitrary precision."""
 
 import ast
 import operator

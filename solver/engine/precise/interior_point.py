@@ -1,10 +1,12 @@
-"""A first guess at the active set, in double precision, by Mehrotra's interior-point method.
+"""Guesses which α are 0, at C or in between, by Mehrotra's interior-point method in double
+precision. The arbitrary-precision solver starts from this guess. Z has the features of each point.
 
 With each column of Z divided by its size, the constraints are well scaled, and the sizes move to
 the objective, where they do no harm. The method has no scale of its own, so it does not matter
 that α may be anywhere in a hundred orders of magnitude.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import numpy as np

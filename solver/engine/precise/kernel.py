@@ -1,4 +1,5 @@
-"""Computes the kernel matrix, its Cholesky factor and f in arbitrary precision."""
+"""Computes the kernel matrix K, its Cholesky factor and the decision function f in arbitrary
+precision, for problems where double precision fails. β stands for αy."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -47,7 +48,8 @@ class Indefinite(Exception):
 
 
 class PreciseGram:
-    """K among the rows, in units of its peak. If it can be centred, the first is the origin."""
+    """The kernel matrix, divided by its largest value, `peak`. Where Σαy = 0 allows it, the origin
+    of feature space is moved to the first point."""
 
     def __init__(self, problem: GeneralProblem) -> None:
         self.problem, self.points = problem, _points(problem.kernel, problem.of_rows(problem.X))

@@ -1,9 +1,11 @@
-"""The active-set method, in higher precision, on K plus a tiny ridge.
+"""Solves the SVM's dual by the active-set method in arbitrary precision, with a tiny ridge added to
+the diagonal of the kernel matrix K.
 
 The ridge makes any rows independent, and selects the α of least norm. The free rows' Cholesky
 factor is updated as they come and go, so that a pivot takes k² operations and not k³.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import gmpy2

@@ -1,6 +1,8 @@
-"""Solves the general problem in arbitrary precision, with more bits until they are enough.
+"""The last resort when double precision fails: solves the SVM problem of `general.py` in arbitrary
+precision, and tries again with more bits until the answer is accurate.
 
-A *group* is the rows of one equality constraint. Each has its own bias; a ν problem has two.
+A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
+has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import math
