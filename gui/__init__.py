@@ -1,4 +1,5 @@
-"""The window. Views read a scene and its solution; the mathematics is in `solver`."""
+"""MarginLab's Qt interface. It shows the data and the trained SVM; `solver` does the
+mathematics."""
 
 if __name__ == "gui":  # imported from a checkout
     from importlib import import_module

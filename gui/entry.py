@@ -1,4 +1,5 @@
-"""The command line's commands that need Qt. Each imports Qt only when it is called."""
+"""The entry points by which the command line opens the window or exports a picture or a PDF. Qt is
+imported only when one is called, so that the other commands run without it."""
 
 import argparse
 import signal

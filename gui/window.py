@@ -62,6 +62,7 @@ class MainWindow(BaseWindow):
         self.plot.setFocus()
 
     def _add_features(self) -> None:
+        """Create the components that edit, view and present the plot, with their commands."""
         self.editing = Editing(self)
         add_view_commands(self)
         self.examples = Examples(self)

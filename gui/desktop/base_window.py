@@ -1,4 +1,5 @@
-"""The main window's document, plot and panels. `gui/window.py` adds the menus and lessons."""
+"""The base class of the main window: the open document, the plot, the panels and the command
+registry. `gui/window.py` adds the menus, the lessons and the file handling."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow
@@ -18,7 +19,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 class BaseWindow(QMainWindow):
-    """What the window's components share. They cannot reach each other through it."""
+    """The widgets and state that every component, such as saving or the lesson player, is given."""
 
     def __init__(self, scene: Scene, title: str) -> None:
         super().__init__()

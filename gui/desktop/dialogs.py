@@ -1,4 +1,5 @@
-"""Forms, questions and file dialogs. None blocks: each calls back when it is accepted."""
+"""Shared dialogs: forms with OK and Cancel, questions, and file choosers. They return at once, and
+call a given function when the user accepts."""
 
 import re
 from collections.abc import Callable, Collection, Mapping

@@ -1,4 +1,5 @@
-"""`marginlab launcher`: a menu entry for this copy of the program, for this user alone."""
+"""The command `marginlab launcher`, which adds MarginLab to the user's Start menu or application
+menu, or removes it, on Linux, macOS and Windows."""
 
 import os
 import platform

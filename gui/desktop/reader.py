@@ -1,4 +1,4 @@
-"""Shows Markdown files, with links to headings and with pictures that fit."""
+"""The Markdown viewer of the Help windows. It follows links, and scales pictures to fit."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""The files that were opened or saved last, by any window."""
+"""Keeps the list of recently opened or saved files, and fills File > Open Recent from it."""
 
 from collections.abc import Callable
 from functools import partial

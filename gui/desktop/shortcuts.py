@@ -1,4 +1,5 @@
-"""The shortcut sheet, read from the menus so that it cannot go out of date."""
+"""Builds the Help menu's table of keyboard shortcuts and mouse actions, as HTML. The shortcuts are
+read from the menus, so that the table cannot go out of date."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,5 @@
-"""A part of the screen that seldom changes, kept as a picture between frames."""
+"""Caches a part of the plot that seldom changes, such as the legend, as a QPixmap, so that a
+repaint copies it and need not draw it again."""
 
 from collections.abc import Callable
 
@@ -35,4 +36,5 @@ class CachedPicture:
         return changed
 
     def repeat(self, canvas: Canvas, area: QRect) -> None:
+        """Paint the cached picture as it is."""
         canvas.painter.drawPixmap(area.topLeft(), self._picture)

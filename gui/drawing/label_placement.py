@@ -1,4 +1,5 @@
-"""Finds room for a label: near its object, and off the points, the lines and other labels."""
+"""Places text labels on a plot: each near the thing that it names, and where possible clear of the
+points, the lines and the other labels."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""Colours and dashes for things that come several at a time: classes, saved boundaries, lines."""
+"""Gives each class, saved boundary or other line on the plot its own colour and dash pattern."""
 
 from PySide6.QtGui import QColor, QPen
 

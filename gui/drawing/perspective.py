@@ -1,4 +1,5 @@
-"""Draws axis names, planes and curves of a three-dimensional picture on the flat canvas."""
+"""Helpers for the 3-D plots: they draw axis names, planes and curves on the 2-D canvas. A `Pose` is
+the angle from which the plot is seen."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt

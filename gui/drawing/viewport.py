@@ -1,4 +1,5 @@
-"""Maps between the plane and pixels."""
+"""Converts between a plot's data coordinates and screen pixels, and works out its zoom, pan and
+grid lines. A `View` is the range of the two axes."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The controls that the dialogs for importing, predicting and homework share."""
+"""Two widgets that the file dialogs share: a field for a file's path, and a read-only table."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

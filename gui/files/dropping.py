@@ -1,4 +1,5 @@
-"""Opens the cells or the file that is pasted into the window, or dropped on it."""
+"""Opens a file, or rows copied from a spreadsheet, when it is pasted into the window or dropped on
+it."""
 
 from functools import partial
 from pathlib import Path

@@ -1,4 +1,5 @@
-"""Exports the figure, the table, the points or a script, to a file or the clipboard."""
+"""The commands that export the plot, the table, the data or a Python script, to a file or the
+clipboard. Each works on a `Frame`: a snapshot of the data, the settings and the solution."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -35,7 +36,7 @@ _EXPORTS: dict[str, tuple[Any, ...]] = {
 }
 """Each command's text, the ending of the name that it suggests, its needs and any shortcut. No
 suggestion may be the name of the very file that was opened."""
-_MOST_POINTS_DRAWN_HERE = 150
+_MOST_POINTS_DRAWN_HERE = 150  # on the GUI thread; a larger figure is drawn in the background
 _NOT_COPIED = "Nothing was copied."
 _UNSOLVED = "The scene is not solved, so this has the points with no solution."
 

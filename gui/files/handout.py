@@ -1,4 +1,5 @@
-"""A lesson as a PDF or for a printer, and the pages of its handout. It needs no window."""
+"""Lays out a lesson as a handout, with each slide's text beside its figure, for a PDF or a printer.
+It can make slide pages instead, through `slides.py`. It needs no window."""
 
 import logging
 from collections.abc import Iterator

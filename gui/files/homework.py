@@ -1,4 +1,5 @@
-"""The commands that write a worked solution, and that set and mark a class's homework."""
+"""The File menu's homework commands: export a worked solution, make worksheets for students, and
+mark (grade) their answers."""
 
 from functools import partial
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A worked solution, a worksheet or its key as a PDF. It needs no window, and no TeX."""
+"""Typesets a worked solution, a homework worksheet or its answer key as a PDF, with Qt alone."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

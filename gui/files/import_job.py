@@ -1,4 +1,5 @@
-"""Importing a table for the window. It loads no Qt, so a worker process starts on it quickly."""
+"""Reads a data file (or pasted text) into points, and gathers what the import dialog previews. It
+imports no Qt, so that a background process can start on it quickly."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,7 +13,7 @@ from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.scene import Scene
 
-_MOST_BYTES_HERE = 30_000
+_MOST_BYTES_HERE = 30_000  # on the GUI thread; a larger file is read in the background
 _MOST_CLASSES = 1_000
 _PREVIEW_ROWS = 20
 
@@ -53,7 +54,7 @@ class Reading:
 
 
 def is_small(*contents: Path | str) -> bool:
-    """Whether the window can read these files or texts between two frames."""
+    """Whether these files or texts are small enough to read without freezing the window."""
     try:
         sizes = [len(each) if isinstance(each, str) else each.stat().st_size for each in contents]
     except OSError:  # saying so is quick too

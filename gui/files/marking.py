@@ -1,4 +1,5 @@
-"""The dialog that marks a class's answers against a worksheet's key."""
+"""The dialog in which a teacher marks (grades) students' homework: it compares a table of their
+answers with the worksheet's answer key, and shows each student's score."""
 
 from functools import partial
 from pathlib import Path

@@ -1,4 +1,5 @@
-"""Opens scenes, lessons, data files and pasted cells. Each is one step that Undo takes back."""
+"""Opens data files, pasted spreadsheet cells, lessons and scenes (MarginLab's own files, with the
+points and the model's settings). Undo returns to what was open before."""
 
 from argparse import Namespace
 from collections.abc import Callable

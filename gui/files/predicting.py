@@ -1,4 +1,5 @@
-"""Predict: the model's answer for each row of a file, shown and saved beside its own columns."""
+"""File > Predict: applies the trained model to each row of a file, shows the predictions, and saves
+them as CSV beside the file's own columns."""
 
 from collections import Counter
 from functools import partial

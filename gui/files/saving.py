@@ -1,4 +1,5 @@
-"""Save, Save As, and the questions before the window closes."""
+"""File > Save and Save As for a scene (the points and the model's settings), and the question about
+unsaved work when the window closes. A `Step` is one state in the undo history."""
 
 from collections.abc import Callable
 from functools import partial

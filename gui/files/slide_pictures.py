@@ -1,4 +1,5 @@
-"""Paints a slide's picture, which is the plot or a study view, without a window."""
+"""Paints the figure of a lesson's slide off the screen, for handouts, exported slides and
+thumbnails. The figure is the plot, or a study view: a panel of tables, formulas and charts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

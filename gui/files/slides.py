@@ -1,4 +1,5 @@
-"""A lesson as a slide show: a title page, an outline, the slides and any answer key."""
+"""Lays out a lesson as the pages of a PDF slide show: a title page, an outline, the slides, and any
+answers to its questions."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence

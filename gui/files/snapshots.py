@@ -1,4 +1,5 @@
-"""Recovery files. Each window locks its own, so a file that is not locked was left by a crash."""
+"""Reads and writes the crash-recovery files, which hold a window's unsaved points, settings and
+lesson. Each window locks its own file, so one that is not locked was left by a crash."""
 
 import io
 import json

@@ -1,4 +1,5 @@
-"""The dialog that sets a class's homework."""
+"""The dialog in which a teacher generates homework worksheets: a different exercise for each
+student, with an answer key."""
 
 from functools import lru_cache, partial
 from pathlib import Path

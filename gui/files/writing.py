@@ -22,7 +22,7 @@ from marginlab.solver.study.needs import Need, require
 from .progress import Receiver, run_with_progress_bar
 
 MOST_POINTS_HERE = 1_500
-"""More points than this are written by the worker, because they take longer than a frame."""
+"""The most points that are written on the GUI thread. More go to a background process."""
 
 Inputs = Collection[Path | None]
 

@@ -1,1 +1,1 @@
-"""One file for each thing that the plot draws; `stack.LAYERS` lists them."""
+"""The layers of the plot. Each draws one thing, such as the points or the decision boundary."""

@@ -1,4 +1,5 @@
-"""The decision boundary, its margins, the region between them, and the tinted sides."""
+"""Draws the decision boundary, its margins and the tinted decision regions on the plot. Each
+`paint` reads a `Frame` (the data, settings and solution), and returns legend entries (`Key`s)."""
 
 import numpy as np
 from PySide6.QtCore import Qt

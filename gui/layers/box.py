@@ -1,4 +1,5 @@
-"""Three features in three dimensions: the box that the points stand in, and the boundary."""
+"""Draws the 3-D plot of data that has three features: a box with axes around the points, and the
+decision boundary inside it."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The decision regions of a multiclass model, hatched where the vote is tied."""
+"""Draws the decision regions of a multiclass model on the plot, hatched where the vote is tied."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
@@ -18,7 +18,7 @@ from .overlay import stale_key, stale_pen
 _CELLS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
 _MOST_VALUES = 2_000_000  # of all the problems' f together
 _MOST_PROBLEMS_HERE, _MOST_POINTS_HERE = 10, 3_000
-"""With more problems, or more points and a kernel, the regions are traced in the worker."""
+"""With more problems, or more points and a kernel, the regions are traced off the GUI thread."""
 
 
 class ClassRegions(Layer):
@@ -36,6 +36,8 @@ class ClassRegions(Layer):
         self._found_for, self._regions = self._asked, regions
 
     def _request(self, canvas: Canvas, frame: Frame, trained: TrainedModel) -> None:
+        """Start to compute the regions for this model and view, unless that was already asked
+        for."""
         viewport, problems = canvas.viewport, len(trained.class_pairs)
         width, height = viewport.rect.width(), viewport.rect.height()
         affordable = (width * height * problems / _MOST_VALUES) ** 0.5

@@ -1,4 +1,5 @@
-"""An overlay of the distance from a point to the decision boundary, and of the vector w."""
+"""Draws on the plot the weight vector w, and the perpendicular from a selected point to the
+decision boundary, with its length |w·x + b| / ‖w‖."""
 
 import math
 

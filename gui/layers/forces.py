@@ -1,4 +1,5 @@
-"""The Lagrange multipliers as forces on the margins, whose sum and torque are both zero."""
+"""Draws each support vector's Lagrange multiplier α on the plot, as an arrow that pushes on the
+margin. At the optimum these forces, and their torques, sum to zero."""
 
 import math
 

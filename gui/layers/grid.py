@@ -1,4 +1,4 @@
-"""The grid lines. They are a layer, so as to lie over the tints and under the points."""
+"""Draws the plot's grid lines, over the tinted decision regions and under the points."""
 
 from collections import defaultdict
 

@@ -1,4 +1,5 @@
-"""The plane coloured by the value of f, or by the probability of class +1."""
+"""Colours the plot's background by the decision function f(x), or by the probability of class +1
+from Platt scaling. The user switches each on from the Overlays menu."""
 
 from functools import lru_cache, partial
 

@@ -1,4 +1,5 @@
-"""The two classes' convex hulls: the shortest segment between them, or a point in both."""
+"""Draws the two classes' convex hulls on the plot, with the shortest segment between them. If they
+overlap, it marks a point in both: a *witness* that no hard margin exists."""
 
 from functools import partial
 

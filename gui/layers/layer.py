@@ -1,4 +1,5 @@
-"""The base class of everything that is drawn on the plot, and the lines of the legend."""
+"""`Layer`, the base class of each thing that the plot draws, such as the points or the boundary. It
+paints a `Frame` (the data, settings and solution), and returns `Key`s: its legend entries."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

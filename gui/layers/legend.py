@@ -1,6 +1,6 @@
-"""The legend, beside or above the plot. A click on a key hides or reveals what it stands for.
+"""Lays out and paints the plot's legend. A click on an entry (a `Key`) hides or reveals its item.
 
-Keys that have no room go on further pages, which a click turns.
+Entries that have no room go on further pages, which a click turns.
 """
 
 import math

@@ -1,4 +1,5 @@
-"""The named points, arrows and circles with which a lesson shows what its text speaks of."""
+"""Draws the labelled dots, arrows and circles that a lesson's slide adds to the plot, to point out
+what its text is about."""
 
 from functools import partial
 

@@ -1,4 +1,5 @@
-"""Logistic regression's boundary, beside the SVM's."""
+"""Fits logistic regression to the same points with the same C, and draws its decision boundary on
+the plot, for comparison with the SVM's."""
 
 from functools import partial
 

@@ -1,4 +1,5 @@
-"""Thousands of markers, kept as one picture that is repainted only where it changes."""
+"""Speeds up a scatter plot of thousands of points: their markers are cached in one QPixmap, and
+only the patches where a point has changed are repainted."""
 
 from typing import Any
 

@@ -1,4 +1,5 @@
-"""How one point looks. Its shape is its class, a ring is a support vector, a cross an error."""
+"""Draws the marker of one data point. Its shape and colour show its class, a ring around it marks a
+support vector, and a cross marks a misclassified point."""
 
 import math
 from dataclasses import dataclass

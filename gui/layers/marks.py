@@ -1,4 +1,5 @@
-"""Marks on points, such as the selection's brackets. Rings and crosses are in `markers`."""
+"""Small symbols that single out points on the plot, such as brackets around a selected point or an
+arrowhead above one. The points' own markers are in `markers.py`."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial

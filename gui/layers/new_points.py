@@ -1,4 +1,5 @@
-"""New points, which do not train: their prediction, and f as a sum over the support vectors."""
+"""Draws the unlabelled points that the user places on the plot to have them predicted: each one's
+prediction, and the support vectors' terms that add up to its f(x)."""
 
 import math
 

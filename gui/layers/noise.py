@@ -1,4 +1,5 @@
-"""An overlay of circles around the points, which show how much noise a boundary tolerates."""
+"""Draws a circle around each training point, with the geometric margin as its radius, to show how
+far the points could move before one crossed the decision boundary."""
 
 import math
 

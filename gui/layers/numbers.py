@@ -1,4 +1,5 @@
-"""Writes each point's number beside it. One that has no room appears only on hover."""
+"""Writes each point's row number in the table beside it on the plot. A number that has no room
+appears only while the mouse is over its point."""
 
 from collections import defaultdict
 

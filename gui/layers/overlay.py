@@ -1,4 +1,5 @@
-"""Helpers for the overlays: where labels go, and the legend's lines for a missing answer."""
+"""Helpers for the overlays, which are optional drawings on the plot, such as the convex hulls. They
+find places for labels, and write legend entries (`Key`s) that say why nothing is drawn."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +28,7 @@ _MOST_AVOIDED = 300
 
 
 def your_line(frame: Frame) -> Hyperplane | None:
+    """Returns the line that the user has placed by hand, or None if that overlay is off."""
     return line_of(frame.scene) if frame.has_own_line else None
 
 

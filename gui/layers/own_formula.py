@@ -1,4 +1,5 @@
-"""The boundary of a formula f(x) that the user types."""
+"""Draws the boundary f(x) = 0 of a decision function that the user types as a formula, so that it
+can be compared with the SVM's."""
 
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.look.theme import faded

@@ -1,4 +1,5 @@
-"""A line of the user's own, with its geometric margin, compared with the optimum."""
+"""Draws “Your Line”: a separating line that a student drags on the plot, to try to find the maximum
+margin by hand. The legend compares its margin and objective with the optimum's."""
 
 import math
 from dataclasses import replace
@@ -92,6 +93,8 @@ class YourLine(Layer):
         return own_line.with_line(scene, line)
 
     def knobs(self, line: Hyperplane, X: Floats, viewport: Viewport) -> Floats | None:
+        """Returns the two round handles by which the line is turned, or None if it is out of
+        view."""
         numbers, knobs = self._left_at
         if numbers == own_line.numbers_of(line):
             pixels = viewport.to_pixels(knobs)

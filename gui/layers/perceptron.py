@@ -1,4 +1,5 @@
-"""The perceptron's lines, one for each order of visits, beside the maximum margin."""
+"""Draws the lines that the perceptron finds when it visits the points in different orders, so that
+their margins can be compared with the SVM's maximum margin."""
 
 from functools import partial
 from string import ascii_uppercase

@@ -1,4 +1,5 @@
-"""The points, and the marks on those that are selected or hovered."""
+"""Draws the data points on the plot, with rings on support vectors, crosses on errors and brackets
+on selected points. Each `paint` returns its legend entries (`Key`s)."""
 
 from dataclasses import replace
 from functools import lru_cache, partial

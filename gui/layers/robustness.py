@@ -1,4 +1,5 @@
-"""A cloud of jittered points, and how many of them each line gets wrong."""
+"""Shows how robust a classifier is to noise: it draws noisy (jittered) copies of the training
+points, and gives the error rate on them of the SVM, the perceptron and the user's own line."""
 
 from functools import partial
 

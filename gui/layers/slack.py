@@ -1,4 +1,5 @@
-"""A segment from each point with ξ > 0 to its own margin line, with its ξ."""
+"""Draws the slack of a linear soft-margin SVM on the plot: a segment from each point with ξ > 0 to
+its class's margin line, labelled with ξ."""
 
 import numpy as np
 

@@ -1,4 +1,5 @@
-"""The list of all the plot's layers, in the order in which they are drawn."""
+"""Lists the plot's layers from back to front. Each draws one thing, such as the grid or the
+points."""
 
 from .boundary import BoundaryLines, Regions, SketchLines
 from .box import Box

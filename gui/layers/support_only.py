@@ -1,4 +1,5 @@
-"""Says how many points are hidden while only the support vectors are shown."""
+"""The plot's option “Only Support Vectors”, which hides every point with α = 0. This file declares
+the option, and adds a legend entry that counts the hidden points."""
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame

@@ -1,4 +1,5 @@
-"""A regression: the graph of f, the ε-tube around it, the slacks, and least squares beside it."""
+"""Draws support vector regression on the plot: the graph of f, the ε-tube around it (whose edge can
+be dragged to set ε), the slacks, and optionally a least-squares fit for comparison."""
 
 from functools import lru_cache, partial
 

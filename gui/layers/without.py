@@ -1,4 +1,5 @@
-"""The decision boundary that the SVM would have without the selected points."""
+"""Trains the SVM again without the selected points, and draws that decision boundary on the plot,
+to show that only support vectors affect it."""
 
 from dataclasses import replace
 from functools import partial

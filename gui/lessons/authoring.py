@@ -1,4 +1,5 @@
-"""Writing a lesson: adding, editing, moving and removing its sections and their slides."""
+"""The commands with which a teacher writes a lesson (a slide show over the live plot): they add,
+edit, move and remove its sections and their slides."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

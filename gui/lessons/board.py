@@ -1,4 +1,5 @@
-"""Lays out the text of a lesson's section so far, like a blackboard, the newest at the bottom.
+"""Lays out and paints a lesson's text. The *board* is the column in which the sentences, formulas
+and questions of a section's slides build up, with the newest at the bottom.
 
 It uses no widget, so the player, the speaker's window and the exports all show the same thing.
 """

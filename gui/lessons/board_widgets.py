@@ -1,4 +1,5 @@
-"""The widgets that show a lesson's text: the one that the class sees, and a plain preview."""
+"""The widgets that show a lesson's *board*, which is the column of its slides' text. One lets the
+user click an answer and draw with the pen; the other is a read-only preview."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,5 @@
-"""Every dichotomy of the scene's three or four points, and whether a line of margin ρ makes it."""
+"""A lesson figure about the VC dimension. It draws every dichotomy (±1 labelling) of the plot's
+three or four points, and shows whether a line can separate it with a margin of at least ρ."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt

@@ -1,4 +1,5 @@
-"""The dialog in which a lecturer writes a slide, beside a preview with the scene's own numbers."""
+"""The dialog in which a teacher writes one slide of a lesson, beside a live preview of its text. A
+slide also stores a scene: the points and settings that the plot shows with it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

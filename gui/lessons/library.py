@@ -1,4 +1,5 @@
-"""Opens and saves lessons, and asks before one is lost."""
+"""Opens and saves lesson files, lists the built-in lessons in the menu, and asks before unsaved
+changes are lost. Each slide has a *scene*: the points and settings that its plot shows."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping

@@ -1,6 +1,7 @@
-"""Animates the change from one slide's scene to the next, in a picture laid over the plot.
+"""Animates the plot from one slide of a lesson to the next: the points and settings change
+smoothly.
 
-Each scene on the way is solved, so every frame shows the true boundary for its points.
+The SVM is trained again at each step of the animation, so the boundary is always the true one.
 """
 
 import time

@@ -1,4 +1,5 @@
-"""Recomputes the numbers in the text of a lesson's slides whenever the scene changes."""
+"""Keeps the numbers in a lesson's text up to date. A slide can quote values such as {{margin}}, and
+they are recomputed whenever the user changes the scene (the points and the settings)."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from marginlab.solver.lessons.lesson import BINDING, Slide
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import PARTS, SlideText, pending_text, section_texts
 
-_MOST_POINTS_HERE = 500  # with more, only the worker is used: this thread could miss a frame
+_MOST_POINTS_HERE = 500  # on the GUI thread; with more, the work goes to the background
 _PAUSE = 90  # milliseconds between updates in a drag: typesetting at every step would slow it
 
 

@@ -1,4 +1,5 @@
-"""The lesson's panel in the window: the slides' text, and under it the buttons that turn them."""
+"""The panel that shows a lesson's text in the main window, above the controls for a student's
+answer and the buttons for the next and previous slide."""
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette

@@ -1,4 +1,5 @@
-"""Plays a lesson's slides. The user's own work and layout are put aside until the lesson ends."""
+"""Plays a lesson: for each slide it shows the text, and loads the slide's *scene* (its points and
+model settings) into the plot. The user's own work is put aside until the lesson ends."""
 
 from collections.abc import Collection, Sequence
 from functools import partial

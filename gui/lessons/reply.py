@@ -1,4 +1,5 @@
-"""The controls under a slide: where a student replies, and the slider of a thing to try."""
+"""The controls under a lesson's slide: a field in which a student answers its question and gets
+feedback, and a slider for a value, such as C, that the slide invites them to vary."""
 
 from collections.abc import Iterator, Sequence
 

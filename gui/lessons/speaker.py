@@ -1,4 +1,4 @@
-"""The speaker's own window: a clock, this slide's notes, and the next slide with its picture."""
+"""The presenter's window for a second screen: a clock, the slide's notes, and the next slide."""
 
 from functools import partial
 

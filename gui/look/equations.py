@@ -1,7 +1,7 @@
-"""A worked solution's displayed formulas and tables, as blocks for a page or the screen.
+"""Lays out and paints the formulas, matrices and tables of a worked solution, for screen or PDF.
 
-ziamath takes twice as long for each level of nesting, and breaks no lines. So it sets one cell or
-term at a time, and they are placed here. A block is plain data, which a worker can make.
+The LaTeX renderer, ziamath, breaks no lines and is slow on nested formulas. So each term or cell
+is rendered alone, and this file arranges them. The result can be sent between processes.
 """
 
 from dataclasses import dataclass

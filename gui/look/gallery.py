@@ -1,4 +1,5 @@
-"""Commands to choose from by their pictures: a popup of cards, in sections."""
+"""A popup with a grid of picture buttons (cards), from which the user chooses an example data set,
+a lesson or a study tab. Each card triggers a QAction."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,5 @@
-"""Labelled numbers. One widget paints them all: a label each would lay out on every drag."""
+"""A widget that lists results as rows of a name and a value, such as the margin and the objective.
+It paints the text itself, because QLabels are too slow to update while a point is dragged."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent

@@ -1,4 +1,4 @@
-"""Blocks of text, formulas and figures, flowed onto the pages of a PDF or a printer.
+"""Page layout for PDFs and printing: it fills pages with blocks of text, formulas and figures.
 
 Lengths are in pixels at 96 to the inch, whatever the device's own resolution.
 """

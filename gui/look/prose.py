@@ -1,6 +1,6 @@
 r"""Lays out Markdown with mathematics in it, for any painter: the screen, a slide or a page.
 
-`solver/text/markup.py` reads the text. In a displayed formula, \\ begins a new row.
+`solver/text/markup.py` parses the Markdown. In a displayed formula, \\ begins a new row.
 """
 
 import re

@@ -1,6 +1,6 @@
-"""Where each command is shown in the menus.
+"""Builds the menu bar from `MENUS`, a table of each menu's title and items.
 
-A word is a command's identifier, a pattern of identifiers or a submenu, and "|" is a separator.
+An item is a command's identifier, a pattern of identifiers or a submenu; "|" is a separator.
 A command appears once, in the first place that lists it.
 """
 

@@ -1,4 +1,5 @@
-"""The commands that choose the class that a click adds, and that add and remove classes."""
+"""The menu and tool bar commands for class labels: choose the class of the points that a click on
+the plot adds, relabel the selected points, and add or remove a class."""
 
 from functools import partial
 

@@ -1,4 +1,5 @@
-"""The commands that start a scene: an example, or an empty plot for a task."""
+"""The File menu's commands that open a generated example data set, or an empty plot for
+classification, regression or novelty detection. A `Scene` is a data set with its model settings."""
 
 from dataclasses import replace
 from functools import partial

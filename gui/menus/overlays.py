@@ -1,4 +1,5 @@
-"""The Overlays menu, made from the layers that have a name, and the commands for “Your Line”."""
+"""The Overlays menu, which switches optional drawings on the plot on and off, such as the convex
+hulls. It also has the commands that move “Your Line”, a boundary that the user places by hand."""
 
 import math
 from collections.abc import Callable

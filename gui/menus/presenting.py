@@ -1,4 +1,4 @@
-"""Presenting: full screen, large type, and only the chosen panels."""
+"""Presenting mode, for a projector: full screen, large text, and only the chosen panels."""
 
 import math
 

@@ -1,4 +1,5 @@
-"""The form that renames a scene's features, and its classes or its target."""
+"""The dialog in which the user renames the data's features, and its classes or regression
+target."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Words that users search for, where MarginLab says something else.
+"""Synonyms for the command search box (Ctrl+F), so that typing “sklearn” finds “scikit-learn”.
 
 The words for one command or view alone are declared with it, as its `keywords`.
 """

@@ -1,4 +1,5 @@
-"""Commands that hide and reveal the answer, predict a typed point, and erase the pen."""
+"""Commands for teaching with the plot: hide the SVM's solution and reveal it a `Part` at a time
+(boundary, margins, support vectors…), predict a typed point, and erase pen annotations."""
 
 from collections.abc import Collection
 from functools import partial

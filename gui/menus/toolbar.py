@@ -1,4 +1,4 @@
-"""The main tool bar, with the commands that a newcomer should see without opening a menu."""
+"""The main window's tool bar: buttons for the commonest commands, with their icons and labels."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,5 @@
-"""The card of main results in large type, such as the boundary, margin and support vectors."""
+"""The box in the side panel that shows the trained SVM's three main results in large text: the
+boundary's equation, the margin or another score, and the support vectors."""
 
 from collections.abc import Mapping
 
@@ -23,7 +24,7 @@ def headline(figures: Mapping[str, Figure]) -> dict[str, Figure]:
 
 
 class AnswerCard(QWidget):
-    """Paints three results, as labels would be laid out on every drag. Sizes are in text lines."""
+    """Paints three `Figure`s (a label and a value each), since QLabels are too slow in a drag."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()

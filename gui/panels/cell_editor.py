@@ -1,4 +1,5 @@
-"""Typing in the table, as in a spreadsheet: Tab goes along a point, and Enter to the next one."""
+"""The text field with which the user edits or adds points in the table. As in a spreadsheet, Tab
+moves to a point's next cell, and Enter to the next point."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt

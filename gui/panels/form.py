@@ -1,4 +1,6 @@
-"""A form whose controls follow the scene and edit it. Each row is shown only where it applies."""
+"""The form layout of the settings panel. It binds each control to the `Scene` (the data and the
+model's settings): the control shows its value, edits it with undo, and hides where it does not
+apply."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

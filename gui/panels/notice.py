@@ -1,4 +1,5 @@
-"""A message of one line, in a strip at the foot of the window. Details shows a long one whole."""
+"""The bar at the bottom of the window that shows messages and errors on one line. A Details button
+opens the whole text of a long message."""
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent

@@ -1,4 +1,5 @@
-"""The controls of an overlay: a bar above the plot, there only while that overlay is on."""
+"""The tool bars above the plot for three optional drawings (overlays): the user's own line, the
+user's own formula, and noisy copies of the points. Each shows only while its overlay is on."""
 
 import math
 from collections.abc import Callable

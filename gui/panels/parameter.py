@@ -1,4 +1,5 @@
-"""A hyperparameter's slider and field. Its label offers other conventions, such as λ for C."""
+"""The slider and number field that set one hyperparameter in the side panel. A menu on its label
+switches to another convention, such as λ in place of C."""
 
 import math
 from functools import partial

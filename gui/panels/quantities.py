@@ -1,4 +1,5 @@
-"""The numbers that can be set in the side panel: what each means, and its slider's range."""
+"""Declares the hyperparameters that have a slider (C, γ, ν, ε and others): each one's meaning, its
+range, and how it is read from and written to a `Scene` (the data and the model's settings)."""
 
 import math
 from collections.abc import Callable, Mapping

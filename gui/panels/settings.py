@@ -1,4 +1,6 @@
-"""The model's controls: the classes, the kind of SVM, the kernel, the method and the variants."""
+"""The side panel's controls for the model: the multiclass scheme, the type of SVM, its
+hyperparameters, the kernel and the solver, and under “More options” the loss, bias and class
+weights."""
 
 from functools import partial
 

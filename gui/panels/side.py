@@ -1,4 +1,4 @@
-"""The side panel: settings above, results below."""
+"""The panel beside the plot, with the model's settings above the results of training."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget

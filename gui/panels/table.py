@@ -1,4 +1,5 @@
-"""The table of points, linked with the plot through the document's selection and hover."""
+"""The table under the plot, with a row for each point: its features, label, α, slack and so on.
+Selecting or hovering over a row highlights that point on the plot, and the other way round."""
 
 from bisect import bisect_left
 from functools import partial

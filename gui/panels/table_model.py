@@ -1,4 +1,5 @@
-"""The table's model. It sorts with `argsort` and formats only the cells that are asked for."""
+"""The Qt item model of the table of points, which lists each point's features, label, α and slack.
+It sorts with numpy, formats cells on demand, and turns typed values into edits of the data."""
 
 from typing import Any
 

@@ -1,4 +1,5 @@
-"""What a drag does on a plot of points. Each gesture is at most one undo step."""
+"""The mouse drags on a plot of points, one class for each: select, move points, move a line, pan,
+rotate a 3-D plot, and spray new points. A whole drag is one undo step."""
 
 from collections.abc import Callable
 from typing import Protocol

@@ -1,4 +1,5 @@
-"""The region of the plane that a plot starts with, and the remarks written under its axes."""
+"""Chooses the axis ranges that a plot starts with, and writes the notes under it, such as a warning
+that the axes are unequal. A `Frame` holds the data, settings and solution that are plotted."""
 
 from dataclasses import replace
 from textwrap import wrap

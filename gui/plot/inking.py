@@ -1,4 +1,5 @@
-"""The pen, its eraser, and the field in which a text label is typed."""
+"""The tools with which the user annotates the plot: a freehand pen, an eraser, and a field for
+typing a text label."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt

@@ -1,4 +1,5 @@
-"""Runs each visible layer's `job` after an edit, and stores the result on the layer."""
+"""Runs the slow computations that the plot's drawings need, such as convex hulls, after each edit.
+Each drawing is a `Layer`: its `job` is run, in the background if slow, to set its `result`."""
 
 from functools import partial
 
@@ -8,7 +9,7 @@ from marginlab.gui.jobs.background import Job, Task, same_job
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.state.document import Document
 
-_MOST_HERE = 20_000
+_MOST_HERE = 20_000  # points; with more, a job is never tried on the GUI thread
 
 
 class LayerJobs(QObject):

@@ -1,4 +1,5 @@
-"""A plot that paints a list of layers, with a legend beside it and remarks below it."""
+"""The plot widget that paints a `Frame` (the data, settings and solution) as a stack of layers,
+such as regions, boundary and points. It also lays out the legend, and the notes under the axes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

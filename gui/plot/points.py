@@ -1,4 +1,5 @@
-"""The base of plots on which the user selects and drags the document's points, pans and zooms."""
+"""The base class of the interactive scatter plots (the main plot and the plot of feature space). It
+turns mouse and key events into selecting points, dragging them, panning and zooming."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,5 @@
-"""Side by side: each saved boundary in a panel of its own, to the right of the live plot."""
+"""Draws each decision boundary that the user saved for comparison in a small plot of its own, to
+the right of the main plot."""
 
 import math
 from dataclasses import replace

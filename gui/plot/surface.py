@@ -1,4 +1,6 @@
-"""The base of every plot: a pyqtgraph view that paints on a canvas and tracks mouse gestures."""
+"""The base class of every plot and chart widget. It is a pyqtgraph view that calls drawing
+functions with a `Canvas` (a QPainter in plot coordinates), and tracks each mouse drag as a
+`Gesture`."""
 
 from collections.abc import Callable
 from dataclasses import replace

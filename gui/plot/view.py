@@ -1,4 +1,5 @@
-"""The main plot: it draws the document with every layer, and passes the mouse to the tools."""
+"""The window's main plot. It draws the points and the trained SVM, and lets the chosen mouse tool
+add, move or annotate points. A `Frame` is the data, settings and solution that it draws."""
 
 from collections.abc import Callable
 from dataclasses import replace

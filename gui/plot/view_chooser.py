@@ -1,4 +1,5 @@
-"""Lists above the plot that choose the projection and the pair of classes, if there is a choice."""
+"""The drop-down lists above the plot. With more than two features they choose the projection that
+is drawn, and with more than two classes the pair whose classifier is shown."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QWidget

@@ -1,4 +1,5 @@
-"""`Document`: one window's scene, undo history and solution. Every view reads and edits it."""
+"""`Document`: the state of one window, which every widget reads and edits. It holds the *scene*
+(the data, the model's settings and the display options), its undo history and its SVM solution."""
 
 import operator
 from collections.abc import Callable, Iterator

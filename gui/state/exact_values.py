@@ -1,4 +1,5 @@
-"""The exact values of the optimum that is shown. They are found only while they are wanted."""
+"""While View > Exact Values is on, computes the SVM's solution in exact form (5/18 or √2/2 in place
+of a decimal), in the background if that is slow."""
 
 from functools import partial
 
@@ -28,6 +29,7 @@ class ExactValueFinder(QObject):
 
     @property
     def fractions(self) -> Fractions:
+        """False for decimals. Otherwise the exact values, or True while they are being found."""
         return self.wanted and (self._known or True)
 
     def follow(self, optimum: Optimum | None, scene: Scene, dragged: bool) -> None:

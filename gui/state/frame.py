@@ -1,4 +1,6 @@
-"""`Frame`: a snapshot of the scene, its solution and the selection, which all the views draw."""
+"""`Frame`: an immutable snapshot of all that the plot and the panels draw. It holds the *scene*
+(the data, the model's settings and the display options), its SVM solution and the selected
+points."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,7 +49,8 @@ def model_of(
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """A boundary that is not the answer, such as one of an optimiser's iterates."""
+    """An extra boundary to draw on the plot, such as an optimiser's iterate or a student's
+    answer."""
 
     boundary: Boundary | None
     label: str

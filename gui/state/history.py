@@ -1,6 +1,7 @@
-"""The undo history. Each step is a snapshot, because subtracting a move again is inexact.
+"""The undo history: a list of steps, each with a whole *scene* (the data and all the settings).
 
-A large scene that is not next to the present is kept as its exact difference from a neighbour.
+Reversing an edit by arithmetic would leave rounding errors, so the scenes themselves are kept. To
+save memory, a large one far from the current step is stored as a lossless difference from the next.
 """
 
 from __future__ import annotations

@@ -1,4 +1,5 @@
-"""Solves the scene's problems again after each edit, in the worker process if they are slow."""
+"""Trains the SVM again after each edit of the scene (the data and the model's settings). A quick
+problem is solved on the GUI thread, and a slow one in a background process."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,7 +17,7 @@ from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, Wante
 
 from .frame import model_of
 
-# Past these sizes, one step between checkpoints can outlast a frame.
+# A larger problem is never tried on the GUI thread ("here"): one iteration could freeze it.
 _MOST_HERE_WITH_KERNEL = 1_500
 _MOST_FEATURES_HERE = 50
 
@@ -35,7 +36,7 @@ def _solve_and_predict(wanted: Wanted, earlier: TrainedModel | None) -> _Answers
 
 
 class Solving(QObject):
-    """Solves the scene's problems after each edit, here or in a worker, and caches the results."""
+    """Solves each binary problem of the scene, and caches the solutions."""
 
     changed = Signal()
     progressed = Signal()
@@ -73,8 +74,8 @@ class Solving(QObject):
         return stale if fits else None
 
     def request(self, scene: Scene, budget: float = BUDGET) -> None:
-        """Solve this scene's problems that the cache lacks: here within `budget`, else in the
-        worker."""
+        """Solve the problems that are not cached: on the GUI thread if that takes at most `budget`
+        seconds, or else in the background."""
         self.solutions, self.trouble, self.progress = {}, None, Progress("", 0, 0)
         self._problems = scene.problems()
         try:

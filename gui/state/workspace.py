@@ -1,6 +1,8 @@
-"""Sets aside the user's work and panel layout for a lesson or presenting, and restores them.
+"""Sets aside the user's work and panel layout during a lesson or presenting mode, and restores
+them.
 
-A lesson shelves the work. A lesson and presenting both borrow the layout, and end in either order.
+A lesson *shelves* the work: it stores the data and the undo history until it ends. Both modes
+*borrow* the layout: they choose which panels are open. They can overlap, and end in either order.
 """
 
 from collections.abc import Collection

@@ -1,1 +1,2 @@
-"""The tabs of the study dock; solver/study/tabs.py lists them."""
+"""The study views: pages beside the plot that explain the SVM with tables, formulas and charts.
+They are grouped into tabs, which solver/study/tabs.py lists."""

@@ -1,4 +1,5 @@
-"""Follows a training algorithm one step at a time, beside the certified optimum."""
+"""A page that steps through a training algorithm, such as SMO or the perceptron. It shows each
+update, charts the objective and the errors, and draws that step's boundary on the main plot."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,5 +1,6 @@
-"""The labels, controls and layouts of the study views. Each control has a tooltip, and a name for
-screen readers. One that is given its view shows the scene's value without further help."""
+"""Helpers that make the labels, buttons, fields and layouts of the study views (the pages beside
+the plot that explain the SVM). A control that is given its `view` is kept up to date by that
+view."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar

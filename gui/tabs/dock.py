@@ -1,4 +1,5 @@
-"""The panel that holds the study tabs, and its commands. It starts closed."""
+"""The study panel beside the plot, in which the user chooses a tab that explains the SVM, such as
+duality or tuning. This file also adds the commands that open each tab."""
 
 from functools import partial
 

@@ -1,4 +1,5 @@
-"""The base classes of the study views' pictures, and the document's points drawn in them."""
+"""The base classes of the interactive pictures in the study views (the pages that explain the SVM).
+They handle clicks, drags and arrow keys, and share the main plot's selection of points."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields

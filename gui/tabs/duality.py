@@ -1,4 +1,5 @@
-"""Why a solution is optimal: the primal beside the dual, the Lagrangian, and the KKT conditions."""
+"""Three pages that show why the SVM's solution is optimal: the primal problem beside the dual, the
+Lagrangian term by term, and the KKT conditions. A `Sheet` is a table of numbers."""
 
 import numpy as np
 

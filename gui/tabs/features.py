@@ -1,4 +1,5 @@
-"""The points after the feature map Φ, where the decision boundary is straight."""
+"""A page that plots the points in feature space, after the feature map Φ, where the decision
+boundary is straight. The user can choose or type Φ, and drag the mapped points."""
 
 import math
 from collections.abc import Callable
@@ -40,7 +41,7 @@ from .sheet import Line, Sheet
 
 _FLAT = 1e-9  # of the wider span: the points lie on one line
 _MAX_POINTS = 10_000
-_MOST_PROJECTED_HERE = 1500
+_MOST_PROJECTED_HERE = 1500  # points, on the GUI thread; more go to the background
 _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
 
 

@@ -1,4 +1,5 @@
-"""A problem's formulas, typeset on as many lines as a narrow view needs."""
+"""A widget that typesets an optimisation problem, a sum or a list of formulas, wrapped to fit a
+narrow panel; and the sentences that define their symbols."""
 
 import re
 from collections.abc import Sequence

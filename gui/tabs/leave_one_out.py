@@ -1,4 +1,5 @@
-"""The exact leave-one-out error of the present model, beside its bound."""
+"""A page that computes the model's exact leave-one-out error, compares it with the bound given by
+the number of support vectors, and lists the points that are misclassified when left out."""
 
 from functools import partial
 

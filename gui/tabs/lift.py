@@ -1,4 +1,5 @@
-"""Feature space in three dimensions: two features and a height z, or three features as they are."""
+"""A page with a 3-D plot that can be rotated. It lifts 2-D points to a height z = g(x₁, x₂), to
+show a plane separating them in feature space. Data with three features is drawn as it is."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,5 +1,5 @@
-"""The base class of the views whose work is long. It is done in the worker a slice at a time, shown
-as it grows, and stopped by Esc."""
+"""The base class of the pages that run a long computation, such as a grid search. It runs in a
+background process in short slices, so that partial results are shown and Esc can stop it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

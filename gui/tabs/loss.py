@@ -1,4 +1,5 @@
-"""Each point's loss, on the SVM's loss function and beside the other losses of its task."""
+"""A page that charts the SVM's loss function (such as the hinge loss) beside other losses, marks
+each data point on it, and lists the largest losses in a table."""
 
 import numpy as np
 from PySide6.QtGui import QMouseEvent

@@ -1,4 +1,5 @@
-"""The regularisation path: the optimum for every C at once. The cursor is the scene's C."""
+"""A page that charts the regularisation path: how α, the margin and the slack change with C.
+Dragging a chart's cursor sets the model's C."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,5 @@
-"""The primal as a quadratic programme, written out for the current points."""
+"""Two pages that write out the primal SVM problem for the current points as a quadratic programme:
+one lists each point's constraint, and the other shows the matrices."""
 
 from functools import cache, partial
 

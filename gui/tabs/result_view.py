@@ -1,4 +1,5 @@
-"""The base class of the study views that run a job, and show its result or why there is none."""
+"""The base class of the study views (pages that explain the SVM) that compute something, perhaps in
+the background. It shows the result, dimmed while out of date, or else why there is none."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

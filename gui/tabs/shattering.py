@@ -1,4 +1,5 @@
-"""Shattering: the larger the margin must be, the fewer dichotomies a line can produce."""
+"""A page on shattering and the VC dimension. It draws every dichotomy (±1 labelling) of three or
+four points in the unit disc, and counts those that a line separates with a margin of at least ρ."""
 
 from dataclasses import replace
 

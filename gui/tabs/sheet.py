@@ -1,4 +1,5 @@
-"""A table of live numbers, whose lines are linked with the points that they are about."""
+"""`Sheet`: the read-only table widget in which the study pages list numbers, such as each α. A row
+can stand for some data points, and a click on it then selects them on the plot."""
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -1,7 +1,8 @@
-"""Paints surfaces and points in three dimensions: far things first, and all see-through.
+"""Paints the two 3-D plots: a `Lift` (2-D points raised onto a surface by a feature map, with the
+separating plane) and a `Cloud` (points that have three features).
 
-It needs no window. A canvas that shows `STAGE` takes either picture, in the pose that
-the frame's scene has.
+Surfaces are translucent, and are painted from back to front. The canvas must show the range
+`STAGE`. The viewing angle (the pose) comes from the display settings in the `frame`.
 """
 
 import numpy as np

@@ -1,4 +1,5 @@
-"""The view that makes a test set: by a split, from a file, or from an example's generator."""
+"""The page on which the user makes a test set: by a random train/test split, from a file, or by
+generating more points of a built-in example."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,5 @@
-"""A study tab: buttons for its views, a sentence about the chosen view, and that view."""
+"""One tab of the study panel, such as duality or tuning. It has a button for each of its views
+(pages of tables and charts that explain the SVM), and shows the chosen one."""
 
 from importlib import import_module
 
@@ -18,8 +19,8 @@ from .study_view import StudyView, reporting_exceptions
 
 
 class StudyTab(StudyView):
-    """Shows the chosen view; or else why it does not apply, or would give a hidden answer away. No
-    view has to check that itself."""
+    """Shows the chosen view. If that does not apply to the model, or would reveal a solution that
+    the user has hidden, it shows the reason instead."""
 
     turned = Signal()
     """Another view was chosen."""

@@ -1,4 +1,5 @@
-"""The base class of every study view."""
+"""The base class of the study views: the pages beside the plot that explain the SVM, such as the
+KKT conditions. A view refreshes when the *scene* (the data and the settings) changes."""
 
 import sys
 from collections.abc import Callable, Iterator

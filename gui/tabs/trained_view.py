@@ -1,4 +1,5 @@
-"""The base classes of the views of a trained model."""
+"""The base classes of the pages that use the whole trained model, such as its scores, ROC curve and
+predictions. `ScoredView` also fits logistic regression, as a baseline."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,5 @@
-"""Repeated trials: one experiment on sample after sample, and the spread of its results."""
+"""A page that trains the SVM and a perceptron on many random samples, and charts the distribution
+of their test errors and of the number of support vectors."""
 
 from collections.abc import Iterator
 from dataclasses import replace

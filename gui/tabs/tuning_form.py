@@ -1,4 +1,5 @@
-"""The values that a grid search is to try, and how it is to score them."""
+"""The form in which the user sets up a grid search: the hyperparameter values to try, and how each
+setting is validated, such as by k-fold cross-validation."""
 
 from dataclasses import replace
 from functools import partial

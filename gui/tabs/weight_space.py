@@ -1,4 +1,5 @@
-"""Weight space: each point is a line, and the optimum is the allowed w nearest to the origin."""
+"""A page that plots the SVM problem in the plane of (w₁, w₂). Each point's constraint is a line
+there, and the optimum is the feasible w that is nearest to the origin."""
 
 import math
 from collections.abc import Iterator

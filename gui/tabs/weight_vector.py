@@ -1,4 +1,5 @@
-"""Two views of w: as a sum of arrows, and as the direction that the points are projected onto."""
+"""Two pages that picture the weight vector w: as the sum Σαₙyₙxₙ, drawn as arrows head to tail, and
+as the direction onto which the points are projected."""
 
 import numpy as np
 

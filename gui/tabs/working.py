@@ -1,4 +1,5 @@
-"""The worked solution for the scene's own points, revealed a step at a time."""
+"""A page that shows how to solve the SVM by hand for the current points: a typeset worked solution,
+which the student reveals one step at a time."""
 
 from dataclasses import dataclass
 from functools import partial
