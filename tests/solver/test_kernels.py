@@ -195,3 +195,10 @@ def test_the_grid_that_students_search_is_solved_by_newtons_method_alone(n, gamm
     alpha = solution.alpha
     margins = y * (rbf_kernel(X, gamma=gamma) @ (alpha * y) + solution.b)
     assert margins[alpha < C].min() > 1 - 1e-6 and margins[alpha > 0].max() < 1 + 1e-6
+
+
+def test_a_constant_kernel_on_equal_classes_has_b_exactly_0_from_any_start(seeds):
+    for seed in seeds(20):
+        X, y = np.random.default_rng(seed).normal((0, 950), (1, 70), (12, 2)), [1, -1] * 6
+        start = solve(Problem(X, y, 1.0), "primal")
+        assert solve(Problem(X, y, 1.0, Kernel("sigmoid")), "primal", start=start).b == 0
