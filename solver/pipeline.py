@@ -28,7 +28,7 @@ def solve(
 ) -> Solution:
     """Solve the "primal" or the "dual" of a problem by "slsqp", "trust-constr" or "smo".
 
-    The default method is SLSQP, or with a kernel SMO; for a large problem, it is the fastest.
+    The default method is SLSQP, or with a kernel SMO; a large problem gets the fastest one.
     `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()

@@ -23,7 +23,7 @@ from marginlab.solver.study.needs import ANY_KIND
 from .figure import Size, figure_bytes, write_figure
 from .figure_size import ask_size, sharp_size
 from .progress import ReportedTask
-from .writing import MOST_POINTS_HERE, Writing
+from .writing import MOST_POINTS_ON_GUI_THREAD, Writing
 
 _EXPORTS: dict[str, tuple[Any, ...]] = {
     "figure.png": ("Figure as &PNG…", ".png", [ANY_KIND], "Ctrl+E"),
@@ -36,7 +36,9 @@ _EXPORTS: dict[str, tuple[Any, ...]] = {
 }
 """Each command's text, the ending of the name that it suggests, its needs and any shortcut. No
 suggestion may be the name of the very file that was opened."""
-_MOST_POINTS_DRAWN_HERE = 150  # on the GUI thread; a larger figure is drawn in the background
+_MOST_POINTS_DRAWN_ON_GUI_THREAD = (
+    150  # on the GUI thread; a larger figure is drawn in the background
+)
 _NOT_COPIED = "Nothing was copied."
 _UNSOLVED = "The scene is not solved, so this has the points with no solution."
 
@@ -100,7 +102,7 @@ class Exporting:
             inputs=self.document.origin.inputs,
             library=library,
         )
-        self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_HERE, done)
+        self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_ON_GUI_THREAD, done)
 
     def _copy(self) -> None:
         """Copy selected text, or else the table. A text field takes the shortcut for itself."""
@@ -119,12 +121,12 @@ class Exporting:
         text = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
         comma = uses_decimal_comma()
         job = partial(table_text, frame.scene, frame.answer, rows, comma, frame.trained)
-        self._start_copying(frame, job, len(rows) <= MOST_POINTS_HERE, text)
+        self._start_copying(frame, job, len(rows) <= MOST_POINTS_ON_GUI_THREAD, text)
 
     def _copy_figure(self, frame: Frame) -> None:
         scene, size = frame.scene, self._size or self._size_shown()
         plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
-        quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_HERE
+        quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_ON_GUI_THREAD
         text = f"Copied the figure, {size[0]} × {size[1]} pixels."
         self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)
 

@@ -13,7 +13,7 @@ from marginlab.solver.files.roles import is_continuous
 from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.scene import Scene
 
-_MOST_BYTES_HERE = 30_000  # on the GUI thread; a larger file is read in the background
+_MOST_BYTES_ON_GUI_THREAD = 30_000  # on the GUI thread; a larger file is read in the background
 _MOST_CLASSES = 1_000
 _PREVIEW_ROWS = 20
 
@@ -59,7 +59,7 @@ def is_small(*contents: Path | str) -> bool:
         sizes = [len(each) if isinstance(each, str) else each.stat().st_size for each in contents]
     except OSError:  # saying so is quick too
         return True
-    return max(sizes) <= _MOST_BYTES_HERE
+    return max(sizes) <= _MOST_BYTES_ON_GUI_THREAD
 
 
 def read(source: ImportSource, choice: ImportChoice) -> Reading:

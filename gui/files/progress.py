@@ -30,7 +30,7 @@ class ReportedTask(Task):
         """Run the job in place of any earlier one. Unless it is `quick`, the worker does it."""
         self._then = then
         self.cancel()
-        self.start(partial(without_options, job), try_here=quick)
+        self.start(partial(without_options, job), try_on_gui_thread=quick)
 
 
 def run_with_progress_bar(
@@ -76,7 +76,7 @@ class JobReport(QPlainTextEdit):
 
     def start(self, job: Job, text: str, quick: bool) -> None:
         self.show_text(text, ready=False)
-        self.task.start(partial(without_options, job), try_here=quick)
+        self.task.start(partial(without_options, job), try_on_gui_thread=quick)
 
     def refuse(self, reason: str) -> None:
         self.show_text(f"⚠ {reason}", ready=False)

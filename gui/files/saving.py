@@ -18,7 +18,7 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.scenefile import EXTENSION, save_scene
 
-from .writing import MOST_POINTS_HERE, Writing
+from .writing import MOST_POINTS_ON_GUI_THREAD, Writing
 
 
 class Saving:
@@ -28,7 +28,7 @@ class Saving:
         self._discarded: list[Step] = []
         self._closing = False
         """Whether the window is to close once the files are written."""
-        # An answer outlasts a later guard's question, but not a return to work.
+        # A choice to discard is remembered through other closing questions, until the next edit.
         self._answered_at: Step | None = None
         writing.finished.connect(self._go_on_closing)
         add, tip = window.commands.add, "Save the scene, or your own lesson"
@@ -76,7 +76,7 @@ class Saving:
                 then()
 
         job = partial(save_scene, self.window.scene_with_zoom(step), path)
-        self._writing.start(job, path, len(step.scene.data) <= MOST_POINTS_HERE, saved)
+        self._writing.start(job, path, len(step.scene.data) <= MOST_POINTS_ON_GUI_THREAD, saved)
 
     # Closing. No dialog blocks, so each answer asks the window to close again.
 

@@ -21,7 +21,7 @@ from marginlab.solver.study.needs import Need, require
 
 from .progress import Receiver, run_with_progress_bar
 
-MOST_POINTS_HERE = 1_500
+MOST_POINTS_ON_GUI_THREAD = 1_500
 """The most points that are written on the GUI thread. More go to a background process."""
 
 Inputs = Collection[Path | None]
@@ -130,7 +130,7 @@ class Writing(QObject):
         task.failed.connect(finish)
         must_wait = self.is_writing(path)
         self._tasks[task] = path
-        task.start(job, try_here=quick and not must_wait)
+        task.start(job, try_on_gui_thread=quick and not must_wait)
         if task.busy:
             self.document.tell(f"Writing {path.name}…")
 

@@ -64,14 +64,14 @@ class Task(QObject):
     def busy(self) -> bool:
         return self.request is not None
 
-    def start(self, job: Job, try_here: bool = True, budget: float = BUDGET) -> None:
-        """Run the job, on this thread if `try_here` and it ends within `budget` seconds.
+    def start(self, job: Job, try_on_gui_thread: bool = True, budget: float = BUDGET) -> None:
+        """Run the job, on this thread if `try_on_gui_thread` and it ends within `budget` seconds.
 
         `done` or `failed` is emitted, perhaps before this returns.
         """
         was_busy = self.busy
         self.cancel()
-        response = _run_within(job, budget) if try_here and not was_busy else None
+        response = _run_within(job, budget) if try_on_gui_thread and not was_busy else None
         if response:
             self.deliver(response)
         else:

@@ -17,7 +17,7 @@ from .overlay import stale_key, stale_pen
 
 _CELLS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
 _MOST_VALUES = 2_000_000  # of all the problems' f together
-_MOST_PROBLEMS_HERE, _MOST_POINTS_HERE = 10, 3_000
+_MOST_PROBLEMS_ON_GUI_THREAD, _MOST_POINTS_ON_GUI_THREAD = 10, 3_000
 """With more problems, or more points and a kernel, the regions are traced off the GUI thread."""
 
 
@@ -47,9 +47,9 @@ class ClassRegions(Layer):
             return
         self._asked, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
         trace = region_tracer(trained, frame.projection, viewport.view, *size)
-        slow = not trained.model.kernel.linear and len(trained.data) > _MOST_POINTS_HERE
-        if self.task and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_HERE):
-            self.task.start(trace, try_here=False)
+        slow = not trained.model.kernel.linear and len(trained.data) > _MOST_POINTS_ON_GUI_THREAD
+        if self.task and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_ON_GUI_THREAD):
+            self.task.start(trace, try_on_gui_thread=False)
             return
         if self.task and self.task.busy:
             self.task.cancel()

@@ -13,7 +13,7 @@ from marginlab.solver.lessons.lesson import BINDING, Slide
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import PARTS, SlideText, pending_text, section_texts
 
-_MOST_POINTS_HERE = 500  # on the GUI thread; with more, the work goes to the background
+_MOST_POINTS_ON_GUI_THREAD = 500  # on the GUI thread; with more, the work goes to the background
 _PAUSE = 90  # milliseconds between updates in a drag: typesetting at every step would slow it
 
 
@@ -71,7 +71,9 @@ class Narration(QObject):
         else:
             solved = SolvedScene(document.scene, solving.solutions, selection)
             job = partial(section_texts, self.slides, solved, document.fractions, self.shown)
-            self._task.start(job, try_here=len(document.scene.data) <= _MOST_POINTS_HERE)
+            self._task.start(
+                job, try_on_gui_thread=len(document.scene.data) <= _MOST_POINTS_ON_GUI_THREAD
+            )
         if solving.busy or self._task.busy:
             self.texts = [self._text_while_waiting(n) for n in range(len(self.slides))]
             self.changed.emit()

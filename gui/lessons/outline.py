@@ -109,7 +109,7 @@ class Outline(QTreeWidget):
             if seen and slide not in self._icons:
                 self._drawing = slide
                 job = partial(self._thumbnail, slide, *(_SIZE * 2).toTuple())
-                self._task.start(job, try_here=False)
+                self._task.start(job, try_on_gui_thread=False)
                 return
 
     def _drawn(self, png: bytes) -> None:

@@ -34,6 +34,8 @@ _STALE = "A dimmed line does not hold for your changed scene. **Restore** puts t
 
 
 class LessonPanel(QWidget):
+    """Lays the slides' text out on a `Board`, with the numbers that `narration` keeps current."""
+
     def __init__(self, narration: Narration, plot: PlotView, commands: Commands) -> None:
         super().__init__()
         self.document = document = narration.document
@@ -43,6 +45,7 @@ class LessonPanel(QWidget):
         self.setAutoFillBackground(True)
         self._lesson: Lesson | None = None
         self._index, self._layout, self._tightness = 0, "beside", 0
+        """`_tightness` is how far the text had to be compacted to fit."""
         self._laid_out: object = None
         self.sheet, self.reply = BoardSheet(plot), ReplyControls(document)
         self.sheet.chosen.connect(self.reply.choose)
@@ -95,7 +98,7 @@ class LessonPanel(QWidget):
             self.show()
             self._follow_plot()
 
-    def show_place(self, lesson: Lesson, index: int) -> None:
+    def show_controls(self, lesson: Lesson, index: int) -> None:
         """Show a slide's controls. Its text follows, when the narration has it."""
         self._lesson, self._index = lesson, index
         self._laid_out, self._tightness = None, 0

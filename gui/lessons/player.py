@@ -251,7 +251,7 @@ class Player(QObject):
     def show_again(self) -> None:
         """Show the current slide's text again, without touching the scene or the layout."""
         lesson, index = self.place
-        self.panel.show_place(lesson, index)
+        self.panel.show_controls(lesson, index)
         self.narration.follow(lesson.so_far(index), keep=True)
         self._sections.setDefaultAction(self._sections.actions()[lesson.number_at(index) - 1])
         self._preparing.start()

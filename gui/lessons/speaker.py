@@ -89,12 +89,12 @@ class Speaker(QWidget):
         slide = lesson.slides[index + 1]
         scene, selection = player.staged(index + 1, index + 1 in lesson.section_at(index))
         job = partial(_texts_for, lesson.so_far(index + 1), scene, selection)
-        self._text_task.start(job, try_here=False)
+        self._text_task.start(job, try_on_gui_thread=False)
         if slide.layout == "text":
             self.picture.clear()
             return
         draw = partial(self._thumbnail, slide.with_scene(scene), *self.picture.size().toTuple())
-        self._picture_task.start(draw, try_here=False)
+        self._picture_task.start(draw, try_on_gui_thread=False)
 
     def _show_coming(self, texts: list[SlideText]) -> None:
         lesson, index = self.player.place

@@ -9,7 +9,7 @@ from marginlab.gui.jobs.background import Job, Task, same_job
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.state.document import Document
 
-_MOST_HERE = 20_000  # points; with more, a job is never tried on the GUI thread
+_MOST_ON_GUI_THREAD = 20_000  # points; with more, a job is never tried on the GUI thread
 
 
 class LayerJobs(QObject):
@@ -39,7 +39,7 @@ class LayerJobs(QObject):
                 continue
             layer.result, self._jobs[layer] = None, job
             if job:
-                task.start(job, try_here=len(frame.scene.data) <= _MOST_HERE)
+                task.start(job, try_on_gui_thread=len(frame.scene.data) <= _MOST_ON_GUI_THREAD)
             elif task.busy:
                 task.cancel()
 

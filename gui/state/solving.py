@@ -17,9 +17,9 @@ from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, Wante
 
 from .frame import model_of
 
-# A larger problem is never tried on the GUI thread ("here"): one iteration could freeze it.
-_MOST_HERE_WITH_KERNEL = 1_500
-_MOST_FEATURES_HERE = 50
+# A larger problem is never tried on the GUI thread: one iteration could freeze it.
+_MOST_KERNEL_POINTS_ON_GUI_THREAD = 1_500
+_MOST_FEATURES_ON_GUI_THREAD = 50
 
 _Answers = tuple[dict[Name, Solution], dict[str, object]]
 """The solutions that were wanted, and what the whole model caches of its predictions."""
@@ -130,5 +130,5 @@ class Solving(QObject):
 
 
 def _is_small(problem: Problem) -> bool:
-    few_points = problem.kernel.linear or len(problem.y) <= _MOST_HERE_WITH_KERNEL
-    return few_points and problem.d <= _MOST_FEATURES_HERE
+    few_points = problem.kernel.linear or len(problem.y) <= _MOST_KERNEL_POINTS_ON_GUI_THREAD
+    return few_points and problem.d <= _MOST_FEATURES_ON_GUI_THREAD

@@ -29,7 +29,7 @@ _NOWHERE = 1e30
 
 @dataclass(frozen=True, eq=False)
 class RelocatedFrame(Frame):
-    """A frame whose points are drawn at the places `at`, not at their own coordinates."""
+    """A snapshot of the scene and its solution, whose points are drawn at the coordinates `at`."""
 
     at: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
@@ -97,7 +97,7 @@ class Drag(Gesture):
 
 
 class StudyPicture(Surface):
-    """A picture in a study view. Any of the document's points in it follow the mouse's hover."""
+    """The base of `Drawing` (no axes) and `Plane` (with axes). It highlights a hovered point."""
 
     shift_step = 0
     """How many steps an arrow key takes with Shift. With 0, the arrow keys are not used."""

@@ -41,7 +41,7 @@ from .sheet import Line, Sheet
 
 _FLAT = 1e-9  # of the wider span: the points lie on one line
 _MAX_POINTS = 10_000
-_MOST_PROJECTED_HERE = 1500  # points, on the GUI thread; more go to the background
+_MOST_PROJECTED_ON_GUI_THREAD = 1500  # points, on the GUI thread; more go to the background
 _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
 
 
@@ -182,7 +182,7 @@ def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
 
 
 class FeatureSpaceView(ResultView[Embedding]):
-    most_here = _MAX_POINTS
+    most_on_gui_thread = _MAX_POINTS
 
     def build(self) -> None:
         self.presets = Picker("Feature map", "Choose Φ. It takes the place of the kernel")
@@ -226,7 +226,9 @@ class FeatureSpaceView(ResultView[Embedding]):
         require(self.scene, "Feature space", CLASSES, INNER_PRODUCT)
         solution = self.needed_solution()
         solution = replace(solution, optimum=None) if self.withheld else solution
-        here = len(X) <= (_MAX_POINTS if self.form.isRowVisible(1) else _MOST_PROJECTED_HERE)
+        here = len(X) <= (
+            _MAX_POINTS if self.form.isRowVisible(1) else _MOST_PROJECTED_ON_GUI_THREAD
+        )
         self.ask(Embedding, solution, X, self.plot.picture, here=here)
 
     def _show_controls(self, kernel: Kernel) -> None:

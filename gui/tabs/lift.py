@@ -22,7 +22,7 @@ from marginlab.solver.study.needs import require
 
 from .controls import Options, button, in_row, prose
 from .drawing import Drag, Drawing
-from .result_view import MOST_HERE, ResultView, why_no_optimum
+from .result_view import MOST_ON_GUI_THREAD, ResultView, why_no_optimum
 from .solids import STAGE, paint_cloud, paint_lift
 
 _MILLISECONDS = 2200
@@ -109,7 +109,9 @@ class SolidView(ResultView[Lift | Cloud]):
         if d == 2:
             require(scene, "The 3-D picture", *LIFT_NEEDS)  # the choice of z stays, as the remedy
         problem, X = self.needed_solution().problem, scene.data.X
-        self.ask(Lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_HERE)
+        self.ask(
+            Lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_ON_GUI_THREAD
+        )
 
     def stop(self) -> None:
         super().stop()

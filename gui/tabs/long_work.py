@@ -60,7 +60,9 @@ class LongWorkView(ResultView[Result]):
     def go_on(self) -> None:
         assert self._question
         self._paused = False
-        self.task.start(partial(self._question[0], self.so_far, self._seconds), try_here=False)
+        self.task.start(
+            partial(self._question[0], self.so_far, self._seconds), try_on_gui_thread=False
+        )
         self._show_progress()
 
     def pause(self) -> None:

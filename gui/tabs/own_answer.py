@@ -25,7 +25,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
 
 from .controls import button, in_row, prose, stack
-from .result_view import MOST_HERE, why_no_optimum
+from .result_view import MOST_ON_GUI_THREAD, why_no_optimum
 from .sheet import Line, Sheet, heading, listed
 from .study_view import StudyView
 
@@ -137,7 +137,7 @@ class AnswerForm(StudyView):
         if (solution := document.solution) is None or not (solution.optimum or solution.witness):
             self._show({}, why_no_optimum(document))
         else:
-            self._task.start(partial(mark_parts, solution, given), n <= MOST_HERE)
+            self._task.start(partial(mark_parts, solution, given), n <= MOST_ON_GUI_THREAD)
             if self._task.busy:
                 self._show({}, "Checking…" if given else "")
 

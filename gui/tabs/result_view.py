@@ -23,7 +23,7 @@ from .study_view import HIDDEN, StudyView
 
 Result = TypeVar("Result")
 
-MOST_HERE = 300
+MOST_ON_GUI_THREAD = 300
 """With more training points than this, a job goes straight to the worker."""
 
 
@@ -56,7 +56,7 @@ class ResultView(StudyView, Generic[Result]):
     """Whether it is the result of the last job that was asked for."""
     lists_selection = False
     """Whether the result is shown again when the selection changes."""
-    most_here = MOST_HERE
+    most_on_gui_thread = MOST_ON_GUI_THREAD
     _job: Job | None = None
     _key: object = None
 
@@ -112,7 +112,7 @@ class ResultView(StudyView, Generic[Result]):
         if repeated and self.up_to_date:
             self.show_again()
         elif not (repeated and self.task.busy):
-            self.task.start(job, here and len(self.scene.training.y) <= self.most_here)
+            self.task.start(job, here and len(self.scene.training.y) <= self.most_on_gui_thread)
             if self.task.busy:
                 self.mark_out_of_date()
 

@@ -24,7 +24,7 @@ _MOST_ROWS, _MOST_FEATURES = 1000, 100
 class TrainedView(ResultView[Result]):
     """A view that shows some function of the document's trained model."""
 
-    most_here = _MOST_ROWS
+    most_on_gui_thread = _MOST_ROWS
 
     def needed_model(self) -> TrainedModel:
         """The model of all the pairs of classes. If it is missing or hidden, `refresh` ends."""

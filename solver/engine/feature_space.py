@@ -57,12 +57,15 @@ class FeatureSpace(Space):
         self.least_ridge = max(1e-16 * thinnest**2, 1e-200)
 
     def combine(self, beta: Floats) -> Floats:
+        """w = Σβₙzₙ."""
         return beta @ self.Z
 
     def weights(self, alpha: Floats) -> Floats:
+        """w = Σαₙyₙzₙ, with 0 for each coordinate that is only rounding error."""
         return _significant(self.combine(alpha * self.y), np.abs(alpha).sum() * self.extent)
 
     def product(self, w: Floats) -> Floats:
+        """w·zₙ for every row."""
         return self.Z @ w
 
     def squared_norm(self, w: Floats, scores: Floats) -> float:
@@ -72,6 +75,7 @@ class FeatureSpace(Space):
         return _length(state.w)
 
     def tie(self, state: State, basis: Rows) -> float:
+        """The tolerance within which a row counts as being on its margin."""
         size = np.abs(state.w)
         spread = float((size * self.extent).max())
         near = min(
@@ -204,6 +208,7 @@ class EdgeEquations:
         return np.concatenate([totals - sums, shares])
 
     def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
+        """The basis's α, and w, that put its rows on their margins while the other α stay."""
         space, basis = self.space, self.basis
         held = alpha * space.y
         held[basis] = 0
@@ -224,6 +229,8 @@ class EdgeEquations:
         return self._with_origins(beta, shortfall) * space.y[basis], w
 
     def express(self, row: int) -> tuple[Floats, float]:
+        """The combination of the basis's rows that is nearest to a row, and its squared
+        distance."""
         group = self.space.groups[row, self.present]
         edge = self.space.Z[row] - group @ self.origins
         distance = _length(self._across(edge, np.zeros(len(edge))))
@@ -231,6 +238,7 @@ class EdgeEquations:
         return shares, distance**2 if distance > self.flat else 0.0
 
     def errors(self, alpha: Floats) -> tuple[Floats, float]:
+        """How far rounding may have moved each of the basis's α, and f."""
         space, total = self.space, float(alpha.sum())
         noise = EPS * space.extent  # of each term of w, for each unit of α
         if not space.problem.kernel.linear:

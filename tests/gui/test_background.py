@@ -73,14 +73,14 @@ def a_large_job(user):
     """It is asked of a new worker, and is more than a pipe holds."""
     task, answers = Task(Worker(user.window)), []
     task.done.connect(answers.append)
-    task.start(partial(len, bytes(10**6)), try_here=False)
+    task.start(partial(len, bytes(10**6)), try_on_gui_thread=False)
     return task.worker, answers
 
 
 def test_a_job_is_sent_as_it_was_when_it_began(user):
     task, cache, answers = Task(Worker(user.window)), {"first": 1}, []
     task.done.connect(answers.append)
-    task.start(partial(len, cache), try_here=False)
+    task.start(partial(len, cache), try_on_gui_thread=False)
     cache["second"] = 2  # while the worker is still starting
     user.settle()
     task.worker.close()
@@ -92,7 +92,7 @@ def test_a_job_that_cannot_be_sent_fails_and_the_next_one_runs(user):
     for signal in (task.done, task.failed):
         signal.connect(outcomes.append)
     for job in (partial(len, (n for n in "ab")), partial(len, "ab")):
-        task.start(job, try_here=False)
+        task.start(job, try_on_gui_thread=False)
         user.settle()
     task.worker.close()
     assert isinstance(outcomes[0], TypeError) and outcomes[1:] == [2]
@@ -126,7 +126,7 @@ from marginlab.gui.jobs.background import Task
 from tests.gate import never_return
 app, window = application(), open_window()
 job = functools.partial(never_return, pathlib.Path(sys.argv[1]))
-Task(window.document.solving.worker).start(job, try_here=False)
+Task(window.document.solving.worker).start(job, try_on_gui_thread=False)
 app.exec()
 """
 

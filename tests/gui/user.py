@@ -77,7 +77,7 @@ class User:
 
         def start_held(task, job, *args, **options):
             if task.worker in self._held:
-                start(task, partial(once_open, gate, job), try_here=False)
+                start(task, partial(once_open, gate, job), try_on_gui_thread=False)
             else:
                 start(task, job, *args, **options)
 

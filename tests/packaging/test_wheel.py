@@ -79,7 +79,8 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
 
         task, answers = Task(window.document.solving.worker), []
         task.done.connect(answers.append)
-        task.start(functools.partial(solver.solve, window.document.scene.problem()), try_here=False)
+        job = functools.partial(solver.solve, window.document.scene.problem())
+        task.start(job, try_on_gui_thread=False)
         while task.busy:
             QTest.qWait(20)
         for menu in ("lessons", "help"):
