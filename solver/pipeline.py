@@ -9,6 +9,7 @@ from .certificate import Certificate, certify, is_kkt_point
 from .engine.convexity import negative_eigenvalue
 from .engine.normalise import normalise
 from .engine.optimise import from_the_last_answer, optimise, stationary_points
+from .engine.polish import differ_by_a_tie
 from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
 from .engine.shortcut import shortcut
@@ -103,6 +104,8 @@ def _in_higher_precision(
         if isinstance(outcome, Cause):
             cause = outcome
         elif optimum := _first_certified(problem, [outcome]):
+            if doubtful and differ_by_a_tie(doubtful.general, outcome):
+                optimum, run.bits = doubtful, 53
             return Solution(problem, Status.OPTIMAL, run, optimum)
     if doubtful and not doubtful.alpha_unique:  # then the certificate is all that is promised
         run.bits = 53

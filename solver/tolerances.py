@@ -48,3 +48,6 @@ ALPHA_ACCURACY = 1e-6
 """Rounding must not be able to move an α by more than this share of itself."""
 NEGLIGIBLE_F = 1e-9
 """An α that moves f by less than this share of the margin cannot show in the table."""
+SPLIT_TIE = 1e-5
+"""Higher precision has found no hidden support vector if no α changes by enough to move f by this
+share of the margin, even along the longest axis. A hidden one moves f by about the margin."""

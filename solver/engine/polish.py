@@ -74,6 +74,19 @@ def polish(
         )
 
 
+def differ_by_a_tie(rough: Candidate, precise: Candidate) -> bool:
+    """Whether higher precision has only split a tie, as at a breakpoint of the C path. The tie then
+    stands, as it does in an answer that double precision never doubted."""
+    problem = rough.problem
+    flags = [np.array([c.alpha == 0, c.bounded, c.tight]) for c in (rough, precise)]
+    if problem.homogeneous or not problem.kernel.linear or np.array_equal(flags[0], flags[1]):
+        return False
+    change = float(np.abs(rough.alpha - precise.alpha).max())
+    effect_on_f = change * float((np.ptp(problem.X, axis=0) ** 2).sum()) / problem.unit
+    same_alpha = change <= tolerances.ON_BOUND * precise.alpha.max()
+    return bool(same_alpha and effect_on_f <= tolerances.SPLIT_TIE)
+
+
 def _bias_intervals(space: Space, state: State, basis: Rows) -> Floats | None:
     """A row of the basis fixes its group's bias. Without one, the KKT conditions only confine it,
     and no α is free to meet the group's equality: None if that is not met."""

@@ -8,6 +8,7 @@ from pytest import approx
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.scene.recipes import Recipe, sample
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.path import c_path
 from marginlab.solver.text import report
 from marginlab.solver.text.remedies import ways_out
 from tests import families, judge
@@ -70,3 +71,14 @@ def test_what_cannot_be_certified_names_its_cause_and_a_remedy_that_works():
     assert solution.status == "not_certified"
     assert "double precision" in report.status_sentence(solution, scene.names)
     assert solve(ways_out(scene, solution)[0].change(scene).problem()).status == "optimal"
+
+
+def test_at_a_breakpoint_of_c_the_flags_do_not_depend_on_the_start(seeds):
+    for seed in seeds(6):
+        rng, y = default_rng(seed), np.array([1.0, -1] * 6)
+        X = (rng.normal(size=(12, 3)) + 0.5 * y[:, None]) * (1, 1, 70)
+        problem = Problem(X, y, 1.0)
+        for C in c_path(X, y).breakpoints.tolist():
+            below, at, above = (problem.replace(C=C * factor) for factor in (0.99, 1, 1.01))
+            one, other = (solve(at, start=solve(near)).optimum for near in (below, above))
+            assert (one.bounded == other.bounded).all() and (one.roles == other.roles).all()
