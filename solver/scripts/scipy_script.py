@@ -28,6 +28,12 @@ _LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
 _COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in which scipy is accurate
 
 
+def require_a_classifier(optimum: Optimum) -> None:
+    """Refuse a ν-SVC with ρ = 0. A script divides by ρ, and so would predict from rounding."""
+    if optimum.problem.type == "nu-svc" and optimum.equivalent_C is None:
+        raise InputError("Here ρ = 0, so there is no classifier to write a script for. Raise ν.")
+
+
 def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
     """The script's source. It prints w, b and α, and compares its f with the `optimum`'s."""
     problem, classes = scene.problem(), scene.data.task.has_classes
@@ -36,6 +42,8 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
         raise InputError("A script needs points of both classes.")
     if not n or (not optimum and problem.nu > problem.largest_nu):
         raise InputError("A script needs some training points, and a ν that is feasible for them.")
+    if optimum:
+        require_a_classifier(optimum)
     if kernel.name not in ("linear", "transform", *piece.KERNEL_BODIES):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
     general, explicit = problem.kind.reduce(problem), kernel.name in ("linear", "transform")

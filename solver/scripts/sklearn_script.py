@@ -9,7 +9,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.needs import kinds, require
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED
 
-from .scipy_script import feature_map_code, kernel_code, weights_by_sign
+from .scipy_script import feature_map_code, kernel_code, require_a_classifier, weights_by_sign
 
 _ESTIMATORS = {
     "c-svc": ("SVC", "C"),
@@ -150,9 +150,8 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
         raise InputError(
             f"scikit-learn's {name} does not solve this variant. Export the scipy script instead."
         )
-    if name == "NuSVC" and any(best.equivalent_C is None for best in trained.optima):
-        # LIBSVM divides by ρ all the same, so it would show rounding error as a classifier.
-        raise InputError("Here ρ = 0, so there is no classifier to write a script for. Raise ν.")
+    for optimum in trained.optima:
+        require_a_classifier(optimum)
     if model.hard:
         arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
     elif model.balanced:

@@ -109,7 +109,7 @@ def drag(X, y, C, kernel=None, steps=200, radius=0.5, **settings):
 def peak_megabytes(setup):
     """The peak memory of a whole fresh process that solves one problem."""
     code = (
-        "from solver import *; from solver.scene.examples import *\n"
+        "from solver import *; from solver.scene.recipes import *\n"
         "from tests.families import *\n"
         f"assert solve({setup}).status == 'optimal'\n"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"

@@ -253,3 +253,11 @@ def test_degenerate_answers_of_the_other_kinds(labels, settings, run):
 def test_the_rest_may_have_several_weights(run):
     scene = example(Recipe("three", 24, noise=1)).but(class_weights=(1, 0.2, 5), multiclass="ovr")
     assert "agrees with the certified" in run(scene)
+
+
+def test_a_nu_that_gives_no_classifier_is_refused():
+    scene = example(Recipe("overlapping", 40)).but(type="nu-svc", nu=0.02)
+    optimum = solve(scene.problem()).optimum
+    assert optimum.rho_range == (0, 0)
+    with pytest.raises(InputError, match="ρ = 0"):
+        scipy_script(scene, optimum)
