@@ -146,7 +146,7 @@ class Canvas:
         """The factor on a contour grid's cell size: small for a file, large during a drag."""
         if not self.on_screen:
             return 1 / 3
-        return 10 / 3 if self.dragging else 1
+        return 13 / 3 if self.dragging else 1
 
     def contours(self, f: Drawn) -> Contours:
         width, height = self.viewport.rect.width(), self.viewport.rect.height()

@@ -37,7 +37,7 @@ from .overlay import (
 )
 from .slack import with_slack
 
-_STEP, _COARSE_STEP = 3, 10  # pixels between the samples of a graph: at rest, and in a drag
+_STEP, _COARSE_STEP = 3, 14  # pixels between the samples of a graph: at rest, and in a drag
 _MOST_BUMPS = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
 _KNOB, _GRIP = 5, 6  # pixels: a knob's radius, and how far from an edge the mouse may be
 _KNOB_AT = 0.96  # of the way across the plot
