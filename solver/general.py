@@ -140,7 +140,7 @@ class Candidate:
 
     @cached_property
     def f(self) -> Floats:
-        """f at each point, from the points themselves and never from the engine's caches."""
+        """f at each point. Any kept row of K that it uses was checked against the points."""
         problem, f = self.problem, self.boundary
         if isinstance(f, Expansion) and f.kernel.family.definite:
             # The certificate checks that the boundary is the sum with these coefficients.

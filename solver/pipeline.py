@@ -105,7 +105,7 @@ def _in_higher_precision(
             cause = outcome
         elif optimum := _first_certified(problem, [outcome]):
             if doubtful and differ_by_a_tie(doubtful.general, outcome):
-                optimum, run.bits = doubtful, 53
+                optimum, run.bits = doubtful, 53  # so that ties are treated alike from any start
             return Solution(problem, Status.OPTIMAL, run, optimum)
     if doubtful and not doubtful.alpha_unique:  # then the certificate is all that is promised
         run.bits = 53

@@ -198,7 +198,7 @@ class GramSpace(Space):
     def boundary(self, state: State, b: float) -> Expansion:
         beta = self.problem.of_points(state.w) * self.unit
         support, b = beta.nonzero()[0], self.b_offset + b * self.unit
-        # Symmetry gives b = 0, and not what rounding leaves of the terms, whose sign would predict.
+        # A b that is only rounding error becomes 0. Otherwise its sign could decide a prediction.
         rounding = EPS * self.peak * float(np.abs(beta).sum())
         b = 0.0 if abs(b) <= min(rounding, tolerances.ZERO_F * self.unit) else b
         kernel = self.problem.kernel

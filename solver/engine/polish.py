@@ -75,8 +75,8 @@ def polish(
 
 
 def differ_by_a_tie(rough: Candidate, precise: Candidate) -> bool:
-    """Whether higher precision has only split a tie, as at a breakpoint of the C path. The tie then
-    stands, as it does in an answer that double precision never doubted."""
+    """Whether the two answers are equal to rounding, but put a point on different sides of a tie.
+    This happens at a breakpoint of the C path, where an α has just reached its bound."""
     problem = rough.problem
     flags = [np.array([c.alpha == 0, c.bounded, c.tight]) for c in (rough, precise)]
     if problem.homogeneous or not problem.kernel.linear or np.array_equal(flags[0], flags[1]):

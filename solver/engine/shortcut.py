@@ -62,7 +62,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[C
 
 
 def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
-    """The last answer itself, if only C has changed, and no α is near either value of it."""
+    """The last answer itself, if only C has changed and every α is well below both values of C."""
     old = before.problem
     settings = ("X", "kernel", "y", "weights", "rho", "targets", "alpha_sum", "squared", "bias")
     if before.doubtful or before.alpha.max() >= (1 - _CLEAR) * min(problem.C, old.C):

@@ -23,11 +23,7 @@ from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem
 from marginlab.solver.scores import AnyScore, Score
 from marginlab.solver.solution import Optimum, Solution, Status
-from marginlab.solver.tasks import (
-    NEGATIVE,
-    POSITIVE,
-    UNLABELLED,
-)
+from marginlab.solver.tasks import NEGATIVE, POSITIVE, UNLABELLED
 
 
 @dataclass(frozen=True, eq=False)
