@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.basics.version import VERSION
 
+from .desktop.installation import installed_path
 from .desktop.libraries import explaining_failure
-from .desktop.places import data_folder
-from .desktop.shipped import shipped
-from .look.fonts import use_own_font
+from .desktop.user_storage import data_folder
+from .look.fonts import use_bundled_font
 from .look.typeset import typeset
 from .window import MainWindow
 
@@ -59,9 +59,9 @@ def application() -> QApplication:
     app.setApplicationName("MarginLab")
     app.setApplicationVersion(VERSION)
     app.setDesktopFileName("marginlab")
-    app.setWindowIcon(QIcon(str(shipped("resources/icons/marginlab.svg"))))
+    app.setWindowIcon(QIcon(str(installed_path("resources/icons/marginlab.svg"))))
     app.setStyle("Fusion")  # it honours the palette on every platform
-    use_own_font()
+    use_bundled_font()
     return app
 
 

@@ -38,9 +38,9 @@ def export(args: argparse.Namespace) -> int:
     """Run `marginlab export`: a lesson, an animation, a worked solution or a figure."""
     from marginlab.solver.cli import commands, materials
 
-    from .desktop.shipped import shipped
+    from .desktop.installation import installed_path
 
-    built_in = shipped("resources/lessons") / f"{args.file.name}.marginlesson"
+    built_in = installed_path("resources/lessons") / f"{args.file.name}.marginlesson"
     if str(args.file) == args.file.name and not args.file.exists() and built_in.exists():
         args.file = built_in
     if materials.is_of_lesson(args):

@@ -21,17 +21,17 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import W, described, plain_label
+from marginlab.gui.look.widgets import W, plain_label, with_tip
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 
-from .places import settings
+from .user_storage import settings
 
 _FOLDER = "files/folder"
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
-class ValueBox(QComboBox):
+class ValueComboBox(QComboBox):
     """A drop-down list of titles, each of which stands for a value."""
 
     def fill(self, choices: Collection[tuple[str, object]], current: object) -> None:
@@ -68,7 +68,7 @@ class Form(QDialog):
 
     def add(self, name: str, control: W, tip: str) -> W:
         """Add a row with this control, and return the control."""
-        self.rows.addRow(name, described(control, name.replace("&", ""), tip))
+        self.rows.addRow(name, with_tip(control, name.replace("&", ""), tip))
         return control
 
     def add_text(self, name: str, tip: str, text: str = "", placeholder: str = "") -> QLineEdit:
@@ -79,8 +79,8 @@ class Form(QDialog):
 
     def add_choice(
         self, name: str, choices: Mapping[str, object], tip: str, first: object = None
-    ) -> ValueBox:
-        box = ValueBox()
+    ) -> ValueComboBox:
+        box = ValueComboBox()
         box.fill(choices.items(), first or next(iter(choices.values()), None))
         box.currentIndexChanged.connect(self._changed)
         return self.add(name, box, tip)
@@ -110,7 +110,7 @@ class Form(QDialog):
             signal.connect(follow)
         follow()
 
-    def ask(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
+    def open_then(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""
         whole = QVBoxLayout(self)
         if content:
@@ -128,7 +128,7 @@ class Form(QDialog):
             super().accept()
 
 
-def ask(
+def ask_question(
     parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
 ) -> None:
     """Show a button for each answer, and Cancel. Enter gives the first: it must lose nothing."""
@@ -144,7 +144,7 @@ def ask(
     box.open()
 
 
-def unless_changed(
+def confirm_if_changed(
     parent: QWidget,
     path: Path,
     stamp: str,
@@ -156,7 +156,7 @@ def unless_changed(
         write()
     else:
         text = f"{path.name} was changed since you opened or saved it, perhaps in another window."
-        ask(parent, "File Changed", text, {"Save &As…": elsewhere, "&Replace It": write})
+        ask_question(parent, "File Changed", text, {"Save &As…": elsewhere, "&Replace It": write})
 
 
 def ask_to_open(
@@ -195,7 +195,7 @@ def ask_to_write(
     dialog.open()
 
 
-def file_name(title: str, ending: str) -> Path:
+def safe_file_name(title: str, ending: str) -> Path:
     """Returns a file name to suggest for a scene with this title."""
     stem = re.sub(r"\.[A-Za-z]\w*$", "", title)
     return Path(re.sub(r'[\\/:*?"<>|\0- ]+', " ", stem).strip(" .")[:60] + ending)

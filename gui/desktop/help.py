@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.solver.basics.version import VERSION
 
-from .places import data_folder
+from .installation import installed_path
 from .reader import Reader
-from .shipped import shipped
 from .shortcuts import sheet
+from .user_storage import data_folder
 
 PAGE_ORDER = (
     *("tutorial", "homework", "lab", "lecture", "writing-lessons", "marking"),
@@ -42,9 +42,7 @@ class _HelpWindow(QDialog):
         self.setWindowTitle(title)
         self.resize(size.boundedTo(window.screen().availableSize() * 0.92))
         self.reader = Reader(title)
-        close = described(
-            QPushButton("Close", autoDefault=False), "Close", "Close the window (Esc)"
-        )
+        close = with_tip(QPushButton("Close", autoDefault=False), "Close", "Close the window (Esc)")
         close.clicked.connect(self.close)
         self.addAction("Close", QKeySequence.StandardKey.Close).triggered.connect(self.close)
         self.grid = QGridLayout(self)
@@ -56,19 +54,19 @@ class _HelpWindow(QDialog):
 class Manual(_HelpWindow):
     def __init__(self, window: QMainWindow, folder: Path | None = None) -> None:
         super().__init__(window, "MarginLab Manual", QSize(1040, 720))
-        files = sorted((folder or shipped("docs")).glob("*.md"), key=_place_in_manual)
+        files = sorted((folder or installed_path("docs")).glob("*.md"), key=_place_in_manual)
         self.pages = {file: file.read_text("utf-8") for file in files}
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
-        described(self.search, "Find", "List the pages with these words; Enter finds the next")
+        with_tip(self.search, "Find", "List the pages with these words; Enter finds the next")
         self.contents = QListWidget()
         self.contents.setSpacing(3)
         self.contents.setWordWrap(True)
         self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self.pages.values()])
-        described(self.contents, "Contents", "Choose a page")
+        with_tip(self.contents, "Contents", "Choose a page")
         self.back = QPushButton("Back", autoDefault=False)
         self.back.setEnabled(False)
         self.back.setShortcut(QKeySequence.StandardKey.Back)
-        described(self.back, "Back", "Return to the previous page")
+        with_tip(self.back, "Back", "Return to the previous page")
         for row, widget in enumerate((self.search, self.contents, self.back)):
             widget.setMaximumWidth(self.fontMetrics().averageCharWidth() * 32)
             self.grid.addWidget(widget, row, 0)
@@ -141,4 +139,4 @@ class About(_HelpWindow):
         self.grid.addWidget(icon, 0, 0)
         self.grid.addWidget(self.summary, 0, 1)
         self.grid.addWidget(self.reader, 1, 0, 1, 2)
-        self.reader.setSource(QUrl.fromLocalFile(shipped("resources/licences/README.md")))
+        self.reader.setSource(QUrl.fromLocalFile(installed_path("resources/licences/README.md")))

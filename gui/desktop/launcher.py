@@ -16,7 +16,7 @@ from pathlib import Path
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.version import VERSION
 
-from .shipped import BUNDLED, shipped, system_environment
+from .installation import IS_BUNDLED, installed_path, system_environment
 
 CLASSES = r"Software\Classes"
 """Where in the registry a user's file types are."""
@@ -39,8 +39,8 @@ def _command() -> list[str]:
     """Returns the command that opens the window, whatever the folder and PATH, with no console."""
     program = Path(sys.executable)
     if sys.platform == "win32":
-        return [str(program.with_name("MarginLab.exe") if BUNDLED else _window_script())]
-    return [str(program)] if BUNDLED else [str(program), str(shipped("main.py"))]
+        return [str(program.with_name("MarginLab.exe") if IS_BUNDLED else _window_script())]
+    return [str(program)] if IS_BUNDLED else [str(program), str(installed_path("main.py"))]
 
 
 def _window_script() -> Path:
@@ -143,7 +143,7 @@ def _set_file_type(program: str | None) -> None:
             ".marginlab": kind,
             ".marginlesson": kind,
             kind: "MarginLab scene or lesson",
-            rf"{kind}\DefaultIcon": str(shipped("resources/icons/marginlab.ico")),
+            rf"{kind}\DefaultIcon": str(installed_path("resources/icons/marginlab.ico")),
             rf"{kind}\shell": "open",
             rf"{kind}\shell\open": "",
             rf"{kind}\shell\open\command": f'"{escaped}" "%1"',
@@ -159,7 +159,7 @@ def _set_file_type(program: str | None) -> None:
 
 
 def _read(name: str) -> bytes:
-    return shipped(f"resources/{name}").read_bytes()
+    return installed_path(f"resources/{name}").read_bytes()
 
 
 def _write_all(files: dict[Path, bytes]) -> None:

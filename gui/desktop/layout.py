@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from marginlab.gui.state.workspace import Workspace
 
-from .places import settings
+from .user_storage import settings
 
 _PANELS = ("side", "table")
 _FRAME = QMargins(4, 30, 4, 4)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
-from marginlab.gui.look.pages import start_qt
+from marginlab.gui.look.pages import start_headless_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.state.frame import Frame, Sketch
 from marginlab.gui.tabs import solids
@@ -29,7 +29,7 @@ _PAUSE = 1.5  # seconds, at each end
 
 
 def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
-    start_qt()
+    start_headless_qt()
     # The legend's height follows its numbers, and would shake the plot.
     made = stills(scene.but(display=scene.display.hiding(Part.LEGEND)), what)
     seconds = [_PAUSE, *(still.seconds for still in made[1:-1]), _PAUSE]

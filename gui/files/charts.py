@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QGuiApplication, QImage, QPainter, QPainterStateGuard
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.look.fonts import real_font
+from marginlab.gui.look.fonts import resolved_font
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.tabs.result_view import ResultArea
@@ -70,11 +70,11 @@ class _ChartPicture:
 
     def content(self, extension: str, size: Size) -> bytes:
         zoom = magnification(size, self.extent, least=0)
-        with self._document.appearance.for_paper():
+        with self._document.appearance.export_theme():
             return painted_bytes(self._paint, extension, size, zoom)
 
     def _caption_height(self, width: float) -> float:
-        metrics, text = QFontMetricsF(real_font(_TYPE)), self._caption
+        metrics, text = QFontMetricsF(resolved_font(_TYPE)), self._caption
         return metrics.boundingRect(QRectF(0, 0, width, 0), _WRAP, text).height() + 4 if text else 0
 
     def _paint(self, painter: QPainter, box: QRectF) -> None:
@@ -82,7 +82,7 @@ class _ChartPicture:
         below = self._caption_height(width)
         stretch = (box.height() - 2 * _EDGE - below) / self._charts_height
         painter.fillRect(box, LIGHT.paper)
-        painter.setFont(real_font(_TYPE))
+        painter.setFont(resolved_font(_TYPE))
         painter.translate(_EDGE, _EDGE)
         for chart in self._charts:
             own, chart.whole = chart.whole, QRectF(0, 0, width, stretch * chart.height())

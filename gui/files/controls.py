@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QTableView, QWidget
 
 from marginlab.gui.desktop.dialogs import ask_to_open
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -24,9 +24,9 @@ class FileField(QWidget):
     def __init__(self, name: str, hint: str, path: Path | None = None) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)  # for its label's shortcut
         line = QLineEdit(str(path or ""), placeholderText=hint, clearButtonEnabled=True)
-        self.line = described(line, f"{name} file", hint)
+        self.line = with_tip(line, f"{name} file", hint)
         self.browse = QPushButton("Choose…", autoDefault=False)
-        described(self.browse, f"Choose the {name.lower()} file", hint)
+        with_tip(self.browse, f"Choose the {name.lower()} file", hint)
         self.line.editingFinished.connect(self._typed)
         self.line.textEdited.connect(lambda text: None if text else self._typed())
         self.browse.clicked.connect(lambda: ask_to_open(self.window(), self._chosen))
@@ -55,7 +55,7 @@ class CellsTable(QTableView):
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(wordWrap=False)
-        described(self, name, tip)
+        with_tip(self, name, tip)
         self.cells = CellsModel(self)
         self.setModel(self.cells)
         self.setTabKeyNavigation(False)

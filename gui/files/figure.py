@@ -15,8 +15,8 @@ from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Highlights
 from marginlab.gui.layers.stack import LAYERS
-from marginlab.gui.look.fonts import real_font
-from marginlab.gui.look.pages import DPI, content_of, new_buffer, pdf_writer, start_qt
+from marginlab.gui.look.fonts import resolved_font
+from marginlab.gui.look.pages import DPI, buffer_bytes, new_buffer, pdf_writer, start_headless_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
@@ -50,7 +50,7 @@ def write_figure(frame: Frame, path: Path, size: Size) -> None:
 
 
 def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
-    start_qt()
+    start_headless_qt()
     zoom = magnification(size, _LAYOUT)
     return painted_bytes(partial(paint_figure, frame), extension, size, zoom)
 
@@ -84,8 +84,8 @@ def painted_bytes(paint: Paint, extension: str, size: Size, zoom: float = 1) -> 
         svg.setSize(QSize(*size))
         svg.setViewBox(QRectF(0, 0, *size))
         _paint_on(svg, paint, size, zoom)
-        return _portable(content_of(file).decode()).encode()
-    return content_of(file)
+        return _portable(buffer_bytes(file).decode()).encode()
+    return buffer_bytes(file)
 
 
 def _paint_on(device: QPaintDevice, paint: Paint, size: Size, zoom: float) -> None:
@@ -107,7 +107,7 @@ def opening_view(scene: Scene) -> View | None:
 def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool = False) -> None:
     """Paint the plot inside `box`. With `highlights`, the selected points are marked."""
     plot = LayeredPlot(LIGHT, _ready_layers(frame, highlights))  # a widget that is never shown
-    font = real_font()
+    font = resolved_font()
     painter.save()
     try:
         plot.whole = QRectF(0, 0, box.width(), box.height())

@@ -41,4 +41,4 @@ def ask_size(parent: QWidget, as_shown: Size, first: Size, then: Callable[[Size]
     shape.activated.connect(lambda: show_size(shape.value))
     width, height = add_side("&Width"), add_side("&Height")
     show_size(first)
-    form.ask(lambda: then((width.value(), height.value())))
+    form.open_then(lambda: then((width.value(), height.value())))

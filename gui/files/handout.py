@@ -14,12 +14,12 @@ from marginlab.gui.look.pages import (
     PAGE_BREAK,
     Block,
     Gap,
-    Together,
+    KeepTogether,
     pdf_bytes,
     recorded_pages,
-    start_qt,
+    start_headless_qt,
 )
-from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.printing import (
@@ -57,7 +57,7 @@ def lesson_pages(lesson: Lesson, options: PrintOptions, paper: QSizeF) -> list[b
 
 
 def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
-    start_qt()
+    start_headless_qt()
     sections, key = printed_slides(lesson, options.answers)
     for slide in (slide for section in sections for slide in section):
         texts = [entry.text for entry in entries_of(slide.text)]
@@ -77,10 +77,10 @@ class _Handout:
         """Whether the last passage ended its page."""
 
     def blocks(self, sections: list[list[PrintedSlide]], key: list[KeyEntry]) -> Iterator[Block]:
-        yield Prose(bold(self._lesson.title), 24, LIGHT.ink)
+        yield RichText(bold(self._lesson.title), 24, LIGHT.ink)
         for number, slides in enumerate(sections, 1):
             title = self._lesson.title_at(slides[0].index)
-            heading: list[Block] = [Prose(f"**{number}**\u2002{bold(title)}", 18, LIGHT.ink)]
+            heading: list[Block] = [RichText(f"**{number}**\u2002{bold(title)}", 18, LIGHT.ink)]
             yield Gap(20)
             for run, picture in _passages(slides):
                 texts = [self._text(*slide_entries(slide, numbers=True)) for slide in run]
@@ -89,7 +89,7 @@ class _Handout:
                 self._new_page = run[-1].question_number > 0
                 if self._new_page:  # what follows might give the answer away
                     yield PAGE_BREAK
-        heading = [Prose("**Answers**", 24, LIGHT.ink)]
+        heading = [RichText("**Answers**", 24, LIGHT.ink)]
         if key:
             yield PAGE_BREAK
         for entry in key:
@@ -101,11 +101,11 @@ class _Handout:
                 heading, texts = [], []
             yield Gap(10)
 
-    def _text(self, *entries: Entry) -> Together:
-        return Together(*(Card(entry, self._style) for entry in entries))
+    def _text(self, *entries: Entry) -> KeepTogether:
+        return KeepTogether(*(Card(entry, self._style) for entry in entries))
 
     def _rows(
-        self, heading: list[Block], texts: list[Together], picture: Picture | None
+        self, heading: list[Block], texts: list[KeepTogether], picture: Picture | None
     ) -> Iterator[Block]:
         """Yields a passage, with a plot beside its first texts or a wide figure under its last."""
         rows: list[Block] = list(texts)
@@ -116,13 +116,13 @@ class _Handout:
         elif figure:
             self._figures.append(figure)
             if figure.is_wide:
-                both = Together(*heading, rows[-1], figure)
+                both = KeepTogether(*heading, rows[-1], figure)
                 fits = both.height(_WIDTH) <= _PAGE_HEIGHT  # or else the type would be shrunk
-                rows[-1:] = [Together(rows[-1], figure)] if fits else [rows[-1], figure]
+                rows[-1:] = [KeepTogether(rows[-1], figure)] if fits else [rows[-1], figure]
             else:
                 count = _count_beside(texts)
-                rows[:count] = [_Beside(Together(*texts[:count]), figure)]
-        yield Together(*heading, *rows[:1])
+                rows[:count] = [_Beside(KeepTogether(*texts[:count]), figure)]
+        yield KeepTogether(*heading, *rows[:1])
         yield from rows[1:]
 
 
@@ -144,7 +144,7 @@ def _passages(slides: list[PrintedSlide]) -> Iterator[tuple[list[PrintedSlide], 
     yield run, picture
 
 
-def _count_beside(texts: list[Together]) -> int:
+def _count_beside(texts: list[KeepTogether]) -> int:
     """Returns how many texts fill a plot's height. A page can end between the others."""
     count, height = 0, 0.0
     while count < len(texts) and height < _PLOT.height():
@@ -189,7 +189,7 @@ class _Figure:
     def paint(self, painter: QPainter, box: QRectF) -> None:
         area = QRectF(box.left(), box.top() + 8, box.width(), self._picture_height)
         paint_picture(self.picture, _ZOOM, _TYPE, painter, area)
-        caption = Prose(f"Figure {self.number}", _TYPE, LIGHT.muted)
+        caption = RichText(f"Figure {self.number}", _TYPE, LIGHT.muted)
         caption.height(box.width())
         left = (box.width() - caption.used_width) / 2
         caption.paint(painter, area.translated(left, area.height() + 2))

@@ -23,7 +23,7 @@ def add_homework_commands(window: BaseWindow, writing: Writing) -> None:
 
         form, formats = Form(window, "Worked Solution"), {"PDF": ".pdf", "LaTeX": ".tex"}
         extension = form.add_choice("&Format", formats, "A PDF to print, or LaTeX to edit")
-        form.ask(export)
+        form.open_then(export)
 
     def ask_for_worksheets() -> None:
         from .worksheets import WorksheetForm

@@ -7,18 +7,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTextLayout
 
 from marginlab.gui.look.equations import Equation
-from marginlab.gui.look.fonts import real_font
+from marginlab.gui.look.fonts import resolved_font
 from marginlab.gui.look.pages import (
     DPI,
     PAGE_BREAK,
     Block,
-    Drawing,
     Gap,
-    Together,
+    KeepTogether,
+    PaintedBlock,
     pdf_bytes,
-    start_qt,
+    start_headless_qt,
 )
-from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.rich_text import RichText
 from marginlab.solver.basics.watch import stage
 from marginlab.solver.homework.diagram import Diagram
 from marginlab.solver.homework.papers import Boxes, Heading, KeyTable, Paper, Part
@@ -38,7 +38,7 @@ _POINT = DPI / 72  # pixels in a printer's point
 
 
 def paper_pdf(paper: Paper) -> bytes:
-    start_qt()
+    start_headless_qt()
     blocks: list[Block] = []
     for number, section in enumerate(paper.sections, 1):
         total = len(paper.sections)
@@ -49,7 +49,7 @@ def paper_pdf(paper: Paper) -> bytes:
 
 def has_font(text: str) -> bool:
     """Whether the installed fonts have every character. A missing one would print as a box."""
-    start_qt()
+    start_headless_qt()
     layout = QTextLayout(text)
     layout.beginLayout()
     layout.createLine()
@@ -63,7 +63,9 @@ def _blocks(parts: list[Part]) -> Iterator[Block]:
     for part in parts:
         if isinstance(part, KeyTable):
             yield from held
-            yield from (Drawing(18, partial(_paint_key_row, t, part.shares)) for t in part.texts)
+            yield from (
+                PaintedBlock(18, partial(_paint_key_row, t, part.shares)) for t in part.texts
+            )
             held = []
             continue
         if isinstance(part, Heading):
@@ -71,7 +73,7 @@ def _blocks(parts: list[Part]) -> Iterator[Block]:
         held += [_block(part), Gap(6)]
         leads = isinstance(part, Paragraph) and not part.text.endswith(".")
         if not (leads or isinstance(part, Heading)):
-            yield Together(*held)
+            yield KeepTogether(*held)
             held = []
     yield PAGE_BREAK
 
@@ -79,13 +81,13 @@ def _blocks(parts: list[Part]) -> Iterator[Block]:
 def _block(part: Heading | Boxes | WorkedLine | Diagram) -> Block:
     match part:
         case Heading(text, minor):
-            return Prose(f"**{text}**", 16 if minor else 21, _INK)
+            return RichText(f"**{text}**", 16 if minor else 21, _INK)
         case Boxes():
-            return Drawing(34, partial(_paint_boxes, part))
+            return PaintedBlock(34, partial(_paint_boxes, part))
         case Paragraph(latex):
-            return Prose(latex, _SIZE, _INK)
+            return RichText(latex, _SIZE, _INK)
         case Diagram():
-            return Drawing(part.height * _POINT + 52, partial(_paint_diagram, part))
+            return PaintedBlock(part.height * _POINT + 52, partial(_paint_diagram, part))
     return Equation(part, _SIZE, _INK)
 
 
@@ -110,7 +112,7 @@ def _cells(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
 
 
 def _paint_boxes(boxes: Boxes, painter: QPainter, row: QRectF) -> None:
-    painter.setFont(real_font(_SIZE))
+    painter.setFont(resolved_font(_SIZE))
     painter.setPen(QPen(QColor(_INK), 0.8))
     for label, text, cell in zip(boxes.labels, boxes.texts, _cells(row, boxes.shares), strict=True):
         painter.drawRect(cell)

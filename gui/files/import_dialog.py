@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QWidget
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import Form, ValueBox
+from marginlab.gui.desktop.dialogs import Form, ValueComboBox
 from marginlab.gui.jobs.background import Worker
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.points import Points
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.gui.plot.initial_view import first_view
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
@@ -68,7 +68,7 @@ class ImportDialog(Form):
         self.finished.connect(self.note.task.cancel)
         theme = replace(window.document.appearance.theme, scale=1.0)
         self.preview = LayeredPlot(theme, [GridLines(), Points()])
-        described(self.preview, "Preview", "The points that these choices give")
+        with_tip(self.preview, "Preview", "The points that these choices give")
         self.preview.setMinimumSize(400, 190)
         self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.question = plain_label(wrap=True)
@@ -87,7 +87,7 @@ class ImportDialog(Form):
         self._threshold_shown: object = None
         self.standardise = QCheckBox("&Standardise")
         tip = "Give each feature mean 0 and standard deviation 1"
-        described(self.standardise, "Standardise", tip)
+        with_tip(self.standardise, "Standardise", tip)
         self.standardise.clicked.connect(lambda on: self._choose(standardize=on))
         self.rows.addRow("", self.standardise)
         source = reading.source
@@ -108,7 +108,7 @@ class ImportDialog(Form):
             ("&No Features", "Start again. The first feature that you choose is x₁.", ()),
         ):
             buttons.addWidget(button := QPushButton(text, autoDefault=False))
-            described(button, text.replace("&", ""), tip)
+            with_tip(button, text.replace("&", ""), tip)
             button.clicked.connect(lambda *_, chosen=features: self._choose(features=chosen))
         content = QWidget()
         grid = QGridLayout(content)
@@ -121,12 +121,14 @@ class ImportDialog(Form):
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
         self.resize(860, 640)
-        self.ask(lambda: then(self.reading), content)
+        self.open_then(lambda: then(self.reading), content)
         self.columns.setFocus()
 
-    def _box(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueBox:
-        box = ValueBox(minimumContentsLength=20)
-        box.setSizeAdjustPolicy(ValueBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    def _box(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueComboBox:
+        box = ValueComboBox(minimumContentsLength=20)
+        box.setSizeAdjustPolicy(
+            ValueComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
         box.activated.connect(lambda _: chosen())
         return self.add(name, box, tip)
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QPageLayout
 from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import Form, file_name
+from marginlab.gui.desktop.dialogs import Form, safe_file_name
 from marginlab.gui.lessons.player import Player
 from marginlab.gui.look.pages import DPI, print_pages
 from marginlab.solver import InputError
@@ -67,7 +67,7 @@ class Materials:
         kind = form.add_choice("&Animate", kinds, "What moves")
         sizes = {f"{name}: {size[0]} × {size[1]}": size for name, size in _SIZES.items()}
         size = form.add_choice("&Size", sizes, "In pixels")
-        form.ask(ask_where)
+        form.open_then(ask_where)
 
     def _ask_options(self, title: str, then: Callable[[Lesson, PrintOptions], object]) -> None:
         form, lesson = Form(self.window, title), self._player.place[0]
@@ -76,14 +76,16 @@ class Materials:
         answers = form.add("&Answers", QCheckBox(), tip)
         answers.setChecked(True)
         self._writing.worker.warm_up()
-        form.ask(lambda: then(lesson, replace(kind.value, answers=answers.isChecked())))
+        form.open_then(lambda: then(lesson, replace(kind.value, answers=answers.isChecked())))
 
     def _export(self, lesson: Lesson, options: PrintOptions) -> None:
         from .handout import lesson_pdf
 
         ending = " slides" if options.slides else " handout"
         ending += ".pdf" if options.answers else " with key.pdf"
-        self._writing.export(file_name(lesson.title, ending), partial(lesson_pdf, lesson, options))
+        self._writing.export(
+            safe_file_name(lesson.title, ending), partial(lesson_pdf, lesson, options)
+        )
 
     def _print(self, lesson: Lesson, options: PrintOptions) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
 
-from marginlab.gui.desktop import recent
+from marginlab.gui.desktop import recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import ask_to_open
 from marginlab.gui.jobs.background import Job, Worker
@@ -51,7 +51,7 @@ class Opening:
         tip = "Points with the same columns and classes, which never train"
         add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
         recents = window.commands.add_list("file.recent", "Open &Recent")
-        recents.aboutToShow.connect(partial(recent.fill_menu, recents, self.open))
+        recents.aboutToShow.connect(partial(recent_files.fill_menu, recents, self.open))
         add(
             "file.columns",
             "&Choose Columns and Classes…",
@@ -212,7 +212,7 @@ class Opening:
 
     def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
         scene, remark = _with_options(stored, args, is_table=False)
-        recent.remember(path)
+        recent_files.add_file(path)
         self._show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
         self.document.origin.stamp = stamp
 
@@ -261,7 +261,7 @@ class Opening:
             # A notice with a button stays until it is dismissed.
             notice = Notice(notice.text, button=_CHOOSE, action=self._choose_again)
         if isinstance(content, Path):
-            recent.remember(content)
+            recent_files.add_file(content)
         self._show(scene, _title(reading.source), notice, saved=isinstance(content, Path))
         self._remember(reading.source)
 

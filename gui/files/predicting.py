@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import Form, ask_to_open, file_name
-from marginlab.gui.look.widgets import described
+from marginlab.gui.desktop.dialogs import Form, ask_to_open, safe_file_name
+from marginlab.gui.look.widgets import with_tip
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.basics.words import listed
 from marginlab.solver.files.predictions import Predictions, predict_file
@@ -46,11 +46,11 @@ class PredictionsDialog(Form):
         self.rows.addRow(self.note)
         if model.data.task.has_classes and not model.several:
             probability = QCheckBox("Add the &probability of class +1")
-            described(probability, "Probability", "Estimated from f by Platt scaling")
+            with_tip(probability, "Probability", "Estimated from f by Platt scaling")
             probability.clicked.connect(self._predict)
             self.rows.addRow(probability)
         self.resize(760, 480)
-        self.ask(self._save)
+        self.open_then(self._save)
         self._predict(False)
 
     def _predict(self, probability: bool) -> None:
@@ -69,5 +69,5 @@ class PredictionsDialog(Form):
         self.note.show_text(" ".join([f"{text}.", *predictions.warnings]))
 
     def _save(self) -> None:
-        name = self._path.parent / file_name(self._path.name, " predictions.csv")
+        name = self._path.parent / safe_file_name(self._path.name, " predictions.csv")
         self._writing.export_csv(name, self._predictions.as_csv(uses_decimal_comma()))

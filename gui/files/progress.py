@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressDialog, QPushButton
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.jobs.background import Job, Task, Worker
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.watch import Progress
 from marginlab.solver.basics.words import without_options
@@ -67,7 +67,7 @@ class JobReport(QPlainTextEdit):
 
     def __init__(self, worker: Worker, button: QPushButton, then: Receiver) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
-        described(self, "Summary", "What was found, and what needs your attention")
+        with_tip(self, "Summary", "What was found, and what needs your attention")
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
         self._button, self.task = button, Task(worker)
         self.task.progress.connect(lambda progress: self.setPlainText(progress.text))

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.places import data_folder
+from marginlab.gui.desktop.user_storage import data_folder
 from marginlab.gui.lessons.library import Draft, Library
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Step

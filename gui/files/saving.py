@@ -8,9 +8,14 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from marginlab.gui.desktop import recent
+from marginlab.gui.desktop import recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
+from marginlab.gui.desktop.dialogs import (
+    ask_question,
+    ask_to_write,
+    confirm_if_changed,
+    safe_file_name,
+)
 from marginlab.gui.lessons.library import Library
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import Step
@@ -59,18 +64,18 @@ class Saving:
             self._write(step, then, path)
         else:
             write = partial(self._write, step, then, path)
-            unless_changed(self.window, path, step.origin.stamp, write, elsewhere)
+            confirm_if_changed(self.window, path, step.origin.stamp, write, elsewhere)
 
     def _ask_where(self, step: Step, then: Callable[[], object] | None = None) -> None:
         path, write = step.origin.path, partial(self._write, step, then)
-        name = path.with_suffix(EXTENSION) if path else file_name(step.origin.title, EXTENSION)
+        name = path.with_suffix(EXTENSION) if path else safe_file_name(step.origin.title, EXTENSION)
         ask_to_write(self.window, "Save Scene", name, [EXTENSION], write)
 
     def _write(self, step: Step, then: Callable[[], object] | None, path: Path) -> None:
         def saved(_: object) -> None:
             step.origin.stamp = file_stamp(path)
             self.document.mark_saved(step, path)
-            recent.remember(path)
+            recent_files.add_file(path)
             self.document.tell(f"Saved {path.name}.")
             if then:
                 then()
@@ -125,4 +130,4 @@ class Saving:
         if len(work) > 1:
             answers[f"Discard &All {len(work)}"] = partial(self._close, discarded + work)
         self._discarded = []  # Cancel takes the earlier answers back
-        ask(self.window, "Unsaved Work", text, answers)
+        ask_question(self.window, "Unsaved Work", text, answers)

@@ -21,7 +21,7 @@ from shiboken6 import delete
 from marginlab.gui.jobs.background import SynchronousWorker
 from marginlab.gui.lessons.board import EMS_ACROSS, MARGINS, Board, Style, entries_of
 from marginlab.gui.lessons.cover import new_page, show_without_controls
-from marginlab.gui.look.pages import start_qt
+from marginlab.gui.look.pages import start_headless_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
@@ -43,7 +43,7 @@ _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is
 
 def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
     """Returns a PNG of the slide's picture or, if it has none, of its text."""
-    start_qt()
+    start_headless_qt()
     solved = SolvedScene.of(slide.scene, slide.selection)
 
     def paint(painter: QPainter, box: QRectF) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from marginlab.gui.lessons import board
 from marginlab.gui.lessons.board import Board, Entry, EntryRole, Style, entries_of, section_entries
 from marginlab.gui.look.pages import Block
-from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.printing import KeyEntry, Picture, PrintedSlide
@@ -106,20 +106,20 @@ class _Page:
         if self.foot:
             foot = QRectF(0, SLIDE.height() - _FOOT, SLIDE.width(), _FOOT)
             painter.fillRect(foot, LIGHT.panel)
-            Prose(self.foot, 16, LIGHT.muted).paint(painter, foot.adjusted(0.8 * _TYPE, 6, 0, 0))
+            RichText(self.foot, 16, LIGHT.muted).paint(painter, foot.adjusted(0.8 * _TYPE, 6, 0, 0))
 
 
 def _paint_title(text: str, has_key: bool, painter: QPainter, box: QRectF) -> None:
-    box, title = box.adjusted(130, 0, -130, 0), Prose(bold(text), 56, LIGHT.ink)
+    box, title = box.adjusted(130, 0, -130, 0), RichText(bold(text), 56, LIGHT.ink)
     middle = box.center().y() + 30
     title.paint(painter, box.translated(0, middle - 24 - title.height(box.width())))
     painter.fillRect(QRectF(box.left(), middle, box.width(), 4), LIGHT.positive)
     remark = "The answers to the questions are at the end." if has_key else ""
-    Prose(remark, _TYPE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
+    RichText(remark, _TYPE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
 
 
 def _paint_outline(titles: list[str], first_number: int, painter: QPainter, box: QRectF) -> None:
-    Prose("**Outline**", 40, LIGHT.ink).paint(painter, box.adjusted(70, 44, 0, 0))
+    RichText("**Outline**", 40, LIGHT.ink).paint(painter, box.adjusted(70, 44, 0, 0))
     columns = math.ceil(len(titles) / _OUTLINE_ROWS)
     rows, width = math.ceil(len(titles) / columns), (box.width() - 140) / columns
     entries = [

@@ -52,7 +52,7 @@ class WorksheetForm(Form):
         self.validate(self._read_plan, self._roster.changed, self._workings.clicked)
         self.setMinimumWidth(480)
         writing.worker.warm_up()
-        self.ask(self._export)
+        self.open_then(self._export)
 
     def _read_plan(self) -> str:
         """Make the plan from the fields, and show what it implies. Returns remarks on it."""

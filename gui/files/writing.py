@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import ask_to_write, file_name
+from marginlab.gui.desktop.dialogs import ask_to_write, safe_file_name
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import write_files
@@ -61,7 +61,7 @@ class Writing(QObject):
 
     def suggest(self, ending: str) -> Path:
         """Returns a file name made of the scene's title and this ending."""
-        return file_name(self.document.origin.title, ending)
+        return safe_file_name(self.document.origin.title, ending)
 
     def ask_where(
         self, suggestion: Path, then: Callable[[Path], object], formats: Collection[str] = ()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.jobs.background import Job
-from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.lessons.marks import PlacedMark, placed_marks
@@ -55,7 +55,7 @@ def _paint_shape(canvas: Canvas, mark: PlacedMark, colour: str) -> Floats:
 
 def _paint_name(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour: str) -> None:
     """Write the label on the side that is farthest from the points, lines and other labels."""
-    viewport, name = canvas.viewport, Prose(label, _TYPE * canvas.scale, colour)
+    viewport, name = canvas.viewport, RichText(label, _TYPE * canvas.scale, colour)
     size = np.array([0, name.height(viewport.rect.width())])
     size[0] = name.used_width
     middles = pixel + _SIDES * (size / 2 + 9 * canvas.scale)

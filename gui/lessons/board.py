@@ -14,7 +14,7 @@ from string import ascii_uppercase
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import Theme
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.slide_text import SlideText
@@ -130,7 +130,7 @@ class Card:
         text = _REFERENCE.sub(lambda found: f"({numbers.get(found[1], '?')})", entry.text)
         own_size = 1.1 * size if role is EntryRole.TITLE else size
         images = lesson.images if lesson else None
-        self.prose = Prose(text, own_size, colour, theme.text_colours, images)
+        self.prose = RichText(text, own_size, colour, theme.text_colours, images)
         self.above = size * _SPACE_ABOVE.get(role, 0.55)
         self._padding = QMarginsF(0.7 * size if role is EntryRole.REASON else 0, 0, 0, 0)
         if role in _FRAMED or entry.boxed:
@@ -139,7 +139,7 @@ class Card:
             self._padding.setBottom(3.5 * size)
         self._number = None
         if entry.label in numbers:
-            self._number = Prose(f"({numbers[entry.label]})", size, theme.muted)
+            self._number = RichText(f"({numbers[entry.label]})", size, theme.muted)
             self._number.height(10 * size)
             self._padding.setRight(self._padding.right() + self._number.used_width + 0.3 * size)
 
@@ -229,7 +229,7 @@ class Board:
 
     @property
     def text(self) -> str:
-        return "\n".join(card.prose.plain for card in self._cards)
+        return "\n".join(card.prose.plain_text for card in self._cards)
 
     @property
     def faults(self) -> list[str]:

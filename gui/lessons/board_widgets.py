@@ -94,7 +94,7 @@ class BoardSheet(QWidget):
             button.setVisible(place < len(cards))
             for card, box in cards[place : place + 1]:
                 button.setGeometry(box.adjusted(0, card.above, 0, 0).toRect())
-                button.setAccessibleName(card.prose.plain)
+                button.setAccessibleName(card.prose.plain_text)
         self.setAccessibleDescription(board.text)
         self.update()
 

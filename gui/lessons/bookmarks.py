@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from urllib.parse import quote
 
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.state.document import Notice
 
 from .player import Player

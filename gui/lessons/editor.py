@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from marginlab.gui.desktop.dialogs import Form, ask, ask_to_open
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.desktop.dialogs import Form, ask_question, ask_to_open
+from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver import InputError
@@ -50,7 +50,7 @@ class SlideEditor(Form):
         self.complaint = plain_label(wrap=True)
         self.complaint.setAccessibleName("Problem")
         self.recapture = QCheckBox("&Use the scene and the panels as they are now")
-        described(self.recapture, "Use the scene as it is now", "Otherwise the slide keeps its own")
+        with_tip(self.recapture, "Use the scene as it is now", "Otherwise the slide keeps its own")
         content, typing = QWidget(), QWidget()
         stack(typing, self.fields, self.recapture, self.complaint)
         content.setLayout(in_row(typing, self.preview, stretch=(3, 2)))
@@ -65,7 +65,7 @@ class SlideEditor(Form):
         self.finished.connect(lambda: self._narration.follow(()))
         self._at_first = self.fields.entries()
         wanted = self.fontMetrics().horizontalAdvance("0") * 150
-        self.ask(lambda: None, content)
+        self.open_then(lambda: None, content)
         self.resize(min(wanted, self.screen().availableSize().width() * 9 // 10), self.height())
         self.fields.begin()
         self._preview()
@@ -133,4 +133,4 @@ class SlideEditor(Form):
             super().reject()
         else:
             answers = {"&Keep It": self.accept, "&Discard": super().reject}
-            ask(self, "Unsaved Slide", "Keep what you typed?", answers)
+            ask_question(self, "Unsaved Slide", "Keep what you typed?", answers)

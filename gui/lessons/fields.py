@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.commands import add_item
 from marginlab.gui.tabs.controls import in_row
 from marginlab.solver import InputError
@@ -107,7 +107,7 @@ class SlideFields(QTabWidget):
 
     def __init__(self, lesson_title: str, slide: Slide) -> None:
         super().__init__()
-        described(self.tabBar(), "Pages", "The parts of a slide")
+        with_tip(self.tabBar(), "Pages", "The parts of a slide")
         self._fields: dict[str, Field] = {}
         self._forms: dict[str, QFormLayout] = {}
         self._rows: dict[str, list[QHBoxLayout]] = {}
@@ -141,7 +141,7 @@ class SlideFields(QTabWidget):
             field.setPlaceholderText(tip)
             field.textChanged.connect(self.edited)
         _set_text(field, "yes" if value is True else value or "")
-        described(field, label.replace("&", ""), tip)
+        with_tip(field, label.replace("&", ""), tip)
         self._fields[name] = field
         return field
 
@@ -157,13 +157,13 @@ class SlideFields(QTabWidget):
 
     def _insert_buttons(self) -> QHBoxLayout:
         value = QPushButton("Insert a &Value", autoDefault=False)
-        described(value, "Insert a value", "A number that follows the scene when it is edited")
+        with_tip(value, "Insert a value", "A number that follows the scene when it is edited")
         value.setMenu(menu := QMenu(value))
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for label, name in _VALUES.items():
             add_item(menu, label, partial(self.insert, f"{{{{{name}}}}}"))
         image = QPushButton("Insert an Ima&ge…", autoDefault=False)
-        described(image, "Insert an image", "The image is stored in the lesson")
+        with_tip(image, "Insert an image", "The image is stored in the lesson")
         image.clicked.connect(self.image_wanted)
         return in_row(value, image)
 

@@ -9,9 +9,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from marginlab.gui.desktop import recent
-from marginlab.gui.desktop.dialogs import ask, ask_to_write, file_name, unless_changed
-from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.desktop import recent_files
+from marginlab.gui.desktop.dialogs import (
+    ask_question,
+    ask_to_write,
+    confirm_if_changed,
+    safe_file_name,
+)
+from marginlab.gui.desktop.installation import installed_path
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.lessons.lesson import Lesson, Slide
@@ -66,7 +71,7 @@ class Library(QObject):
         self._stamp = ""
         self._given_up = False
         for name, title in BUILT_IN.items():
-            path = shipped("resources/lessons") / f"{name}{EXTENSION}"
+            path = installed_path("resources/lessons") / f"{name}{EXTENSION}"
             play = partial(self.open, path, writable=False)
             self.window.commands.add(
                 f"lesson.{name}", title, play, scene=partial(_gallery_scene, path)
@@ -91,7 +96,7 @@ class Library(QObject):
             self.document.complain(str(error))
             return
         if writable:
-            recent.remember(path)
+            recent_files.add_file(path)
         self.after_saving(begin)
 
     def make_way(self) -> None:
@@ -146,7 +151,7 @@ class Library(QObject):
         if unseen := [slide for slide in changed if slide not in shown]:
             text = f"{_CHANGED.format(self._sections_of(unseen))} Save them in the lesson too?"
             answers = {"&Save": partial(write, changed), "&Leave It Out": partial(write, shown)}
-            ask(self.window, "Changed Scenes", text, answers)
+            ask_question(self.window, "Changed Scenes", text, answers)
         else:
             write(shown)
 
@@ -160,7 +165,7 @@ class Library(QObject):
         if changed:
             text += f"\n\n{_CHANGED.format(self._sections_of(changed))}"
         save = partial(self._save, changed, then)
-        ask(self.window, "Unsaved Lesson", text, {"&Save": save, "&Discard": then})
+        ask_question(self.window, "Unsaved Lesson", text, {"&Save": save, "&Discard": then})
 
     def may_close(self) -> bool:
         def close() -> None:
@@ -181,11 +186,11 @@ class Library(QObject):
 
     def _save(self, slides: Collection[Slide], then: Then = None, elsewhere: bool = False) -> None:
         path, write = self.player.path, partial(self._write, slides, then)
-        name = path or file_name(self.player.place[0].title, EXTENSION)
+        name = path or safe_file_name(self.player.place[0].title, EXTENSION)
         endings = (EXTENSION, name.suffix)
         ask_where = partial(ask_to_write, self.window, "Save Lesson", name, endings, write)
         if path and not elsewhere:
-            unless_changed(self.window, path, self._stamp, partial(write, path), ask_where)
+            confirm_if_changed(self.window, path, self._stamp, partial(write, path), ask_where)
         else:
             ask_where()
 
@@ -201,7 +206,7 @@ class Library(QObject):
         except InputError as error:
             document.complain(str(error))
             return
-        recent.remember(path)
+        recent_files.add_file(path)
         player.forget_changes(*kept)
         player.revise(lesson, old)
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)

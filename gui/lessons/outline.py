@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from marginlab.gui.jobs.background import Task
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
 from marginlab.solver.text.markup import plain
@@ -41,7 +41,7 @@ class Outline(QTreeWidget):
         self._drawing: Slide | None = None
         self.setWindowFlag(Qt.WindowType.Tool)
         self.setWindowTitle("Outline – MarginLab")
-        described(self, "Outline", "Drag a slide or a section to move it. Right-click for more.")
+        with_tip(self, "Outline", "Drag a slide or a section to move it. Right-click for more.")
         self.resize(480, 640)
         self.setHeaderHidden(True)
         self.setWordWrap(True)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.tabs.controls import in_row, stack
@@ -61,7 +61,7 @@ class LessonPanel(QWidget):
         self.buttons = {name: _button(commands[f"player.{name}"], _ICONS[name]) for name in _ICONS}
         self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         commands["player.reset"].setIconText("Restore")
-        self.counter = described(QToolButton(autoRaise=True), "Go to section", "Go to a section")
+        self.counter = with_tip(QToolButton(autoRaise=True), "Go to section", "Go to a section")
         self.counter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         foot = in_row(*self.buttons.values())
         foot.insertWidget(2, self.counter)

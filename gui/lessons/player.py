@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPoint, QTimer, Signal
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.jobs.background import Worker
 from marginlab.gui.state import history
 from marginlab.gui.state.commands import Commands, add_item

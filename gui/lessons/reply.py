@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from marginlab.gui.look.widgets import LineEdit, Slider, described, plain_label
+from marginlab.gui.look.widgets import LineEdit, Slider, plain_label, with_tip
 from marginlab.gui.panels.quantities import DEGREE, EPSILON, GAMMA, NU, C, SliderQuantity
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.controls import in_row, stack
@@ -71,8 +71,8 @@ class ReplyControls(QWidget):
         self._reply: str | int | None = None
         self._own_words = ""
         """What the student wrote for an open question, to set beside its answer."""
-        self.field = described(LineEdit(maxLength=300), "Your answer", "Type it, and press Enter")
-        self.check = described(QPushButton(), "Check", "Have your answer judged")
+        self.field = with_tip(LineEdit(maxLength=300), "Your answer", "Type it, and press Enter")
+        self.check = with_tip(QPushButton(), "Check", "Have your answer judged")
         self.check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.field.returnPressed.connect(self._check)
         self.check.clicked.connect(self._check)

@@ -13,11 +13,16 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from marginlab.solver.basics.watch import checkpoint
 from marginlab.solver.working.notation import DisplayedFormula, FormulaGrid
 
-from .typeset import BESIDE_TEXT, SIZE, Formula, typeset
+from .typeset import MATH_FONT_SIZE, MATH_TO_TEXT_RATIO, Formula, typeset
 
 # In the formulas' own units, where the type is SIZE high.
-_SPACE, _LEADING, _INDENT, _BRACKET = 0.8 * SIZE, 0.3 * SIZE, 2 * SIZE, 0.6 * SIZE
-_ABOVE, _BELOW, _AXIS = 0.75 * SIZE, 0.25 * SIZE, 0.25 * SIZE
+_SPACE, _LEADING, _INDENT, _BRACKET = (
+    0.8 * MATH_FONT_SIZE,
+    0.3 * MATH_FONT_SIZE,
+    2 * MATH_FONT_SIZE,
+    0.6 * MATH_FONT_SIZE,
+)
+_ABOVE, _BELOW, _AXIS = 0.75 * MATH_FONT_SIZE, 0.25 * MATH_FONT_SIZE, 0.25 * MATH_FONT_SIZE
 _SHARES = {"l": 0, "c": 0.5, "r": 1}
 
 
@@ -47,7 +52,11 @@ class Equation:
     """A centred formula or grid. It is broken to fit the width, and shrunk if still too wide."""
 
     def __init__(self, line: DisplayedFormula | FormulaGrid, size: float, colour: str) -> None:
-        self._line, self._scale, self._colour = line, BESIDE_TEXT * size / SIZE, colour
+        self._line, self._scale, self._colour = (
+            line,
+            MATH_TO_TEXT_RATIO * size / MATH_FONT_SIZE,
+            colour,
+        )
         if isinstance(line, DisplayedFormula):
             # After an empty group, a sign is spaced as a sum's. The first term's is not one.
             after = ["=", *line.pieces]
@@ -115,8 +124,15 @@ class Equation:
             places.append((self._name, QPointF(0, height / 2 + _AXIS)))
             for edge, out in ((start, -_BRACKET / 2), (end, _BRACKET / 2)):
                 rules.moveTo(edge, 1)
-                rules.cubicTo(edge + out, SIZE / 2, edge + out, SIZE / 2, edge + out, height / 2)
-                bend = height - SIZE / 2
+                rules.cubicTo(
+                    edge + out,
+                    MATH_FONT_SIZE / 2,
+                    edge + out,
+                    MATH_FONT_SIZE / 2,
+                    edge + out,
+                    height / 2,
+                )
+                bend = height - MATH_FONT_SIZE / 2
                 rules.cubicTo(edge + out, bend, edge + out, bend, edge, height - 1)
             end += _BRACKET
         return _Layout(end, height, places, rules)

@@ -10,7 +10,7 @@ FAMILY = "MarginLab Sans"
 _FOLDER = Path(__file__).resolve().parents[2] / "resources/fonts"
 
 
-def use_own_font() -> None:
+def use_bundled_font() -> None:
     """Set the bundled font as the default, at the desktop's size but at least 10 points."""
     for file in _FOLDER.glob("*.ttf"):
         QFontDatabase.addApplicationFont(str(file))
@@ -19,7 +19,7 @@ def use_own_font() -> None:
     QApplication.setFont(font)
 
 
-def real_font(pixels: int = 0) -> QFont:
+def resolved_font(pixels: int = 0) -> QFont:
     """Returns the default font by its own name. Other programs do not know Qt's alias for it."""
     font = QFont(QFontInfo(QFont()).family())
     if pixels:

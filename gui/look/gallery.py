@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from .widgets import ENTER, described, heading, plain_label
+from .widgets import ENTER_KEYS, heading_label, plain_label, with_tip
 
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -97,7 +97,7 @@ class Gallery(Popup):
         fit = (self.room().width() - 40) // (cards[0].width() + 2)
         grid, columns = self._grid, max(1, min(self._most_columns, fit))
         if title:
-            grid.addWidget(label := heading(title), grid.rowCount(), 0, 1, columns)
+            grid.addWidget(label := heading_label(title), grid.rowCount(), 0, 1, columns)
             label.setContentsMargins(8, 6, 0, 0)
         top = grid.rowCount()
         for place, card in enumerate(cards):
@@ -124,11 +124,11 @@ class Gallery(Popup):
     def _connected(self, button: QPushButton, action: QAction) -> QPushButton:
         button.setEnabled(action.isEnabled())
         button.clicked.connect(lambda: self.run(action))
-        return described(button, action.iconText(), action.toolTip())
+        return with_tip(button, action.iconText(), action.toolTip())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focus = self.focusWidget()
-        if event.key() in ENTER and isinstance(focus, QPushButton):
+        if event.key() in ENTER_KEYS and isinstance(focus, QPushButton):
             focus.click()
         elif event.key() in _ARROWS and not isinstance(focus, GalleryCard):
             self.cards[0].setFocus()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from .lettering import Lettering
+from .cached_text import CachedTextPainter
 
 
 class NumberRows(QWidget):
@@ -37,7 +37,7 @@ class NumberRows(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         step, palette = self.fontMetrics().height() + 5, self.palette()
         with QPainter(self) as painter:
-            letters, width = Lettering(painter), self.width()
+            letters, width = CachedTextPainter(painter), self.width()
             first, last = event.rect().top() // step, event.rect().bottom() // step
             for index in range(first, min(last + 1, len(self.rows))):
                 (name, value), top = self.rows[index], index * step + 2
@@ -46,6 +46,6 @@ class NumberRows(QWidget):
                 ):
                     name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, most)
                 painter.setPen(palette.placeholderText().color())
-                letters.write(0, top, name)
+                letters.draw_left_aligned(0, top, name)
                 painter.setPen(palette.text().color())
-                letters.write_up_to(width, top, value, width - letters.width(name) - 6)
+                letters.draw_right_aligned(width, top, value, width - letters.width(name) - 6)

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QApplication
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.watch import checkpoint, stage
 
-from .fonts import real_font, use_own_font
+from .fonts import resolved_font, use_bundled_font
 from .theme import LIGHT
 
 DPI = 96
@@ -42,7 +42,7 @@ class Block(Protocol):
 
 
 @dataclass(frozen=True)
-class Drawing:
+class PaintedBlock:
     """A block of a fixed height, which a function paints."""
 
     size: float
@@ -53,7 +53,7 @@ class Drawing:
 
 
 @dataclass(frozen=True)
-class Gap(Drawing):
+class Gap(PaintedBlock):
     """Empty space, which is left out at the top of a page."""
 
     paint: Callable[[QPainter, QRectF], None] = lambda painter, box: None
@@ -62,7 +62,7 @@ class Gap(Drawing):
 PAGE_BREAK = Gap(float("inf"))
 
 
-class Together:
+class KeepTogether:
     """Blocks that stay on one page, such as a heading and what follows it."""
 
     def __init__(self, *blocks: Block) -> None:
@@ -80,23 +80,23 @@ class Together:
             top += height
 
 
-def start_qt() -> None:
+def start_headless_qt() -> None:
     """Start an application, for fonts and plots, that needs no display and no place in the Dock."""
     if QApplication.instance() is None:
         if sys.platform != "win32":  # where it would find none of the system's fonts
             os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
         QApplication(sys.argv[:1])
-        use_own_font()
+        use_bundled_font()
 
 
 def new_buffer() -> QBuffer:
-    """Returns a file in memory, open for writing. `content_of` reads it."""
+    """Returns a file in memory, open for writing. `buffer_bytes` reads it."""
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     return file
 
 
-def content_of(file: QBuffer) -> bytes:
+def buffer_bytes(file: QBuffer) -> bytes:
     return bytes(file.data().data())
 
 
@@ -116,12 +116,12 @@ def pdf_writer(file: QBuffer, resolution: int, size: QSizeF | None) -> QPdfWrite
 
 def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) -> bytes:
     """Returns a PDF on the country's usual paper, or on bare pages of a slide's size."""
-    start_qt()
+    start_headless_qt()
     pdf = pdf_writer(file := new_buffer(), _FINE, slide)
     pdf.setTitle(title)
     paper = QSizeF(pdf.pageLayout().fullRectPixels(DPI).size())
     _write(pdf, _pages(blocks, title, paper, bare=slide is not None))
-    return content_of(file)
+    return buffer_bytes(file)
 
 
 def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool) -> list[bytes]:
@@ -131,7 +131,7 @@ def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: boo
         with QPainter(picture := QPicture()) as painter:
             paint(painter)
         picture.save(file := new_buffer())
-        recorded.append(content_of(file))
+        recorded.append(buffer_bytes(file))
     return recorded
 
 
@@ -172,12 +172,12 @@ def _pages(
 
     def paint(number: int, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(real_font(11))
+        painter.setFont(resolved_font(11))
         with stage(f"Writing page {number} of {len(pages)}", number, len(pages)):
             _paint_page(painter, pages[number - 1], body)
         if not bare:
             foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
-            painter.setFont(real_font(14))
+            painter.setFont(resolved_font(14))
             painter.setPen(LIGHT.muted)
             painter.drawText(foot.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
             painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))
@@ -185,7 +185,7 @@ def _pages(
     return [partial(paint, number) for number in range(1, len(pages) + 1)]
 
 
-def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[Together]:
+def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[KeepTogether]:
     """Yields the blocks of each page in turn."""
     page: list[Block] = []
     used = 0.0
@@ -193,16 +193,16 @@ def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[Together]:
         checkpoint("Laying out the pages")
         height = block.height(size.width())
         if page and used + height > size.height():
-            yield Together(*page)
+            yield KeepTogether(*page)
             page, used = [], 0.0
         if page or not isinstance(block, Gap):
             page.append(block)
             used += height
     if page:
-        yield Together(*page)
+        yield KeepTogether(*page)
 
 
-def _paint_page(painter: QPainter, page: Together, body: QRectF) -> None:
+def _paint_page(painter: QPainter, page: KeepTogether, body: QRectF) -> None:
     height = page.height(body.width())
     shrink = min(1, body.height() / max(height, 1))
     painter.save()

@@ -35,7 +35,7 @@ class Theme:
     scale: float = 1.0
     """Multiplies every size on the plot."""
 
-    def of_class(self, label: float) -> str:
+    def class_colour(self, label: float) -> str:
         return self.positive if label > 0 else self.negative
 
     @property
@@ -121,7 +121,7 @@ class Appearance(QObject):
         self.apply()
 
     @contextmanager
-    def for_paper(self) -> Iterator[None]:
+    def export_theme(self) -> Iterator[None]:
         """Within the block, use the light theme at scale 1, for exports. Nothing is repainted."""
         own = self.theme
         try:

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marginlab.solver import InputError
 
-SIZE = 20
+MATH_FONT_SIZE = 20
 """The height of the type that formulas are set in, before they are scaled."""
-BESIDE_TEXT = 1.16
+MATH_TO_TEXT_RATIO = 1.16
 """Enlarges formulas, whose font looks smaller than a screen font of the same size."""
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
 _UNREADABLE = "This formula cannot be typeset."
@@ -36,14 +36,14 @@ class Formula:
     svg: bytes
     box: QRectF
     """Its outline, measured from the start of its baseline."""
-    size: float = SIZE
+    size: float = MATH_FONT_SIZE
     """The height of its type."""
 
     def scaled(self, factor: float) -> "Formula":
         box = QRectF(self.box.topLeft() * factor, self.box.size() * factor)
         return Formula(self.svg, box, self.size * factor)
 
-    def within(self, width: float) -> "Formula":
+    def shrunk_to_width(self, width: float) -> "Formula":
         """Returns the formula, shrunk if it is wider than `width`."""
         return self.scaled(min(1, width / max(self.box.width(), 1)))
 
@@ -58,7 +58,9 @@ def typeset(latex: str, colour: str, inline: bool = False) -> Formula:
     ziamath.config.svg2 = False  # Qt draws no <symbol>
     try:
         with _ZIAMATH:
-            math = ziamath.Latex(_TEXT.sub(_escaped, latex), size=SIZE, color=colour, inline=inline)
+            math = ziamath.Latex(
+                _TEXT.sub(_escaped, latex), size=MATH_FONT_SIZE, color=colour, inline=inline
+            )
             svg = math.svgxml()
     except Exception as error:  # its LaTeX parser has no base class for errors
         raise InputError(_UNREADABLE) from error
@@ -116,6 +118,6 @@ class FormulaLabel(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.latex:
-            formula = self._formula().within(self.width())
+            formula = self._formula().shrunk_to_width(self.width())
             with QPainter(self) as painter:
                 formula.paint(painter, QRectF(self.rect()).center() - formula.box.center())

@@ -24,10 +24,10 @@ from .icons import icon
 
 W = TypeVar("W", bound=QWidget)
 
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-def described(widget: W, name: str, tip: str) -> W:
+def with_tip(widget: W, name: str, tip: str) -> W:
     """Give a widget its name for screen readers and its tooltip, and return it."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
@@ -42,32 +42,32 @@ def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLab
     return label
 
 
-def heading(text: str) -> QLabel:
+def heading_label(text: str) -> QLabel:
     label, font = plain_label(text, muted=True), QFont()
     font.setBold(True)  # only the weight is set, so that the size follows the window's
     label.setFont(font)
     return label
 
 
-class Fold(QPushButton):
+class ExpandButton(QPushButton):
     """A flat button that opens and closes what is below it."""
 
-    turned = Signal()
+    expansion_changed = Signal()
 
     def __init__(self, text: str, tip: str) -> None:
         super().__init__(icon("chevron-right"), text, flat=True)
-        described(self, text, tip)
-        self.open = False
-        self.clicked.connect(self._turn)
+        with_tip(self, text, tip)
+        self.is_expanded = False
+        self.clicked.connect(self._toggle)
 
-    def _turn(self) -> None:
-        self.open = not self.open
-        self.setIcon(icon("chevron-down" if self.open else "chevron-right"))
-        self.setAccessibleDescription("open" if self.open else "closed")
-        self.turned.emit()
+    def _toggle(self) -> None:
+        self.is_expanded = not self.is_expanded
+        self.setIcon(icon("chevron-down" if self.is_expanded else "chevron-right"))
+        self.setAccessibleDescription("open" if self.is_expanded else "closed")
+        self.expansion_changed.emit()
 
 
-class Choice(QFrame):
+class SegmentedButtons(QFrame):
     """A row of buttons, one of which is down."""
 
     chosen = Signal(str)
@@ -83,7 +83,7 @@ class Choice(QFrame):
             button = self.buttons[value] = QPushButton(text)
             button.setCheckable(True)
             button.setMinimumWidth(40)
-            described(button, text, tip)
+            with_tip(button, text, tip)
             button.clicked.connect(lambda *_, value=value: self.chosen.emit(value))
             group.addButton(button)
             row.addWidget(button)
@@ -92,12 +92,12 @@ class Choice(QFrame):
         self.buttons[value].setChecked(True)
 
 
-class Picker(QComboBox):
+class DropDown(QComboBox):
     """A drop-down list that takes any width, and ignores the mouse wheel."""
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
-        described(self, name, tip)
+        with_tip(self, name, tip)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -108,15 +108,15 @@ class Picker(QComboBox):
 class Slider(QSlider):
     def __init__(self, name: str, tip: str, low: int, high: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        described(self, name, tip)
+        with_tip(self, name, tip)
         self.setRange(low, high)
-        self._drag = object()
+        self._drag_token = object()
         self.sliderReleased.connect(lambda: setattr(self, "_drag", object()))
 
     @property
     def gesture(self) -> object:
         """A token for `Document.edit`, so that one drag is one undo step."""
-        return self._drag if self.isSliderDown() else None
+        return self._drag_token if self.isSliderDown() else None
 
     def show_value(self, tick: float) -> None:
         with QSignalBlocker(self):
@@ -138,7 +138,7 @@ def focus_plot(widget: QWidget) -> None:
         widget.clearFocus()
 
 
-class Count(QSpinBox):
+class IntegerBox(QSpinBox):
     """A spin box for a whole number. Enter returns the focus to the plot."""
 
     def show_value(self, value: int) -> None:
@@ -148,7 +148,7 @@ class Count(QSpinBox):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in ENTER:
+        if event.key() in ENTER_KEYS:
             focus_plot(self)
 
 
@@ -163,32 +163,32 @@ class LineEdit(QLineEdit):
         return super().event(event)
 
 
-class Field(LineEdit):
+class ValueField(LineEdit):
     """A text field that emits `entered` on Enter or on losing the focus, if its text changed."""
 
     entered = Signal(str)
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
-        described(self, name, tip)
-        self._shown = ""
-        self.editingFinished.connect(self._finish)
+        with_tip(self, name, tip)
+        self._shown_text = ""
+        self.editingFinished.connect(self._emit_if_changed)
 
     def show_value(self, text: str) -> None:
-        if text != self._shown:
-            self._shown = text
+        if text != self._shown_text:
+            self._shown_text = text
             self.setText(text)
             self.setCursorPosition(0)
 
     def revert(self) -> None:
-        self.setText(self._shown)
+        self.setText(self._shown_text)
 
-    def _finish(self) -> None:
-        if (text := self.text()) != self._shown:
+    def _emit_if_changed(self) -> None:
+        if (text := self.text()) != self._shown_text:
             self.entered.emit(text)
             self.revert()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in ENTER:
+        if event.key() in ENTER_KEYS:
             focus_plot(self)

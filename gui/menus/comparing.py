@@ -81,4 +81,4 @@ def _rename(window: BaseWindow, label: str) -> None:
     field = form.add_text("&Label", "What the saved boundary is called on the plot", label)
     field.setMaxLength(saved_boundaries.MAX_LABEL)
     field.selectAll()
-    form.ask(lambda: window.document.edit("Rename", renamed))
+    form.open_then(lambda: window.document.edit("Rename", renamed))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.look.widgets import Field
+from marginlab.gui.look.widgets import ValueField
 from marginlab.gui.plot.tools import Tool
 from marginlab.gui.state.commands import Commands
 from marginlab.solver.scene.data import Use
@@ -127,7 +127,7 @@ class Editing:
             document.stop_work()
         elif self.window.notices.isVisible():
             self.window.notices.hide()
-        elif isinstance(field := self.window.focusWidget(), Field):
+        elif isinstance(field := self.window.focusWidget(), ValueField):
             field.revert()
             self.plot.setFocus()  # where letters and digits are shortcuts again
         elif len(document.selection):

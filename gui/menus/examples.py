@@ -85,7 +85,7 @@ class Examples:
         form.add("Points", size, "How many points")
         form.add("Noise", noise, "How far the points scatter")
         form.add("Seed", seed, "The same seed gives the same points on every machine")
-        form.ask(
+        form.open_then(
             lambda: self._generate(
                 shape=shape.value, size=size.value(), noise=noise.value(), seed=seed.value()
             )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QToolButton
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.layout import RememberedLayout
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 
 from .presenting import Presenting
 

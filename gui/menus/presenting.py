@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.plot.tools import Tool
 from marginlab.gui.state.workspace import Borrower
 from marginlab.solver.lessons.lesson import PANELS
@@ -54,7 +54,7 @@ class Presenting(QObject):
         # The menu bar is hidden, and an interactive whiteboard has no keys.
         self.menus = QToolButton(autoRaise=True)
         self.menus.setIcon(icon("menu"))
-        described(self.menus, "Menus", "Show the menus. Esc or F5 stops presenting")
+        with_tip(self.menus, "Menus", "Show the menus. Esc or F5 stops presenting")
         self._popup = QMenu(self.menus)
         self.menus.clicked.connect(self._show_menus)
         self.palette.iconSizeChanged.connect(self.menus.setIconSize)

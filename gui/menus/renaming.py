@@ -42,7 +42,7 @@ def ask_for_names(window: BaseWindow) -> None:
             target_name=_typed(target, [data.target_name])[0],
         )
 
-    form.ask(lambda: window.document.edit("Rename", renamed))
+    form.open_then(lambda: window.document.edit("Rename", renamed))
 
 
 def _typed(fields: list[QLineEdit], names: Sequence[str]) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.shortcuts import keys_of, title_of
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import ENTER, Fold, described, plain_label
+from marginlab.gui.look.widgets import ENTER_KEYS, ExpandButton, plain_label, with_tip
 from marginlab.gui.state.panel_area import Panel
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver.study.tabs import TABS
@@ -86,7 +86,7 @@ class SearchBox(Popup):
         self._items = [*_in_menus(menus), *self._study_views(study), *self._settings(side)]
         self.field = QLineEdit(placeholderText="Search, such as “test set”, “export” or “RBF”")
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        described(self.field, "Search", "The arrows choose a command, and Enter runs it")
+        with_tip(self.field, "Search", "The arrows choose a command, and Enter runs it")
         self.list = QTreeWidget(columnCount=3)
         self.list.setHeaderHidden(True)
         self.list.setRootIsDecorated(False)
@@ -175,7 +175,7 @@ class SearchBox(Popup):
             self.run(action)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER:
+        if event.key() in ENTER_KEYS:
             self._run_current()
         elif event.key() in _MOVES:
             self.list.keyPressEvent(event)
@@ -184,14 +184,16 @@ class SearchBox(Popup):
             super().keyPressEvent(event)
 
 
-def _controls_in(panel: QWidget) -> dict[QWidget, Fold | None]:
+def _controls_in(panel: QWidget) -> dict[QWidget, ExpandButton | None]:
     """Returns each widget that can be used, with the closed fold that it is under, if any."""
 
     def usable() -> list[QWidget]:
         return [w for w in panel.findChildren(QWidget) if w.isVisibleTo(panel) and w.isEnabled()]
 
-    controls: dict[QWidget, Fold | None] = dict.fromkeys(usable())
-    for fold in [each for each in controls if isinstance(each, Fold) and not each.open]:
+    controls: dict[QWidget, ExpandButton | None] = dict.fromkeys(usable())
+    for fold in [
+        each for each in controls if isinstance(each, ExpandButton) and not each.is_expanded
+    ]:
         fold.click()
         controls |= {widget: fold for widget in usable() if widget not in controls}
         fold.click()

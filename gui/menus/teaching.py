@@ -107,4 +107,4 @@ def _ask_for_new_point(window: BaseWindow) -> None:
             window.plot.mention_if_unseen(len(document.scene.data) - 1)
 
     form.validate(lambda: parse_point(data, field.text()))
-    form.ask(add_point)
+    form.open_then(add_point)

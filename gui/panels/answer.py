@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from marginlab.gui.look.lettering import Lettering
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.cached_text import CachedTextPainter
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.text.figures import Figure
 
@@ -37,7 +37,7 @@ class AnswerCard(QWidget):
         self.exact = QPushButton("Exact values", self)
         self.exact.setObjectName("exact")
         self.exact.setCheckable(True)
-        described(self.exact, "Exact values", "Write 5/18 or √2/2 where that is the very value")
+        with_tip(self.exact, "Exact values", "Write 5/18 or √2/2 where that is the very value")
         self.exact.clicked.connect(document.set_fractions)
 
     def show_figures(self, figures: Mapping[str, Figure]) -> None:
@@ -101,8 +101,8 @@ class AnswerCard(QWidget):
         font = QFont(self.font())
         font.setPointSizeF(font.pointSizeF() * max(min(size, fits // 0.15 * 0.15), _SMALLEST))
         painter.setFont(font)
-        letters = Lettering(painter)
-        letters.use_colour(colour)
+        letters = CachedTextPainter(painter)
+        letters.set_colour(colour)
         width = min(letters.width(text), place.width())
         top = place.center().y() - painter.fontMetrics().height() // 2
-        letters.write_up_to(place.left() + width, top, text, width)
+        letters.draw_right_aligned(place.left() + width, top, text, width)

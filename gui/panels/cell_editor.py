@@ -6,14 +6,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
-from marginlab.gui.look.widgets import ENTER, LineEdit, focus_plot
+from marginlab.gui.look.widgets import ENTER_KEYS, LineEdit, focus_plot
 
 from .table_model import PointsModel
 
 _KEY = Qt.Key
 _ACROSS: dict[int, int] = {_KEY.Key_Tab: 1, _KEY.Key_Backtab: -1}
 _DOWN: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
-_OWN_KEYS = (*ENTER, *_ACROSS, *_DOWN, _KEY.Key_Escape)
+_OWN_KEYS = (*ENTER_KEYS, *_ACROSS, *_DOWN, _KEY.Key_Escape)
 _PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
@@ -143,9 +143,9 @@ class CellEditor(LineEdit):
         elif key in _ACROSS and step + _ACROSS[key] <= self._last:
             self._tabbed = True
             self._visit(max(step + _ACROSS[key], 0))
-        elif key in ENTER and new and step < (self._needed if self._tabbed else self._last):
+        elif key in ENTER_KEYS and new and step < (self._needed if self._tabbed else self._last):
             self._visit(step + 1)  # some press Enter after every cell
-        elif key in ENTER and not (new or self._tabbed):
+        elif key in ENTER_KEYS and not (new or self._tabbed):
             self._close()
         else:
             following = self._beside(-1) if key == _KEY.Key_Up else self._next

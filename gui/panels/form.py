@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from marginlab.gui.look.widgets import Choice, Picker, described
+from marginlab.gui.look.widgets import DropDown, SegmentedButtons, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.choices import with_setting
 from marginlab.solver.scene.scene import Scene
@@ -21,7 +21,7 @@ def always(scene: Scene) -> bool:
     return True
 
 
-class Options(Picker):
+class Options(DropDown):
     """A drop-down list of values, each with its text."""
 
     chosen = Signal(object)
@@ -43,7 +43,7 @@ class Options(Picker):
 class Switch(QCheckBox):
     def __init__(self, text: str, name: str, tip: str) -> None:
         super().__init__(text)
-        described(self, name, tip)
+        with_tip(self, name, tip)
         self.chosen, self.show_value = self.clicked, self.setChecked
 
 
@@ -65,7 +65,7 @@ class SceneForm(QFormLayout):
     def add_setting(
         self,
         label: str,
-        control: Choice | Options | Switch,
+        control: SegmentedButtons | Options | Switch,
         name: str,
         undo: str,
         applies: OfScene = always,

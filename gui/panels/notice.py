@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document, Notice
 
 _LONGEST = 4000  # characters
@@ -44,11 +44,11 @@ class NoticeBar(QFrame):
         self.notice = Notice("")
         self.label, self.button, self.details = FirstLine(), QPushButton(), QPushButton("Details")
         self.button.clicked.connect(self._act)
-        described(self.details, "Details", "Show the whole message")
+        with_tip(self.details, "Details", "Show the whole message")
         self.details.clicked.connect(self._show_details)
         close = QToolButton(autoRaise=True)
         close.setIcon(icon("x"))
-        described(close, "Dismiss", "Dismiss (Esc)")
+        with_tip(close, "Dismiss", "Dismiss (Esc)")
         close.clicked.connect(self.hide)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 2, 4, 2)
@@ -75,7 +75,7 @@ class NoticeBar(QFrame):
         text = notice.text if len(notice.text) <= _LONGEST else notice.text[:_LONGEST] + "…"
         self.label.setText(f"⚠ {text}" if notice.problem else text)
         self.button.setText(notice.button)
-        described(self.button, notice.button, notice.button)
+        with_tip(self.button, notice.button, notice.button)
         self.button.setVisible(notice.action is not None)
         self._timer.stop()
         if notice.brief or not (notice.problem or notice.action):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.text.figures import nu_bounds
 
@@ -18,7 +18,7 @@ class NuBounds(QWidget):
         self.cells: list[tuple[str, str]] = []
         """From left to right, each value or sign with its caption."""
         tip = "ν is at least the fraction of points with slack, and at most that of support vectors"
-        described(self, "What ν bounds", tip)
+        with_tip(self, "What ν bounds", tip)
         document.changed.connect(self.refresh)
 
     def refresh(self) -> None:

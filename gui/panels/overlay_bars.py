@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolBar, QWidget
 
 from marginlab.gui.layers.layer import Layer
-from marginlab.gui.look.widgets import Field, Slider, described, plain_label
+from marginlab.gui.look.widgets import Slider, ValueField, plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import parse_number, show, typable
@@ -80,8 +80,8 @@ class OwnLineBar(OverlayBar):
         self.buttons = {action: self._add_button(action) for action in buttons}
         self.row.addStretch()
 
-    def _add_field(self, name: str, tip: str, change: Callable[[str, Scene], Scene]) -> Field:
-        field = Field(name, tip)
+    def _add_field(self, name: str, tip: str, change: Callable[[str, Scene], Scene]) -> ValueField:
+        field = ValueField(name, tip)
         field.setMinimumWidth(50)
         field.setMaximumWidth(110)
         field.entered.connect(
@@ -93,7 +93,7 @@ class OwnLineBar(OverlayBar):
 
     def _add_button(self, action: QAction) -> QPushButton:
         button = QPushButton(action.iconText())
-        described(button, action.iconText(), action.toolTip())
+        with_tip(button, action.iconText(), action.toolTip())
         button.clicked.connect(action.trigger)
         self.row.addWidget(button)
         return button
@@ -128,7 +128,7 @@ def _typed(index: int, text: str, scene: Scene) -> Scene:
 class FormulaBar(OverlayBar):
     def __init__(self, document: Document, layer: Layer) -> None:
         super().__init__(document, layer)
-        self.field = Field("Your formula", "A formula in x1, x2, …, or an equation")
+        self.field = ValueField("Your formula", "A formula in x1, x2, …, or an equation")
         self.field.setPlaceholderText("x1 + x2 - 4, or (1 + x1)^2 + (2 - x2)^2 = 4")
         self.field.entered.connect(
             lambda text: document.edit("Set your formula", partial(with_formula, text=text))

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
-from marginlab.gui.look.widgets import Field, Slider, described, plain_label
+from marginlab.gui.look.widgets import Slider, ValueField, plain_label, with_tip
 from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import (
@@ -25,7 +25,7 @@ _TICKS = 20
 """Of a logarithmic slider, for each factor of 10."""
 
 
-class _Number(Field):
+class _Number(ValueField):
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0") * 11, super().sizeHint().height())
 
@@ -98,9 +98,9 @@ class Parameter(QWidget):
         self.quantity, symbol = quantity, quantity.symbol
         self.label.setText(symbol)
         if isinstance(self.label, QPushButton):
-            described(self.label, f"Other ways to give {symbol}", "Give it as other books do")
-        described(self.field, symbol, quantity.meaning)
-        described(self.slider, f"{symbol}, by slider", quantity.meaning)
+            with_tip(self.label, f"Other ways to give {symbol}", "Give it as other books do")
+        with_tip(self.field, symbol, quantity.meaning)
+        with_tip(self.slider, f"{symbol}, by slider", quantity.meaning)
         self.slider.setPageStep(min(round(1 / quantity.step), 10) if quantity.step else _TICKS)
 
     def _slide(self, tick: int) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from marginlab.gui.look.number_rows import NumberRows
-from marginlab.gui.look.widgets import Fold, described, plain_label
+from marginlab.gui.look.widgets import ExpandButton, plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
@@ -49,12 +49,17 @@ class ResultsPanel(QWidget):
         self.remedy, self._ways = self.remedies[0], list[WayOut]()
         self.remedy.setObjectName("remedy")
         self.weights = NumberRows("Weights")
-        self.all_weights = Fold("All the weights", "Each feature's weight, the largest first")
-        self.fold = Fold(
+        self.all_weights = ExpandButton(
+            "All the weights", "Each feature's weight, the largest first"
+        )
+        self.fold = ExpandButton(
             "Solver details", "The objectives, the duality gap, the time and the iterations"
         )
         tip = "Each feature's mean and standard deviation, and w and b in the file's own units"
-        self.scaling_fold, self.scaling = Fold("In the file's units", tip), NumberRows("Scaling")
+        self.scaling_fold, self.scaling = (
+            ExpandButton("In the file's units", tip),
+            NumberRows("Scaling"),
+        )
         self.details, self.work = NumberRows("Details"), plain_label(wrap=True, muted=True)
 
         column = QVBoxLayout(self)
@@ -68,7 +73,7 @@ class ResultsPanel(QWidget):
         for signal in (document.changed, document.solving.progressed, document.appearance.changed):
             signal.connect(self._refresh)
         for fold in (self.fold, self.all_weights, self.scaling_fold):
-            fold.turned.connect(self._refresh)
+            fold.expansion_changed.connect(self._refresh)
         self._refresh()
 
     def _take_way_out(self, place: int, *_: object) -> None:
@@ -86,7 +91,7 @@ class ResultsPanel(QWidget):
         self.notes.setVisible(bool(notes))
         work = report.work_sentence(solution) if solution and display.shows(Part.STATUS) else ""
         self.work.setText(work)
-        self.work.setVisible(self.fold.open)
+        self.work.setVisible(self.fold.is_expanded)
 
     def _show_numbers(self, frame: Frame) -> None:
         solution, scene = frame.solution if frame.answer else None, frame.scene
@@ -108,10 +113,10 @@ class ResultsPanel(QWidget):
         self.card.setVisible(bool(shown))
         self.card.show_figures(large := headline(shown))
         self.figures.show_rows([f for n, f in shown.items() if n not in (*large, *_DETAILS)])
-        self.details.show_rows([shown[n] for n in _DETAILS if n in shown and self.fold.open])
+        self.details.show_rows([shown[n] for n in _DETAILS if n in shown and self.fold.is_expanded])
         d, weights = len(scene.data.features), []
         if frame.optimum and "w" not in shown and scene.display.shows(Part.W):
-            most = d if self.all_weights.open else _FIRST_WEIGHTS
+            most = d if self.all_weights.is_expanded else _FIRST_WEIGHTS
             weights = weights_by_name(frame.optimum, scene.data.features, most, frame.fractions)
         self.weights.show_rows(list(weights))
         self.all_weights.setVisible(bool(weights) and d > _FIRST_WEIGHTS)
@@ -119,7 +124,7 @@ class ResultsPanel(QWidget):
     def _show_scaling(self, frame: Frame) -> None:
         data, shown = frame.scene.data, []
         self.scaling_fold.setVisible(data.scaling is not None)
-        if data.scaling and self.scaling_fold.open:
+        if data.scaling and self.scaling_fold.is_expanded:
             optimum = frame.optimum if frame.shows(Part.W, Part.B) else None
             heading, *rows = scaling_rows(data, optimum)
             d = len(data.features)
@@ -145,7 +150,7 @@ class ResultsPanel(QWidget):
             button.setVisible(place < len(ways))
         for button, way in zip(self.remedies, ways, strict=False):
             button.setText(way.text)
-            described(button, way.text, way.text)
+            with_tip(button, way.text, way.text)
 
     def _verdict(self, frame: Frame) -> tuple[str, str, list[WayOut]]:
         """Returns the status sentence, its colour, and the remedies to offer as buttons."""

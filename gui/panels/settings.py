@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from marginlab.gui.look.widgets import Choice, Field, Fold, described
+from marginlab.gui.look.widgets import ExpandButton, SegmentedButtons, ValueField, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.kernels import FAMILIES
@@ -50,12 +50,12 @@ class SettingsPanel(QWidget):
         super().__init__()
         self.document, self.form = document, SceneForm(document, self)
         self.numbers: dict[str, Parameter] = {}
-        self.parameters: dict[str, Field] = {}
+        self.parameters: dict[str, ValueField] = {}
         """The fields of those numbers, and of the kernel's formulas."""
         self._add_scheme()
         self._add_kind()
         self._add_kernel()
-        self.formulation = Choice(_FORMULATIONS)
+        self.formulation = SegmentedButtons(_FORMULATIONS)
         self.form.add_setting("Solve", self.formulation, "formulation", "Choose the formulation")
         tip = "The optimiser. All end in the same certified answer"
         self.method = Options("Method", tip, _METHODS)
@@ -88,7 +88,7 @@ class SettingsPanel(QWidget):
     def _add_kind(self) -> None:
         # C-SVC keeps its type under "More options", so that the first screen stays small.
         _add_type(self.form, lambda scene: scene.model.type != Model.type)
-        margin = self.margin = Choice(_MARGINS)
+        margin = self.margin = SegmentedButtons(_MARGINS)
         self.form.edit_on(margin.chosen, "Choose the margin", lambda s, v: s.but(hard=v == "hard"))
         self.form.add(
             "Margin",
@@ -123,8 +123,8 @@ class SettingsPanel(QWidget):
             field = self._add_formula(name, label, tip)
             self.form.edit_on(field.entered, "Change kernel", partial(with_setting, name=name))
 
-    def _add_formula(self, name: str, label: str, tip: str) -> Field:
-        field = self.parameters[name] = Field(label, tip)
+    def _add_formula(self, name: str, label: str, tip: str) -> ValueField:
+        field = self.parameters[name] = ValueField(label, tip)
         self.form.add(
             label, field, lambda s: field.show_value(_typed(s)[name]), lambda s: name in _typed(s)
         )
@@ -156,11 +156,11 @@ class VariantRows:
         self._revealed: set[str] = set()
         """A row that has shown itself stays, or it would vanish from under the mouse."""
         tip = "Rarer choices, such as ν-SVC, the loss, the bias and the class weights"
-        self.fold = Fold("More options", tip)
-        self.fold.turned.connect(self._turned)
+        self.fold = ExpandButton("More options", tip)
+        self.fold.expansion_changed.connect(self._turned)
         form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
-        self.type = _add_type(form, lambda s: self.fold.open and s.model.type == Model.type)
-        self.loss = Choice(_LOSSES)
+        self.type = _add_type(form, lambda s: self.fold.is_expanded and s.model.type == Model.type)
+        self.loss = SegmentedButtons(_LOSSES)
         form.edit_on(self.loss.chosen, "Choose the loss", partial(with_setting, name="loss"))
         form.add("Loss", self.loss, self._show_loss, self._shows("loss"))
         self.bias = Switch("With b", "Bias", "Without b, the boundary passes through the origin")
@@ -184,7 +184,7 @@ class VariantRows:
         classes.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        described(classes, "Weighted class", "The class whose weight is beside this")
+        with_tip(classes, "Weighted class", "The class whose weight is beside this")
         self.class_weight = Parameter(form.document, quantities.class_weight(classes.currentIndex))
         classes.currentIndexChanged.connect(lambda: self.class_weight.refresh(form.document.scene))
 
@@ -199,7 +199,8 @@ class VariantRows:
     def _shows(self, *names: str) -> OfScene:
         """Returns the test of whether a row for these variants is shown."""
         return lambda scene: (
-            scene.model.offers(names[0]) and (self.fold.open or self._revealed.intersection(names))
+            scene.model.offers(names[0])
+            and (self.fold.is_expanded or self._revealed.intersection(names))
         )
 
     def reveal_those_in_force(self) -> None:

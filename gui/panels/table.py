@@ -18,8 +18,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from marginlab.gui.look.lettering import Lettering
-from marginlab.gui.look.widgets import ENTER
+from marginlab.gui.look.cached_text import CachedTextPainter
+from marginlab.gui.look.widgets import ENTER_KEYS
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.scene import Scene
@@ -183,13 +183,13 @@ class PointsTable(QTableView):
             for offset, row in enumerate(rows):
                 if stripe := self._row_colour(row, first + offset):
                     painter.fillRect(0, top + offset * height, width, height, stripe)
-            letters = Lettering(painter)
+            letters = CachedTextPainter(painter)
             self._write_cells(letters, rows, tops)
-            letters.use_colour(theme.ink)
+            letters.set_colour(theme.ink)
             for cell, text in (self.points.draft or {}).items():
                 left, room = self.columnViewportPosition(cell), self.columnWidth(cell)
                 below = self.rowViewportPosition(self.points.table.size) + inset
-                letters.write_up_to(left + room - 5, below, text, room - 8)
+                letters.draw_right_aligned(left + room - 5, below, text, room - 8)
             if self.hasFocus() and (current := self.currentIndex()).isValid():
                 painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
@@ -204,7 +204,7 @@ class PointsTable(QTableView):
             return theme.tint(theme.accent, strength)
         return theme.tint(theme.ink, 0.035) if line % 2 else None
 
-    def _write_cells(self, letters: Lettering, rows: list[int], tops: list[int]) -> None:
+    def _write_cells(self, letters: CachedTextPainter, rows: list[int], tops: list[int]) -> None:
         """Write the rows, with support vectors darker and each of two classes in its colour."""
         theme, table = self.document.appearance.theme, self.points.table
         fractions, room = self.document.fractions, self.viewport().width()
@@ -220,17 +220,19 @@ class PointsTable(QTableView):
             of_classes = column.kind is ColumnKind.Y and column.words
             if of_classes and not (column.hidden or table.several):
                 y = table.scene.data.signs(table.scene.class_pair)[rows].tolist()
-                colours = [theme.of_class(s) if s else ink for s, ink in zip(y, inks, strict=True)]
+                colours = [
+                    theme.class_colour(s) if s else ink for s, ink in zip(y, inks, strict=True)
+                ]
             for row, top, colour in zip(rows, tops, colours, strict=True):
                 text = column.text(row, fractions)
                 if column.words and letters.width(text) > width - 10:
                     elide = Qt.TextElideMode.ElideRight
                     text = self.fontMetrics().elidedText(text, elide, width - 10)
-                letters.use_colour(colour)
+                letters.set_colour(colour)
                 if from_left:
-                    letters.write(left + 8, top, text)
+                    letters.draw_left_aligned(left + 8, top, text)
                 else:
-                    letters.write_up_to(left + width - 5, top, text, width - 8)
+                    letters.draw_right_aligned(left + width - 5, top, text, width - 8)
 
     def _follow(self) -> None:
         if self._origin is not self.document.origin:
@@ -297,7 +299,7 @@ class PointsTable(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.cell_editor.hasFocus():  # a key that it had no use for
             return
-        if event.key() in (*ENTER, Qt.Key.Key_F2):
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_F2):
             self._type()
         elif self._editable() and event.text().strip() and event.text().isprintable():
             self._type()

@@ -4,7 +4,7 @@ is drawn, and with more than two classes the pair whose classifier is shown."""
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from marginlab.gui.look.widgets import Picker, focus_plot, plain_label
+from marginlab.gui.look.widgets import DropDown, focus_plot, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
 from marginlab.solver.scene.scene import THE_REST, Scene
@@ -21,9 +21,9 @@ class ViewChooser(QWidget):
     def __init__(self, document: Document, plot: QWidget) -> None:
         super().__init__(plot)
         self.document = document
-        self.across = Picker("Across", "Look along w, or at a slice through two of the features")
-        self.up = Picker("Up", "The feature on the upright axis")
-        self.pair = Picker("Classes", "All the classes’ regions, or one pair’s margin, α and ξ")
+        self.across = DropDown("Across", "Look along w, or at a slice through two of the features")
+        self.up = DropDown("Up", "The feature on the upright axis")
+        self.pair = DropDown("Classes", "All the classes’ regions, or one pair’s margin, α and ξ")
         self._labels = {
             self.across: plain_label("View"),
             self.up: plain_label("and"),
@@ -84,7 +84,7 @@ class ViewChooser(QWidget):
             self.setVisible(deep or several)
         return deep or several
 
-    def _fill(self, box: Picker, wanted: bool, items: list[str], index: int) -> None:
+    def _fill(self, box: DropDown, wanted: bool, items: list[str], index: int) -> None:
         with QSignalBlocker(box):
             box.clear()
             box.addItems([" ".join(item.split()) for item in items] if wanted else [])

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED
-from marginlab.gui.look.widgets import Slider, described, plain_label
+from marginlab.gui.look.widgets import Slider, plain_label, with_tip
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, show_exact, subscript
@@ -120,7 +120,7 @@ class AlgorithmView(ResultView[Trace]):
         for control in (self.slider, self.counter):
             control.valueChanged.connect(self._go)
         self.place, self.update_text = title(), plain_label(wrap=True)
-        described(self.update_text, "The update", "This step with its numbers. It can be copied")
+        with_tip(self.update_text, "The update", "This step with its numbers. It can be copied")
         self.update_text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.remark, self.symbols = plain_label(wrap=True), prose()
         self.pair = Chart(self.document, "SMO's pair", "The two α that this step changes", 12)

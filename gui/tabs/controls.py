@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.look.widgets import Count, Field, Picker, described, plain_label
+from marginlab.gui.look.widgets import DropDown, IntegerBox, ValueField, plain_label, with_tip
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.scene.study_settings import COUNT_RANGES
@@ -81,7 +81,7 @@ def in_row(*parts: QWidget | str, stretch: Sequence[int] = ()) -> QHBoxLayout:
 def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
     made.setMinimumWidth(made.fontMetrics().horizontalAdvance(text) + 24)
-    described(made, text.rstrip("…"), tip)
+    with_tip(made, text.rstrip("…"), tip)
     made.clicked.connect(lambda *_: run())
     return made
 
@@ -90,7 +90,7 @@ def check_box(
     view: StudyView, text: str, tip: str, value: Callable[[], bool], change: Callable[[bool], Any]
 ) -> QCheckBox:
     box = QCheckBox(text)
-    described(box, text, tip)
+    with_tip(box, text, tip)
     box.clicked.connect(lambda *_: change(box.isChecked()))
     view.control_updates.append(lambda: box.setChecked(value()))
     return box
@@ -114,15 +114,15 @@ def setting_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox
     return check_box(view, text, tip, lambda: bool(getattr(view.settings, setting)), switch)
 
 
-def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> Count:
+def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> IntegerBox:
     """A spin box that reports a typed number once it is whole. `words` are its prefix or suffix."""
-    count = Count(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
+    count = IntegerBox(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
     count.setKeyboardTracking(False)
-    described(count, name, tip)
+    with_tip(count, name, tip)
     return count
 
 
-def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: str) -> Count:
+def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: str) -> IntegerBox:
     """A spin box for one of the `StudySettings`. While that is None, the view sets the number."""
 
     def update() -> None:
@@ -136,7 +136,9 @@ def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: s
     return count
 
 
-def number_field(view: StudyView, name: str, tip: str, use: Callable[[float], object]) -> Field:
+def number_field(
+    view: StudyView, name: str, tip: str, use: Callable[[float], object]
+) -> ValueField:
     """A field that hands its number to `use`, or else says what is wrong with it."""
 
     def enter(text: str) -> None:
@@ -145,12 +147,12 @@ def number_field(view: StudyView, name: str, tip: str, use: Callable[[float], ob
         except InputError as error:
             view.document.complain(str(error))
 
-    field = Field(name, tip)
+    field = ValueField(name, tip)
     field.entered.connect(enter)
     return field
 
 
-class Options(Picker):
+class Options(DropDown):
     """A drop-down list of values, each with its text. `choose` is given the one that is picked."""
 
     def __init__(

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import Picker, described
+from marginlab.gui.look.widgets import DropDown, with_tip
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.scene import THE_REST
@@ -38,10 +38,10 @@ class Study(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         self.chooser = QComboBox()  # tabs in a row would not fit a narrow panel
         self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        described(self.chooser, "Study view", "Choose what to study")
+        with_tip(self.chooser, "Study view", "Choose what to study")
         close = QToolButton(autoRaise=True)
         close.setText("✕")
-        described(close, "Close", "Close the study view")
+        with_tip(close, "Close", "Close the study view")
         close.clicked.connect(lambda: self.open(None))
         self._stack = QStackedWidget()
         self._top, column = in_row(self.chooser, close, stretch=[1]), QVBoxLayout(self)
@@ -49,7 +49,7 @@ class Study(QWidget):
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
         column.addLayout(self._top)
-        self.pair = Picker("Pair of classes", "The view shows one two-class problem at a time")
+        self.pair = DropDown("Pair of classes", "The view shows one two-class problem at a time")
         self._pairs: object = None
         self.pair.activated.connect(self._choose_pair)
         self._pair_row = QWidget()
@@ -83,7 +83,7 @@ class Study(QWidget):
         """Add a button with this icon, for a command that acts on whichever tab is open."""
         button = self.buttons[picture] = QToolButton(autoRaise=True)
         button.setIcon(icon(picture))
-        described(button, action.text().replace("&", ""), action.toolTip())
+        with_tip(button, action.text().replace("&", ""), action.toolTip())
         button.clicked.connect(action.trigger)
         self._top.insertWidget(self._top.count() - 1, button)
 

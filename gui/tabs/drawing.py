@@ -13,7 +13,7 @@ from marginlab.gui.drawing.label_placement import paint_tags
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.plot.input_events import arrow, extends_selection, nearest, pixel_of
 from marginlab.gui.plot.surface import Gesture, Surface
@@ -110,7 +110,7 @@ class StudyPicture(Surface):
         self.document, self.linked_points = document, LinkedPoints()
         self.edit_token = object()
         """For `Document.edit`, so that one drag, or one held key, is one step of Undo."""
-        described(self, name, tip)
+        with_tip(self, name, tip)
         self.follow(document.appearance)
         self.stand_in_column(lines, stretch)
 

@@ -18,7 +18,7 @@ from marginlab.gui.layers.layer import Key, Layer
 from marginlab.gui.layers.numbers import PointNumbers
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
-from marginlab.gui.look.widgets import Field, Picker, described
+from marginlab.gui.look.widgets import DropDown, ValueField, with_tip
 from marginlab.gui.plot.input_events import arrow, pixel_of
 from marginlab.gui.plot.points import PointsPlot
 from marginlab.gui.plot.surface import Gesture
@@ -83,7 +83,7 @@ class FeaturePlot(PointsPlot):
         under = regions, GridLines(), _Painted(self._paint_net), lines
         super().__init__(document, [*under, Points(), _NumbersIfFew(self), Highlights()])
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
-        described(self, "Feature space", tip)
+        with_tip(self, "Feature space", tip)
         self.stand_in_column(lines=13, stretch=1)
         document.pointed.connect(self.redraw)
 
@@ -185,13 +185,15 @@ class FeatureSpaceView(ResultView[Embedding]):
     most_on_gui_thread = _MAX_POINTS
 
     def build(self) -> None:
-        self.presets = Picker("Feature map", "Choose Φ. It takes the place of the kernel")
+        self.presets = DropDown("Feature map", "Choose Φ. It takes the place of the kernel")
         self.presets.addItems(list(_CHOICES))
         self.presets.textActivated.connect(self._choose)
         self.form = QFormLayout()
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, ValueField] = {}
         for name, label, example in (("z1", "z₁ =", "x1^2"), ("z2", "z₂ =", "sin(3 x1) − x2")):
-            field = self.fields[name] = Field(label, f"A formula in x1 and x2, such as {example}")
+            field = self.fields[name] = ValueField(
+                label, f"A formula in x1 and x2, such as {example}"
+            )
             field.entered.connect(partial(self._type, name))
         self.form.addRow("Φ =", self.presets)
         self.form.addRow("z₁ =", in_row(self.fields["z1"], "z₂ =", self.fields["z2"]))

@@ -122,7 +122,7 @@ class GramMap(CellGrid):
                     shift = r.left() - r.top()
                     painter.translate(shift, 2 * block.center().y() + shift)
                     painter.rotate(-90)
-                painter.fillRect(above, theme.tint(theme.of_class(label), 0.3))
+                painter.fillRect(above, theme.tint(theme.class_colour(label), 0.3))
                 if metrics.horizontalAdvance(text) < block.width():
                     canvas.text(above, text, theme.ink, _ALIGN.AlignCenter)
                 painter.restore()

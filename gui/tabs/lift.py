@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import Field, Slider
+from marginlab.gui.look.widgets import Slider, ValueField
 from marginlab.gui.plot.gestures import TURN
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -75,7 +75,7 @@ class SolidView(ResultView[Lift | Cloud]):
     """The 3-D view, with the controls that choose the height z and raise the points to it."""
 
     def build(self) -> None:
-        self.height_field = Field("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
+        self.height_field = ValueField("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
         self.height_field.entered.connect(self._raise_by)
         texts = {formula: f"{typeset(formula)}: {about}" for formula, about in HEIGHTS.items()}
         tip = "Choose a height. Φ takes the place of the kernel"

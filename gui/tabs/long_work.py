@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QPushButton, QWidget
 
-from marginlab.gui.look.widgets import described, plain_label
+from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.solver.basics.watch import Progress
 from marginlab.solver.scene.data import Data
 
@@ -101,7 +101,7 @@ class LongWorkView(ResultView[Result]):
         text = "Stop" if busy else "Go on"
         tip = "Stop the work (Esc)" if busy else "Do the rest of the work"
         self.pause_button.setText(text)
-        described(self.pause_button, text, tip)
+        with_tip(self.pause_button, text, tip)
         self.progress.setText("" if share is None else f"{share:.0%}")
         self.bar.setMaximum(0 if busy and share is None else 1000)
         self.bar.setValue(round(1000 * (share or 0)))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from marginlab.gui.jobs.background import Task
-from marginlab.gui.look.widgets import Choice, LineEdit, described, plain_label
+from marginlab.gui.look.widgets import LineEdit, SegmentedButtons, plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.errors import InputError
@@ -66,7 +66,7 @@ class PointsLine(LineEdit):
         super().__init__()
         self.document = view.document
         tip = "Each point's coordinates, then its class or target. Press Enter."
-        described(self, "Points", tip)
+        with_tip(self, "Points", tip)
         self.returnPressed.connect(self._open)
         view.control_updates.append(self._show_example)
 
@@ -103,7 +103,7 @@ class AnswerForm(StudyView):
         grid = QGridLayout()
         for place, (name, (label, tip)) in enumerate(_FIELDS.items()):
             field = self.fields[name]
-            described(field, f"Your {label}", tip)
+            with_tip(field, f"Your {label}", tip)
             field.returnPressed.connect(partial(self._check, name))
             field.textEdited.connect(partial(self._type, name))
             self.remarks[name].setAccessibleName(f"Verdict on {label}")
@@ -245,7 +245,9 @@ class PracticeView(StudyView):
         self._kind, self._title = next(iter(EXERCISE_KINDS)), ""
         self._exercise: Scene | None = None
         titles = {name: kind.title for name, kind in EXERCISE_KINDS.items()}
-        self.kind = Choice({name: (t.split()[0], f"{t} exercises") for name, t in titles.items()})
+        self.kind = SegmentedButtons(
+            {name: (t.split()[0], f"{t} exercises") for name, t in titles.items()}
+        )
         self.kind.show_value(self._kind)
         self.kind.chosen.connect(self._begin)
         self.new = button("New exercise", "Other points, with the answer hidden", self._begin)

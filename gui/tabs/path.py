@@ -107,7 +107,7 @@ class PathView(ResultView[SampledPath]):
         for label, (C, share) in found.alpha_lines.items():
             name, style = ("y = +1", SOLID) if label > 0 else ("y = −1", DASHED if few else SOLID)
             heights = self._height(share * C, C)
-            lines.append(Curve(C, heights, theme.of_class(label), name, 2 if few else 1, style))
+            lines.append(Curve(C, heights, theme.class_colour(label), name, 2 if few else 1, style))
         alphas = Axis("α", curves.C[0] / 2, curves.alpha.max() * 4, log=True)
         margins = Axis.around("margin 1/‖w‖", curves.margin, log=True)
         draw(self.alphas, Axis.around("α/C", 1) if self.view_name == "share" else alphas, *lines)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.look.widgets import Choice, plain_label
+from marginlab.gui.look.widgets import SegmentedButtons, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.data import Use
@@ -125,7 +125,11 @@ class ScoresView(ScoredView[Evaluation]):
         """The cell that was last chosen, and the score whose matrix it is in."""
         self.unproved = plain_label(UNPROVED, wrap=True)
         self.scores = Sheet(self.document, "Scores", "The model's scores on each set of points")
-        self.sets, self.confusion, self.notes = Choice(_SETS), Confusion(self.document), prose()
+        self.sets, self.confusion, self.notes = (
+            SegmentedButtons(_SETS),
+            Confusion(self.document),
+            prose(),
+        )
         self.sets.chosen.connect(self._choose_set)
         self.confusion.chosen.connect(self._choose_cell)
         self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.notes)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Rows
 
@@ -89,7 +89,7 @@ class Sheet(QAbstractScrollArea):
         """The first and last column of each matrix."""
         self._widths: list[int] = []
         self._current, self._selection = -1, document.selection
-        described(self, name, tip)
+        with_tip(self, name, tip)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.horizontalScrollBar().setSingleStep(30)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -53,7 +53,9 @@ def paint_lift(
     def paint_cuts(onto: bool) -> None:
         for level, cut in lift.cuts.items():
             if display.shows(Part.MARGINS if level else Part.BOUNDARY):
-                colour = faded(theme.of_class(level) if level else theme.ink, rise if onto else 1)
+                colour = faded(
+                    theme.class_colour(level) if level else theme.ink, rise if onto else 1
+                )
                 pen = canvas.pen(colour, 1.2, DASHED) if level else canvas.pen(colour, 2.4)
                 cut = cut.where(np.abs(cut.points[:, 2] - 0.5) <= 0.5) if onto else cut
                 stroke(canvas, pose, (raised if onto else dropped)(cut.points), cut, pen)

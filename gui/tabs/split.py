@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from marginlab.gui.look.widgets import LineEdit, described
+from marginlab.gui.look.widgets import LineEdit, with_tip
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.learning.splits import split_off
 from marginlab.solver.scene.data import Data, Use
@@ -24,7 +24,7 @@ class SplitView(StudyView):
     def build(self) -> None:
         self.test_size = LineEdit("30%")
         tip = "A fraction such as 30% or 0.3, or a number of points such as 150"
-        described(self.test_size, "Size of the test set", tip)
+        with_tip(self.test_size, "Size of the test set", tip)
         self.test_size.returnPressed.connect(self._split)
         self.seed = count_field("Seed", "The same seed gives the same points", 0, MAX_SEED, 0)
         self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
@@ -38,7 +38,7 @@ class SplitView(StudyView):
         self.generated = count_field("Points to generate", tip, 2, 10_000, 200, suffix=" points")
         tip = "Give each feature mean 0 and standard deviation 1 on the training set"
         self.standardise = QCheckBox("Standardise the features")
-        described(self.standardise, self.standardise.text(), tip)
+        with_tip(self.standardise, self.standardise.text(), tip)
         self.standardise.clicked.connect(self._standardise)
         self.counts = Sheet(self.document, "The split", "How many points each set has", tallest=13)
         self.note = prose()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from marginlab.gui.look.widgets import Choice, plain_label
+from marginlab.gui.look.widgets import SegmentedButtons, plain_label
 from marginlab.gui.plot.surface import Surface
 from marginlab.gui.state.document import Document
 from marginlab.solver.study.tabs import TABS, locate
@@ -35,9 +35,13 @@ class StudyTab(StudyView):
             members = groups.setdefault(listing.group or listing.title, {})
             members[view] = listing.title, listing.about
         firsts = {title: next(iter(members)) for title, members in groups.items()}
-        self.choice = Choice({view: (t, self.listings[view].about) for t, view in firsts.items()})
+        self.choice = SegmentedButtons(
+            {view: (t, self.listings[view].about) for t, view in firsts.items()}
+        )
         """A button for each group, by the name of its first view."""
-        self.subchoices = {firsts[t]: Choice(each) for t, each in groups.items() if len(each) > 1}
+        self.subchoices = {
+            firsts[t]: SegmentedButtons(each) for t, each in groups.items() if len(each) > 1
+        }
         self._first_of = {view: firsts[t] for t, members in groups.items() for view in members}
         self.about, self.reason = prose(), plain_label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)

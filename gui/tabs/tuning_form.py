@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from marginlab.gui.look.widgets import Field, plain_label
+from marginlab.gui.look.widgets import ValueField, plain_label
 from marginlab.solver.basics.conventions import sigma_from_gamma
 from marginlab.solver.basics.numbers import show, typable
 from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
@@ -35,7 +35,7 @@ class TuningForm(QWidget):
         super().__init__()
         self._view = view
         self.fields = {
-            name: Field(f"Values of {symbol}", f"The values to try, such as {_EXAMPLES[name]}")
+            name: ValueField(f"Values of {symbol}", f"The values to try, such as {_EXAMPLES[name]}")
             for name, symbol in SYMBOLS.items()
         }
         self._labels = {name: plain_label(symbol) for name, symbol in SYMBOLS.items()}

@@ -83,7 +83,9 @@ class WeightPlane(Plane):
         few = len(drawn) <= _MOST_LABELLED
         for k in drawn.tolist():
             line, points = space.line(k), space.points[k]
-            colour = theme.muted if len(points) > 1 else theme.of_class(scene.training.y[points[0]])
+            colour = (
+                theme.muted if len(points) > 1 else theme.class_colour(scene.training.y[points[0]])
+            )
             tight = best is not None and abs(line(best[None])[0]) < tolerances.KKT
             opacity, width = (1, 1.8) if tight else (0.6 if few else 0.25, 1)
             pen = canvas.pen(faded(colour, opacity), width)

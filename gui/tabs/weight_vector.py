@@ -47,16 +47,16 @@ class ArrowPlane(Plane):
             if len(own) > len(np.intersect1d(own, long)):
                 curve = joints[own[0] : own[-1] + 2]
                 curve = curve[evenly_spaced(len(curve), _MOST_JOINTS)]
-                canvas.segments(curve[:-1], curve[1:], canvas.pen(theme.of_class(side), 2))
+                canvas.segments(curve[:-1], curve[1:], canvas.pen(theme.class_colour(side), 2))
         for k in long:
-            canvas.arrow(joints[k], joints[k + 1], canvas.pen(theme.of_class(y[k]), 2.2))
+            canvas.arrow(joints[k], joints[k + 1], canvas.pen(theme.class_colour(y[k]), 2.2))
         canvas.arrow(joints[0], joints[-1], canvas.pen(theme.ink, 3.2))
         canvas.tag(_along(joints[0], joints[-1]), "w", theme.ink)
         x = "x{}" if frame.scene.model.kernel.linear else "Φ(x{})"
         for k in (np.union1d(long, lit) if len(rows) <= _MOST_NAMED else lit)[:_MOST_NAMED]:
             n = subscript(int(rows[k]) + 1)
             name = f"{'−' if y[k] < 0 else ''}α{n}{x.format(n)}"
-            canvas.tag(_along(*joints[k : k + 2]), name, theme.of_class(y[k]), 14)
+            canvas.tag(_along(*joints[k : k + 2]), name, theme.class_colour(y[k]), 14)
 
     def row_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.arrows is None:
@@ -146,7 +146,7 @@ class ProjectionPlane(Plane):
         for side in (-1, 1):
             own = feet[frame.scene.training.rows[frame.y == side]]
             own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
-            canvas.segments(own - tick, own + tick, canvas.pen(theme.of_class(side), 2))
+            canvas.segments(own - tick, own + tick, canvas.pen(theme.class_colour(side), 2))
         self.linked_points.paint(canvas, frame, places)
         _, middle, edge = projection.marks
         for name, part, start, end, height in (

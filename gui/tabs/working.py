@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
 from marginlab.gui.look.equations import Equation
 from marginlab.gui.look.pages import Block, Gap
-from marginlab.gui.look.prose import Prose
-from marginlab.gui.look.widgets import described
+from marginlab.gui.look.rich_text import RichText
+from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.solution import Optimum
@@ -57,7 +57,7 @@ class StepsArea(QAbstractScrollArea):
         self._blocks: list[tuple[int, Block]] = []
         self._boxes: list[QRectF] = []
         self._current = 0
-        described(self, "The working", "Click a step to light up its points")
+        with_tip(self, "The working", "Click a step to light up its points")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumHeight(160)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
@@ -69,11 +69,14 @@ class StepsArea(QAbstractScrollArea):
         ink, size = self.document.appearance.theme.ink, typeset.size
         self._blocks, self._current, spoken = [], current, []
         for place, step in enumerate(typeset.worked.steps[:count]):
-            blocks: list[Block] = [Gap(8), Prose(f"**{place + 1}. {step.title}**", size + 1, ink)]
+            blocks: list[Block] = [
+                Gap(8),
+                RichText(f"**{place + 1}. {step.title}**", size + 1, ink),
+            ]
             spoken.append(f"{place + 1}. {step.title}.")
             for line in step.lines:
                 if isinstance(line, Paragraph):
-                    blocks += [Gap(5), Prose(escaped(line.text), size, ink)]
+                    blocks += [Gap(5), RichText(escaped(line.text), size, ink)]
                     spoken.append(line.text)
                 else:
                     blocks += [Gap(5), typeset.equations[line]]

@@ -160,7 +160,7 @@ def test_a_folded_setting_is_found_and_unfolded_only_when_it_is_used(user):
     assert not variants.loss.isVisible()
     QTest.keyClick(box.field, Qt.Key_Return)
     user.settle()
-    assert user.document.scene.model.loss == "squared" and variants.fold.open
+    assert user.document.scene.model.loss == "squared" and variants.fold.is_expanded
 
 
 @pytest.mark.parametrize(("text", "why"), [("zzz(", "No command"), ("redo", "Not available")])

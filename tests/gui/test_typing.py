@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from marginlab.gui.look.widgets import Field
+from marginlab.gui.look.widgets import ValueField
 from tests.gui.user import Column
 
 
@@ -73,7 +73,7 @@ def test_a_look_at_another_window_ends_nothing(user, new_user):
 def test_enter_in_any_field_returns_to_the_plot(user):
     user.document.edit("Your line", lambda scene: scene.with_overlay("own_line", True))
     user.settle()
-    fields = [field for field in user.window.findChildren(Field) if field.isVisible()]
+    fields = [field for field in user.window.findChildren(ValueField) if field.isVisible()]
     assert len(fields) >= 5
     for field in fields:
         user.fill(field, "0.25")

@@ -8,11 +8,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from marginlab.gui.desktop.help import Manual
-from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.desktop.installation import installed_path
 from marginlab.gui.look.theme import DARK
 from marginlab.solver.basics.version import VERSION
 
-PAGES = sorted(shipped("docs").glob("*.md"))
+PAGES = sorted(installed_path("docs").glob("*.md"))
 
 
 def opened(user, name):

@@ -42,10 +42,10 @@ def test_an_argument_that_comes_again_as_an_event_keeps_its_options(home):
 def test_a_process_that_only_draws_takes_no_place_in_the_dock(home):
     code = f"""if True:
         import sys; sys.path.insert(0, {str(ROOT)!r}); import solver
-        from marginlab.gui.look.pages import start_qt
+        from marginlab.gui.look.pages import start_headless_qt
         from PySide6.QtWidgets import QApplication
         sys.platform = "darwin"
-        start_qt()
+        start_headless_qt()
         print(QApplication.platformName(), QApplication.font().family())
     """
     assert run([sys.executable, "-c", code], home).stdout == "offscreen MarginLab Sans\n"

@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from marginlab.gui.app import open_window
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.look.theme import DARK, LIGHT
 from tests.gui import user as driving
 

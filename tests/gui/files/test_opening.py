@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.files.import_dialog import ImportDialog
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene

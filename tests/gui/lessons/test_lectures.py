@@ -115,7 +115,7 @@ class Lecturer:
         spoken = "".join(p.text if p.kind == "words" else "x" for p in pieces(" ".join(texts)))
         assert len(spoken.split()) <= MOST_WORDS, spoken
         own = [(card, box) for card, box in cards if not card.entry.past]
-        assert min(card.prose.least_size for card, _ in own) >= LEAST_TYPE, board(self.user)
+        assert min(card.prose.smallest_font_size for card, _ in own) >= LEAST_TYPE, board(self.user)
         assert all(box.top() >= -self.panel.sheet.y() for _, box in own[1:])  # none is scrolled off
         if not self.player.slide.picture and self.player.slide.layout != "text":
             pixels, box = plot.mapping().to_pixels(plot.frame().places), plot.mapping().rect

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from marginlab.gui.desktop.shipped import shipped
+from marginlab.gui.desktop.installation import installed_path
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.solver import solve
 from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
@@ -23,7 +23,7 @@ def shown(user):
 
 
 def test_every_lesson_that_is_shipped_is_in_the_menu():
-    assert {file.stem for file in shipped("resources/lessons").iterdir()} == set(BUILT_IN)
+    assert {file.stem for file in installed_path("resources/lessons").iterdir()} == set(BUILT_IN)
 
 
 def test_a_lesson_gives_back_the_work_its_history_and_the_layout(user):

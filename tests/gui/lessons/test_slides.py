@@ -56,7 +56,7 @@ def test_a_line_keeps_its_values_and_a_question_its_choices_when_the_lesson_move
     assert not cards(user, EntryRole.RIGHT_CHOICE)
     user.keys("PgDown")
     assert "0.707" not in shown and board(user).startswith(shown) and "widen it?" in board(user)
-    assert [card.prose.plain.split() for card in cards(user, EntryRole.RIGHT_CHOICE)] == [
+    assert [card.prose.plain_text.split() for card in cards(user, EntryRole.RIGHT_CHOICE)] == [
         ["B", "Yes", "✓"]
     ]
 

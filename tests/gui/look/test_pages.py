@@ -2,7 +2,7 @@ import re
 
 from PySide6.QtCore import QSizeF
 
-from marginlab.gui.look.pages import PAGE_BREAK, Gap, Together, pdf_bytes
+from marginlab.gui.look.pages import PAGE_BREAK, Gap, KeepTogether, pdf_bytes
 
 
 class Box:
@@ -22,7 +22,7 @@ def pages(pdf):
 
 def test_blocks_flow_and_a_heading_stays_with_its_text(qapp):
     first, heading, text = Box(800), Box(30), Box(300)
-    assert pages(pdf_bytes([first, Gap(20), Together(heading, text)], "Title")) == 2
+    assert pages(pdf_bytes([first, Gap(20), KeepTogether(heading, text)], "Title")) == 2
     assert heading.seen.top() == first.seen.top()
     assert text.seen.top() == heading.seen.bottom()
 

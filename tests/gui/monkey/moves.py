@@ -181,7 +181,7 @@ class Monkey(Hands):
                 row = self.pick([0, 0, *range(settings.kernel.count())])
                 self.user.choose(settings.kernel, settings.kernel.itemText(row))
             case 2:
-                if (fold := self.named(settings, "More options")) and not fold.open:
+                if (fold := self.named(settings, "More options")) and not fold.is_expanded:
                     self.press(fold)
                 if kind := self.named(settings, "Type"):
                     self.use(kind)
@@ -193,7 +193,7 @@ class Monkey(Hands):
         side = self.window.side
         if not side.isVisible():
             self.command("panel.side")
-        if (fold := self.named(side, "More options")) and not fold.open:
+        if (fold := self.named(side, "More options")) and not fold.is_expanded:
             self.press(fold)
         self.use_some(self.pick([side.settings, side.settings, side]), 2)
 

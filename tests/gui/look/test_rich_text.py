@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from marginlab.gui.look.prose import Prose
+from marginlab.gui.look.rich_text import RichText
 from marginlab.solver.text.lesson_latex import latex_of
 from marginlab.solver.text.markup import escaped, pieces, plain, text_blocks
 
@@ -47,20 +47,20 @@ def test_words_within_a_formula_take_no_colour():
 
 def test_a_formula_has_room_and_its_colour_between_the_words(app):
     colours = {"positive": "#0000ff", "weight": "#00ff00"}
-    found = colours_of(Prose(r"II $w + w$ \positive{II}", 40, "#000000", colours))
+    found = colours_of(RichText(r"II $w + w$ \positive{II}", 40, "#000000", colours))
     assert min(found["#000000"]) < min(found["#00ff00"])
     assert max(found["#00ff00"]) < min(found["#0000ff"])
 
 
 def test_a_wide_formula_shrinks_and_a_bad_one_is_named(app):
-    wide = Prose("$$" + "x + " * 12 + "x$$", 30, "#000000")
-    assert max(map(max, colours_of(wide).values())) <= 300 and wide.least_size < 20
-    bad = Prose(r"so $\frac{$", 20, "#000000")
+    wide = RichText("$$" + "x + " * 12 + "x$$", 30, "#000000")
+    assert max(map(max, colours_of(wide).values())) <= 300 and wide.smallest_font_size < 20
+    bad = RichText(r"so $\frac{$", 20, "#000000")
     assert bad.height(300) > 0 and r"“\frac{”" in bad.faults[0]
 
 
 def faults_of(text):
-    prose = Prose(text, 20, "#000000")
+    prose = RichText(text, 20, "#000000")
     prose.height(300)
     return prose.faults
 
@@ -76,7 +76,7 @@ def faults_of(text):
     ],
 )
 def test_unicode_scripts_are_drawn_as_their_latex_is(app, typed, meant):
-    ours, theirs = (Prose(f"${each}$", 30, "#000000") for each in (typed, meant))
+    ours, theirs = (RichText(f"${each}$", 30, "#000000") for each in (typed, meant))
     assert colours_of(ours, 60) == colours_of(theirs, 60) and not ours.faults
 
 

@@ -26,8 +26,8 @@ from marginlab.solver import InputError
 from marginlab.solver.text.lesson_latex import latex_of, rows_of
 from marginlab.solver.text.markup import Span, plain, text_blocks
 
-from .fonts import real_font
-from .typeset import BESIDE_TEXT, SIZE, Formula, check_formula, typeset
+from .fonts import resolved_font
+from .typeset import MATH_FONT_SIZE, MATH_TO_TEXT_RATIO, Formula, check_formula, typeset
 
 _GAP = "\xa0"  # stands in for a formula, and is widened to make room for it
 _UNLIMITED = 1e6  # pixels
@@ -41,7 +41,7 @@ def _decoded(png: bytes) -> QImage:
     return QImage.fromData(png)
 
 
-class Prose:
+class RichText:
     """Laid-out Markdown. A formula that cannot be drawn is shown as typed, and is in `faults`."""
 
     def __init__(
@@ -59,7 +59,7 @@ class Prose:
 
     def _start(self, width: float) -> None:
         self.faults: list[str] = []
-        self.least_size = self.size
+        self.smallest_font_size = self.size
         """The size of its smallest type, after any formula was shrunk to fit."""
         self.used_width = 0.0
         self._width, self._height = width, 0.0
@@ -69,7 +69,7 @@ class Prose:
         self._rules: list[QLineF] = []
 
     @property
-    def plain(self) -> str:
+    def plain_text(self) -> str:
         return plain(self.text)
 
     def height(self, width: float) -> float:
@@ -126,7 +126,7 @@ class Prose:
         self._rules += [QLineF(left, y, end - gap, y) for y in rules]
 
     def _natural_width(self, cell: list[Span]) -> float:
-        trial = Prose("", self.size, self.colour, self._colours, self._images)
+        trial = RichText("", self.size, self.colour, self._colours, self._images)
         trial._add_cell(cell, 0, _UNLIMITED)
         return trial.used_width
 
@@ -150,7 +150,7 @@ class Prose:
         if (image := _decoded(self._images.get(name, b""))).isNull():
             self.faults.append(f"The lesson holds no image “{name}” that can be read.")
             return
-        natural = image.size().toSizeF() * self.size / SIZE
+        natural = image.size().toSizeF() * self.size / MATH_FONT_SIZE
         width, height = min(room, natural.width()), _TALLEST_IMAGE * self.size
         size = natural.scaled(width, height, Qt.AspectRatioMode.KeepAspectRatio)
         self._pictures.append((image, QRectF(QPointF(left, self._height), size)))
@@ -166,8 +166,10 @@ class Prose:
             if (fault := f"“{piece.text.strip()}”: {reason}") not in self.faults:
                 self.faults.append(fault)
             return None
-        formula = drawn.scaled(BESIDE_TEXT * self.size / SIZE).within(max(room, 1))
-        self.least_size = min(self.least_size, formula.size)
+        formula = drawn.scaled(MATH_TO_TEXT_RATIO * self.size / MATH_FONT_SIZE).shrunk_to_width(
+            max(room, 1)
+        )
+        self.smallest_font_size = min(self.smallest_font_size, formula.size)
         return formula
 
     def _rows(self, piece: Span, room: float) -> list[Formula]:
@@ -190,7 +192,7 @@ class Prose:
     def _add_words(self, run: list[Span], left: float, room: float) -> None:
         if not any(piece.text.strip() for piece in run):
             return
-        font = real_font(max(1, round(self.size)))
+        font = resolved_font(max(1, round(self.size)))
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # it may be magnified
         text, formats, formulas = "", [], {}
         for part, style, formula in self._styled(run, font, room):

@@ -14,34 +14,36 @@ def _font(description: str) -> QFont:
 
 
 @lru_cache(maxsize=1024)
-def _laid_out(text: str, font_description: str) -> tuple[QStaticText, int]:
+def _static_text_and_width(text: str, font_description: str) -> tuple[QStaticText, int]:
     line = QStaticText(text)
     line.setTextFormat(Qt.TextFormat.PlainText)
     line.prepare(QTransform(), _font(font_description))
     return line, round(line.size().width())
 
 
-class Lettering:
+class CachedTextPainter:
     """Writes single lines of plain text in the painter's font."""
 
     def __init__(self, painter: QPainter) -> None:
-        self._painter, self._font = painter, painter.font().toString()
+        self._painter, self._font_description = painter, painter.font().toString()
         self._colour = ""
 
-    def use_colour(self, colour: str) -> None:
+    def set_colour(self, colour: str) -> None:
         if colour != self._colour:  # a change of pen costs as much as a line of text
             self._colour = colour
             self._painter.setPen(QColor(colour))
 
     def width(self, text: str) -> int:
-        return _laid_out(text, self._font)[1]
+        return _static_text_and_width(text, self._font_description)[1]
 
-    def write(self, left: int, top: int, text: str) -> None:
-        self._painter.drawStaticText(left, top, _laid_out(text, self._font)[0])
+    def draw_left_aligned(self, left: int, top: int, text: str) -> None:
+        self._painter.drawStaticText(
+            left, top, _static_text_and_width(text, self._font_description)[0]
+        )
 
-    def write_up_to(self, right: int, top: int, text: str, room: int) -> None:
+    def draw_right_aligned(self, right: int, top: int, text: str, room: int) -> None:
         """Write right-aligned. A long number is squeezed, as cutting it would change its value."""
-        line, width = _laid_out(text, self._font)
+        line, width = _static_text_and_width(text, self._font_description)
         if width <= room:
             self._painter.drawStaticText(right - width, top, line)
         else:

@@ -7,20 +7,22 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from marginlab.gui.desktop.places import settings
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.state.commands import add_item
 
-_KEY = "files/recent"
-_MOST = 9
+_SETTINGS_KEY = "files/recent"
+_MAX_FILES = 9
 
 
-def remember(path: Path) -> None:
+def add_file(path: Path) -> None:
     name = str(path.absolute())
-    settings().setValue(_KEY, [name, *(other for other in _names() if other != name)][:_MOST])
+    settings().setValue(
+        _SETTINGS_KEY, [name, *(other for other in _stored_paths() if other != name)][:_MAX_FILES]
+    )
 
 
 def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
-    names = _names()
+    names = _stored_paths()
     if menu.property("listed") == repr(names):
         return
     menu.setProperty("listed", repr(names))
@@ -31,10 +33,12 @@ def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
         text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)
         add_item(menu, f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
     menu.addSeparator()
-    add_item(menu, "&Clear List", lambda: settings().remove(_KEY)).setEnabled(bool(paths))
+    add_item(menu, "&Clear List", lambda: settings().remove(_SETTINGS_KEY)).setEnabled(bool(paths))
 
 
-def _names() -> list[str]:
-    stored = settings().value(_KEY)
+def _stored_paths() -> list[str]:
+    stored = settings().value(_SETTINGS_KEY)
     names = stored if isinstance(stored, list) else [stored]  # a list of one comes back as text
-    return [name for name in names if isinstance(name, str) and name and "\0" not in name][:_MOST]
+    return [name for name in names if isinstance(name, str) and name and "\0" not in name][
+        :_MAX_FILES
+    ]
