@@ -8,7 +8,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver import solve
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.needs import ANY_KIND, WORKING
+from marginlab.solver.study.needs import ANY_KIND, WORKED_SOLUTION_NEEDS
 
 from .writing import Writing
 
@@ -38,7 +38,9 @@ def add_homework_commands(window: BaseWindow, writing: Writing) -> None:
         dialog.activateWindow()
 
     add, tip = writing.add_export, "Every step for these points, as PDF or LaTeX"
-    add("paper.worked", "&Worked Solution…", ask_for_worked_solution, WORKING, tip=tip)
+    add(
+        "paper.worked", "&Worked Solution…", ask_for_worked_solution, WORKED_SOLUTION_NEEDS, tip=tip
+    )
     tip = "A different exercise for each student, to print or for Moodle, with a key"
     words = "homework roster class variants Moodle"
     add("paper.worksheets", "Wor&ksheets…", ask_for_worksheets, [ANY_KIND], tip=tip, keywords=words)

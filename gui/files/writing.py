@@ -54,7 +54,7 @@ class Writing(QObject):
 
         def run() -> None:
             with self.document.reporting():
-                require(self.document.scene, "This export", *needs)
+                require(self.document.scene, *needs)
                 ask()
 
         return self._window.commands.add(f"export.{name}", text, run, *keys, **about)

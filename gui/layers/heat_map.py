@@ -19,7 +19,7 @@ from marginlab.solver.scene.display import View
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.sampling import sampled
 from marginlab.solver.scene.slices import Drawn
-from marginlab.solver.study.needs import CLASSES, kinds
+from marginlab.solver.study.needs import CLASSES, one_of_kinds
 
 from .layer import Key, Layer, or_reason
 from .overlay import without_optimum
@@ -34,7 +34,9 @@ class HeatMap(Layer):
     title = "&Heat Map of f"
     key = "9"
     tip = "Colour the plane by f(x): the deeper the colour, the larger |f|"
-    needs = (kinds("c-svc", "nu-svc", "one-class", wanted="a decision boundary"),)
+    needs = (
+        one_of_kinds("c-svc", "nu-svc", "one-class", reason="This needs a decision boundary."),
+    )
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
         return _shade(canvas, frame, None, f"f, from −{_FULL} to +{_FULL}")

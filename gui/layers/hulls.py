@@ -11,7 +11,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import Witness
 from marginlab.solver.study.geometry import Hulls
-from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, unmet
+from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, first_unmet
 
 from . import marks
 from .layer import Key, Layer, line_key
@@ -43,7 +43,7 @@ def _witness(frame: Frame) -> Witness | None:
 
 
 def _hulls_are_seen(frame: Frame) -> bool:
-    return unmet(frame.scene, (LINEAR, PLANE, BIAS)) is None
+    return first_unmet(frame.scene, (LINEAR, PLANE, BIAS)) is None
 
 
 class HullsMeet(Layer):

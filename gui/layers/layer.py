@@ -15,7 +15,7 @@ from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.needs import Need, unmet
+from marginlab.solver.study.needs import Need, first_unmet
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,10 @@ class Layer:
     """What `job` returned for the current frame; None until then."""
 
     def lacks(self, scene: Scene) -> str:
-        """What an overlay needs and this scene does not have, in words."""
-        if need := unmet(scene, self.needs):
-            return need.wanted
-        return "one pair of classes" if self.of_a_pair and is_overview(scene) else ""
+        """A sentence that says what the overlay needs and the scene lacks. Empty if nothing."""
+        if need := first_unmet(scene, self.needs):
+            return need.reason
+        return "This needs one pair of classes." if self.of_a_pair and is_overview(scene) else ""
 
     def shown(self, scene: Scene) -> bool:
         return not self.name or (self.name in scene.display.overlays and not self.lacks(scene))

@@ -202,7 +202,10 @@ class LeastSquaresFit(Layer):
     name = "least_squares"
     title = "Least S&quares"
     tip = "The regression with the squared loss, on which an outlier pulls much harder"
-    needs = (KindNeed(lambda scene: scene.data.task.has_targets, "regression"), INNER_PRODUCT)
+    needs = (
+        KindNeed(lambda scene: scene.data.task.has_targets, "This needs regression."),
+        INNER_PRODUCT,
+    )
 
     def job(self, frame: Frame) -> Job | None:
         return partial(or_reason, LeastSquares, frame.optimum.problem) if frame.optimum else None

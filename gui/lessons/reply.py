@@ -32,13 +32,13 @@ def _decades(low: int, high: int) -> tuple[float, ...]:
 
 def _largest_weight(scene: Scene) -> float:
     """The larger of |w₁| and |w₂|, so that round values of it make round weights."""
-    if not PLANE.met(scene):  # the student has opened other data, which has no such line
+    if not PLANE.is_met(scene):  # the student has opened other data, which has no such line
         return 1.0
     return float(abs(own_line.line_of(scene).weights).max())
 
 
 def _rescaled(scene: Scene, scale: float) -> Scene:
-    require(scene, "Your own line", PLANE)
+    require(scene, PLANE)
     k = scale / (_largest_weight(scene) or 1)
     return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
 

@@ -84,9 +84,9 @@ class Overlays:
         for layer, action in self.toggles.items():
             action.setChecked(layer.name in scene.display.overlays)
             action.setEnabled(action.isChecked() or not lacks[layer])
-            action.setToolTip(f"Needs {lacks[layer]}" if lacks[layer] else layer.tip)
+            action.setToolTip(lacks[layer] or layer.tip)
         reasons = list(dict.fromkeys(filter(None, lacks.values())))
-        self.reason.setText(f"Greyed overlays need {', or '.join(reasons[:2])}"[:110])
+        self.reason.setText(f"Greyed overlays: {' '.join(reasons[:2])}"[:110])
         self.reason.setVisible(bool(reasons))
 
 

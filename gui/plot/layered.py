@@ -176,7 +176,7 @@ class LayeredPlot(Axes):
                 self._keys[layer] = layer.paint(canvas, frame)
                 canvas.painter.restore()
             else:
-                self._keys[layer] = [Key(f"needs {layer.lacks(scene)}")]
+                self._keys[layer] = [Key(layer.lacks(scene))]
         if canvas.tags:
             radius = 1.3 * Marker.for_count(canvas.theme, len(frame.places)).radius
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)

@@ -9,7 +9,7 @@ from marginlab.gui.jobs.background import Task, Worker
 from marginlab.solver.basics.numbers import Fractions, KnownValues
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.needs import BY_HAND, refusal
+from marginlab.solver.study.needs import SOLVABLE_BY_HAND, why_unmet
 
 _REST = 250  # milliseconds for which a drag must pause
 
@@ -37,8 +37,8 @@ class ExactValueFinder(QObject):
             self._optimum, self._known = optimum, None
             self._task.cancel()
             self._pause.stop()
-            if optimum and (reason := refusal(scene, "An exact solution", [BY_HAND])):
-                self._done(KnownValues({}, lack=reason))
+            if optimum and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
+                self._done(KnownValues({}, lack=f"No exact solution is given. {reason}"))
             elif dragged and optimum:
                 self._pause.start()
             else:

@@ -22,7 +22,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.scene.subproblem import Name
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, unmet
+from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, first_unmet
 from marginlab.solver.study.viewpoint import is_solid, projection_of
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class Frame:
     def has_own_line(self) -> bool:
         """Whether the user is trying a line of their own."""
         on = "own_line" in self.scene.display.overlays
-        return on and not self.overview and unmet(self.scene, OWN_LINE_NEEDS) is None
+        return on and not self.overview and first_unmet(self.scene, OWN_LINE_NEEDS) is None
 
     @property
     def concealed(self) -> bool:

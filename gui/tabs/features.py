@@ -225,7 +225,7 @@ class FeatureSpaceView(ResultView[Embedding]):
             raise InputError(
                 f"Feature space is drawn for up to {_MAX_POINTS:,} points; there are {n:,}."
             )
-        require(self.scene, "Feature space", CLASSES, INNER_PRODUCT)
+        require(self.scene, CLASSES, INNER_PRODUCT)
         solution = self.needed_solution()
         solution = replace(solution, optimum=None) if self.withheld else solution
         here = len(X) <= (

@@ -107,7 +107,7 @@ class SolidView(ResultView[Lift | Cloud]):
         self.heights.show_value(formula)
         self.rise.show_value(100 * scene.display.pose.rise)
         if d == 2:
-            require(scene, "The 3-D picture", *LIFT_NEEDS)  # the choice of z stays, as the remedy
+            require(scene, *LIFT_NEEDS)  # the choice of z stays, as the remedy
         problem, X = self.needed_solution().problem, scene.data.X
         self.ask(
             Lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_ON_GUI_THREAD

@@ -74,7 +74,7 @@ class LossView(ResultView[PointLosses]):
         self.column.addWidget(self.logistic)
 
     def refresh(self) -> None:
-        self.logistic.setVisible(C_SVC.met(self.scene))
+        self.logistic.setVisible(C_SVC.is_met(self.scene))
         if self.document.frame().concealed and len(self.scene.training.y):
             self.ask(PointLosses, self.scene, line_of(self.scene))
         elif self.withheld:

@@ -22,7 +22,7 @@ from marginlab.solver.scene.captions import caption_of
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.needs import refusal
+from marginlab.solver.study.needs import why_unmet
 from marginlab.solver.study.tabs import ViewListing
 
 HIDDEN = "This would give the answer away. It stays hidden until you reveal the answer."
@@ -124,7 +124,7 @@ class StudyView(QWidget):
         if self.listing is None:
             return ""
         hidden = HIDDEN if self.withheld and not self.listing.works_unsolved else ""
-        return refusal(self.scene, "This view", self.listing.needs) or hidden
+        return why_unmet(self.scene, self.listing.needs) or hidden
 
     def follow(self) -> None:
         """Refresh the view, if it can be seen and applies."""

@@ -15,7 +15,7 @@ from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.needs import WORKING, require
+from marginlab.solver.study.needs import WORKED_SOLUTION_NEEDS, require
 from marginlab.solver.text.markup import escaped
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
@@ -147,7 +147,7 @@ class WorkingView(ResultView[Typeset]):
         self.arrange(row, self.steps, self.note, above=[self.points])
 
     def refresh(self) -> None:
-        require(self.scene, "The worked solution", *WORKING)
+        require(self.scene, *WORKED_SOLUTION_NEEDS)
         # The statement of the problem is shown even while the optimum is hidden.
         optimum = self.needed_solution().optimum or self.needed_optimum()
         self.ask(typeset_working, optimum, self.fontInfo().pixelSize(), self.theme.ink, here=False)

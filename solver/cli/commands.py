@@ -21,7 +21,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution, Status
-from marginlab.solver.study.needs import BY_HAND, WORKING, refusal, require
+from marginlab.solver.study.needs import SOLVABLE_BY_HAND, WORKED_SOLUTION_NEEDS, require, why_unmet
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text import report
 
@@ -46,9 +46,9 @@ def run_solve(args: Namespace) -> int:
     trained = _trained(scene, args, remarks)
     fractions, asked = args.fractions, scene.data.in_file_units[scene.data.rows_for(Use.NEW_POINT)]
     data = trained_model_json(trained, asked) | schema_json(scene.data) if args.json else {}
-    if args.exact and (reason := refusal(scene, "An exact solution", [BY_HAND])):
+    if args.exact and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
         data["exact"] = None
-        remarks.append(reason)
+        remarks.append(f"No exact solution is given. {reason}")
     elif args.exact:
         from marginlab.solver.exact.answer import exact_answer, known_values
         from marginlab.solver.exact.values import NoExactForm
@@ -117,7 +117,7 @@ def run_check(args: Namespace) -> int:
 
     answers = typed_answers(args)
     scene, remarks = open_scene(args)
-    require(scene, "Checking an answer", BY_HAND)
+    require(scene, SOLVABLE_BY_HAND)
     solution = _solved(scene, args, remarks)
     if not (solution.optimum or solution.witness):
         tell([*remarks, report.status_sentence(solution, scene.names)])
@@ -133,7 +133,7 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
 
     checked_out(args, PAPER_FORMATS)
     scene, remarks = open_scene(args)
-    require(scene, "The worked solution", *WORKING)
+    require(scene, *WORKED_SOLUTION_NEEDS)
     solution = _solved(scene, args, remarks)
     write_atomically(args.out, worked_bytes(solution, args.out, make_pdf))
     if not solution.optimum:
@@ -150,7 +150,7 @@ def run_path(args: Namespace) -> int:
     _require_one_problem(scene, args.file, remarks)
     if not scene.model.kernel.linear:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
-    require(scene, "The C path", *PATH_NEEDS)
+    require(scene, *PATH_NEEDS)
     path = c_path(scene.training.X, scene.training.y)
     tell(remarks)
     breakpoints = [float(C) for C in path.breakpoints]

@@ -127,7 +127,7 @@ def float_problem(problem: Problem) -> ExactProblem:
 
 def exact_problem(problem: Problem) -> ExactProblem:
     """The problem as it was typed. Raises `NoExactForm` if it has no exact form. It must meet
-    `needs.BY_HAND`."""
+    `needs.SOLVABLE_BY_HAND`."""
     if (n := len(problem.y)) > MAX_POINTS:
         raise NoExactForm(f"Exact values are found for up to {MAX_POINTS} points; there are {n:,}.")
     if problem.X.size > _MAX_CELLS:

@@ -18,7 +18,7 @@ from marginlab.solver.files.raw_table import ReadOptions
 from marginlab.solver.files.reading import naming, read_table
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
-from marginlab.solver.study.needs import BY_HAND, require
+from marginlab.solver.study.needs import SOLVABLE_BY_HAND, require
 
 from .marking import PART_NAMES, ClassMarks, Submission, mark_class
 from .worksheets import MAX_VARIANTS, Exercise, Student, scene_of
@@ -107,7 +107,7 @@ def read_key(path: Path) -> list[tuple[Student, Problem]]:
             kind = {name: variant[name] for name in ("type", "epsilon") if name in variant}
             kernel = Kernel(**variant["kernel"])
             problem = Problem(points[:, :-1], points[:, -1], variant["C"], kernel, **kind)
-            require(scene_of(problem), "A key", BY_HAND)
+            require(scene_of(problem), SOLVABLE_BY_HAND)
             names = (variant.get("id", number), variant.get("name", ""))
             key.append((Student(*(tidy(str(each)) for each in names)), problem))
         _require_different_ids([student for student, _ in key])

@@ -58,8 +58,8 @@ def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
     """Raises the reason why the animation cannot be made, if that is known without solving."""
     if max(size) > MAX_SIDE:
         raise InputError(f"An animation has up to {MAX_SIDE:,} pixels a side.")
-    needs.require(scene, "This animation", *_NEEDS[what])
-    if needs.CLASSES.met(scene) and len(np.unique(scene.training.y)) < 2:
+    needs.require(scene, *_NEEDS[what])
+    if needs.CLASSES.is_met(scene) and len(np.unique(scene.training.y)) < 2:
         raise InputError("An animation needs points of both classes.")
     if what == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
         raise InputError("This kernel has no γ to sweep. Choose one that has, such as RBF.")
@@ -114,7 +114,7 @@ def _steps(scene: Scene) -> Iterator[Still]:
 def _lift(scene: Scene) -> Iterator[Still]:
     title, flat = "", len(scene.data.features) == 2
     if flat:
-        needs.require(scene, "The feature map", *LIFT_NEEDS)
+        needs.require(scene, *LIFT_NEEDS)
     if flat and scene.model.kernel.linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Mapped onto a paraboloid"
     solutions = Solutions().solve(scene.problems())

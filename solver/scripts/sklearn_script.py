@@ -6,7 +6,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.needs import kinds, require
+from marginlab.solver.study.needs import one_of_kinds, require
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED
 
 from .scipy_script import feature_map_code, kernel_code, require_a_classifier, weights_by_sign
@@ -19,7 +19,9 @@ _ESTIMATORS = {
     "one-class": ("OneClassSVM", "nu"),
 }
 """Each kind's class in sklearn.svm, and its arguments, which `Model` names alike."""
-SKLEARN_NEEDS = (kinds(*_ESTIMATORS, wanted="a kind of SVM that scikit-learn has"),)
+SKLEARN_NEEDS = (
+    one_of_kinds(*_ESTIMATORS, reason="This needs a kind of SVM that scikit-learn has."),
+)
 
 _SCRIPT = '''\
 """The same data, split and model as in MarginLab, in scikit-learn. The data is at the end."""
@@ -91,7 +93,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     if trained is None:
         raise InputError("There is no trained model to write a scikit-learn script for.")
     data, model, task = trained.data, trained.model, trained.data.task
-    require(Scene(data, model), "A scikit-learn script", *SKLEARN_NEEDS)
+    require(Scene(data, model), *SKLEARN_NEEDS)
     rows = np.flatnonzero(trained.truth != UNLABELLED)
     imports, steps, definitions = ["import numpy as np"], [], ""
     if task.has_labels:

@@ -32,7 +32,7 @@ from .algorithms import (
     TextbookSmo,
     visiting_order,
 )
-from .needs import BIAS, HINGE, INNER_PRODUCT, LINEAR, SOFT, Need, require, unmet
+from .needs import BIAS, HINGE, INNER_PRODUCT, LINEAR, SOFT, Need, first_unmet, require
 from .weak_duality import dual_objective
 
 MAX_POINTS = 20_000
@@ -52,7 +52,7 @@ _BY_HAND: dict[str, tuple[type[Algorithm], tuple[Need, ...]]] = {
 def algorithm_name(scene: Scene) -> str:
     """The algorithm that was chosen; or else the model's method, or SMO where that applies."""
     name = scene.display.algorithm.name
-    smo_applies = scene.model.formulation == "dual" and not unmet(scene, _BY_HAND["smo"][1])
+    smo_applies = scene.model.formulation == "dual" and not first_unmet(scene, _BY_HAND["smo"][1])
     if name is None and scene.model.method in SCIPY:
         return str(scene.model.method)
     return name or ("smo" if smo_applies else "slsqp")
@@ -102,7 +102,7 @@ class AlgorithmRun:
         settings, self.name = scene.display.algorithm, algorithm_name(scene)
         self.title, self.passes = ALGORITHMS[self.name], passes_wanted(scene)
         kind, needs = _BY_HAND.get(self.name, (None, (INNER_PRODUCT,)))
-        require(scene, self.title, *needs)
+        require(scene, *needs)
         self.problem = problem = scene.problem()
         if abs(problem.y.sum()) == len(problem.y):
             raise InputError("Add training points of both classes.")

@@ -22,7 +22,7 @@ class WorkedSolution:
 
 def worked_solution(optimum: Optimum) -> WorkedSolution:
     """The steps to this optimum, in exact numbers where it has them and otherwise in the certified
-    answer's decimals. The problem must meet `needs.WORKING`."""
+    answer's decimals. The problem must meet `needs.WORKED_SOLUTION_NEEDS`."""
     try:
         work = StepContext(solve_exactly(exact_problem(optimum.problem), optimum))
         short, unique = work.answer.short and work.answer.objective.short, not work.answer.family

@@ -13,18 +13,18 @@ FOUR = four_points()
 
 def test_the_first_unmet_need_is_named():
     wanted = (needs.PLANE, needs.LINEAR, needs.BIAS)
-    assert needs.unmet(FOUR, wanted) is None
-    assert needs.unmet(FOUR.but(kernel=Kernel("rbf"), bias=False), wanted) is needs.LINEAR
-    with pytest.raises(InputError, match=needs.BIAS.wanted):
-        needs.require(FOUR.but(bias=False), "This", *wanted)
+    assert needs.first_unmet(FOUR, wanted) is None
+    assert needs.first_unmet(FOUR.but(kernel=Kernel("rbf"), bias=False), wanted) is needs.LINEAR
+    with pytest.raises(InputError, match=needs.BIAS.reason):
+        needs.require(FOUR.but(bias=False), *wanted)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_what_names_no_kind_is_for_c_svc_alone(kind):
     scene = Scene.empty(KINDS[kind].task).with_type(kind)
-    assert needs.unmet(scene, (needs.LINEAR,)) is (None if kind == "c-svc" else needs.C_SVC)
-    assert needs.unmet(scene, (needs.ANY_KIND, needs.LINEAR)) is None
-    assert (needs.unmet(scene, (needs.CLASSES,)) is None) == kind.endswith("svc")
+    assert needs.first_unmet(scene, (needs.LINEAR,)) is (None if kind == "c-svc" else needs.C_SVC)
+    assert needs.first_unmet(scene, (needs.ANY_KIND, needs.LINEAR)) is None
+    assert (needs.first_unmet(scene, (needs.CLASSES,)) is None) == kind.endswith("svc")
 
 
 @pytest.mark.parametrize(
