@@ -1,9 +1,9 @@
 """Certified support vector machines. These names are the public interface."""
 
 if __name__ == "solver":  # imported from a checkout
-    from .basics.checkout import alias
+    from .basics.checkout import alias_package
 
-    alias(__name__)
+    alias_package(__name__)
 else:
     from .basics.errors import InputError
     from .kernels import Kernel

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .basics.arrays import Floats, Rows
-from .basics.watch import checkpoint
+from .basics.progress import report_progress
 from .kernels import Kernel, RadialBasis
 
 _BLOCK = 48_000  # values computed at once: few enough to stay in the processor's cache
@@ -76,7 +76,7 @@ class GramBlocks:
         width = max(size // max(height, 1), 256)
         for top in range(0, len(left), max(height, 1)):
             for start in range(0, len(right), width):
-                checkpoint("Computing the kernel")
+                report_progress("Computing the kernel")
                 down, across = slice(top, top + height), slice(start, start + width)
                 yield down, across, self._values(left[down], right[across])
 

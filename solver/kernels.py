@@ -17,7 +17,7 @@ from scipy.spatial.distance import cdist
 from .basics.arrays import Floats
 from .basics.errors import InputError
 from .basics.formula import parse_formula
-from .basics.watch import checkpoint
+from .basics.progress import report_progress
 
 MAX_DEGREE = 10
 MAX_COORDINATES = 500
@@ -132,7 +132,7 @@ class Family:
         """The largest size of `shifted_gram` among these points; NaN if it is undefined."""
         peaks = []
         for start in range(0, len(X), 100):  # K is symmetric, so half of it is enough
-            checkpoint("Computing the kernel", start, len(X))
+            report_progress("Computing the kernel", start, len(X))
             K = self.shifted_gram(X[start : start + 100], X[start:], diameter)
             peaks.append(np.abs(K).max())
         return float(np.max(peaks))

@@ -7,7 +7,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .basics.arrays import Codes, Floats
+from .basics.arrays import ClassCodes, Floats
 
 _Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
 
@@ -20,7 +20,7 @@ class Score:
     """Entry (i, j) counts the points of class i that were predicted as class j."""
 
     @classmethod
-    def of(cls, truth: Codes, predicted: Codes, classes: int) -> Self:
+    def of(cls, truth: ClassCodes, predicted: ClassCodes, classes: int) -> Self:
         cells = np.bincount(truth * classes + predicted, minlength=classes**2)
         return cls(cells.reshape(classes, classes))
 

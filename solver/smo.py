@@ -7,7 +7,7 @@ form. The pair is chosen by the second-order rule of Fan, Chen and Lin (2005), a
 import numpy as np
 
 from .basics.arrays import Floats
-from .basics.watch import checkpoint
+from .basics.progress import report_progress
 
 _TAU = 1e-14  # the curvature of a pair whose own is not positive, as a share of the largest K
 
@@ -43,7 +43,7 @@ def smo(
     flat = _TAU * float(np.abs(K).max()) + 1e-200
     for steps in range(max_steps):
         if steps % 64 == 0:
-            checkpoint("SMO is moving pairs of α")
+            report_progress("SMO is moving pairs of α")
         rising, falling = gradient + cannot_rise, gradient + cannot_fall
         g = int((rising.max(axis=1) - falling.min(axis=1)).argmax()) if len(rising) > 1 else 0
         i = int(rising[g].argmax())

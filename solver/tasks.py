@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from .basics.arrays import Floats
 from .basics.errors import InputError
-from .basics.numbers import parse_number, show, show_exact
+from .basics.numbers import parse_number, show, show_lossless
 from .scores import AnyScore, NoveltyScore, RegressionScore, Score
 
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
@@ -157,7 +157,7 @@ class Regression(LearningTask):
         return {"labels": np.where(np.isnan(labels), UNLABELLED, POSITIVE), "targets": labels}
 
     def label_text(self, label: float, classes: Sequence[str], positive: int) -> str:
-        return NO_LABEL_TEXT if math.isnan(label) else show_exact(label)
+        return NO_LABEL_TEXT if math.isnan(label) else show_lossless(label)
 
     def parse_label(self, text: str, classes: Sequence[str], positive: int) -> float:
         return math.nan if text.strip() == NO_LABEL_TEXT else parse_number(text)

@@ -12,7 +12,7 @@ import numpy as np
 
 from marginlab.solver.lessons.lesson import BINDING
 from marginlab.solver.lessons.slide_text import same_values
-from marginlab.solver.text.markup import plain
+from marginlab.solver.text.markup import strip_markup
 from tests.truth import CLOSE, separable
 
 FOUR = [[0, 0, -1], [2, 2, -1], [2, 0, 1], [3, 0, 1]]
@@ -371,7 +371,7 @@ def judge(slides, texts, truth):
             continue
         written = words_of(slide)
         for name, markup in words_of(now).items():
-            text, judged = _usual(plain(markup)), False
+            text, judged = _usual(strip_markup(markup)), False
             if name in now.stale:  # it is dimmed, and speaks of the scene as written
                 continue
             for phrase, pattern in _PATTERNS.items():

@@ -2,13 +2,13 @@
 
 import time
 
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 
 def once_open(gate, job):
     """Like any slow job, it reports progress and can be cancelled, until the file `gate` exists."""
     while not gate.exists():
-        checkpoint("Held")
+        report_progress("Held")
         time.sleep(0.005)
     return job()
 

@@ -25,7 +25,7 @@ from sklearn.datasets import load_breast_cancer
 from marginlab.gui.app import application
 from marginlab.gui.files.marking import MarkingDialog
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.files import dialogs
@@ -39,10 +39,10 @@ WIDE, SMALL = 900, 320  # pixels: a guide's picture, and one in a table
 BADGE = QColor("#c2185b")
 
 FOUR = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1]).but(hard=True)
-SEPARABLE = example(Recipe("separable", size=14)).but(hard=True)
-OVERLAPPING = example(Recipe("overlapping", size=24))
-MOONS = example(Recipe("moons", size=80), Kernel("rbf", gamma=1.5)).but(C=10.0)
-RINGS = example(Recipe("rings"), Kernel("transform", phi="x1^2; x2^2"))
+SEPARABLE = example_scene(Recipe("separable", size=14)).but(hard=True)
+OVERLAPPING = example_scene(Recipe("overlapping", size=24))
+MOONS = example_scene(Recipe("moons", size=80), Kernel("rbf", gamma=1.5)).but(C=10.0)
+RINGS = example_scene(Recipe("rings"), Kernel("transform", phi="x1^2; x2^2"))
 
 OVERLAYS = {
     "own_line": SEPARABLE,
@@ -58,17 +58,17 @@ OVERLAYS = {
     "logistic": OVERLAPPING,
     "probability": OVERLAPPING,
     "own_formula": RINGS.but(own_formula="x1^2 + x2^2 = 3"),
-    "least_squares": example(Recipe("trend", size=20)),
+    "least_squares": example_scene(Recipe("trend", size=20)),
 }
 VIEW_SCENES = {
     "loss": OVERLAPPING,
-    "path": example(Recipe("overlapping", size=10)),
+    "path": example_scene(Recipe("overlapping", size=10)),
     "kernels/features": RINGS,
     "kernels/lift": RINGS.but(kernel=Kernel("transform", phi="x1; x2; x1^2 + x2^2")),
-    "kernels/gram": example(Recipe("moons", size=20), Kernel("rbf")),
+    "kernels/gram": example_scene(Recipe("moons", size=20), Kernel("rbf")),
     "solver": OVERLAPPING,
-    "theory": example(Recipe("line")).but(hard=True),
-    "lab": example(Recipe("overlapping", size=60)),
+    "theory": example_scene(Recipe("line")).but(hard=True),
+    "lab": example_scene(Recipe("overlapping", size=60)),
 }
 """By "tab/view" or by tab. The other views show the four points."""
 
@@ -222,7 +222,7 @@ def overlays(user):
     for name, scene in OVERLAYS.items():
         user.document.open(scene.with_overlay(name, True), "Example")
         save(grab(user, user.plot), f"overlay-{name}", SMALL)
-    user.document.open(example(Recipe("wave")), "Example")
+    user.document.open(example_scene(Recipe("wave")), "Example")
     save(grab(user, user.plot), "regression", 520)
 
 

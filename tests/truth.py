@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from marginlab.solver.learning.splits import stratified_folds
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import fresh_rows
+from marginlab.solver.scene.examples import with_fresh_test_points
 from tests.judge import clarabel_qp
 
 CLOSE = 1e-5
@@ -136,7 +136,7 @@ class Truth:
     @property
     def fresh_error(self):
         """On a sample of its own, so it agrees only to a few points in a hundred."""
-        fresh = fresh_rows(self.scene.data, 8000, stream=7)
+        fresh = with_fresh_test_points(self.scene.data, 8000, stream=7)
         X, y = fresh.X[self.N :], 2.0 * fresh.labels[self.N :] - 1
         return np.mean(y * self.f(X) <= 0)
 

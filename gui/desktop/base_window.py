@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow
 
 from marginlab.gui.panels.notice import NoticeBar
-from marginlab.gui.panels.side import SidePanel
+from marginlab.gui.panels.side_panel import SidePanel
 from marginlab.gui.panels.status_bar import StatusBar
 from marginlab.gui.panels.table import PointsTable
 from marginlab.gui.plot.view import PlotView

@@ -29,8 +29,8 @@ from PySide6.QtGui import (
 from marginlab.gui.look.theme import Theme, faded
 from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.clipping import clip_polygon, clip_segments, level_segment
 from marginlab.solver.scene.contours import Contours, Curves
-from marginlab.solver.scene.plane import clip_polygon, clip_segments, level_segment
 from marginlab.solver.scene.slices import Drawn
 
 from .viewport import Viewport

@@ -1,5 +1,5 @@
-"""Helpers for the 3-D plots: they draw axis names, planes and curves on the 2-D canvas. A `Pose` is
-the angle from which the plot is seen."""
+"""Helpers for the 3-D plots: they draw axis names, planes and curves on the 2-D canvas. A
+`CameraPose` is the angle from which the plot is seen."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -7,8 +7,8 @@ from PySide6.QtGui import QPen
 
 from marginlab.gui.look.theme import faded
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.scene.contours import Curves
-from marginlab.solver.scene.pose import Pose
 
 from .canvas import Canvas
 
@@ -27,12 +27,12 @@ def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None
     canvas.text(QRectF(x, y, *size), name, canvas.theme.ink, Qt.AlignmentFlag.AlignCenter)
 
 
-def paint_sheet(canvas: Canvas, pose: Pose, corners: Floats, strength: float) -> None:
+def paint_sheet(canvas: Canvas, pose: CameraPose, corners: Floats, strength: float) -> None:
     """Paint a translucent plane with these corners, shape (n, 3), as seen from `pose`."""
     seen, ink = pose.seen(corners), canvas.theme.ink
     canvas.shape(seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength))
 
 
-def stroke(canvas: Canvas, pose: Pose, points: Floats, curves: Curves, pen: QPen) -> None:
+def stroke(canvas: Canvas, pose: CameraPose, points: Floats, curves: Curves, pen: QPen) -> None:
     if len(points):
         canvas.stroke(Curves(pose.seen(points), curves.joined), pen)

@@ -1,5 +1,5 @@
 """Converts between a plot's data coordinates and screen pixels, and works out its zoom, pan and
-grid lines. A `View` is the range of the two axes."""
+grid lines. A `ViewRange` is the range of the two axes."""
 
 import math
 from dataclasses import dataclass
@@ -11,13 +11,13 @@ from PySide6.QtCore import QRectF
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.problem import MAX_COORDINATE
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 _GRID_PIXELS = (30, 46)
 """The least distance between grid lines: in a small plot, and in any other."""
 
 
-def fitted(X: Floats, equal_aspect: bool = True) -> View:
+def fitted(X: Floats, equal_aspect: bool = True) -> ViewRange:
     """A view of all the points, with room around them."""
     low, high = (X.min(axis=0), X.max(axis=0)) if len(X) else (np.full(2, -3.0), np.full(2, 3.0))
     middle, half = (low + high) / 2, (high - low) / 2
@@ -25,25 +25,25 @@ def fitted(X: Floats, equal_aspect: bool = True) -> View:
     half = np.maximum(half, 0.3 * longest) if equal_aspect else np.where(half > 0, half, longest)
     half = np.maximum(half * (1.6 if len(X) < 12 else 1.2), 1e-12 * np.abs(middle))
     (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
-    return View(left, right, bottom, top, equal_aspect)
+    return ViewRange(left, right, bottom, top, equal_aspect)
 
 
 @dataclass(frozen=True)
 class Viewport:
     """A region of the plane (`view`), and the rectangle of pixels (`rect`) that shows it."""
 
-    view: View
+    view: ViewRange
     rect: QRectF
 
     @classmethod
-    def showing(cls, view: View, rect: QRectF) -> "Viewport":
+    def showing(cls, view: ViewRange, rect: QRectF) -> "Viewport":
         """Returns a viewport of all of `view`, widened along one axis if the aspect is equal."""
         if not view.equal_aspect:
             return cls(view, rect)
         unit = cls(view, rect).unit.max()
         x, y = (view.left + view.right) / 2, (view.bottom + view.top) / 2
         dx, dy = unit * rect.width() / 2, unit * rect.height() / 2
-        return cls(View(x - dx, x + dx, y - dy, y + dy), rect)
+        return cls(ViewRange(x - dx, x + dx, y - dy, y + dy), rect)
 
     @cached_property
     def unit(self) -> Floats:
@@ -76,20 +76,20 @@ class Viewport:
             [[v.left, v.bottom], [v.right, v.bottom], [v.right, v.top], [v.left, v.top]]
         )
 
-    def zoomed(self, factor: float, about: Floats) -> View | None:
+    def zoomed(self, factor: float, about: Floats) -> ViewRange | None:
         return self._between(about + (self.corners()[[0, 2]] - about) / factor)
 
-    def panned(self, pixels: Floats) -> View | None:
+    def panned(self, pixels: Floats) -> ViewRange | None:
         return self._between(self.corners()[[0, 2]] - pixels * self.unit * (1, -1))
 
-    def _between(self, ends: Floats) -> View | None:
+    def _between(self, ends: Floats) -> ViewRange | None:
         """The view with these corners; None if it is finer than floating point, or far too
         large."""
         size, reach = ends[1] - ends[0], np.abs(ends).max(axis=0)
         if not ((size > 1e-12 * reach + 1e-30).all() and reach.max() < 100 * MAX_COORDINATE):
             return None
         (left, bottom), (right, top) = ends.tolist()
-        return View(left, right, bottom, top, self.view.equal_aspect)
+        return ViewRange(left, right, bottom, top, self.view.equal_aspect)
 
     def sees(self, pixels: Floats, beyond: float = 0) -> np.ndarray:
         """Returns a mask of the pixels (n, 2) that are in view, or at most `beyond` outside."""

@@ -15,7 +15,7 @@ from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.state.frame import Frame, Sketch
 from marginlab.gui.tabs import solids
 from marginlab.solver import InputError
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.lessons.animations import MAX_BYTES, Still, stills
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
@@ -46,7 +46,7 @@ def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
 
 def _images(made: list[Still], size: Size) -> Iterator[Image.Image]:
     for number, still in enumerate(made, 1):
-        with stage(f"Drawing frame {number} of {len(made)}", number, len(made)):
+        with progress_stage(f"Drawing frame {number} of {len(made)}", number, len(made)):
             image = painted_image(partial(_paint, still), size, magnification(size, _LAYOUT))
         image.convertTo(QImage.Format.Format_RGB888)
         pixels = bytes(image.constBits())

@@ -22,9 +22,9 @@ from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.subproblem import SolutionCache
 
 Size = tuple[int, int]
 Paint = Callable[[QPainter, QRectF], None]
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
     """Write the command line's figure. Other classes and saved boundaries are solved here."""
-    cache, problems = Solutions(), scene.problems()
+    cache, problems = SolutionCache(), scene.problems()
     cache.keep(problems, {scene.class_pair: solution})
     frame = Frame(scene, solution, solutions=cache.solve(problems))
     write_figure(frame, path, size or DEFAULT_SIZE)
@@ -94,7 +94,7 @@ def _paint_on(device: QPaintDevice, paint: Paint, size: Size, zoom: float) -> No
         paint(painter, QRectF(0, 0, size[0] / zoom, size[1] / zoom))
 
 
-def opening_view(scene: Scene) -> View | None:
+def opening_view(scene: Scene) -> ViewRange | None:
     """Returns a view of all the points, with equal axes unless that would squash them into a line.
 
     Beyond two features it returns None, because the plot fits its own projection.

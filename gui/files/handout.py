@@ -30,7 +30,7 @@ from marginlab.solver.lessons.printing import (
     printed_slides,
 )
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.text.markup import bold
+from marginlab.solver.text.markup import bold_markdown
 
 from .figure import painted_image
 from .slide_pictures import paint_picture, picture_height
@@ -77,10 +77,12 @@ class _Handout:
         """Whether the last passage ended its page."""
 
     def blocks(self, sections: list[list[PrintedSlide]], key: list[KeyEntry]) -> Iterator[Block]:
-        yield RichText(bold(self._lesson.title), 24, LIGHT.ink)
+        yield RichText(bold_markdown(self._lesson.title), 24, LIGHT.ink)
         for number, slides in enumerate(sections, 1):
             title = self._lesson.title_at(slides[0].index)
-            heading: list[Block] = [RichText(f"**{number}**\u2002{bold(title)}", 18, LIGHT.ink)]
+            heading: list[Block] = [
+                RichText(f"**{number}**\u2002{bold_markdown(title)}", 18, LIGHT.ink)
+            ]
             yield Gap(20)
             for run, picture in _passages(slides):
                 texts = [self._text(*slide_entries(slide, numbers=True)) for slide in run]

@@ -19,7 +19,7 @@ from marginlab.gui.look.pages import (
     start_headless_qt,
 )
 from marginlab.gui.look.rich_text import RichText
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.homework.diagram import Diagram
 from marginlab.solver.homework.papers import Boxes, Heading, KeyTable, Paper, Part
 from marginlab.solver.working.notation import Paragraph, WorkedLine
@@ -42,7 +42,9 @@ def paper_pdf(paper: Paper) -> bytes:
     blocks: list[Block] = []
     for number, section in enumerate(paper.sections, 1):
         total = len(paper.sections)
-        with stage(f"{paper.title}: typesetting part {number:,} of {total:,}", number, total):
+        with progress_stage(
+            f"{paper.title}: typesetting part {number:,} of {total:,}", number, total
+        ):
             blocks += _blocks(section)
     return pdf_bytes(blocks, paper.title)
 

@@ -19,7 +19,7 @@ from marginlab.gui.plot.initial_view import first_view
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
-from marginlab.solver.basics.numbers import show_exact
+from marginlab.solver.basics.numbers import show_lossless
 from marginlab.solver.files.importing import ALL, MEDIAN, ImportChoice, parse_threshold
 from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.data import Data, Use
@@ -241,7 +241,7 @@ class ImportDialog(Form):
             self.rows.setRowVisible(control, visible)
         if (at := choice.threshold) != self._threshold_shown:
             self._threshold_shown = at
-            self.threshold.setText(show_exact(at) if isinstance(at, float) else at or "")
+            self.threshold.setText(show_lossless(at) if isinstance(at, float) else at or "")
         self.standardise.setChecked(choice.standardize)
         self._show_points(imported.scene if imported else Scene())
         if imported:

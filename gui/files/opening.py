@@ -23,8 +23,8 @@ from marginlab.solver.files.reimporting import losses, reimported
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.files.source import ImportSource
 from marginlab.solver.lessons.lessonfile import is_lesson_file
-from marginlab.solver.scene.choices import with_model_of, with_suited_kernel
 from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.model_edits import with_kernel_family, with_model_of
 from marginlab.solver.scene.scene import Scene
 
 from .figure import opening_view
@@ -225,7 +225,7 @@ class Opening:
             if not len(now.data):  # an empty plot was set up for these points
                 new = with_model_of(new, now)
             elif not new.data.task.has_labels and args is None:
-                new = with_suited_kernel(new, "rbf")  # a hyperplane cannot enclose the points
+                new = with_kernel_family(new, "rbf")  # a hyperplane cannot enclose the points
             with self.document.reporting():
                 scene, remark = _with_options(new, args, is_table=True)
                 softened = now.model.hard and not scene.model.hard and args is None

@@ -11,7 +11,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, ask_to_open, safe_file_name
 from marginlab.gui.look.widgets import with_tip
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.basics.words import listed
+from marginlab.solver.basics.user_text import comma_list
 from marginlab.solver.files.predictions import Predictions, predict_file
 from marginlab.solver.learning.trained_model import TrainedModel
 
@@ -65,7 +65,7 @@ class PredictionsDialog(Form):
         counts = Counter(row[0] for row in rows if row[0])
         text = f"Predicted {counted(counts.total(), 'row')} of {len(rows):,}"
         if counts and not self._model.data.task.has_targets:
-            text += ": " + listed([f"{n:,} as “{name}”" for name, n in sorted(counts.items())])
+            text += ": " + comma_list([f"{n:,} as “{name}”" for name, n in sorted(counts.items())])
         self.note.show_text(" ".join([f"{text}.", *predictions.warnings]))
 
     def _save(self) -> None:

@@ -11,8 +11,8 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.watch import Progress
-from marginlab.solver.basics.words import without_options
+from marginlab.solver.basics.progress import Progress
+from marginlab.solver.basics.user_text import without_option_hints
 
 Receiver = Callable[[Any], object]
 """What a job's result is given to."""
@@ -30,7 +30,7 @@ class ReportedTask(Task):
         """Run the job in place of any earlier one. Unless it is `quick`, the worker does it."""
         self._then = then
         self.cancel()
-        self.start(partial(without_options, job), try_on_gui_thread=quick)
+        self.start(partial(without_option_hints, job), try_on_gui_thread=quick)
 
 
 def run_with_progress_bar(
@@ -76,7 +76,7 @@ class JobReport(QPlainTextEdit):
 
     def start(self, job: Job, text: str, quick: bool) -> None:
         self.show_text(text, ready=False)
-        self.task.start(partial(without_options, job), try_on_gui_thread=quick)
+        self.task.start(partial(without_option_hints, job), try_on_gui_thread=quick)
 
     def refuse(self, reason: str) -> None:
         self.show_text(f"⚠ {reason}", ready=False)

@@ -17,7 +17,7 @@ from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.printing import KeyEntry, Picture, PrintedSlide
 from marginlab.solver.lessons.slide_text import SlideText
-from marginlab.solver.text.markup import bold, escaped
+from marginlab.solver.text.markup import bold_markdown, escape_markdown
 
 from .slide_pictures import paint_picture
 
@@ -85,7 +85,7 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
             place = str(lesson.number_at(slide.index))
             yield _slide_page(
-                lesson, place, [Entry(EntryRole.TITLE, bold(title)), *entries], picture
+                lesson, place, [Entry(EntryRole.TITLE, bold_markdown(title)), *entries], picture
             )
             entries, picture = [], None
 
@@ -110,7 +110,7 @@ class _Page:
 
 
 def _paint_title(text: str, has_key: bool, painter: QPainter, box: QRectF) -> None:
-    box, title = box.adjusted(130, 0, -130, 0), RichText(bold(text), 56, LIGHT.ink)
+    box, title = box.adjusted(130, 0, -130, 0), RichText(bold_markdown(text), 56, LIGHT.ink)
     middle = box.center().y() + 30
     title.paint(painter, box.translated(0, middle - 24 - title.height(box.width())))
     painter.fillRect(QRectF(box.left(), middle, box.width(), 4), LIGHT.positive)
@@ -146,4 +146,4 @@ def _slide_page(lesson: Lesson, place: str, entries: list[Entry], picture: Pictu
 
 
 def _numbered(number: str, title: str) -> str:
-    return f"{bold(number)}\u2003{escaped(' '.join(title.split()))}"
+    return f"{bold_markdown(number)}\u2003{escape_markdown(' '.join(title.split()))}"

@@ -19,7 +19,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import Cancelled, Progress, watching
+from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener
 
 from .worker import READY, Request, Response, serve
 
@@ -101,7 +101,7 @@ def _run_within(job: Job, budget: float) -> Response | None:
             raise Cancelled
 
     try:
-        with watching(watcher):
+        with progress_listener(watcher):
             return Response(job())
     except Cancelled:
         return None

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import Cancelled, Progress, watching
+from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener
 
 READY = "ready"
 GRACE = 0.15
@@ -57,7 +57,7 @@ def _run(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
             pipe.send(progress._replace(text=f"{progress.text} ({now - began:.1f} s)"))
 
     try:
-        with watching(watcher):
+        with progress_listener(watcher):
             return Response(request.job())
     except (Cancelled, InputError) as error:
         return Response(error=error)

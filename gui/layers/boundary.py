@@ -1,5 +1,5 @@
 """Draws the decision boundary, its margins and the tinted decision regions on the plot. Each
-`paint` reads a `Frame` (the data, settings and solution), and returns legend entries (`Key`s)."""
+`paint` reads a `Frame` (the data, settings and solution), and returns `LegendRow`s."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -12,9 +12,9 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
 
 from . import marks
-from .heat_map import SHADINGS
-from .layer import Key, Layer, line_key, swatch_key
-from .overlay import noting_slice, noting_unproved, stale_key, stale_pen
+from .heat_map import SHADING_OVERLAYS
+from .helpers import stale_pen, stale_row, with_slice_note, with_unproved_note
+from .layer import Layer, LegendRow, line_row, swatch_row
 from .points import selection_reach
 from .tube import graph_of, stroke_graph
 
@@ -26,13 +26,13 @@ _ALL, _LABEL = Display(), "boundary f = 0"
 class Regions(Layer):
     """Tints the two decision regions, and shades the region between the margins."""
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         optimum, f, display = frame.drawn, frame.f, frame.scene.display
         if frame.step:
             f = frame.step.boundary and frame.projection.seen(frame.step.boundary)
-            tinted = f and not (display.overlays & SHADINGS or frame.overview)
+            tinted = f and not (display.overlays & SHADING_OVERLAYS or frame.overview)
             return paint_regions(canvas, f, display) if f and tinted else []
-        if not (optimum and f) or display.overlays & SHADINGS:  # a tint would falsify them
+        if not (optimum and f) or display.overlays & SHADING_OVERLAYS:  # a tint would falsify them
             return []
         if not frame.scene.data.task.has_labels:
             return _paint_inside(canvas, f, display) if optimum.norm else []
@@ -44,16 +44,16 @@ class Regions(Layer):
         return []
 
 
-def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[Key]:
+def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[LegendRow]:
     """The region in which a one-class SVM takes a point for an inlier."""
     theme = canvas.theme
     if display.shows(Part.SHADING):
         canvas.positive_side(f, theme.tint(theme.positive, 1.5 * TINT))
     swatch = theme.tint(theme.positive, 3 * TINT)
-    return [swatch_key(canvas, "inliers, f ≥ 0", swatch, part=Part.SHADING)]
+    return [swatch_row(canvas, "inliers, f ≥ 0", swatch, part=Part.SHADING)]
 
 
-def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key]:
+def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[LegendRow]:
     theme, tinted, with_margins = (
         canvas.theme,
         display.shows(Part.SHADING),
@@ -62,13 +62,13 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
     negative, positive = (theme.tint(colour, TINT) for colour in canvas.sides)
     shade = faded(theme.ink, 0.06)
     swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sides)
-    keys = [swatch_key(canvas, "prediction", *swatches, part=Part.SHADING)]
+    keys = [swatch_row(canvas, "prediction", *swatches, part=Part.SHADING)]
     found = None if is_straight(f) else canvas.contours(f)
     if tinted:
         if found and (found.undefined or found.undecided):
             canvas.flood(found.decided, negative)
             why = "Φ is undefined" if found.undefined else "f is 0, to rounding"
-            keys.append(Key(f"no tint: {why}"))
+            keys.append(LegendRow(f"no tint: {why}"))
         else:
             canvas.painter.fillRect(canvas.viewport.rect, negative)
         canvas.positive_side(f, positive)
@@ -81,59 +81,59 @@ def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[Key
 
 def paint_lines(
     canvas: Canvas, f: Drawn, display: Display = _ALL, margins: bool = True, label: str = _LABEL
-) -> list[Key]:
+) -> list[LegendRow]:
     pen = canvas.pen(canvas.theme.ink, 2.4)
     if margins and display.shows(Part.MARGINS):
         for level in (-1, 1):
             canvas.level(f, level, canvas.pen(canvas.side(level), 1.5, DASHED))
     if display.shows(Part.BOUNDARY):
         canvas.level(f, 0, pen)
-    keys = [line_key(canvas, label, pen, Part.BOUNDARY)]
+    keys = [line_row(canvas, label, pen, Part.BOUNDARY)]
     if margins:
         dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
-        keys.append(line_key(canvas, "margins f = ±1", dashes, Part.MARGINS))
+        keys.append(line_row(canvas, "margins f = ±1", dashes, Part.MARGINS))
     return keys
 
 
 class BoundaryLines(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if frame.overview or frame.concealed or frame.scene.data.task.has_targets:
             return []
         if frame.stale and (old := frame.stale.answer) and old.norm:
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
             if fits and (before := frame.projection.seen(old.boundary)):
                 canvas.level(before, 0, stale_pen(canvas))
-            return [stale_key(canvas)]
+            return [stale_row(canvas)]
         if not (frame.drawn and frame.f):
             return []
         if frame.drawn.norm == 0:
-            return [Key("w = 0: no boundary")] if frame.shows(Part.BOUNDARY) else []
+            return [LegendRow("w = 0: no boundary")] if frame.shows(Part.BOUNDARY) else []
         if frame.step:  # only as the goal, so that the step's own boundary stands out
             if not (frame.optimum and frame.shows(Part.BOUNDARY)):
                 return []
             canvas.level(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
-            return [line_key(canvas, "certified optimum", pen)]
-        label = noting_unproved(frame, _LABEL)
+            return [line_row(canvas, "certified optimum", pen)]
+        label = with_unproved_note(frame, _LABEL)
         keys = paint_lines(canvas, frame.f, frame.scene.display, bool(frame.drawn.levels), label)
         if frame.number_line and frame.shows(Part.BOUNDARY, Part.F):
             keys.append(_paint_graph(canvas, frame.f))
         return keys
 
 
-def _paint_graph(canvas: Canvas, f: Drawn) -> Key:
+def _paint_graph(canvas: Canvas, f: Drawn) -> LegendRow:
     """Draw the graph of f, for data with one feature, where the vertical axis is free."""
     view, pen = canvas.viewport.view, canvas.pen(canvas.theme.muted, 1.5)
     xs = np.linspace(view.left, view.right, 300)
     graph = np.column_stack([xs, f(np.column_stack([xs, 0 * xs]))])
     defined = np.isfinite(graph[1:, 1] + graph[:-1, 1])
     canvas.segments(graph[:-1][defined], graph[1:][defined], pen)
-    return line_key(canvas, "the graph of f", pen)
+    return line_row(canvas, "the graph of f", pen)
 
 
 class SketchLines(Layer):
     """Draws the frame's `Sketch`: a boundary that is not the answer, and its marked points."""
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (sketch := frame.sketch) is None:
             return []
         pen, label = canvas.pen(canvas.theme.accent, 2.4), sketch.label
@@ -143,17 +143,19 @@ class SketchLines(Layer):
         elif sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
             dots = canvas.pen(canvas.theme.accent, 1.2, DOTTED)
             canvas.boundary(f, pen, dots if sketch.margins else None)
-            label = noting_slice(frame, sketch.boundary, label)
+            label = with_slice_note(frame, sketch.boundary, label)
         elif sketch.boundary:
             label = f"{label}: choose two features to see its boundary"
-        keys, X = [line_key(canvas, label, pen)], frame.X[list(sketch.rows)]
+        keys, X = [line_row(canvas, label, pen)], frame.X[list(sketch.rows)]
         reach = selection_reach(canvas, frame)
         if sketch.step and len(X) > _MOST_ARROWS:
             halo = canvas.pen(canvas.theme.tint(canvas.theme.accent, 0.45), 2 * reach - 6)
             halo.setCapStyle(Qt.PenCapStyle.RoundCap)
             canvas.dots(X, halo)
-            return [*keys, swatch_key(canvas, "in use at this step", halo.color())]
-        marks.put(canvas, marks.pointed_out, X, reach + 4 * canvas.scale)
+            return [*keys, swatch_row(canvas, "in use at this step", halo.color())]
+        marks.draw_on_points(canvas, marks.arrowhead, X, reach + 4 * canvas.scale)
         if sketch.step and len(X):
-            keys.append(Key("in use at this step", marks.symbol(canvas, marks.pointed_out, -8)))
+            keys.append(
+                LegendRow("in use at this step", marks.for_legend(canvas, marks.arrowhead, -8))
+            )
         return keys

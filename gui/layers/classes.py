@@ -12,8 +12,8 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.regions import TIED, Regions, region_tracer
 
 from .boundary import TINT
-from .layer import Key, Layer, line_key, swatch_key
-from .overlay import stale_key, stale_pen
+from .helpers import stale_pen, stale_row
+from .layer import Layer, LegendRow, line_row, swatch_row
 
 _CELLS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
 _MOST_VALUES = 2_000_000  # of all the problems' f together
@@ -59,7 +59,7 @@ class ClassRegions(Layer):
         if borders := [border for _, border in self._regions.values()][1:]:
             canvas.stroke(sum(borders[1:], borders[0]), pen)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not frame.overview or frame.solid:
             return []
         if trained := frame.trained:
@@ -75,8 +75,8 @@ class ClassRegions(Layer):
             ):
                 if frame.shows(Part.BOUNDARY):
                     self._stroke_borders(canvas, stale_pen(canvas))
-                return [stale_key(canvas)]
-            return [Key("drawing the regions…" if trained else "solving…")]
+                return [stale_row(canvas)]
+            return [LegendRow("drawing the regions…" if trained else "solving…")]
 
         pen = canvas.pen(theme.ink, 1.6)
         hatch = QBrush(theme.tint(theme.ink, 0.5), Qt.BrushStyle.BDiagPattern)
@@ -92,9 +92,9 @@ class ClassRegions(Layer):
             self._stroke_borders(canvas, pen)
         tints = (theme.tint(class_colour(theme, code), 3 * TINT) for code in range(3))
         keys = [
-            line_key(canvas, "boundaries", pen, Part.BOUNDARY),
-            swatch_key(canvas, "prediction", *tints, part=Part.SHADING),
+            line_row(canvas, "boundaries", pen, Part.BOUNDARY),
+            swatch_row(canvas, "prediction", *tints, part=Part.SHADING),
         ]
         if TIED in self._regions and frame.shows(Part.SHADING):
-            keys.append(swatch_key(canvas, "tied vote", hatch, part=Part.SHADING))
+            keys.append(swatch_row(canvas, "tied vote", hatch, part=Part.SHADING))
         return keys

@@ -14,25 +14,33 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import farthest, perpendiculars
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
-from .layer import Key, Layer, line_key
-from .overlay import LARGE, MEDIUM, along, roomiest, visible, without_optimum, your_line
+from .helpers import (
+    LARGE_FONT,
+    MEDIUM_FONT,
+    least_crowded,
+    places_along,
+    users_line,
+    visible_points,
+    why_no_optimum,
+)
+from .layer import Layer, LegendRow, line_row
 
-_MOST = 3
-_SHORTEST = 24  # pixels: a shorter w would be all arrowhead
+_MAX_MEASURED = 3
+_MIN_ARROW_LENGTH = 24  # pixels: a shorter w would be all arrowhead
 
 
-class Distance(Layer):
+class DistanceAndW(Layer):
     name = "distance"
     title = "&Distance and w"
     key = "4"
     tip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
     needs = (CLASSES, LINEAR, PLANE)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         X, best = frame.X, frame.optimum if frame.optimum and frame.optimum.norm else None
-        line = Hyperplane(best.w, best.b) if best and best.w is not None else your_line(frame)
+        line = Hyperplane(best.w, best.b) if best and best.w is not None else users_line(frame)
         if line is None or not line.weights.any():
-            return without_optimum(frame)
+            return why_no_optimum(frame)
 
         def number(value: float, part: Part) -> str:
             return frame.number_text(value, part) if best else frame.number_text(value)
@@ -43,48 +51,50 @@ class Distance(Layer):
         label = f"w = ({weights})" if best else f"your w = ({weights})"
         if not _paint_w(canvas, line, X):
             label = f"{label}, not to scale"
-        keys = [line_key(canvas, label, canvas.pen(canvas.theme.good, 3))]
+        keys = [line_row(canvas, label, canvas.pen(canvas.theme.good, 3))]
 
-        rows = frame.selected_points[:_MOST]
+        rows = frame.selected_points[:_MAX_MEASURED]
         if not len(rows):
             seen = canvas.viewport.sees(canvas.viewport.to_pixels(X))
-            seen = (seen & visible(frame)).nonzero()[0]
+            seen = (seen & visible_points(frame)).nonzero()[0]
             rows = seen[farthest(line, X[seen])]
         found = perpendiculars(line, X[rows])
         assert found
-        keys.append(line_key(canvas, "distance = |w·x + b| / ‖w‖", pen))
+        keys.append(line_row(canvas, "distance = |w·x + b| / ‖w‖", pen))
         for row, point, foot, signed in zip(
             rows, found.points, found.feet, found.distances, strict=True
         ):
             distance = abs(best.margins[row] / norm if best else signed)  # free of rounding
             canvas.segments(point, foot, pen)
-            _right_angle(canvas, foot, point - foot, pen)
+            _paint_right_angle(canvas, foot, point - foot, pen)
             text = number(distance, Part.F)
-            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), text, colour, LARGE, 4)
+            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), text, colour, LARGE_FONT, 4)
             sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {text}"
-            keys.append(Key(f"point {frame.number(row)}: {sum_}"))
+            keys.append(LegendRow(f"point {frame.number(row)}: {sum_}"))
         if not len(frame.selection):
-            keys.append(Key("select a point to measure it", hint=True))
+            keys.append(LegendRow("select a point to measure it", hint=True))
         return keys
 
 
 def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> bool:
     """Draw w. Returns False if the arrow cannot have its true length."""
     viewport, green = canvas.viewport, canvas.theme.good
-    if (feet := along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))) is None:
+    if (
+        feet := places_along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))
+    ) is None:
         return True
     length = math.hypot(*(line.weights / viewport.unit))
     longest = 0.5 * min(viewport.rect.width(), viewport.rect.height())
-    drawn = min(max(length, _SHORTEST * canvas.scale), longest)
+    drawn = min(max(length, _MIN_ARROW_LENGTH * canvas.scale), longest)
     arrow = line.weights * (drawn / length)
-    foot = feet[roomiest(feet[:, None] + np.outer((0.35, 0.7, 1), arrow), X, viewport)]
+    foot = feet[least_crowded(feet[:, None] + np.outer((0.35, 0.7, 1), arrow), X, viewport)]
     canvas.arrow(foot, foot + arrow, canvas.pen(green, 3))
-    _right_angle(canvas, foot, arrow, canvas.pen(green))
-    canvas.tag(foot + arrow, "w", green, MEDIUM, away=3)
+    _paint_right_angle(canvas, foot, arrow, canvas.pen(green))
+    canvas.tag(foot + arrow, "w", green, MEDIUM_FONT, away=3)
     return drawn == length
 
 
-def _right_angle(canvas: Canvas, corner: Floats, arm: Floats, pen: QPen) -> None:
+def _paint_right_angle(canvas: Canvas, corner: Floats, arm: Floats, pen: QPen) -> None:
     if (length := math.hypot(*(arm / canvas.viewport.unit))) > 14 * canvas.scale:
         out = arm * (9 * canvas.scale / length)
         side = out[::-1] * (-1, 1)

@@ -12,11 +12,11 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import forces
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE
 
-from .layer import Key, Layer, line_key
-from .overlay import LARGE, MEDIUM, without_optimum
+from .helpers import LARGE_FONT, MEDIUM_FONT, why_no_optimum
+from .layer import Layer, LegendRow, line_row
 
-_MOST_ARROWS, _MOST_LABELLED = 40, 8
-_LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
+_MAX_ARROWS, _MAX_LABELLED = 40, 8
+_ARROW_LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows the margin
 
 
 class ForceArrows(Layer):
@@ -26,33 +26,37 @@ class ForceArrows(Layer):
     tip = "Draw each Lagrange multiplier α as a force on the margin. The forces balance"
     needs = (CLASSES, LINEAR, PLANE, BIAS)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         best, theme = frame.optimum, canvas.theme
         if not (best and best.w is not None and (found := forces(best))):
-            return without_optimum(frame)
+            return why_no_optimum(frame)
         margin = math.hypot(*(best.w / canvas.viewport.unit)) / best.norm**2  # in pixels
-        strongest = np.clip(0.9 * margin, *np.multiply(_LENGTHS, canvas.scale)) / margin / best.norm
+        strongest = (
+            np.clip(0.9 * margin, *np.multiply(_ARROW_LENGTHS, canvas.scale)) / margin / best.norm
+        )
         arrows = found.vectors * (strongest / best.alpha.max())
         count = len(found.rows)
         for index in (
-            np.linspace(0, count - 1, min(count, _MOST_ARROWS)).round().astype(int).tolist()
+            np.linspace(0, count - 1, min(count, _MAX_ARROWS)).round().astype(int).tolist()
         ):
             row, place, arrow = found.rows[index], found.places[index], arrows[index]
             colour = canvas.side(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
-            if count <= _MOST_LABELLED:
+            if count <= _MAX_LABELLED:
                 alpha = frame.number_text(show(best.alpha[row], frame.fractions), Part.ALPHA)
                 text = f"α{subscript(frame.number(row))} = {alpha}"
-                canvas.tag(place + arrow, text, colour, LARGE if count <= 4 else MEDIUM, away=3)
+                canvas.tag(
+                    place + arrow, text, colour, LARGE_FONT if count <= 4 else MEDIUM_FONT, away=3
+                )
         plus, minus = (frame.number_text(total, Part.ALPHA) for total in found.totals)
         force = frame.number_text(show(math.hypot(*found.net_force)))
         keys = [
-            line_key(canvas, "force on the margin, of size α", canvas.pen(theme.muted, 3)),
-            Key(f"Σα: {plus} from +1, {minus} from −1"),
-            Key(f"net force {force}, net torque {frame.number_text(show(found.net_torque))}"),
+            line_row(canvas, "force on the margin, of size α", canvas.pen(theme.muted, 3)),
+            LegendRow(f"Σα: {plus} from +1, {minus} from −1"),
+            LegendRow(f"net force {force}, net torque {frame.number_text(show(found.net_torque))}"),
         ]
         return (
-            [*keys, Key(f"{_MOST_ARROWS} of {count:,} forces drawn")]
-            if count > _MOST_ARROWS
+            [*keys, LegendRow(f"{_MAX_ARROWS} of {count:,} forces drawn")]
+            if count > _MAX_ARROWS
             else keys
         )

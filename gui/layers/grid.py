@@ -12,7 +12,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import Part
 
-from .layer import Key, Layer
+from .layer import Layer, LegendRow
 
 
 class GridLines(Layer):
@@ -20,7 +20,7 @@ class GridLines(Layer):
         self._of: object = None
         self._lines: dict[float, list[QLineF]] = {}
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (of := (canvas.viewport, canvas.scale)) != self._of:
             self._of, self._lines = of, _lines_by_opacity(*of)
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

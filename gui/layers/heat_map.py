@@ -12,21 +12,21 @@ from marginlab.gui.drawing.colour_map import shaded
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.learning.probability import Platt, platt_scaling
+from marginlab.solver.learning.probability import PlattSigmoid, platt_scaling
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.sampling import sampled
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.study.needs import CLASSES, one_of_kinds
 
-from .layer import Key, Layer, or_reason
-from .overlay import without_optimum
+from .helpers import why_no_optimum
+from .layer import Layer, LegendRow, result_or_message
 
-_FULL = 2
+_DEEPEST_F = 2
 """The |f| of the deepest colour. It is fixed, so that colours keep their meaning in a drag."""
-_DEPTH = 0.55  # any deeper, and the points would sink into it
+_COLOUR_DEPTH = 0.55  # any deeper, and the points would sink into it
 
 
 class HeatMap(Layer):
@@ -38,8 +38,8 @@ class HeatMap(Layer):
         one_of_kinds("c-svc", "nu-svc", "one-class", reason="This needs a decision boundary."),
     )
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        return _shade(canvas, frame, None, f"f, from −{_FULL} to +{_FULL}")
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
+        return _paint_heat_map(canvas, frame, None, f"f, from −{_DEEPEST_F} to +{_DEEPEST_F}")
 
 
 class ProbabilityShading(Layer):
@@ -51,42 +51,48 @@ class ProbabilityShading(Layer):
     def job(self, frame: Frame) -> Job | None:
         scene = frame.scene
         pair = scene.class_pair
-        return partial(_fitted, scene.data, scene.model, pair.positive, pair.negative)
+        return partial(_fit_sigmoid, scene.data, scene.model, pair.positive, pair.negative)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
-        if frame.drawn and not isinstance(self.result, Platt):
-            return [Key(self.result or "fitting…")]
-        return _shade(canvas, frame, self.result, "P(y = +1), from 0 to 1")
-
-
-SHADINGS = frozenset({HeatMap.name, ProbabilityShading.name})
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
+        if frame.drawn and not isinstance(self.result, PlattSigmoid):
+            return [LegendRow(self.result or "fitting…")]
+        return _paint_heat_map(canvas, frame, self.result, "P(y = +1), from 0 to 1")
 
 
-def _fitted(data: Data, model: Model, positive: int, negative: int | None) -> object:
+SHADING_OVERLAYS = frozenset({HeatMap.name, ProbabilityShading.name})
+
+
+def _fit_sigmoid(data: Data, model: Model, positive: int, negative: int | None) -> object:
     """Platt's sigmoid. The pair comes as two numbers, so that `same_job` knows it after an edit."""
-    return or_reason(platt_scaling, data, model, ClassPair(positive, negative))
+    return result_or_message(platt_scaling, data, model, ClassPair(positive, negative))
 
 
-def _shade(canvas: Canvas, frame: Frame, platt: Platt | None, scale: str) -> list[Key]:
+def _paint_heat_map(
+    canvas: Canvas, frame: Frame, platt: PlattSigmoid | None, scale: str
+) -> list[LegendRow]:
     if frame.f is None:
-        return [Key("choose two features to see it")] if frame.drawn else without_optimum(frame)
+        return (
+            [LegendRow("choose two features to see it")] if frame.drawn else why_no_optimum(frame)
+        )
     rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
     size = int(rect.width() / cell) + 2, int(rect.height() / cell) + 2
-    canvas.image(rect, _heat(frame.f, platt, canvas.viewport.view, size, theme, canvas.sides))
+    canvas.image(
+        rect, _heat_map_image(frame.f, platt, canvas.viewport.view, size, theme, canvas.sides)
+    )
 
     def draw_scale(at: QPointF) -> None:
         box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
         box.moveCenter(at)
-        canvas.image(box, shaded(np.linspace(-1, 1, 24)[None], theme, *canvas.sides, _DEPTH))
+        canvas.image(box, shaded(np.linspace(-1, 1, 24)[None], theme, *canvas.sides, _COLOUR_DEPTH))
 
-    return [Key(scale, draw_scale)]
+    return [LegendRow(scale, draw_scale)]
 
 
 @lru_cache(maxsize=2)
-def _heat(
+def _heat_map_image(
     f: Drawn,
-    platt: Platt | None,
-    view: View,
+    platt: PlattSigmoid | None,
+    view: ViewRange,
     size: tuple[int, int],
     theme: Theme,
     sides: tuple[str, str],
@@ -94,5 +100,7 @@ def _heat(
     """Each pixel shows f at its centre, or the probability that `platt` makes of it."""
     xs = np.linspace(view.left, view.right, 2 * size[0] + 1)[1::2]
     ys = np.linspace(view.bottom, view.top, 2 * size[1] + 1)[1::2]
-    values = sampled(f, xs, ys)[::-1]
-    return shaded(2 * platt(values) - 1 if platt else values / _FULL, theme, *sides, _DEPTH)
+    values = evaluate_on_grid(f, xs, ys)[::-1]
+    return shaded(
+        2 * platt(values) - 1 if platt else values / _DEEPEST_F, theme, *sides, _COLOUR_DEPTH
+    )

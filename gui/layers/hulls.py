@@ -14,10 +14,10 @@ from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, first_unmet
 
 from . import marks
-from .layer import Key, Layer, line_key
-from .overlay import LARGE, MEDIUM, without_optimum
+from .helpers import LARGE_FONT, MEDIUM_FONT, why_no_optimum
+from .layer import Layer, LegendRow, line_row
 
-_WITNESSES = {
+_WITNESS_LABELS = {
     (True, True): "points whose hulls meet",
     (True, False): "points whose hulls meet in feature space",
     (False, True): "points that b = 0 cannot separate",
@@ -26,44 +26,44 @@ _WITNESSES = {
 """By whether there is a bias, and whether the kernel is linear."""
 
 
-def _paint_hulls(canvas: Canvas, found: Hulls) -> Key:
+def _paint_hulls(canvas: Canvas, found: Hulls) -> LegendRow:
     for label, corners in ((1, found.positive), (-1, found.negative)):
         colour = canvas.side(label)
         canvas.shape(corners, canvas.pen(colour), faded(colour, 0.14))
-    return line_key(canvas, "convex hulls", canvas.pen(canvas.theme.muted))
+    return line_row(canvas, "convex hulls", canvas.pen(canvas.theme.muted))
 
 
-def _paint_shared(canvas: Canvas, place: Floats) -> None:
-    marks.put(canvas, marks.overlap, place, 19 * canvas.scale)
-    canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM, away=19)
+def _paint_shared_point(canvas: Canvas, place: Floats) -> None:
+    marks.draw_on_points(canvas, marks.star, place, 19 * canvas.scale)
+    canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM_FONT, away=19)
 
 
 def _witness(frame: Frame) -> Witness | None:
     return None if frame.overview or not frame.solution else frame.solution.witness
 
 
-def _hulls_are_seen(frame: Frame) -> bool:
+def _can_draw_hulls(frame: Frame) -> bool:
     return first_unmet(frame.scene, (LINEAR, PLANE, BIAS)) is None
 
 
-class HullsMeet(Layer):
+class InseparabilityProof(Layer):
     """Shows why a hard margin is impossible."""
 
     def job(self, frame: Frame) -> Job | None:
-        meet = _witness(frame) and _hulls_are_seen(frame)
+        meet = _witness(frame) and _can_draw_hulls(frame)
         return partial(Hulls, frame.X, frame.y) if meet else None
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not ((witness := _witness(frame)) and frame.shows(Part.STATUS)):
             return []
-        if _hulls_are_seen(frame):
+        if _can_draw_hulls(frame):
             keys = [_paint_hulls(canvas, self.result)] if self.result else []
             if witness.point is not None:
-                _paint_shared(canvas, witness.point)
+                _paint_shared_point(canvas, witness.point)
             return keys
-        marks.put(canvas, marks.overlap, frame.X[witness.rows], 15 * canvas.scale)
-        text = _WITNESSES[frame.scene.model.bias, frame.scene.model.kernel.linear]
-        return [Key(text, marks.symbol(canvas, marks.overlap, 8))]
+        marks.draw_on_points(canvas, marks.star, frame.X[witness.rows], 15 * canvas.scale)
+        text = _WITNESS_LABELS[frame.scene.model.bias, frame.scene.model.kernel.linear]
+        return [LegendRow(text, marks.for_legend(canvas, marks.star, 8))]
 
 
 class ConvexHulls(Layer):
@@ -76,25 +76,25 @@ class ConvexHulls(Layer):
     def job(self, frame: Frame) -> Job | None:
         return partial(Hulls, frame.X, frame.y)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: Hulls | None = self.result
-        if _witness(frame) and frame.shows(Part.STATUS):  # `HullsMeet` has drawn them
-            return [Key("the hulls meet: no shortest segment")]
+        if _witness(frame) and frame.shows(Part.STATUS):  # `InseparabilityProof` has drawn them
+            return [LegendRow("the hulls meet: no shortest segment")]
         if found is None:
-            return [Key("convex hulls: working…")]
+            return [LegendRow("convex hulls: working…")]
         keys = [_paint_hulls(canvas, found)]
         if found.shared is not None:
-            _paint_shared(canvas, found.shared)
-            star = marks.symbol(canvas, marks.overlap, 8)
-            return [*keys, Key("in both hulls: not separable", star)]
+            _paint_shared_point(canvas, found.shared)
+            star = marks.for_legend(canvas, marks.star, 8)
+            return [*keys, LegendRow("in both hulls: not separable", star)]
         if found.bridge is None or found.distance is None:
             return keys
         if frame.concealed:
-            return keys + without_optimum(frame, "shortest segment")
+            return keys + why_no_optimum(frame, "shortest segment")
         colour, length = canvas.theme.good, frame.number_text(found.distance, Part.WIDTH)
         pen = canvas.pen(colour, 3.5)
         canvas.segments(found.bridge[0], found.bridge[1], pen)
         canvas.rings(found.bridge, 3.5, pen, colour)
-        canvas.tag(found.bridge.mean(axis=0), length, colour, LARGE)
-        keys.append(line_key(canvas, f"shortest segment {length}", pen))
-        return [*keys, Key("= the hard margin’s width")]
+        canvas.tag(found.bridge.mean(axis=0), length, colour, LARGE_FONT)
+        keys.append(line_row(canvas, f"shortest segment {length}", pen))
+        return [*keys, LegendRow("= the hard margin’s width")]

@@ -9,21 +9,21 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.ink import Label
+from marginlab.solver.scene.ink import TextLabel
 from marginlab.solver.scene.scene import Scene
 
-from .layer import Handle, Key, Layer
+from .layer import DragHandle, Layer, LegendRow
 
-TYPE = 18
-_FAR = 5000  # pixels beyond the view; a stroke that reaches farther must be cut to it
+NOTE_FONT_SIZE = 18
+_MAX_OVERHANG = 5000  # pixels beyond the view; a stroke that reaches farther must be cut to it
 
 
-class Ink(Layer):
+class InkLayer(Layer):
     def __init__(self) -> None:
-        self._boxes: dict[Label, QRectF] = {}
+        self._boxes: dict[TextLabel, QRectF] = {}
         """Where each label was last seen on the screen."""
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         display, viewport, boxes = frame.scene.display, canvas.viewport, {}
         pen = canvas.pen(canvas.theme.accent, 3)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -31,12 +31,12 @@ class Ink(Layer):
             places = np.array(stroke.places)
             if len(places) == 1:
                 canvas.rings(places, 1, pen, pen.color())
-            elif viewport.sees(viewport.to_pixels(places), _FAR).all():
+            elif viewport.sees(viewport.to_pixels(places), _MAX_OVERHANG).all():
                 canvas.curve(places, pen)
             else:
                 canvas.segments(places[:-1], places[1:], pen)
         for note in filter(frame.scene.sees, display.notes):
-            metrics, pixel = canvas.use_font(TYPE, bold=True), viewport.to_pixels(note.at)
+            metrics, pixel = canvas.use_font(NOTE_FONT_SIZE, bold=True), viewport.to_pixels(note.at)
             width, height = metrics.horizontalAdvance(note.text) + 8, metrics.height()
             if viewport.sees(pixel[None], width)[0]:
                 box = boxes[note] = QRectF(pixel[0], pixel[1] - height / 2, width, height)
@@ -47,11 +47,11 @@ class Ink(Layer):
             self._boxes = boxes
         return []
 
-    def note_at(self, scene: Scene, pixel: Floats) -> Label | None:
+    def note_at(self, scene: Scene, pixel: Floats) -> TextLabel | None:
         notes = (note for note in reversed(scene.display.notes) if note in self._boxes)
         return next((note for note in notes if self._boxes[note].contains(QPointF(*pixel))), None)
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
+    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         if (note := self.note_at(frame.scene, pixel)) is None:
             return None
         notes, hold = frame.scene.display.notes, note.at - viewport.to_plane(pixel)
@@ -61,4 +61,4 @@ class Ink(Layer):
             moved = (replace(note, at=(x, y)) if each is note else each for each in notes)
             return scene.but(notes=tuple(moved))
 
-        return Handle("Move label", move)
+        return DragHandle("Move label", move)

@@ -1,5 +1,5 @@
 """`Layer`, the base class of each thing that the plot draws, such as the points or the boundary. It
-paints a `Frame` (the data, settings and solution), and returns `Key`s: its legend entries."""
+paints a `Frame` (the data, settings and solution), and returns its rows of the legend."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from marginlab.solver.study.needs import Need, first_unmet
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendRow:
     """One line of the legend. `draw` paints its symbol around a pixel.
 
     It is called after the layer's turn, so it must ask the canvas for the painter again.
@@ -36,26 +36,26 @@ class Key:
     """Whether it is a tip about using the mouse, which exported figures leave out."""
 
 
-def line_key(canvas: Canvas, text: str, pen: QPen, part: str = "") -> Key:
+def line_row(canvas: Canvas, text: str, pen: QPen, part: str = "") -> LegendRow:
     def draw(at: QPointF) -> None:
         reach = QPointF(11 * canvas.scale, 0)
         canvas.painter.setPen(pen)
         canvas.painter.drawLine(QLineF(at - reach, at + reach))
 
-    return Key(text, draw, part)
+    return LegendRow(text, draw, part)
 
 
-def swatch_key(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "") -> Key:
+def swatch_row(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "") -> LegendRow:
     def draw(at: QPointF) -> None:
         s, width = canvas.scale, 22 * canvas.scale / len(fills)
         for index, fill in enumerate(fills):
             box = QRectF(at.x() - 11 * s + index * width, at.y() - 6 * s, width, 12 * s)
             canvas.painter.fillRect(box, fill)
 
-    return Key(text, draw, part)
+    return LegendRow(text, draw, part)
 
 
-def or_reason(compute: Callable[..., object], *arguments: object) -> object:
+def result_or_message(compute: Callable[..., object], *arguments: object) -> object:
     """Returns `compute(*arguments)`, or the message of the InputError that it raises."""
     try:
         return compute(*arguments)
@@ -64,7 +64,7 @@ def or_reason(compute: Callable[..., object], *arguments: object) -> object:
 
 
 @dataclass(frozen=True)
-class Handle:
+class DragHandle:
     """A part of a layer that the mouse can drag. `label` names the edit in the Undo menu."""
 
     label: str
@@ -104,10 +104,10 @@ class Layer:
         """Work that may be too slow for `paint`. It is asked for again after each edit."""
         return None
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         """Draw, and return this layer's lines of the legend."""
         raise NotImplementedError
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
+    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         """The handle under the mouse, if there is one. Points are offered the mouse first."""
         return None

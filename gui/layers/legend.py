@@ -1,4 +1,5 @@
-"""Lays out and paints the plot's legend. A click on an entry (a `Key`) hides or reveals its item.
+"""Lays out and paints the plot's legend. A click on an entry (a `LegendRow`) hides or reveals its
+item.
 
 Entries that have no room go on further pages, which a click turns.
 """
@@ -14,15 +15,15 @@ from marginlab.gui.drawing.cached_picture import CachedPicture
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.solver.scene.display import Display
 
-from .layer import Key
+from .layer import LegendRow
 
-Groups = list[list[Key]]
+Groups = list[list[LegendRow]]
 """The keys that every plot has, and then those of each overlay under its heading."""
 
 COLUMNS, ROW = (214, 290), 19
 """In pixels: the least and most width beside the plot, and the height of a line above it."""
 MOST_ROWS = 2
-NEXT_PAGE = Key("more", hint=True)
+NEXT_PAGE = LegendRow("more", hint=True)
 _SIZES = (13, 12, 11)  # of the type, tried in turn
 _SYMBOL, _GAP, _PAGER_WIDTH = 27, 10, 50  # pixels
 _MOST_WRAPPED, _LONG_GROUP = 3, 14
@@ -32,7 +33,7 @@ _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 @dataclass(frozen=True)
 class _Entry:
-    key: Key
+    key: LegendRow
     text: str
     box: QRectF
     """From the legend's top left corner."""
@@ -41,14 +42,14 @@ class _Entry:
 class Legend:
     def __init__(self) -> None:
         self.area, self.beside = QRectF(), True
-        self.hovered: Key | None = None
+        self.hovered: LegendRow | None = None
         self.page = 0
         self.wanted = 0.0
         """The height in pixels that it asks for above the plot."""
         self._entries: list[_Entry] = []
         self._picture = CachedPicture()
 
-    def switch_at(self, pixel: QPointF) -> Key | None:
+    def switch_at(self, pixel: QPointF) -> LegendRow | None:
         """Returns the key at this place, if a click on it does something."""
         at = pixel - self.area.topLeft()
         keys = (each.key for each in self._entries if each.box.contains(at))
@@ -152,7 +153,7 @@ def for_figure(groups: Groups, display: Display) -> Groups:
     return [group for group in kept if group]
 
 
-def _indent(canvas: Canvas, key: Key) -> float:
+def _indent(canvas: Canvas, key: LegendRow) -> float:
     return canvas.scale * (_SYMBOL if key.draw else 2)
 
 

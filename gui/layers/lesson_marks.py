@@ -14,14 +14,14 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.lessons.marks import PlacedMark, placed_marks
 from marginlab.solver.scene.parts import Part
 
-from .layer import Key, Layer
+from .layer import Layer, LegendRow
 
-_TYPE = 19  # pixels
-_TURN = np.linspace(0, 2 * np.pi, 121)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-_SIDES = _CIRCLE[15::15]  # where a name may stand, beginning above and to the right
+_FONT_SIZE = 19  # pixels
+_ANGLES = np.linspace(0, 2 * np.pi, 121)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_LABEL_DIRECTIONS = _CIRCLE[15::15]  # where a name may stand, beginning above and to the right
 _ENOUGH_ROOM = 24  # pixels between the middle of a name and anything else
-_MOST_AVOIDED = 300
+_MAX_OBSTACLES = 300
 
 
 class LessonMarks(Layer):
@@ -30,13 +30,13 @@ class LessonMarks(Layer):
             return None
         return partial(placed_marks, frame.scene, {} if frame.concealed else frame.solutions)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         for mark in self.result or ():
             colour = canvas.theme.text_colours.get(mark.colour, canvas.theme.ink)
             anchor = _paint_shape(canvas, mark, colour)
             pixel = canvas.viewport.to_pixels(anchor)
             if mark.label and canvas.viewport.sees(pixel[None])[0]:
-                _paint_name(canvas, frame, pixel, mark.label, colour)
+                _paint_label(canvas, frame, pixel, mark.label, colour)
         return []
 
 
@@ -53,16 +53,16 @@ def _paint_shape(canvas: Canvas, mark: PlacedMark, colour: str) -> Floats:
     return mark.at
 
 
-def _paint_name(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour: str) -> None:
+def _paint_label(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour: str) -> None:
     """Write the label on the side that is farthest from the points, lines and other labels."""
-    viewport, name = canvas.viewport, RichText(label, _TYPE * canvas.scale, colour)
+    viewport, name = canvas.viewport, RichText(label, _FONT_SIZE * canvas.scale, colour)
     size = np.array([0, name.height(viewport.rect.width())])
     size[0] = name.used_width
-    middles = pixel + _SIDES * (size / 2 + 9 * canvas.scale)
-    ends = np.vstack([np.empty((0, 4)), *canvas.drawn])[:_MOST_AVOIDED]
+    middles = pixel + _LABEL_DIRECTIONS * (size / 2 + 9 * canvas.scale)
+    ends = np.vstack([np.empty((0, 4)), *canvas.drawn])[:_MAX_OBSTACLES]
     on_lines = np.linspace(ends[:, :2], ends[:, 2:], 60).reshape(-1, 2)
     labels = np.reshape([box.center().toTuple() for box in canvas.labelled], (-1, 2))
-    taken = np.vstack([viewport.to_pixels(frame.places[:_MOST_AVOIDED]), on_lines, labels])
+    taken = np.vstack([viewport.to_pixels(frame.places[:_MAX_OBSTACLES]), on_lines, labels])
     room = np.hypot(*(middles[:, None] - taken).T).min(axis=0, initial=_ENOUGH_ROOM * canvas.scale)
     box = QRectF(0, 0, *size)
     box.moveCenter(QPointF(*middles[np.where(viewport.sees(middles, -10), room, -1).argmax()]))

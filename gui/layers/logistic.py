@@ -11,8 +11,8 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.loss import LogisticRegression
 from marginlab.solver.study.needs import INNER_PRODUCT, SOFT
 
-from .layer import Key, Layer, line_key, or_reason
-from .overlay import noting_slice, tag_line, without_optimum
+from .helpers import label_boundary, why_no_optimum, with_slice_note
+from .layer import Layer, LegendRow, line_row, result_or_message
 
 
 class LogisticLine(Layer):
@@ -24,22 +24,24 @@ class LogisticLine(Layer):
 
     def job(self, frame: Frame) -> Job | None:
         solution = frame.solution
-        return partial(or_reason, LogisticRegression, solution.problem) if solution else None
+        return (
+            partial(result_or_message, LogisticRegression, solution.problem) if solution else None
+        )
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: LogisticRegression | str | None = self.result
         if frame.concealed or not frame.solution:  # it lies close to the optimum
-            return without_optimum(frame)
+            return why_no_optimum(frame)
         if not isinstance(found, LogisticRegression):
-            return [Key(found or "fitting…")]
+            return [LegendRow(found or "fitting…")]
         if (f := frame.projection.seen(found.boundary)) is None:
-            return [Key("choose two features to see it")]
+            return [LegendRow("choose two features to see it")]
         colour = series_colour(canvas.theme, 4)
         pen = dashed(canvas.pen(colour, 2.6), 2)
         canvas.level(f, 0, pen)
         wrong = frame.number_text(f"{int((found.margins <= 0).sum()):,}")
-        tag_line(canvas, f, f"logistic: {wrong} wrong", colour)
+        label_boundary(canvas, f, f"logistic: {wrong} wrong", colour)
         return [
-            line_key(canvas, noting_slice(frame, found.boundary, "probability ½"), pen),
-            Key(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.number_text(found.norm)}"),
+            line_row(canvas, with_slice_note(frame, found.boundary, "probability ½"), pen),
+            LegendRow(f"C = {show(frame.scene.model.C)}, ‖w‖ = {frame.number_text(found.norm)}"),
         ]

@@ -12,18 +12,18 @@ from PySide6.QtGui import QColor, QPainterPath
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.look.theme import faded
 
-Mark = Callable[[Canvas, QPointF, float], None]
+MarkPainter = Callable[[Canvas, QPointF, float], None]
 """Paints around a pixel, reaching so many pixels."""
 
 
-def put(canvas: Canvas, mark: Mark, X: ArrayLike, reach: float) -> None:
+def draw_on_points(canvas: Canvas, mark: MarkPainter, X: ArrayLike, reach: float) -> None:
     """Draw the mark on each of the points X (n, 2) that is in view. `reach` is in pixels."""
     pixels = canvas.viewport.to_pixels(np.reshape(X, (-1, 2)))
     for x, y in pixels[canvas.viewport.sees(pixels, 2 * reach)].tolist():
         mark(canvas, QPointF(x, y), reach)
 
 
-def symbol(canvas: Canvas, mark: Mark, reach: float = 7) -> Callable[[QPointF], None]:
+def for_legend(canvas: Canvas, mark: MarkPainter, reach: float = 7) -> Callable[[QPointF], None]:
     """A function that draws this mark in the legend."""
     return lambda at: mark(canvas, at, reach * canvas.scale)
 
@@ -44,11 +44,11 @@ def _bracket_path(reach: float) -> QPainterPath:
     return path
 
 
-selected: Mark = partial(_brackets, width=2.8)
-hovered: Mark = partial(_brackets, width=1.3)
+selection_brackets: MarkPainter = partial(_brackets, width=2.8)
+hover_brackets: MarkPainter = partial(_brackets, width=1.3)
 
 
-def pointed_out(canvas: Canvas, at: QPointF, reach: float) -> None:
+def arrowhead(canvas: Canvas, at: QPointF, reach: float) -> None:
     """An arrowhead from above: this is the point that is being talked about."""
     tip, s = at - QPointF(0, reach), canvas.scale
     canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1))
@@ -57,7 +57,7 @@ def pointed_out(canvas: Canvas, at: QPointF, reach: float) -> None:
     canvas.painter.drawPolygon([tip + QPointF(*corner) * s for corner in corners])
 
 
-def limiting(canvas: Canvas, at: QPointF, reach: float) -> None:
+def diamond(canvas: Canvas, at: QPointF, reach: float) -> None:
     """A diamond, on the point that limits the user's own line."""
     canvas.painter.setPen(canvas.pen(canvas.theme.accent, 2))
     canvas.painter.setBrush(NO_BRUSH)
@@ -65,7 +65,7 @@ def limiting(canvas: Canvas, at: QPointF, reach: float) -> None:
     canvas.painter.drawPolygon([at + QPointF(*corner) * reach for corner in corners])
 
 
-def left_out(canvas: Canvas, at: QPointF, reach: float) -> None:
+def strike_through(canvas: Canvas, at: QPointF, reach: float) -> None:
     """Fade and strike through a point that is left out of training."""
     canvas.painter.setPen(NO_PEN)
     canvas.painter.setBrush(faded(canvas.theme.paper, 0.6))
@@ -76,7 +76,7 @@ def left_out(canvas: Canvas, at: QPointF, reach: float) -> None:
     canvas.painter.drawLine(QLineF(at - arm, at + arm))
 
 
-def overlap(canvas: Canvas, at: QPointF, reach: float) -> None:
+def star(canvas: Canvas, at: QPointF, reach: float) -> None:
     """A star, where the classes' hulls meet."""
     canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1))
     canvas.painter.setBrush(QColor(canvas.theme.bad))

@@ -13,18 +13,18 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.learning.trained_model import f_of
+from marginlab.solver.learning.trained_model import decision_values
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.new_points import KernelSum
 
-from .layer import Key, Layer, line_key
-from .overlay import LARGE, MEDIUM, without_optimum
+from .helpers import LARGE_FONT, MEDIUM_FONT, why_no_optimum
+from .layer import Layer, LegendRow, line_row
 
-_MOST_BADGES, _MOST_TAGGED, _MOST_TERMS, _MOST_LINES = 60, 4, 5, 12
-_MOST_CLASSES = 10
-_BADGE = 9  # pixels each way
+_MAX_BADGES, _MAX_LABELLED, _MAX_TERMS, _MAX_LINES = 60, 4, 5, 12
+_MAX_CLASSES = 10
+_BADGE_RADIUS = 9  # pixels each way
 
 
 def _explained_row(frame: Frame, new_points: Rows) -> int:
@@ -33,7 +33,7 @@ def _explained_row(frame: Frame, new_points: Rows) -> int:
     return int((pointed if len(pointed) else new_points)[-1])
 
 
-def _prediction(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
+def _prediction_label(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
     """The text of a new point's prediction, and its colour."""
     x, ink = frame.scene.data.X[[row]], canvas.theme.ink
     if not frame.shows(Part.PREDICTION):
@@ -45,7 +45,7 @@ def _prediction(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
         return text, class_colour(canvas.theme, code)
     if not (frame.drawn and frame.solution):
         return "", ink
-    if not math.isfinite(f := float(f_of(frame.solution, x)[0])):
+    if not math.isfinite(f := float(decision_values(frame.solution, x)[0])):
         return "f is undefined here", ink
     value = f"f = {show(f, frame.fractions)} " if frame.shows(Part.F) else ""
     if frame.scene.data.task.has_targets:
@@ -56,60 +56,62 @@ def _prediction(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]:
 class PredictionTerms(Layer):
     """Lines from a new point to the most influential support vectors. Thicker is more influence."""
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not len(new_points := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
         row = _explained_row(frame, new_points)
-        keys = [Key(f"Prediction for point {row + 1}", is_heading=True)]
+        keys = [LegendRow(f"Prediction for point {row + 1}", is_heading=True)]
         if frame.overview and (trained := frame.trained) and frame.shows(Part.F):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             line = "votes for {}: {}" if frame.scene.model.multiclass == "ovo" else "f for {}: {}"
-            leading = sorted(np.argsort(votes)[::-1][:_MOST_CLASSES].tolist())
-            return keys + [Key(line.format(trained.classes[c], show(votes[c]))) for c in leading]
+            leading = sorted(np.argsort(votes)[::-1][:_MAX_CLASSES].tolist())
+            return keys + [
+                LegendRow(line.format(trained.classes[c], show(votes[c]))) for c in leading
+            ]
         if not (frame.drawn or frame.trained):
-            return keys + without_optimum(frame)
+            return keys + why_no_optimum(frame)
         if not (frame.drawn and frame.shows(Part.F, Part.ALPHA)):
-            return [*keys, Key(f"f = {HIDDEN_NUMBER}")]
-        return keys + _paint_sum(canvas, frame, frame.drawn, row)
+            return [*keys, LegendRow(f"f = {HIDDEN_NUMBER}")]
+        return keys + _paint_kernel_sum(canvas, frame, frame.drawn, row)
 
 
-def _paint_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[Key]:
+def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[LegendRow]:
     def number(value: float) -> str:
         return show(value, frame.fractions)
 
     found = KernelSum(optimum, frame.scene.data.X[row])
     if not np.isfinite(terms := found.terms).all():
-        return [Key("f is undefined here")]
+        return [LegendRow("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"
-    keys = [Key(f"f = Σ {optimum.task.coefficient} × {product} + b")]
+    keys = [LegendRow(f"f = Σ {optimum.task.coefficient} × {product} + b")]
     largest = np.abs(terms).max(initial=0) or 1
-    for index, point in enumerate(found.points[:_MOST_LINES].tolist()):
+    for index, point in enumerate(found.points[:_MAX_LINES].tolist()):
         share = abs(terms[index]) / largest
         colour = canvas.side(found.coefficients[index])
         pen = canvas.pen(faded(colour, 0.2 + 0.45 * share), 1 + 4 * share)
         canvas.segments(frame.places[row], frame.X[point], pen)
-        if index < _MOST_TERMS:
+        if index < _MAX_TERMS:
             factors = f"{number(found.coefficients[index])} × {number(found.similarities[index])}"
             text = f"{frame.number(point)}: {factors} = {number(terms[index])}"
-            keys.append(line_key(canvas, text, pen))
-    if len(rest := terms[_MOST_TERMS:]):
-        keys.append(Key(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))
-    return [*keys, Key(f"b = {number(found.b) if frame.shows(Part.B) else HIDDEN_NUMBER}")]
+            keys.append(line_row(canvas, text, pen))
+    if len(rest := terms[_MAX_TERMS:]):
+        keys.append(LegendRow(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))
+    return [*keys, LegendRow(f"b = {number(found.b) if frame.shows(Part.B) else HIDDEN_NUMBER}")]
 
 
 class NewPoints(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not len(rows := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
         asked, s, viewport = _explained_row(frame, rows), canvas.scale, canvas.viewport
-        if len(rows) > _MOST_BADGES:
+        if len(rows) > _MAX_BADGES:
             canvas.dots(frame.places[rows], canvas.pen(canvas.theme.muted, 3))
-        few = len(rows) <= _MOST_TAGGED
-        for row in rows.tolist() if len(rows) <= _MOST_BADGES else [asked]:
+        few = len(rows) <= _MAX_LABELLED
+        for row in rows.tolist() if len(rows) <= _MAX_BADGES else [asked]:
             if not viewport.sees(pixel := viewport.to_pixels(frame.places[[row]]))[0]:
                 continue
-            text, colour = _prediction(canvas, frame, row)
-            box = QRectF(0, 0, 2 * _BADGE * s, 2.3 * _BADGE * s)
+            text, colour = _prediction_label(canvas, frame, row)
+            box = QRectF(0, 0, 2 * _BADGE_RADIUS * s, 2.3 * _BADGE_RADIUS * s)
             box.moveCenter(QPointF(*pixel[0]))
             canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1.5))
             canvas.painter.setBrush(QColor(colour))
@@ -117,6 +119,6 @@ class NewPoints(Layer):
             canvas.use_font(15, bold=True)
             canvas.text(box, "?", canvas.theme.paper, Qt.AlignmentFlag.AlignCenter)
             if text and (few or row == asked):
-                size = LARGE if row == asked else MEDIUM
-                canvas.tag(frame.places[row], text, colour, size, away=_BADGE + 8)
+                size = LARGE_FONT if row == asked else MEDIUM_FONT
+                canvas.tag(frame.places[row], text, colour, size, away=_BADGE_RADIUS + 8)
         return []

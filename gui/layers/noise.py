@@ -16,12 +16,12 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import Circles
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
-from .layer import Key, Layer, line_key
-from .overlay import LARGE, visible, without_optimum, your_line
+from .helpers import LARGE_FONT, users_line, visible_points, why_no_optimum
+from .layer import Layer, LegendRow, line_row
 
 _OF_THE_SVM, _OF_YOUR_LINE = "the SVM tolerates noise of {}", "your line tolerates noise of {}"
-_MOST, _FEW = 60, 16
-_LARGEST, _LARGEST_DASHED = 1e5, 1e3  # pixels; past these Qt draws wrongly, or slowly
+_MAX_CIRCLES, _MAX_FILLED = 60, 16
+_MAX_RADIUS, _MAX_DASHED_RADIUS = 1e5, 1e3  # pixels; past these Qt draws wrongly, or slowly
 
 
 class NoiseCircles(Layer):
@@ -31,56 +31,58 @@ class NoiseCircles(Layer):
     tip = "How far each point can move before it crosses the line"
     needs = (CLASSES, LINEAR, PLANE)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         theme, keys = canvas.theme, []
         if (best := frame.optimum) and best.margin:
-            circles = Circles(best.margins * best.margin, best.margin, _MOST)
-            keys += _paint(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
-        if (line := your_line(frame)) and line.weights.any() and len(frame.y):
+            circles = Circles(best.margins * best.margin, best.margin, _MAX_CIRCLES)
+            keys += _paint_circles(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
+        if (line := users_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
-                circles = Circles(distances, radius, _MOST)
-                keys += _paint(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
+                circles = Circles(distances, radius, _MAX_CIRCLES)
+                keys += _paint_circles(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
             else:
-                keys.append(Key("your line tolerates no noise at all"))
-        return keys or without_optimum(frame)
+                keys.append(LegendRow("your line tolerates no noise at all"))
+        return keys or why_no_optimum(frame)
 
 
-def _paint(
+def _paint_circles(
     canvas: Canvas, frame: Frame, circles: Circles, verdict: str, colour: str, *parts: str
-) -> list[Key]:
+) -> list[LegendRow]:
     centres, gaps, count = frame.X[circles.rows], circles.gaps, len(frame.y)
     touching, crossing = canvas.pen(colour, 1.8), canvas.pen(canvas.theme.bad, 1.3, DASHED)
-    fill, few = faded(colour, 0.1), count <= _FEW
-    shown = visible(frame)[circles.rows]
+    fill, few = faded(colour, 0.1), count <= _MAX_FILLED
+    shown = visible_points(frame)[circles.rows]
     for which, pen, inside in (
         (gaps > 0, canvas.pen(faded(colour, 0.7 if few else 0.3), 1), fill if few else None),
         (gaps < 0, crossing, None),
         (gaps == 0, touching, fill),
     ):
-        _ellipses(canvas, centres[shown & which], circles.radius, pen, inside)
+        _draw_ellipses(canvas, centres[shown & which], circles.radius, pen, inside)
     radius = frame.number_text(circles.radius, *parts)
     around = circles.radius * np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
     closest = centres[np.abs(gaps).argsort()[:3]]
-    canvas.tag(closest[:, None] + around, f"radius {radius}", colour, LARGE, away=3)
+    canvas.tag(closest[:, None] + around, f"radius {radius}", colour, LARGE_FONT, away=3)
     over = frame.number_text(counted(circles.crossings, "circle"))
     if circles.crossings:
         keys = [
-            line_key(canvas, f"noise of radius 1/‖w‖ = {radius}", touching),
-            line_key(canvas, f"{over} over the line: ξ > 0", crossing),
+            line_row(canvas, f"noise of radius 1/‖w‖ = {radius}", touching),
+            line_row(canvas, f"{over} over the line: ξ > 0", crossing),
         ]
     else:
-        keys = [line_key(canvas, verdict.format(radius), touching)]
-    if count > _MOST:
-        keys.append(Key(f"{_MOST} of {count:,} circles drawn"))
+        keys = [line_row(canvas, verdict.format(radius), touching)]
+    if count > _MAX_CIRCLES:
+        keys.append(LegendRow(f"{_MAX_CIRCLES} of {count:,} circles drawn"))
     return keys
 
 
-def _ellipses(canvas: Canvas, X: Floats, radius: float, pen: QPen, fill: QColor | None) -> None:
+def _draw_ellipses(
+    canvas: Canvas, X: Floats, radius: float, pen: QPen, fill: QColor | None
+) -> None:
     """Circles of the plane, which unequal axes squash."""
     radii, pixels = radius / canvas.viewport.unit, canvas.viewport.to_pixels(X)
-    if radii.max() <= _LARGEST:
-        canvas.painter.setPen(pen if radii.max() < _LARGEST_DASHED else QPen(pen.color()))
+    if radii.max() <= _MAX_RADIUS:
+        canvas.painter.setPen(pen if radii.max() < _MAX_DASHED_RADIUS else QPen(pen.color()))
         canvas.painter.setBrush(NO_BRUSH if fill is None else fill)
         for x, y in pixels[canvas.viewport.sees(pixels, radii.max())].tolist():
             canvas.painter.drawEllipse(QPointF(x, y), *radii.tolist())

@@ -4,10 +4,10 @@ can be compared with the SVM's."""
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.scene.units import rescaled
+from marginlab.solver.scene.units import rescaled_boundary
 from marginlab.solver.study.own_boundary import formula_of, score_own
 
-from .layer import Key, Layer, line_key
+from .layer import Layer, LegendRow, line_row
 
 
 class YourFormula(Layer):
@@ -15,22 +15,24 @@ class YourFormula(Layer):
     title = "Your For&mula"
     tip = "Type any f(x), to draw its boundary and score each point in the table"
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (typed := formula_of(frame.scene)) is None:
-            return [Key("type one in the bar")]
-        drawn = rescaled(typed, None, frame.scene.data.scaling)  # it is in the file's own units
+            return [LegendRow("type one in the bar")]
+        drawn = rescaled_boundary(
+            typed, None, frame.scene.data.scaling
+        )  # it is in the file's own units
         if len(frame.scene.data.features) > 2 or (f := frame.projection.seen(drawn)) is None:
-            return [Key("its values are in the table")]
+            return [LegendRow("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         canvas.positive_side(f, faded(accent, 0.1))
         canvas.boundary(f, pen, thin)
         keys = [
-            line_key(canvas, "your f = 0; shaded where f > 0", pen),
-            line_key(canvas, "your f = ±1", thin),
+            line_row(canvas, "your f = 0; shaded where f > 0", pen),
+            line_row(canvas, "your f = ±1", thin),
         ]
         if (scored := score_own(frame.scene)) and scored.objective is not None:
-            keys.append(Key(f"your objective: {frame.number_text(scored.objective)}"))
+            keys.append(LegendRow(f"your objective: {frame.number_text(scored.objective)}"))
             if scored.norm:
-                keys.append(Key(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))
+                keys.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))
         return keys

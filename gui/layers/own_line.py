@@ -21,14 +21,14 @@ from marginlab.solver.study.geometry import perpendiculars
 from marginlab.solver.study.scoring import Scores
 
 from . import marks
-from .layer import Handle, Key, Layer, line_key, swatch_key
+from .helpers import label_boundary, least_crowded, places_along, why_no_optimum
+from .layer import DragHandle, Layer, LegendRow, line_row, swatch_row
 from .markers import Marker
-from .overlay import along, roomiest, tag_line, without_optimum
 
-_KNOB, _GRIP = 7, 7  # pixels: a knob's radius, and how far off the mouse may be
-_KNOB_SHARES = ((0.2, 0.27, 0.14, 0.34), (0.7, 0.77, 0.63, 0.86))  # of the line, best first
-_LIMITING, _CROSS = 17, 11
-_MOST_MARKED = 60
+_KNOB_RADIUS, _GRAB_DISTANCE = 7, 7  # pixels: a knob's radius, and how far off the mouse may be
+_KNOB_POSITIONS = ((0.2, 0.27, 0.14, 0.34), (0.7, 0.77, 0.63, 0.86))  # of the line, best first
+_DIAMOND_RADIUS, _CROSS_RADIUS = 17, 11
+_MAX_CROSSES = 60
 
 
 class YourLine(Layer):
@@ -42,30 +42,30 @@ class YourLine(Layer):
         self._left_at: tuple[object, Floats] = (None, np.empty((0, 2)))
         """A line that was dragged, and where that left its knobs."""
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         line, accent = own_line.line_of(frame.scene), canvas.theme.accent
         w1, w2, b = own_line.numbers_of(line)
         if not (w1 or w2):
-            return [Key("your line: there is none, as w = 0")]
+            return [LegendRow("your line: there is none, as w = 0")]
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         equation = show_sum([(w1, "x₁"), (w2, "x₂"), (b, "")], frame.fractions)
         text = f"your line: {equation} = 0"
-        if along(line, canvas.viewport, 0) is None:
+        if places_along(line, canvas.viewport, 0) is None:
             text = f"your line (out of view): {equation} = 0"
-        keys = [line_key(canvas, text, pen), line_key(canvas, "your f = ±1", thin)]
+        keys = [line_row(canvas, text, pen), line_row(canvas, "your f = ±1", thin)]
         if scores := own_line.score_line(line, frame.scene.problem()):
             keys += _paint_scores(canvas, frame, line, scores)
-            keys += _beside_the_optimum(frame, scores)
+            keys += _objective_rows(frame, scores)
         else:
-            keys.append(Key(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
+            keys.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
         canvas.boundary(line, pen, thin)
         knobs = self.knobs(line, frame.X, canvas.viewport)
         if canvas.on_screen and knobs is not None:
-            canvas.rings(knobs, _KNOB, canvas.pen(accent, 2.5), canvas.theme.paper)
-        _name_sides(canvas, line)
+            canvas.rings(knobs, _KNOB_RADIUS, canvas.pen(accent, 2.5), canvas.theme.paper)
+        _paint_side_signs(canvas, line)
         return keys
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
+    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         line = own_line.line_of(frame.scene)
         if (knobs := self.knobs(line, frame.X, viewport)) is None:
             return None
@@ -83,10 +83,12 @@ class YourLine(Layer):
             feet = perpendiculars(Hyperplane(shifted.weights * unit, shifted.b), knobs / unit)
             return self._leave(scene, shifted, feet.feet * unit if feet else knobs)
 
-        if math.hypot(*offsets[held]) <= _KNOB + _GRIP:
-            return Handle("Turn your line", turn)
-        near = abs(line(mouse[None])[0]) <= _GRIP * math.hypot(*(line.weights * viewport.unit))
-        return Handle("Move your line", shift) if near else None
+        if math.hypot(*offsets[held]) <= _KNOB_RADIUS + _GRAB_DISTANCE:
+            return DragHandle("Turn your line", turn)
+        near = abs(line(mouse[None])[0]) <= _GRAB_DISTANCE * math.hypot(
+            *(line.weights * viewport.unit)
+        )
+        return DragHandle("Move your line", shift) if near else None
 
     def _leave(self, scene: Scene, line: Hyperplane, knobs: Floats) -> Scene:
         self._left_at = (own_line.numbers_of(line), knobs)
@@ -98,15 +100,15 @@ class YourLine(Layer):
         numbers, knobs = self._left_at
         if numbers == own_line.numbers_of(line):
             pixels = viewport.to_pixels(knobs)
-            if viewport.sees(pixels).all() and math.dist(*pixels) > 2 * _KNOB:
+            if viewport.sees(pixels).all() and math.dist(*pixels) > 2 * _KNOB_RADIUS:
                 return knobs
-        if (places := along(line, viewport, _KNOB_SHARES)) is None:
+        if (places := places_along(line, viewport, _KNOB_POSITIONS)) is None:
             return None
-        return np.array([each[roomiest(each, X, viewport)] for each in places])
+        return np.array([each[least_crowded(each, X, viewport)] for each in places])
 
 
-def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
-    if (place := along(line, canvas.viewport, 0.07)) is not None:
+def _paint_side_signs(canvas: Canvas, line: Hyperplane) -> None:
+    if (place := places_along(line, canvas.viewport, 0.07)) is not None:
         across = line.weights * canvas.viewport.unit * (1, -1)
         across *= 15 * canvas.scale / math.hypot(*across)
         canvas.use_font(18, bold=True)
@@ -115,43 +117,47 @@ def _name_sides(canvas: Canvas, line: Hyperplane) -> None:
             canvas.text(QRectF(x, y, 0, 0), text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
 
 
-def _paint_scores(canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores) -> list[Key]:
+def _paint_scores(
+    canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores
+) -> list[LegendRow]:
     theme, X = canvas.theme, frame.X
     fill, number = faded(theme.accent, 0.16), frame.number_text
     if scores.margin and scores.width:
         canvas.between(line, -scores.functional_margin, scores.functional_margin, fill)
         margin, width = number(scores.margin), number(scores.width)
-        tag_line(canvas, line, f"your margin {margin}", theme.accent)
-        outcome = swatch_key(canvas, f"your margin {margin}, width {width}", fill)
+        label_boundary(canvas, line, f"your margin {margin}", theme.accent)
+        outcome = swatch_row(canvas, f"your margin {margin}, width {width}", fill)
     else:
         wrong = number(counted(len(scores.errors), "point"))
-        tag_line(canvas, line, f"{wrong} wrong", theme.accent)
-        if len(scores.errors) <= _MOST_MARKED:
-            marks.put(canvas, _wrong, X[scores.errors], _CROSS * canvas.scale)
-        outcome = Key(f"no margin: {wrong} wrong", marks.symbol(canvas, _wrong, 5))
+        label_boundary(canvas, line, f"{wrong} wrong", theme.accent)
+        if len(scores.errors) <= _MAX_CROSSES:
+            marks.draw_on_points(
+                canvas, _error_cross, X[scores.errors], _CROSS_RADIUS * canvas.scale
+            )
+        outcome = LegendRow(f"no margin: {wrong} wrong", marks.for_legend(canvas, _error_cross, 5))
     if found := perpendiculars(line, X[[scores.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
-    marks.put(canvas, marks.limiting, X[scores.limiting], _LIMITING * canvas.scale)
+    marks.draw_on_points(canvas, marks.diamond, X[scores.limiting], _DIAMOND_RADIUS * canvas.scale)
     least, point = number(scores.functional_margin), frame.number(scores.limiting)
     text = f"functional margin {least}, at point {point}"
-    return [outcome, Key(text, marks.symbol(canvas, marks.limiting))]
+    return [outcome, LegendRow(text, marks.for_legend(canvas, marks.diamond))]
 
 
-def _wrong(canvas: Canvas, at: QPointF, reach: float) -> None:
+def _error_cross(canvas: Canvas, at: QPointF, reach: float) -> None:
     """Draw a cross on a point that the user's line misclassifies, in that line's colour."""
     theme = replace(canvas.theme, bad=canvas.theme.accent)
     Marker(theme, 5.5 * canvas.scale).draw_cross(canvas.painter, at, reach)
 
 
-def _beside_the_optimum(frame: Frame, scores: Scores) -> list[Key]:
+def _objective_rows(frame: Frame, scores: Scores) -> list[LegendRow]:
     number, problem, best = frame.number_text, frame.scene.problem(), frame.optimum
     slack = ("CΣξ" if problem.weights is None else "ΣCₙξₙ") + ("²" if problem.squared else "")
     yours = "none" if scores.objective is None else number(scores.objective)
     text = f"your ½‖w‖² + {slack}: {yours}" if problem.C else f"your ½‖w‖² at min m = 1: {yours}"
-    keys = [Key(text)]
+    keys = [LegendRow(text)]
     if best is None:
-        return keys + without_optimum(frame, "optimum")
+        return keys + why_no_optimum(frame, "optimum")
     least = number(best.primal_objective, Part.OBJECTIVE)
     if problem.C is None and best.margin:
-        return [*keys, Key(f"optimum: {least}, margin {number(best.margin, Part.WIDTH)}")]
-    return [*keys, Key(f"optimum: {least}")]
+        return [*keys, LegendRow(f"optimum: {least}, margin {number(best.margin, Part.WIDTH)}")]
+    return [*keys, LegendRow(f"optimum: {least}")]

@@ -16,8 +16,8 @@ from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
 from marginlab.solver.study.perceptron import PerceptronLine, lines_and_hulls
 
-from .layer import Key, Layer, line_key
-from .overlay import MEDIUM, tag_line, without_optimum
+from .helpers import MEDIUM_FONT, label_boundary, why_no_optimum
+from .layer import Layer, LegendRow, line_row
 
 
 class PerceptronLines(Layer):
@@ -33,16 +33,16 @@ class PerceptronLines(Layer):
     def job(self, frame: Frame) -> Job | None:
         return partial(lines_and_hulls, frame.X, frame.y)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         green = canvas.theme.good
         if self.result is None:
             pen = canvas.pen(faded(green, 0.5), 1.3, DOTTED)
             for found in self._last:
                 canvas.level(found.line, 0, pen)
-            return [line_key(canvas, "out of date; running…", pen)]
+            return [line_row(canvas, "out of date; running…", pen)]
         self._last, hulls = self.result
         if not self._last:
-            return [Key("add points of both classes")]
+            return [LegendRow("add points of both classes")]
         keys = []
         for index, (letter, found) in enumerate(zip(ascii_uppercase, self._last, strict=False)):
             colour = series_colour(canvas.theme, index)
@@ -55,22 +55,22 @@ class PerceptronLines(Layer):
                 tag = f"{errors} misclassified"
                 text = f"{errors} misclassified, stopped at update {found.updates:,}"
             canvas.level(found.line, 0, pen)
-            tag_line(canvas, found.line, f"{letter} {tag}", colour, MEDIUM)
-            keys.append(line_key(canvas, f"{letter}: {text}", pen))
+            label_boundary(canvas, found.line, f"{letter} {tag}", colour, MEDIUM_FONT)
+            keys.append(line_row(canvas, f"{letter}: {text}", pen))
         return keys + _paint_maximum_margin(canvas, frame, hulls)
 
 
-def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Key]:
+def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[LegendRow]:
     if hulls.shared is not None:
-        return [Key("not linearly separable: the convex hulls meet")]
+        return [LegendRow("not linearly separable: the convex hulls meet")]
     best = hulls.optimum
     if frame.concealed or best is None or best.w is None or best.margin is None:
-        return without_optimum(frame, "maximum margin")
+        return why_no_optimum(frame, "maximum margin")
     line, hard = Hyperplane(best.w, best.b), frame.scene.model.hard
     pen = canvas.pen(canvas.theme.ink, 2.4) if hard else canvas.pen(canvas.theme.muted, 4)
     margin = frame.number_text(best.margin, Part.WIDTH)
     if not hard:  # the boundary on show may be another line
         canvas.level(line, 0, pen)
     if frame.shows(Part.BOUNDARY) or not hard:
-        tag_line(canvas, line, f"maximum {margin}", pen.color())
-    return [line_key(canvas, f"maximum margin {margin}", pen)]
+        label_boundary(canvas, line, f"maximum {margin}", pen.color())
+    return [line_row(canvas, f"maximum margin {margin}", pen)]

@@ -1,5 +1,5 @@
 """Draws the data points on the plot, with rings on support vectors, crosses on errors and brackets
-on selected points. Each `paint` returns its legend entries (`Key`s)."""
+on selected points. Each `paint` returns its `LegendRow`s."""
 
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -12,15 +12,15 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Solution
 from marginlab.solver.basics.arrays import Mask
-from marginlab.solver.learning.trained_model import TrainedModel, truth_of
+from marginlab.solver.learning.trained_model import TrainedModel, true_classes_of
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.parts import Part, points_of_class
+from marginlab.solver.scene.parts import Part, part_for_class
 from marginlab.solver.tasks import UNLABELLED
 
 from . import marks
-from .layer import Key, Layer
+from .layer import Layer, LegendRow
 from .marker_cache import MarkerCache
 from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_marks, rings
 
@@ -35,7 +35,7 @@ _OUTSIDER = 9 + FAINT
 def styles_of(frame: Frame) -> Styles:
     """The style of each row's marker, or −1 for a row that is not drawn as a point."""
     scene, data = frame.scene, frame.scene.data
-    styles = truth_of(data, scene.model).astype(np.int16)
+    styles = true_classes_of(data, scene.model).astype(np.int16)
     rows = slice(None) if len(frame.y) == len(data) else scene.training.rows
     if not isinstance(rows, slice):
         styles[styles == UNLABELLED] = _OUTSIDER
@@ -83,7 +83,7 @@ class Points(Layer):
             return None
         return partial(_wrong_in_pair, scene.data, scene.model, scene.class_pair, frame.solution)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         styles, wrong = styles_of(frame), self.result
         tested = len(frame.scene.class_pairs) == 1 and len(frame.scene.data.rows_for(Use.TEST))
         if (frame.overview or tested) and frame.trained:
@@ -104,12 +104,12 @@ class Points(Layer):
         return _class_keys(canvas, frame) + _mark_keys(canvas, frame, styles)
 
 
-def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
+def _class_keys(canvas: Canvas, frame: Frame) -> list[LegendRow]:
     scene, small = frame.scene, Marker(canvas.theme, 5.5 * canvas.scale)
 
-    def key(text: str, style: int, code: int | None) -> Key:
-        part = "" if code is None else points_of_class(code)
-        return Key(text, lambda at: small.draw(canvas.painter, at, style), part)
+    def key(text: str, style: int, code: int | None) -> LegendRow:
+        part = "" if code is None else part_for_class(code)
+        return LegendRow(text, lambda at: small.draw(canvas.painter, at, style), part)
 
     pair, names = scene.class_pair, scene.names
     if not scene.data.task.has_classes:
@@ -132,7 +132,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[Key]:
     return keys
 
 
-def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
+def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
     small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn
     if not (optimum or frame.step or (frame.overview and frame.trained)):
         return []
@@ -145,21 +145,21 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[Key]:
 
     if step := frame.step:
         marked = (
-            (step.support, Key("α > 0 at this step", partial(ring, False))),
-            (step.bounded, Key("α = C at this step", partial(ring, True))),
-            (step.misclassified, Key("misclassified at this step", cross)),
+            (step.support, LegendRow("α > 0 at this step", partial(ring, False))),
+            (step.bounded, LegendRow("α = C at this step", partial(ring, True))),
+            (step.misclassified, LegendRow("misclassified at this step", cross)),
         )
         keys = [key for points, key in marked if points.any()]
-        return [Key("too many α > 0 to ring"), *keys[1:]] if _too_many(frame) else keys
-    keys = [Key("support vector", partial(ring, False), Part.RINGS)]
+        return [LegendRow("too many α > 0 to ring"), *keys[1:]] if _too_many(frame) else keys
+    keys = [LegendRow("support vector", partial(ring, False), Part.RINGS)]
     if _too_many(frame):
-        keys = [Key("choose a pair for its support vectors", hint=True)]
+        keys = [LegendRow("choose a pair for its support vectors", hint=True)]
     task = frame.scene.data.task
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
         bound = task.bound if optimum.problem.weights is None else "α = its class’s C"
-        keys.append(Key(f"… with {bound}", partial(ring, True), Part.RINGS))
+        keys.append(LegendRow(f"… with {bound}", partial(ring, True), Part.RINGS))
     if task.cross and (not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()):
-        keys.append(Key(task.cross, cross, Part.CROSSES))
+        keys.append(LegendRow(task.cross, cross, Part.CROSSES))
     return keys
 
 
@@ -168,14 +168,14 @@ def selection_reach(canvas: Canvas, frame: Frame) -> float:
 
 
 class Highlights(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         X, reach = frame.places, selection_reach(canvas, frame)
         if len(frame.selection) <= _MOST_BRACKETED:
-            marks.put(canvas, marks.selected, X[frame.selection], reach)
+            marks.draw_on_points(canvas, marks.selection_brackets, X[frame.selection], reach)
         else:
             canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing, False)
             canvas.dots(X[frame.selection], canvas.pen(canvas.theme.accent, 3))
             canvas.painter.setRenderHint(canvas.painter.RenderHint.Antialiasing)
         if frame.hovered is not None:
-            marks.put(canvas, marks.hovered, X[frame.hovered], reach)
+            marks.draw_on_points(canvas, marks.hover_brackets, X[frame.hovered], reach)
         return []

@@ -21,13 +21,13 @@ from marginlab.solver.study.robustness import (
     sigma_of,
 )
 
-from .layer import Key, Layer
-from .overlay import tag_line, without_optimum, your_line
+from .helpers import label_boundary, users_line, why_no_optimum
+from .layer import Layer, LegendRow
 
-_SHOWN = 800
+_MAX_NOISY_POINTS = 800
 
 
-class Jitter(Layer):
+class Robustness(Layer):
     name = "robustness"
     title = "Ro&bustness"
     key = "8"
@@ -38,20 +38,22 @@ class Jitter(Layer):
         scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
         if frame.stale or not len(frame.y):
             return None
-        return partial(error_rates, frame.X, frame.y, scene.display.jitter, svm, your_line(frame))
+        return partial(error_rates, frame.X, frame.y, scene.display.jitter, svm, users_line(frame))
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         scene, theme = frame.scene, canvas.theme
         if not len(frame.y):
-            return [Key("robustness: add points to jitter")]
+            return [LegendRow("robustness: add points to jitter")]
         sigma = sigma_of(frame.X, scene.display.jitter)
-        X, y = jittered(frame.X, frame.y, sigma, _SHOWN)
-        _paint_cloud(canvas, X, y)
+        X, y = jittered(frame.X, frame.y, sigma, _MAX_NOISY_POINTS)
+        _paint_noisy_points(canvas, X, y)
 
         keys = [
-            Key(f"errors in {counted(rounds_for(len(frame.y)), 'jitter')} of {show_sigma(sigma)}")
+            LegendRow(
+                f"errors in {counted(rounds_for(len(frame.y)), 'jitter')} of {show_sigma(sigma)}"
+            )
         ]
-        svm, own = frame.f if frame.shows(Part.BOUNDARY) else None, your_line(frame)
+        svm, own = frame.f if frame.shows(Part.BOUNDARY) else None, users_line(frame)
         for name, text, line, colour in (
             ("svm", "SVM", svm, theme.ink),
             ("perceptron", "perceptron, on average (not drawn)", None, ""),
@@ -59,17 +61,17 @@ class Jitter(Layer):
         ):
             if name in (self.result or ()):
                 rate = frame.number_text(f"{self.result[name]:.1%}")
-                keys.append(Key(f"{rate} {text}"))
+                keys.append(LegendRow(f"{rate} {text}"))
                 if line:
-                    tag_line(canvas, line, f"{rate} wrong", colour)
+                    label_boundary(canvas, line, f"{rate} wrong", colour)
             elif name == "svm" and not frame.optimum:
-                keys += without_optimum(frame, text)
+                keys += why_no_optimum(frame, text)
             elif self.result is None and (own or name != "own"):
-                keys.append(Key(f"{text}: counting…"))
+                keys.append(LegendRow(f"{text}: counting…"))
         return keys
 
 
-def _paint_cloud(canvas: Canvas, X: Floats, y: Floats) -> None:
+def _paint_noisy_points(canvas: Canvas, X: Floats, y: Floats) -> None:
     """A tiny + or − for each point."""
     across, up = np.diag(2.5 * canvas.scale * canvas.viewport.unit)
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -14,17 +14,17 @@ from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.saved_boundaries import label_of
+from marginlab.solver.scene.saved_boundaries import default_label
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, SavedBoundary, Scene
-from marginlab.solver.scene.units import rescaled
+from marginlab.solver.scene.units import rescaled_boundary
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.figures import summary
+from marginlab.solver.text.result_rows import legend_summary
 
-from .layer import Key, Layer, line_key
-from .overlay import MEDIUM, noting_slice, tag_line
+from .helpers import MEDIUM_FONT, label_boundary, with_slice_note
+from .layer import Layer, LegendRow, line_row
 from .tube import graph_of, stroke_graph, tag_places
 
-_MOST_WITH_MARGINS = 2
+_MAX_WITH_MARGINS = 2
 
 
 def saved_boundary_colour(canvas: Canvas, frame: Frame, index: int) -> str:
@@ -39,7 +39,7 @@ def _model_of_pair(data: Data, model: Model, pair: ClassPair, solution: Solution
     return TrainedModel(data, replace(model, class_pair=only), {pair: solution})
 
 
-def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
+def solution_summary(scene: Scene, solution: Solution | None, frame: Frame) -> str:
     """Returns a one-line summary of a solution, such as its margin and its errors."""
     if solution is None:
         return "not solved yet"
@@ -47,39 +47,41 @@ def numbers_of(scene: Scene, solution: Solution | None, frame: Frame) -> str:
     display = frame.scene.display
     if not display.shows(Part.KEY_NUMBERS):
         display = display.hiding(Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS)
-    return summary(trained, display)
+    return legend_summary(trained, display)
 
 
-def _paint_answer(
+def _paint_saved_boundary(
     canvas: Canvas, frame: Frame, answer: Optimum, saved: SavedBoundary, pen: QPen
 ) -> str:
     """Draw a saved boundary or regression function. Returns its line of the legend."""
     label = saved.label
-    boundary = rescaled(answer.boundary, saved.scene.data.scaling, frame.scene.data.scaling)
-    few = len(frame.scene.saved_boundaries) <= _MOST_WITH_MARGINS
+    boundary = rescaled_boundary(
+        answer.boundary, saved.scene.data.scaling, frame.scene.data.scaling
+    )
+    few = len(frame.scene.saved_boundaries) <= _MAX_WITH_MARGINS
     levels = answer.levels if few and frame.shows(Part.MARGINS) else ()
     dots = canvas.pen(pen.color(), 1.3, DOTTED)
     if (graph := graph_of(frame, boundary, canvas.viewport)) is not None:
         for level in levels:
             stroke_graph(canvas, graph, dots, level)
         stroke_graph(canvas, graph, pen)
-        canvas.tag(tag_places(graph), label, pen.color(), MEDIUM + 2, away=4)
+        canvas.tag(tag_places(graph), label, pen.color(), MEDIUM_FONT + 2, away=4)
         return label
     if answer.norm == 0:
         return label
     if (f := frame.projection.seen(boundary)) is None:
         return f"{label} (seen only side by side)"
     canvas.boundary(f, pen, dots if levels else None)
-    tag_line(canvas, f, label, pen.color(), MEDIUM + 2)
-    return noting_slice(frame, boundary, label)
+    label_boundary(canvas, f, label, pen.color(), MEDIUM_FONT + 2)
+    return with_slice_note(frame, boundary, label)
 
 
 class SavedBoundaries(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         scene, shown = frame.scene, frame.shows(Part.SAVED_BOUNDARIES)
         if not scene.saved_boundaries or (shown and scene.display.side_by_side):
             return []
-        keys = [Key("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
+        keys = [LegendRow("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
         if not shown:
             return keys
         secret = frame.concealed or not frame.shows(Part.BOUNDARY)
@@ -87,12 +89,19 @@ class SavedBoundaries(Layer):
             solution = frame.solutions.get(saved.label)
             pen = dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
             if secret and solution is frame.solution:  # it is the very answer that is hidden
-                keys.append(line_key(canvas, saved.label, pen))
+                keys.append(line_row(canvas, saved.label, pen))
                 continue
             answer = solution.answer if solution else None
-            label = _paint_answer(canvas, frame, answer, saved, pen) if answer else saved.label
-            keys += [line_key(canvas, label, pen), Key(numbers_of(saved.scene, solution, frame))]
+            label = (
+                _paint_saved_boundary(canvas, frame, answer, saved, pen) if answer else saved.label
+            )
+            keys += [
+                line_row(canvas, label, pen),
+                LegendRow(solution_summary(saved.scene, solution, frame)),
+            ]
         if frame.solution and not (frame.overview or frame.concealed):
-            now = line_key(canvas, f"now: {label_of(scene)}", canvas.pen(canvas.theme.ink, 2.4))
-            keys += [now, Key(numbers_of(scene, frame.solution, frame))]
-        return [*keys, Key("Shift+K shows them side by side", hint=True)]
+            now = line_row(
+                canvas, f"now: {default_label(scene)}", canvas.pen(canvas.theme.ink, 2.4)
+            )
+            keys += [now, LegendRow(solution_summary(scene, frame.solution, frame))]
+        return [*keys, LegendRow("Shift+K shows them side by side", hint=True)]

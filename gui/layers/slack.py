@@ -11,35 +11,37 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import slack_segments
 
-from .layer import Key, Layer, line_key
-from .overlay import SMALL
+from .helpers import SMALL_FONT
+from .layer import Layer, LegendRow, line_row
 
-_MOST, _MOST_TAGGED = 150, 8
+_MAX_SEGMENTS, _MAX_LABELLED = 150, 8
 """The most segments and labels. Beyond that, only selected and hovered points get them."""
 
 
-def with_slack(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
+def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
     """The points whose slack is drawn as a segment, and those whose slack is labelled too."""
     training = frame.scene.training
     if frame.hidden is not None:
         slack = slack & ~frame.hidden[training.rows]
     every, wanted = slack.nonzero()[0], training.points_of(frame.pointed_at)
     wanted = wanted[slack[wanted]]
-    points, tagged = (every if len(every) <= n else wanted[:n] for n in (_MOST, _MOST_TAGGED))
+    points, tagged = (
+        every if len(every) <= n else wanted[:n] for n in (_MAX_SEGMENTS, _MAX_LABELLED)
+    )
     return points, tagged if frame.shows(Part.XI) else tagged[:0]
 
 
-class Slack(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+class SlackSegments(Layer):
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         optimum, f = None if frame.step else frame.drawn, frame.f
         if not (optimum and optimum.levels and f and is_straight(f)):
             return []
         if not frame.projection.faithful(optimum.boundary):
             return []
-        key = line_key(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
+        key = line_row(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
         if not frame.shows(Part.SLACK):
             return [key]
-        points, tagged = with_slack(frame, optimum.xi > 0)
+        points, tagged = slack_points_to_draw(frame, optimum.xi > 0)
         if not len(points) or (found := slack_segments(optimum, points, f, frame.X)) is None:
             return []
         for label in (-1, 1):
@@ -50,5 +52,5 @@ class Slack(Layer):
             point, start, end = points[index], found.points[index], found.feet[index]
             text = f"ξ = {show(optimum.xi[point], frame.fractions, digits=3)}"
             places = start + np.outer((0.55, 0.8, 0.35), end - start)
-            canvas.tag(places, text, canvas.side(frame.y[point]), SMALL, away=3)
-        return [key] if np.count_nonzero(optimum.xi) <= _MOST else []
+            canvas.tag(places, text, canvas.side(frame.y[point]), SMALL_FONT, away=3)
+        return [key] if np.count_nonzero(optimum.xi) <= _MAX_SEGMENTS else []

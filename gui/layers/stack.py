@@ -2,30 +2,30 @@
 points."""
 
 from .boundary import BoundaryLines, Regions, SketchLines
-from .box import Box
+from .box_3d import Box3D
 from .classes import ClassRegions
-from .distance import Distance
+from .distance import DistanceAndW
 from .forces import ForceArrows
 from .grid import GridLines
 from .heat_map import HeatMap, ProbabilityShading
-from .hulls import ConvexHulls, HullsMeet
-from .ink import Ink
+from .hulls import ConvexHulls, InseparabilityProof
+from .ink import InkLayer
 from .layer import Layer
 from .lesson_marks import LessonMarks
 from .logistic import LogisticLine
 from .new_points import NewPoints, PredictionTerms
 from .noise import NoiseCircles
-from .numbers import PointNumbers
 from .own_formula import YourFormula
 from .own_line import YourLine
 from .perceptron import PerceptronLines
+from .point_numbers import PointNumbers
 from .points import Highlights, Points
-from .robustness import Jitter
+from .retrained_boundary import RetrainedBoundary
+from .robustness import Robustness
 from .saved_boundaries import SavedBoundaries
-from .slack import Slack
+from .slack import SlackSegments
 from .support_only import SupportOnly
 from .tube import LeastSquaresFit, Tube
-from .without import Without
 
 LAYERS: list[type[Layer]] = [
     HeatMap,
@@ -33,13 +33,13 @@ LAYERS: list[type[Layer]] = [
     Regions,
     ClassRegions,
     GridLines,
-    Box,
-    Jitter,
+    Box3D,
+    Robustness,
     SupportOnly,
-    HullsMeet,
+    InseparabilityProof,
     ConvexHulls,
     NoiseCircles,
-    Slack,
+    SlackSegments,
     PerceptronLines,
     LogisticLine,
     SavedBoundaries,
@@ -52,11 +52,11 @@ LAYERS: list[type[Layer]] = [
     LeastSquaresFit,
     Tube,  # over the points, which crowd around f
     NewPoints,
-    Without,
+    RetrainedBoundary,
     PointNumbers,
     ForceArrows,
-    Distance,
+    DistanceAndW,
     LessonMarks,
-    Ink,
+    InkLayer,
     Highlights,
 ]

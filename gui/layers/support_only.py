@@ -7,8 +7,8 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.needs import ANY_KIND
 
-from .layer import Key, Layer
-from .overlay import without_optimum
+from .helpers import why_no_optimum
+from .layer import Layer, LegendRow
 
 
 class SupportOnly(Layer):
@@ -21,8 +21,8 @@ class SupportOnly(Layer):
     needs = (ANY_KIND,)
     of_a_pair = False
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (hidden := frame.not_support) is None:
-            return without_optimum(frame)
+            return why_no_optimum(frame)
         count = frame.number_text(counted(int(hidden.sum()), "point"), Part.SUPPORT)
-        return [Key(f"{count} with α = 0 hidden")]
+        return [LegendRow(f"{count} with α = 0 hidden")]

@@ -13,29 +13,29 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import show, typable
+from marginlab.solver.basics.numbers import round_to_3_digits, show
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.scene.contours import Curves
+from marginlab.solver.scene.grid_evaluation import rbf_width
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.regression import TargetPlane
-from marginlab.solver.scene.sampling import bump_width
+from marginlab.solver.scene.regression_plot import RegressionProjection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scores import RegressionScore
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.least_squares import LeastSquares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
-from .layer import Handle, Key, Layer, line_key, or_reason
-from .overlay import (
-    MEDIUM,
-    ON_A_LINE,
-    SMALL,
-    noting_unproved,
-    stale_key,
+from .helpers import (
+    LABEL_POSITIONS,
+    MEDIUM_FONT,
+    SMALL_FONT,
     stale_pen,
-    without_optimum,
+    stale_row,
+    why_no_optimum,
+    with_unproved_note,
 )
-from .slack import with_slack
+from .layer import DragHandle, Layer, LegendRow, line_row, result_or_message
+from .slack import slack_points_to_draw
 
 _STEP, _COARSE_STEP = 3, 14  # pixels between the samples of a graph: at rest, and in a drag
 _MOST_BUMPS = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
@@ -44,9 +44,11 @@ _KNOB_AT = 0.96  # of the way across the plot
 
 
 @lru_cache(maxsize=8)  # a hover repaints the plot, and changes neither f nor the view
-def _graph(plane: TargetPlane, f: Boundary, left: float, right: float, count: int) -> Floats | None:
+def _graph(
+    plane: RegressionProjection, f: Boundary, left: float, right: float, count: int
+) -> Floats | None:
     """Places (n, 2) along the graph of f. Their height is NaN where f is undefined."""
-    across, width = np.linspace(left, right, count), bump_width(f)
+    across, width = np.linspace(left, right, count), rbf_width(f)
     narrow = width and width < 4 * (right - left) / count
     if narrow and plane.one_feature and isinstance(f, Expansion) and len(f.vectors) < _MOST_BUMPS:
         across = np.union1d(across, f.vectors.clip(left, right))
@@ -56,7 +58,7 @@ def _graph(plane: TargetPlane, f: Boundary, left: float, right: float, count: in
 
 def graph_of(frame: Frame, f: Boundary, viewport: Viewport, coarse: bool = False) -> Floats | None:
     """The graph of f across the view, or None if this frame cannot show it."""
-    if not isinstance(plane := frame.projection, TargetPlane):
+    if not isinstance(plane := frame.projection, RegressionProjection):
         return None
     view, step = viewport.view, _COARSE_STEP if coarse else _STEP
     return _graph(plane, f, view.left, view.right, int(viewport.rect.width() / step) + 2)
@@ -99,12 +101,12 @@ def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> N
 
 def tag_places(graph: Floats, rise: float = 0) -> Floats:
     """Where a label may stand beside a graph."""
-    places: Floats = graph[np.multiply(ON_A_LINE, len(graph)).astype(int)] + (0, rise)
+    places: Floats = graph[np.multiply(LABEL_POSITIONS, len(graph)).astype(int)] + (0, rise)
     return places
 
 
 class Tube(Layer):
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         theme, viewport = canvas.theme, canvas.viewport
         if (answer := frame.drawn or (frame.stale.answer if frame.stale else None)) is None:
             return []
@@ -113,7 +115,7 @@ class Tube(Layer):
         if frame.drawn is None:
             if frame.shows(Part.BOUNDARY):
                 stroke_graph(canvas, graph, stale_pen(canvas))
-            return [stale_key(canvas)]
+            return [stale_row(canvas)]
         pen, dashes = canvas.pen(theme.ink, 2.4), canvas.pen(theme.muted, 1.5, DASHED)
         outline = _outline(canvas, graph)
         if frame.shows(Part.MARGINS):
@@ -123,15 +125,17 @@ class Tube(Layer):
             _stroke(canvas, outline, pen)
         name = "f(x)" if len(frame.scene.data.features) == 1 else "actual = predicted"
         keys = [
-            line_key(canvas, noting_unproved(frame, name), pen, Part.BOUNDARY),
-            line_key(canvas, "tube f(x) ± ε", dashes, Part.MARGINS),
+            line_row(canvas, with_unproved_note(frame, name), pen, Part.BOUNDARY),
+            line_row(canvas, "tube f(x) ± ε", dashes, Part.MARGINS),
             *_paint_slacks(canvas, frame, answer),
         ]
         return (
-            [*keys, Key("drag the tube’s edge to set ε", hint=True)] if _draggable(frame) else keys
+            [*keys, LegendRow("drag the tube’s edge to set ε", hint=True)]
+            if _draggable(frame)
+            else keys
         )
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> Handle | None:
+    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         answer = frame.drawn
         if not (answer and _draggable(frame)):
             return None
@@ -146,9 +150,9 @@ class Tube(Layer):
         def move(scene: Scene, to: Floats) -> Scene:
             """f moves with ε, so ε is measured from the f that the drag began with."""
             epsilon = abs(to[1] - np.interp(to[0], *graph.T))
-            return scene.but(epsilon=typable(epsilon)) if np.isfinite(epsilon) else scene
+            return scene.but(epsilon=round_to_3_digits(epsilon)) if np.isfinite(epsilon) else scene
 
-        return Handle("Set ε", move, passes_clicks=True)
+        return DragHandle("Set ε", move, passes_clicks=True)
 
 
 def _paint_tube(
@@ -170,7 +174,7 @@ def _mark_edges(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) ->
     text = show(epsilon, frame.fractions)
     if "epsilon" not in frame.scene.model.kind.parameters:  # then it is part of the answer
         text = frame.number_text(text, Part.WIDTH)
-    canvas.tag(tag_places(graph, epsilon), f"ε = {text}", theme.muted, MEDIUM, away=4)
+    canvas.tag(tag_places(graph, epsilon), f"ε = {text}", theme.muted, MEDIUM_FONT, away=4)
     if canvas.on_screen and _draggable(frame):
         knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.levels, (0, 1))
         canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)
@@ -180,12 +184,12 @@ def _draggable(frame: Frame) -> bool:
     return "epsilon" in frame.scene.model.kind.parameters and frame.shows(Part.MARGINS)
 
 
-def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[Key]:
+def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[LegendRow]:
     """A vertical segment from each point outside the tube to the tube's edge."""
     pen = canvas.pen(faded(canvas.theme.positive, 0.8), 1.6)
     if frame.shows(Part.SLACK) and answer.xi_star is not None:
         excess = answer.xi - answer.xi_star
-        points, tagged = with_slack(frame, excess != 0)
+        points, tagged = slack_points_to_draw(frame, excess != 0)
         if len(points):
             canvas.segments(
                 frame.X[points], frame.X[points] - np.outer(excess[points], (0, 1)), pen
@@ -194,8 +198,8 @@ def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[Key]:
             value = show(abs(excess[point]), frame.fractions, digits=3)
             text = f"ξ = {value}" if excess[point] > 0 else f"ξ* = {value}"
             middle = frame.X[point] - (0, excess[point] / 2)
-            canvas.tag(middle, text, canvas.theme.positive, SMALL, away=3)
-    return [line_key(canvas, "slack: ξ above, ξ* below", pen, Part.SLACK)]
+            canvas.tag(middle, text, canvas.theme.positive, SMALL_FONT, away=3)
+    return [line_row(canvas, "slack: ξ above, ξ* below", pen, Part.SLACK)]
 
 
 class LeastSquaresFit(Layer):
@@ -208,24 +212,28 @@ class LeastSquaresFit(Layer):
     )
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(or_reason, LeastSquares, frame.optimum.problem) if frame.optimum else None
+        return (
+            partial(result_or_message, LeastSquares, frame.optimum.problem)
+            if frame.optimum
+            else None
+        )
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: LeastSquares | str | None = self.result
         if frame.optimum is None:
-            return without_optimum(frame)
+            return why_no_optimum(frame)
         if not isinstance(found, LeastSquares):
-            return [Key(found or "fitting…")]
+            return [LegendRow(found or "fitting…")]
         colour = series_colour(canvas.theme, 1)
         pen, model = dashed(canvas.pen(colour, 2.4), 2), frame.scene.model
         name = "ordinary least squares" if model.kernel.linear else "squared loss, same K and C"
-        keys = [Key(name)]
+        keys = [LegendRow(name)]
         if (graph := graph_of(frame, found.boundary, canvas.viewport)) is not None:
             stroke_graph(canvas, graph, pen)
-            canvas.tag(tag_places(graph), "least squares", colour, MEDIUM, away=4)
-            keys = [line_key(canvas, name, pen)]
+            canvas.tag(tag_places(graph), "least squares", colour, MEDIUM_FONT, away=4)
+            keys = [line_row(canvas, name, pen)]
         ours, theirs = (RegressionScore.of(frame.y, f) for f in (frame.optimum.f, found.f))
         for label, squares, svr in (("MSE", theirs.mse, ours.mse), ("MAE", theirs.mae, ours.mae)):
             its, svrs = (frame.number_text(show(value), Part.ERRORS) for value in (squares, svr))
-            keys.append(Key(f"{label} {its}; the SVR’s is {svrs}"))
+            keys.append(LegendRow(f"{label} {its}; the SVR’s is {svrs}"))
         return keys

@@ -18,7 +18,7 @@ from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import Theme
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.slide_text import SlideText
-from marginlab.solver.text.markup import bold
+from marginlab.solver.text.markup import bold_markdown
 
 EMS_ACROSS, EMS_DOWN = 21, 26
 """The least width of the board and height of the window, in ems (the size of the type)."""
@@ -108,7 +108,7 @@ def entries_of(text: SlideText, numbers: bool = False, answered: bool = False) -
 
 def section_entries(title: str, texts: Sequence[SlideText], numbers: bool = False) -> list[Entry]:
     """The entries of a section's slides so far. A question stays in full beside its answer."""
-    entries, last = [Entry(EntryRole.TITLE, bold(title))], len(texts) - 1
+    entries, last = [Entry(EntryRole.TITLE, bold_markdown(title))], len(texts) - 1
     for place, text in enumerate(texts):
         kept = (EntryRole.QUESTION, EntryRole.RIGHT_CHOICE) if place == last - 1 else ()
         for entry in entries_of(text, numbers, answered=place < last):

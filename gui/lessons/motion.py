@@ -12,10 +12,10 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
-from marginlab.solver.basics.watch import Cancelled, Progress, watching
+from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener
 from marginlab.solver.lessons.transitions import between
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.subproblem import SolutionCache
 
 from .cover import lay_over
 
@@ -37,7 +37,7 @@ class SlideTransition(QObject):
         self.animation.valueChanged.connect(self._show)
         self.animation.finished.connect(self.stop)
         self._start = self._end = self._goal = self.document.scene
-        self._solutions = Solutions()
+        self._solutions = SolutionCache()
         self.document.changed.connect(self._follow_edit)
 
     def start(self, before: Scene) -> None:
@@ -75,7 +75,7 @@ class SlideTransition(QObject):
             return
         try:
             scene = between(self._start, self._end, share)
-            with watching(cancel_if_late):
+            with progress_listener(cancel_if_late):
                 solved = self._solutions.solve(scene.problems())
         except (Cancelled, InputError):
             self.stop()

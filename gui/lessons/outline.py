@@ -11,7 +11,7 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.look.widgets import with_tip
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
-from marginlab.solver.text.markup import plain
+from marginlab.solver.text.markup import strip_markup
 
 from .authoring import Authoring
 from .board import entries_of
@@ -26,7 +26,7 @@ _MOST_CHARACTERS = 110
 
 def _opening(slide: Slide) -> str:
     """The slide's first words. An ellipsis stands for each formula that would show as LaTeX."""
-    texts = (plain(entry.text, latex="…") for entry in entries_of(pending_text(slide)))
+    texts = (strip_markup(entry.text, latex="…") for entry in entries_of(pending_text(slide)))
     return " ".join(" ".join(texts).split())[:_MOST_CHARACTERS]
 
 

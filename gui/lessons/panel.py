@@ -11,7 +11,7 @@ from marginlab.gui.plot.view import PlotView
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.lessons.lesson import Lesson
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.text.markup import escape_markdown
 
 from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, EntryRole, Style, section_entries
 from .board_widgets import BoardSheet
@@ -128,7 +128,9 @@ class LessonPanel(QWidget):
         box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size
         board = Board(entries, style, box, self._tightness)
         self._tightness, least = board.tightness, board.bottom + spare
-        board.add(*remarks, *(Entry(EntryRole.WRONG, escaped(fault)) for fault in board.faults))
+        board.add(
+            *remarks, *(Entry(EntryRole.WRONG, escape_markdown(fault)) for fault in board.faults)
+        )
         height = max(least, board.bottom) + 2  # a card's outline lies astride its edge
         if stale and board.bottom + _STALE_ROOM * size <= max(height, area.height()):
             board.add(Entry(EntryRole.ASIDE, _STALE, past=True))

@@ -17,7 +17,7 @@ from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.needs import PLANE, require
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.text.markup import escape_markdown
 
 from .board import Entry, EntryRole
 
@@ -109,7 +109,7 @@ class ReplyControls(QWidget):
             lead = "**✓ Right.**" if feedback.right else "**✗ Not yet.**"
             yield Entry(role, f"{lead} {feedback.reason}")
         if self._own_words:
-            yield Entry(EntryRole.ASIDE, f"You wrote: “{escaped(self._own_words)}”")
+            yield Entry(EntryRole.ASIDE, f"You wrote: “{escape_markdown(self._own_words)}”")
 
     def choose(self, place: int) -> None:
         self._reply = place

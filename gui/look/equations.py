@@ -10,7 +10,7 @@ from itertools import accumulate
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.working.notation import DisplayedFormula, FormulaGrid
 
 from .typeset import MATH_FONT_SIZE, MATH_TO_TEXT_RATIO, Formula, typeset
@@ -27,7 +27,7 @@ _SHARES = {"l": 0, "c": 0.5, "r": 1}
 
 
 def _piece(latex: str, colour: str) -> Formula:
-    checkpoint("Typesetting")
+    report_progress("Typesetting")
     return typeset(latex.strip() or r"\,", colour)
 
 

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint, stage
+from marginlab.solver.basics.progress import progress_stage, report_progress
 
 from .fonts import resolved_font, use_bundled_font
 from .theme import LIGHT
@@ -173,7 +173,7 @@ def _pages(
     def paint(number: int, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(resolved_font(11))
-        with stage(f"Writing page {number} of {len(pages)}", number, len(pages)):
+        with progress_stage(f"Writing page {number} of {len(pages)}", number, len(pages)):
             _paint_page(painter, pages[number - 1], body)
         if not bare:
             foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
@@ -190,7 +190,7 @@ def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[KeepTogether]:
     page: list[Block] = []
     used = 0.0
     for block in blocks:
-        checkpoint("Laying out the pages")
+        report_progress("Laying out the pages")
         height = block.height(size.width())
         if page and used + height > size.height():
             yield KeepTogether(*page)

@@ -23,8 +23,8 @@ from PySide6.QtGui import (
 )
 
 from marginlab.solver import InputError
-from marginlab.solver.text.lesson_latex import latex_of, rows_of
-from marginlab.solver.text.markup import Span, plain, text_blocks
+from marginlab.solver.text.lesson_latex import formula_to_latex, split_formula_rows
+from marginlab.solver.text.markup import Span, strip_markup, text_blocks
 
 from .fonts import resolved_font
 from .typeset import MATH_FONT_SIZE, MATH_TO_TEXT_RATIO, Formula, check_formula, typeset
@@ -70,7 +70,7 @@ class RichText:
 
     @property
     def plain_text(self) -> str:
-        return plain(self.text)
+        return strip_markup(self.text)
 
     def height(self, width: float) -> float:
         """Lay the text out at this width, ready for `paint`, and return its height."""
@@ -160,7 +160,7 @@ class RichText:
     def _formula(self, source: str, piece: Span, room: float) -> Formula | None:
         colour = self._colours.get(piece.colour, self.colour)
         try:
-            check_formula(latex := latex_of(source, self._colours))
+            check_formula(latex := formula_to_latex(source, self._colours))
             drawn = typeset(latex, colour, piece.kind == "inline")
         except InputError as reason:
             if (fault := f"“{piece.text.strip()}”: {reason}") not in self.faults:
@@ -174,7 +174,7 @@ class RichText:
 
     def _rows(self, piece: Span, room: float) -> list[Formula]:
         """Returns a displayed formula's rows, or none if any of them cannot be drawn."""
-        first, *later = rows_of(piece.text)
+        first, *later = split_formula_rows(piece.text)
         rows = [self._formula(first, piece, room)]
         # After {}, a sign that begins a later row is spaced as a sum's.
         rows += [self._formula("{}" + row, piece, room - _ROW_INDENT * self.size) for row in later]

@@ -10,7 +10,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.commands import add_item
-from marginlab.solver.scene.classes import with_another_class, without_class
+from marginlab.solver.scene.class_edits import with_another_class, without_class
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.tasks import NEGATIVE, POSITIVE
 

@@ -66,7 +66,7 @@ def _list_boundaries(window: BaseWindow, menu: QMenu) -> None:
     edit = window.document.edit
     for saved in window.document.scene.saved_boundaries:
         submenu = menu.addMenu(as_item(saved.label))
-        back = partial(saved_boundaries.restored, saved=saved)
+        back = partial(saved_boundaries.with_restored_boundary, saved=saved)
         delete = partial(saved_boundaries.without_saved_boundary, label=saved.label)
         add_item(submenu, "&Go Back to It", partial(edit, "Go back", back))
         add_item(submenu, "&Rename…", partial(_rename, window, saved.label))
@@ -75,10 +75,10 @@ def _list_boundaries(window: BaseWindow, menu: QMenu) -> None:
 
 def _rename(window: BaseWindow, label: str) -> None:
     def renamed(scene: Scene) -> Scene:
-        return saved_boundaries.relabelled(scene, label, field.text())
+        return saved_boundaries.with_renamed_boundary(scene, label, field.text())
 
     form = Form(window, "Rename")
     field = form.add_text("&Label", "What the saved boundary is called on the plot", label)
-    field.setMaxLength(saved_boundaries.MAX_LABEL)
+    field.setMaxLength(saved_boundaries.MAX_LABEL_LENGTH)
     field.selectAll()
     form.open_then(lambda: window.document.edit("Rename", renamed))

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.problem import MAX_POINTS
-from marginlab.solver.scene.choices import with_model_of
-from marginlab.solver.scene.examples import blank, example, four_points, task_of
+from marginlab.solver.scene.examples import blank_scene, example_scene, four_points, task_of_shape
+from marginlab.solver.scene.model_edits import with_model_of
 from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_line import line_of, with_line
@@ -35,19 +35,19 @@ class Examples:
         for task, (title, tip, words) in _TASKS.items():
             commands.add(f"new.{task}", title, partial(self._start, task), tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
-            task = task_of(shape)
+            task = task_of_shape(shape)
             commands.add(
                 f"shape.{shape}" if task is CLASSIFICATION else f"{task}.{shape}",
                 title,
                 partial(self._generate, shape=shape),
                 keywords=f"{task.text} {_TASKS[task][2]}",
-                scene=partial(example, Recipe(shape)),
+                scene=partial(example_scene, Recipe(shape)),
             )
         commands.add("examples.another", "&Another Sample", self._sample_again, "Ctrl+R")
         commands.add("examples.size", "&Size and Noise…", self._ask)
 
     def _start(self, task: LearningTask) -> None:
-        self._open(blank(task), "Untitled")
+        self._open(blank_scene(task), "Untitled")
 
     def _sample_again(self) -> None:
         self._generate(seed=self.recipe.seed + 1)
@@ -56,7 +56,7 @@ class Examples:
         """Open the last example again, with these changes to its recipe."""
         self.recipe = replace(self.recipe, **changes)
         now = self.document.scene
-        scene = example(self.recipe)
+        scene = example_scene(self.recipe)
         if now.data.task is scene.data.task:
             kept = with_model_of(scene, now)
             model = kept.model.following_scale(now.data, scene.data)

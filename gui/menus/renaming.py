@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.solver.scene.data import SIGNS, Data, plain_features
+from marginlab.solver.scene.data import SIGN_NAMES, Data, default_feature_names
 from marginlab.solver.scene.scene import Scene
 
 _MOST_FEATURES = 8
@@ -21,7 +21,7 @@ def ask_for_names(window: BaseWindow) -> None:
             title, "Its name on the plot, in the table and in exports", name, usual
         )
 
-    usual = plain_features(min(len(data.features), _MOST_FEATURES))
+    usual = default_feature_names(min(len(data.features), _MOST_FEATURES))
     axes = ("&Horizontal axis", "&Vertical axis")
     titles = axes if len(usual) == 2 else [f"Feature {x}" for x in usual]
     features = [*map(field, titles, data.features, usual)]
@@ -30,7 +30,7 @@ def ask_for_names(window: BaseWindow) -> None:
         target = [field("&Target", data.target_name, Data.target_name)]
     elif data.task.has_classes and len(data.classes) == 2:
         sides = ("&Positive class", "&Negative class")
-        classes = [*map(field, sides, data.classes[::-1], SIGNS[::-1])][::-1]
+        classes = [*map(field, sides, data.classes[::-1], SIGN_NAMES[::-1])][::-1]
     elif data.task.has_classes:
         numbered = [f"Class {number}" for number in range(1, len(data.classes) + 1)]
         classes = [*map(field, numbered, data.classes, numbered)]

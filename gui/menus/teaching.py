@@ -8,7 +8,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.files.rows import parse_point
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.parts import ANSWER, PICTURE, VALUES, Part
+from marginlab.solver.scene.parts import ANSWER_PARTS, PICTURE_PARTS, VALUE_PARTS, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.tasks import UNLABELLED
 
@@ -44,7 +44,7 @@ _IN_TURN = (
     (Part.MARGINS,),
     (Part.RINGS,),
     (Part.SLACK, Part.CROSSES),
-    VALUES,
+    VALUE_PARTS,
 )
 """The order in which an answer is explained."""
 
@@ -63,10 +63,10 @@ def add_teaching_commands(window: BaseWindow) -> None:
     add(
         "answer.hide",
         "&Hide the Answer",
-        lambda hidden: show(ANSWER, not hidden),
+        lambda hidden: show(ANSWER_PARTS, not hidden),
         "X",
         tip="Leave the bare points, and put “?” for every number",
-        checked=lambda scene: scene.display.hidden >= ANSWER,
+        checked=lambda scene: scene.display.hidden >= ANSWER_PARTS,
     )
     add(
         "answer.next",
@@ -74,10 +74,10 @@ def add_teaching_commands(window: BaseWindow) -> None:
         reveal_next,
         "Shift+X",
         tip="Reveal the boundary, then the margins, the rings, the slack and the numbers",
-        enabled=lambda scene: not _shows(ANSWER, scene),
+        enabled=lambda scene: not _shows(ANSWER_PARTS, scene),
     )
     for part, title in _TITLES.items():
-        kind = "picture" if part in PICTURE else "value" if part in VALUES else "other"
+        kind = "picture" if part in PICTURE_PARTS else "value" if part in VALUE_PARTS else "other"
         add(f"show.{kind}.{part}", title, partial(show, [part]), checked=partial(_shows, [part]))
     ask = partial(_ask_for_new_point, window)
     tip = "Get the prediction for a point that is not used for training"

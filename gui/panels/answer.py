@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from marginlab.gui.look.cached_text import CachedTextPainter
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
-from marginlab.solver.text.figures import Figure
+from marginlab.solver.text.result_rows import ResultRow
 
 _SMALLEST = 0.85
 
 
-def headline(figures: Mapping[str, Figure]) -> dict[str, Figure]:
+def headline(figures: Mapping[str, ResultRow]) -> dict[str, ResultRow]:
     """Returns the card's three results: the equation, the main score and the support vectors."""
     if "line" not in figures:
         return {}
@@ -24,12 +24,12 @@ def headline(figures: Mapping[str, Figure]) -> dict[str, Figure]:
 
 
 class AnswerCard(QWidget):
-    """Paints three `Figure`s (a label and a value each), since QLabels are too slow in a drag."""
+    """Paints three `ResultRow`s (a label and a value each), as QLabels are slow in a drag."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._appearance = document.appearance
-        self.figures: Mapping[str, Figure] = {}
+        self.figures: Mapping[str, ResultRow] = {}
         self._places: list[tuple[QRect, QRect, float]] = []
         """For each figure: where its label goes, where its value goes, and the value's size."""
         self.setAccessibleName("Answer")
@@ -40,7 +40,7 @@ class AnswerCard(QWidget):
         with_tip(self.exact, "Exact values", "Write 5/18 or √2/2 where that is the very value")
         self.exact.clicked.connect(document.set_fractions)
 
-    def show_figures(self, figures: Mapping[str, Figure]) -> None:
+    def show_figures(self, figures: Mapping[str, ResultRow]) -> None:
         if figures == self.figures:
             return
         before, self.figures = self.figures, figures

@@ -11,10 +11,10 @@ from marginlab.gui.look.widgets import ENTER_KEYS, LineEdit, focus_plot
 from .table_model import PointsModel
 
 _KEY = Qt.Key
-_ACROSS: dict[int, int] = {_KEY.Key_Tab: 1, _KEY.Key_Backtab: -1}
-_DOWN: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
-_OWN_KEYS = (*ENTER_KEYS, *_ACROSS, *_DOWN, _KEY.Key_Escape)
-_PASSING = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
+_COLUMN_STEPS: dict[int, int] = {_KEY.Key_Tab: 1, _KEY.Key_Backtab: -1}
+_ROW_STEPS: dict[int, int] = {_KEY.Key_Down: 1, _KEY.Key_Up: -1}
+_NAVIGATION_KEYS = (*ENTER_KEYS, *_COLUMN_STEPS, *_ROW_STEPS, _KEY.Key_Escape)
+_TEMPORARY_FOCUS_LOSS = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
 class CellEditor(LineEdit):
@@ -140,9 +140,9 @@ class CellEditor(LineEdit):
             self._close()
         elif not self._blank() and not self._take():
             return
-        elif key in _ACROSS and step + _ACROSS[key] <= self._last:
+        elif key in _COLUMN_STEPS and step + _COLUMN_STEPS[key] <= self._last:
             self._tabbed = True
-            self._visit(max(step + _ACROSS[key], 0))
+            self._visit(max(step + _COLUMN_STEPS[key], 0))
         elif key in ENTER_KEYS and new and step < (self._needed if self._tabbed else self._last):
             self._visit(step + 1)  # some press Enter after every cell
         elif key in ENTER_KEYS and not (new or self._tabbed):
@@ -150,11 +150,11 @@ class CellEditor(LineEdit):
         else:
             following = self._beside(-1) if key == _KEY.Key_Up else self._next
             if self._blank() or self._add():
-                along = key in _DOWN and following is not None
+                along = key in _ROW_STEPS and following is not None
                 self.begin(following, step if along else 0)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in _OWN_KEYS:
+        if isinstance(event, QKeyEvent) and event.key() in _NAVIGATION_KEYS:
             commanding = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             if event.type() != QEvent.Type.KeyRelease and not commanding:
                 if event.type() == QEvent.Type.KeyPress:
@@ -166,7 +166,7 @@ class CellEditor(LineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         """Commit the cell, and add a complete draft, unless a window or popup took the focus."""
         super().focusOutEvent(event)
-        if self._open and event.reason() not in _PASSING:
+        if self._open and event.reason() not in _TEMPORARY_FOCUS_LOSS:
             self._open = False
             final = self._columns[self._needed]
             if not self._blank() and self._take() and final in (self._points.draft or ()):

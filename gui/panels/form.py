@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from marginlab.gui.look.widgets import DropDown, SegmentedButtons, with_tip
 from marginlab.gui.state.document import Document
-from marginlab.solver.scene.choices import with_setting
+from marginlab.solver.scene.model_edits import with_setting
 from marginlab.solver.scene.scene import Scene
 
 OfScene = Callable[[Scene], Any]
@@ -21,7 +21,7 @@ def always(scene: Scene) -> bool:
     return True
 
 
-class Options(DropDown):
+class ValueComboBox(DropDown):
     """A drop-down list of values, each with its text."""
 
     chosen = Signal(object)
@@ -40,7 +40,7 @@ class Options(DropDown):
         self.setCurrentIndex(self._values.index(value))
 
 
-class Switch(QCheckBox):
+class ValueCheckBox(QCheckBox):
     def __init__(self, text: str, name: str, tip: str) -> None:
         super().__init__(text)
         with_tip(self, name, tip)
@@ -65,7 +65,7 @@ class SceneForm(QFormLayout):
     def add_setting(
         self,
         label: str,
-        control: SegmentedButtons | Options | Switch,
+        control: SegmentedButtons | ValueComboBox | ValueCheckBox,
         name: str,
         undo: str,
         applies: OfScene = always,

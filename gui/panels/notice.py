@@ -18,11 +18,11 @@ from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document, Notice
 
-_LONGEST = 4000  # characters
+_MAX_LENGTH = 4000  # characters
 _READING_TIME, _TIME_PER_CHARACTER = 6000, 60  # milliseconds
 
 
-class FirstLine(QLabel):
+class ElidedLabel(QLabel):
     """Shows as much of its text as fits on one line."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class NoticeBar(QFrame):
         super().__init__()
         self.document = document
         self.notice = Notice("")
-        self.label, self.button, self.details = FirstLine(), QPushButton(), QPushButton("Details")
+        self.label, self.button, self.details = ElidedLabel(), QPushButton(), QPushButton("Details")
         self.button.clicked.connect(self._act)
         with_tip(self.details, "Details", "Show the whole message")
         self.details.clicked.connect(self._show_details)
@@ -72,7 +72,7 @@ class NoticeBar(QFrame):
             return
         self.notice = notice
         self._colour()
-        text = notice.text if len(notice.text) <= _LONGEST else notice.text[:_LONGEST] + "…"
+        text = notice.text if len(notice.text) <= _MAX_LENGTH else notice.text[:_MAX_LENGTH] + "…"
         self.label.setText(f"⚠ {text}" if notice.problem else text)
         self.button.setText(notice.button)
         with_tip(self.button, notice.button, notice.button)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
-from marginlab.solver.text.figures import nu_bounds
+from marginlab.solver.text.result_rows import nu_bound_cells
 
 
 class NuBounds(QWidget):
@@ -24,7 +24,7 @@ class NuBounds(QWidget):
     def refresh(self) -> None:
         frame = self.document.frame()
         if "nu" in frame.scene.model.kind.parameters:
-            self.cells = nu_bounds(frame.scene, frame.answer)
+            self.cells = nu_bound_cells(frame.scene, frame.answer)
             self.setAccessibleDescription(" ".join(" ".join(cell) for cell in self.cells))
             self.update()
 

@@ -13,13 +13,13 @@ from marginlab.gui.layers.layer import Layer
 from marginlab.gui.look.widgets import Slider, ValueField, plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
-from marginlab.solver.basics.numbers import parse_number, show, typable
+from marginlab.solver.basics.numbers import parse_number, round_to_3_digits, show
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.own_boundary import with_formula
 from marginlab.solver.study.robustness import show_sigma, sigma_of
 
-_TICKS = 20  # of the k slider, for each factor of 10
+_TICKS_PER_DECADE = 20  # of the k slider, for each factor of 10
 _JITTER_TICKS = 20  # of the jitter slider, up to the points' whole spread
 
 
@@ -69,14 +69,18 @@ class OwnLineBar(OverlayBar):
         """The line at k = 1: the last one that was not a rescaling."""
         self.row.addWidget(plain_label("Your line:"))
         self.fields = {
-            name: self._add_field(name, f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_typed, index))
+            name: self._add_field(
+                name, f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_with_typed_coefficient, index)
+            )
             for index, name in enumerate(("w₁", "w₂", "b"))
         }
         tip = "Multiply w and b by k: the functional margin changes, and the line does not"
         self.k = self._add_field(
             "scale w, b by", tip, lambda text, s: self._scaled(parse_number(text), s)
         )
-        self.slider = self.add_slider("Scale your line", tip, -_TICKS, _TICKS, self._slid)
+        self.slider = self.add_slider(
+            "Scale your line", tip, -_TICKS_PER_DECADE, _TICKS_PER_DECADE, self._slid
+        )
         self.buttons = {action: self._add_button(action) for action in buttons}
         self.row.addStretch()
 
@@ -99,7 +103,7 @@ class OwnLineBar(OverlayBar):
         return button
 
     def _slid(self, tick: int, scene: Scene) -> Scene:
-        return self._scaled(typable(10 ** (tick / _TICKS)), scene)
+        return self._scaled(round_to_3_digits(10 ** (tick / _TICKS_PER_DECADE)), scene)
 
     def _scaled(self, k: float, scene: Scene) -> Scene:
         if not 0 < k < math.inf:
@@ -113,12 +117,12 @@ class OwnLineBar(OverlayBar):
         for field, value in zip(self.fields.values(), own_line.numbers_of(line), strict=True):
             field.show_value(show(value, fractions))
         self.k.show_value(show(k, fractions))
-        self.slider.show_value(_TICKS * math.log10(k))
+        self.slider.show_value(_TICKS_PER_DECADE * math.log10(k))
         for action, button in self.buttons.items():
             button.setText(action.iconText())
 
 
-def _typed(index: int, text: str, scene: Scene) -> Scene:
+def _with_typed_coefficient(index: int, text: str, scene: Scene) -> Scene:
     numbers = list(own_line.numbers_of(own_line.line_of(scene)))
     numbers[index] = parse_number(text)
     w1, w2, b = numbers

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from marginlab.solver import InputError
-from marginlab.solver.basics import conventions
-from marginlab.solver.learning.grid import SCALE
-from marginlab.solver.scene import choices
+from marginlab.solver.basics import conversions
+from marginlab.solver.learning.param_grid import SCALE
+from marginlab.solver.scene import model_edits
 from marginlab.solver.scene.scene import Scene
 
-Ends = tuple[float, float]
+Range = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class SliderQuantity:
     meaning: str
     read: Callable[[Scene], float]
     write: Callable[[Scene, float], Scene]
-    ends: Callable[[Scene], Ends]
+    ends: Callable[[Scene], Range]
     """The slider's least and greatest value."""
     step: float | None = None
     """None makes the slider logarithmic."""
@@ -32,31 +32,31 @@ class SliderQuantity:
     """What can be typed in place of a number."""
 
 
-def _setting(
-    name: str, symbol: str, meaning: str, ends: Callable[[Scene], Ends], step: float | None = None
+def _model_setting(
+    name: str, symbol: str, meaning: str, ends: Callable[[Scene], Range], step: float | None = None
 ) -> SliderQuantity:
     """The model's setting of this name."""
-    write = partial(choices.with_setting, name=name)
+    write = partial(model_edits.with_setting, name=name)
     return SliderQuantity(symbol, meaning, lambda s: s.model.setting(name), write, ends, step)
 
 
 def _with_C(scene: Scene, C: float) -> Scene:
     if C == 0:
-        raise InputError(conventions.AT_C_ZERO)
+        raise InputError(conversions.ZERO_C_MESSAGE)
     return scene.with_C(C)
 
 
 def _lambda(scene: Scene) -> float:
     n = len(scene.training.y)
-    return 0 if scene.model.hard else conventions.lambda_from_C(scene.model.C, n) if n else math.nan
+    return 0 if scene.model.hard else conversions.lambda_from_C(scene.model.C, n) if n else math.nan
 
 
 def _with_lambda(scene: Scene, value: float) -> Scene:
     n = len(scene.training.y)
-    return scene.with_C(conventions.C_from_lambda(value, n) if value else math.inf)
+    return scene.with_C(conversions.C_from_lambda(value, n) if value else math.inf)
 
 
-def _spread(scene: Scene) -> float:
+def _target_range(scene: Scene) -> float:
     """The range of the targets, rounded up to a power of ten. C and ε scale with it."""
     targets = scene.training.y
     spread = float(targets.max() - targets.min()) if len(targets) else 0
@@ -67,8 +67,8 @@ def _side_weight(side: int, sign: str) -> SliderQuantity:
     return SliderQuantity(
         f"{sign} ×",
         f"What C is multiplied by for the points of class {sign}",
-        lambda scene: choices.class_weights(scene)[side],
-        lambda scene, value: choices.with_class_weight(scene, side, value),
+        lambda scene: model_edits.side_weights(scene)[side],
+        lambda scene, value: model_edits.with_side_weight(scene, side, value),
         lambda scene: (0.01, 100),
     )
 
@@ -78,13 +78,15 @@ def class_weight(code: Callable[[], int]) -> SliderQuantity:
     return SliderQuantity(
         "Class weight",
         "What C is multiplied by for the points of this class",
-        lambda scene: dict(enumerate(choices.weights_by_class(scene))).get(code(), math.nan),
-        lambda scene, value: choices.with_weights_by_class(scene.but(hard=False), {code(): value}),
+        lambda scene: dict(enumerate(model_edits.weights_by_class(scene))).get(code(), math.nan),
+        lambda scene, value: model_edits.with_weights_by_class(
+            scene.but(hard=False), {code(): value}
+        ),
         lambda scene: (0.01, 100),
     )
 
 
-WEIGHTS = (_side_weight(0, "+1"), _side_weight(1, "−1"))
+SIDE_WEIGHTS = (_side_weight(0, "+1"), _side_weight(1, "−1"))
 C = SliderQuantity(
     "C",
     "The penalty on slack. A small C widens the margin, and inf is the hard margin",
@@ -101,57 +103,61 @@ LAMBDA = SliderQuantity(
     lambda scene: (1e-5, 100),
     applies=C.applies,
 )
-TUBE_C = SliderQuantity(
+REGRESSION_C = SliderQuantity(
     "C",
     "The penalty on errors beyond ε. A small C makes f flatter",
     C.read,
     lambda scene, value: scene.but(C=value),
-    lambda scene: (min(1e-3, _spread(scene) / 1e4), max(1e4, _spread(scene) * 1e3)),
+    lambda scene: (min(1e-3, _target_range(scene) / 1e4), max(1e4, _target_range(scene) * 1e3)),
     applies=lambda scene: scene.data.task.has_targets,
 )
-EPSILON = _setting(
+EPSILON = _model_setting(
     "epsilon",
     "ε",
     "The half-width of the tube. An error of up to ε has no penalty",
-    lambda scene: (_spread(scene) / 1000, _spread(scene)),
+    lambda scene: (_target_range(scene) / 1000, _target_range(scene)),
 )
-NU = _setting(
+NU = _model_setting(
     "nu",
     "ν",
     "An upper bound on the fraction of margin errors, and a lower one on that of support vectors",
-    lambda scene: (min(0.01, largest := choices.largest_nu(scene)), largest),
+    lambda scene: (min(0.01, largest := model_edits.largest_nu(scene)), largest),
     0.01,
 )
 GAMMA = replace(
-    _setting(
+    _model_setting(
         "gamma", "γ", "A larger γ makes the boundary bend more sharply", lambda _: (1e-3, 1e3)
     ),
-    words={SCALE: choices.with_scale},
+    words={SCALE: model_edits.with_scale_gamma},
 )
 SIGMA = SliderQuantity(
     "σ",
     "The width of exp(−‖x − z‖²/(2σ²)): γ = 1/(2σ²)",
-    lambda scene: conventions.sigma_from_gamma(scene.model.kernel.gamma),
-    lambda scene, value: choices.with_kernel(scene, gamma=conventions.gamma_from_sigma(value)),
+    lambda scene: conversions.sigma_from_gamma(scene.model.kernel.gamma),
+    lambda scene, value: model_edits.with_kernel(scene, gamma=conversions.gamma_from_sigma(value)),
     lambda scene: (0.01, 100),
     applies=lambda scene: scene.model.kernel.name == "rbf",
     words=GAMMA.words,
 )
-DEGREE = _setting("degree", "Degree", "The power in (γ x·z + coef0)^degree", lambda _: (1, 10), 1)
+DEGREE = _model_setting(
+    "degree", "Degree", "The power in (γ x·z + coef0)^degree", lambda _: (1, 10), 1
+)
 COEF0 = replace(
-    _setting("coef0", "coef0", "The constant in (γ x·z + coef0)^degree", lambda _: (0, 10), 0.1),
+    _model_setting(
+        "coef0", "coef0", "The constant in (γ x·z + coef0)^degree", lambda _: (0, 10), 0.1
+    ),
     applies=lambda scene: scene.model.kernel.name != "sigmoid",
 )
-SHIFT = replace(
-    _setting("coef0", "coef0", "The constant in tanh(γ x·z + coef0)", lambda _: (-5, 5), 0.1),
+SIGMOID_COEF0 = replace(
+    _model_setting("coef0", "coef0", "The constant in tanh(γ x·z + coef0)", lambda _: (-5, 5), 0.1),
     applies=lambda scene: scene.model.kernel.name == "sigmoid",
 )
-FORMS = {
-    "C": (C, LAMBDA, TUBE_C),
+BY_SETTING = {
+    "C": (C, LAMBDA, REGRESSION_C),
     "epsilon": (EPSILON,),
     "nu": (NU,),
     "degree": (DEGREE,),
     "gamma": (GAMMA, SIGMA),
-    "coef0": (COEF0, SHIFT),
+    "coef0": (COEF0, SIGMOID_COEF0),
 }
 """For each of the model's numbers, the ways to give it. The first that applies is the usual one."""

@@ -11,16 +11,16 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Status
-from marginlab.solver.text import report
-from marginlab.solver.text.figures import (
-    Figure,
-    figures,
+from marginlab.solver.text import status_messages
+from marginlab.solver.text.kernel_faults import kernel_fault
+from marginlab.solver.text.result_rows import (
+    ResultRow,
     scaling_rows,
-    trained_model_figures,
+    solution_rows,
+    trained_model_rows,
     weights_by_name,
 )
-from marginlab.solver.text.kernel_faults import kernel_fault
-from marginlab.solver.text.remedies import WayOut, ways_around, ways_out
+from marginlab.solver.text.suggested_fixes import SuggestedFix, fixes_for_error, fixes_for_solution
 
 from .answer import AnswerCard, headline
 
@@ -28,14 +28,14 @@ _DETAILS = ("primal", "dual", "gap", "alpha_sum", "time")
 _WAITING = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS)
 _FIRST_WEIGHTS = 5
 _MOST_REMEDIES = 3
-_REVEAL = WayOut("Reveal the optimum", lambda scene: scene.but(revealed=True))
+_REVEAL = SuggestedFix("Reveal the optimum", lambda scene: scene.but(revealed=True))
 
 
 class ResultsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.shown: dict[str, Figure] = {}
+        self.shown: dict[str, ResultRow] = {}
         """Every result by its identifier, including those that are folded away."""
         self.card, self.figures = AnswerCard(document), NumberRows("Results")
         self.status, self.notes = plain_label(wrap=True), plain_label(wrap=True)
@@ -46,7 +46,7 @@ class ResultsPanel(QWidget):
         self.remedies = [QPushButton() for _ in range(_MOST_REMEDIES)]
         for place, button in enumerate(self.remedies):
             button.clicked.connect(partial(self._take_way_out, place))
-        self.remedy, self._ways = self.remedies[0], list[WayOut]()
+        self.remedy, self._ways = self.remedies[0], list[SuggestedFix]()
         self.remedy.setObjectName("remedy")
         self.weights = NumberRows("Weights")
         self.all_weights = ExpandButton(
@@ -86,18 +86,26 @@ class ResultsPanel(QWidget):
         self._show_scaling(frame)
         solution, display = frame.solution, frame.scene.display
         told = frame.optimum and display.shows(Part.STATUS, Part.W, Part.B, Part.ALPHA)
-        notes = report.notes(solution, frame.fractions) if solution and told else []
+        notes = (
+            status_messages.solution_notes(solution, frame.fractions) if solution and told else []
+        )
         self.notes.setText("\n\n".join(notes))
         self.notes.setVisible(bool(notes))
-        work = report.work_sentence(solution) if solution and display.shows(Part.STATUS) else ""
+        work = (
+            status_messages.optimiser_report(solution)
+            if solution and display.shows(Part.STATUS)
+            else ""
+        )
         self.work.setText(work)
         self.work.setVisible(self.fold.is_expanded)
 
     def _show_numbers(self, frame: Frame) -> None:
         solution, scene = frame.solution if frame.answer else None, frame.scene
-        shown = self.shown = figures(solution, frame.fractions, scene.display) if solution else {}
+        shown = self.shown = (
+            solution_rows(solution, frame.fractions, scene.display) if solution else {}
+        )
         if trained := frame.trained:
-            shown |= trained_model_figures(trained, scene.display)
+            shown |= trained_model_rows(trained, scene.display)
         self.card.exact.setChecked(bool(frame.fractions))
         if solution is None and (
             self.document.solving.busy or not scene.display.shows(Part.STATUS)
@@ -134,7 +142,7 @@ class ResultsPanel(QWidget):
                 shown += [(f"Mean of {name}", mean), ("Its standard deviation", deviation)]
         self.scaling.show_rows(shown)
 
-    def _show_verdict(self, sentence: str, colour: str, ways: list[WayOut]) -> None:
+    def _show_verdict(self, sentence: str, colour: str, ways: list[SuggestedFix]) -> None:
         self.status.setText(sentence)
         palette = self.status.palette()
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
@@ -152,12 +160,12 @@ class ResultsPanel(QWidget):
             button.setText(way.text)
             with_tip(button, way.text, way.text)
 
-    def _verdict(self, frame: Frame) -> tuple[str, str, list[WayOut]]:
+    def _verdict(self, frame: Frame) -> tuple[str, str, list[SuggestedFix]]:
         """Returns the status sentence, its colour, and the remedies to offer as buttons."""
         theme, solving = self.document.appearance.theme, self.document.solving
         scene, solution = frame.scene, frame.solution
         if solving.trouble:
-            return f"Not solved. {solving.trouble}", theme.bad, ways_around(solving.trouble)
+            return f"Not solved. {solving.trouble}", theme.bad, fixes_for_error(solving.trouble)
         if solution is None or (frame.solving and frame.model is None):
             return f"Solving… Esc cancels.\n{solving.progress.text}", theme.muted, []
         if not scene.display.shows(Part.STATUS):
@@ -168,16 +176,16 @@ class ResultsPanel(QWidget):
             return (
                 ("Optimal.", theme.good, [])
                 if solution.optimum
-                else (report.NOT_PROVED, theme.bad, [])
+                else (status_messages.NOT_PROVED, theme.bad, [])
             )
-        sentence = report.status_sentence(solution, scene.names, frame.fractions)
+        sentence = status_messages.status_sentence(solution, scene.names, frame.fractions)
         if (trained := frame.model) and trained.several:
             unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).stationary)
             solution = trained.failed or next(unproved, solution)
-            sentence = report.trained_model_sentence(scene, trained, frame.fractions)
+            sentence = status_messages.trained_model_sentence(scene, trained, frame.fractions)
             if not trained.failed and trained.optima:
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
         colours = {Status.OPTIMAL: theme.good} | dict.fromkeys(_WAITING, theme.ink)
         colour = theme.bad if kernel_fault(solution) else colours.get(solution.status, theme.bad)
-        return sentence, colour, ways_out(scene, solution)
+        return sentence, colour, fixes_for_solution(scene, solution)

@@ -14,15 +14,15 @@ from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.kinds import KINDS, types_for
 from marginlab.solver.methods import METHODS, TITLES
-from marginlab.solver.scene.choices import with_coordinate, with_setting, with_suited_kernel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.model import SCHEMES, VARIANTS, Model
+from marginlab.solver.scene.model import MULTICLASS_SCHEMES, VARIANTS, Model
+from marginlab.solver.scene.model_edits import with_kernel_family, with_phi_coordinate, with_setting
 from marginlab.solver.scene.scene import Scene
 
 from . import quantities
-from .form import OfScene, Options, SceneForm, Switch, always
+from .form import OfScene, SceneForm, ValueCheckBox, ValueComboBox, always
 from .nu_bounds import NuBounds
-from .parameter import Parameter
+from .parameter_slider import ParameterSlider
 
 _MARGINS = {
     "hard": ("Hard", "No point may lie inside the margin or be misclassified"),
@@ -37,11 +37,11 @@ _LOSSES = {
     "squared": ("Squared", "The penalty for each point is C·ξ², so α has no upper bound"),
 }
 _METHODS = {None: "Automatic"} | METHODS | {"smo": "SMO (dual only)"}
-_FORMULAS = {
+_FORMULA_FIELDS = {
     "phi": ("Φ =", "Formulas in x1, x2, …, with semicolons between them"),
     "formula": ("K =", "A formula in dot, which is x·z, and dist, which is ‖x − z‖"),
 }
-_MOST_COORDINATES = 6
+_MAX_PHI_FIELDS = 6
 """A longer Φ is typed on one line."""
 
 
@@ -49,7 +49,7 @@ class SettingsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.form = document, SceneForm(document, self)
-        self.numbers: dict[str, Parameter] = {}
+        self.numbers: dict[str, ParameterSlider] = {}
         self.parameters: dict[str, ValueField] = {}
         """The fields of those numbers, and of the kernel's formulas."""
         self._add_scheme()
@@ -58,7 +58,7 @@ class SettingsPanel(QWidget):
         self.formulation = SegmentedButtons(_FORMULATIONS)
         self.form.add_setting("Solve", self.formulation, "formulation", "Choose the formulation")
         tip = "The optimiser. All end in the same certified answer"
-        self.method = Options("Method", tip, _METHODS)
+        self.method = ValueComboBox("Method", tip, _METHODS)
         self.form.add_setting("Method", self.method, "method", "Choose method")
         self.variants = VariantRows(self.form)
         self.C, self.slider = self.numbers["C"].field, self.numbers["C"].slider
@@ -68,12 +68,17 @@ class SettingsPanel(QWidget):
 
     def _add_scheme(self) -> None:
         """For several classes: one against one, one against the rest, or (None) only one pair."""
-        picker = Options("Classes", "How binary classifiers are combined for several classes", {})
+        picker = ValueComboBox(
+            "Classes", "How binary classifiers are combined for several classes", {}
+        )
 
         def show(scene: Scene) -> None:
             only = f"Only {scene.names.positive} against {scene.names.negative}"
             picker.offer(
-                {**{name: text.capitalize() for name, text in SCHEMES.items()}, None: only}
+                {
+                    **{name: text.capitalize() for name, text in MULTICLASS_SCHEMES.items()},
+                    None: only,
+                }
             )
             picker.show_value(None if scene.model.class_pair else scene.model.multiclass)
 
@@ -87,7 +92,7 @@ class SettingsPanel(QWidget):
 
     def _add_kind(self) -> None:
         # C-SVC keeps its type under "More options", so that the first screen stays small.
-        _add_type(self.form, lambda scene: scene.model.type != Model.type)
+        _add_type_row(self.form, lambda scene: scene.model.type != Model.type)
         margin = self.margin = SegmentedButtons(_MARGINS)
         self.form.edit_on(margin.chosen, "Choose the margin", lambda s, v: s.but(hard=v == "hard"))
         self.form.add(
@@ -102,31 +107,36 @@ class SettingsPanel(QWidget):
 
     def _add_numbers(self, *names: str) -> None:
         for name in names:
-            number = self.numbers[name] = Parameter(self.document, *quantities.FORMS[name])
+            number = self.numbers[name] = ParameterSlider(
+                self.document, *quantities.BY_SETTING[name]
+            )
             self.parameters[name] = number.field
             self.form.add(number.label, number, number.refresh, partial(_offers, name))
 
     def _add_kernel(self) -> None:
         tip = "The linear kernel gives a hyperplane. The others can bend"
-        self.kernel = Options("Kernel", tip, {name: f.title for name, f in FAMILIES.items()})
+        self.kernel = ValueComboBox("Kernel", tip, {name: f.title for name, f in FAMILIES.items()})
         for row, family in enumerate(FAMILIES.values()):
             self.kernel.setItemData(row, family.about, Qt.ItemDataRole.ToolTipRole)
-        self.form.edit_on(self.kernel.chosen, "Change kernel", with_suited_kernel)
+        self.form.edit_on(self.kernel.chosen, "Change kernel", with_kernel_family)
         self.form.add("Kernel", self.kernel, lambda s: self.kernel.show_value(s.model.kernel.name))
         self._add_numbers("degree", "gamma", "coef0")
         tip = "A formula in x1 and x2, such as x1*x2. Empty it to remove this coordinate"
-        for place in range(_MOST_COORDINATES):
+        for place in range(_MAX_PHI_FIELDS):
             field = self._add_formula(f"z{place + 1}", f"z{subscript(place + 1)} =", tip)
             field.setPlaceholderText("add another")
-            self.form.edit_on(field.entered, "Change Φ", partial(with_coordinate, place=place))
-        for name, (label, tip) in _FORMULAS.items():
+            self.form.edit_on(field.entered, "Change Φ", partial(with_phi_coordinate, place=place))
+        for name, (label, tip) in _FORMULA_FIELDS.items():
             field = self._add_formula(name, label, tip)
             self.form.edit_on(field.entered, "Change kernel", partial(with_setting, name=name))
 
     def _add_formula(self, name: str, label: str, tip: str) -> ValueField:
         field = self.parameters[name] = ValueField(label, tip)
         self.form.add(
-            label, field, lambda s: field.show_value(_typed(s)[name]), lambda s: name in _typed(s)
+            label,
+            field,
+            lambda s: field.show_value(_kernel_formulas(s)[name]),
+            lambda s: name in _kernel_formulas(s),
         )
         return field
 
@@ -159,11 +169,15 @@ class VariantRows:
         self.fold = ExpandButton("More options", tip)
         self.fold.expansion_changed.connect(self._turned)
         form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
-        self.type = _add_type(form, lambda s: self.fold.is_expanded and s.model.type == Model.type)
+        self.type = _add_type_row(
+            form, lambda s: self.fold.is_expanded and s.model.type == Model.type
+        )
         self.loss = SegmentedButtons(_LOSSES)
         form.edit_on(self.loss.chosen, "Choose the loss", partial(with_setting, name="loss"))
         form.add("Loss", self.loss, self._show_loss, self._shows("loss"))
-        self.bias = Switch("With b", "Bias", "Without b, the boundary passes through the origin")
+        self.bias = ValueCheckBox(
+            "With b", "Bias", "Without b, the boundary passes through the origin"
+        )
         form.add_setting("Bias", self.bias, "bias", "Bias", self._shows("bias"))
         self._add_weights(form, self._shows("balanced", "class_weights"))
 
@@ -175,17 +189,26 @@ class VariantRows:
 
     def _add_weights(self, form: SceneForm, shown: OfScene) -> None:
         """A slider for +1 and one for −1; or one slider, beside a list of the classes."""
-        self.balanced = Switch("Balanced", "Balanced", "Give each class the same total weight")
+        self.balanced = ValueCheckBox(
+            "Balanced", "Balanced", "Give each class the same total weight"
+        )
         form.add_setting("Weights", self.balanced, "balanced", "Balance the classes", shown)
-        self.weights = [Parameter(form.document, side) for side in quantities.WEIGHTS]
+        self.weights = [ParameterSlider(form.document, side) for side in quantities.SIDE_WEIGHTS]
         for weight in self.weights:
-            form.add(weight.label, weight, weight.refresh, lambda s: shown(s) and not _by_class(s))
+            form.add(
+                weight.label,
+                weight,
+                weight.refresh,
+                lambda s: shown(s) and not _has_weight_per_class(s),
+            )
         classes = self.weighted_class = QComboBox(minimumContentsLength=4)
         classes.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         with_tip(classes, "Weighted class", "The class whose weight is beside this")
-        self.class_weight = Parameter(form.document, quantities.class_weight(classes.currentIndex))
+        self.class_weight = ParameterSlider(
+            form.document, quantities.class_weight(classes.currentIndex)
+        )
         classes.currentIndexChanged.connect(lambda: self.class_weight.refresh(form.document.scene))
 
         def show(scene: Scene) -> None:
@@ -194,7 +217,7 @@ class VariantRows:
                 classes.addItems(scene.data.classes)
             self.class_weight.refresh(scene)
 
-        form.add(classes, self.class_weight, show, lambda s: shown(s) and _by_class(s))
+        form.add(classes, self.class_weight, show, lambda s: shown(s) and _has_weight_per_class(s))
 
     def _shows(self, *names: str) -> OfScene:
         """Returns the test of whether a row for these variants is shown."""
@@ -213,9 +236,9 @@ class VariantRows:
         self._form.refresh()
 
 
-def _add_type(form: SceneForm, applies: OfScene) -> Options:
+def _add_type_row(form: SceneForm, applies: OfScene) -> ValueComboBox:
     """Add a list of the kinds of SVM that do the scene's task."""
-    picker = Options("Type", "The kind of SVM. File > New starts another task", {})
+    picker = ValueComboBox("Type", "The kind of SVM. File > New starts another task", {})
 
     def show(scene: Scene) -> None:
         picker.offer({name: KINDS[name].title for name in types_for(scene.data.task)})
@@ -230,15 +253,15 @@ def _offers(name: str, scene: Scene) -> bool:
     return scene.model.offers(name)
 
 
-def _by_class(scene: Scene) -> bool:
+def _has_weight_per_class(scene: Scene) -> bool:
     """Whether each class has a weight of its own, and not each side of a pair."""
     weights = scene.model.class_weights
     return len(weights) > 2 or (len(scene.class_pairs) > 1 and weights == Model.class_weights)
 
 
-def _typed(scene: Scene) -> dict[str, str]:
+def _kernel_formulas(scene: Scene) -> dict[str, str]:
     """The kernel's formulas, by the names of the fields that show them."""
     kernel = scene.model.kernel
-    if kernel.name == "transform" and len(kernel.coordinates) < _MOST_COORDINATES:
+    if kernel.name == "transform" and len(kernel.coordinates) < _MAX_PHI_FIELDS:
         return {f"z{n}": text for n, text in enumerate((*kernel.coordinates, ""), 1)}
-    return {name: getattr(kernel, name) for name in _FORMULAS if scene.model.offers(name)}
+    return {name: getattr(kernel, name) for name in _FORMULA_FIELDS if scene.model.offers(name)}

@@ -23,7 +23,7 @@ from marginlab.gui.look.widgets import ENTER_KEYS
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.table import Column, ColumnKey, ColumnKind, Table
+from marginlab.solver.text.points_table import Column, ColumnKey, ColumnKind, ResultsTable
 
 from .cell_editor import CellEditor
 from .table_model import LEFT_ALIGNED, PointsModel
@@ -76,7 +76,7 @@ class PointsTable(QTableView):
 
     def add_commands(self, commands: Commands) -> None:
         """Add a command to sort by each of the columns that every table has."""
-        for column in Table(Scene(), None).columns:
+        for column in ResultsTable(Scene(), None).columns:
             is_feature = column.kind is ColumnKind.FEATURE
             name = f"x{column.feature + 1}" if is_feature else column.kind.name.lower()
             commands.add(f"sort.{name}", column.heading, partial(self._sort, column.key))

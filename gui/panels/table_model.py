@@ -9,13 +9,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from marginlab.gui.state.document import Document
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.basics.numbers import parse_number, show_exact
+from marginlab.solver.basics.numbers import parse_number, show_lossless
 from marginlab.solver.problem import checked_points
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_boundary import score_own
 from marginlab.solver.tasks import NO_LABEL_TEXT
-from marginlab.solver.text.table import Column, ColumnKey, ColumnKind, Table
+from marginlab.solver.text.points_table import Column, ColumnKey, ColumnKind, ResultsTable
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -43,9 +43,9 @@ class PointsModel(QAbstractTableModel):
         self._sorting = (self.columns[0].key, False)
         document.changed.connect(self.refresh)
 
-    def _current(self) -> tuple[Table, list[Column]]:
+    def _current(self) -> tuple[ResultsTable, list[Column]]:
         scene = (frame := self.document.frame()).scene
-        table = Table(scene, frame.answer, frame.trained, score_own(scene), file_units=True)
+        table = ResultsTable(scene, frame.answer, frame.trained, score_own(scene), file_units=True)
         table.hide(scene.display)
         many = len(scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == ColumnKind.FEATURE)
@@ -142,7 +142,7 @@ class PointsModel(QAbstractTableModel):
         if column.kind == ColumnKind.Y:
             return scene.label_text(scene.data.label_values[row])
         if column.kind == ColumnKind.FEATURE:
-            return show_exact(scene.data.in_file_units[row, column.feature])
+            return show_lossless(scene.data.in_file_units[row, column.feature])
         return None
 
     def set_draft(self, draft: dict[int, str] | None) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QPen
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import Theme
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 from .surface import Surface
 
@@ -89,7 +89,7 @@ class Axes(Surface):
 
     shows_focus = True
 
-    def __init__(self, theme: Theme, view: View) -> None:
+    def __init__(self, theme: Theme, view: ViewRange) -> None:
         super().__init__(theme)
         self.view = view
         """The requested range. With an equal aspect, the box shows more along one axis."""
@@ -115,7 +115,7 @@ class Axes(Surface):
     def mapping(self) -> Viewport:
         return self._mapping
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: ViewRange) -> None:
         self.view = view
         self.lay_out()
 
@@ -127,7 +127,7 @@ class Axes(Surface):
         self.box.setAspectLocked(view.equal_aspect)
         self.box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top))
         (left, right), (bottom, top) = (map(float, ends) for ends in self.box.viewRange())
-        self._mapping = Viewport(View(left, right, bottom, top, view.equal_aspect), area)
+        self._mapping = Viewport(ViewRange(left, right, bottom, top, view.equal_aspect), area)
 
         self.left.setWidth(margins.left())
         self.left.setGeometry(0, area.top(), margins.left(), area.height())

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.drawing.viewport import Viewport
-from marginlab.gui.layers.layer import Handle
+from marginlab.gui.layers.layer import DragHandle
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
@@ -107,9 +107,11 @@ class MovePoints(PlotGesture):
 
 
 class MoveHandle(PlotGesture):
-    """A drag of a layer's `Handle`, such as the user's line or the edge of the tube."""
+    """A drag of a layer's `DragHandle`, such as the user's line or the edge of the tube."""
 
-    def __init__(self, plot: Plot, at: Floats, place: Place, handle: Handle, clicks: bool) -> None:
+    def __init__(
+        self, plot: Plot, at: Floats, place: Place, handle: DragHandle, clicks: bool
+    ) -> None:
         super().__init__(plot, at)
         self.place, self.handle, self.clicks = place, handle, clicks
 

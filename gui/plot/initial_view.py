@@ -9,9 +9,9 @@ import numpy as np
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.captions import caption_of
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.regression import TargetPlane
+from marginlab.solver.scene.regression_plot import RegressionProjection
 from marginlab.solver.study.viewpoint import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
@@ -20,12 +20,12 @@ _LOPSIDED = 4
 _CAPTION_WIDTH = 110  # characters
 
 
-def first_view(frame: Frame) -> View:
+def first_view(frame: Frame) -> ViewRange:
     """A view of all the points. In a projection, axes are equal only if that wastes little room."""
     if isinstance(frame.projection, Perspective):
         return frame.projection.view
     places = frame.places
-    if isinstance(plane := frame.projection, TargetPlane):
+    if isinstance(plane := frame.projection, RegressionProjection):
         # Predictions may not be there yet, but they will lie near the targets.
         return fitted(places if plane.one_feature else places[:, [1, 1]], equal_aspect=False)
     if frame.projection.whole or not len(places):
@@ -38,7 +38,7 @@ def first_view(frame: Frame) -> View:
     return fitted(places, bool(spans.max() <= _LOPSIDED * spans.min()) and not upright)
 
 
-def for_number_line(view: View, frame: Frame) -> View:
+def for_number_line(view: ViewRange, frame: Frame) -> ViewRange:
     """Returns the view, with a fixed vertical range if the points lie on a number line."""
     return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if frame.number_line else view
 
@@ -46,12 +46,12 @@ def for_number_line(view: View, frame: Frame) -> View:
 def _is_upright(frame: Frame) -> bool:
     """Whether unequal axes distort nothing, as where the boundary runs straight up."""
     projection, optimum = frame.projection, frame.solution and frame.solution.optimum
-    if frame.number_line or isinstance(projection, TargetPlane):
+    if frame.number_line or isinstance(projection, RegressionProjection):
         return True
     return bool(projection.turns and optimum and projection.faithful(optimum.boundary))
 
 
-def remarks_on(frame: Frame, view: View) -> tuple[str, ...]:
+def remarks_on(frame: Frame, view: ViewRange) -> tuple[str, ...]:
     """Returns the lines under the plot: notes on the projection and optimality, and a caption."""
     solution = None if frame.overview else frame.solution or frame.stale
     optimum, projection = solution.answer if solution else None, frame.projection

@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from marginlab.gui.layers.ink import Ink
+from marginlab.gui.layers.ink import InkLayer
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.ink import MAX_LABEL, Label, Place, Stroke
+from marginlab.solver.scene.ink import MAX_LABEL_LENGTH, Place, Stroke, TextLabel
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
@@ -42,7 +42,7 @@ class Draw(PlotGesture):
 class Erase(PlotGesture):
     """A drag that removes each whole stroke and label that the mouse passes over."""
 
-    def __init__(self, plot: Plot, at: Floats, ink: Ink) -> None:
+    def __init__(self, plot: Plot, at: Floats, ink: InkLayer) -> None:
         super().__init__(plot, at)
         self._ink = ink
         self.move(at)
@@ -69,15 +69,15 @@ class LabelField(QLineEdit):
     """The field for a text label. Enter or leaving keeps the text; an emptied label is deleted."""
 
     def __init__(self, document: Document, plot: QWidget) -> None:
-        super().__init__(plot, maxLength=MAX_LABEL, placeholderText="Type, then Enter")
+        super().__init__(plot, maxLength=MAX_LABEL_LENGTH, placeholderText="Type, then Enter")
         self.setAccessibleName("Text label")
         self.setToolTip("Enter keeps the label, and Esc drops it")
         self._document, self._plot = document, plot
-        self._editing: tuple[Place, Label | None, object] | None = None
+        self._editing: tuple[Place, TextLabel | None, object] | None = None
         self.editingFinished.connect(self._finish)
         self.hide()
 
-    def begin(self, pixel: Floats, at: Place, note: Label | None) -> None:
+    def begin(self, pixel: Floats, at: Place, note: TextLabel | None) -> None:
         self._finish()
         self._editing = (at, note, self._document.origin)
         self.setText(note.text if note else "")
@@ -97,7 +97,7 @@ class LabelField(QLineEdit):
             notes = [each for each in scene.display.notes if each != old]
             display = scene.display.revealing(Part.INK)
             if text:
-                notes.append(Label(text, at, scene.viewpoint))
+                notes.append(TextLabel(text, at, scene.viewpoint))
             return scene.but(display=display, notes=tuple(notes))
 
         if self.hasFocus():

@@ -11,13 +11,13 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.label_placement import TagOffsets, paint_tags
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import fitted
-from marginlab.gui.layers.layer import Key, Layer
+from marginlab.gui.layers.layer import Layer, LegendRow
 from marginlab.gui.layers.legend import COLUMNS, MOST_ROWS, ROW, Groups, Legend, for_figure
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
@@ -58,7 +58,7 @@ class LayeredPlot(Axes):
         self._surround = self._surround_of(self._frame)
         self._room, self._strip, self._measured_for = self.whole, 0.0, object()
         self._footer, self._legend_changes = QRectF(), False
-        self._keys: dict[Layer, list[Key]] = {}
+        self._keys: dict[Layer, list[LegendRow]] = {}
         self._overlays: frozenset[str] | None = None
         self._drawn_layers: list[Layer] = []
         self._tag_offsets: TagOffsets = {}
@@ -69,11 +69,11 @@ class LayeredPlot(Axes):
         """Returns the frame to draw. A plot that follows a document returns the current one."""
         return self._frame
 
-    def show_frame(self, frame: Frame, view: View | None) -> None:
+    def show_frame(self, frame: Frame, view: ViewRange | None) -> None:
         self._frame = frame
         self.set_view(view or first_view(frame))
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: ViewRange) -> None:
         super().set_view(for_number_line(view, self.frame()))
 
     # Layout
@@ -176,7 +176,7 @@ class LayeredPlot(Axes):
                 self._keys[layer] = layer.paint(canvas, frame)
                 canvas.painter.restore()
             else:
-                self._keys[layer] = [Key(layer.lacks(scene))]
+                self._keys[layer] = [LegendRow(layer.lacks(scene))]
         if canvas.tags:
             radius = 1.3 * Marker.for_count(canvas.theme, len(frame.places)).radius
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)
@@ -186,7 +186,9 @@ class LayeredPlot(Axes):
         groups: Groups = [[]]
         for layer, keys in reversed(self._keys.items()):
             if layer.name:
-                heading = Key(layer.title.replace("&", ""), overlay=layer.name, is_heading=True)
+                heading = LegendRow(
+                    layer.title.replace("&", ""), overlay=layer.name, is_heading=True
+                )
                 groups.append([heading, *keys])
             elif keys and keys[0].is_heading:
                 groups.append(keys)

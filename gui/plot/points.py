@@ -12,7 +12,7 @@ from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 from . import gestures
 from .input_events import arrow, extends_selection, nearest, pixel_of, wheel_zoom
@@ -39,7 +39,7 @@ class PointsPlot(LayeredPlot):
         """Whether the frame's rows are the document's. If not, the plot is only a picture."""
         return True
 
-    def look_at(self, view: View) -> None:
+    def look_at(self, view: ViewRange) -> None:
         """Show the view that the user panned or zoomed to."""
         self.set_view(view)
 

@@ -12,24 +12,32 @@ from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
 from marginlab.gui.drawing.palette import side_colours
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
-from marginlab.gui.layers.box import Box
+from marginlab.gui.layers.box_3d import Box3D
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Points
-from marginlab.gui.layers.saved_boundaries import numbers_of, saved_boundary_colour
-from marginlab.gui.layers.slack import Slack
+from marginlab.gui.layers.saved_boundaries import saved_boundary_colour, solution_summary
+from marginlab.gui.layers.slack import SlackSegments
 from marginlab.gui.layers.tube import Tube
 from marginlab.gui.state.frame import Frame
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.saved_boundaries import label_of
+from marginlab.solver.scene.saved_boundaries import default_label
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Scene
 
 from .initial_view import first_view
 
 _TITLE, _GAP = 38, 10
 _ROOMY = 340  # the side of a panel below which its markers shrink
-_LAYERS: tuple[type[Layer], ...] = (Regions, GridLines, Box, Slack, BoundaryLines, Points, Tube)
+_LAYERS: tuple[type[Layer], ...] = (
+    Regions,
+    GridLines,
+    Box3D,
+    SlackSegments,
+    BoundaryLines,
+    Points,
+    Tube,
+)
 
 
 def panels_of(scene: Scene) -> int:
@@ -62,13 +70,17 @@ class SideBySide:
             self.cells.append(QRectF(area.left() + left, area.top() + top, width, height))
         return self.cells[0].adjusted(0, round(_TITLE * scale), 0, 0).marginsAdded(margins)
 
-    def paint(self, canvas: Canvas, frame: Frame, view: View) -> list[str]:
+    def paint(self, canvas: Canvas, frame: Frame, view: ViewRange) -> list[str]:
         """Draw the panels, and return the text of their titles."""
         if not self.cells:
             return []
         scene = frame.scene
-        now = "" if frame.overview or frame.concealed else numbers_of(scene, frame.solution, frame)
-        titles = [(f"Now: {label_of(scene)}", now, canvas.theme.ink)]
+        now = (
+            ""
+            if frame.overview or frame.concealed
+            else solution_summary(scene, frame.solution, frame)
+        )
+        titles = [(f"Now: {default_label(scene)}", now, canvas.theme.ink)]
         for index, (saved, cell) in enumerate(
             zip(scene.saved_boundaries, self.cells[1:], strict=False)
         ):
@@ -81,7 +93,7 @@ class SideBySide:
             apart = apart or saved.scene.data.scaling != scene.data.scaling
             title = f"{saved.label} (its own scale)" if apart else saved.label
             colour = saved_boundary_colour(canvas, frame, index)
-            titles.append((title, numbers_of(saved.scene, solution, frame), colour))
+            titles.append((title, solution_summary(saved.scene, solution, frame), colour))
             box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
             shown = first_view(its_frame) if apart else view
             draw = partial(_paint, canvas, its_frame, shown, box)
@@ -95,7 +107,7 @@ class SideBySide:
         return [f"{title}: {numbers}" for title, numbers, _ in titles]
 
 
-def _paint(outer: Canvas, frame: Frame, view: View, box: QRectF) -> None:
+def _paint(outer: Canvas, frame: Frame, view: ViewRange, box: QRectF) -> None:
     viewport = Viewport.showing(view, box)
     size = math.sqrt(box.width() * max(box.height(), 0)) / _ROOMY
     theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))

@@ -13,8 +13,8 @@ from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.jobs.background import Task
 from marginlab.gui.layers.classes import ClassRegions
-from marginlab.gui.layers.ink import Ink
-from marginlab.gui.layers.layer import Handle, Key
+from marginlab.gui.layers.ink import InkLayer
+from marginlab.gui.layers.layer import DragHandle, LegendRow
 from marginlab.gui.layers.legend import NEXT_PAGE
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.theme import faded
@@ -22,9 +22,9 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame, is_overview
 from marginlab.solver import InputError
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.classes import class_to_add
+from marginlab.solver.scene.class_edits import class_to_add
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.viewpoint import is_solid
@@ -67,7 +67,7 @@ class PlotView(PointsPlot):
         self.tool, self.code, self.snap = Tool.POINT, POSITIVE, False
         self.choices = ViewChooser(document, self)
         self.label_field = LabelField(document, self)
-        self._ink = next(layer for layer in self.layers if isinstance(layer, Ink))
+        self._ink = next(layer for layer in self.layers if isinstance(layer, InkLayer))
         self._held: Projection | None = None
         self._held_frame: tuple[object, object, Frame] = (None, None, document.frame())
         self._plane, self._fitted_to = _plane_of(document.scene), object()
@@ -85,7 +85,7 @@ class PlotView(PointsPlot):
 
     # The view, which the document keeps
 
-    def look_at(self, view: View) -> None:
+    def look_at(self, view: ViewRange) -> None:
         self.document.show_view(view)
 
     def fit(self, equal_aspect: bool | None = None) -> None:
@@ -168,7 +168,7 @@ class PlotView(PointsPlot):
     def point_at(self, pixel: Floats) -> int | None:
         return super().point_at(pixel) if self.tool.holds_points else None
 
-    def _handle_at(self, pixel: Floats) -> Handle | None:
+    def _handle_at(self, pixel: Floats) -> DragHandle | None:
         frame, viewport = self.frame(), self.mapping()
         shown = (layer for layer in reversed(self.layers) if layer.shown(frame.scene))
         return next(filter(None, (layer.grab(frame, viewport, pixel) for layer in shown)), None)
@@ -217,7 +217,7 @@ class PlotView(PointsPlot):
             return gestures.Turn(self, at)
         return gesture
 
-    def _switch(self, key: Key) -> None:
+    def _switch(self, key: LegendRow) -> None:
         display = self.document.scene.display
         if key is NEXT_PAGE:
             self.legend.page += 1

@@ -16,7 +16,7 @@ from marginlab.gui.jobs.background import Worker
 from marginlab.gui.look.theme import Appearance
 from marginlab.solver import InputError, Solution
 from marginlab.solver.basics.arrays import Rows
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
@@ -53,7 +53,7 @@ class Document(QObject):
     ) -> None:
         super().__init__(parent)
         self.history = History([Step(scene, Origin(title, scene))])
-        self.view: View | None = scene.display.view
+        self.view: ViewRange | None = scene.display.view
         self.selection: Rows = NO_ROWS
         self.hovered: int | None = None
         self.sketch: Sketch | None = None
@@ -141,7 +141,7 @@ class Document(QObject):
         self.history = History([self.history.now])
         self.changed.emit()
 
-    def resume(self, history: History, view: View | None) -> None:
+    def resume(self, history: History, view: ViewRange | None) -> None:
         """Go back to a history that was set aside."""
         before, self.history, self.selection = self.scene, history, NO_ROWS
         self._follow(before)
@@ -154,7 +154,7 @@ class Document(QObject):
     def scene_with_view(self) -> Scene:
         return self.scene.but(view=self.view)
 
-    def show_view(self, view: View | None) -> None:
+    def show_view(self, view: ViewRange | None) -> None:
         """Look at this part of the plane, or with None at all the points."""
         self.view = view
         self.view_requested.emit()

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from marginlab.gui.jobs.background import Task, Worker
-from marginlab.solver.basics.numbers import Fractions, KnownValues
+from marginlab.solver.basics.numbers import ExactForms, Fractions
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import SOLVABLE_BY_HAND, why_unmet
@@ -21,7 +21,7 @@ class ExactValueFinder(QObject):
         super().__init__(worker)
         self.wanted = False
         self._optimum: Optimum | None = None
-        self._known: KnownValues | None = None
+        self._known: ExactForms | None = None
         self._pause = QTimer(self, singleShot=True, interval=_REST)
         self._pause.timeout.connect(self._start)
         self._task = Task(worker)
@@ -38,7 +38,7 @@ class ExactValueFinder(QObject):
             self._task.cancel()
             self._pause.stop()
             if optimum and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
-                self._done(KnownValues({}, lack=f"No exact solution is given. {reason}"))
+                self._done(ExactForms({}, lack=f"No exact solution is given. {reason}"))
             elif dragged and optimum:
                 self._pause.start()
             else:
@@ -51,6 +51,6 @@ class ExactValueFinder(QObject):
 
             self._task.start(partial(exact_values, optimum), is_quick(optimum.problem))
 
-    def _done(self, known: KnownValues) -> None:
+    def _done(self, known: ExactForms) -> None:
         self._known = known
         self.found.emit()

@@ -15,12 +15,12 @@ from marginlab.solver.basics.numbers import Fractions, show_fixed
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part, points_of_class
+from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part, part_for_class
 from marginlab.solver.scene.projection import Projection
-from marginlab.solver.scene.regression import target_plane
+from marginlab.solver.scene.regression_plot import regression_projection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import Drawn
-from marginlab.solver.scene.subproblem import Name
+from marginlab.solver.scene.subproblem import ProblemKey
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, first_unmet
 from marginlab.solver.study.viewpoint import is_solid, projection_of
@@ -39,7 +39,7 @@ def is_overview(scene: Scene) -> bool:
 
 
 def model_of(
-    scene: Scene, solutions: Mapping[Name, Solution], known: TrainedModel | None
+    scene: Scene, solutions: Mapping[ProblemKey, Solution], known: TrainedModel | None
 ) -> TrainedModel:
     """Returns the trained model. An unchanged `known` one is reused, for its cached predictions."""
     if known and known.model == scene.model and known.solutions is solutions:
@@ -80,7 +80,7 @@ class Frame:
     hovered: int | None = None
     sketch: Sketch | None = None
     fractions: Fractions = False
-    solutions: Mapping[Name, Solution] = field(default_factory=dict)
+    solutions: Mapping[ProblemKey, Solution] = field(default_factory=dict)
     """The solutions found so far, for each pair of classes and each saved boundary."""
     solving: bool = False
     """Whether some solutions are still being found."""
@@ -97,7 +97,7 @@ class Frame:
     def projection(self) -> Projection:
         solution = None if self.overview else self.solution or self.stale
         if self.scene.data.task.has_targets:
-            return target_plane(self.scene.data, solution.answer if solution else None)
+            return regression_projection(self.scene.data, solution.answer if solution else None)
         return self.held or projection_of(
             self.scene.data, self.scene.display, solution, self.overview
         )
@@ -205,7 +205,7 @@ class Frame:
     def hidden(self) -> Mask | None:
         """The rows that are not drawn."""
         data, names = self.scene.data, self.scene.display.hidden
-        codes = [code for code in range(len(data.classes)) if points_of_class(code) in names]
+        codes = [code for code in range(len(data.classes)) if part_for_class(code) in names]
         if not codes:
             return self.not_support
         hidden = np.isin(data.labels, codes)

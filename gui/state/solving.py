@@ -8,12 +8,18 @@ from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.jobs.background import BUDGET, Task, Worker
 from marginlab.solver import InputError, Problem, Solution
-from marginlab.solver.basics.watch import Progress, stage
+from marginlab.solver.basics.progress import Progress, progress_stage
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem, Wanted, solve_each
+from marginlab.solver.scene.subproblem import (
+    PendingProblems,
+    ProblemKey,
+    SolutionCache,
+    Subproblem,
+    solve_each,
+)
 
 from .frame import model_of
 
@@ -21,17 +27,17 @@ from .frame import model_of
 _MOST_KERNEL_POINTS_ON_GUI_THREAD = 1_500
 _MOST_FEATURES_ON_GUI_THREAD = 50
 
-_Answers = tuple[dict[Name, Solution], dict[str, object]]
+_Answers = tuple[dict[ProblemKey, Solution], dict[str, object]]
 """The solutions that were wanted, and what the whole model caches of its predictions."""
 
 
-def _solve_and_predict(wanted: Wanted, earlier: TrainedModel | None) -> _Answers:
+def _solve_and_predict(wanted: PendingProblems, earlier: TrainedModel | None) -> _Answers:
     """Solve the wanted problems. With `earlier`, the model so far, also predict every point."""
     found = solve_each(wanted)
     model = earlier and replace(earlier, solutions={**earlier.solutions, **found})
     if not (model and model.optima) or model.failed:
         return found, {}
-    with stage("Predicting every point"):
+    with progress_stage("Predicting every point"):
         return found, {"decisions": model.decisions, "support": model.support}
 
 
@@ -43,13 +49,13 @@ class Solving(QObject):
 
     def __init__(self, parent: QObject, worker: type[Worker] = Worker) -> None:
         super().__init__(parent)
-        self.solutions: dict[Name, Solution] = {}
+        self.solutions: dict[ProblemKey, Solution] = {}
         """The current scene's solutions, without those that are being found or have failed."""
-        self.cache = Solutions()
+        self.cache = SolutionCache()
         self.trouble: Exception | None = None
         self.progress = Progress("", 0, 0)
         self.worker = worker(self)
-        self._problems: dict[Name, Subproblem] = {}
+        self._problems: dict[ProblemKey, Subproblem] = {}
         self._requested = TrainedModel(Data(), Model(), {})
         self._model: TrainedModel | None = None
         self._task = Task(self.worker)

@@ -11,7 +11,7 @@ from enum import IntEnum
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 from .document import Document
 from .history import History, Step
@@ -34,7 +34,7 @@ class Workspace(QObject):
         super().__init__(window)
         self.window, self.document = window, document
         self.area, self.docks = area, area.panels
-        self.shelved: tuple[History, View | None] | None = None
+        self.shelved: tuple[History, ViewRange | None] | None = None
         """The user's own work, while a lesson has the window."""
         self.left_over: list[Step] = []
         """Unsaved scenes from within lessons that are over. Undo no longer reaches them."""

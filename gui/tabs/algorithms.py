@@ -13,9 +13,9 @@ from marginlab.gui.drawing.canvas import DASHED, DOTTED
 from marginlab.gui.look.widgets import Slider, plain_label, with_tip
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import show, show_exact, subscript
+from marginlab.solver.basics.numbers import show, show_lossless, subscript
 from marginlab.solver.methods import SCIPY
-from marginlab.solver.scene.algorithm import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
+from marginlab.solver.scene.algorithm_settings import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.algorithms import Iterate, PairUpdate
@@ -27,7 +27,7 @@ from marginlab.solver.study.trace import (
     algorithm_name,
     passes_wanted,
 )
-from marginlab.solver.text.updates import SYMBOLS, ending_sentence, update_lines
+from marginlab.solver.text.update_rules import SYMBOL_DEFINITIONS, ending_sentence, update_lines
 
 from .chart import Axis, Chart, Cursor, Curve
 from .controls import (
@@ -83,7 +83,7 @@ class AlgorithmForm(QWidget):
         settings, name = scene.display.algorithm, algorithm_name(scene)
         self.algorithm.show_value(name)
         self.order.show_value(settings.order)
-        self.rate.show_value(show_exact(settings.rate or DEFAULT_RATES.get(name, 1)))
+        self.rate.show_value(show_lossless(settings.rate or DEFAULT_RATES.get(name, 1)))
         self.passes.show_value(passes_wanted(scene))
         self.seed.show_value(min(settings.seed, MAX_SEED))
         in_turn = name not in (*SCIPY, "subgradient")
@@ -234,7 +234,8 @@ class AlgorithmView(ResultView[Trace]):
         self.remark.setText(f"{ended} {why_no_optimum(self.document)}".strip())
         self.sheet.show_lines(self._comparison(step, optimum))
         self.symbols.setText(
-            f"{SYMBOLS[run.name]} A pass (or epoch) visits every point once. The rings on the "
+            f"{SYMBOL_DEFINITIONS[run.name]} A pass (or epoch) visits every point once. The "
+            "rings on the "
             "plot show this step's α, which give each point's share in w. The table of points and "
             "the side panel still show the optimum."
         )

@@ -13,7 +13,7 @@ from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 from .drawing import Drawing
 
@@ -85,7 +85,9 @@ class Cells(CellGrid):
         table, s = self.table, self.theme.scale
         names = min(7.5 * max(map(len, table.rows), default=0), _WIDEST_NAME)
         area = self.whole.adjusted((names + 32) * s, 42 * s, -6 * s, -6 * s)
-        return Viewport(View(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False), area)
+        return Viewport(
+            ViewRange(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False), area
+        )
 
     def draw(self, canvas: Canvas) -> None:
         table, painter, theme, s = self.table, canvas.painter, canvas.theme, canvas.scale

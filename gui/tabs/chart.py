@@ -18,7 +18,7 @@ from marginlab.gui.plot.axes import Axes, Scale
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, superscript
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 from .drawing import Drag, StudyPicture
 
@@ -112,7 +112,9 @@ class Chart(StudyPicture, Axes):
     def __init__(
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
     ) -> None:
-        super().__init__(document, name, tip, lines, stretch, View(0, 1, 0, 1, equal_aspect=False))
+        super().__init__(
+            document, name, tip, lines, stretch, ViewRange(0, 1, 0, 1, equal_aspect=False)
+        )
         self.across = self.up = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
         self.marker: Cursor | None = None

@@ -21,7 +21,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 
 _REACH = 11  # pixels
 _NOWHERE = 1e30
@@ -103,7 +103,13 @@ class StudyPicture(Surface):
     """How many steps an arrow key takes with Shift. With 0, the arrow keys are not used."""
 
     def __init__(
-        self, document: Document, name: str, tip: str, lines: float, stretch: int = 0, *view: View
+        self,
+        document: Document,
+        name: str,
+        tip: str,
+        lines: float,
+        stretch: int = 0,
+        *view: ViewRange,
     ) -> None:
         """`lines` is the height, in lines of text. `view` is for a picture that has axes."""
         super().__init__(document.appearance.theme, *view)
@@ -150,7 +156,7 @@ class StudyPicture(Surface):
 class Drawing(StudyPicture):
     """A picture with no axes. A subclass gives `draw`."""
 
-    extent = View(-1.2, 1.2, -1.2, 1.2)
+    extent = ViewRange(-1.2, 1.2, -1.2, 1.2)
     """The part of the plane that it shows."""
 
     def __init__(
@@ -170,7 +176,7 @@ class Plane(StudyPicture, Axes):
     """A plane with numbered axes. A subclass gives `draw`."""
 
     def __init__(self, document: Document, name: str, tip: str) -> None:
-        super().__init__(document, name, tip, 14, 1, View(-1, 1, -1, 1))
+        super().__init__(document, name, tip, 14, 1, ViewRange(-1, 1, -1, 1))
         self.titles = ("", "")
         self.add_drawing(self._paint_background, self.box)
         self.add_drawing(self.draw, self.box)

@@ -15,7 +15,7 @@ from marginlab.solver.study.duality import (
 )
 from marginlab.solver.study.rounding import tidy_sum
 from marginlab.solver.study.statement import Statement, statement
-from marginlab.solver.text.report import work_sentence
+from marginlab.solver.text.status_messages import optimiser_report
 
 from .controls import prose, title, unbroken
 from .formulas import Formulas, symbols_of
@@ -99,7 +99,7 @@ def _method(solution: Solution | None) -> str:
 
 def _work(solution: Solution) -> str:
     failure = "" if solution.optimum else f" The {solution.run.formulation} was not certified."
-    return work_sentence(solution) + failure
+    return optimiser_report(solution) + failure
 
 
 class _OptimalityView(ResultView[Duality]):

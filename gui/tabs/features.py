@@ -14,8 +14,8 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.layers.grid import GridLines
-from marginlab.gui.layers.layer import Key, Layer
-from marginlab.gui.layers.numbers import PointNumbers
+from marginlab.gui.layers.layer import Layer, LegendRow
+from marginlab.gui.layers.point_numbers import PointNumbers
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import DropDown, ValueField, with_tip
@@ -29,7 +29,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.kernels import LINEAR, Kernel
-from marginlab.solver.scene.display import LEGEND, Display, View
+from marginlab.solver.scene.display import LEGEND, Display, ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, pull_back
@@ -62,7 +62,7 @@ class _Painted(Layer):
     def __init__(self, draw: Callable[[Canvas], object]) -> None:
         self._draw = draw
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         self._draw(canvas)
         return []
 
@@ -111,17 +111,17 @@ class FeaturePlot(PointsPlot):
         self._zoomed = False
         self.set_view(self._fitted())
 
-    def look_at(self, view: View) -> None:
+    def look_at(self, view: ViewRange) -> None:
         self._zoomed = True
         self.set_view(view)
 
-    def _fitted(self) -> View:
+    def _fitted(self) -> ViewRange:
         """A view of all the points, with equal scales unless those would make a thin strip."""
         Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
         return fitted(Z, equal_aspect=not _FLAT * spans.max() < spans.min() < spans.max() / 5)
 
-    def _view_can_stay(self, wanted: View) -> bool:
+    def _view_can_stay(self, wanted: ViewRange) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""
         viewport, view = self.mapping(), self.view
         seen = viewport.sees(viewport.to_pixels(self.points.data.X))

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.look.typeset import FormulaLabel
+from marginlab.solver.basics.latex_symbols import unicode_to_latex
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.statement import Statement
 
@@ -80,4 +80,4 @@ def _wrapped(pieces: Sequence[str]) -> list[str]:
 def _latex(formula: str) -> str:
     formula = _VECTOR.sub(r"\\mathbf{\g<0>}", formula.rstrip())
     formula = _WORDS.sub(r"\\text{\g<0>}\\ \\ ", formula)
-    return math_latex(formula).replace("*", "^*").replace("\t", r"\quad ")
+    return unicode_to_latex(formula).replace("*", "^*").replace("\t", r"\quad ")

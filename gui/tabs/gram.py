@@ -14,7 +14,7 @@ from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import GramMatrix, PairGeometry, eigenvalues
 
@@ -75,7 +75,7 @@ class GramMap(CellGrid):
         width = self.whole.width() - 42 * s
         side = max(1, int(min(width, self.whole.height() - 62 * s)))
         left = round(34 * s + (width - side) / 2)
-        return Viewport(View(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
+        return Viewport(ViewRange(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
 
     def draw(self, canvas: Canvas) -> None:
         if gram := self.gram:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from marginlab.gui.drawing.canvas import DASHED
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import show, typable
+from marginlab.solver.basics.numbers import round_to_3_digits, show
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.weak_duality import (
     DualCurve,
@@ -93,7 +93,7 @@ class HandAlphaView(ResultView[DualCurve]):
             self._show_alpha(found.optimum)
 
     def _drag(self, pixel: Floats) -> None:
-        self._set(typable(self.chart.x_at(pixel)), self.chart.edit_token)
+        self._set(round_to_3_digits(self.chart.x_at(pixel)), self.chart.edit_token)
 
     def _step(self, by: int) -> None:
         """A step is a hundredth of the axis. It ends on a multiple of its own size."""

@@ -9,7 +9,7 @@ from marginlab.solver.learning.leave_one_out import LeaveOneOut, leave_one_out
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
-from marginlab.solver.text.validation import UNPROVED
+from marginlab.solver.text.search_report import UNPROVED
 
 from .controls import prose
 from .long_work import LongWorkView

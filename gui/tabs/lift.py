@@ -14,7 +14,7 @@ from marginlab.gui.look.widgets import Slider, ValueField
 from marginlab.gui.plot.gestures import TURN
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.study.cloud import Cloud, cloud
 from marginlab.solver.study.features import typeset
 from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, height_formula, raised_by
@@ -38,7 +38,7 @@ class Picture3D(Drawing):
         super().__init__(document, "Three dimensions", tip, lines=17, stretch=1)
         document.pointed.connect(self.redraw)
         self.shown: Lift | Cloud | None = None
-        self.animated_pose: Pose | None = None
+        self.animated_pose: CameraPose | None = None
         """While it plays, the pose that is drawn in place of the scene's."""
 
     def draw(self, canvas: Canvas) -> None:
@@ -51,7 +51,7 @@ class Picture3D(Drawing):
         elif self.shown and len(frame.scene.data.features) == 3:
             paint_cloud(canvas, frame, self.shown, self.linked_points)
 
-    def _turn_to(self, pose: Pose) -> None:
+    def _turn_to(self, pose: CameraPose) -> None:
         self.document.edit("Turn the picture", lambda scene: scene.but(pose=pose), self.edit_token)
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QPushButton, QWidget
 
 from marginlab.gui.look.widgets import plain_label, with_tip
-from marginlab.solver.basics.watch import Progress
+from marginlab.solver.basics.progress import Progress
 from marginlab.solver.scene.data import Data
 
 from .controls import in_row

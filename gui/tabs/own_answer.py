@@ -41,12 +41,12 @@ _FIELDS = {
 
 def is_hidden(document: Document) -> bool:
     """Whether any of the answer's values is hidden."""
-    return document.frame().concealed or not document.scene.display.shows(*parts.VALUES)
+    return document.frame().concealed or not document.scene.display.shows(*parts.VALUE_PARTS)
 
 
 def reveal(document: Document) -> None:
     def change(scene: Scene) -> Scene:
-        return scene.but(display=scene.display.revealing(*parts.ANSWER), revealed=True)
+        return scene.but(display=scene.display.revealing(*parts.ANSWER_PARTS), revealed=True)
 
     document.edit("Reveal the answer", change)
 
@@ -175,7 +175,7 @@ class AnswerForm(StudyView):
         if is_hidden(self.document):
             reveal(self.document)
         else:
-            self.edit("Hide the answer", display=self.scene.display.hiding(*parts.ANSWER))
+            self.edit("Hide the answer", display=self.scene.display.hiding(*parts.ANSWER_PARTS))
 
     def _show(self, marks: dict[str, Verdict], reason: str = "") -> None:
         self.marks, theme = marks, self.theme
@@ -284,6 +284,6 @@ class PracticeView(StudyView):
         was_practice = self.document.origin.title.startswith(_PRACTICE)
         unsaved = self.document.history.now.unsaved and not was_practice
         self._exercise = scene
-        self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER))), self._title)
+        self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER_PARTS))), self._title)
         if unsaved:
             self.document.tell("Undo brings your own points back.")

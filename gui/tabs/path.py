@@ -14,7 +14,13 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.frame import NO_ROWS
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.numbers import Fractions, counted, digits_apart, show, typable
+from marginlab.solver.basics.numbers import (
+    Fractions,
+    counted,
+    digits_to_distinguish,
+    round_to_3_digits,
+    show,
+)
 from marginlab.solver.study.path import RegularisationPath, SampledPath
 from marginlab.solver.study.path_piece import BOUNDED, FREE, ZERO
 
@@ -144,7 +150,7 @@ class PathView(ResultView[SampledPath]):
     def _list_breakpoints(self, path: RegularisationPath) -> None:
         nearest = path.around(self.C, _LISTED)
         lines = [heading("breakpoint C", "as C grows past it")] if nearest else []
-        digits = digits_apart(path.breakpoints[nearest].tolist())
+        digits = digits_to_distinguish(path.breakpoints[nearest].tolist())
         for k in nearest:
             C, changes = float(path.breakpoints[k]), path.changes(k)
             first, old, new = changes[0]
@@ -168,11 +174,13 @@ class PathView(ResultView[SampledPath]):
                 self.document.select([row])
         elif chart is self.trade:
             C = curves.C[chart.nearest(pixel, curves.regulariser, curves.slack)]
-            self._set_C(C if C in marks else typable(C), chart)
+            self._set_C(C if C in marks else round_to_3_digits(C), chart)
         else:
             away = np.abs(chart.to_pixels(marks, 1)[:, 0] - pixel[0])
             near = away.min(initial=math.inf) <= _REACH
-            self._set_C(marks[away.argmin()] if near else typable(chart.x_at(pixel)), chart)
+            self._set_C(
+                marks[away.argmin()] if near else round_to_3_digits(chart.x_at(pixel)), chart
+            )
 
     def _step(self, chart: Chart, by: int) -> None:
         C, marks, direction = self.C, self.found.path.breakpoints, np.sign(by)
@@ -181,7 +189,7 @@ class PathView(ResultView[SampledPath]):
                 self._set_C(ahead[0], chart)
         elif math.isfinite(C) or direction < 0:
             tenths = round(10 * math.log10(C if math.isfinite(C) else self.found.curves.C[-1]))
-            self._set_C(typable(10 ** ((tenths + direction) / 10)), chart)
+            self._set_C(round_to_3_digits(10 ** ((tenths + direction) / 10)), chart)
 
     def _row_at(self, pixel: Floats | None) -> int | None:
         if pixel is None or not self.up_to_date:

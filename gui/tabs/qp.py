@@ -10,7 +10,7 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.qp import WrittenQP
 from marginlab.solver.study.statement import statement
-from marginlab.solver.text.report import status_sentence
+from marginlab.solver.text.status_messages import status_sentence
 
 from .controls import prose, unbroken
 from .formulas import Formulas, symbols_of

@@ -16,7 +16,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import Optimum, Solution
-from marginlab.solver.text.report import status_sentence
+from marginlab.solver.text.status_messages import status_sentence
 
 from .controls import stack
 from .study_view import HIDDEN, StudyView

@@ -15,7 +15,7 @@ from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
 from marginlab.solver.study.evaluation import Evaluation
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
-from marginlab.solver.text.validation import UNPROVED
+from marginlab.solver.text.search_report import UNPROVED
 
 from .cells import Cell, Cells, CellTable
 from .controls import prose, stack, unbroken

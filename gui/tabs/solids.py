@@ -12,13 +12,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, Colour
 from marginlab.gui.drawing.perspective import MOST_STEMS, paint_sheet, stroke, write_name
-from marginlab.gui.layers.box import paint_box
+from marginlab.gui.layers.box_3d import paint_box
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.camera import CameraPose
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.pose import Pose
 from marginlab.solver.study.cloud import Cloud
 from marginlab.solver.study.lift import Lift
 from marginlab.solver.study.solids import Patches
@@ -29,7 +29,7 @@ _GAP, _TALL = 0.42, 1.3  # between the floor and the lowest height, and from the
 _SHADES = 14
 _LIGHT = np.array([-0.45, 0.6, 0.66])  # to the right, upwards and towards the eye
 _RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
-STAGE = View(-1.43, 1.43, -1.45, 1.45)
+STAGE = ViewRange(-1.43, 1.43, -1.45, 1.45)
 
 
 def paint_lift(
@@ -133,7 +133,7 @@ def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:
 
 def _shade(
     canvas: Canvas,
-    pose: Pose,
+    pose: CameraPose,
     corners: Floats,
     patches: Patches,
     slopes: Floats,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.look.widgets import LineEdit, with_tip
 from marginlab.solver.basics.numbers import parse_number
-from marginlab.solver.learning.splits import split_off
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.study.evaluation import with_generated_test_set
@@ -53,7 +53,9 @@ class SplitView(StudyView):
         def change(data: Data) -> Data:
             number, percent, _ = self.test_size.text().partition("%")
             size = parse_number(number.strip())
-            return split_off(data, min(size / 100, 1) if percent else size, self.seed.value())
+            return with_random_test_set(
+                data, min(size / 100, 1) if percent else size, self.seed.value()
+            )
 
         self._edit("Split", change)
         self.test_size.setModified(False)  # so that Undo takes back the split, not the typing

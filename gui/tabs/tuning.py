@@ -11,12 +11,12 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.comparison import Comparison, compare
-from marginlab.solver.learning.grid import SCALE, SYMBOLS, Setting
+from marginlab.solver.learning.comparison import Comparison, compare_settings
+from marginlab.solver.learning.param_grid import PARAMETER_SYMBOLS, SCALE, GridPoint
 from marginlab.solver.learning.tuning import SearchResults, advance_search
 from marginlab.solver.scores import AnyScore, RegressionScore, Score
 from marginlab.solver.solution import Status
-from marginlab.solver.text.validation import SOME_UNPROVED, fold_table, remarks_on
+from marginlab.solver.text.search_report import SOME_UNPROVED, fold_table, search_caveats
 
 from .cells import Cell, Cells, CellTable
 from .chart import Axis, Chart, Cursor, Curve
@@ -50,13 +50,13 @@ class _GridView(LongWorkView[Result]):
         terms = grid.untuned(self.scene.model, data), grid, *more
         self.work_on(partial(function, data, *terms), data, terms)
 
-    def apply(self, setting: Setting, gesture: object = None) -> None:
+    def apply(self, setting: GridPoint, gesture: object = None) -> None:
         if self.up_to_date:
             self.document.edit(
                 "Apply a setting", lambda s: s.but(model=setting.applied(s.model, s.data)), gesture
             )
 
-    def holds(self, setting: Setting) -> bool:
+    def holds(self, setting: GridPoint) -> bool:
         return setting.holds_in(self.scene.model, self.scene.data)
 
 
@@ -115,7 +115,7 @@ class SearchView(_GridView[SearchResults]):
                 title += " They differ in size, so their mean can differ from the total above."
             self.folds_title.setText(title)
             self.folds.show_lines([heading(*names), *map(Line, rows)])
-        notes = _note_on_dashes(set(results.failures.values())) + remarks_on(
+        notes = _note_on_dashes(set(results.failures.values())) + search_caveats(
             results, task, validation
         )
         if by_folds:
@@ -143,10 +143,12 @@ class SearchView(_GridView[SearchResults]):
         first, *others = results.varied
         columns = [results.settings[n].texts[first] for n in table[0]]
         rows = [", ".join(results.settings[n].texts[name] for name in others) for n in table[:, 0]]
-        down = ", ".join(SYMBOLS[name] for name in others)
+        down = ", ".join(PARAMETER_SYMBOLS[name] for name in others)
         cells = [[cell(n) for n in row] for row in table.tolist()]
         i, j = (table == held).nonzero()
-        shown = CellTable(f"validation {unit} at each {SYMBOLS[first]}", columns, down, rows, cells)
+        shown = CellTable(
+            f"validation {unit} at each {PARAMETER_SYMBOLS[first]}", columns, down, rows, cells
+        )
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
     def _show_curve(self, results: SearchResults, row: Rows, held: int | None, bars: bool) -> None:
@@ -165,8 +167,8 @@ class SearchView(_GridView[SearchResults]):
             Curve(x, rates, theme.good, "validation", dots=True),
         ]
         texts = results.settings[row[0]].texts
-        fixed = [f"{SYMBOLS[other]} = {texts[other]}" for other in others]
-        title = ", ".join([SYMBOLS[name], *fixed]).replace(", ", ", at ", 1)
+        fixed = [f"{PARAMETER_SYMBOLS[other]} = {texts[other]}" for other in others]
+        title = ", ".join([PARAMETER_SYMBOLS[name], *fixed]).replace(", ", ", at ", 1)
         across = Axis.around(title, x, log=name in ("C", "gamma", "sigma"))
         if name == "degree":
             across = Axis(title, x[0] - 0.5, x[-1] + 0.5, whole=True)
@@ -178,7 +180,9 @@ class SearchView(_GridView[SearchResults]):
     def _show_ranking(self, results: SearchResults, by_folds: bool) -> None:
         task, tied, rows = self.scene.data.task, results.tied, []
         for n in results.ranking[:_MOST_RANKED].tolist():
-            cells = {SYMBOLS[name]: results.settings[n].texts[name] for name in results.varied}
+            cells = {
+                PARAMETER_SYMBOLS[name]: results.settings[n].texts[name] for name in results.varied
+            }
             if not task.has_targets:
                 cells[task.loss_name] = f"{results.errors[n]:,.0f} of {results.counts[n]:,}"
             cells["MSE" if task.has_targets else "rate"] = task.rate_text(results.rates[n])
@@ -223,14 +227,14 @@ class ComparisonView(_GridView[Comparison]):
 
     def refresh(self) -> None:
         self.form.refresh(validated=False)
-        self.work_on_grid(compare)
+        self.work_on_grid(compare_settings)
 
     def show_result(self, found: Comparison) -> None:
         rows = found.rows
         texts = [row.setting.texts for row in rows]
         names = [name for name in texts[0] if len({each[name] for each in texts}) > 1]
         names = names or [*texts[0]][:1]
-        columns = {SYMBOLS[name]: [each[name] for each in texts] for name in names}
+        columns = {PARAMETER_SYMBOLS[name]: [each[name] for each in texts] for name in names}
         columns["train"] = [_loss_text(row.training) for row in rows]
         loss = self.scene.data.task.loss_name
         notes = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]

@@ -8,9 +8,15 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from marginlab.gui.look.widgets import ValueField, plain_label
-from marginlab.solver.basics.conventions import sigma_from_gamma
-from marginlab.solver.basics.numbers import show, typable
-from marginlab.solver.learning.grid import SYMBOLS, Grid, parse_list, tunable, usual_grid
+from marginlab.solver.basics.conversions import sigma_from_gamma
+from marginlab.solver.basics.numbers import round_to_3_digits, show
+from marginlab.solver.learning.param_grid import (
+    PARAMETER_SYMBOLS,
+    ParameterGrid,
+    default_grid,
+    parse_value_list,
+    tunable_parameters,
+)
 from marginlab.solver.learning.tuning import Validation
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.study_settings import VALIDATIONS
@@ -36,9 +42,9 @@ class TuningForm(QWidget):
         self._view = view
         self.fields = {
             name: ValueField(f"Values of {symbol}", f"The values to try, such as {_EXAMPLES[name]}")
-            for name, symbol in SYMBOLS.items()
+            for name, symbol in PARAMETER_SYMBOLS.items()
         }
-        self._labels = {name: plain_label(symbol) for name, symbol in SYMBOLS.items()}
+        self._labels = {name: plain_label(symbol) for name, symbol in PARAMETER_SYMBOLS.items()}
         tip, symbols = "γ = 1/(2σ²). A course may ask for either", {False: "γ", True: "σ"}
         self.width_name = Options(
             "γ or σ", tip, symbols, lambda on: view.edit_settings("γ or σ", by_sigma=on)
@@ -79,15 +85,19 @@ class TuningForm(QWidget):
     def _usual(self) -> dict[str, Any]:
         """The values that stand for each empty list. No values means the model's own."""
         data, model = self._view.scene.data, self._view.scene.model
-        usual = usual_grid(data, model)
-        lists = {name: tuple(getattr(usual, name)) for name in tunable(model)}
+        usual = default_grid(data, model)
+        lists = {name: tuple(getattr(usual, name)) for name in tunable_parameters(model)}
         if model.kernel.name == "rbf" and self._view.settings.by_sigma:
-            lists["sigma"] = tuple(typable(sigma_from_gamma(each)) for each in lists.pop("gamma"))
+            lists["sigma"] = tuple(
+                round_to_3_digits(sigma_from_gamma(each)) for each in lists.pop("gamma")
+            )
         return lists
 
-    def grid(self) -> Grid:
+    def grid(self) -> ParameterGrid:
         usual = self._usual()
-        return Grid(**{n: parse_list(self.fields[n].text(), n) or usual[n] for n in usual})
+        return ParameterGrid(
+            **{n: parse_value_list(self.fields[n].text(), n) or usual[n] for n in usual}
+        )
 
     def refresh(self, validated: bool) -> None:
         """Show the lists that the model has and, if `validated`, how settings are scored."""

@@ -15,7 +15,7 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.own_line import line_of, with_line
@@ -52,7 +52,7 @@ class WeightPlane(Plane):
     def show_space(self, space: WeightSpace, current: bool) -> None:
         self.space, self.current, reach = space, current, space.reach
         if not self.gesture:
-            self.view = View(-reach, reach, -reach, reach)
+            self.view = ViewRange(-reach, reach, -reach, reach)
         self.lay_out()
 
     def best(self) -> Floats | None:

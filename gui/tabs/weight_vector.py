@@ -10,7 +10,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.input_events import nearest
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.gram import evenly_spaced
 from marginlab.solver.study.weight_vector import ArrowSum, ProjectionOnW
@@ -124,7 +124,7 @@ class ProjectionPlane(Plane):
         wide, tall = np.ptp(seen), np.ptp(across) or np.ptp(seen)
         left, right = seen.min() - 0.07 * wide, seen.max() + 0.07 * wide
         bottom, top = across.min() - 0.62 * tall, across.max() + 0.12 * tall
-        self.set_view(View(left, right, bottom, top, equal_aspect=False))
+        self.set_view(ViewRange(left, right, bottom, top, equal_aspect=False))
 
     def draw(self, canvas: Canvas) -> None:
         frame, projection = self.document.frame(), self.projection

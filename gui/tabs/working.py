@@ -16,7 +16,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import WORKED_SOLUTION_NEEDS, require
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.text.markup import escape_markdown
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
 
@@ -76,7 +76,7 @@ class StepsArea(QAbstractScrollArea):
             spoken.append(f"{place + 1}. {step.title}.")
             for line in step.lines:
                 if isinstance(line, Paragraph):
-                    blocks += [Gap(5), RichText(escaped(line.text), size, ink)]
+                    blocks += [Gap(5), RichText(escape_markdown(line.text), size, ink)]
                     spoken.append(line.text)
                 else:
                     blocks += [Gap(5), typeset.equations[line]]

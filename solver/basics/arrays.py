@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
-Codes: TypeAlias = NDArray[np.int32]
+ClassCodes: TypeAlias = NDArray[np.int32]
 """A class for each point, as its index among the classes."""
 Mask: TypeAlias = NDArray[np.bool_]
 

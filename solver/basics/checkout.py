@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 
-class _Alias(MetaPathFinder, Loader):
+class _AliasImporter(MetaPathFinder, Loader):
     def __init__(self, top: str) -> None:
         self._prefix = f"{top}."
 
@@ -23,7 +23,7 @@ class _Alias(MetaPathFinder, Loader):
         sys.modules[module.__name__] = import_module(f"marginlab.{module.__name__}")
 
 
-def alias(top: str) -> None:
+def alias_package(top: str) -> None:
     """Replace the half-imported package `top` by `marginlab.top`, and likewise all within it."""
     if "marginlab" not in sys.modules:
         spec = ModuleSpec("marginlab", None)
@@ -32,4 +32,4 @@ def alias(top: str) -> None:
     for name in [name for name in sys.modules if name.startswith(f"{top}.")]:
         del sys.modules[name]
     sys.modules[top] = import_module(f"marginlab.{top}")
-    sys.meta_path.insert(0, _Alias(top))
+    sys.meta_path.insert(0, _AliasImporter(top))

@@ -12,11 +12,11 @@ import numpy as np
 from .arrays import Floats
 from .errors import InputError
 
-_Term = Callable[[Floats], Floats]
+_Evaluator = Callable[[Floats], Floats]
 
 MAX_LENGTH = 200
 
-_FEATURE = re.compile(r"x([1-9][0-9]*)?")
+_FEATURE_NAME = re.compile(r"x([1-9][0-9]*)?")
 _CONSTANTS = {"pi": np.pi, "e": np.e}
 _FUNCTIONS: dict[str, np.ufunc] = {
     "abs": np.abs,
@@ -38,7 +38,7 @@ _OPERATORS: dict[type[ast.AST], np.ufunc] = {
     ast.USub: np.negative,
     ast.UAdd: np.positive,
 }
-_SPELLINGS = str.maketrans(
+_TO_ASCII = str.maketrans(
     {"_": "", "²": "**2", "³": "**3", "^": "**", "−": "-", "·": "*", "×": "*", "π": "pi"}
     | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
 )
@@ -47,9 +47,9 @@ _BARE_ROOT = re.compile(r"√\s*(\d+\.?\d*|x\d*)")
 _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=(?!e[-+]?\d)[a-z(])")
 
 
-def spelled(text: str) -> str:
+def to_python_syntax(text: str) -> str:
     """The formula as Python spells it."""
-    text = _BARE_ROOT.sub(r"√(\1)", text.strip().lower().translate(_SPELLINGS))
+    text = _BARE_ROOT.sub(r"√(\1)", text.strip().lower().translate(_TO_ASCII))
     return _IMPLIED_PRODUCT.sub("*", text.replace("√", "sqrt"))
 
 
@@ -60,7 +60,7 @@ class Formula:
     tree: ast.expr
     columns: int
     """How many columns it needs."""
-    _term: _Term
+    _term: _Evaluator
 
     def __call__(self, X: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -73,24 +73,24 @@ def parse_formula(text: str, variables: tuple[str, ...] | None = None) -> Formul
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula can have at most {MAX_LENGTH} characters.")
     try:
-        tree = ast.parse(spelled(text), mode="eval").body
+        tree = ast.parse(to_python_syntax(text), mode="eval").body
     except (SyntaxError, ValueError):
         example = f"(1 + {variables[0]})^2" if variables else "x1^2 + x2"
         raise InputError(f"“{text}” is not a formula. Try something like {example}.") from None
     names = [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    places = [place for name in names if (place := _column(name, variables)) is not None]
-    return Formula(tree, max(places, default=-1) + 1, _build(tree, variables))
+    places = [place for name in names if (place := _column_of(name, variables)) is not None]
+    return Formula(tree, max(places, default=-1) + 1, _evaluator(tree, variables))
 
 
-def _column(name: str, variables: tuple[str, ...] | None) -> int | None:
+def _column_of(name: str, variables: tuple[str, ...] | None) -> int | None:
     if variables:
         return variables.index(name) if name in variables else None
-    return int(found[1] or 1) - 1 if (found := _FEATURE.fullmatch(name)) else None
+    return int(found[1] or 1) - 1 if (found := _FEATURE_NAME.fullmatch(name)) else None
 
 
-def _build(node: ast.expr, variables: tuple[str, ...] | None) -> _Term:
-    def apply(function: np.ufunc, *nodes: ast.expr) -> _Term:
-        arguments = [_build(each, variables) for each in nodes]
+def _evaluator(node: ast.expr, variables: tuple[str, ...] | None) -> _Evaluator:
+    def apply(function: np.ufunc, *nodes: ast.expr) -> _Evaluator:
+        arguments = [_evaluator(each, variables) for each in nodes]
         return lambda X: function(*(argument(X) for argument in arguments))
 
     match node:
@@ -98,7 +98,7 @@ def _build(node: ast.expr, variables: tuple[str, ...] | None) -> _Term:
             return lambda X: np.full(len(X), float(number))
         case ast.Name(id=name) if name in _CONSTANTS:
             return lambda X: np.full(len(X), _CONSTANTS[name])
-        case ast.Name(id=name) if (column := _column(name, variables)) is not None:
+        case ast.Name(id=name) if (column := _column_of(name, variables)) is not None:
             return lambda X: X[:, column]
         case ast.UnaryOp(op=op, operand=operand) if type(op) in _OPERATORS:
             return apply(_OPERATORS[type(op)], operand)

@@ -10,13 +10,13 @@ import numpy as np
 
 from .arrays import Floats
 from .errors import InputError
-from .surds import calculate, closed_form, quotient
+from .surds import closed_form, decimal_quotient, evaluate_arithmetic
 
 MAX_DENOMINATOR = 1000
 _ROUNDING = 1e-13  # the relative error that a few operations on floats leave
 
 
-class KnownValues:
+class ExactForms:
     """The floats of an answer whose exact values are known, and how each is written."""
 
     def __init__(self, texts: Mapping[float, str], family: str = "", lack: str = "") -> None:
@@ -34,7 +34,7 @@ class KnownValues:
         return self._texts.get(nearest) if math.isclose(nearest, value, rel_tol=_ROUNDING) else None
 
 
-Fractions: TypeAlias = bool | KnownValues
+Fractions: TypeAlias = bool | ExactForms
 """How numbers are written. False is as decimals; True is as fractions where they seem to be."""
 
 
@@ -44,9 +44,9 @@ def parse_number(text: str) -> float:
     top, slash, bottom = plain.partition("/")
     try:
         if "√" in plain or "^" in plain or "sqrt" in plain.lower():
-            value = calculate(plain)
+            value = evaluate_arithmetic(plain)
         else:
-            value = quotient(float(top), float(bottom)) if slash else float(top)
+            value = decimal_quotient(float(top), float(bottom)) if slash else float(top)
     except ZeroDivisionError:
         raise InputError(f"“{text}” divides by zero.") from None
     except (ValueError, ArithmeticError):
@@ -76,40 +76,40 @@ def without_rounding_noise(values: Floats) -> Floats:
 
 def show(value: float, fractions: Fractions = False, digits: int = 4) -> str:
     """The number in a short form for prose and formulas: 0.2778, 5/18, −1, 1.5e−07."""
-    if text := _exactly(value, fractions):
+    if text := _exact_form(value, fractions):
         return text
     whole = 10**digits <= abs(value) < 1e7
-    return _typeset(f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}")
+    return _with_unicode_signs(f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}")
 
 
 def show_fixed(value: float, fractions: Fractions = False) -> str:
     """The number with four decimals, for a column. Only a true zero reads as 0."""
-    if text := _exactly(value, fractions):
+    if text := _exact_form(value, fractions):
         return text
     plain = value == 0 or 1e-3 <= abs(value) < 1e7
-    return _typeset(f"{value + 0.0:.4f}" if plain else f"{value:.3e}")
+    return _with_unicode_signs(f"{value + 0.0:.4f}" if plain else f"{value:.3e}")
 
 
-def _exactly(value: float, fractions: Fractions) -> str:
-    if isinstance(fractions, KnownValues) and (text := fractions.text(value)) is not None:
+def _exact_form(value: float, fractions: Fractions) -> str:
+    if isinstance(fractions, ExactForms) and (text := fractions.text(value)) is not None:
         return text
     fraction = as_fraction(value) if fractions else None
-    return "" if fraction is None else _typeset(str(fraction))
+    return "" if fraction is None else _with_unicode_signs(str(fraction))
 
 
-def show_exact(value: float) -> str:
+def show_lossless(value: float) -> str:
     """The shortest text that `parse_number` reads back as this very value."""
     decimal = repr(float(value)).removesuffix(".0")
     return str(closed_form(value) or decimal) if len(decimal) > 12 else decimal
 
 
-def digits_apart(values: Collection[float]) -> int:
+def digits_to_distinguish(values: Collection[float]) -> int:
     """The fewest digits, from 4, with which `show` tells these values apart."""
     enough = (d for d in range(4, 17) if len({show(v, digits=d) for v in values}) == len(values))
     return next(enough, 17)
 
 
-def typable(value: float) -> float:
+def round_to_3_digits(value: float) -> float:
     """The value rounded to three significant digits, as suits one that was dragged."""
     return float(f"{value:.3g}")
 
@@ -142,5 +142,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _typeset(text: str) -> str:
+def _with_unicode_signs(text: str) -> str:
     return text.replace("-", "−").replace("inf", "∞")

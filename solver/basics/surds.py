@@ -23,7 +23,7 @@ _SHORT_DIGITS = 9
 _PRECISION = 60  # decimal digits in typed arithmetic, before its one rounding to a float
 _MAX_PRODUCT = 10**10  # of a fraction's two parts: one float in a million is such a fraction
 # The p and s that are tried for (p + q√r)/s.
-_P, _S = np.arange(-100, 101), np.arange(1, 41)[:, None]
+_TRIAL_P, _TRIAL_S = np.arange(-100, 101), np.arange(1, 41)[:, None]
 _MAX_SQUARE = 10**4  # q²r
 _MAX_DIVISOR = 10**4
 _MAX_DENESTED_BITS, _MAX_DENESTED_TERMS = 64, 8
@@ -77,7 +77,7 @@ class Surd:
         if not isinstance(other, Surd | int):
             return NotImplemented  # an array then adds this to each of its entries
         terms = dict(self.terms)
-        for r, c in _surd(other).terms:
+        for r, c in _as_surd(other).terms:
             terms[r] = terms.get(r, 0) + c
         return Surd.of(terms)
 
@@ -85,7 +85,7 @@ class Surd:
         if not isinstance(other, Surd | int):
             return NotImplemented
         terms: dict[int, Fraction] = {}
-        for (r, a), (s, b) in product(self.terms, _surd(other).terms):
+        for (r, a), (s, b) in product(self.terms, _as_surd(other).terms):
             shared = math.gcd(r, s)
             terms[r * s // shared**2] = terms.get(r * s // shared**2, 0) + a * b * shared
         return Surd.of(terms)
@@ -99,13 +99,15 @@ class Surd:
         return -self + other
 
     def __truediv__(self, other: "Surd | int") -> "Surd":
-        return self * _inverse(_surd(other)) if isinstance(other, Surd | int) else NotImplemented
+        return (
+            self * _reciprocal(_as_surd(other)) if isinstance(other, Surd | int) else NotImplemented
+        )
 
     def __rtruediv__(self, other: int) -> "Surd":
-        return _inverse(self) * other
+        return _reciprocal(self) * other
 
     def __pow__(self, exponent: int) -> "Surd":
-        return math.prod([self] * exponent, start=_surd(1))
+        return math.prod([self] * exponent, start=_as_surd(1))
 
     def sqrt(self) -> "Surd | None":
         """The square root, such as 1 + √2 for 3 + 2√2. None if it is no surd, or is too long."""
@@ -150,20 +152,20 @@ class Surd:
         return f"({top})/{bottom}" if len(self.terms) > 1 else f"{top}/{bottom}"
 
 
-def _surd(number: Surd | int) -> Surd:
+def _as_surd(number: Surd | int) -> Surd:
     return number if isinstance(number, Surd) else Surd.of({1: Fraction(number)})
 
 
 @lru_cache(maxsize=16)  # a whole row is divided by one pivot
-def _inverse(number: Surd) -> Surd:
+def _reciprocal(number: Surd) -> Surd:
     """The reciprocal, by 1/(a + b) = (a − b)/(a² − b²) until the denominator is rational."""
     if number.rational is not None:
         return Surd.of({1: 1 / number.rational})
     a, b = number.halves()
-    return (a - b) * _inverse(a * a - b * b)
+    return (a - b) * _reciprocal(a * a - b * b)
 
 
-def as_typed(value: float) -> Surd:
+def exact_as_typed(value: float) -> Surd:
     """The small fraction or surd that rounds to this very float, or else its shortest decimal."""
     return closed_form(value) or Surd.of({1: Fraction(repr(float(value)))})
 
@@ -178,11 +180,11 @@ def closed_form(value: float) -> Surd | None:
     if not 1e-4 < abs(value) < 1e4:
         return None
     # x = (p + q√r)/s leaves (sx − p)² whole. With p = 0, x² is a fraction, for a larger s too.
-    rest = _S * value - _P
+    rest = _TRIAL_S * value - _TRIAL_P
     square = rest * rest
     whole = np.abs(square - square.round()) <= 16 * EPS * (np.abs(rest) + 100) * np.abs(rest)
     trials = [
-        (Fraction(int(_P[j]), i + 1), Fraction(round(square[i, j]), (i + 1) ** 2))
+        (Fraction(int(_TRIAL_P[j]), i + 1), Fraction(round(square[i, j]), (i + 1) ** 2))
         for i, j in np.argwhere(whole & (square > 1.5) & (square < _MAX_SQUARE)).tolist()
     ]
     for rational, radicand in [(Fraction(0), _small_fraction(value * value)), *trials]:
@@ -204,11 +206,11 @@ def _small_fraction(value: float) -> Fraction | None:
 @lru_cache(maxsize=256)
 def square_root(square: Fraction) -> Surd:
     """√square. Factoring is slow, so a huge radicand may keep the square of a large prime."""
-    (a, r), (b, s) = map(_split, square.as_integer_ratio())
+    (a, r), (b, s) = map(_extract_square_factor, square.as_integer_ratio())
     return Surd.of({r * s: Fraction(a, b * s)})
 
 
-def _split(number: int) -> tuple[int, int]:
+def _extract_square_factor(number: int) -> tuple[int, int]:
     """q and r with √number = q√r."""
     q = r = 1
     for divisor in range(2, _MAX_DIVISOR):
@@ -222,29 +224,29 @@ def _split(number: int) -> tuple[int, int]:
     return (q * root, r) if root * root == number else (q, r * number)
 
 
-def quotient(top: float, bottom: float) -> float:
+def decimal_quotient(top: float, bottom: float) -> float:
     """top/bottom for the decimals as typed, rounded once, so that 0.1/0.3 is 1/3."""
     if not 0 < abs(top / bottom) < math.inf:
         return top / bottom
     return float(Fraction(repr(top)) / Fraction(repr(bottom)))
 
 
-def calculate(text: str) -> float:
+def evaluate_arithmetic(text: str) -> float:
     """Numbers joined by + − × / ^ and √, rounded once. Raises ValueError or ArithmeticError."""
     with localcontext(prec=_PRECISION):
-        return float(_calculated(parse_formula(text).tree))
+        return float(_evaluate_node(parse_formula(text).tree))
 
 
-def _calculated(node: ast.expr) -> Decimal:
+def _evaluate_node(node: ast.expr) -> Decimal:
     match node:
         case ast.Constant(value=int() | float() as number):
             return Decimal(repr(number))
         case ast.UnaryOp(op=op, operand=operand):
-            return _calculated(operand) * (-1 if isinstance(op, ast.USub) else 1)
+            return _evaluate_node(operand) * (-1 if isinstance(op, ast.USub) else 1)
         case ast.Call(func=ast.Name(id="sqrt"), args=[argument]):
-            return _calculated(argument).sqrt()
+            return _evaluate_node(argument).sqrt()
         case ast.BinOp(left=left, op=op, right=right):
-            a, b = _calculated(left), _calculated(right)
+            a, b = _evaluate_node(left), _evaluate_node(right)
             match op:
                 case ast.Mult():
                     return a * b

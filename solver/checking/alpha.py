@@ -17,7 +17,7 @@ from scipy.optimize import linprog
 from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.problem import Problem
@@ -130,7 +130,7 @@ def _without_bias(problem: Problem, beta: Floats, rounding: Floats) -> tuple[Flo
         return X @ (beta @ X), np.abs(X) @ (rounding @ np.abs(X))
     raw, doubt = np.empty(len(X)), np.empty(len(X))
     for start in range(0, len(X), _BLOCK):
-        checkpoint("Checking α")
+        report_progress("Checking α")
         K = family.gram(X[block := slice(start, start + _BLOCK)], X)
         raw[block], doubt[block] = K @ beta, np.abs(K) @ rounding
     return raw, doubt

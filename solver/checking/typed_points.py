@@ -4,8 +4,8 @@ import re
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
-from marginlab.solver.scene.choices import with_model_of
 from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.model_edits import with_model_of
 from marginlab.solver.scene.scene import Scene
 
 from .typed_numbers import parse_numbers

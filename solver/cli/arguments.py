@@ -8,18 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from marginlab.solver.basics.conventions import AT_C_ZERO, gamma_from_sigma
+from marginlab.solver.basics.conversions import ZERO_C_MESSAGE, gamma_from_sigma
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.files.importing import parse_threshold
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.kinds import KINDS
-from marginlab.solver.learning.grid import SCALE, parse_list
+from marginlab.solver.learning.param_grid import SCALE, parse_value_list
 from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
-from marginlab.solver.scene.algorithm import ALGORITHMS, ORDERS
-from marginlab.solver.scene.model import SCHEMES
+from marginlab.solver.scene.algorithm_settings import ALGORITHMS, ORDERS
+from marginlab.solver.scene.model import MULTICLASS_SCHEMES
 
 COMMANDS = {
     "solve": "print the solution and the table",
@@ -198,7 +198,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--loss", choices=LOSSES, help="the loss on the slack (default hinge)")
     add("--no-bias", action="store_true", help="hold b at 0")
     add("--class-weight", metavar="A=1,B=5", type=_weights, help="factors on C, or balanced")
-    add("--multiclass", choices=SCHEMES, help="for more than two classes (default ovo)")
+    add("--multiclass", choices=MULTICLASS_SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
     width.add_argument("--gamma", **value("gamma", _gamma), help="a number (default 1), or scale")
@@ -258,13 +258,13 @@ _WHOLE: dict[str, Any] = {"metavar": "N", "type": _reading(_whole)}
 
 def _penalty(text: str) -> float:
     if (C := parse_number(text)) == 0:
-        raise InputError(AT_C_ZERO)
+        raise InputError(ZERO_C_MESSAGE)
     return C
 
 
 def _list(name: str, text: str) -> tuple[Any, ...]:
-    if 0 in (values := parse_list(text, name)) and name == "C":
-        raise InputError(AT_C_ZERO)
+    if 0 in (values := parse_value_list(text, name)) and name == "C":
+        raise InputError(ZERO_C_MESSAGE)
     return values
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.learning.curves import auc
-from marginlab.solver.learning.trained_model import TrainedModel, f_of
+from marginlab.solver.learning.roc_curves import auc
+from marginlab.solver.learning.trained_model import TrainedModel, decision_values
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scores import AnyScore, Score
@@ -68,7 +68,7 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
                 data[key] = two_class_json(*trained.f_and_y(class_pair, use))
             else:
                 data[key] = score_json(trained.evaluate(use))
-        f = f_of(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
+        f = decision_values(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
         {"x": x, "f": value, "y": None if value is None else rows.task.predicted(value)}
         for x, value in zip(asked.tolist(), map(_finite, f), strict=True)

@@ -16,14 +16,14 @@ from marginlab.solver.files.reading import naming
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
 from marginlab.solver.homework.class_lists import is_key, read_variant
 from marginlab.solver.homework.worksheets import scene_of
-from marginlab.solver.learning.trained_model import TrainedModel, train, truth_of
+from marginlab.solver.learning.trained_model import TrainedModel, train, true_classes_of
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Solution, Status
 from marginlab.solver.study.needs import SOLVABLE_BY_HAND, WORKED_SOLUTION_NEEDS, require, why_unmet
 from marginlab.solver.tasks import UNLABELLED
-from marginlab.solver.text import report
+from marginlab.solver.text import status_messages
 
 from .as_json import json_text, schema_json, trained_model_json
 from .options import apply_choice, apply_options, apply_view, choice_from, idle_options, source_from
@@ -106,7 +106,7 @@ def run_steps(args: Namespace) -> int:
     solution = solve(run.problem)
     result = steps_json(run, solution.optimum, args)
     if not solution.optimum:
-        remarks.append(report.status_sentence(solution, scene.names))
+        remarks.append(status_messages.status_sentence(solution, scene.names))
     tell(remarks + idle_step_options(run, args))
     print(json_text(result) if args.json else steps_text(run, result))
     return 0
@@ -120,7 +120,7 @@ def run_check(args: Namespace) -> int:
     require(scene, SOLVABLE_BY_HAND)
     solution = _solved(scene, args, remarks)
     if not (solution.optimum or solution.witness):
-        tell([*remarks, report.status_sentence(solution, scene.names)])
+        tell([*remarks, status_messages.status_sentence(solution, scene.names)])
         return EXIT_STATUS[solution.status]
     status = print_verdict(solution, answers, args.json)
     tell(remarks)
@@ -137,7 +137,7 @@ def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     solution = _solved(scene, args, remarks)
     write_atomically(args.out, worked_bytes(solution, args.out, make_pdf))
     if not solution.optimum:
-        remarks.append(report.status_sentence(solution, scene.names))
+        remarks.append(status_messages.status_sentence(solution, scene.names))
     tell(remarks)
     return EXIT_STATUS[solution.status]
 
@@ -238,7 +238,7 @@ def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
 
 
 def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
-    truth = truth_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
+    truth = true_classes_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
     if not (classes := len(np.unique(truth[truth != UNLABELLED]))):
         raise InputError(f"{file.name}: There are no points to train on.")
     if classes < 2 and scene.data.task.has_classes:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import listed
+from marginlab.solver.basics.user_text import comma_list
 from marginlab.solver.files.importing import ImportChoice
 from marginlab.solver.files.rows import class_code, typed_point
 from marginlab.solver.files.source import ImportSource
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.kinds import KINDS
-from marginlab.solver.learning.grid import SCALE
-from marginlab.solver.learning.splits import split_off
-from marginlab.solver.scene.choices import with_weights_by_class
+from marginlab.solver.learning.param_grid import SCALE
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.model import Model
+from marginlab.solver.scene.model_edits import with_weights_by_class
 from marginlab.solver.scene.scene import Scene
 
 KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "phi", "formula")
@@ -55,7 +55,7 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
     if args.test_size is not None:
         if args.test:
             raise InputError("Give either --test or --test-size, as there is only one test set.")
-        scene = scene.with_data(split_off(scene.data, args.test_size, args.seed))
+        scene = scene.with_data(with_random_test_set(scene.data, args.test_size, args.seed))
     if args.hard:
         scene = scene.but(hard=True)
     elif args.C is not None:
@@ -92,7 +92,7 @@ def apply_view(scene: Scene, args: Namespace) -> Scene:
     if len(words) != 2 or len(axes := {places.get(word) for word in words}) < 2 or None in axes:
         raise InputError(
             f"--view takes w, 3d, or two features, by number from 1 to {d:,} or by name: "
-            f"{listed(features)}."
+            f"{comma_list(features)}."
         )
     return scene.but(axes=tuple(places[word] for word in words), solid=False, view=None)
 

@@ -8,16 +8,16 @@ from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Status
-from marginlab.solver.text import report
-from marginlab.solver.text.figures import (
-    figures,
+from marginlab.solver.text import status_messages
+from marginlab.solver.text.kernel_faults import kernel_fault
+from marginlab.solver.text.points_table import ColumnKind, ResultsTable
+from marginlab.solver.text.result_rows import (
     scaling_rows,
-    trained_model_figures,
+    solution_rows,
+    trained_model_rows,
     weights_by_name,
 )
-from marginlab.solver.text.kernel_faults import kernel_fault
-from marginlab.solver.text.remedies import ways_out
-from marginlab.solver.text.table import ColumnKind, Table
+from marginlab.solver.text.suggested_fixes import fixes_for_solution
 
 from .terminal import aligned, tabulated
 
@@ -29,9 +29,9 @@ _OF_A_PROBLEM = ("b", "margin", "support", "errors")
 
 def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
     """The status in one sentence, followed after a failure by what to try."""
-    sentence = report.trained_model_sentence(scene, trained, fractions)
+    sentence = status_messages.trained_model_sentence(scene, trained, fractions)
     if (failed := trained.failed) and failed.failure:
-        ways = (way.text[0].lower() + way.text[1:] for way in ways_out(scene, failed))
+        ways = (way.text[0].lower() + way.text[1:] for way in fixes_for_solution(scene, failed))
         return f"{sentence} To go on: {'; or '.join(ways)}."
     return sentence
 
@@ -49,26 +49,29 @@ def trained_model_text(
 ) -> str:
     """The whole report. `asked` is the new points, in the file's own units."""
     solution = trained.solutions[scene.class_pair]
-    notes = [] if trained.several else report.notes(solution, fractions)
+    notes = [] if trained.several else status_messages.solution_notes(solution, fractions)
     blocks = ["\n".join([outcome(scene, trained, fractions), *notes])]
     if trained.failed:
         return blocks[0]
-    totals = trained_model_figures(trained)
+    totals = trained_model_rows(trained)
     if trained.several:
         blocks += [tabulated([*totals.values()], 2), _problems(scene, trained, fractions)]
     elif optimum := solution.answer:
-        shown = figures(solution, fractions) | totals
+        shown = solution_rows(solution, fractions) | totals
         names = () if "w" in shown else scene.data.features
         weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
-        blocks += [tabulated([*weights, *shown.values()], 2), report.work_sentence(solution)]
-        blocks.append(_table(Table(scene, optimum, trained), fractions))
+        blocks += [
+            tabulated([*weights, *shown.values()], 2),
+            status_messages.optimiser_report(solution),
+        ]
+        blocks.append(_table(ResultsTable(scene, optimum, trained), fractions))
     if scaling := scaling_rows(scene.data, None if trained.several else solution.optimum):
         blocks.append(f"{_STANDARDISED}\n{tabulated(scaling)}")
     blocks += [_confusion(trained), _predictions(scene, trained, asked, fractions)]
     return "\n\n".join(filter(None, blocks))
 
 
-def _table(table: Table, fractions: Fractions) -> str:
+def _table(table: ResultsTable, fractions: Fractions) -> str:
     rows = table.scene.training.rows.tolist()
     # A classifier's table has y·f(x), and a column for f(x) only for the sake of new points.
     left_out = {ColumnKind.F} if table.scene.data.task.has_classes else set()
@@ -84,7 +87,7 @@ def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
     rows = [["+1", "−1", "b", "margin", "support vectors", "errors"]]
     for class_pair in trained.class_pairs:
         names = scene.but(shown=class_pair).names
-        shown = figures(trained.solutions[class_pair], fractions)
+        shown = solution_rows(trained.solutions[class_pair], fractions)
         numbers = (shown[key].text if key in shown else "" for key in _OF_A_PROBLEM)
         rows.append([names.positive, names.negative, *numbers])
     return tabulated(rows, 2)

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from marginlab.solver.basics.watch import Progress, watching
-from marginlab.solver.basics.words import tidy
+from marginlab.solver.basics.progress import Progress, progress_listener
+from marginlab.solver.basics.user_text import clean_text
 
 _INTERVAL = 0.2  # seconds between two updates of the progress
 
@@ -35,7 +35,7 @@ def showing_progress() -> Iterator[None]:
             write(progress.text[:79])
 
     try:
-        with watching(watcher):
+        with progress_listener(watcher):
             yield
     finally:
         if shown:
@@ -47,7 +47,7 @@ def aligned(columns: Iterable[tuple[Sequence[str], bool]]) -> str:
     padded = []
     for cells, left in columns:
         # Names come from the user's file, and may hold what a terminal takes for commands.
-        safe = [cell if cell.isprintable() else tidy(cell) for cell in cells]
+        safe = [cell if cell.isprintable() else clean_text(cell) for cell in cells]
         widths = [*map(_width, safe)]
         widest = max(widths)
         gaps = (" " * (widest - width) for width in widths)

@@ -5,19 +5,26 @@ from argparse import Namespace
 from typing import Any
 
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.grid import SCALE, SYMBOLS, Grid, tunable
+from marginlab.solver.learning.param_grid import (
+    PARAMETER_SYMBOLS,
+    SCALE,
+    ParameterGrid,
+    tunable_parameters,
+)
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
-from marginlab.solver.scene.choices import largest_nu
+from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.report import infeasible_sentence
-from marginlab.solver.text.validation import fold_table, remarks_on
+from marginlab.solver.text.search_report import fold_table, search_caveats
+from marginlab.solver.text.status_messages import infeasible_sentence
 
 from .as_json import json_text
 from .terminal import tabulated
 
 
 def grid_search_from(scene: Scene, args: Namespace) -> GridSearch:
-    grid = Grid(**{name: getattr(args, f"tried_{name}", None) or () for name in SYMBOLS})
+    grid = ParameterGrid(
+        **{name: getattr(args, f"tried_{name}", None) or () for name in PARAMETER_SYMBOLS}
+    )
     if isinstance(args.folds, int):
         validation = Validation("folds", args.folds, args.repeats, seed=args.seed)
     else:
@@ -38,7 +45,7 @@ def infeasible_text(search: GridSearch) -> str:
 
 def results_json(search: GridSearch, results: SearchResults) -> str:
     scale, regression = search.model.scale_gamma(search.data), search.data.task.has_targets
-    of_kind = [name for name in ("nu", "epsilon") if name in tunable(search.model)]
+    of_kind = [name for name in ("nu", "epsilon") if name in tunable_parameters(search.model)]
     totals = results.rates if regression else results.errors.astype(int)
     cells, folds = [], search.folds()
     for place, setting in enumerate(results.settings):
@@ -65,7 +72,7 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
     task, by_folds = search.data.task, search.validation.kind == "folds"
     errors, counts, rates = results.errors, results.counts, results.rates
     columns = {
-        SYMBOLS[name]: [setting.texts[name] for setting in results.settings]
+        PARAMETER_SYMBOLS[name]: [setting.texts[name] for setting in results.settings]
         for name in results.settings[0].texts
     }
     scores = {}
@@ -92,7 +99,7 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
     ]
     if len(results.tied) > 1:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
-    blocks.append(" ".join([*sentences, *remarks_on(results, task, search.validation)]))
+    blocks.append(" ".join([*sentences, *search_caveats(results, task, search.validation)]))
     if by_folds:
         blocks.append(tabulated(fold_table(results, best, task, each_fold=results.repeats == 1)))
     return "\n\n".join(blocks)

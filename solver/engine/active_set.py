@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 from .space import Space, State
 
@@ -56,7 +56,7 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
     y, C, alpha = space.y, space.C, alpha.copy()
     rows, stalls = space.free(alpha), 0
     for pivots in range(max_pivots):
-        checkpoint(f"Active-set method, pivot {pivots + 1}")
+        report_progress(f"Active-set method, pivot {pivots + 1}")
         equations = space.margin_equations(_with_every_group(space, alpha, rows))
         rows = equations.basis
         solved, w = equations.solve(alpha)

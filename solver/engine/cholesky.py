@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 Solve = Callable[[Floats], Floats]
 Bordered = Callable[[Floats, float], tuple[Floats, float]]
@@ -50,7 +50,7 @@ def _in_place(A: Floats) -> tuple[Floats, int]:
         A, failed = potrf(A, lower=1, clean=0, overwrite_a=1)
         return A, failed
     for start in range(0, len(A), _PANEL):
-        checkpoint("Factorising the kernel on the margin", start, len(A))
+        report_progress("Factorising the kernel on the margin", start, len(A))
         panel, done = A[start:, start : start + _PANEL], A[start:, :start]
         panel -= (done[:_PANEL] @ done.T).T
         corner, failed = lapack.dpotrf(panel[:_PANEL], lower=1)

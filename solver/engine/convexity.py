@@ -8,7 +8,7 @@ from scipy.sparse.linalg import eigsh
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 from .gram_space import GramSpace
 from .space import Space
@@ -35,14 +35,14 @@ def negative_eigenvalue(space: Space) -> float | None:
 
 
 def _negative_eigenvalue(space: GramSpace, rows: Rows) -> float | None:
-    checkpoint("Testing whether the kernel is positive semidefinite")
+    report_progress("Testing whether the kernel is positive semidefinite")
     rounding = 4 * len(rows) * tolerances.ROUNDING
     K, _ = _equilibrated(space, rows)
     np.einsum("ii->i", K)[:] += rounding
     if not linalg.lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]:
         return None
     del K
-    checkpoint("Finding the kernel's lowest eigenvalue")
+    report_progress("Finding the kernel's lowest eigenvalue")
     lowest = _lowest(space.centred_gram(rows), space.peak)[0]
     if lowest < -rounding * space.peak:
         return lowest

@@ -14,7 +14,7 @@ import numpy as np
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.recent_gram import RECENT_GRAM
 from marginlab.solver.smo import smo
@@ -72,7 +72,9 @@ class Decomposition:
             if self.gap <= max(tolerance * self.typical, tolerances.TOUCH / 4):
                 return True
             self.rounds += 1
-            with stage(f"Finding the support vectors: the KKT violation is {self.gap:.2g}"):
+            with progress_stage(
+                f"Finding the support vectors: the KKT violation is {self.gap:.2g}"
+            ):
                 self._improve(self._select_working_set(rising, falling))
         return False
 

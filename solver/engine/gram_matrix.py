@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import blas
 
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.gram_blocks import GramBlocks
 
 from .cholesky import Bordered, UpdatedFactor, bordered, bordered_gram, cholesky
@@ -98,7 +98,7 @@ class Band:
         self.band = np.empty((n, width))
         padded = np.pad(X, ((0, width), (0, 0)), mode="edge")  # past the end, nothing is read
         for start in range(0, n, 64):
-            checkpoint("Computing the kernel")
+            report_progress("Computing the kernel")
             rows = X[start : start + 64]
             block = gram(rows, padded[start : start + len(rows) + width])
             self.band[start : start + 64] = _skewed(block, width)

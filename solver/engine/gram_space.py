@@ -15,7 +15,7 @@ from scipy.linalg import lapack
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.gram_blocks import GramBlocks
@@ -138,7 +138,7 @@ class GramSpace(Space):
         return tolerances.TOUCH * min(1, spread) + rounding
 
     def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
-        checkpoint("Factorising the kernel on the margin")
+        report_progress("Factorising the kernel on the margin")
         factorised = self.matrix.factorised(self.points[rows], ridge, self.bias)
 
         def solve(

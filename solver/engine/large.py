@@ -13,7 +13,7 @@ import numpy as np
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.general import Candidate
 from marginlab.solver.solution import Run
 
@@ -111,7 +111,7 @@ def _solve_shrunk(
 ) -> Iterator[Candidate]:
     """Candidates for the problem in the near rows' α alone."""
     rows = near.nonzero()[0]
-    with stage(f"Solving exactly for the {len(rows):,} points near the margin"):
+    with progress_stage(f"Solving exactly for the {len(rows):,} points near the margin"):
         shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.peak)
     if (found := _primal_dual_active_set(shrunk, alpha[rows])) is not None:
         yield from polish(shrunk, found)

@@ -15,7 +15,7 @@ from scipy import optimize
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Mask
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 from .newton import line_search
 
@@ -53,7 +53,7 @@ def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
     """α = clip(Uλ, 0, C) with Uᵀα = wanted, by Newton's method on λ."""
     unclipped = U @ wanted
     for _ in range(100):
-        checkpoint("Finding the shortest α")
+        report_progress("Finding the shortest α")
         alpha = unclipped.clip(0, C)
         sloped, residual = U[alpha == unclipped], wanted - alpha @ U
         # Damping gives a step of bounded length even where too few points are on their slopes.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from ..basics.arrays import Floats, Rows
-from ..basics.watch import checkpoint
+from ..basics.progress import report_progress
 from .gram_matrix import Gram
 
 _CANDIDATES = 48  # for pivots, in each round
@@ -34,7 +34,7 @@ def low_rank(X: Floats, gram: Gram, most: int, tolerance: float) -> LowRank:
     left = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
     features, pivots, enough = np.empty((most, n)), np.empty(0, np.intp), tolerance * left.max()
     while (rank := len(pivots)) < most and (error := left.max()) > max(enough, 0):
-        checkpoint("Approximating the kernel")
+        report_progress("Approximating the kernel")
         # Candidates are spread over what is left unexplained; the worst alone would be neighbours.
         shares = left.clip(0).cumsum()
         spread = np.searchsorted(shares, shares[-1] * np.linspace(0.01, 0.99, _CANDIDATES))

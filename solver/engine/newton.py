@@ -22,7 +22,7 @@ import numpy as np
 from scipy.linalg.blas import dnrm2
 
 from marginlab.solver.basics.arrays import EPS, Floats, Mask
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 from .space import Space, State
 
@@ -96,7 +96,7 @@ class Newton:
 
     def _direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, Floats, Floats, float]:
         """Newton's δw and δb, the change in the scores, and the curvature along the step."""
-        checkpoint(f"Newton's method, step {self.steps + 1}")
+        report_progress(f"Newton's method, step {self.steps + 1}")
         space, rows = self.space, sloped.nonzero()[0]
         self.steps += 1
         ridge = self.R + (np.zeros(len(rows)) if space.diagonal is None else space.diagonal[rows])

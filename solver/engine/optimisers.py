@@ -9,7 +9,7 @@ import numpy as np
 from scipy import optimize
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.methods import METHODS
 from marginlab.solver.qp import QP
 
@@ -40,7 +40,7 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcom
         return state.x, state.get("multipliers", np.full(len(qp.r), np.nan))
 
     def callback(intermediate_result: Any) -> None:  # scipy goes by this parameter's name
-        checkpoint(f"{METHODS[method]} is optimising")
+        report_progress(f"{METHODS[method]} is optimising")
         if on_iterate:
             on_iterate(*read(intermediate_result))
 
@@ -53,7 +53,7 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcom
     arguments = _for_slsqp(qp) if method == "slsqp" else _for_trust_constr(qp)
     if not len(qp.r):
         del arguments["constraints"]
-    checkpoint(f"{METHODS[method]} is optimising")
+    report_progress(f"{METHODS[method]} is optimising")
     # SLSQP ends a small QP sooner than anyone could cancel it, and a callback would slow it.
     if on_iterate or method != "slsqp" or len(c) > _SMALL:
         arguments["callback"] = callback

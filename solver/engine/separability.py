@@ -15,7 +15,7 @@ from scipy.spatial import KDTree
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.solution import Witness
 
@@ -73,7 +73,7 @@ def compare_hulls(space: Space) -> Separability:
 def _closest(space: FeatureSpace) -> Floats:
     """α for the hulls' nearest points, by least squares. That copes with the needle-thin triangles
     that make pivoting go round in circles."""
-    checkpoint("Looking for a point in both convex hulls")
+    report_progress("Looking for a point in both convex hulls")
     totals = [space.y > 0, space.y < 0] if space.bias else [np.ones(len(space.y))]
     system = np.vstack([space.Z.T * space.y, *totals])
     wanted = np.append(np.zeros(space.dimension), np.ones(len(totals)))

@@ -3,7 +3,7 @@
 
 from functools import partial
 
-from marginlab.solver.basics.numbers import KnownValues, subscript
+from marginlab.solver.basics.numbers import ExactForms, subscript
 from marginlab.solver.solution import Optimum
 
 from .exact_problem import exact_problem
@@ -120,15 +120,15 @@ def exact_answer(optimum: Optimum) -> ExactAnswer:
     return ExactAnswer(solve_exactly(exact_problem(optimum.problem), optimum))
 
 
-def exact_values(optimum: Optimum) -> KnownValues:
+def exact_values(optimum: Optimum) -> ExactForms:
     """The exact values for views to show, or else the reason why there are none."""
     try:
         return known_values(optimum, exact_answer(optimum))
     except NoExactForm as reason:
-        return KnownValues({}, lack=str(reason))
+        return ExactForms({}, lack=str(reason))
 
 
-def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
+def known_values(optimum: Optimum, answer: ExactAnswer) -> ExactForms:
     """The exact form of each number that a view can take from this optimum."""
     pairs = [(optimum.alpha.sum(), answer.alpha_sum)]
     pairs += [(P, answer.objective) for P in (optimum.primal_objective, optimum.dual_objective)]
@@ -143,7 +143,7 @@ def known_values(optimum: Optimum, answer: ExactAnswer) -> KnownValues:
         for signed, each in ((-number, -value), (number, value)):
             texts[float(signed)] = each.display if each.short else ""
     lack = "" if answer.short and answer.norm.short else "Long exact forms are shown as decimals."
-    return KnownValues(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
+    return ExactForms(texts | {0.0: "0"}, answer.family.sentence() if answer.family else "", lack)
 
 
 def _terms(solved: ExactOptimum) -> tuple[tuple[Value, Powers], ...]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.basics.surds import as_typed
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
+from marginlab.solver.basics.surds import exact_as_typed
 from marginlab.solver.kernels import Custom, Polynomial
 from marginlab.solver.problem import Problem
 
@@ -141,7 +141,7 @@ def exact_problem(problem: Problem) -> ExactProblem:
             typed += [kernel.gamma, kernel.coef0]
         case "transform":
             for text in kernel.coordinates:
-                checkpoint("Multiplying out Φ")
+                report_progress("Multiplying out Φ")
                 formulas.append(multiply_out(parse_formula(text).tree))
         case "custom":
             tree = parse_formula(kernel.formula, Custom.variables).tree
@@ -155,6 +155,6 @@ def exact_problem(problem: Problem) -> ExactProblem:
             )
     surds = [c for formula in formulas for c in formula.values()]
     for value in set(typed):
-        checkpoint("Reading the points exactly")
-        surds.append(as_typed(value))
+        report_progress("Reading the points exactly")
+        surds.append(exact_as_typed(value))
     return ExactProblem(problem, ExactField(surds), formulas)

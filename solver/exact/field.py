@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.surds import Surd, as_typed
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
+from marginlab.solver.basics.surds import Surd, exact_as_typed
 
 from .values import NoExactForm, Value
 
@@ -83,7 +83,7 @@ class ExactField(NumberField):
         self._work = 0.0
 
     def number(self, typed: float | Surd) -> Number:
-        surd = typed if isinstance(typed, Surd) else as_typed(typed)
+        surd = typed if isinstance(typed, Surd) else exact_as_typed(typed)
         return self._fraction(surd.rational) if self._fraction else surd
 
     def sign(self, number: Number) -> int:
@@ -107,7 +107,7 @@ class ExactField(NumberField):
         return Value(float(surd), surd)
 
     def spend(self, operations: int, sample: Iterable[Number] = ()) -> None:
-        checkpoint("Solving exactly")
+        report_progress("Solving exactly")
         bits = max(map(_bits, sample), default=0)
         self._work += operations * (1 + bits / 200) * self._cost
         if bits > _MAX_BITS:

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.basics.surds import Surd
-from marginlab.solver.basics.watch import checkpoint
 
 from .values import NoExactForm
 
@@ -67,7 +67,7 @@ def _product(a: Terms, b: Terms) -> Terms:
         raise NoExactForm("Exact work was cancelled: the formula has too many terms.")
     terms: Terms = {}
     for (p, c), (q, d) in product(a.items(), b.items()):
-        checkpoint("Multiplying out the formula")
+        report_progress("Multiplying out the formula")
         powers = tuple(sorted(p + q))
         terms[powers] = c * d + terms.get(powers, 0)
         if len(powers) > _MAX_DEGREE or terms[powers].bits > _MAX_SIZE:

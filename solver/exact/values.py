@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.basics.surds import Surd, as_typed
+from marginlab.solver.basics.surds import Surd, exact_as_typed
 
 _MAX_DIGITS = 14
 """The most digits in an exact form that is shown. A longer one says less than its decimal."""
@@ -84,7 +84,7 @@ class Value:
 
 def typed_value(number: float) -> Value:
     """A coordinate or a parameter, as it was typed."""
-    return Value(float(number), as_typed(number), decimal=True)
+    return Value(float(number), exact_as_typed(number), decimal=True)
 
 
 def _fraction(text: str) -> str:

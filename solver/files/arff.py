@@ -3,7 +3,7 @@
 import re
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, quoted, tidy
+from marginlab.solver.basics.user_text import clean_text, match_key, quoted
 
 from .limits import check_shape
 from .raw_table import RawColumn, RawTable, skipped
@@ -27,12 +27,12 @@ def read_arff(text: list[str]) -> RawTable:
     names, kinds, inputs, outputs = [], [], [], []
     for _, line in content[:start]:
         if attribute := _ATTRIBUTE.match(line):
-            names.append(tidy(_unquoted(attribute[1])))
+            names.append(clean_text(_unquoted(attribute[1])))
             kinds.append(attribute[2])
         elif line.lower().startswith("@input"):
-            inputs = [fold(name) for name in _cells("".join(line.split(maxsplit=1)[1:]))]
+            inputs = [match_key(name) for name in _cells("".join(line.split(maxsplit=1)[1:]))]
         elif line.lower().startswith("@output"):
-            outputs = [fold(name) for name in line.split(maxsplit=1)[1:]]
+            outputs = [match_key(name) for name in line.split(maxsplit=1)[1:]]
     if not names:
         raise InputError("The ARFF header names no attributes.")
     check_shape(len(content) - start - 1, len(names))
@@ -47,13 +47,13 @@ def read_arff(text: list[str]) -> RawTable:
         else:
             misfits.append(number)
 
-    declared = [i for i, name in enumerate(names) if fold(name) in (outputs or ["class"])]
+    declared = [i for i, name in enumerate(names) if match_key(name) in (outputs or ["class"])]
     label = declared[0] if declared else len(names) - 1 if kinds[-1].startswith("{") else None
     columns = [RawColumn(name, [row[i] for row in rows.values()]) for i, name in enumerate(names)]
     warning = skipped(misfits, "line", f"the header names {len(names)} attributes")
     if misfits and not rows:
         raise InputError(f"No row fits. {warning}")
-    used = {i for i, name in enumerate(names) if fold(name) in inputs}
+    used = {i for i, name in enumerate(names) if match_key(name) in inputs}
     ignored = frozenset(range(len(names))) - used - {label} if used else frozenset()
     return RawTable(columns, [*rows], "line", (warning,) if misfits else (), label, ignored=ignored)
 

@@ -13,7 +13,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
-from marginlab.solver.basics.words import fold, tidy
+from marginlab.solver.basics.user_text import clean_text, match_key
 
 _MISSING = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
 _NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
@@ -38,7 +38,7 @@ _GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
 
 
 def is_missing(text: str) -> bool:
-    return fold(text) in _MISSING or bool(SHEET_ERROR.fullmatch(text.strip()))
+    return match_key(text) in _MISSING or bool(SHEET_ERROR.fullmatch(text.strip()))
 
 
 def is_number(text: str) -> bool:
@@ -92,7 +92,7 @@ def plain_number(number: float) -> str:
 
 def class_name(label: str) -> str:
     """What is shown for a class: “9” for the label “9.000e+00”, and a word as it is."""
-    return plain_number(to_number(fold(label))) if is_number(fold(label)) else label
+    return plain_number(to_number(match_key(label))) if is_number(match_key(label)) else label
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
 
 def as_spreadsheet_text(name: str) -> str:
     """The name with an apostrophe wherever a spreadsheet would take it for a formula."""
-    return _FORMULA_START.sub("'", tidy(name))
+    return _FORMULA_START.sub("'", clean_text(name))
 
 
 def from_spreadsheet_text(cell: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import product, takewhile
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, tidy
+from marginlab.solver.basics.user_text import clean_text, match_key
 
 from .cells import SHEET_ERROR, is_number, is_word
 from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
@@ -74,8 +74,8 @@ def read_single_column(text: list[str], options: ReadOptions) -> RawTable | None
             return None
     cells = [line.strip().strip('",;[]') for line in lines]
     headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
-    headed = headed or fold(cells[0]) in map(fold, options.headings)
-    column = RawColumn(tidy(cells[0]) if headed else "", cells[headed:])
+    headed = headed or match_key(cells[0]) in map(match_key, options.headings)
+    column = RawColumn(clean_text(cells[0]) if headed else "", cells[headed:])
     blank = (n for n in range(numbers[0], numbers[-1]) if not text[n - 1].strip('" '))
     return with_blank_rows(RawTable([column], numbers[headed:]), blank)
 
@@ -137,9 +137,9 @@ def _unwrapped(line: str) -> str:
 
 def _heading_delimiter(lines: list[str], headings: Sequence[str]) -> str:
     """The delimiter that sets the known headings apart, or "". The cells below may hold others."""
-    wanted = set(map(fold, headings))
+    wanted = set(map(match_key, headings))
     for line, delimiter in product(lines[:SPARE_LINES] if wanted else [], "\t;,"):
-        if delimiter in line and wanted <= set(map(fold, split_line(line, delimiter))):
+        if delimiter in line and wanted <= set(map(match_key, split_line(line, delimiter))):
             return delimiter
     return ""
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from marginlab.solver.basics.numbers import Fractions
-from marginlab.solver.basics.words import listed, quoted
+from marginlab.solver.basics.user_text import comma_list, quoted
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
@@ -74,7 +74,7 @@ def _export_libsvm(scene: Scene, path: Path, inputs: Collection[Path]) -> list[s
     write_atomically(path, libsvm_text(scene).encode())
     pairs = zip(scene.data.classes, libsvm_labels(scene), strict=True)
     if changed := [f"{quoted(a)} → {b}" for a, b in pairs if b and to_number(a) != float(b)]:
-        remarks.append(f"LIBSVM's classes are numbers: {listed(changed)}.")
+        remarks.append(f"LIBSVM's classes are numbers: {comma_list(changed)}.")
     if scene.data.scaling:
         remarks.append("The features are written standardised.")
     if len(scene.data.rows_for(Use.NEW_POINT)):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, tidy
+from marginlab.solver.basics.user_text import clean_text, match_key
 
 from . import orange
 from .cells import from_spreadsheet_text, is_number, is_word, number_style, to_number
@@ -34,9 +34,9 @@ def read_grid(
     if _is_transposed(rows):
         turned = map(list, zip(*rows, strict=True))
         return read_grid(dict(enumerate(turned, 1)), delimiter, "column")
-    spaced, wanted = delimiter == SPACES, set(map(fold, headings))
+    spaced, wanted = delimiter == SPACES, set(map(match_key, headings))
     top = enumerate(rows[:SPARE_LINES] if wanted else [])
-    known = next((i for i, row in top if wanted <= set(map(fold, row))), None)
+    known = next((i for i, row in top if wanted <= set(map(match_key, row))), None)
     sample = [row for row in spread(rows, 100) if any(map(is_number, row))]
     width = usual_width(sample or spread(rows, 100))
     check_shape(len(rows), width, SPARE_LINES)
@@ -77,7 +77,9 @@ def read_grid(
     if misfits:
         warnings.append(skipped([*misfits], unit, f"the other rows have {width} cells"))
     lines, rows = list(kept), list(kept.values())
-    names = [from_spreadsheet_text(tidy(name)) for name in names] + [""] * (width - len(names))
+    names = [from_spreadsheet_text(clean_text(name)) for name in names] + [""] * (
+        width - len(names)
+    )
     style = number_style((c for row in spread(rows, 1 + 3000 // width) for c in row), delimiter)
     columns = [RawColumn(n, [r[i] for r in rows], style.thousands) for i, n in enumerate(names)]
     table = RawTable(columns, lines, unit, tuple(warnings), label, ignored=ignored, style=style)
@@ -111,7 +113,7 @@ def _is_transposed(rows: list[Row]) -> bool:
     """Whether there is a row for x₁, one for x₂ and one for y, as on a slide or from MATLAB."""
     if len(rows) not in (2, 3) or len(set(map(len, rows))) > 1 or len(rows[0]) < 2:
         return False
-    names = [fold(row[0]) for row in rows]
+    names = [match_key(row[0]) for row in rows]
     if all(map(is_known_name, names)):
         return len(set(names)) == len(rows) and is_number(rows[0][1])
     labelled = any(len({cell.strip() for cell in row[1:]}) == 2 for row in (rows[0], rows[-1]))

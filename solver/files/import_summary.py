@@ -1,9 +1,9 @@
 """Writes the message after an import: the feature and label columns, and why others are unused."""
 
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.basics.words import listed, quoted
-from marginlab.solver.scene.data import SIGNS, Data, Use
-from marginlab.solver.scene.schema import Schema, describe
+from marginlab.solver.basics.user_text import comma_list, quoted
+from marginlab.solver.scene.data import SIGN_NAMES, Data, Use
+from marginlab.solver.scene.schema import Schema, describe_columns
 
 from .cells import class_name
 
@@ -15,7 +15,7 @@ def summary(data: Data, reasons: dict[int, str]) -> str:
     schema = data.schema_or_names
 
     def columns(*indices: int) -> str:
-        titles = describe({i: schema.columns[i].name for i in indices}, limit=100)
+        titles = describe_columns({i: schema.columns[i].name for i in indices}, limit=100)
         return f"column {titles}" if len(indices) == 1 else f"columns {titles}"
 
     size = counted(len(data.rows_for(Use.TRAINING)), "point")
@@ -45,8 +45,8 @@ def _classes_in_words(schema: Schema) -> str:
         return f"values above {schema.threshold:.15g} are +1 and the rest are −1"
     classes = [[quoted(class_name(label)) for label in labels] for labels in schema.classes]
     if len(classes) > 2:
-        return f"the classes are {listed([names[0] for names in classes])}"
-    sides = [(names, sign) for names, sign in zip(classes, SIGNS, strict=True) if names][::-1]
-    return listed(
+        return f"the classes are {comma_list([names[0] for names in classes])}"
+    sides = [(names, sign) for names, sign in zip(classes, SIGN_NAMES, strict=True) if names][::-1]
+    return comma_list(
         [f"the rest are {y}" if names[1:] else f"{names[0]} is {y}" for names, y in sides]
     )

@@ -11,11 +11,11 @@ import numpy as np
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
-from marginlab.solver.basics.words import fold, listed, option, quoted
-from marginlab.solver.scene.data import SIGNS, Data, Use, plain_features
+from marginlab.solver.basics.user_text import comma_list, match_key, option_hint, quoted
+from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, default_feature_names
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import THE_REST, Scene
-from marginlab.solver.scene.schema import LEVEL_MARK, ColumnRole, Schema, SchemaColumn
+from marginlab.solver.scene.schema import LEVEL_SEPARATOR, ColumnRole, Schema, SchemaColumn
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED, LearningTask
 
 from . import roles
@@ -34,15 +34,15 @@ _NEGATIVE_WORDS = {"-", "no", "n", "false", "negative", "neg"}
 
 def _continuous_label_hint() -> str:
     return (
-        f"A continuous label is a target for regression{option('--type epsilon-svr')}, "
-        f"or makes two classes at a threshold{option('--threshold median')}."
+        f"A continuous label is a target for regression{option_hint('--type epsilon-svr')}, "
+        f"or makes two classes at a threshold{option_hint('--threshold median')}."
     )
 
 
 def _missing_label_hint() -> str:
     return (
-        f"The labels can be in a second file{option('--labels FILE')}, "
-        f"and novelty detection needs none{option('--type one-class')}."
+        f"The labels can be in a second file{option_hint('--labels FILE')}, "
+        f"and novelty detection needs none{option_hint('--type one-class')}."
     )
 
 
@@ -96,7 +96,7 @@ class Ambiguous(InputError):
 
 
 def parse_threshold(text: str) -> float | Literal["median"]:
-    return MEDIAN if fold(text) == MEDIAN else parse_number(text)
+    return MEDIAN if match_key(text) == MEDIAN else parse_number(text)
 
 
 def choice_of(data: Data) -> ImportChoice:
@@ -162,7 +162,7 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
             data, more = with_test_rows(data, table.test)
             warnings += [f"The test set: {each}" for each in more]
         except InputError as error:  # nobody asked for the file's own test set
-            warnings.append(f"Left out the test set, {listed(table.test.variables)}. {error}")
+            warnings.append(f"Left out the test set, {comma_list(table.test.variables)}. {error}")
     return Imported(Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings))
 
 
@@ -193,7 +193,7 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
     if not features:
         unused = " ".join(f"Column {table.describe(i)}: {why}." for i, why in reasons.items())
-        hint = option("--features chooses")
+        hint = option_hint("--features chooses")
         raise InputError(f"There are no features{hint}. {unused[:500]}".strip())
     return features, label, reasons
 
@@ -202,7 +202,7 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
     """The columns that these names, numbers and runs such as 3-6 give. None stands for ALL."""
     found: list[int | None] = []
     for name in names:
-        word = fold(name) if isinstance(name, str) and table.named(name) is None else ""
+        word = match_key(name) if isinstance(name, str) and table.named(name) is None else ""
         if ends := _RUN.fullmatch(word):
             first, last = sorted(table.find(int(end)) for end in ends.groups())
             found += range(first, last + 1)
@@ -238,7 +238,7 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
         if len(candidates) != 1:
             raise _label_question(table, choice, candidates)
         label = candidates[0]
-    column, title, hint = columns[label], table.describe(label), option("--label chooses")
+    column, title, hint = columns[label], table.describe(label), option_hint("--label chooses")
     if choice.task.has_labels and column.is_empty:
         raise InputError(f"The label, column {title}, is empty. {_missing_label_hint()}")
     if choice.task.has_labels and not choice.wants_classes and not column.is_numeric:
@@ -251,7 +251,7 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
 
 
 def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]) -> Ambiguous:
-    hint = option("--label NAME or NUMBER")
+    hint = option_hint("--label NAME or NUMBER")
     if not candidates:
         doubt = f"No column looks like a label. The columns are {table.describe()}{hint}."
         suggestion = ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY)
@@ -285,8 +285,10 @@ def _with_classes(
     column = table.columns[label]
     present = column.levels or column.classes.among(rows)
     shown = str if column.levels else class_name
-    classes = listed([quoted(shown(name)) for name in present])
-    known = f"Column {table.describe(label)} has the classes {classes}{option('--label chooses')}."
+    classes = comma_list([quoted(shown(name)) for name in present])
+    known = (
+        f"Column {table.describe(label)} has the classes {classes}{option_hint('--label chooses')}."
+    )
 
     def find(name: str) -> str:
         if (code := column.classes.find(name)) is None:
@@ -301,18 +303,18 @@ def _with_classes(
     others = [name for name in present if name != negative]
     if not positive and len(present) > 2:
         raise Ambiguous(
-            f"{known} Choose the one that is +1{option('--positive')}, "
-            f"and for −1 all the rest or just one{option('--negative')}. "
+            f"{known} Choose the one that is +1{option_hint('--positive')}, "
+            f"and for −1 all the rest or just one{option_hint('--negative')}. "
             f"The limit without that is {MAX_CLASSES} classes.",
             replace(choice, label=label + 1, positive=others[0]),
         )
     if not positive and others:  # a class with no other to compare it to may be −1
-        looks_negative = to_number(others[0]) <= 0 or fold(others[0]) in _NEGATIVE_WORDS
+        looks_negative = to_number(others[0]) <= 0 or match_key(others[0]) in _NEGATIVE_WORDS
         positive = None if len(present) == 1 and looks_negative and not negative else others[-1]
     against = (negative,) if negative else tuple(name for name in present if name != positive)
     sides = (against, (positive,) if positive else ())
     names = []
-    for side, sign in zip(sides, SIGNS, strict=True):
+    for side, sign in zip(sides, SIGN_NAMES, strict=True):
         own = side and (column.levels or to_number(side[0]) != to_number(sign))
         names.append(THE_REST if len(side) > 1 else shown(side[0]) if own else sign)
     left_out = tuple(name for name in present if name != positive and name not in against)
@@ -321,14 +323,16 @@ def _with_classes(
 
 def _feature_names(schema: Schema, exact: bool) -> tuple[str, ...]:
     """The columns' names. x₁, x₂… stand in where there are none and no column is in doubt."""
-    plain = plain_features(schema.width)
+    plain = default_feature_names(schema.width)
     obvious = len(schema.columns) <= 4 or schema.features == tuple(range(len(schema.features)))
     names: list[str] = []
     for i in schema.features:
         name, levels = schema.columns[i].name, schema.columns[i].levels
-        is_plain = not exact and (fold(name) == fold(plain[len(names)]) if name else obvious)
+        is_plain = not exact and (
+            match_key(name) == match_key(plain[len(names)]) if name else obvious
+        )
         own = plain[len(names)] if is_plain else schema.title(i)
-        names += [f"{schema.title(i)}{LEVEL_MARK}{level}" for level in levels] or [own]
+        names += [f"{schema.title(i)}{LEVEL_SEPARATOR}{level}" for level in levels] or [own]
     return tuple(names)
 
 

@@ -6,15 +6,15 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from marginlab.solver.basics.latex_symbols import MATH_SYMBOLS
 from marginlab.solver.basics.numbers import Fractions
-from marginlab.solver.basics.symbols import MATH_SYMBOLS
-from marginlab.solver.basics.words import tidy
+from marginlab.solver.basics.user_text import clean_text
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import SIGNS, Data, plain_features
+from marginlab.solver.scene.data import SIGN_NAMES, Data, default_feature_names
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.text.report import NOT_PROVED
-from marginlab.solver.text.table import Column, ColumnKind, Table
+from marginlab.solver.text.points_table import Column, ColumnKind, ResultsTable
+from marginlab.solver.text.status_messages import NOT_PROVED
 
 _MAX_NAME = 40
 _MOST_FEATURES = 4
@@ -70,11 +70,11 @@ def table_latex(
         return tuple(found)
 
     numbered = [f"class {code}" for code in range(1, len(data.classes) + 1)]
-    features = printable(data.features, plain_features(len(data.features)))
-    classes = printable(data.classes, SIGNS if len(data.classes) == 2 else numbered)
+    features = printable(data.features, default_feature_names(len(data.features)))
+    classes = printable(data.classes, SIGN_NAMES if len(data.classes) == 2 else numbered)
     (target,) = printable((data.target_name,), [Data.target_name])
     renamed = scene.but(features=features, classes=classes, target_name=target)
-    table = Table(renamed, optimum, trained, file_units=True)
+    table = ResultsTable(renamed, optimum, trained, file_units=True)
     columns = table.columns
     if len(features) > _MOST_FEATURES:
         columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
@@ -98,7 +98,7 @@ def table_latex(
 
 
 def _shortened(name: str) -> str:
-    name = tidy(name)
+    name = clean_text(name)
     return name if len(name) <= _MAX_NAME else name[: _MAX_NAME - 1] + "…"
 
 

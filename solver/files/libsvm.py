@@ -8,7 +8,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 

@@ -11,7 +11,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.user_text import quoted
 
 from .limits import MAX_ARRAY_BYTES, check_cells, refusing
 from .packed import member_names, unzipped

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import listed, quoted
+from marginlab.solver.basics.user_text import comma_list, quoted
 
 from .limits import MAX_BYTES, check_bytes, refusing
 from .unsupported_formats import COPY, unsupported
@@ -71,6 +71,6 @@ def _only_table(names: list[str]) -> str:
     if not (names := [name for name in names if not _IGNORED_MEMBERS.search(name)]):
         raise InputError("The zip archive holds no table.")
     if len(names) > 1:
-        files = listed([*map(quoted, names)], 5)
+        files = comma_list([*map(quoted, names)], 5)
         raise InputError(f"The zip archive holds several files: {files}. Unpack it, and open one.")
     return names[0]

@@ -10,9 +10,9 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
+from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
 from marginlab.solver.scene.data import Uses
-from marginlab.solver.scene.schema import describe
+from marginlab.solver.scene.schema import describe_columns
 
 from .cells import NumberStyle, is_missing, is_number, is_word, plain_number, to_number, to_numbers
 from .limits import check_shape
@@ -140,7 +140,7 @@ class RawColumn:
         code = {level: place for place, level in enumerate(names)}
         if not self.levels:
             keys = {cell: class_key(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
-            first = {key: tidy(cell).strip("'") for cell, key in reversed(keys.items())}
+            first = {key: clean_text(cell).strip("'") for cell, key in reversed(keys.items())}
             places = {key: place for place, key in enumerate(sorted(first))}
             names, code = [first[key] for key in places], {c: places[k] for c, k in keys.items()}
         return Classes(names, np.array([code.get(cell, -1) for cell in cells], np.intp))
@@ -206,12 +206,12 @@ class RawTable:
         """The warnings, and what else had to be decided in order to read the file."""
         notes = list(self.warnings)
         if len(self.sheets) > 1:
-            sheets, hint = listed([*map(quoted, self.sheets)]), option("--sheet chooses")
+            sheets, hint = comma_list([*map(quoted, self.sheets)]), option_hint("--sheet chooses")
             notes.append(f"Read the sheet {quoted(self.sheet)}, of {sheets}{hint}.")
         if self.encoding:
             notes.append(
                 f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
-                f"choose another encoding{option('--encoding cp1250, cp1251, big5, …')}."
+                f"choose another encoding{option_hint('--encoding cp1250, cp1251, big5, …')}."
             )
         if example := self.style.doubtful:
             notes.append(
@@ -239,14 +239,16 @@ class RawTable:
 
     def named(self, name: str) -> int | None:
         """The first column of that very name, or else of that name however it is typed."""
-        for spell in (tidy, fold):
+        for spell in (clean_text, match_key):
             if spell(name) in (names := [*map(spell, self.names)]):
                 return names.index(spell(name))
         return None
 
     def describe(self, *places: int, limit: int = 20) -> str:
         """These columns, or else all of them, for a message: “1 (height) and 2 (weight)”."""
-        return describe({i: self.columns[i].name for i in places or range(len(self.names))}, limit)
+        return describe_columns(
+            {i: self.columns[i].name for i in places or range(len(self.names))}, limit
+        )
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:
@@ -258,12 +260,12 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
     """A warning such as “Skipped lines 3 and 7: a value is missing.”"""
     noun = unit if len(lines) == 1 else f"{unit}s"
-    return f"Skipped {noun} {listed(lines, 50)}: {reason}."
+    return f"Skipped {noun} {comma_list(lines, 50)}: {reason}."
 
 
 def class_key(cell: str) -> tuple[float, str]:
     """Equal for two spellings of one class, and ordered as `Classes.names` is."""
-    word = fold(cell)
+    word = match_key(cell)
     if not math.isnan(number := to_number(word)):
         return number, ""
     return -math.inf if word == "-" else math.inf, word  # “-” comes before “+”

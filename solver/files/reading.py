@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import option, quoted, tidy
+from marginlab.solver.basics.user_text import clean_text, option_hint, quoted
 
 from . import limits
 from .arff import is_arff, read_arff
@@ -69,7 +69,7 @@ def naming(path: str | Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{Path(path).name or path}: {tidy(str(error))}",)
+        error.args = (f"{Path(path).name or path}: {clean_text(str(error))}",)
         raise
 
 
@@ -86,7 +86,7 @@ def _detected_encoding(data: bytes, usual: str) -> str:
     if name.startswith(_UNICODE):
         return name
     if not usual and name != "cp1252" and found["confidence"] < _SURE:
-        hint = option("--encoding cp1252 for Western text, gb18030 for Chinese, …")
+        hint = option_hint("--encoding cp1252 for Western text, gb18030 for Chinese, …")
         message = f"The text is not Unicode, and its encoding is not clear. Choose one{hint}."
         raise ReadingQuestion(message, encoding=name)
     return usual or name

@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.tasks import TASKS, LearningTask
 
 _KINDS = {

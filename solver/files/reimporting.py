@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solver.basics.words import listed
-from marginlab.solver.scene.choices import with_model_of
+from marginlab.solver.basics.user_text import comma_list
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
+from marginlab.solver.scene.model_edits import with_model_of
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import Schema
 from marginlab.solver.scene.units import rescaled_display
@@ -57,7 +57,7 @@ def losses(old: Scene, new: Scene, as_read: Data | None) -> str:
     lost = [name for name, part in parts(old).items() if part and not parts(new)[name]]
     if as_read and not _plain_rows(old.data).same_rows(_plain_rows(as_read)):
         lost.insert(0, "your edits to the points")
-    return f"These no longer fit, and Undo brings them back: {listed(lost)}." if lost else ""
+    return f"These no longer fit, and Undo brings them back: {comma_list(lost)}." if lost else ""
 
 
 def _plain_rows(data: Data) -> Data:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from marginlab.solver.basics.words import fold
+from marginlab.solver.basics.user_text import match_key
 from marginlab.solver.scene.model import MAX_CLASSES
 
 from .cells import is_missing
@@ -38,7 +38,7 @@ _ROWS_TO_RULE_OUT_CHANCE = 10
 
 
 def is_label_name(name: str) -> bool:
-    return bool(_LABEL_NAME.fullmatch(fold(name)))
+    return bool(_LABEL_NAME.fullmatch(match_key(name)))
 
 
 def is_known_name(name: str) -> bool:
@@ -69,7 +69,7 @@ def marked_labels(table: RawTable, free: Sequence[int], classes: bool = True) ->
     """The `free` columns that the format, their name, or the values ±1 mark as the label."""
     if table.label is not None and table.label in free:
         return [table.label]
-    names = [fold(column.name) for column in table.columns]
+    names = [match_key(column.name) for column in table.columns]
     named = [i for i in free if is_label_name(names[i])]
     if not named and ("x" not in names or len(usable_columns(table)) == 2):
         named = [i for i in free if names[i] == "y"]  # in “x, y, colour”, y is a coordinate
@@ -139,7 +139,7 @@ def renamed_labels(table: RawTable, free: Sequence[int], label: int | None) -> l
     def renames(column: RawColumn) -> bool:
         if _is_axis(column) or not _agree(column.sample, theirs.sample):
             return False
-        a, b = (set(re.findall(r"[^\W\d_]{3,}", fold(c.name))) for c in (column, theirs))
+        a, b = (set(re.findall(r"[^\W\d_]{3,}", match_key(c.name))) for c in (column, theirs))
         related = bool(a & b) or is_label_name(column.name)
         many = len(table.lines) >= _ROWS_TO_RULE_OUT_CHANCE
         return (
@@ -168,13 +168,13 @@ def _agree(a: Sequence[object], b: Sequence[object]) -> bool:
 def _possible_labels(table: RawTable, free: Sequence[int]) -> list[int]:
     """The `free` columns, except those whose names make them coordinates or remarks."""
     columns = ((i, table.columns[i]) for i in free)
-    return [i for i, c in columns if not (_is_axis(c) or _NOTE_NAME.fullmatch(fold(c.name)))]
+    return [i for i, c in columns if not (_is_axis(c) or _NOTE_NAME.fullmatch(match_key(c.name)))]
 
 
 def _is_id(table: RawTable, i: int, first: bool) -> bool:
     column, name = table.columns[i], table.columns[i].name
     row_names = first and not name and sum(bool(c.name) for c in table.columns) >= 2
-    if row_names or _ID_NAME.fullmatch(fold(name)) or re.search(r"[a-z]I[Dd]$", name):
+    if row_names or _ID_NAME.fullmatch(match_key(name)) or re.search(r"[a-z]I[Dd]$", name):
         if not column.is_numeric:
             return len(set(column.sample)) > len(column.sample) / 2
         # Joined tables repeat their IDs, but not as often as a category does.
@@ -234,6 +234,6 @@ def _is_axis(column: RawColumn) -> bool:
 
 def _axis_of(name: str) -> int | None:
     """The coordinate that the name stands for, from 0: 0 for x1 or x, 1 for x2 or y, 6 for x7."""
-    if numbered := re.fullmatch(r"x[ _]?([1-9]\d{0,4})", fold(name)):
+    if numbered := re.fullmatch(r"x[ _]?([1-9]\d{0,4})", match_key(name)):
         return int(numbered[1]) - 1
-    return {"x": 0, "y": 1}.get(fold(name))
+    return {"x": 0, "y": 1}.get(match_key(name))

@@ -11,7 +11,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
-from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
+from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
 from marginlab.solver.problem import (
     MAX_CELLS,
     MAX_COORDINATE,
@@ -19,7 +19,7 @@ from marginlab.solver.problem import (
     MAX_POINTS,
     checked_points,
 )
-from marginlab.solver.scene.data import SIGNS, Data, Use, Uses, plain_features
+from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, Uses, default_feature_names
 from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import Schema
 from marginlab.solver.tasks import NEGATIVE, POSITIVE, LearningTask
@@ -65,7 +65,7 @@ class MatchedTable:
             examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
             reason = "{} are not finite numbers" if examples[1:] else "{} is not a finite number"
             lines = [table.lines[n] for n in rows]
-            warnings.append(skipped(lines, table.unit, reason.format(listed(examples, 3))))
+            warnings.append(skipped(lines, table.unit, reason.format(comma_list(examples, 3))))
         return np.flatnonzero(complete), warnings
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:
@@ -81,7 +81,7 @@ class MatchedTable:
             for x, level in zip(block.T, levels, strict=True):
                 x[:] = column.classes.codes[rows] == column.classes.find(level)
             if len(unseen := rows[~block.any(axis=1)]):
-                examples = listed([*dict.fromkeys(quoted(column.text(n)) for n in unseen)], 3)
+                examples = comma_list([*dict.fromkeys(quoted(column.text(n)) for n in unseen)], 3)
                 warnings.append(
                     f"No training point has {examples} in column {self.table.describe(place)}. "
                     "In those rows, all the features from that column are 0."
@@ -129,7 +129,8 @@ def check_size(points: int, features: int) -> None:
         raise InputError(
             f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
             f"limit is {MAX_POINTS:,} points, {MAX_FEATURES:,} features and {MAX_CELLS:,} cells. "
-            f"A text column makes a feature for each of its values{option('--features chooses')}."
+            "A text column makes a feature for each of its "
+            f"values{option_hint('--features chooses')}."
         )
 
 
@@ -138,20 +139,20 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     found = match(data, table, labelled=data.task.has_labels)
     if data.task.has_labels and (found.label is None or found.table.columns[found.label].is_empty):
         raise InputError(
-            f"It has no labels. They can be in a second file{option('--test-labels FILE')}. "
+            f"It has no labels. They can be in a second file{option_hint('--test-labels FILE')}. "
             "Predict takes rows that have none."
         )
     rows, gaps = found.complete_rows(data.task, data.task.has_labels)
     labels, unknown = found.labels(data)
     warnings = [*found.table.notes(), *gaps]
     if unknown:
-        news = f"No training point has the class {listed([*map(quoted, unknown)])}."
+        news = f"No training point has the class {comma_list([*map(quoted, unknown)])}."
         if data.classes[NEGATIVE] == THE_REST:
             warnings.append(f"{news} Those rows are among the rest.")
         elif found.schema.left_out or set(labels) >= set(range(len(data.classes))):
             warnings.append(f"{news} Those rows are left out.")
         else:
-            raise InputError(f"{news} The classes are {listed([*map(quoted, data.classes)])}.")
+            raise InputError(f"{news} The classes are {comma_list([*map(quoted, data.classes)])}.")
     if not len(rows := rows[~np.isnan(labels[rows])]):
         raise InputError(" ".join(["It has no complete row of these classes.", *warnings]))
     data = data.subset(np.flatnonzero(data.uses != Use.TEST))
@@ -168,7 +169,7 @@ def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
         return _by_index(schema, table)
     # The features may also go by the names that are shown, as they do in an exported table.
     schemas = [schema]
-    if table.features or data.features != plain_features(len(data.features)):
+    if table.features or data.features != default_feature_names(len(data.features)):
         schemas.insert(0 if table.features else 1, schema.with_features_as(data.features))
     for each in schemas if table.has_heading else ():
         if (places := _by_name(each, table)).keys() >= set(each.features):
@@ -183,7 +184,7 @@ def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
         found = _by_name(schema, table)
         absent = [quoted(schema.title(i)) for i in schema.features if i not in found]
         raise InputError(
-            f"It has no column {listed(absent)}, which the training data have. "
+            f"It has no column {comma_list(absent)}, which the training data have. "
             f"Its columns are {table.describe()}."
         )
     # Points that came from no table do not say where the label stands.
@@ -201,7 +202,7 @@ def _by_name(schema: Schema, table: RawTable) -> dict[int, int]:
     """The table's column for each of the schema's that it has: of that very name, or else of that
     name however it is typed. The second column of a name goes with the second, and so on."""
     places: dict[int, int] = {}
-    for spell in (tidy, fold):
+    for spell in (clean_text, match_key):
         free: dict[str, list[int]] = {}
         for place in sorted(set(range(len(table.columns))) - set(places.values())):
             free.setdefault(spell(table.columns[place].name), []).append(place)
@@ -232,7 +233,7 @@ def _by_position(
     raise InputError(
         f"It has {counted(len(table.columns), 'column')}, and the training data have "
         f"{len(everything):,}, so it is not clear which is which. Give both files a heading. "
-        f"Labels can be in a second file{option('--test-labels FILE')}."
+        f"Labels can be in a second file{option_hint('--test-labels FILE')}."
     )
 
 
@@ -243,7 +244,7 @@ def _by_index(schema: Schema, table: RawTable) -> MatchedTable:
     else:
         offsets, count = schema.features, schema.label or len(schema.columns) - 1
     if extra := [i for i in table.indices if not first <= i < first + count]:
-        warning = f"The training data have no index {listed(extra)}, so that is not used."
+        warning = f"The training data have no index {comma_list(extra)}, so that is not used."
         table = replace(table, warnings=(*table.warnings, warning))
     table = widened(table, range(first, first + count))
     places = [first - table.indices.start + offset for offset in offsets]
@@ -253,10 +254,10 @@ def _by_index(schema: Schema, table: RawTable) -> MatchedTable:
 def class_code(data: Data, name: str) -> int:
     """The class that the file, or else the scene, calls by this name. Of two, ±1 will do too."""
     own = [names[0] if len(names) == 1 else THE_REST for names in data.schema_or_names.classes]
-    for names in (own, data.classes, SIGNS if len(data.classes) == 2 else ()):
+    for names in (own, data.classes, SIGN_NAMES if len(data.classes) == 2 else ()):
         if class_key(name) in (keys := [*map(class_key, names)]):
             return keys.index(class_key(name))
-    classes = listed([*map(quoted, data.classes)])
+    classes = comma_list([*map(quoted, data.classes)])
     raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
 
 
@@ -268,13 +269,15 @@ def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
     if len(cells) != len(schema.features):
         raise InputError(
             f"A point needs {counted(len(schema.features), 'value')}, for "
-            f"{listed([*map(schema.title, schema.features)])}, not {len(cells)}."
+            f"{comma_list([*map(schema.title, schema.features)])}, not {len(cells)}."
         )
     point: list[float] = []
     for cell, i in zip(cells, schema.features, strict=True):
         levels = schema.columns[i].levels
         if levels and class_key(cell) not in map(class_key, levels):
-            raise InputError(f"{schema.title(i)} is one of {listed(levels)}, not {quoted(cell)}.")
+            raise InputError(
+                f"{schema.title(i)} is one of {comma_list(levels)}, not {quoted(cell)}."
+            )
         one_hot = [float(class_key(level) == class_key(cell)) for level in levels]
         point += one_hot or [parse_number(cell)]
     return point

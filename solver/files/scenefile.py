@@ -13,14 +13,14 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, quoted
+from marginlab.solver.basics.user_text import match_key, quoted
 from marginlab.solver.kinds import types_for
-from marginlab.solver.scene.data import SIGNS, Data, Use, plain_features
+from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, default_feature_names
 from marginlab.solver.scene.display import LEGEND, Display
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.recipes import SHAPES
 from marginlab.solver.scene.scaling import Scaling
-from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Names, SavedBoundary, Scene
+from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, DisplayNames, SavedBoundary, Scene
 from marginlab.solver.tasks import REGRESSION, UNLABELLED
 
 from .atomic import write_atomically
@@ -135,7 +135,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     formulas for Φ, and two switches among its overlays."""
     new = {key: value for key, value in old.items() if value is not None or key == "points"}
     if "names" in new:
-        names = read(new.pop("names"), Names, "names")
+        names = read(new.pop("names"), DisplayNames, "names")
         new |= {"features": [names.x1, names.x2], "classes": [names.negative, names.positive]}
     kernel = typed(new.get("kernel", {}), dict, "kernel")
     if pair := {z: typed(kernel[z], str, f"kernel.{z}") for z in ("z1", "z2") if z in kernel}:
@@ -160,7 +160,7 @@ def _in_file_units(formula: str, scaling: Scaling) -> str:
     """The user's formula in the file's units. Up to version 2, it was in standardised ones."""
 
     def standardised(variable: re.Match[str]) -> str:
-        i = int(fold(variable[1]) or 1) - 1
+        i = int(match_key(variable[1]) or 1) - 1
         if not 0 <= i < len(scaling.mean):
             return variable[0]
         return f"((x{i + 1}{-scaling.mean[i]:+.12g})/{scaling.std[i]:.12g})"
@@ -184,9 +184,9 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
         raise InputError(f"“recipe.shape” must be one of {', '.join(SHAPES)}.")
     if table is None:
         table = _points(given["points"], len(rest["features"]) if "features" in rest else None)
-    rest.setdefault("features", plain_features(table.shape[1] - 1))
+    rest.setdefault("features", default_feature_names(table.shape[1] - 1))
 
-    count, labels = len(rest.get("classes", SIGNS)), table[:, -1]
+    count, labels = len(rest.get("classes", SIGN_NAMES)), table[:, -1]
     if rest.get("task") is REGRESSION:
         rest["targets"], labels = labels, np.where(np.isnan(labels), np.nan, 1)
     known, is_new = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)

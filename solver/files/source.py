@@ -7,7 +7,7 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.basics.words import fold, listed, option, quoted
+from marginlab.solver.basics.user_text import comma_list, match_key, option_hint, quoted
 from marginlab.solver.scene.data import Data
 
 from . import roles
@@ -64,7 +64,9 @@ class ImportSource:
     def with_test_file(self, data: Data) -> tuple[Data, tuple[str, ...]]:
         """The data with the test file's rows, if there is one; and warnings."""
         if self.test_labels and not self.test:
-            raise InputError(f"The test labels need a file of test points{option('--test FILE')}.")
+            raise InputError(
+                f"The test labels need a file of test points{option_hint('--test FILE')}."
+            )
         if not self.test:
             return data, ()
         points = read_with_schema(data, self.test, labelled=not self.test_labels)
@@ -113,7 +115,7 @@ def read_with_schema(data: Data, path: Path, labelled: bool) -> RawTable:
     table = read_table(path, options)
     # A file that holds both sets is named here for the sake of its test set.
     if test := table.test:
-        return replace(test, warnings=(f"Read the variables {listed(test.variables)}.",))
+        return replace(test, warnings=(f"Read the variables {comma_list(test.variables)}.",))
     return table
 
 
@@ -127,7 +129,7 @@ def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
         return labels.columns[candidates[0]]
     raise InputError(
         f"Which of the columns {labels.describe()} holds the labels? "
-        f"Save that one alone, or name it{option('--label chooses')}."
+        f"Save that one alone, or name it{option_hint('--label chooses')}."
     )
 
 
@@ -156,12 +158,12 @@ def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> Raw
     )
     others = [each for each in labels.columns if each is not column and each.name]
     # Any column that the two files share says which label is whose.
-    named = {fold(each.name): each for each in points.columns}
-    shared = [(named[fold(b.name)], b) for b in others if fold(b.name) in named]
+    named = {match_key(each.name): each for each in points.columns}
+    shared = [(named[match_key(b.name)], b) for b in others if match_key(b.name) in named]
     pairs = [(a, b) for a, b in shared if a in ours or b in theirs or len(others) == 1]
     if not (pairs := pairs or list(zip(ours, theirs, strict=False))):
         return None
-    wanted, given = ([*map(fold, ids.texts)] for ids in pairs[0])
+    wanted, given = ([*map(match_key, ids.texts)] for ids in pairs[0])
     if wanted == given:
         return column
     rows = {key: row for row, key in enumerate(given)}

@@ -8,14 +8,14 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import without_rounding_noise
-from marginlab.solver.basics.words import tidy
+from marginlab.solver.basics.user_text import clean_text
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.scene.data import SIGNS, Use
+from marginlab.solver.scene.data import SIGN_NAMES, Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.tasks import LearningTask
-from marginlab.solver.text.figures import NOT_PROVED_MARK
-from marginlab.solver.text.table import RESULTS, Column, ColumnKind, Table
+from marginlab.solver.text.points_table import RESULT_COLUMNS, Column, ColumnKind, ResultsTable
+from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 
 from .cells import NumberStyle, as_spreadsheet_text, csv_text, from_spreadsheet_text
 from .raw_table import RawColumn, RawTable, class_key
@@ -33,13 +33,13 @@ def table_text(
     delimiter: str = "\t",
 ) -> str:
     """These rows, or else all, as delimited text. Coordinates keep every digit."""
-    table, data = Table(scene, optimum, trained, file_units=True), scene.data
+    table, data = ResultsTable(scene, optimum, trained, file_units=True), scene.data
     chosen = np.arange(table.size) if rows is None else np.asarray(rows, np.intp)
     # y stays a number to calculate with; the classes' own names get a column of their own.
     y = data.signs(scene.class_pair)
     signs = Column(ColumnKind.Y, ColumnKind.Y.heading, np.where(y, y, np.nan))
     columns = [signs if c.kind == ColumnKind.Y and c.words else c for c in table.columns]
-    if data.classes != SIGNS:
+    if data.classes != SIGN_NAMES:
         labels = np.where(data.labels < 0, np.nan, data.labels)
         columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
@@ -53,7 +53,7 @@ def table_text(
 
 def first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     """Where the results begin in an exported table, and its task. None for any other table."""
-    for task, kinds in RESULTS.items():
+    for task, kinds in RESULT_COLUMNS.items():
         ours = [kind.heading for kind in (*kinds, ColumnKind.SUPPORT, ColumnKind.ROLE)]
         for start in reversed(range(2, len(header))):
             if list(header[start : start + len(ours)]) != ours:
@@ -75,14 +75,14 @@ def as_exported(table: RawTable) -> RawTable:
     label = first - 1 if task.has_labels else None
     features, uses = tuple(range(1, label or first)), None
     if _USE in results:
-        words = map(tidy, columns[results[_USE]].texts)
+        words = map(clean_text, columns[results[_USE]].texts)
         uses = np.array([_USES.index(w) if w in _USES else Use.TRAINING for w in words], np.int8)
     if _CLASS in results:
-        cells = [from_spreadsheet_text(tidy(cell)) for cell in columns[results[_CLASS]].texts]
+        cells = [from_spreadsheet_text(clean_text(cell)) for cell in columns[results[_CLASS]].texts]
         levels = sorted(set(cells) - {""}, key=class_key)
         if ColumnKind.PREDICTED.heading not in results:  # two classes, in the order of their y
             y = columns[first - 1].numbers
-            sides = zip((y < 0, y > 0), SIGNS, strict=True)
+            sides = zip((y < 0, y > 0), SIGN_NAMES, strict=True)
             levels = [cells[rows.argmax()] if rows.any() else sign for rows, sign in sides]
         if set(cells) <= {"", *levels} and len(set(levels)) == len(levels):
             label = results[_CLASS]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import listed, tidy
+from marginlab.solver.basics.user_text import clean_text, comma_list
 from marginlab.solver.problem import MAX_POINTS
 
 from .limits import check_shape
@@ -36,7 +36,7 @@ def as_table(value: NDArray[Any]) -> NDArray[Any]:
 def read_variables(variables: Variables) -> RawTable:
     """The table of X and y, and any test set, chosen from the arrays by name and shape."""
     variables = {
-        tidy(name): _from_one_hot(name, value)
+        clean_text(name): _from_one_hot(name, value)
         for name, value in variables.items()
         if value.ndim == 2 and value.size > 1
     }
@@ -49,7 +49,7 @@ def read_variables(variables: Variables) -> RawTable:
     test = _held_out(tables, variables)
     used = (*table.variables, *(test.variables if test else ()))
     unused = [name for name in variables if name not in used]
-    note = f"Read the variables {listed(table.variables)}, and left out {listed(unused)}."
+    note = f"Read the variables {comma_list(table.variables)}, and left out {comma_list(unused)}."
     return replace(table, warnings=(note,) if unused else (), test=test)
 
 
@@ -160,7 +160,7 @@ def _stacked(classes: Variables) -> RawTable:
     x1, x2 = np.vstack([*classes.values()]).T
     labels = [name for name, points in classes.items() for _ in points]
     columns = [RawColumn("x1", x1), RawColumn("x2", x2), RawColumn("variable", labels)]
-    note = f"Read each of the variables {listed([*classes])} as one class."
+    note = f"Read each of the variables {comma_list([*classes])} as one class."
     return RawTable(columns, range(1, len(labels) + 1), "row", (note,), label=2)
 
 

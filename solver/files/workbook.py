@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, listed, option, quoted, tidy
+from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
 
 from .cells import plain_number
 from .delimited import read_delimited, read_single_column
@@ -31,11 +31,11 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     """The sheet that was chosen, or else the only visible one that holds a table."""
     sheets = dict(_sheets(data))
-    names = listed([*map(quoted, sheets)])
-    keys = {str(n): name for n, name in enumerate(sheets, 1)} | {fold(s): s for s in sheets}
-    if options.sheet and fold(options.sheet) not in keys:
+    names = comma_list([*map(quoted, sheets)])
+    keys = {str(n): name for n, name in enumerate(sheets, 1)} | {match_key(s): s for s in sheets}
+    if options.sheet and match_key(options.sheet) not in keys:
         raise InputError(f"There is no sheet {quoted(options.sheet)}. The sheets are {names}.")
-    chosen = keys.get(fold(options.sheet or options.usual_sheet))
+    chosen = keys.get(match_key(options.sheet or options.usual_sheet))
     tables, complaints = {}, []
     for name in [chosen] if chosen else sheets:
         try:
@@ -49,7 +49,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     if len(tables) > 1:
         sizes = {n: len(t.lines) * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
         raise ReadingQuestion(
-            f"The workbook has the sheets {names}. Choose one{option('--sheet NAME')}.",
+            f"The workbook has the sheets {names}. Choose one{option_hint('--sheet NAME')}.",
             sheet=max(tables, key=lambda name: sizes[name]),
         )
     if not tables:
@@ -60,7 +60,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
 def _table(cells: list[list[object]], options: ReadOptions) -> RawTable:
     rows = {n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
-        lines = [tidy(_text(row[0])) for row in cells]
+        lines = [clean_text(_text(row[0])) for row in cells]
         single = read_single_column(lines, options) if options.one_column else None
         return replace(single or read_delimited(lines, options), unit="row")
     table = read_grid(rows, "\t", "row", options.headings)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import fold, quoted, tidy
+from marginlab.solver.basics.user_text import clean_text, match_key, quoted
 from marginlab.solver.files.cells import as_spreadsheet_text, csv_text, from_spreadsheet_text
 from marginlab.solver.files.limits import first_bytes, read_bytes, refusing
 from marginlab.solver.files.overwriting import SIGNATURE
@@ -30,7 +30,7 @@ _NO_KEY = "This is not a worksheet's key, the .json file that was written with t
 def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
     """Each row's ID, and its text under those of the wanted headings that the table has."""
     table = read_table(path, ReadOptions(headings=("id",), one_column=True, comments=False))
-    names = [re.sub("^α$", "alpha", fold(column.name)) for column in table.columns]
+    names = [re.sub("^α$", "alpha", match_key(column.name)) for column in table.columns]
     if names[:2] == ["id", "start time"]:  # Microsoft Forms numbers the responses, not the students
         names[0] = ""
     # A form or a spreadsheet adds a digit to a heading that it has already used.
@@ -45,7 +45,7 @@ def _read_table(path: Path, wanted: Iterable[str]) -> list[Submission]:
     rows = []
     for line, cells in table.rows().items():
         if any(cells):
-            padded = [*map(tidy, map(from_spreadsheet_text, cells)), *[""] * len(names)]
+            padded = [*map(clean_text, map(from_spreadsheet_text, cells)), *[""] * len(names)]
             texts = {name: padded[k] for name, k in places.items()}
             rows.append(Submission(texts.pop("id"), line, texts, len(cells) > len(names)))
     return rows
@@ -109,7 +109,7 @@ def read_key(path: Path) -> list[tuple[Student, Problem]]:
             problem = Problem(points[:, :-1], points[:, -1], variant["C"], kernel, **kind)
             require(scene_of(problem), SOLVABLE_BY_HAND)
             names = (variant.get("id", number), variant.get("name", ""))
-            key.append((Student(*(tidy(str(each)) for each in names)), problem))
+            key.append((Student(*(clean_text(str(each)) for each in names)), problem))
         _require_different_ids([student for student, _ in key])
     return key
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
@@ -88,7 +88,7 @@ def _drawn(
     shapes: list[object] = []
     passed = misses = 0
     while (misses := misses + 1) <= _MAX_MISSES:
-        checkpoint("Drawing points")
+        report_progress("Drawing points")
         X, y, settings = _candidate(kind, chance, points)
         if "C" not in settings and not _may_suit(X, y, kind == "kernel", support_vectors):
             continue

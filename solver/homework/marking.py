@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import stage
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.progress import progress_stage
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.checking.answer_parts import ALPHA, BIAS, MARGIN, WEIGHTS, mark_parts
 from marginlab.solver.checking.hyperplane import hyperplane_from_weights
@@ -152,7 +152,7 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
         if own and own[-1].too_long:
             marks = dict.fromkeys(parts, _TOO_LONG)
         elif own:
-            with stage(f"Marking {number:,} of {len(key):,}", number, len(key)):
+            with progress_stage(f"Marking {number:,} of {len(key):,}", number, len(key)):
                 if (solution := solve(problem)).optimum is None:
                     raise InputError(f"The key's problem for {student.id} has no solution.")
                 marks = mark_parts(solution, {part: own[-1].answers[part] for part in parts})

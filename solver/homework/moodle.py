@@ -7,7 +7,7 @@ from decimal import Decimal
 from html import escape
 from xml.etree import ElementTree as xml
 
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.exact.values import Value
 from marginlab.solver.working.notation import Paragraph, WorkedLine, indexed, prose
 from marginlab.solver.working.problem_steps import points_table
@@ -23,7 +23,9 @@ def moodle_xml(exercises: Sequence[Exercise], category: str) -> bytes:
     heading = xml.SubElement(quiz, "question", type="category")
     _add_text(heading, "category", f"$course$/top/{category}")
     for number, exercise in enumerate(exercises, 1):
-        with stage(f"Writing question {number:,} of {len(exercises):,}", number, len(exercises)):
+        with progress_stage(
+            f"Writing question {number:,} of {len(exercises):,}", number, len(exercises)
+        ):
             _add_question(quiz, exercise)
     xml.indent(quiz)
     return bytes(xml.tostring(quiz, "UTF-8", xml_declaration=True))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import listed, quoted
+from marginlab.solver.basics.user_text import comma_list, quoted
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 
@@ -50,7 +50,7 @@ def remarks_on(plan: WorksheetPlan, extension: str, has_font: Callable[[str], bo
     if ids := [each.id for each in plan.students if not has_font(each.id)]:
         raise InputError(f"The ID {quoted(ids[0])} cannot be printed. {cause}")
     if ids := [each.id for each in plan.students if not has_font(each.name)]:
-        remarks.append(f"The name is left blank for these IDs: {listed(ids)}. {cause}")
+        remarks.append(f"The name is left blank for these IDs: {comma_list(ids)}. {cause}")
     return remarks
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from marginlab.solver.basics.symbols import math_latex
+from marginlab.solver.basics.latex_symbols import unicode_to_latex
 from marginlab.solver.files.latex import character_latex
 from marginlab.solver.working.notation import Paragraph
 
@@ -90,7 +90,9 @@ def _picture(figure: Diagram) -> str:
         if boxed:
             marks.append(_put(x - 5.5, y - 5.5, r"\framebox(11,11){}"))
     for x, y, text, side in figure.labels:
-        marks.append(_put(x, y, rf"\makebox(0,0)[{side}]{{\scriptsize ${math_latex(text)}$}}"))
+        marks.append(
+            _put(x, y, rf"\makebox(0,0)[{side}]{{\scriptsize ${unicode_to_latex(text)}$}}")
+        )
     size = f"({figure.width:.1f},{figure.height + 26:.1f})"
     start = rf"\begin{{center}}\begin{{picture}}{size}(0,-14)"
     return "\n".join([start, *marks, r"\end{picture}\end{center}"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.exact.answer import ExactAnswer
 from marginlab.solver.exact.values import Value
 from marginlab.solver.solution import Optimum, Solution, Status
@@ -129,7 +129,9 @@ def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
     table = KeyTable(ids, tuple(tuple(map(prose, row)) for row in rows))
     sections: list[list[Part]] = [[Heading("Answer key"), table]]
     for number, each in enumerate(exercises if workings else (), 1):
-        with stage(f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)):
+        with progress_stage(
+            f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)
+        ):
             working = _working(each.optimum)
             sections.append([Heading(f"Key: {each.title}"), _boxes(_WHO, *each.student), *working])
     return Paper("Answer key", sections)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer
 from marginlab.solver.exact.values import typed_value
 from marginlab.solver.problem import Problem
@@ -113,7 +113,9 @@ def worksheet(plan: WorksheetPlan) -> list[Exercise]:
     students, made = plan.students, []
     drawn = exercises(plan.kind, plan.seed, *plan.sizes, len(students) <= RELEASED_VARIANTS)
     for number, student in enumerate(students, 1):
-        with stage(f"Making variant {number:,} of {len(students):,}", number, len(students)):
+        with progress_stage(
+            f"Making variant {number:,} of {len(students):,}", number, len(students)
+        ):
             title = f"{EXERCISE_KINDS[plan.kind].title}, variant {number} (seed {plan.seed})"
             made.append(Exercise(title, student, optimum := next(drawn), exact_answer(optimum)))
     return made

@@ -5,14 +5,14 @@ import math
 import time
 from dataclasses import dataclass
 
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.subproblem import SolutionCache
 from marginlab.solver.scores import AnyScore
 from marginlab.solver.solution import Status
 
-from .grid import Grid, Setting, check_fits, fastest
+from .param_grid import GridPoint, ParameterGrid, check_fit_count, with_default_method
 from .trained_model import TrainedModel, train
 
 
@@ -20,7 +20,7 @@ from .trained_model import TrainedModel, train
 class ModelSummary:
     """One row of the table. The numbers are None where there is no answer."""
 
-    setting: Setting
+    setting: GridPoint
     status: Status
     training: AnyScore | None = None
     test: AnyScore | None = None
@@ -44,27 +44,31 @@ class Comparison:
         return len(self.rows) / self.wanted
 
 
-def compare(
+def compare_settings(
     data: Data,
     model: Model,
-    grid: Grid,
+    grid: ParameterGrid,
     before: Comparison | None = None,
     seconds: float = math.inf,
 ) -> Comparison:
     """The rows, in the order typed. It goes on from `before`, for about this many seconds and for
     at least one row."""
-    settings, cache = grid.settings(model, data), Solutions()
-    check_fits(len(settings) * len(model.class_pairs(len(data.classes))), "Try fewer values.")
+    settings, cache = grid.settings(model, data), SolutionCache()
+    check_fit_count(len(settings) * len(model.class_pairs(len(data.classes))), "Try fewer values.")
     rows, deadline = [*(before.rows if before else ())], time.perf_counter() + seconds
     for setting in settings[len(rows) :]:
-        checkpoint(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
-        rows.append(_summary(setting, train(data, setting.applied(fastest(model), data), cache)))
+        report_progress(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
+        rows.append(
+            _summarise(
+                setting, train(data, setting.applied(with_default_method(model), data), cache)
+            )
+        )
         if time.perf_counter() >= deadline:
             break
     return Comparison(tuple(rows), len(settings))
 
 
-def _summary(setting: Setting, trained: TrainedModel) -> ModelSummary:
+def _summarise(setting: GridPoint, trained: TrainedModel) -> ModelSummary:
     if trained.failed or not trained.optima:
         return ModelSummary(setting, trained.status)
     has_norm = trained.status == Status.OPTIMAL and not trained.several

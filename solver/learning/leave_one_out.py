@@ -10,16 +10,16 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.subproblem import SolutionCache
 from marginlab.solver.solution import Optimum, Solution, Status
 
-from .grid import SCALE, Setting, check_fits, fastest
-from .splits import holding_out
-from .trained_model import TrainedModel, f_of, has_failed, train
+from .param_grid import SCALE, GridPoint, check_fit_count, with_default_method
+from .splits import with_held_out_rows
+from .trained_model import TrainedModel, decision_values, has_failed, train
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +56,10 @@ class LeaveOneOut:
 
 
 def leave_one_out(
-    data: Data, model: Model, setting: Setting | None = None, cache: Solutions | None = None
+    data: Data, model: Model, setting: GridPoint | None = None, cache: SolutionCache | None = None
 ) -> LeaveOneOut:
     """Each row's loss when it is left out, perhaps at a `setting`. `cache` is as for `train`."""
-    model = fastest(model)
+    model = with_default_method(model)
     trained = train(data, setting.applied(model, data) if setting else model, cache)
     if len(trained.rows_for(Use.TRAINING)) < 2:
         raise InputError("Leaving one point out needs at least two training points.")
@@ -70,7 +70,7 @@ def leave_one_out(
     return _refit_where_needed(trained)
 
 
-def all_rows_matter(data: Data, model: Model, setting: Setting | None) -> bool:
+def all_rows_matter(data: Data, model: Model, setting: GridPoint | None) -> bool:
     """Whether leaving out any row changes the problem for the others: through the standardising,
     γ = scale, balanced weights, or the N that ν is a fraction of."""
     fitted = data.scaling is not None or (setting is not None and setting.gamma == SCALE)
@@ -87,15 +87,15 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
         if (optimum := (solution := trained.solutions[class_pair]).optimum)
     ]
     total = sum(len(points) for *_, points in work)
-    check_fits(total, "Use folds instead.")
+    check_fit_count(total, "Use folds instead.")
     for column, class_pair, solution, points in work:
         problem, rows = solution.problem, data.training(class_pair).rows
         for n in points:
-            checkpoint(f"Leaving out point {(fits := fits + 1):,} of {total:,}")
+            report_progress(f"Leaving out point {(fits := fits + 1):,} of {total:,}")
             without = solve(problem.subset(np.arange(len(rows)) != n), start=solution)
             if has_failed(without):
                 return LeaveOneOut(trained, np.empty(0), fits, without)
-            f[rows[n], column] = f_of(without, problem.X[[n]])[0]
+            f[rows[n], column] = decision_values(without, problem.X[[n]])[0]
     rows = trained.rows_for(Use.TRAINING)
     losses, truth = trained.losses(rows, f[rows]), trained.truth[rows]
     losses[np.bincount(truth)[truth] == 1] = 1  # without its only point, a class is never predicted
@@ -117,13 +117,13 @@ def _needs_refit(optimum: Optimum, by_sign: bool, regression: bool) -> Mask:
     return doubtful & (m > -1e-9) if by_sign else doubtful
 
 
-def _refit_for_every_row(trained: TrainedModel, setting: Setting | None) -> LeaveOneOut:
-    data, rows, cache = trained.data, trained.rows_for(Use.TRAINING), Solutions()
+def _refit_for_every_row(trained: TrainedModel, setting: GridPoint | None) -> LeaveOneOut:
+    data, rows, cache = trained.data, trained.rows_for(Use.TRAINING), SolutionCache()
     problems, losses = len(trained.class_pairs), np.empty(len(rows))
-    check_fits(len(rows) * problems, "Use folds instead.")
+    check_fit_count(len(rows) * problems, "Use folds instead.")
     for n in range(len(rows)):
-        checkpoint(f"Leaving out point {n + 1:,} of {len(rows):,}")
-        rest = holding_out(data, rows[[n]])
+        report_progress(f"Leaving out point {n + 1:,} of {len(rows):,}")
+        rest = with_held_out_rows(data, rows[[n]])
         model = setting.applied(trained.model, rest) if setting else trained.model
         if (without := train(rest, model, cache)).failed:
             return LeaveOneOut(trained, np.empty(0), (n + 1) * problems, without.failed)

@@ -8,14 +8,14 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 
-from .grid import fastest
-from .splits import holding_out, stratified_folds
-from .trained_model import f_of, train
+from .param_grid import with_default_method
+from .splits import stratified_folds, with_held_out_rows
+from .trained_model import decision_values, train
 
 FOLDS = 5
 BINS = 10
@@ -23,7 +23,7 @@ _GRADIENT_TOLERANCE = 1e-10  # of the mean loss, with f standardised
 
 
 @dataclass(frozen=True)
-class Platt:
+class PlattSigmoid:
     """P(y = +1) = 1/(1 + exp(A·f + B)). Call it with an array of f."""
 
     A: float
@@ -53,34 +53,34 @@ class Platt:
         return cls(A, float(found.x[1]) - A * mean)
 
 
-def platt_scaling(data: Data, model: Model, class_pair: ClassPair | None = None) -> Platt:
+def platt_scaling(data: Data, model: Model, class_pair: ClassPair | None = None) -> PlattSigmoid:
     """Platt's sigmoid, fitted to cross-validated values of f. Those of the training points
     would make it overconfident. Of several classes, it needs a `class_pair`."""
     class_pairs = model.class_pairs(len(data.classes))
     if class_pair is None and len(class_pairs) > 1:
         raise InputError("Probabilities are for two classes. Choose the one that is +1.")
     pair = class_pair or class_pairs[0]
-    training, model = data.training(pair), replace(fastest(model), class_pair=pair)
+    training, model = data.training(pair), replace(with_default_method(model), class_pair=pair)
     rows, y = training.rows, training.y
     if (smaller := min(np.count_nonzero(y > 0), np.count_nonzero(y < 0))) < 2:
         raise InputError("Probabilities need at least two training points of each class.")
     k = min(FOLDS, int(smaller))
     folds, f = stratified_folds((y > 0).astype(np.int32), k), np.empty(len(y))
     for fold in range(k):
-        with stage(f"Fitting probabilities: fold {fold + 1} of {k}"):
-            trained = train(holding_out(data, rows[folds == fold]), model)
+        with progress_stage(f"Fitting probabilities: fold {fold + 1} of {k}"):
+            trained = train(with_held_out_rows(data, rows[folds == fold]), model)
             if trained.failed:
                 raise InputError(
                     "Probabilities come from cross-validation, and one fold has no solution. "
                     "Try a soft margin, or a smaller ν."
                 )
             held_out = trained.data.X[trained.rows_for(Use.TEST)]
-            f[folds == fold] = f_of(trained.solutions[pair], held_out)
-    return Platt.fitted(f, y)
+            f[folds == fold] = decision_values(trained.solutions[pair], held_out)
+    return PlattSigmoid.fitted(f, y)
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class CalibrationCurve:
     """A calibration curve, over ten bins of predicted probability. Empty bins are left out."""
 
     predicted: Floats

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Codes, Rows
+from marginlab.solver.basics.arrays import ClassCodes, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.data import Data, Use
 
 
-def stratified_folds(labels: Codes, k: int, seed: int = 0, repeat: int = 0) -> Rows:
+def stratified_folds(labels: ClassCodes, k: int, seed: int = 0, repeat: int = 0) -> Rows:
     """Each point's fold, from 0. Each class is shuffled and spread evenly over the k folds."""
     if not 2 <= k <= len(labels):
         raise InputError(
@@ -22,7 +22,7 @@ def stratified_folds(labels: Codes, k: int, seed: int = 0, repeat: int = 0) -> R
     return folds
 
 
-def stratified_sample(labels: Codes, size: float, seed: int = 0) -> Rows:
+def stratified_sample(labels: ClassCodes, size: float, seed: int = 0) -> Rows:
     """The points to hold out: this fraction of them, rounded up as in scikit-learn, or above 1
     this many. Each class keeps at least one point to train on."""
     n, sizes = len(labels), np.unique(labels, return_counts=True)[1]
@@ -42,7 +42,7 @@ def stratified_sample(labels: Codes, size: float, seed: int = 0) -> Rows:
     return np.sort(np.concatenate([rows[:k] for rows, k in zip(classes, taken, strict=True)]))
 
 
-def split_off(data: Data, test_size: float, seed: int = 0) -> Data:
+def with_random_test_set(data: Data, test_size: float, seed: int = 0) -> Data:
     """The data with a new test set, drawn from its training and test rows together.
     `test_size` is a fraction of those rows or, above 1, a number of them."""
     rows = np.flatnonzero(data.uses != Use.NEW_POINT)
@@ -50,13 +50,13 @@ def split_off(data: Data, test_size: float, seed: int = 0) -> Data:
     return data.used_for(rows, Use.TRAINING).used_for(tests, Use.TEST)
 
 
-def holding_out(data: Data, rows: Rows) -> Data:
+def with_held_out_rows(data: Data, rows: Rows) -> Data:
     """The training rows alone, of which these `rows` are now the test set."""
     training = data.rows_for(Use.TRAINING)
     return data.subset(training).used_for(training.searchsorted(rows), Use.TEST)
 
 
-def _shuffled_by_class(labels: Codes, seed: int, repeat: int = 0) -> Rows:
+def _shuffled_by_class(labels: ClassCodes, seed: int, repeat: int = 0) -> Rows:
     if seed < 0:
         raise InputError(f"The seed must be 0 or more, not {seed}.")
     order = np.random.default_rng([seed, repeat]).permutation(len(labels))

@@ -14,20 +14,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Codes, Floats, Mask, Rows
+from marginlab.solver.basics.arrays import ClassCodes, Floats, Mask, Rows
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.subproblem import Name, Solutions, Subproblem
+from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache, Subproblem
 from marginlab.solver.scores import AnyScore, Score
 from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.tasks import NEGATIVE, POSITIVE, UNLABELLED
 
 
 @dataclass(frozen=True, eq=False)
-class Decisions:
+class Predictions:
     """A model's predictions for n points. In regression, the prediction is `f[:, 0]`."""
 
     f: Floats
@@ -36,7 +36,7 @@ class Decisions:
     """(n, classes): how many pairs each class wins or, against the rest, its f."""
 
     @cached_property
-    def classes(self) -> Codes:
+    def classes(self) -> ClassCodes:
         """The predicted classes. In novelty detection, an outlier is NEGATIVE."""
         return np.asarray(self.votes.argmax(axis=1), np.int32)
 
@@ -52,7 +52,7 @@ class Decisions:
         """Where there is a class to report: every f is defined, and not all of them are 0."""
         return np.asarray(~np.isnan(self.f).any(axis=1) & self.f.any(axis=1))
 
-    def scored_as(self, truth: Codes) -> Codes:
+    def scored_as(self, truth: ClassCodes) -> ClassCodes:
         """The classes to score by. With two classes, a point on the boundary is an error."""
         return (
             np.where(self.tied, 1 - truth, self.classes) if self.f.shape[1] == 1 else self.classes
@@ -65,7 +65,7 @@ class TrainedModel:
 
     data: Data
     model: Model
-    solutions: Mapping[Name, Solution]
+    solutions: Mapping[ProblemKey, Solution]
     """One for each of `class_pairs`. Any others, such as saved boundaries, are ignored."""
 
     @cached_property
@@ -86,8 +86,8 @@ class TrainedModel:
         return "the rest" if only.negative is None else names[only.negative], names[only.positive]
 
     @cached_property
-    def truth(self) -> Codes:
-        return truth_of(self.data, self.model)
+    def truth(self) -> ClassCodes:
+        return true_classes_of(self.data, self.model)
 
     @cached_property
     def optima(self) -> list[Optimum]:
@@ -120,14 +120,14 @@ class TrainedModel:
 
     # What follows needs a model that has not `failed`.
 
-    def predict(self, X: Floats) -> Decisions:
+    def predict(self, X: Floats) -> Predictions:
         return self.decide(self._f_at(X))
 
     def _f_at(self, X: Floats) -> Floats:
         """f of every problem at the points X, of shape (points, problems)."""
         solutions = [self.solutions[class_pair] for class_pair in self.class_pairs]
         if not self._share_a_kernel or not len(X):
-            return np.column_stack([f_of(solution, X) for solution in solutions])
+            return np.column_stack([decision_values(solution, X) for solution in solutions])
         # The problems share their support vectors, so K is computed once for each of those.
         f = np.tile([optimum.b for optimum in self.optima], (len(X), 1))
         for vectors, problems, coefficients in self._support_by_class:
@@ -160,22 +160,22 @@ class TrainedModel:
             found.append((self.data.X[support[rows]], problems, beta[np.ix_(rows, problems)]))
         return found
 
-    def decide(self, f: Floats) -> Decisions:
+    def decide(self, f: Floats) -> Predictions:
         """The predictions that follow from f, which has a column for each problem."""
         if not self.data.task.has_labels:  # a point on the boundary is not an outlier
-            return Decisions(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
+            return Predictions(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
         if self.several and self.model.multiclass == "ovr":
-            return Decisions(f, np.where(np.isnan(f), -math.inf, f))
+            return Predictions(f, np.where(np.isnan(f), -math.inf, f))
         votes = np.zeros((len(f), len(self.classes)), order="F")
         for column, pair in zip(
             f.T, self.class_pairs if self.several else [ClassPair()], strict=True
         ):
             votes[:, pair.positive] += column > 0
             votes[:, pair.negative] += column < 0
-        return Decisions(f, votes)
+        return Predictions(f, votes)
 
     @cached_property
-    def decisions(self) -> Decisions:
+    def decisions(self) -> Predictions:
         """The predictions for every row. A point that trained has the f that was certified."""
         f = np.empty((len(self.data), len(self.class_pairs)))
         return self._completed(f, np.ones(len(f), np.bool_))
@@ -195,7 +195,7 @@ class TrainedModel:
             vars(model)["decisions"] = model._completed(f, unknown)
         return model
 
-    def _completed(self, f: Floats, unknown: Mask) -> Decisions:
+    def _completed(self, f: Floats, unknown: Mask) -> Predictions:
         """The decisions of every row, from their f (rows, problems), of which some are unknown."""
         if self.optima and not self.several:
             unknown[self.data.training(self.class_pairs[0]).rows] = False
@@ -220,7 +220,7 @@ class TrainedModel:
         return self.data.task.losses(*self._true_and_predicted(rows, decisions))
 
     def _true_and_predicted(
-        self, rows: Rows, given: Decisions
+        self, rows: Rows, given: Predictions
     ) -> tuple[NDArray[Any], NDArray[Any]]:
         """The labels of these rows, and those that the decisions about them give."""
         if (targets := self.data.targets) is not None:
@@ -237,13 +237,13 @@ class TrainedModel:
         if use == Use.TRAINING and (optimum := solution.answer):
             return optimum.clean_f, optimum.problem.y
         rows = np.flatnonzero((self.data.uses == use) & (y != 0))
-        return f_of(solution, self.data.X[rows]), y[rows]
+        return decision_values(solution, self.data.X[rows]), y[rows]
 
     def evaluate(self, use: Use) -> AnyScore | None:
         """The task's score on the training or the test rows. None if there are no such rows."""
         if not len(rows := self.rows_for(use)):
             return None
-        decisions = Decisions(self.decisions.f[rows], self.decisions.votes[rows])
+        decisions = Predictions(self.decisions.f[rows], self.decisions.votes[rows])
         return self.data.task.score(*self._true_and_predicted(rows, decisions), len(self.classes))
 
     def score(self, use: Use) -> Score | None:
@@ -251,14 +251,14 @@ class TrainedModel:
         return score if isinstance(score := self.evaluate(use), Score) else None
 
 
-def train(data: Data, model: Model, cache: Solutions | None = None) -> TrainedModel:
+def train(data: Data, model: Model, cache: SolutionCache | None = None) -> TrainedModel:
     """Solve all the model's problems. With an earlier call's `cache`, each gets a warm start."""
     class_pairs = model.class_pairs(len(data.classes))
-    problems: dict[Name, Subproblem] = {c: Subproblem(data, model, c) for c in class_pairs}
-    return TrainedModel(data, model, (cache or Solutions()).solve(problems))
+    problems: dict[ProblemKey, Subproblem] = {c: Subproblem(data, model, c) for c in class_pairs}
+    return TrainedModel(data, model, (cache or SolutionCache()).solve(problems))
 
 
-def truth_of(data: Data, model: Model) -> Codes:
+def true_classes_of(data: Data, model: Model) -> ClassCodes:
     """Each row's index in the trained model's `classes`; UNLABELLED where it takes no part."""
     if not model.class_pair:
         return data.labels
@@ -272,7 +272,7 @@ def has_failed(solution: Solution) -> bool:
     return solution.answer is None and not lacking
 
 
-def f_of(solution: Solution, X: Floats) -> Floats:
+def decision_values(solution: Solution, X: Floats) -> Floats:
     """f at the points X (n, d). It is ±∞ if only one class trained, and 0 if none did."""
     if answer := solution.answer:
         return answer.decision_function(X) if len(X) else np.empty(0)

@@ -18,20 +18,20 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Codes, Floats, Mask, Rows
+from marginlab.solver.basics.arrays import ClassCodes, Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.study_settings import VALIDATIONS
-from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.subproblem import SolutionCache
 from marginlab.solver.solution import Status
 from marginlab.solver.tasks import UNLABELLED
 
-from .grid import SCALE, Grid, Setting, check_fits, fastest
 from .leave_one_out import all_rows_matter, leave_one_out
-from .splits import holding_out, stratified_folds, stratified_sample
-from .trained_model import train, truth_of
+from .param_grid import SCALE, GridPoint, ParameterGrid, check_fit_count, with_default_method
+from .splits import stratified_folds, stratified_sample, with_held_out_rows
+from .trained_model import train, true_classes_of
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class SearchResults:
     A split is one fold of one repeat, one point that is left out, or the one validation set.
     """
 
-    settings: list[Setting]
+    settings: list[GridPoint]
     order: Rows
     """The settings by their values, from the smallest up. A tie goes to the earliest."""
     losses: Floats
@@ -182,7 +182,7 @@ class GridSearch:
 
     data: Data
     model: Model
-    grid: Grid
+    grid: ParameterGrid
     validation: Validation = Validation()
 
     def __post_init__(self) -> None:
@@ -206,10 +206,10 @@ class GridSearch:
             every = any(all_rows_matter(self.data, self.model, s) for s in self.settings)
             each = len(self.data.classes) - 1 if own and not every else problems
             fits = len(self.settings) * len(self.rows) * each
-        check_fits(fits, "Try fewer values, folds or repeats.")
+        check_fit_count(fits, "Try fewer values, folds or repeats.")
 
     @cached_property
-    def settings(self) -> list[Setting]:
+    def settings(self) -> list[GridPoint]:
         return self.grid.settings(self.model, self.data)
 
     @cached_property
@@ -229,9 +229,9 @@ class GridSearch:
     ) -> SearchResults:
         """New results, further on by about this many seconds and by at least one fit."""
         results = deepcopy(results) if results else self._no_results()
-        deadline, cache, held_out = time.perf_counter() + seconds, Solutions(), {}
+        deadline, cache, held_out = time.perf_counter() + seconds, SolutionCache(), {}
         for split, cell in islice(self._steps(results.table), results.steps, None):
-            checkpoint(f"Trying values: {results.progress:.0%} done")
+            report_progress(f"Trying values: {results.progress:.0%} done")
             results.steps += 1
             if cell in results.failures:
                 continue
@@ -243,10 +243,10 @@ class GridSearch:
         return results
 
     def _fit(
-        self, results: SearchResults, cell: int, split: int, data: Data, cache: Solutions
+        self, results: SearchResults, cell: int, split: int, data: Data, cache: SolutionCache
     ) -> None:
         """Train one setting on one split, and record its losses."""
-        setting, model = results.settings[cell], fastest(self.model)
+        setting, model = results.settings[cell], with_default_method(self.model)
         left = leave_one_out(data, model, setting, cache) if self.validation.kind == "loo" else None
         trained = left.trained if left else train(data, setting.applied(model, data), cache)
         if failed := (left or trained).failed:
@@ -274,10 +274,10 @@ class GridSearch:
         how = self.validation
         if how.kind == "folds":
             repeat, fold = divmod(split, how.folds or 1)
-            return holding_out(self.data, self.rows[self.folds(repeat) == fold])
+            return with_held_out_rows(self.data, self.rows[self.folds(repeat) == fold])
         if how.kind == "holdout":
             kept = stratified_sample(self._truth[self.rows], how.fraction, how.seed)
-            return holding_out(self.data, self.rows[kept])
+            return with_held_out_rows(self.data, self.rows[kept])
         return self.data
 
     def _no_results(self) -> SearchResults:
@@ -301,8 +301,8 @@ class GridSearch:
         )
 
     @cached_property
-    def _truth(self) -> Codes:
-        return truth_of(self.data, self.model)
+    def _truth(self) -> ClassCodes:
+        return true_classes_of(self.data, self.model)
 
     @property
     def _repeats(self) -> int:
@@ -317,7 +317,7 @@ class GridSearch:
 def advance_search(
     data: Data,
     model: Model,
-    grid: Grid,
+    grid: ParameterGrid,
     validation: Validation,
     before: SearchResults | None,
     seconds: float,

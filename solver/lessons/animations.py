@@ -8,11 +8,11 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.basics.watch import stage
-from marginlab.solver.scene.choices import with_kernel
-from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.basics.progress import progress_stage
+from marginlab.solver.scene.model_edits import with_kernel
+from marginlab.solver.scene.parts import ANSWER_PARTS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Name, Solutions
+from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.solution import Solution
 from marginlab.solver.study import needs
 from marginlab.solver.study.cloud import Cloud, cloud
@@ -47,7 +47,7 @@ class Still:
 
     title: str
     scene: Scene
-    solutions: Mapping[Name, Solution] = field(default_factory=dict)
+    solutions: Mapping[ProblemKey, Solution] = field(default_factory=dict)
     step: MeasuredStep | None = None
     """A training algorithm's step, which is drawn in place of the answer."""
     solid: Lift | Cloud | None = None
@@ -74,16 +74,16 @@ def stills(scene: Scene, what: str) -> list[Still]:
 
 def _sweep(scene: Scene, what: str) -> Iterator[Still]:
     own, symbol = (scene.model.C, "C") if what == "C" else (scene.model.kernel.gamma, "γ")
-    count, cache = round(2 * _REACH[what] * _PER_DECADE) + 1, Solutions()
+    count, cache = round(2 * _REACH[what] * _PER_DECADE) + 1, SolutionCache()
     for number, exact in enumerate(own * np.logspace(-_REACH[what], _REACH[what], count), 1):
         value = float(f"{exact:.2g}")  # so that the title gives all of it
         each = scene.with_C(value) if what == "C" else with_kernel(scene, gamma=value)
-        with stage(f"Solving {number} of {count}", number, count):
+        with progress_stage(f"Solving {number} of {count}", number, count):
             solutions = cache.solve(each.problems())
         yield Still(f"{symbol} = {show(value)}{_outcome(each, solutions)}", each, solutions)
 
 
-def _outcome(scene: Scene, solutions: Mapping[Name, Solution]) -> str:
+def _outcome(scene: Scene, solutions: Mapping[ProblemKey, Solution]) -> str:
     """The end of a frame's title, such as “: 3 support vectors”."""
     if failed := next((each for each in solutions.values() if not each.optimum), None):
         return f": {failed.status.value.replace('_', ' ')}"
@@ -95,12 +95,12 @@ def _outcome(scene: Scene, solutions: Mapping[Name, Solution]) -> str:
 
 def _steps(scene: Scene) -> Iterator[Still]:
     scene = scene.but(shown=scene.class_pair, revealed=True)
-    solutions = Solutions().solve(scene.problems())
+    solutions = SolutionCache().solve(scene.problems())
     if not (optimum := solutions[scene.class_pair].optimum):
         reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
     found = Trace(scene)
-    bare = scene.but(display=scene.display.hiding(*ANSWER)).but(overlays=frozenset())
+    bare = scene.but(display=scene.display.hiding(*ANSWER_PARTS)).but(overlays=frozenset())
     letter = "D" if found.run.algorithm.dual else "P"
     numbers = np.unique(np.linspace(0, found.count, MAX_STILLS - 1).round().astype(int)).tolist()
     for number in numbers:
@@ -117,7 +117,7 @@ def _lift(scene: Scene) -> Iterator[Still]:
         needs.require(scene, *LIFT_NEEDS)
     if flat and scene.model.kernel.linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Mapped onto a paraboloid"
-    solutions = Solutions().solve(scene.problems())
+    solutions = SolutionCache().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
     solid = (Lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
     title = (title or ("The feature map" if flat else "Three features")) + _outcome(

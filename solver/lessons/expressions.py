@@ -14,8 +14,8 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.progress import report_progress
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.study.shattering import Shattering
 from marginlab.solver.study.trace import MeasuredStep
 
@@ -216,7 +216,7 @@ class Evaluator:
 
     def _quantity(self, name: str) -> Any:
         if name not in self._known:
-            checkpoint("Working out the lesson's numbers")
+            report_progress("Working out the lesson's numbers")
             if name in OF_POINT:
                 rows = self.solved.scene.training.rows.tolist()
                 self._known[name] = np.array([self._present(name, row + 1) for row in rows])

@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.checking.typed_numbers import TypedNumbers, parse_numbers
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.text.markup import escape_markdown
 
 from .slide_text import QuestionText
 
@@ -36,7 +36,7 @@ def feedback_on(question: QuestionText, reply: str | int | None) -> Feedback | N
         try:
             return _on_number(question, str(reply))
         except InputError as error:
-            return Feedback(False, escaped(str(error)))
+            return Feedback(False, escape_markdown(str(error)))
     if question.answer:
         return Feedback(True)
     return Feedback(False, next((why for made, why in question.mistakes if made), question.hint))

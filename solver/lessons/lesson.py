@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Self
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS

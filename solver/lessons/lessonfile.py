@@ -18,13 +18,13 @@ from pathlib import Path
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.limits import check_bytes, read_bytes
 from marginlab.solver.files.reading import naming
 from marginlab.solver.files.records import known_keys, list_of, read_fields, typed, written
-from marginlab.solver.scene.parts import ANSWER, Part
+from marginlab.solver.scene.parts import ANSWER_PARTS, Part
 from marginlab.solver.scene.scene import Scene
 
 from .lesson import Lesson, Slide
@@ -162,7 +162,9 @@ def _switched(scene: Scene, given: dict[str, Any]) -> Scene:
     for name, on in sorted(switches, key=lambda switch: switch[0] != _ANSWER):
         hidden = scene.display.hidden
         if name == _ANSWER:
-            scene = scene.but(hidden=hidden - ANSWER if on else hidden.union(map(str, ANSWER)))
+            scene = scene.but(
+                hidden=hidden - ANSWER_PARTS if on else hidden.union(map(str, ANSWER_PARTS))
+            )
         elif name in scene.display.overlays or (on and name not in {*Part, *hidden}):
             scene = scene.with_overlay(name, on)
         else:

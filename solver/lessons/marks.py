@@ -8,7 +8,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Name
+from marginlab.solver.scene.subproblem import ProblemKey
 from marginlab.solver.solution import Solution
 
 from .expressions import Evaluator
@@ -26,7 +26,7 @@ class PlacedMark:
     colour: str
 
 
-def placed_marks(scene: Scene, solutions: Mapping[Name, Solution]) -> list[PlacedMark]:
+def placed_marks(scene: Scene, solutions: Mapping[ProblemKey, Solution]) -> list[PlacedMark]:
     """The scene's marks, without those whose expressions give no place in it."""
     evaluator, placed = Evaluator(SolvedScene(scene, solutions)), []
 

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import quoted
+from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.files.records import known_keys, list_of, typed
 from marginlab.solver.study.tabs import FORMER_NAMES, locate
-from marginlab.solver.text.markup import OPENS_COLOUR, escaped
+from marginlab.solver.text.markup import COLOUR_COMMAND, escape_markdown
 
 from .lesson import BINDING, DICHOTOMIES
 from .quantities import OF_POINT, QUANTITIES
@@ -17,7 +17,7 @@ _VERSION_1_KEYS = (*_VERSION_1_TEXTS, "questions", "panels", "selection")
 _VERSION_2_TEXTS = ("say", "why", "try", "notes", "text", "hint")
 _VERSION_2_MARKUP = re.compile(
     r"\\[\\$*{}]|\$\$(?:\\.|[^\\$])+\$\$|\$(?!\s)(?:\\.|[^\\$])+(?<!\s)\$(?!\d)"
-    rf"|{BINDING.pattern}|\*\*|{OPENS_COLOUR}|\}}",
+    rf"|{BINDING.pattern}|\*\*|{COLOUR_COMMAND}|\}}",
     re.DOTALL,
 )
 
@@ -27,14 +27,21 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     given = known_keys(step, "It", ("title", "scene"), _VERSION_1_KEYS)
     text, formula, task, tab, view = (typed(given.get(k, ""), str, k) for k in _VERSION_1_TEXTS)
     scene = {"version": 1} | typed(given["scene"], dict, "scene")
-    first = {"say": escaped(text), "try": escaped(task), "tab": tab, "tab_view": view}
+    first = {
+        "say": escape_markdown(text),
+        "try": escape_markdown(task),
+        "tab": tab,
+        "tab_view": view,
+    }
     first["math"] = re.sub(r"\{(?=\{)", "{ ", formula)  # two braces now begin a value
     first |= {"panels": given.get("panels", ["side"]), "selection": given.get("selection")}
     slides = _with_present_views([first])
     for data in list_of(given.get("questions", []), dict, "questions"):
         asked = known_keys(data, "A question", ("ask", "answer"), ("point",))
         answer = _expression(asked, len(typed(scene.get("points", []), list, "points")))
-        slides.append({"ask": {"kind": "open", "text": escaped(typed(asked["ask"], str, "ask"))}})
+        slides.append(
+            {"ask": {"kind": "open", "text": escape_markdown(typed(asked["ask"], str, "ask"))}}
+        )
         slides.append({"say": f"{{{{told({answer})}}}}"})
     return {"title": given["title"], "scene": scene, "slides": slides}
 
@@ -86,7 +93,7 @@ def _markdown(text: str) -> str:
     """Version 2 had formulas, colours and **bold**. Everything else was plain text."""
     runs, done = [""], 0  # plain and bold in turn
     for token in _VERSION_2_MARKUP.finditer(text):
-        words, done = escaped(text[done : token.start()]), token.end()
+        words, done = escape_markdown(text[done : token.start()]), token.end()
         if token[0].startswith("$"):  # in Markdown, no formula begins straight after a digit
             words = re.sub(r"\d\Z", _entity, words)
         if token[0] == "**":
@@ -95,7 +102,7 @@ def _markdown(text: str) -> str:
             runs[-1] += f"{words}$${' '.join(token[0][2:-2].split())}$$"
         else:
             runs[-1] += words + token[0]
-    runs[-1] += escaped(text[done:])
+    runs[-1] += escape_markdown(text[done:])
     for place in range(1, len(runs), 2):
         # Markdown's stars must touch their text, and cannot stand between a letter and a sign.
         if re.match(r"[^\w\s]", runs[place]):

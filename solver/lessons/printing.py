@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from marginlab.solver.basics.watch import stage
-from marginlab.solver.scene.parts import ANSWER, VALUES, Part
-from marginlab.solver.scene.subproblem import Name, Solutions
+from marginlab.solver.basics.progress import progress_stage
+from marginlab.solver.scene.parts import ANSWER_PARTS, VALUE_PARTS, Part
+from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.solution import Solution
 
 from .lesson import Lesson, Slide
@@ -31,7 +31,7 @@ class Picture:
     """The plot or study view that a slide shows beside its text."""
 
     slide: Slide
-    solutions: Mapping[Name, Solution]
+    solutions: Mapping[ProblemKey, Solution]
 
     def same_as(self, other: "Picture") -> bool:
         ours, theirs = (
@@ -73,7 +73,7 @@ def printed_slides(
     lesson: Lesson, answers: bool
 ) -> tuple[list[list[PrintedSlide]], list[KeyEntry]]:
     """The slides of each section, and the key, which is empty if they have their `answers`."""
-    cache, sections = Solutions(), []
+    cache, sections = SolutionCache(), []
     key: list[KeyEntry] = []
     for section in lesson.sections:
         slides = [_printed(lesson, index, cache) for index in section]
@@ -81,9 +81,9 @@ def printed_slides(
     return sections, key
 
 
-def _printed(lesson: Lesson, index: int, cache: Solutions) -> PrintedSlide:
+def _printed(lesson: Lesson, index: int, cache: SolutionCache) -> PrintedSlide:
     slide, count = lesson.slides[index], len(lesson.slides)
-    with stage(f"Working out slide {index + 1} of {count}", index + 1, count):
+    with progress_stage(f"Working out slide {index + 1} of {count}", index + 1, count):
         solutions = cache.solve(slide.scene.problems())
         (text,) = section_texts([slide], SolvedScene(slide.scene, solutions, slide.selection))
     text = replace(text, task="")  # nothing can be tried on paper
@@ -113,7 +113,7 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
             text = replace(text, say="", math=result, why="", numbers="")
         if text.question:
             if picture:
-                hidden |= picture.slide.scene.display.hidden & ANSWER
+                hidden |= picture.slide.scene.display.hidden & ANSWER_PARTS
                 picture = replace(picture, slide=_for_question(picture.slide, hidden))
             key.append(KeyEntry(asks := PrintedSlide(slide.index, text, picture, len(key) + 1)))
             numbered = _asking(text, f"**Question {len(key)}.** {text.question.text}")
@@ -134,5 +134,5 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
 def _for_question(slide: Slide, hidden: set[str]) -> Slide:
     """The slide with these parts hidden. If its author hid nothing, the plot states no value."""
     if not (hidden or slide.picture):
-        slide, hidden = replace(slide, tab="", tab_view=""), set(VALUES)
+        slide, hidden = replace(slide, tab="", tab_view=""), set(VALUE_PARTS)
     return replace(slide, scene=slide.scene.but(display=slide.scene.display.hiding(*hidden)))

@@ -13,16 +13,16 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
-from marginlab.solver.learning.curves import auc
-from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
-from marginlab.solver.learning.probability import Platt, platt_scaling
+from marginlab.solver.learning.param_grid import ParameterGrid
+from marginlab.solver.learning.probability import PlattSigmoid, platt_scaling
+from marginlab.solver.learning.roc_curves import auc
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scene.examples import fresh_rows
+from marginlab.solver.scene.examples import with_fresh_test_points
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Name, Solutions
+from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.scores import Score
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.gram import eigenvalues
@@ -33,7 +33,7 @@ from marginlab.solver.study.removal import Removal
 from marginlab.solver.study.scoring import Scores
 from marginlab.solver.study.trace import Trace
 from marginlab.solver.tasks import UNLABELLED
-from marginlab.solver.text.report import status_sentence
+from marginlab.solver.text.status_messages import status_sentence
 
 Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
 """None where there is no such thing, like the margin when w = 0."""
@@ -57,14 +57,14 @@ class SolvedScene:
     """A scene with its solutions. Asking for a part that it lacks raises the reason."""
 
     scene: Scene
-    solutions: Mapping[Name, Solution]
+    solutions: Mapping[ProblemKey, Solution]
     selection: tuple[int, ...] = ()
     written: Scene | None = None
     """The scene that the text was written for."""
 
     @classmethod
     def of(cls, scene: Scene, selection: tuple[int, ...]) -> Self:
-        return cls(scene, Solutions().solve(scene.problems()), selection)
+        return cls(scene, SolutionCache().solve(scene.problems()), selection)
 
     @property
     def solution(self) -> Solution:
@@ -99,7 +99,7 @@ class SolvedScene:
         return self.trained.score(Use.TRAINING) if overview else None
 
     @cached_property
-    def platt(self) -> Platt:
+    def platt(self) -> PlattSigmoid:
         return platt_scaling(self.trained.data, self.trained.model, self.scene.class_pair)
 
     @cached_property
@@ -166,7 +166,9 @@ def _hard_from(solved: SolvedScene) -> Value:
 
 
 def _test_error(solved: SolvedScene) -> Value:
-    return _test_score(solved, fresh_rows(solved.classification_scene.data, FRESH_POINTS)).rate
+    return _test_score(
+        solved, with_fresh_test_points(solved.classification_scene.data, FRESH_POINTS)
+    ).rate
 
 
 def _test_errors(solved: SolvedScene) -> Value:
@@ -189,7 +191,9 @@ def _test_auc(solved: SolvedScene) -> Value:
 
 def _validation_errors(solved: SolvedScene) -> Value:
     trained = solved.trained
-    tally = GridSearch(trained.data, trained.model, Grid(), Validation(folds=FOLDS)).advance()
+    tally = GridSearch(
+        trained.data, trained.model, ParameterGrid(), Validation(folds=FOLDS)
+    ).advance()
     return None if tally.failures else int(tally.errors[0])
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.text.markup import escaped
+from marginlab.solver.text.markup import escape_markdown
 
 from .expressions import Evaluator
 from .lesson import BINDING, AnswerChoice, Question, Slide
@@ -144,7 +144,7 @@ class _Filler:
         def value(found: re.Match[str]) -> str:
             number_text.rounded = False
             try:
-                words = escaped(number_text.words(self._value(found[2])))
+                words = escape_markdown(number_text.words(self._value(found[2])))
             except InputError:
                 self._stale.add(part)
                 words = "?"

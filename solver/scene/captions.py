@@ -1,14 +1,14 @@
 """Describes the SVM's settings in words, for the plot's caption or a saved boundary's label."""
 
 from marginlab.solver.basics.numbers import counted, show
-from marginlab.solver.basics.words import listed
+from marginlab.solver.basics.user_text import comma_list
 
 from .data import Use
-from .model import MAX_CLASSES, SCHEMES, Model
+from .model import MAX_CLASSES, MULTICLASS_SCHEMES, Model
 from .scene import Scene
 
 _SYMBOLS = {"gamma": "γ", "phi": "Φ", "formula": "K", "epsilon": "ε", "nu": "ν"}
-_VARIANTS = {
+_VARIANT_LABELS = {
     "bias": "no bias",
     "loss": "squared slack",
     "balanced": "balanced weights",
@@ -27,8 +27,8 @@ def model_in_words(model: Model) -> str:
     words = ["hard margin"] if model.hard else list(map(equation, numbers))
     if not model.kernel.linear:
         words += [model.kernel.family.title, *map(equation, model.kernel.family.parameters)]
-    weights = listed([show(weight) for weight in model.class_weights], MAX_CLASSES)
-    words += [_VARIANTS[name].format(weights) for name in model.in_force if name != "hard"]
+    weights = comma_list([show(weight) for weight in model.class_weights], MAX_CLASSES)
+    words += [_VARIANT_LABELS[name].format(weights) for name in model.in_force if name != "hard"]
     return ", ".join(words)
 
 
@@ -38,7 +38,7 @@ def caption_of(scene: Scene) -> str:
     name = "Linear SVM" if model.kernel.linear else "Kernel SVM"
     words = [f"{name if model.type == Model.type else model.kind.title}: {model_in_words(model)}"]
     if len(scene.class_pairs) > 1:
-        words.append(f"{len(data.classes)} classes, {SCHEMES[model.multiclass]}")
+        words.append(f"{len(data.classes)} classes, {MULTICLASS_SCHEMES[model.multiclass]}")
     words.append(counted(len(data.rows_for(Use.TRAINING)), "training point"))
     if tests := len(data.rows_for(Use.TEST)):
         words.append(counted(tests, "test point"))

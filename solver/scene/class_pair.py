@@ -20,7 +20,7 @@ class ClassPair:
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class TrainingSet:
     """The rows that a subproblem trains on. Its point n is row `rows[n]` of the data."""
 
     rows: Rows
@@ -28,7 +28,7 @@ class Training:
     y: Floats
     """±1 in classification, the targets in regression, and all +1 in novelty detection."""
 
-    def same_points(self, other: "Training") -> bool:
+    def same_points(self, other: "TrainingSet") -> bool:
         return same_array(self.X, other.X) and same_array(self.y, other.y)
 
     def points_of(self, rows: Rows) -> Rows:

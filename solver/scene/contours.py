@@ -14,8 +14,8 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Expansion
 from marginlab.solver.kernels import Transform
 
-from .display import View
-from .sampling import bump_reach, bump_width, cost_of_a_node, sampled
+from .display import ViewRange
+from .grid_evaluation import evaluate_on_grid, kernel_values_per_node, rbf_reach, rbf_width
 from .slices import Drawn
 
 _FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
@@ -69,9 +69,9 @@ class Curves:
 class Contours:
     """Marching squares on about `columns` × `rows` cells. Each part is traced on demand."""
 
-    def __init__(self, f: Drawn, view: View, columns: int, rows: int) -> None:
+    def __init__(self, f: Drawn, view: ViewRange, columns: int, rows: int) -> None:
         self.f = f
-        if (share := _MOST_KERNEL_VALUES / max(columns * rows * cost_of_a_node(f), 1)) < 1:
+        if (share := _MOST_KERNEL_VALUES / max(columns * rows * kernel_values_per_node(f), 1)) < 1:
             columns, rows = (max(int(count * share**0.5), 16) for count in (columns, rows))
         self._sample(view, columns, rows)
         if isinstance(f.kernel.family, Transform) and _crossings(self.values) > _MOST_CROSSINGS:
@@ -105,11 +105,11 @@ class Contours:
         """Closed curves that bound the region between the margins, −1 < f < 1."""
         return _region(self._all, -1, 1)
 
-    def _sample(self, view: View, columns: int, rows: int) -> None:
+    def _sample(self, view: ViewRange, columns: int, rows: int) -> None:
         self._cell = np.array([(view.right - view.left) / columns, (view.top - view.bottom) / rows])
         self.xs = _grid_lines(self.f, 0, view.left, view.right, columns)
         self.ys = _grid_lines(self.f, 1, view.bottom, view.top, rows)
-        self.values = sampled(self.f, self.xs, self.ys)
+        self.values = evaluate_on_grid(self.f, self.xs, self.ys)
 
     def _tracer(self, values: Floats) -> contourpy.ContourGenerator:
         return _tracer(self.xs, self.ys, values)
@@ -120,14 +120,14 @@ class Contours:
         Far from every support vector an RBF's f is b, and symmetry can make b zero.
         """
         f = self.f
-        if not (isinstance(f, Expansion) and len(f.vectors) and bump_width(f)):
+        if not (isinstance(f, Expansion) and len(f.vectors) and rbf_width(f)):
             return None
         sizes = np.abs(f.coefficients)
         floor = _FAINT * min(1, sizes.max())
         if abs(f.b) > floor:
             return None
         total = replace(f, coefficients=sizes, b=0.0, diameter=math.inf)
-        faint = sampled(total, self.xs, self.ys) < 100 * floor
+        faint = evaluate_on_grid(total, self.xs, self.ys) < 100 * floor
         return faint if faint.any() else None
 
     def _level(self, level: int) -> Curves:
@@ -248,9 +248,9 @@ def _grid_lines(f: Drawn, axis: int, low: float, high: float, count: int) -> Flo
     # where √x, log x and 1/x end and symmetric boundaries cross.
     first = low - low % step + step * (1 + 2 * axis) / 1000
     nodes = first + step * np.arange(count + 1)
-    if isinstance(f, Expansion) and (width := bump_width(f)) and width < 3 * step:
+    if isinstance(f, Expansion) and (width := rbf_width(f)) and width < 3 * step:
         # Narrow bumps would slip between those lines, and f is flat everywhere else.
-        reach = bump_reach(f, width)
+        reach = rbf_reach(f, width)
         centres = np.sort(f.vectors[:, axis])
         starts, ends = (centres - reach).clip(low, high), (centres + reach).clip(low, high)
         starts[1:] = np.maximum(starts[1:], ends[:-1])

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marginlab.solver.basics.arrays import Codes, Floats, Rows, same_array
+from marginlab.solver.basics.arrays import ClassCodes, Floats, Rows, same_array
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.problem import MAX_COORDINATE, checked_points
@@ -22,7 +22,7 @@ from marginlab.solver.tasks import (
     LearningTask,
 )
 
-from .class_pair import ClassPair, Training
+from .class_pair import ClassPair, TrainingSet
 from .recipes import Recipe
 from .scaling import Scaling
 from .schema import Schema
@@ -30,8 +30,8 @@ from .schema import Schema
 Uses: TypeAlias = NDArray[np.int8]
 """A `Use` for each row."""
 
-SIGNS = ("−1", "+1")
-_LOPSIDED = 10
+SIGN_NAMES = ("−1", "+1")
+_UNEVEN_RATIO = 10
 """The ratio of two features' ranges at which the points look like a line at equal aspect."""
 
 
@@ -43,7 +43,7 @@ class Use(IntEnum):
     NEW_POINT = 2
 
 
-def plain_features(count: int) -> tuple[str, ...]:
+def default_feature_names(count: int) -> tuple[str, ...]:
     return tuple(f"x{subscript(i)}" for i in range(1, count + 1))
 
 
@@ -53,12 +53,12 @@ class Data:
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
     """What the model sees and the plot shows, with shape (n, d)."""
-    labels: Codes = field(default_factory=lambda: np.empty(0, np.int32))
+    labels: ClassCodes = field(default_factory=lambda: np.empty(0, np.int32))
     """Each row's index in `classes`, or UNLABELLED for a new point. Where the task has no classes,
     every other row is POSITIVE."""
     uses: Uses = field(default_factory=lambda: np.empty(0, np.int8))
-    features: tuple[str, ...] = plain_features(2)
-    classes: tuple[str, ...] = SIGNS
+    features: tuple[str, ...] = default_feature_names(2)
+    classes: tuple[str, ...] = SIGN_NAMES
     recipe: Recipe | None = None
     scaling: Scaling | None = field(default=None, metadata={"key": "standardization"})
     """While it is set, X is exactly `scaling(unscaled)`."""
@@ -86,7 +86,7 @@ class Data:
         if self.targets is not None:
             arrays["targets"] = np.array(self.targets, np.float64)
         for name, array in arrays.items():
-            if not _is_frozen_like(getattr(self, name), array):
+            if not _can_be_shared(getattr(self, name), array):
                 array.flags.writeable = False
                 object.__setattr__(self, name, array)
         if len(self.classes) < 2:
@@ -132,14 +132,14 @@ class Data:
     def schema_or_names(self) -> Schema:
         """How later rows are read: by the schema, or else by the features' names."""
         label = self.label_name if self.task.has_labels else None
-        named = self.features != plain_features(len(self.features))
+        named = self.features != default_feature_names(len(self.features))
         return self.schema or Schema.of_names(self.features, label, named)
 
     @property
     def is_lopsided(self) -> bool:
         """Whether the features' scales differ so widely that standardising is worth offering."""
         spans = np.ptp(self.X, axis=0) if len(self) and not self.scaling else np.zeros(1)
-        return bool(_LOPSIDED * spans[spans > 0].min(initial=np.inf) < spans.max())
+        return bool(_UNEVEN_RATIO * spans[spans > 0].min(initial=np.inf) < spans.max())
 
     @property
     def fits_plot(self) -> bool:
@@ -175,7 +175,7 @@ class Data:
         """Training points X (n, d). y (n,) is ±1, the targets, or None in novelty detection."""
         signs = y if task.has_classes and y is not None else np.ones(np.shape(X)[:1])
         points, signs = checked_points(X, signs)
-        rest.setdefault("features", plain_features(points.shape[1]))
+        rest.setdefault("features", default_feature_names(points.shape[1]))
         if task.has_targets:
             rest["targets"] = y
         labels = (signs > 0).astype(np.int32)
@@ -224,7 +224,7 @@ class Data:
         against = labels != UNLABELLED if negative is None else labels == negative
         return np.where(labels == class_pair.positive, 1.0, np.where(against, -1.0, 0.0))
 
-    def training(self, class_pair: ClassPair) -> Training:
+    def training(self, class_pair: ClassPair) -> TrainingSet:
         if class_pair not in self._trainings:
             y = self.signs(class_pair)
             rows = np.flatnonzero((self.uses == Use.TRAINING.value) & (y != 0))
@@ -232,11 +232,11 @@ class Data:
                 y = self.targets
             X, y = (self.X, y) if len(rows) == len(self) else (self.X[rows], y[rows])
             X.flags.writeable = y.flags.writeable = False
-            self._trainings[class_pair] = Training(rows, X, y)
+            self._trainings[class_pair] = TrainingSet(rows, X, y)
         return self._trainings[class_pair]
 
     @cached_property
-    def _trainings(self) -> dict[ClassPair, Training]:
+    def _trainings(self) -> dict[ClassPair, TrainingSet]:
         return {}
 
     def subset(self, rows: Rows) -> Self:
@@ -296,7 +296,9 @@ class Data:
     def without_labels(self) -> Self:
         """The same rows, for novelty detection."""
         labels = np.where(self.uses == Use.NEW_POINT, UNLABELLED, POSITIVE).astype(np.int32)
-        return replace(self, task=NOVELTY, labels=labels, targets=None, classes=SIGNS, recipe=None)
+        return replace(
+            self, task=NOVELTY, labels=labels, targets=None, classes=SIGN_NAMES, recipe=None
+        )
 
     def used_for(self, rows: Rows, use: Use) -> Self:
         """With these rows used for training or testing. Any standardisation is fitted again."""
@@ -321,7 +323,7 @@ class Data:
         return replace(self, X=scaling(X) if scaling else X, scaling=scaling, unscaled=X)
 
 
-def _is_frozen_like(given: object, checked: NDArray[Any]) -> bool:
+def _can_be_shared(given: object, checked: NDArray[Any]) -> bool:
     return (
         isinstance(given, np.ndarray)
         and not given.flags.writeable

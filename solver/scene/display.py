@@ -5,11 +5,11 @@ from typing import Self
 
 from marginlab.solver.basics.errors import InputError
 
-from .algorithm import AlgorithmSettings
+from .algorithm_settings import AlgorithmSettings
+from .camera import CameraPose
 from .class_pair import ClassPair
-from .ink import MAX_MARKS, Label, PlotMark, Stroke
-from .parts import Part, out_of_sight, revealing
-from .pose import Pose
+from .ink import MAX_MARKS, PlotMark, Stroke, TextLabel
+from .parts import Part, all_hidden_parts, hidden_after_revealing
 from .study_settings import StudySettings
 
 LEGEND = Part.LEGEND.value
@@ -18,7 +18,7 @@ _MAX_JITTER = 10
 
 
 @dataclass(frozen=True)
-class View:
+class ViewRange:
     """The part of the plane that is shown."""
 
     left: float
@@ -56,7 +56,7 @@ class Display:
     step: int = 1
     """The training algorithm that its study view follows, and how many steps it has taken."""
     study: StudySettings = field(default_factory=StudySettings)
-    view: View | None = None
+    view: ViewRange | None = None
     """None fits the points."""
     axes: tuple[int, int] | None = None
     """The features across and up. None leaves the choice to `projection`."""
@@ -66,12 +66,12 @@ class Display:
     """Where several classes make several problems, the one whose α and ξ are shown."""
     side_by_side: bool = False
     """Whether each saved boundary has a panel of its own."""
-    pose: Pose = field(default_factory=Pose)
+    pose: CameraPose = field(default_factory=CameraPose)
     """The camera for the 3-D pictures of feature space and of points with three features."""
     caption: bool = False
     """Whether the settings are written under the plot, and so in figures."""
     strokes: tuple[Stroke, ...] = ()
-    notes: tuple[Label, ...] = ()
+    notes: tuple[TextLabel, ...] = ()
     marks: tuple[PlotMark, ...] = ()
 
     def __post_init__(self) -> None:
@@ -90,10 +90,10 @@ class Display:
 
     def shows(self, *parts: str) -> bool:
         """Whether all of these can be seen."""
-        return out_of_sight(self.hidden).isdisjoint(parts)
+        return all_hidden_parts(self.hidden).isdisjoint(parts)
 
     def hiding(self, *parts: str) -> Self:
         return replace(self, hidden=self.hidden.union(map(str, parts)))
 
     def revealing(self, *parts: str) -> Self:
-        return replace(self, hidden=revealing(self.hidden, parts))
+        return replace(self, hidden=hidden_after_revealing(self.hidden, parts))

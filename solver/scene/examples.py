@@ -8,7 +8,7 @@ from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.tasks import NOVELTY, REGRESSION, LearningTask
 
-from .data import SIGNS, Data, Use
+from .data import SIGN_NAMES, Data, Use
 from .model import Model
 from .recipes import Recipe
 from .scene import Scene
@@ -30,21 +30,21 @@ def four_points() -> Scene:
     return Scene.of(X, np.array([-1.0, -1, 1, 1]), hard=True)
 
 
-def task_of(shape: str) -> LearningTask:
+def task_of_shape(shape: str) -> LearningTask:
     return _MODELS.get(shape, Model()).task
 
 
-def blank(task: LearningTask) -> Scene:
+def blank_scene(task: LearningTask) -> Scene:
     """No points yet, and a model that suits those that are clicked into the first view."""
     shape = {REGRESSION: "trend", NOVELTY: "clusters"}.get(task, "")
     return Scene(Data.empty(task), _MODELS.get(shape, Model()))
 
 
-def _classes_of(recipe: Recipe) -> tuple[str, ...]:
-    return ("A", "B", "C") if recipe.shape == "three" else SIGNS
+def _class_names(recipe: Recipe) -> tuple[str, ...]:
+    return ("A", "B", "C") if recipe.shape == "three" else SIGN_NAMES
 
 
-def example(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
+def example_scene(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
     """The example's scene. Only a classifier takes `kernel`; the others have their own."""
     X, labels = recipe.draw(recipe.size)
     model = _MODELS.get(recipe.shape, Model())
@@ -52,7 +52,7 @@ def example(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
         X[0] = (-0.5, -0.1)  # a positive point that all but closes the gap
     if recipe.shape == "trend":
         labels[X[:, 0].argmax()] -= 5
-    empty = Data.of(X[:0], labels[:0], model.task, classes=_classes_of(recipe), recipe=recipe)
+    empty = Data.of(X[:0], labels[:0], model.task, classes=_class_names(recipe), recipe=recipe)
     scene = Scene(empty.added(X, labels), model).with_overlay(
         "least_squares", recipe.shape == "trend"
     )
@@ -61,13 +61,17 @@ def example(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
 
 def has_generator(data: Data) -> bool:
     """Whether the example that these points came from can make more of their kind."""
-    if (recipe := data.recipe) is None or data.scaling or data.task is not task_of(recipe.shape):
+    if (
+        (recipe := data.recipe) is None
+        or data.scaling
+        or data.task is not task_of_shape(recipe.shape)
+    ):
         return False
     d = recipe.draw(2)[0].shape[1]
-    return (len(data.features), len(data.classes)) == (d, len(_classes_of(recipe)))
+    return (len(data.features), len(data.classes)) == (d, len(_class_names(recipe)))
 
 
-def fresh_rows(data: Data, size: int, stream: int = 1) -> Data:
+def with_fresh_test_points(data: Data, size: int, stream: int = 1) -> Data:
     """The training rows, and for testing this many new ones from their generator."""
     if not (data.recipe and has_generator(data)):
         raise InputError("Only an example can make fresh points.")

@@ -9,7 +9,7 @@ from .class_pair import ClassPair
 
 Place = tuple[float, float]
 
-MAX_MARKS, MAX_STROKE, MAX_LABEL = 200, 2000, 200
+MAX_MARKS, MAX_STROKE_POINTS, MAX_LABEL_LENGTH = 200, 2000, 200
 _MAX_EXTENT = 1e100
 
 
@@ -30,13 +30,13 @@ class Stroke:
     """Without one, it is always seen."""
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.places) <= MAX_STROKE:
-            raise InputError(f"A stroke of the pen needs from 1 to {MAX_STROKE:,} places.")
-        _check(*self.places)
+        if not 0 < len(self.places) <= MAX_STROKE_POINTS:
+            raise InputError(f"A stroke of the pen needs from 1 to {MAX_STROKE_POINTS:,} places.")
+        _check_places(*self.places)
 
 
 @dataclass(frozen=True)
-class Label:
+class TextLabel:
     text: str
     """One line of plain text."""
     at: Place
@@ -45,9 +45,9 @@ class Label:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", " ".join(self.text.split()))
-        if not 0 < len(self.text) <= MAX_LABEL:
-            raise InputError(f"A text label needs from 1 to {MAX_LABEL} characters.")
-        _check(self.at)
+        if not 0 < len(self.text) <= MAX_LABEL_LENGTH:
+            raise InputError(f"A text label needs from 1 to {MAX_LABEL_LENGTH} characters.")
+        _check_places(self.at)
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,10 @@ class PlotMark:
     colour: str = ""
 
     def __post_init__(self) -> None:
-        if len(self.label) > MAX_LABEL:
-            raise InputError(f"A mark's label has up to {MAX_LABEL} characters.")
+        if len(self.label) > MAX_LABEL_LENGTH:
+            raise InputError(f"A mark's label has up to {MAX_LABEL_LENGTH} characters.")
 
 
-def _check(*places: Place) -> None:
+def _check_places(*places: Place) -> None:
     if not all(abs(x) <= _MAX_EXTENT and abs(y) <= _MAX_EXTENT for x, y in places):
         raise InputError(f"A place on the plot must be [x, y], each up to {_MAX_EXTENT:g} in size.")

@@ -16,7 +16,7 @@ from marginlab.solver.tasks import LearningTask
 from .class_pair import ClassPair
 from .data import Data, Use
 
-SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
+MULTICLASS_SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
 VARIANTS = {
     "hard": "{kind} has no hard margin.",
@@ -56,7 +56,7 @@ class Model:
     def __post_init__(self) -> None:
         object.__setattr__(self, "C", checked_C(self.C))
         check_method(self.formulation, self.method)
-        for name, known in (("loss", LOSSES), ("multiclass", SCHEMES), ("type", KINDS)):
+        for name, known in (("loss", LOSSES), ("multiclass", MULTICLASS_SCHEMES), ("type", KINDS)):
             if (value := getattr(self, name)) not in known:
                 raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
         if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):

@@ -59,12 +59,12 @@ class Part(StrEnum):
     """The pen's strokes and the text labels."""
 
 
-PICTURE = (Part.BOUNDARY, Part.MARGINS, Part.SHADING, Part.RINGS, Part.SLACK, Part.CROSSES)
-VALUES = (
+PICTURE_PARTS = (Part.BOUNDARY, Part.MARGINS, Part.SHADING, Part.RINGS, Part.SLACK, Part.CROSSES)
+VALUE_PARTS = (
     *(Part.STATUS, Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.SUPPORT, Part.ERRORS),
     *(Part.F, Part.ALPHA, Part.XI, Part.ROLE, Part.PREDICTION, Part.KEY_NUMBERS),
 )
-ANSWER = frozenset({*PICTURE, *VALUES})
+ANSWER_PARTS = frozenset({*PICTURE_PARTS, *VALUE_PARTS})
 """With all of these hidden, the bare points are left."""
 
 _GIVEN_AWAY_BY: dict[str, tuple[Part, ...]] = {
@@ -75,18 +75,18 @@ _GIVEN_AWAY_BY: dict[str, tuple[Part, ...]] = {
 """Hiding a value also hides what would state it outright. What it can be worked out from stays."""
 
 
-def points_of_class(code: int) -> str:
+def part_for_class(code: int) -> str:
     """The name that hides one class's points. They still train."""
     return f"class_{code}"
 
 
 @lru_cache(maxsize=32)
-def out_of_sight(hidden: frozenset[str]) -> frozenset[str]:
+def all_hidden_parts(hidden: frozenset[str]) -> frozenset[str]:
     """The hidden parts, together with the parts that would give their values away."""
     return hidden.union(*(_GIVEN_AWAY_BY.get(name, ()) for name in hidden))
 
 
-def revealing(hidden: frozenset[str], parts: Iterable[str]) -> frozenset[str]:
+def hidden_after_revealing(hidden: frozenset[str], parts: Iterable[str]) -> frozenset[str]:
     """What is left hidden once these parts, and the values that they state, can be seen."""
     wanted = set(parts)
     stated = {value for value, tellers in _GIVEN_AWAY_BY.items() if wanted.intersection(tellers)}

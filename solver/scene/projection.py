@@ -13,11 +13,11 @@ from marginlab.solver.boundary import Boundary, Hyperplane
 from .data import Data, Use
 from .slices import Drawn, sliced
 
-ALONG_W = ("distance from the boundary, along w", "widest spread across w")
+ALONG_W_AXIS_NAMES = ("distance from the boundary, along w", "widest spread across w")
 _THROUGH_THE_MEAN = "Boundaries are a slice through the mean: points may seem misplaced."
 _THROUGH_A_POINT = "Boundaries are a slice through point {}: points may seem misplaced."
 _AT_THE_MEANS = "Boundaries are a slice at the other features’ means: points may seem misplaced."
-_SAMPLE = 200  # rows that choose the directions of widest spread
+_SAMPLE_SIZE = 200  # rows that choose the directions of widest spread
 _RIDGE = 0.05  # of each feature's variance
 
 
@@ -66,7 +66,7 @@ class Projection:
 
 
 @dataclass(frozen=True, eq=False)
-class Flat(Projection):
+class PlaneProjection(Projection):
     """A projection onto a flat plane. A boundary is drawn where it cuts that plane."""
 
     origin: Floats
@@ -119,7 +119,7 @@ class Flat(Projection):
 
 
 @dataclass(frozen=True, eq=False)
-class Features(Flat):
+class FeatureProjection(PlaneProjection):
     """A projection onto two features, or the only one. Dragging leaves the others unchanged."""
 
     turns = False
@@ -136,72 +136,74 @@ def onto_features(data: Data, axes: tuple[int, int] | None = None) -> Projection
     basis = np.zeros((2, d))
     if d == 1:
         basis[0] = 1
-        return Features(data, (names[0], "f(x)"), np.zeros(1), basis)
+        return FeatureProjection(data, (names[0], "f(x)"), np.zeros(1), basis)
     across, up = axes if axes and axes[0] != axes[1] else (0, 1)
     basis[0, across] = basis[1, up] = 1
-    origin = _middle(data) * (1 - basis.sum(axis=0))
-    return Features(data, (names[across], names[up]), origin, basis, _AT_THE_MEANS)
+    origin = _training_mean(data) * (1 - basis.sum(axis=0))
+    return FeatureProjection(data, (names[across], names[up]), origin, basis, _AT_THE_MEANS)
 
 
-def along_w(data: Data, f: Boundary) -> Flat:
+def along_w(data: Data, f: Boundary) -> PlaneProjection:
     """The plane with w pointing to the right and the boundary at 0, for a linear f with w ≠ 0."""
     assert f.weights is not None
-    middle, norm = _middle(data), np.linalg.norm(f.weights)
+    middle, norm = _training_mean(data), np.linalg.norm(f.weights)
     u = f.weights / norm
     origin = middle - u * f(middle[None])[0] / norm
-    return Flat(data, ALONG_W, origin, _completed(data, u[None]), along=f)
+    return PlaneProjection(
+        data, ALONG_W_AXIS_NAMES, origin, _complete_basis(data, u[None]), along=f
+    )
 
 
-def widest(data: Data) -> Flat:
+def onto_principal_components(data: Data) -> PlaneProjection:
     """The plane of the first two principal components."""
-    basis = _completed(data, np.empty((0, len(data.features))))
+    basis = _complete_basis(data, np.empty((0, len(data.features))))
     names = ("first principal component", "second principal component")
-    return Flat(data, names, _middle(data), basis)
+    return PlaneProjection(data, names, _training_mean(data), basis)
 
 
-def classes_apart(data: Data) -> Flat:
+def onto_discriminants(data: Data) -> PlaneProjection:
     """The plane of Fisher's first two discriminants, in which several classes overlap least."""
     rows = data.rows_for(Use.TRAINING)
     X, (codes, labels) = data.X[rows], np.unique(data.labels[rows], return_inverse=True)
     if len(codes) < 3:
-        return widest(data)
+        return onto_principal_components(data)
     deviations = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
     Z = (X - X.mean(axis=0)) / deviations
     means = np.array([Z[labels == label].mean(axis=0) for label in range(len(codes))])
-    within = (Z - means[labels])[:: len(Z) // _SAMPLE + 1]
+    within = (Z - means[labels])[:: len(Z) // _SAMPLE_SIZE + 1]
     _, spreads, axes = np.linalg.svd(within / np.sqrt(len(within)), full_matrices=False)
     # The means, divided by the covariance within the classes plus a ridge.
     whitened = means - (means @ axes.T * (spreads**2 / (spreads**2 + _RIDGE))) @ axes
     strengths, mixtures = np.linalg.eigh(whitened @ means.T)
     if strengths[-2] <= 1e-9 * max(strengths[-1], 1e-9):  # the means lie on one line
-        return widest(data)
-    measures = _steady(mixtures[:, [-2, -1]].T @ whitened / deviations)
+        return onto_principal_components(data)
+    measures = _with_stable_signs(mixtures[:, [-2, -1]].T @ whitened / deviations)
     # The slice is the plane that passes closest to the points, given their places.
     fitted = np.linalg.lstsq(Z @ (measures * X.std(axis=0)).T, X - X.mean(axis=0), rcond=None)[0]
     Q, R = np.linalg.qr(fitted.T)
     signs = np.copysign(1, R.diagonal())[:, None]
     basis, measures = (signs * Q.T)[::-1], (signs * R @ measures)[::-1]
     names = ("first discriminant direction", "second discriminant direction")
-    return Flat(data, names, _middle(data), basis, measures=measures)
+    return PlaneProjection(data, names, _training_mean(data), basis, measures=measures)
 
 
-def _middle(data: Data) -> Floats:
+def _training_mean(data: Data) -> Floats:
     trains = data.uses == Use.TRAINING
     middle: Floats = trains @ data.X / max(trains.sum(), 1)
     return middle
 
 
-def _completed(data: Data, basis: Floats) -> Floats:
+def _complete_basis(data: Data, basis: Floats) -> Floats:
     """Two rows: these, and then the directions across them in which training points spread most."""
     rows, d = data.rows_for(Use.TRAINING), len(data.features)
-    X = data.X[rows[:: len(rows) // _SAMPLE + 1]] - _middle(data)
+    X = data.X[rows[:: len(rows) // _SAMPLE_SIZE + 1]] - _training_mean(data)
     # Faint copies of the first axes supply directions where the points do not spread at all.
     X = np.vstack([X / (np.abs(X).max(initial=0) or 1), 1e-6 * np.eye(3, d)])
     _, _, directions = np.linalg.svd(X - X @ basis.T @ basis, full_matrices=False)
-    return np.vstack([basis, _steady(directions[: 2 - len(basis)])])
+    return np.vstack([basis, _with_stable_signs(directions[: 2 - len(basis)])])
 
 
-def _steady(directions: Floats) -> Floats:
+def _with_stable_signs(directions: Floats) -> Floats:
     """The directions with their arbitrary signs fixed, so that the plot does not flicker."""
     slant = np.linspace(0.6, 0.8, directions.shape[1])
     return np.asarray(directions * np.copysign(1, directions @ slant)[:, None])

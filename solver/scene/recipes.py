@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Codes, Floats
+from marginlab.solver.basics.arrays import ClassCodes, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.tasks import NEGATIVE, POSITIVE
@@ -39,9 +39,9 @@ class Recipe:
         return SHAPES[self.shape][1](self, size, np.random.default_rng([self.seed, stream]))
 
 
-Shape = Callable[[Floats, float, Generator], Floats]
+PointPlacer = Callable[[Floats, float, Generator], Floats]
 """Places one point for each label, given the amount of noise."""
-Source = Callable[[Recipe, int, Generator], tuple[Floats, NDArray[Any]]]
+Sampler = Callable[[Recipe, int, Generator], tuple[Floats, NDArray[Any]]]
 """Makes this many points, and their class codes or targets."""
 
 
@@ -72,28 +72,28 @@ def _moons(y: Floats, noise: float, rng: Generator) -> Floats:
     return arcs + rng.normal(0, noise / 2, (len(y), 2))
 
 
-def _halves(shape: Shape) -> Source:
-    def source(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+def _two_classes(shape: PointPlacer) -> Sampler:
+    def source(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, ClassCodes]:
         labels = np.where(np.arange(size) % 2 == 0, POSITIVE, NEGATIVE)
         return _rounded(shape(2.0 * labels - 1, recipe.noise, rng)), labels
 
     return source
 
 
-def _random_line(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+def _random_line(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, ClassCodes]:
     """Points labelled by their side of a line, with no noise. The seed alone picks the line."""
     p, q = np.random.default_rng([recipe.seed, 0, 1]).uniform(-1, 1, (2, 2))
     X = _rounded(rng.uniform(-1, 1, (size, 2)))
     return X, np.where((X - p) @ [q[1] - p[1], p[0] - q[0]] > 0, POSITIVE, NEGATIVE)
 
 
-def _three_classes(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+def _three_classes(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, ClassCodes]:
     labels = np.arange(size, dtype=np.int32) % 3
     centres = np.array([[-1.4, -0.7], [1.5, -0.9], [0.2, 1.4]])
     return _rounded(rng.normal(centres[labels], 0.2 + 1.3 * recipe.noise)), labels
 
 
-def _noisy(f: Callable[[Floats], Floats], d: int = 1) -> Source:
+def _noisy_targets(f: Callable[[Floats], Floats], d: int = 1) -> Sampler:
     """Targets f(x) + noise, for points that are uniform between −3 and 3 in each of d features."""
 
     def source(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Floats]:
@@ -103,7 +103,7 @@ def _noisy(f: Callable[[Floats], Floats], d: int = 1) -> Source:
     return source
 
 
-def _two_clusters(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, Codes]:
+def _two_clusters(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, ClassCodes]:
     """Two Gaussian clusters, in which every tenth point is scattered widely."""
     centres = np.resize([[-1.1, -0.6], [1.2, 0.7]], (size, 2))
     spread = np.where(np.arange(size) % 10 == 9, 3, 1)[:, None] * (0.15 + recipe.noise)
@@ -114,26 +114,26 @@ def _rounded(X: Floats) -> Floats:
     return X.round(3)  # few digits, so that students can retype them
 
 
-SHAPES: dict[str, tuple[str, Source]] = {
-    "separable": ("Separable", _halves(_separable)),
-    "overlapping": ("Overlapping", _halves(_overlapping)),
-    "outlier": ("An outlier", _halves(_separable)),
+SHAPES: dict[str, tuple[str, Sampler]] = {
+    "separable": ("Separable", _two_classes(_separable)),
+    "overlapping": ("Overlapping", _two_classes(_overlapping)),
+    "outlier": ("An outlier", _two_classes(_separable)),
     "line": ("A random line", _random_line),
-    "xor": ("XOR", _halves(_xor)),
-    "rings": ("Rings", _halves(_rings)),
-    "moons": ("Moons", _halves(_moons)),
+    "xor": ("XOR", _two_classes(_xor)),
+    "rings": ("Rings", _two_classes(_rings)),
+    "moons": ("Moons", _two_classes(_moons)),
     "three": ("Three classes", _three_classes),
-    "nu": ("Overlapping, with ν-SVC", _halves(_overlapping)),
-    "trend": ("A trend with an outlier", _noisy(lambda X: 0.5 * X[:, 0] + 1)),
-    "wave": ("A wave", _noisy(lambda X: 1.5 * np.sin(1.5 * X[:, 0]))),
-    "nu_wave": ("A wave, with ν-SVR", _noisy(lambda X: 1.5 * np.sin(1.5 * X[:, 0]))),
-    "plane": ("Three features", _noisy(lambda X: X @ [0.6, -0.4, 0.1] + 2, 3)),
+    "nu": ("Overlapping, with ν-SVC", _two_classes(_overlapping)),
+    "trend": ("A trend with an outlier", _noisy_targets(lambda X: 0.5 * X[:, 0] + 1)),
+    "wave": ("A wave", _noisy_targets(lambda X: 1.5 * np.sin(1.5 * X[:, 0]))),
+    "nu_wave": ("A wave, with ν-SVR", _noisy_targets(lambda X: 1.5 * np.sin(1.5 * X[:, 0]))),
+    "plane": ("Three features", _noisy_targets(lambda X: X @ [0.6, -0.4, 0.1] + 2, 3)),
     "clusters": ("Two clusters", _two_clusters),
 }
 """Each shape's key, title and generator."""
 
 
-def sample(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
+def sample_with_signs(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
     """Points from the recipe's distribution, and y = ±1."""
     X, labels = recipe.draw(size, stream)
     return X, np.where(labels == POSITIVE, 1.0, -1.0)

@@ -13,14 +13,14 @@ from .parts import Part
 from .scene import SavedBoundary, Scene
 from .units import rescaled_display
 
-MAX_LABEL = 60
+MAX_LABEL_LENGTH = 60
 
 
-def label_of(scene: Scene) -> str:
+def default_label(scene: Scene) -> str:
     names = scene.names
     pair = f"{names.positive} against {names.negative}, " if len(scene.data.classes) > 2 else ""
     units = ", standardised" if scene.data.scaling else ""
-    return (pair + model_in_words(scene.model) + units)[:MAX_LABEL]
+    return (pair + model_in_words(scene.model) + units)[:MAX_LABEL_LENGTH]
 
 
 def with_saved_boundary(scene: Scene) -> Scene:
@@ -28,7 +28,7 @@ def with_saved_boundary(scene: Scene) -> Scene:
     for saved in scene.saved_boundaries:
         if saved.scene.subproblem.same_as(scene.subproblem):
             raise InputError(f"This boundary is already saved, as “{saved.label}”.")
-    first, taken = (label_of(scene), {saved.label for saved in scene.saved_boundaries})
+    first, taken = (default_label(scene), {saved.label for saved in scene.saved_boundaries})
     sized = f"{first}, {counted(len(scene.training.y), 'point')}"
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
     copy = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
@@ -37,9 +37,9 @@ def with_saved_boundary(scene: Scene) -> Scene:
     return scene.but(saved_boundaries=(*scene.saved_boundaries, saved), display=display)
 
 
-def relabelled(scene: Scene, label: str, new: str) -> Scene:
-    if not 0 < len(new := " ".join(new.split())) <= MAX_LABEL:
-        raise InputError(f"A label needs from 1 to {MAX_LABEL} characters.")
+def with_renamed_boundary(scene: Scene, label: str, new: str) -> Scene:
+    if not 0 < len(new := " ".join(new.split())) <= MAX_LABEL_LENGTH:
+        raise InputError(f"A label needs from 1 to {MAX_LABEL_LENGTH} characters.")
     renamed = (replace(s, label=new) if s.label == label else s for s in scene.saved_boundaries)
     return scene.but(saved_boundaries=tuple(renamed))
 
@@ -49,7 +49,7 @@ def without_saved_boundary(scene: Scene, label: str) -> Scene:
     return scene.but(saved_boundaries=tuple(others))
 
 
-def restored(scene: Scene, saved: SavedBoundary) -> Scene:
+def with_restored_boundary(scene: Scene, saved: SavedBoundary) -> Scene:
     """The scene with the points and the model of a saved boundary."""
     old = saved.scene
     shown = old.class_pair if len(old.class_pairs) > 1 else None

@@ -14,24 +14,26 @@ from marginlab.solver.kinds import types_for
 from marginlab.solver.problem import Problem
 from marginlab.solver.tasks import LearningTask
 
-from .class_pair import ClassPair, Training
-from .data import SIGNS, Data
+from .class_pair import ClassPair, TrainingSet
+from .data import SIGN_NAMES, Data
 from .display import Display
-from .ink import Label, Stroke, Viewpoint
+from .ink import Stroke, TextLabel, Viewpoint
 from .model import Model
 from .parts import Part
-from .subproblem import Name, Subproblem
+from .subproblem import ProblemKey, Subproblem
 from .units import rescaled_display
 
 MAX_SAVED_BOUNDARIES = 4
 THE_REST = "the rest"
 
-PARTS = {"data": Data, "model": Model, "display": Display}
-_PART_OF = {each.name: part for part, kind in PARTS.items() for each in fields(kind)}
+COMPONENTS = {"data": Data, "model": Model, "display": Display}
+_COMPONENT_OF_FIELD = {
+    each.name: part for part, kind in COMPONENTS.items() for each in fields(kind)
+}
 
 
 @dataclass(frozen=True)
-class Names:
+class DisplayNames:
     """What the first two features and the problem's two sides are called. Always plain text."""
 
     x1: str = "x₁"
@@ -41,7 +43,7 @@ class Names:
 
     def of_class(self, label: float) -> str:
         """“+1”, or “setosa (+1)” where the class has a name of its own."""
-        name, sign = (self.positive if label > 0 else self.negative), SIGNS[int(label > 0)]
+        name, sign = (self.positive if label > 0 else self.negative), SIGN_NAMES[int(label > 0)]
         return sign if name == sign else f"{name} ({sign})"
 
 
@@ -93,7 +95,7 @@ class Scene:
 
     @classmethod
     def of(
-        cls, X: ArrayLike, y: ArrayLike | None, names: Names | None = None, **settings: Any
+        cls, X: ArrayLike, y: ArrayLike | None, names: DisplayNames | None = None, **settings: Any
     ) -> Self:
         """Training points X (n, d), with y as for `Data.of`. The setting `type` gives the task."""
         model = Model(type=settings.get("type", Model.type))
@@ -127,13 +129,13 @@ class Scene:
         return Subproblem(self.data, self.model, self.class_pair)
 
     @property
-    def training(self) -> Training:
+    def training(self) -> TrainingSet:
         return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
         return self.subproblem.problem()
 
-    def problems(self) -> dict[Name, Subproblem]:
+    def problems(self) -> dict[ProblemKey, Subproblem]:
         """Every SVM to train: one for each pair of classes, and one for each saved boundary."""
         own = {pair: Subproblem(self.data, self.model, pair) for pair in self.class_pairs}
         return own | {saved.label: saved.scene.subproblem for saved in self.saved_boundaries}
@@ -152,11 +154,11 @@ class Scene:
         )
 
     @property
-    def names(self) -> Names:
-        x1, x2, *_ = *self.data.features[:2], Names.x2
+    def names(self) -> DisplayNames:
+        x1, x2, *_ = *self.data.features[:2], DisplayNames.x2
         classes, class_pair = self.data.classes, self.class_pair
         negative = THE_REST if class_pair.negative is None else classes[class_pair.negative]
-        return Names(x1, x2, classes[class_pair.positive], negative)
+        return DisplayNames(x1, x2, classes[class_pair.positive], negative)
 
     def label_text(self, label: float) -> str:
         """A class's code or a target, as it is typed."""
@@ -182,7 +184,7 @@ class Scene:
             return Viewpoint(along_w_of=display.shown)
         return Viewpoint(display.axes)
 
-    def sees(self, ink: Stroke | Label) -> bool:
+    def sees(self, ink: Stroke | TextLabel) -> bool:
         """Whether this ink is shown from the present viewpoint."""
         return self.display.shows(Part.INK) and ink.viewpoint in (None, self.viewpoint)
 
@@ -190,13 +192,15 @@ class Scene:
 
     def but(self, **changes: Any) -> Self:
         """A copy with other values for any fields: its own, or its data's, model's or display's."""
-        own = {name: value for name, value in changes.items() if name not in _PART_OF}
-        for part in PARTS:
-            if given := {n: value for n, value in changes.items() if _PART_OF.get(n) == part}:
+        own = {name: value for name, value in changes.items() if name not in _COMPONENT_OF_FIELD}
+        for part in COMPONENTS:
+            if given := {
+                n: value for n, value in changes.items() if _COMPONENT_OF_FIELD.get(n) == part
+            }:
                 own[part] = replace(own.get(part, getattr(self, part)), **given)
         return replace(self, **own)
 
-    def renamed(self, names: Names) -> Self:
+    def renamed(self, names: DisplayNames) -> Self:
         old, class_pair = self.data.features, self.class_pair
         sides = {class_pair.positive: names.positive, class_pair.negative: names.negative}
         return self.but(
@@ -213,10 +217,10 @@ class Scene:
         return self.but(strokes=strokes, notes=notes)
 
     def with_overlay(self, name: str, on: bool) -> Self:
-        return self.but(overlays=_switched(self.display.overlays, name, on))
+        return self.but(overlays=_with_member(self.display.overlays, name, on))
 
     def with_hidden(self, name: str, hidden: bool) -> Self:
-        return self.but(hidden=_switched(self.display.hidden, name, hidden))
+        return self.but(hidden=_with_member(self.display.hidden, name, hidden))
 
     def with_type(self, name: str) -> Self:
         """With another kind of SVM for the same task. The one-class SVM drops the labels."""
@@ -259,5 +263,5 @@ class Scene:
         return self if data is self.data else replace(self, data=data, model=model, display=display)
 
 
-def _switched(names: frozenset[str], name: str, on: bool) -> frozenset[str]:
+def _with_member(names: frozenset[str], name: str, on: bool) -> frozenset[str]:
     return names | {name} if on else names - {name}

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import Self
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.words import listed
+from marginlab.solver.basics.user_text import comma_list
 
-LEVEL_MARK = " = "
+LEVEL_SEPARATOR = " = "
 """Between a text column's name and one of its values, in a feature's name."""
 
 
@@ -72,7 +72,7 @@ class Schema:
     def of_names(cls, features: Sequence[str], label: str | None, has_heading: bool) -> Self:
         """A schema from names alone. “sex = F” and “sex = M” are one text column."""
         columns = []
-        parts = [name.partition(LEVEL_MARK) for name in features]
+        parts = [name.partition(LEVEL_SEPARATOR) for name in features]
         for (name, is_text), run in groupby(parts, lambda part: part[:2]):
             levels = tuple(level for *_, level in run)
             for own in [levels] if is_text else [()] * len(levels):
@@ -107,6 +107,6 @@ class Schema:
         return replace(self, classes=rest, left_out=self.left_out + gone)
 
 
-def describe(names: Mapping[int, str], limit: int = 20) -> str:
+def describe_columns(names: Mapping[int, str], limit: int = 20) -> str:
     """Columns for a message, from their names by index: “1 (height), 2 (weight) and 4”."""
-    return listed([f"{i + 1} ({name})" if name else i + 1 for i, name in names.items()], limit)
+    return comma_list([f"{i + 1} ({name})" if name else i + 1 for i, name in names.items()], limit)

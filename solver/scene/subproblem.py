@@ -11,17 +11,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Codes, Floats
-from marginlab.solver.basics.watch import stage
+from marginlab.solver.basics.arrays import ClassCodes, Floats
+from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .class_pair import ClassPair, Training
+from .class_pair import ClassPair, TrainingSet
 from .data import Data, Use
 from .model import Model
 
-Name: TypeAlias = ClassPair | str
+ProblemKey: TypeAlias = ClassPair | str
 """A problem of the scene's own goes by its pair of classes, and a saved one by its label."""
 
 
@@ -34,7 +34,7 @@ class Subproblem:
     class_pair: ClassPair
 
     @property
-    def training(self) -> Training:
+    def training(self) -> TrainingSet:
         return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
@@ -64,7 +64,7 @@ class Subproblem:
         return None if sides[0] == sides[1] == 1 else np.where(y > 0, *sides)
 
     @property
-    def _labels(self) -> Codes:
+    def _labels(self) -> ClassCodes:
         return self.data.labels[self.training.rows]
 
     @property
@@ -106,20 +106,20 @@ class SolvedSubproblem:
     solution: Solution
 
 
-Wanted: TypeAlias = dict[Name, tuple[Problem, Model, Solution | None]]
+PendingProblems: TypeAlias = dict[ProblemKey, tuple[Problem, Model, Solution | None]]
 """Problems to solve, each with its model and the solution from before the edit."""
 
 
 @dataclass
-class Solutions:
+class SolutionCache:
     """A cache of solutions by name. It skips unchanged problems, and warm-starts the others."""
 
-    answers: dict[Name, SolvedSubproblem] = field(default_factory=dict)
+    answers: dict[ProblemKey, SolvedSubproblem] = field(default_factory=dict)
     """The last one under each name, perhaps to a problem that has since been edited."""
-    latest: dict[Name, Solution] = field(default_factory=dict)
+    latest: dict[ProblemKey, Solution] = field(default_factory=dict)
     """Where each name's next solve starts."""
 
-    def wanted(self, problems: Mapping[Name, Subproblem]) -> Wanted:
+    def wanted(self, problems: Mapping[ProblemKey, Subproblem]) -> PendingProblems:
         """Forget all other names, and return the problems that have no answer under any name."""
         before, self.answers, wanted = self.answers, {}, {}
         labels = [name for name in before if isinstance(name, str)]
@@ -137,27 +137,29 @@ class Solutions:
         self.latest = {name: self.latest[name] for name in problems.keys() & self.latest}
         return {name: (p.problem(), p.model, self._start(name, p)) for name, p in wanted.items()}
 
-    def _start(self, name: Name, subproblem: Subproblem) -> Solution | None:
+    def _start(self, name: ProblemKey, subproblem: Subproblem) -> Solution | None:
         """The solution to start from. None after a method is picked, so that it is seen to work."""
         last = self.answers.get(name)
         picked = last and subproblem.model.method not in (None, last.subproblem.model.method)
         return None if picked else self.latest.get(name)
 
-    def keep(self, problems: Mapping[Name, Subproblem], found: Mapping[Name, Solution]) -> None:
+    def keep(
+        self, problems: Mapping[ProblemKey, Subproblem], found: Mapping[ProblemKey, Solution]
+    ) -> None:
         for name, solution in found.items():
             self.answers[name] = SolvedSubproblem(problems[name], solution)
         self.latest |= found
 
-    def solve(self, problems: Mapping[Name, Subproblem]) -> dict[Name, Solution]:
+    def solve(self, problems: Mapping[ProblemKey, Subproblem]) -> dict[ProblemKey, Solution]:
         """Solve in this thread, and return a solution for each name."""
         self.keep(problems, solve_each(self.wanted(problems)))
         return {name: self.answers[name].solution for name in problems}
 
 
-def solve_each(wanted: Wanted) -> dict[Name, Solution]:
-    solutions: dict[Name, Solution] = {}
+def solve_each(wanted: PendingProblems) -> dict[ProblemKey, Solution]:
+    solutions: dict[ProblemKey, Solution] = {}
     for done, (name, (problem, model, start)) in enumerate(wanted.items()):
-        counted = stage(f"Solving problem {done + 1} of {len(wanted)}", done, len(wanted))
+        counted = progress_stage(f"Solving problem {done + 1} of {len(wanted)}", done, len(wanted))
         with counted if len(wanted) > 1 else nullcontext():
             solutions[name] = solve(problem, model.formulation, model.method, start)
     return solutions

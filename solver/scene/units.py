@@ -15,7 +15,7 @@ from .ink import Place, Viewpoint
 from .scaling import Scaling
 
 
-def conversion(old: Scaling | None, new: Scaling | None) -> tuple[Floats, Floats]:
+def unit_conversion(old: Scaling | None, new: Scaling | None) -> tuple[Floats, Floats]:
     """(a, c), such that a point at x in the old units is at a·x + c in the new ones.
 
     None stands for the file's own units. At most one of the two may be None.
@@ -25,11 +25,11 @@ def conversion(old: Scaling | None, new: Scaling | None) -> tuple[Floats, Floats
 
 
 @lru_cache(maxsize=16)  # the same object each time, so that its contours are kept
-def rescaled(f: Boundary, old: Scaling | None, new: Scaling | None) -> Boundary:
+def rescaled_boundary(f: Boundary, old: Scaling | None, new: Scaling | None) -> Boundary:
     """The same decision function, for points that are given in the new units."""
     if old == new:
         return f
-    a, c = conversion(new, old)
+    a, c = unit_conversion(new, old)
     if f.kernel.linear and f.weights is not None:
         return Hyperplane(a * f.weights, float(f.b + c @ f.weights))
 
@@ -46,7 +46,7 @@ def rescaled_display(display: Display, old: Data, new: Data) -> Display:
     """
     if old.scaling == new.scaling:
         return display
-    a, c = conversion(old.scaling, new.scaling)
+    a, c = unit_conversion(old.scaling, new.scaling)
     display = replace(display, view=None)
     if len(a) == 2 and not new.task.has_targets and display.own_line:
         w = display.own_line[:2] / a

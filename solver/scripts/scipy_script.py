@@ -8,12 +8,12 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.formula import spelled
+from marginlab.solver.basics.formula import to_python_syntax
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.data import plain_features
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.data import default_feature_names
+from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
@@ -153,9 +153,9 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
     data, training, model = scene.data, scene.training, scene.model
     d, label = len(data.features), _LABEL_NAMES[data.task]
     keys = [f"x{i}" for i in range(1, d + 1)]
-    names = [*zip(keys, data.features, plain_features(d), strict=True)]
-    names.append(("y = +1", scene.names.positive, Names.positive))
-    names.append(("y = -1", scene.names.negative, Names.negative))
+    names = [*zip(keys, data.features, default_feature_names(d), strict=True)]
+    names.append(("y = +1", scene.names.positive, DisplayNames.positive))
+    names.append(("y = -1", scene.names.negative, DisplayNames.negative))
     # repr leaves nothing in a name that could end the comment.
     remarks = "".join(f"# {key}: {name!r}\n" for key, name, plain in names if name != plain)
     size = general.C * training.X.var(axis=0).sum() / general.unit
@@ -182,7 +182,7 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
 
 def _numpy(formula: str) -> str:
     """A formula as code. Its kernel has already checked that it is only arithmetic."""
-    code = ast.unparse(ast.parse(spelled(formula), mode="eval"))
+    code = ast.unparse(ast.parse(to_python_syntax(formula), mode="eval"))
     return re.sub(
         r"\b(?!x\d)[a-z]\w*", lambda name: _NUMPY_NAMES.get(name[0], f"np.{name[0]}"), code
     )

@@ -14,7 +14,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.dual import dual
 from marginlab.solver.engine.optimisers import minimise
 from marginlab.solver.methods import METHODS
@@ -102,7 +102,7 @@ class Algorithm:
     def after(self, now: Iterate) -> Iterator[Iterate]:
         """All the later iterates. There may be no end to them."""
         while following := self.step(now):
-            checkpoint("The algorithm is taking its steps")
+            report_progress("The algorithm is taking its steps")
             yield (now := following)
 
     def pass_of(self, iterate: Iterate) -> int:

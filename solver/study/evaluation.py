@@ -9,18 +9,18 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary, Precise
-from marginlab.solver.learning.curves import ThresholdCurves, auc
-from marginlab.solver.learning.probability import Calibration, Platt, platt_scaling
+from marginlab.solver.learning.probability import CalibrationCurve, PlattSigmoid, platt_scaling
+from marginlab.solver.learning.roc_curves import ThresholdCurves, auc
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scene.examples import fresh_rows
+from marginlab.solver.scene.examples import with_fresh_test_points
 from marginlab.solver.scores import Score
 
 from .loss import LogisticRegression
 
-_LOGISTIC = Platt(A=-1, B=0)  # logistic regression's f is the log-odds itself
+_LOGISTIC = PlattSigmoid(A=-1, B=0)  # logistic regression's f is the log-odds itself
 MAX_LOGISTIC_FEATURES = 200
 """The limit for several classes, which need a fit for each pair."""
 
@@ -84,8 +84,8 @@ class PlattCurves:
             raise InputError("The test set has no points of these two classes.")
         seen, f = trained.f_and_y(pair, Use.TRAINING)[0], np.nan_to_num(f)
         rescaled = 0.5 + (f - (seen.min() + seen.max()) / 2) / (np.ptp(seen) or math.inf)
-        self.before = Calibration.of(rescaled.clip(0, 1), y)
-        self.after = Calibration.of(self.platt(f), y)
+        self.before = CalibrationCurve.of(rescaled.clip(0, 1), y)
+        self.after = CalibrationCurve.of(self.platt(f), y)
 
 
 class LogisticScores:
@@ -93,7 +93,7 @@ class LogisticScores:
     rows of `scored_use`. It is for one `pair` of classes, or by default for the whole model."""
 
     curves: ThresholdCurves | None = None
-    calibration: Calibration | None = None
+    calibration: CalibrationCurve | None = None
     """Both are None for several classes."""
 
     def __init__(self, trained: TrainedModel, pair: ClassPair | None = None) -> None:
@@ -124,13 +124,15 @@ class LogisticScores:
         else:
             f, y = f[:, 0], y[rows]
             self.score, self.curves = Score.of_signs(f, y), ThresholdCurves.of(f, y)
-            self.calibration = Calibration.of(_LOGISTIC(f), y)
+            self.calibration = CalibrationCurve.of(_LOGISTIC(f), y)
 
 
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
     """The data with a fresh test set, drawn from the generator that made the example."""
     new_points = data.X[data.rows_for(Use.NEW_POINT)]
-    return fresh_rows(data, size, 1 + seed).added(new_points, data.task.no_label, Use.NEW_POINT)
+    return with_fresh_test_points(data, size, 1 + seed).added(
+        new_points, data.task.no_label, Use.NEW_POINT
+    )
 
 
 def new_point_probabilities(trained: TrainedModel, wanted: bool) -> tuple[TrainedModel, Floats]:

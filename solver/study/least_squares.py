@@ -6,7 +6,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 
@@ -39,7 +39,7 @@ def _with_kernel(problem: Problem) -> Expansion:
     if n > MAX_POINTS_WITH_KERNEL:
         raise InputError(f"With a kernel, it takes up to {MAX_POINTS_WITH_KERNEL:,} points.")
     K = problem.kernel.family.gram(X, X)
-    checkpoint("Fitting least squares")
+    report_progress("Fitting least squares")
     system = np.ones((n + 1, n + 1))
     system[:n, :n], system[n, n] = K + np.diag(0.5 / problem.costs), 0
     if np.linalg.norm(K, 1) * problem.costs[0] > 1e12:  # I/2C would be lost in K's rounding

@@ -11,7 +11,7 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
@@ -88,7 +88,7 @@ class LogisticRegression:
             w, b = _newton(values, problem)
             self.boundary: Boundary = Hyperplane(w, b, kernel)
         else:
-            checkpoint("Factoring K")
+            report_progress("Factoring K")
             sizes, vectors = np.linalg.eigh(values)  # K = ZZᵀ, with Z = vectors·√sizes
             kept = sizes > tolerances.ZERO_EIGENVALUE * sizes[-1]
             roots, vectors = np.sqrt(sizes[kept]), vectors[:, kept]
@@ -109,7 +109,7 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
 
     u = np.zeros(A.shape[1])
     for _ in range(_MOST_STEPS):
-        checkpoint("Logistic regression")
+        report_progress("Logistic regression")
         p, now = expit(-A @ u), objective(u)  # p is the probability of the wrong class
         gradient = penalised * u - (costs * p) @ A
         hessian = (A.T * (costs * p * (1 - p))) @ A + np.diag(penalised)

@@ -10,7 +10,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.units import rescaled
+from marginlab.solver.scene.units import rescaled_boundary
 
 from .own_line import line_of
 from .scoring import Scores, as_curve, as_hyperplane, scores, values_of
@@ -42,7 +42,7 @@ def score_own(scene: Scene) -> Scores | None:
         line = as_hyperplane(problem(), scene.display.own_formula)
         X, scaling = scene.data.in_file_units, scene.data.scaling
         if line and scaling:  # its w must be in the features that the model sees
-            scaled = rescaled(line, None, scaling)
+            scaled = rescaled_boundary(line, None, scaling)
             line = scaled if isinstance(scaled, Hyperplane) else None
     elif "own_line" in overlays and scene.model.kernel.linear and len(scene.data.features) == 2:
         f = line = line_of(scene)

@@ -17,7 +17,7 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import as_fraction
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem, checked_points
 from marginlab.solver.solution import Solution
@@ -100,7 +100,7 @@ class SampledPath:
 
     def __init__(self, X: Floats, y: Floats) -> None:
         self.path = c_path(X, y)
-        checkpoint("C path: sampling")
+        report_progress("C path: sampling")
         self.curves = curves = self.path.at(self.path.grid())
         gap = np.full((len(y), 1), np.nan)
         shares = np.hstack([curves.alpha.T / curves.C, gap])
@@ -128,7 +128,7 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
     for _ in range(_PIECES_PER_POINT * len(y)):
         if piece.end == math.inf:
             break
-        checkpoint(f"C path: {len(ends):,} breakpoints")
+        report_progress(f"C path: {len(ends):,} breakpoints")
         end, piece = piece.end, follower.after(piece)
         if not np.array_equal(piece.states, pieces[-1].states):
             pieces.append(piece)
@@ -167,7 +167,7 @@ class _PathFollower:
             return guess
         probe = C * math.exp(0.02)  # irrational, so as not to land on a breakpoint of round data
         while (found := self._solved(probe)).start > C * SAME_C:
-            checkpoint("C path: untangling a tie")
+            report_progress("C path: untangling a tie")
             probe = C + (min(probe, found.start) - C) / math.e
             if probe <= C * SAME_C:
                 break

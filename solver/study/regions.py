@@ -11,13 +11,13 @@ from functools import partial
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.learning.trained_model import TrainedModel, f_of
+from marginlab.solver.learning.trained_model import TrainedModel, decision_values
 from marginlab.solver.scene.contours import Curves, where_positive
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
 from marginlab.solver.scene.projection import Projection
-from marginlab.solver.scene.sampling import sampled
 
 TIED = -1
 _HUGE_F = 1e30  # in place of the f = ±∞ of a problem that has only one of its classes
@@ -29,12 +29,12 @@ The first class has all that the others leave, so its own curves are empty."""
 
 
 def region_tracer(
-    trained: TrainedModel, projection: Projection, view: View, columns: int, rows: int
+    trained: TrainedModel, projection: Projection, view: ViewRange, columns: int, rows: int
 ) -> Callable[[], Regions]:
     """A job that traces the regions on a grid. It holds only each f, so it is quick to send."""
     anywhere = projection.lifted(np.zeros((1, 2)))
     functions = [
-        each.answer.boundary if each.answer else float(f_of(each, anywhere)[0])
+        each.answer.boundary if each.answer else float(decision_values(each, anywhere)[0])
         for each in (trained.solutions[pair] for pair in trained.class_pairs)
     ]
     xs, ys = np.linspace(view.left, view.right, columns), np.linspace(view.bottom, view.top, rows)
@@ -51,11 +51,11 @@ def _regions(
     """The regions on the grid xs × ys. `functions` has each class pair's f, or its one value."""
     grids = np.zeros((len(functions), len(ys), len(xs)))
     for grid, f in zip(grids, functions, strict=True):
-        checkpoint("Drawing the classes' regions")
+        report_progress("Drawing the classes' regions")
         if isinstance(f, float):
             grid[:] = np.clip(f, -_HUGE_F, _HUGE_F)
         elif f_in_plot := projection.seen(f):
-            grid[:] = sampled(f_in_plot, xs, ys)
+            grid[:] = evaluate_on_grid(f_in_plot, xs, ys)
     decisions = trained.decide(grids.reshape(len(grids), -1).T)
     predicted = np.where(decisions.tied, TIED, decisions.classes).reshape(len(ys), len(xs))
 

@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Hyperplane
 
 from .perceptron import perceptron_lines
@@ -62,7 +62,7 @@ def error_rates(
     def error_rate(f: Boundary) -> float:
         right, step = 0, _BLOCK if isinstance(f, Hyperplane) else _KERNEL_BLOCK
         for start in range(0, len(labels), step):
-            checkpoint("Adding noise to the points")
+            report_progress("Adding noise to the points")
             block = slice(start, start + step)
             right += int(np.count_nonzero(labels[block] * f(points[block]) > 0))
         return 1 - right / len(labels)

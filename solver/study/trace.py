@@ -15,7 +15,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.methods import SCIPY
-from marginlab.solver.scene.algorithm import ALGORITHMS, DEFAULT_RATES
+from marginlab.solver.scene.algorithm_settings import ALGORITHMS, DEFAULT_RATES
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum

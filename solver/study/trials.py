@@ -12,14 +12,14 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import checkpoint
-from marginlab.solver.learning.grid import check_fits, fastest
-from marginlab.solver.learning.splits import split_off
+from marginlab.solver.basics.progress import report_progress
+from marginlab.solver.learning.param_grid import check_fit_count, with_default_method
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.learning.trained_model import TrainedModel, train
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scene.examples import example, fresh_rows, has_generator
+from marginlab.solver.scene.examples import example_scene, has_generator, with_fresh_test_points
 from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
 
@@ -104,12 +104,12 @@ class Trials:
     def advance(self, before: Outcomes | None = None, seconds: float = math.inf) -> Outcomes:
         """The outcomes so far, with about so many seconds of further trials, and at least one."""
         problems = len(self.model.class_pairs(len(self.data.classes)))
-        check_fits(self.count * problems, "Ask for fewer trials.")
+        check_fit_count(self.count * problems, "Ask for fewer trials.")
         trials, deadline = [*(before.trials if before else ())], time.perf_counter() + seconds
         while len(trials) < self.count:
-            checkpoint(f"Trial {len(trials) + 1:,} of {self.count:,}")
+            report_progress(f"Trial {len(trials) + 1:,} of {self.count:,}")
             rng = np.random.default_rng([self.seed, len(trials)])
-            trials.append(_trial(train(self._sample(rng), fastest(self.model)), rng))
+            trials.append(_trial(train(self._sample(rng), with_default_method(self.model)), rng))
             if time.perf_counter() >= deadline:
                 break
         return Outcomes(tuple(trials), self.count)
@@ -120,10 +120,12 @@ class Trials:
             rows = self.data.subset(self.data.rows_for(Use.TRAINING))
             if len(np.unique(rows.labels)) < 2:
                 raise InputError("Trials need training points of at least two classes.")
-            return split_off(rows, 1 - TRAINING_SHARE, seed)
-        data = example(replace(recipe, size=self.size or recipe.size, seed=seed)).data
+            return with_random_test_set(rows, 1 - TRAINING_SHARE, seed)
+        data = example_scene(replace(recipe, size=self.size or recipe.size, seed=seed)).data
         # A random line can miss all the points.
-        return fresh_rows(data, TEST_POINTS) if np.ptp(data.labels) else self._sample(rng)
+        return (
+            with_fresh_test_points(data, TEST_POINTS) if np.ptp(data.labels) else self._sample(rng)
+        )
 
 
 def _trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:

@@ -9,16 +9,16 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scene.display import Display, View
-from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.display import Display, ViewRange
 from marginlab.solver.scene.projection import (
-    ALONG_W,
+    ALONG_W_AXIS_NAMES,
     Projection,
     along_w,
-    classes_apart,
+    onto_discriminants,
     onto_features,
-    widest,
+    onto_principal_components,
 )
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
@@ -92,7 +92,7 @@ class Perspective(Projection):
     """Three features in a box, in perspective. A point is dragged at its own depth."""
 
     box: Cloud
-    pose: Pose
+    pose: CameraPose
 
     whole = False
     turns = True
@@ -110,12 +110,12 @@ class Perspective(Projection):
         return self.moved(np.tile(self.box.middle, (len(places), 1)), places)
 
     @property
-    def view(self) -> View:
+    def view(self) -> ViewRange:
         """All of the box, however it is turned about its upright axis."""
         across, tilt = np.hypot(*self.box.half[:2]), np.radians(self.pose.tilt)
         up = self.box.half[2] * np.cos(tilt) + across * abs(np.sin(tilt))
         x, y = float(1.3 * across), float(1.15 * up + 0.05)  # for perspective, and the names
-        return View(-x, x, -y, y)
+        return ViewRange(-x, x, -y, y)
 
     def seen(self, f: Boundary) -> None:
         return None
@@ -157,15 +157,19 @@ def _projection_of(
     if axes or len(data.features) == 1:
         return onto_features(data, axes)
     if several:
-        return classes_apart(data)
+        return onto_discriminants(data)
     optimum = solution.optimum if solution and len(data) else None
     if not (solution and optimum and optimum.norm and optimum.problem.d == len(data.features)):
-        return widest(data)
+        return onto_principal_components(data)
     if optimum.problem.kernel.linear:
         return along_w(data, optimum.boundary)
     try:
         shown = FeaturePicture(solution)
     except InputError:
-        return widest(data)
+        return onto_principal_components(data)
     # A typed Φ with one coordinate or two is not turned along w, so its slice is shown.
-    return FeatureSpacePlane(data, ALONG_W, shown, optimum) if shown.projection else widest(data)
+    return (
+        FeatureSpacePlane(data, ALONG_W_AXIS_NAMES, shown, optimum)
+        if shown.projection
+        else onto_principal_components(data)
+    )

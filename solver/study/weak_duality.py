@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
@@ -58,7 +58,7 @@ class DualCurve:
         top = min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}"))
         self.values, self.objectives = np.linspace(0, top, 41), np.empty(41)
         for k, value in enumerate(self.values):
-            checkpoint("Evaluating the dual")
+            report_progress("Evaluating the dual")
             moved = with_alpha(problem, alpha, row, value)
             self.objectives[k] = DualPoint(problem, moved).objective
 

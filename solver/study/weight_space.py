@@ -15,10 +15,10 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.plane import clip_polygon, level_segment
+from marginlab.solver.scene.clipping import clip_polygon, level_segment
 from marginlab.solver.solution import Optimum
 
 from .own_line import starting_line
@@ -159,7 +159,7 @@ def _region(excess: Excess, reach: float) -> Floats:
         return known[key]
 
     while len(corners):
-        checkpoint("Finding the feasible region")
+        report_progress("Finding the feasible region")
         w = max(corners, key=lambda corner: measure(corner)[0])
         outside, value, slope = measure(w)
         if outside <= _ACCURACY * reach:

@@ -9,8 +9,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.solution import Solution
 
 _SAMPLED_ROWS = 15  # of K: enough for a median, and cheap enough for every step of a drag
-_ISOLATED = 0.02  # the sum of a row of K beside its diagonal entry, which is 1
-_SATURATED = 0.999  # |tanh|; the slope there is 0.002
+_NEGLIGIBLE_ROW_SUM = 0.02  # the sum of a row of K beside its diagonal entry, which is 1
+_SATURATED_TANH = 0.999  # |tanh|; the slope there is 0.002
 
 
 class KernelFault(Enum):
@@ -32,15 +32,17 @@ def kernel_fault(solution: Solution) -> KernelFault | None:
         return None
     sample, gram = X[:: len(X) // _SAMPLED_ROWS + 1], kernel.family.gram
     if kernel.name == "sigmoid":
-        return KernelFault.SATURATED if np.median(np.abs(gram(sample, X))) > _SATURATED else None
+        return (
+            KernelFault.SATURATED if np.median(np.abs(gram(sample, X))) > _SATURATED_TANH else None
+        )
     # A few of the points usually show already that there are neighbours.
-    isolated = all(_mostly_isolated(gram(sample, others)) for others in (X[1::16], X))
+    isolated = all(_is_nearly_diagonal(gram(sample, others)) for others in (X[1::16], X))
     return KernelFault.NEARLY_IDENTITY if isolated else None
 
 
-def _mostly_isolated(K: Floats) -> bool:
+def _is_nearly_diagonal(K: Floats) -> bool:
     """Whether most of these rows of an RBF kernel's matrix are nearly 0 off the diagonal."""
-    if K.min() >= _ISOLATED:
+    if K.min() >= _NEGLIGIBLE_ROW_SUM:
         return False
     K[K == 1] = 0  # a point's duplicates are no neighbours
-    return bool(2 * np.count_nonzero(K.sum(axis=1) < _ISOLATED) > len(K))
+    return bool(2 * np.count_nonzero(K.sum(axis=1) < _NEGLIGIBLE_ROW_SUM) > len(K))

@@ -6,29 +6,35 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.symbols import math_latex
+from marginlab.solver.basics.latex_symbols import unicode_to_latex
 
-from .markup import OPENS_COLOUR
+from .markup import COLOUR_COMMAND
 
-_MOST_NESTED = 5  # each level of brackets doubles the time to typeset
-_WORDS = r"\\(?:text[a-z]*|mathrm|operatorname|begin|end)\s*\{[^{}]*\}"
-_INDEX = r"(?:\s*_(?:\w|\{[^{}]*\}))?"
-_TERMS = {
+_MAX_NESTING = 5  # each level of brackets doubles the time to typeset
+_TEXT_COMMAND = r"\\(?:text[a-z]*|mathrm|operatorname|begin|end)\s*\{[^{}]*\}"
+_SUBSCRIPT = r"(?:\s*_(?:\w|\{[^{}]*\}))?"
+_COLOURED_SYMBOLS = {
     "weight": "[w𝐰]",
     "multiplier": r"(?:\\alpha(?![a-z])|𝛂)",
     "slack": r"(?:\\xi(?![a-z])|𝛏)",
 }
-_TERM = re.compile(
-    "|".join([_WORDS, *(f"(?P<{c}>{t}{_INDEX})" for c, t in _TERMS.items()), r"\\[A-Za-z]+"])
+_SYMBOL_OR_COMMAND = re.compile(
+    "|".join(
+        [
+            _TEXT_COMMAND,
+            *(f"(?P<{c}>{t}{_SUBSCRIPT})" for c, t in _COLOURED_SYMBOLS.items()),
+            r"\\[A-Za-z]+",
+        ]
+    )
 )
 _BOLD_LETTER = re.compile(r"\\(?:mathbf|boldsymbol|bm)\s*\{\s*(\\[a-z]+|\w)\s*\}")
 # The typesetter spaces a sign as a subtraction, unless it is a group of its own.
-_SIGN = re.compile(
+_UNARY_SIGN = re.compile(
     r"(\A|[(\[,=<>]|\\(?:ge|le|approx|ne|to|Rightarrow|q?quad|;)(?![a-z]))\s*([-+]|\\pm\b)"
 )
 
 
-def rows_of(formula: str) -> list[str]:
+def split_formula_rows(formula: str) -> list[str]:
     r"""The formula, split at each \\ that is outside braces and environments."""
     rows, depth = [""], 0
     for token in re.findall(r"\\(?:begin|end)\b|\\.|.", formula, re.DOTALL):
@@ -40,7 +46,7 @@ def rows_of(formula: str) -> list[str]:
     return rows
 
 
-def latex_of(formula: str, colours: Mapping[str, str]) -> str:
+def formula_to_latex(formula: str, colours: Mapping[str, str]) -> str:
     """The formula in LaTeX, with w, α and ξ in the colours that are given for them."""
 
     def term(found: re.Match[str]) -> str:
@@ -51,11 +57,15 @@ def latex_of(formula: str, colours: Mapping[str, str]) -> str:
         return rf"\textcolor{{{colours[found[1]]}}}{{" if found[1] in colours else "{"
 
     brackets = re.findall(r"(\{|\\left\b)|\}|\\right\b", _BOLD_LETTER.sub("x", formula))
-    if max(accumulate(1 if opens else -1 for opens in brackets), default=0) > _MOST_NESTED:
-        raise InputError(f"This formula nests more than {_MOST_NESTED} brackets deep.")
-    parts = re.split(f"({_WORDS})", formula)
-    parts[::2] = (math_latex(_BOLD_LETTER.sub(_bold_letter, part)) for part in parts[::2])
-    return re.sub(OPENS_COLOUR, opened, _TERM.sub(term, _SIGN.sub(r"\1{\2}", "".join(parts))))
+    if max(accumulate(1 if opens else -1 for opens in brackets), default=0) > _MAX_NESTING:
+        raise InputError(f"This formula nests more than {_MAX_NESTING} brackets deep.")
+    parts = re.split(f"({_TEXT_COMMAND})", formula)
+    parts[::2] = (unicode_to_latex(_BOLD_LETTER.sub(_bold_letter, part)) for part in parts[::2])
+    return re.sub(
+        COLOUR_COMMAND,
+        opened,
+        _SYMBOL_OR_COMMAND.sub(term, _UNARY_SIGN.sub(r"\1{\2}", "".join(parts))),
+    )
 
 
 def _bold_letter(found: re.Match[str]) -> str:

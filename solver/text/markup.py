@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 COLOURS = ("positive", "negative", "yours", "weight", "multiplier", "slack")
 """Each is the colour of something on the plot."""
-OPENS_COLOUR = rf"\\({'|'.join(COLOURS)})\{{"
+COLOUR_COMMAND = rf"\\({'|'.join(COLOURS)})\{{"
 
-_COLOUR_OR_END = re.compile(rf"{OPENS_COLOUR}|\}}")
-_RULES = "escape entity newline emphasis backticks image list table heading fence"
+_COLOUR_OR_END = re.compile(rf"{COLOUR_COMMAND}|\}}")
+_MARKDOWN_RULES = "escape entity newline emphasis backticks image list table heading fence"
 _STARTS_A_BLOCK = re.compile(r"(?m)^( *\d+(?=[.)](?:\s|$))| *(?=[-+#~]))")
 _MATH_KINDS = {"math_inline": "inline", "math_inline_double": "display", "math_block": "display"}
 
@@ -72,7 +72,7 @@ def text_blocks(text: str) -> list[TextBlock]:
             case "tr_open":
                 blocks[-1].rows.append([])
             case "inline" | "math_block" | "fence":
-                cell = list(_pieces_of(token.children or [token], heading))
+                cell = list(_spans_of(token.children or [token], heading))
                 if in_table:
                     blocks[-1].rows[-1].append(cell)
                 else:
@@ -81,31 +81,31 @@ def text_blocks(text: str) -> list[TextBlock]:
     return blocks
 
 
-def pieces(text: str) -> list[Span]:
+def all_spans(text: str) -> list[Span]:
     """All of the text, in reading order."""
     cells = (cell for block in text_blocks(text) for row in block.rows for cell in row)
     return [piece for cell in cells for piece in cell]
 
 
-def plain(text: str, latex: str = "") -> str:
+def strip_markup(text: str, latex: str = "") -> str:
     """The text without markup, for a screen reader or a menu. Formulas stay much as typed, but
     `latex`, if given, stands for each one that needs LaTeX's commands."""
     return "\n".join(
-        f"{block.bullet} {' | '.join(_plain(cell, latex) for cell in row)}".lstrip()
+        f"{block.bullet} {' | '.join(_cell_text(cell, latex) for cell in row)}".lstrip()
         for block in text_blocks(text)
         for row in block.rows
     )
 
 
-def escaped(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Markdown that reads as this very text."""
     inline = re.sub(r"[\\$*_`|{}]|(?<=!)\[|&(?=#?\w+;)", r"\\\g<0>", text)
     return _STARTS_A_BLOCK.sub(r"\1\\", inline)
 
 
-def bold(text: str) -> str:
+def bold_markdown(text: str) -> str:
     """Markdown for this plain text, in bold type and on one line."""
-    return f"**{escaped(' '.join(text.split()))}**"
+    return f"**{escape_markdown(' '.join(text.split()))}**"
 
 
 @cache
@@ -114,7 +114,7 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # late, to keep the start quick
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    parser = MarkdownIt("zero").enable(_RULES.split())
+    parser = MarkdownIt("zero").enable(_MARKDOWN_RULES.split())
     # As in Pandoc, dollar signs hug their formula, so that "$5 or $6" is none.
     dollarmath_plugin(
         parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
@@ -133,7 +133,7 @@ def _read_colour(state: "StateInline", silent: bool) -> bool:
     return found is not None
 
 
-def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Span]:
+def _spans_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Span]:
     style = Span("", bold=heading)
     for token in tokens:
         match token.type:
@@ -151,9 +151,9 @@ def _pieces_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Span]:
                 yield replace(style, text=token.content, kind=_MATH_KINDS.get(kind, "words"))
 
 
-def _plain(cell: list[Span], latex: str) -> str:
+def _cell_text(cell: list[Span], latex: str) -> str:
     styled, texts = (
-        rf"(?:{OPENS_COLOUR}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}",
+        rf"(?:{COLOUR_COMMAND}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}",
         [],
     )
     for span in cell:

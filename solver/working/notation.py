@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from marginlab.solver.basics.latex_symbols import unicode_to_latex
 from marginlab.solver.basics.numbers import subscript
-from marginlab.solver.basics.symbols import math_latex
 from marginlab.solver.exact.polynomials import Powers
 from marginlab.solver.exact.values import Value
 
@@ -86,7 +86,7 @@ def _math(text: str) -> str:
     """The LaTeX for a formula in Unicode, with its vectors in bold."""
     text = _VECTOR.sub(r"\\mathbf{\g<0>}", text).replace("*", "^*")
     text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
-    return math_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
+    return unicode_to_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
 
 
 def table(columns: dict[str, list[str]]) -> FormulaGrid:

@@ -21,8 +21,8 @@ from PySide6.QtTest import QTest
 
 from marginlab.gui.app import application
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.examples import example_scene
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from tests import families
@@ -127,13 +127,15 @@ def target_scenes():
     rbf = Kernel("rbf", gamma=1.0)
     return {
         PLAIN: blobs(2_000),
-        "300 points, three classes": example(Recipe("three", 300)),
-        "1,000 moons, RBF": Scene.of(*sample(Recipe("moons", noise=0.5), 1000), kernel=rbf),
+        "300 points, three classes": example_scene(Recipe("three", 300)),
+        "1,000 moons, RBF": Scene.of(
+            *sample_with_signs(Recipe("moons", noise=0.5), 1000), kernel=rbf
+        ),
         "2,000 points, 10 features": deep(10, 2_000),
-        "2,000 points, linear regression": example(Recipe("trend", 2_000)).but(
+        "2,000 points, linear regression": example_scene(Recipe("trend", 2_000)).but(
             overlays=frozenset()
         ),
-        "1,000 points, RBF regression": example(Recipe("wave", 1_000), rbf),
+        "1,000 points, RBF regression": example_scene(Recipe("wave", 1_000), rbf),
     }
 
 
@@ -188,7 +190,7 @@ def longest_gap(user, until):
 
 
 def main_gaps():
-    user = opened(example(Recipe("overlapping", 5000), Kernel("rbf", gamma=5)))
+    user = opened(example_scene(Recipe("overlapping", 5000), Kernel("rbf", gamma=5)))
     document = user.document
     idle, _ = longest_gap(user, lambda seconds: seconds > 2)
     QTimer.singleShot(2, lambda: document.edit("C", lambda scene: scene.but(C=100.0)))

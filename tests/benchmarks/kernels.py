@@ -16,10 +16,10 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC, SVR
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.learning.grid import Grid
+from marginlab.solver.learning.param_grid import ParameterGrid
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.learning.tuning import GridSearch, Validation
-from marginlab.solver.scene.data import Data, plain_features
+from marginlab.solver.scene.data import Data, default_feature_names
 from marginlab.solver.scene.model import Model
 from tests.benchmarks import tables
 
@@ -74,7 +74,7 @@ def main_letters():
     model = Model(C=10, kernel=Kernel("rbf", gamma=1 / 16))
 
     def by_marginlab():
-        data = Data(X[known], letters[known], np.zeros(16_000), plain_features(16), names)
+        data = Data(X[known], letters[known], np.zeros(16_000), default_feature_names(16), names)
         trained = train(data, model)
         assert trained.status == "optimal"
         return trained.predict(X[new]).classes
@@ -90,7 +90,7 @@ def main_search():
     X, y, _, _ = tables.clusters(3_000, 20, 10, 0.05, 1.0)
     values = {"C": [0.1, 1.0, 10.0, 100.0, 1000.0], "gamma": [0.001, 0.003, 0.01, 0.1, 1.0]}
     search = GridSearch(
-        Data.of(X, y), Model(kernel=Kernel("rbf")), Grid(**values), Validation(folds=5)
+        Data.of(X, y), Model(kernel=Kernel("rbf")), ParameterGrid(**values), Validation(folds=5)
     )
     peer = GridSearchCV(SVC(), values, cv=PredefinedSplit(search.folds()), refit=False)
     ours, theirs, results, _ = raced(search.advance, lambda: peer.fit(X, y))

@@ -25,12 +25,12 @@ from sklearn.model_selection import GridSearchCV, LeaveOneOut, PredefinedSplit, 
 from sklearn.svm import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.learning.grid import Grid
 from marginlab.solver.learning.leave_one_out import leave_one_out
+from marginlab.solver.learning.param_grid import ParameterGrid
 from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.path import c_path
 from tests import families, judge
 
@@ -162,7 +162,7 @@ def main_others():
 def main_kernel():
     rbf = Kernel("rbf", gamma=1.0)
     for n in (1_000, 5_000, 10_000):
-        X, y = sample(Recipe("moons", noise=0.5), n)
+        X, y = sample_with_signs(Recipe("moons", noise=0.5), n)
         cold, solution = timed(lambda X=X, y=y: solve(Problem(X, y, 1.0, rbf)), 5)
         fit, peer = timed(lambda X=X, y=y: SVC(gamma=1.0).fit(X, y), 5)
         assert np.allclose(solution.optimum.boundary(X), peer.decision_function(X), atol=1e-2)
@@ -172,7 +172,7 @@ def main_kernel():
                 mean = follow(drag(X, y, 1.0, rbf), method=method)[0]
                 line += f"; drag ({method or 'default'}) {mean:.2f} ms, {fit / mean:.1f}× faster"
         print(line)
-    X, y = sample(Recipe("overlapping"), 5_000)
+    X, y = sample_with_signs(Recipe("overlapping"), 5_000)
     cold, _ = timed(lambda: solve(Problem(X, y, 1.0, Kernel("rbf", gamma=5.0))), 1)
     fit, _ = timed(lambda: SVC(gamma=5.0).fit(X, y), 1)
     print(f"  5000 overlapping, γ = 5: SVC {fit:.0f} ms; cold {cold:.0f} ms")
@@ -243,7 +243,7 @@ def main_tuning():
     X, y = make_moons(1_000, noise=0.3, random_state=0)
     data, model = Data.of(X, 2 * y - 1), Model(kernel=Kernel("rbf"))
     values = {"C": (10.0 ** np.arange(-3, 4)).tolist(), "gamma": np.logspace(-3, 3, 7).tolist()}
-    search = GridSearch(data, model, Grid(**values))
+    search = GridSearch(data, model, ParameterGrid(**values))
     ours, tally = timed(search.advance, 1)
     peer = GridSearchCV(SVC(), values, cv=PredefinedSplit(search.folds()), refit=False)
     fit, _ = timed(lambda: peer.fit(X, y), 1)
@@ -253,7 +253,7 @@ def main_tuning():
     for repeats in (1, 10):
         tracemalloc.start()
         GridSearch(
-            data, model, Grid(C=[0.1, 1.0], gamma=[1.0]), Validation(repeats=repeats)
+            data, model, ParameterGrid(C=[0.1, 1.0], gamma=[1.0]), Validation(repeats=repeats)
         ).advance()
         print(f"{20 * repeats} fits: at most {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB")
         tracemalloc.stop()

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.panels.notice import FirstLine
+from marginlab.gui.panels.notice import ElidedLabel
 
 
 def clipped_text(window):
@@ -80,7 +80,7 @@ def _fault_of(widget):
 def _text_and_room(widget):
     """Returns a widget's text, the pixels that it needs and the pixels that it has."""
     width_of = widget.fontMetrics().horizontalAdvance
-    if isinstance(widget, QLabel) and not isinstance(widget, FirstLine):
+    if isinstance(widget, QLabel) and not isinstance(widget, ElidedLabel):
         if widget.wordWrap():
             return widget.text(), widget.heightForWidth(widget.width()), widget.height()
         return widget.text(), widget.sizeHint().width(), widget.width()

@@ -10,7 +10,7 @@ import pytest
 from marginlab.gui.app import report_exception
 from marginlab.gui.jobs.background import Task, Worker
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.user import Column
 from tests.program import ROOT, wait_for
@@ -25,7 +25,7 @@ def quick_workers():
 def slow(user):
     """A solve has begun, and lasts as long as the test."""
     with user.holding():
-        user.document.open(example(Recipe("overlapping")), "Slow")
+        user.document.open(example_scene(Recipe("overlapping")), "Slow")
         assert user.document.solving.busy
         yield user
         user.document.solving.cancel()
@@ -43,14 +43,14 @@ def test_a_slow_solve_shows_progress_and_no_stale_answer_and_esc_cancels_it(slow
 
 def test_the_next_edit_supersedes_a_slow_solve(user):
     with user.holding():
-        user.document.open(example(Recipe("overlapping")), "Slow")
+        user.document.open(example_scene(Recipe("overlapping")), "Slow")
         user.keys("Ctrl+Z")
     assert user.column(Column.ALPHA) == ["0.5000", "0.5000", "1.0000", "0.0000"]
 
 
 @pytest.mark.parametrize("shapes", [("moons", "trend"), ("plane", "wave"), ("clusters", "moons")])
 def test_no_stale_answer_is_drawn_for_other_features_or_another_task(user, shapes):
-    first, second = (example(Recipe(shape, 12)) for shape in shapes)
+    first, second = (example_scene(Recipe(shape, 12)) for shape in shapes)
     user.document.open(first, "First")
     user.settle()
     with user.holding():
@@ -62,7 +62,7 @@ def test_no_stale_answer_is_drawn_for_other_features_or_another_task(user, shape
 def test_a_dead_worker_is_replaced_and_the_points_stay(user):
     worker = user.document.solving.worker
     with user.holding():
-        user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
+        user.document.open(example_scene(Recipe("moons"), Kernel("rbf")), "Moons")
         first = worker.process.pid
         worker.process.kill()
     assert worker.process.pid != first and user.status.startswith("Optimal")

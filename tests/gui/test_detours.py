@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from marginlab.solver import Kernel
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files import dialogs
 from tests.gui.plot_text import texts
@@ -106,7 +106,7 @@ def test_another_sample_opens_after_a_third_class_was_given_a_weight(user):
     ],
 )
 def test_typed_points_do_not_inherit_what_was_set_for_other_classes(user, before):
-    user.document.open(example(Recipe("three")).but(C=10, **before), "Three classes")
+    user.document.open(example_scene(Recipe("three")).but(C=10, **before), "Three classes")
     QApplication.clipboard().setText("(0, 0, -), (2, 2, -), (2, 0, +), (3, 0, +)")
     user.keys("Ctrl+V")
     assert [*user.document.optimum.w, user.document.optimum.b] == approx([1, -1, -1])
@@ -114,7 +114,7 @@ def test_typed_points_do_not_inherit_what_was_set_for_other_classes(user, before
 
 @pytest.mark.parametrize(("shape", "label"), [("wave", "ε = 0.4"), ("nu_wave", "ε = ?")])
 def test_epsilon_is_hidden_only_where_it_is_part_of_the_answer(user, shape, label):
-    user.document.open(example(Recipe(shape)).with_hidden("width", True), "A wave")
+    user.document.open(example_scene(Recipe(shape)).with_hidden("width", True), "A wave")
     user.settle()
     assert label in texts(user)
 

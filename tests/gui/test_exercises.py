@@ -2,7 +2,7 @@
 
 import re
 
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.test_homework import homework, said
 
@@ -96,7 +96,7 @@ def test_squared_slack(user):
     assert user.column("α") == ["48/95", "28/95", "4/19"]
     assert (user.results["w"], user.results["b"]) == ("(4/5, 8/19)", "−9/19")
     assert variants.loss.buttons["hinge"].text() == "Hinge"
-    user.document.open(example(Recipe("trend", 20)), "Regression")
+    user.document.open(example_scene(Recipe("trend", 20)), "Regression")
     assert variants.loss.buttons["hinge"].text() == "ε-insensitive"
 
 

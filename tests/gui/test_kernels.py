@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage
 from marginlab.gui.files.figure import figure_bytes
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import Kernel, solve
-from marginlab.solver.scene.display import View
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 
@@ -70,7 +70,7 @@ def test_a_bad_parameter_is_refused_with_the_reason(user, kernel, name, text, re
 
 
 def test_past_a_routes_size_one_click_takes_the_route_that_can(user):
-    show(user, example(Recipe("moons", 400), Kernel("rbf")))
+    show(user, example_scene(Recipe("moons", 400), Kernel("rbf")))
     user.click(user.window.side.settings.formulation.buttons["primal"])
     assert "up to 300 points" in user.status
     user.click(user.window.side.results.remedy)
@@ -78,13 +78,13 @@ def test_past_a_routes_size_one_click_takes_the_route_that_can(user):
 
 
 def test_too_many_points_for_a_kernel_are_refused(user):
-    show(user, example(Recipe("moons", 50_001), Kernel("rbf")))
+    show(user, example_scene(Recipe("moons", 50_001), Kernel("rbf")))
     assert "up to 50,000 points; there are 50,001" in user.status
 
 
 def test_where_phi_is_undefined_there_is_no_tint(user):
     roots = Kernel("transform", phi="sqrt(x1); x2")
-    view = View(-2.0, 4.0, -2.0, 4.0)
+    view = ViewRange(-2.0, 4.0, -2.0, 4.0)
     show(user, Scene.of([[1, 1], [3, 1]], [-1, 1], kernel=roots, view=view, overlays=PLAIN))
     outside, within = colours(user, (-1.3, 1.3), (0.3, 1.3))
     assert outside == QColor(user.document.appearance.theme.paper)
@@ -112,7 +112,7 @@ def test_vector_figures_match_the_png(app, tmp_path, extension):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
     for overlays in (PLAIN, PLAIN | {"heat_map"}):
-        scene = example(Recipe("moons", 12), Kernel("rbf")).but(overlays=overlays)
+        scene = example_scene(Recipe("moons", 12), Kernel("rbf")).but(overlays=overlays)
         frame = Frame(scene, solve(scene.problem()))
         source.write_bytes(figure_bytes(frame, extension, size))
         subprocess.run(command, check=True)

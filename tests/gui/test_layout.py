@@ -29,7 +29,7 @@ from marginlab.gui.layers.legend import ROW
 from marginlab.gui.look.theme import DARK
 from marginlab.gui.state.document import Notice
 from marginlab.solver.scene.data import Data
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
@@ -147,7 +147,7 @@ def test_presenting_with_every_panel_shows_the_plot_and_alpha(user, lesson):
 
 @pytest.mark.parametrize("shape", ["overlapping", "trend"])
 def test_on_a_laptop_the_table_shows_four_rows_and_their_roles(user, shape):
-    user.document.open(example(Recipe(shape)), "Test")
+    user.document.open(example_scene(Recipe(shape)), "Test")
     resize(user, LAPTOP)
     table = user.window.table
     role, room = table.points.columnCount() - 1, table.viewport().rect()
@@ -228,7 +228,7 @@ def test_the_legend_names_every_one_of_many_classes(user):
 
 
 def test_labels_that_have_no_room_are_left_out_and_the_rest_cover_nothing(user):
-    user.document.open(example(Recipe("overlapping", 40)), "Crowd")
+    user.document.open(example_scene(Recipe("overlapping", 40)), "Crowd")
     user.settle()
     X, viewport = user.document.scene.data.X, user.plot.mapping()
     picture = QImage(user.plot.size(), QImage.Format_RGB32)

@@ -15,7 +15,7 @@ from marginlab.gui.layers import stack
 from marginlab.solver import Kernel, Problem, kernels, solve
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 from tests.gui.plot_text import texts
@@ -44,7 +44,7 @@ def folder(tmp_path):
     iris = load_iris()
     flowers = zip(*iris.data.T, iris.target_names[iris.target], strict=True)
     write_table(tmp_path / "flowers.csv", [*iris.feature_names, "species"], *flowers)
-    data = example(Recipe("moons", size=50)).data
+    data = example_scene(Recipe("moons", size=50)).data
     rows = np.column_stack([data.X, data.labels])
     write_table(tmp_path / "train.csv", ["a", "b", "label"], *rows[:40])
     write_table(tmp_path / "test.csv", ["a", "b", "label"], *rows[40:])

@@ -18,7 +18,7 @@ from marginlab.gui.jobs.background import Task
 from marginlab.gui.window import MainWindow
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.study.own_boundary import score_own
-from marginlab.solver.text.table import ColumnKind, Table
+from marginlab.solver.text.points_table import ColumnKind, ResultsTable
 from tests.gate import once_open
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
@@ -222,7 +222,7 @@ class User:
         trained = None if self.document.frame().concealed else train(scene.data, scene.model)
         optimum = trained and trained.solutions[scene.class_pair].answer
         whole = trained if trained and trained.optima and not trained.failed else None
-        fresh = Table(scene, optimum, whole, score_own(scene), file_units=True)
+        fresh = ResultsTable(scene, optimum, whole, score_own(scene), file_units=True)
         fresh.hide(scene.display)
         for seen, column in zip(shown.columns, fresh.columns, strict=True):
             assert (seen.key, seen.values is None) == (column.key, column.values is None)

@@ -6,12 +6,12 @@ from scipy.spatial import KDTree
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.scene.contours import Contours
-from marginlab.solver.scene.display import View
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 
 CELLS = 200
 XOR = np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), [-1, -1, 1, 1]
-MOONS = sample(Recipe("moons"), 40)
+MOONS = sample_with_signs(Recipe("moons"), 40)
 
 
 def boundary(X, y, kernel, C=None):
@@ -21,7 +21,7 @@ def boundary(X, y, kernel, C=None):
 def traced(f, centre=(0.0, 0.0), half=2.0):
     """The contours in a square, and the size of a cell."""
     x, y = centre
-    view = View(x - half, x + half, y - half, y + half)
+    view = ViewRange(x - half, x + half, y - half, y + half)
     return Contours(f, view, CELLS, CELLS), 2 * half / CELLS
 
 
@@ -153,7 +153,7 @@ def test_a_pole_is_not_a_boundary(z1):
 
 
 def test_a_sum_of_very_many_kernel_values_is_traced_on_fewer_cells():
-    X, y = sample(Recipe("moons"), 10_000)
+    X, y = sample_with_signs(Recipe("moons"), 10_000)
     f = Expansion(X, y / len(y), 0.0, Kernel("sigmoid", gamma=0.5, coef0=0), np.inf, 1.0)
     contours, _ = traced(f)
     assert contours.values.size < CELLS**2 / 10

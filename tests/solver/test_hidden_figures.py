@@ -3,14 +3,14 @@
 import pytest
 
 from marginlab.solver import solve
-from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.parts import ANSWER, HIDDEN_NUMBER
+from marginlab.solver.scene.examples import example_scene
+from marginlab.solver.scene.parts import ANSWER_PARTS, HIDDEN_NUMBER
 from marginlab.solver.scene.recipes import Recipe
-from marginlab.solver.text.figures import figures
+from marginlab.solver.text.result_rows import solution_rows
 
 
 @pytest.mark.parametrize("shape", ["overlapping", "nu", "trend", "nu_wave", "clusters"])
 def test_only_the_duality_gap_and_the_time_are_left(shape):
-    scene = example(Recipe(shape, 12)).but(hidden=ANSWER)
-    shown = figures(solve(scene.problem()), display=scene.display)
+    scene = example_scene(Recipe(shape, 12)).but(hidden=ANSWER_PARTS)
+    shown = solution_rows(solve(scene.problem()), display=scene.display)
     assert {name for name, (_, text) in shown.items() if text != HIDDEN_NUMBER} == {"gap", "time"}

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.methods import MethodTooSlow
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from tests import families, judge
 from tests.families import ROUTES
 
@@ -16,7 +16,9 @@ from tests.families import ROUTES
 def curved_case(seed):
     rng = default_rng(seed)
     recipe = Recipe(rng.choice(["moons", "rings", "xor", "overlapping"]), seed=seed)
-    X, y = families.grid(rng)[:2] if seed % 5 == 0 else sample(recipe, rng.integers(4, 90))
+    X, y = (
+        families.grid(rng)[:2] if seed % 5 == 0 else sample_with_signs(recipe, rng.integers(4, 90))
+    )
     gamma = families.any_C(rng, -1.3, 1)
     poly = Kernel("poly", degree=rng.integers(1, 5), gamma=min(gamma, 0.4), coef0=rng.integers(3))
     return (
@@ -95,7 +97,10 @@ def test_warm_edits_end_where_a_cold_solve_does(seeds):
 
 def test_rows_of_K_kept_from_an_earlier_edit_are_never_stale(seeds):
     for seed in seeds(3):
-        rng, (X, y) = default_rng(seed), sample(Recipe("moons", noise=0.5, seed=seed), 80)
+        rng, (X, y) = (
+            default_rng(seed),
+            sample_with_signs(Recipe("moons", noise=0.5, seed=seed), 80),
+        )
         history = [solve(Problem(X / 5, y, 10.0, Kernel("rbf")))]
         for step in range(40):
             start = history[rng.integers(-min(3, len(history)), 0)]  # as after an undo
@@ -127,12 +132,12 @@ def test_rbf_works_where_every_kernel_value_is_nearly_one():
 
 
 def test_a_large_problem_names_the_route_that_can_take_it():
-    problem = Problem(*sample(Recipe("moons"), 1500), 1.0, Kernel("rbf"))
+    problem = Problem(*sample_with_signs(Recipe("moons"), 1500), 1.0, Kernel("rbf"))
     with pytest.raises(MethodTooSlow, match="SMO"):
         solve(problem, "primal")
     assert_kkt(problem, solve(problem))
     with pytest.raises(InputError, match="50,000"):
-        Problem(*sample(Recipe("moons"), 50_001), 1.0, Kernel("rbf"))
+        Problem(*sample_with_signs(Recipe("moons"), 50_001), 1.0, Kernel("rbf"))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +150,7 @@ def test_non_convex_parameters_are_refused(settings):
 
 
 def test_a_transform_is_the_linear_problem_on_its_features():
-    X, y = sample(Recipe("rings"), 40)
+    X, y = sample_with_signs(Recipe("rings"), 40)
     curved = solve(Problem(X, y, None, Kernel("transform", phi="x₁²; x2^2")))
     assert curved.w is None
     assert curved.alpha == pytest.approx(solve(Problem(X**2, y)).alpha)
@@ -170,7 +175,9 @@ def test_anything_else_is_refused(text):
 
 
 def test_a_thousand_free_support_vectors_need_only_a_few_block_pivots():
-    problem = Problem(*sample(Recipe("moons", noise=2), 3000), 1.0, Kernel("rbf", gamma=100))
+    problem = Problem(
+        *sample_with_signs(Recipe("moons", noise=2), 3000), 1.0, Kernel("rbf", gamma=100)
+    )
     solution = solve(problem)
     assert_kkt(problem, solution)
     assert (solution.optimum.support & ~solution.optimum.bounded).sum() > 1000

@@ -13,12 +13,12 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.basics.progress import Cancelled, progress_listener
 from marginlab.solver.engine import cholesky, gram_matrix, gram_space, large
 from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.recent_gram import RecentGram
-from marginlab.solver.scene.data import Data, plain_features
+from marginlab.solver.scene.data import Data, default_feature_names
 from marginlab.solver.scene.model import Model
 from tests import families, judge
 from tests.program import FROM_CHECKOUT, environment, linux_only
@@ -186,7 +186,7 @@ def test_a_long_solve_reports_progress_and_can_be_cancelled():
         if len(set(seen)) > 3:
             raise Cancelled
 
-    with watching(watcher), pytest.raises(Cancelled):
+    with progress_listener(watcher), pytest.raises(Cancelled):
         solve(table(default_rng(0), 50_000))
 
 
@@ -214,7 +214,7 @@ def test_several_classes_predict_as_each_problem_does_alone():
     rng = default_rng(0)
     labels = rng.integers(4, size=400)
     X = rng.normal(size=(400, 5)) + np.eye(5)[labels]
-    data = Data(X, labels, np.arange(400) % 4 == 0, plain_features(5), tuple("abcd"))
+    data = Data(X, labels, np.arange(400) % 4 == 0, default_feature_names(5), tuple("abcd"))
     for scheme in ("ovo", "ovr"):
         trained = train(data, Model(kernel=KERNELS[0], multiclass=scheme))
         alone = np.column_stack([optimum.boundary(X) for optimum in trained.optima])

@@ -6,11 +6,11 @@ from numpy.random import default_rng
 from pytest import approx
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.path import c_path
-from marginlab.solver.text import report
-from marginlab.solver.text.remedies import ways_out
+from marginlab.solver.text import status_messages
+from marginlab.solver.text.suggested_fixes import fixes_for_solution
 from tests import families, judge
 
 COLUMNS = {
@@ -53,24 +53,24 @@ def test_a_position_under_both_labels_hides_no_support_vector(kernel, C, seeds):
 def test_higher_precision_is_owned_up_to():
     X, y = unscaled(default_rng(0), 20, "age and salary")
     solution = solve(Problem(X, y, 1.0, Kernel("poly", degree=6)))
-    assert f"{solution.run.bits:,}-bit arithmetic" in report.work_sentence(solution)
-    assert "-bit" not in report.work_sentence(solve(Problem(X, y, 1.0)))
+    assert f"{solution.run.bits:,}-bit arithmetic" in status_messages.optimiser_report(solution)
+    assert "-bit" not in status_messages.optimiser_report(solve(Problem(X, y, 1.0)))
 
 
 @pytest.mark.parametrize("gamma", [0.1, 1, 10])
 def test_a_hard_rbf_margin_on_overlapping_points(gamma):
-    X, y = sample(Recipe("overlapping"), 250)
+    X, y = sample_with_signs(Recipe("overlapping"), 250)
     best = solve(Problem(X, y, None, Kernel("rbf", gamma=gamma))).optimum
     assert (y * best.boundary(X)).min() == approx(1) and best.errors == 0
 
 
 def test_what_cannot_be_certified_names_its_cause_and_a_remedy_that_works():
-    X, y = sample(Recipe("overlapping"), 1500)
+    X, y = sample_with_signs(Recipe("overlapping"), 1500)
     scene = Scene.of(X, y, hard=True, kernel=Kernel("rbf", gamma=0.1))
     solution = solve(scene.problem())
     assert solution.status == "not_certified"
-    assert "double precision" in report.status_sentence(solution, scene.names)
-    assert solve(ways_out(scene, solution)[0].change(scene).problem()).status == "optimal"
+    assert "double precision" in status_messages.status_sentence(solution, scene.names)
+    assert solve(fixes_for_solution(scene, solution)[0].change(scene).problem()).status == "optimal"
 
 
 def test_at_a_breakpoint_of_c_the_flags_do_not_depend_on_the_start(seeds):

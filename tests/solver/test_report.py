@@ -13,12 +13,12 @@ from marginlab.solver.learning.trained_model import train
 from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.report import status_sentence, work_sentence
+from marginlab.solver.text.status_messages import optimiser_report, status_sentence
 from tests import families
 
 
 def named(solution):
-    return [method for method, name in METHODS.items() if name in work_sentence(solution)]
+    return [method for method, name in METHODS.items() if name in optimiser_report(solution)]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -27,23 +27,23 @@ def test_a_method_is_named_when_it_ran_and_not_when_it_was_spared(method):
     cold = solve(problem, method=method)
     assert named(cold) == [method]
     warm = solve(Problem(problem.X + 0.25, problem.y), method=method, start=cold)
-    assert named(warm) == [] and "no optimiser ran" in work_sentence(warm)
+    assert named(warm) == [] and "no optimiser ran" in optimiser_report(warm)
     xor = solve(Problem([[0, 0], [1, 1], [0, 1], [1, 0]], [1, 1, -1, -1]), method=method)
-    assert named(xor) == [] and "Geometry" in work_sentence(xor)
+    assert named(xor) == [] and "Geometry" in optimiser_report(xor)
 
 
 def test_a_change_of_route_runs_the_new_one():
     problem = Problem(*families.blobs(default_rng(0), 200), 1)
     primal = solve(problem, "primal", start=solve(problem))
-    assert "on the primal" in work_sentence(primal) and "Newton" in work_sentence(primal)
+    assert "on the primal" in optimiser_report(primal) and "Newton" in optimiser_report(primal)
     assert named(solve(problem, "primal", "trust-constr", start=primal)) == ["trust-constr"]
 
 
 def test_a_rescue_is_told_with_scipy_s_own_words():
     cases = (solve(Problem(*families.large_units_large_C(default_rng(s)))) for s in range(50))
     rescued = next(solution for solution in cases if solution.run.rescued)
-    assert rescued.run.message in work_sentence(rescued)
-    assert "active-set method took over" in work_sentence(rescued)
+    assert rescued.run.message in optimiser_report(rescued)
+    assert "active-set method took over" in optimiser_report(rescued)
 
 
 def test_no_written_number_is_rounding_dust():

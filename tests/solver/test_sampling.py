@@ -4,10 +4,10 @@ from numpy.testing import assert_allclose
 
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import Expansion
-from marginlab.solver.scene.recipes import Recipe, sample
-from marginlab.solver.scene.sampling import sampled
+from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 
-X, Y = sample(Recipe("moons"), 1200)
+X, Y = sample_with_signs(Recipe("moons"), 1200)
 
 
 def point_by_point(f, xs, ys):
@@ -21,7 +21,7 @@ def test_bumps_are_summed_to_rounding_error(gamma, half, offset):
     f = Expansion(X + offset, Y, 0.2, Kernel("rbf", gamma=gamma), 4.0, 1.0)
     xs, ys = np.linspace(-half, half, 201) + offset, np.linspace(-half, half, 151) + offset + 0.2
     wanted = point_by_point(f, xs[::10], ys[::10])
-    assert_allclose(sampled(f, xs, ys)[::10, ::10], wanted, rtol=0, atol=1e-10)
+    assert_allclose(evaluate_on_grid(f, xs, ys)[::10, ::10], wanted, rtol=0, atol=1e-10)
 
 
 @pytest.mark.parametrize("degree", [1, 2, 3, 6])
@@ -29,4 +29,4 @@ def test_bumps_are_summed_to_rounding_error(gamma, half, offset):
 def test_polynomials_agree_with_their_features(degree, corner):
     f = solve(Problem(X[:40], Y[:40], 1, Kernel("poly", degree=degree))).optimum.boundary
     xs, ys = corner[0] + np.linspace(0, 4, 9), corner[1] + np.linspace(0, 3, 7)
-    assert_allclose(sampled(f, xs, ys), point_by_point(f, xs, ys), rtol=1e-9, atol=1e-9)
+    assert_allclose(evaluate_on_grid(f, xs, ys), point_by_point(f, xs, ys), rtol=1e-9, atol=1e-9)

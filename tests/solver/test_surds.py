@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError
-from marginlab.solver.basics.numbers import parse_number, show_exact
-from marginlab.solver.basics.surds import Surd, as_typed, closed_form
+from marginlab.solver.basics.numbers import parse_number, show_lossless
+from marginlab.solver.basics.surds import Surd, closed_form, exact_as_typed
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from marginlab.solver.basics.surds import Surd, as_typed, closed_form
 )
 def test_a_float_remembers_what_was_typed(typed, exact, shown):
     value = parse_number(typed)
-    assert (str(as_typed(value)), show_exact(value)) == (exact, shown)
+    assert (str(exact_as_typed(value)), show_lossless(value)) == (exact, shown)
     assert parse_number(shown) == value
 
 
@@ -34,8 +34,8 @@ def test_every_small_surd_comes_back():
     rng = np.random.default_rng(0)
     for p, q, r, s in rng.integers((-50, 1, 2, 1), (51, 10, 30, 21), (300, 4)).tolist():
         value = parse_number(f"({p} - {q}*sqrt({r}))/{s}")
-        assert float(as_typed(value)) == value
-        assert all(c.denominator <= s for _, c in as_typed(value).terms)
+        assert float(exact_as_typed(value)) == value
+        assert all(c.denominator <= s for _, c in exact_as_typed(value).terms)
 
 
 def test_other_floats_are_their_decimals():
@@ -59,4 +59,4 @@ def test_arithmetic_with_surds_is_exact():
         assert (x * (1 / x)).rational == 1 and not x - x
         assert float((x + 1) / x**2) == pytest.approx((float(x) + 1) / float(x) ** 2)
         assert (x * x).sqrt() == (x if float(x) > 0 else -x)
-    assert (2 + as_typed(2**0.5)).sqrt() is None
+    assert (2 + exact_as_typed(2**0.5)).sqrt() is None

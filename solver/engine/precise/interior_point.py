@@ -12,7 +12,7 @@ has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symb
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.engine.cholesky import cholesky
 
 _MAX_STEPS = 300
@@ -33,7 +33,7 @@ def guess_alpha(
     multipliers, slacks = np.array([C, C]) / 2, np.ones((2, len(y)))
     best, least_gap = np.zeros(len(y)), np.inf
     for number in range(_MAX_STEPS if kept.any() else 0):
-        checkpoint(f"Interior-point method, step {number + 1}")
+        report_progress(f"Interior-point method, step {number + 1}")
         alpha, products, ratios = multipliers[0], multipliers * slacks, slacks / multipliers
         stiffness = 1 / (ratios.sum(axis=0) + diagonal)
         weighted = P * np.sqrt(stiffness)[:, None]

@@ -9,7 +9,7 @@ import numpy as np
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane, Precise
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel, Polynomial, RadialBasis
@@ -136,7 +136,7 @@ class _Sum:
         step = 1 if self.vectors is not None else 200
         with gmpy2.context(precision=self.bits):
             for start in range(0, len(X), step):
-                checkpoint("Evaluating f in higher precision")
+                report_progress("Evaluating f in higher precision")
                 points = _points(self.kernel, X[start : start + step])
                 if self.vectors is None:
                     terms = _features(self.kernel, points)

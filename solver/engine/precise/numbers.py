@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.basics.watch import checkpoint
+from marginlab.solver.basics.progress import report_progress
 
 Number: TypeAlias = Any
 Numbers: TypeAlias = NDArray[Any]
@@ -30,7 +30,7 @@ class Budget:
         self.left = products
 
     def spend(self, products: float, progress: str) -> None:
-        checkpoint(f"In {gmpy2.get_context().precision}-bit arithmetic: {progress}")
+        report_progress(f"In {gmpy2.get_context().precision}-bit arithmetic: {progress}")
         self.left -= products
         if self.left < 0:
             raise TooMuchWork
@@ -48,7 +48,7 @@ def times(A: Numbers, x: Numbers) -> Numbers:
     """A @ x, in blocks, so that the user can interrupt it."""
     total, step = np.zeros(len(A), dtype=object), _BLOCK // (len(x) + 1) + 1
     for start in range(0, len(A) if len(x) else 0, step):
-        checkpoint("Summing in higher precision")
+        report_progress("Summing in higher precision")
         total[start : start + step] = A[start : start + step] @ x
     return total
 
@@ -66,7 +66,7 @@ def rough_product(A: Numbers, B: Numbers) -> Floats:
     ones, half = gmpy2.pack([1] * B.shape[1], slot), 1 << (slot - 1)
     product = np.empty((len(A), B.shape[1]), dtype=object)
     for row, shares in enumerate(left):
-        checkpoint("Evaluating f in higher precision")
+        report_progress("Evaluating f in higher precision")
         # Adding half a slot keeps each sum positive, so that none borrows from its neighbour.
         total = shares @ packed + (half - (shares.sum() << point)) * ones
         product[row] = gmpy2.unpack(total, slot)

@@ -16,12 +16,12 @@ from marginlab.solver import Kernel, solve
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.cli.commands import run_export
-from marginlab.solver.scene.display import View
-from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.ink import Label, Stroke
+from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.examples import example_scene, four_points
+from marginlab.solver.scene.ink import Stroke, TextLabel
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
-from marginlab.solver.scene.scene import Names
+from marginlab.solver.scene.scene import DisplayNames
 from tests.gui.plot.seeing import deep
 from tests.gui.plot_text import texts_of
 from tests.program import ROOT
@@ -30,25 +30,25 @@ pytestmark = pytest.mark.usefixtures("app")
 
 SIZE = (1000, 700)
 SCENES = {
-    "straight": example(Recipe("overlapping")),
-    "curved": example(Recipe("moons")).but(kernel=Kernel("rbf", gamma=2)),
-    "not separable": example(Recipe("overlapping", noise=1)).but(hard=True),
-    "cut by the frame": four_points().but(view=View(0.01, 2.01, -0.02, 0.5, False)),
+    "straight": example_scene(Recipe("overlapping")),
+    "curved": example_scene(Recipe("moons")).but(kernel=Kernel("rbf", gamma=2)),
+    "not separable": example_scene(Recipe("overlapping", noise=1)).but(hard=True),
+    "cut by the frame": four_points().but(view=ViewRange(0.01, 2.01, -0.02, 0.5, False)),
     "tiny units": four_points().but(X=four_points().data.X * 1e-6),
-    "several classes": example(Recipe("three", noise=1)).but(caption=True),
+    "several classes": example_scene(Recipe("three", noise=1)).but(caption=True),
     "three dimensions": deep(3, solid=True),
     "side by side": with_saved_boundary(deep(4)).but(
         C=0.05,
         side_by_side=True,
         strokes=(Stroke(((0, 0), (1, 1), (2, 0))),),
-        notes=(Label("a label", (0, -1)),),
+        notes=(TextLabel("a label", (0, -1)),),
     ),
-    "every overlay": example(Recipe("separable")).but(
+    "every overlay": example_scene(Recipe("separable")).but(
         overlays=frozenset(kind.name for kind in LAYERS if kind.name),
         revealed=True,
     ),
 }
-HOSTILE = Names('</text><script>"a"', "<b>&amp; ]]>", "a\x01b", 'font-family="x"')
+HOSTILE = DisplayNames('</text><script>"a"', "<b>&amp; ]]>", "a\x01b", 'font-family="x"')
 
 
 @pytest.fixture(autouse=True)
@@ -96,7 +96,7 @@ def test_other_renderers_see_the_png(tmp_path, name, extension):
 
 
 def test_that_comparison_notices_one_missing_point(tmp_path):
-    scene = four_points().but(view=View(-1.0, 4.0, -1.0, 3.0))
+    scene = four_points().but(view=ViewRange(-1.0, 4.0, -1.0, 3.0))
     fewer = drawn(scene.without([3]), tmp_path / "b.svg")
     assert difference(drawn(scene, tmp_path / "a.png"), fewer) > 100
 

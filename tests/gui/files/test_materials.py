@@ -19,8 +19,8 @@ from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.printing import PrintOptions, printed_slides
-from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.scene.examples import example_scene, four_points
+from marginlab.solver.scene.parts import ANSWER_PARTS
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 from tests.gui.files.dialogs import answer, control, dialog, name_file, open_file, pick
@@ -70,7 +70,7 @@ def test_without_answers_they_are_only_in_the_key(tmp_path, form):
 def test_without_answers_no_picture_before_the_key_draws_one():
     (section,), key = printed_slides(load_lesson(QUIZ), answers=False)
     scenes = [slide.picture.slide.scene for slide in section if slide.picture]
-    assert len(scenes) == 3 and all(scene.display.hidden >= ANSWER for scene in scenes)
+    assert len(scenes) == 3 and all(scene.display.hidden >= ANSWER_PARTS for scene in scenes)
     assert key[0].pictures[0].slide.scene.display.shows("margins")
 
 
@@ -107,7 +107,7 @@ def test_the_paper_is_the_countrys(app, place, width):
 
 
 def test_every_tab_can_be_a_picture_on_paper(app, qtlog, tmp_path):
-    scene = example(Recipe("separable", 12))
+    scene = example_scene(Recipe("separable", 12))
     slides = [Slide(scene, name, picture=name) for name in TABS]
     (path := tmp_path / "out.pdf").write_bytes(
         lesson_pdf(Lesson("Tabs", tuple(slides)), PrintOptions(slides=True))

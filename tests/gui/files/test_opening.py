@@ -11,7 +11,7 @@ from marginlab.gui.files.import_dialog import ImportDialog
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import save_scene
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.scene import DisplayNames, Scene
 from tests.gui.files.dialogs import (
     answer,
     control,
@@ -94,7 +94,7 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
     assert len(dialog().preview.frame().scene.training.y) == 6
     answer(user, "Open")
     scene = user.document.scene
-    assert scene.names == Names("a", "c", "violet", "tulip")
+    assert scene.names == DisplayNames("a", "c", "violet", "tulip")
     assert scene.data.X.tolist() == [[i + 0.5, 1.5 - i] for i in range(3, 9)]
 
     user.document.edit("C", lambda scene: scene.with_C(7))
@@ -102,7 +102,7 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
     set_role(user, "Feature", 1)  # now it is the second
     pick(user, "Class +1", "tulip")  # the neighbour's, so the two swap
     answer(user, "Open")
-    assert user.document.scene.names == Names("c", "a", "tulip", "violet")
+    assert user.document.scene.names == DisplayNames("c", "a", "tulip", "violet")
     assert user.document.scene.model.C == 7
 
 
@@ -217,7 +217,7 @@ def test_options_apply_to_a_table_a_scene_and_the_first_example(user, file, tmp_
     assert not user.window.isWindowModified()
 
     launch(user, file(FLOWERS), "--features", "c,a", "--positive", "violet", "--hard")
-    assert user.document.scene.names == Names("c", "a", "violet", "the rest")
+    assert user.document.scene.names == DisplayNames("c", "a", "violet", "the rest")
     assert user.document.scene.model.hard and dialog() is None
 
     save_scene(four_points(), tmp_path / "s.marginlab")
@@ -279,7 +279,7 @@ def test_axes_and_classes_can_be_renamed(user):
         QTest.keyClicks(control(name), text)
     control("Vertical axis").clear()
     answer(user, "OK")
-    assert user.document.scene.names == Names("<b>mass", "x₂", "R&D", "−1")
+    assert user.document.scene.names == DisplayNames("<b>mass", "x₂", "R&D", "−1")
     assert "R&D (+1)" in user.column(Column.Y)
 
 

@@ -14,7 +14,7 @@ from marginlab.gui.files.handout import lesson_pdf
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.printing import PrintOptions
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 
@@ -52,7 +52,7 @@ def test_a_view_under_the_plot_in_a_handout(app, monkeypatch, tab, view):
         paint(painter, page, box)
 
     monkeypatch.setattr(slide_pictures, "_paint_view", measured)
-    slide = Slide(example(Recipe("separable", 16)), "T", say="Words", tab=tab, tab_view=view)
+    slide = Slide(example_scene(Recipe("separable", 16)), "T", say="Words", tab=tab, tab_view=view)
     lesson_pdf(Lesson("T", (slide,)), PrintOptions())
     assert pages and not [text for text, points in seen if points < LEAST_POINTS]
     assert not [

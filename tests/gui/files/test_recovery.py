@@ -11,9 +11,9 @@ from marginlab.gui.files.recovery import DELAY
 from marginlab.gui.files.snapshots import Snapshot, Work
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import load_scene
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.scene import Names
+from marginlab.solver.scene.scene import DisplayNames
 from tests.gui.files.dialogs import answer, control, dialog, question, save_as
 from tests.gui.lessons.writing import add_section, titles, write
 from tests.program import ROOT
@@ -93,7 +93,9 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
 
 
 def test_everything_about_the_work_returns(user, tmp_path):
-    scene = four_points().with_C(5).renamed(Names("å")).but(view=View(-9, 9, -1, 1, False))
+    scene = (
+        four_points().with_C(5).renamed(DisplayNames("å")).but(view=ViewRange(-9, 9, -1, 1, False))
+    )
     leave_behind(user, Work(scene, "a", tmp_path / "a.marginlab"), Work(four_points(), "b", None))
     launch(user)
     assert user.document.scene.same_as(scene) and user.plot.mapping().view == scene.display.view

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from marginlab.solver.files.scenefile import load_scene
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files.dialogs import answer, dialog, drop, name_file, question, save_as
 from tests.gui.user import Column
@@ -147,7 +147,7 @@ def test_work_behind_a_lesson_is_asked_about(user, tmp_path):
 
 def test_a_slow_save_covers_no_later_edit_and_closing_waits_for_it(user, tmp_path):
     path, save = tmp_path / "a.marginlab", user.action("File", "Save")[1]
-    user.document.open(example(Recipe("separable", 2000)), path.name, path, saved=False)
+    user.document.open(example_scene(Recipe("separable", 2000)), path.name, path, saved=False)
     save.trigger()
     user.document.edit("Add", lambda scene: scene.added((0, 0), 1))
     user.settle()

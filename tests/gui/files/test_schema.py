@@ -9,7 +9,7 @@ from pytest import approx
 
 from marginlab.gui.state.history import History, Origin, Step
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.ink import Label
+from marginlab.solver.scene.ink import TextLabel
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_boundary import score_own
@@ -80,7 +80,7 @@ def test_predictions_are_shown_and_saved_beside_the_files_own_columns(user, pati
 
 def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, patients):
     def change(scene):
-        note = Label("first", tuple(scene.data.X[0]))
+        note = TextLabel("first", tuple(scene.data.X[0]))
         scene = scene.but(notes=(note,), own_formula="47 - x1", overlays=frozenset({"own_formula"}))
         return with_saved_boundary(scene).with_C(3)
 
@@ -113,7 +113,7 @@ def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, pa
 
 
 def test_ink_stays_with_its_point_when_another_moves_to_the_test_set(user, patients):
-    user.document.edit("Note", lambda s: s.but(notes=(Label("first", tuple(s.data.X[0])),)))
+    user.document.edit("Note", lambda s: s.but(notes=(TextLabel("first", tuple(s.data.X[0])),)))
     user.click(user.cell(1, 0))
     user.window.commands["points.test"].trigger()
     scene = user.document.scene

@@ -14,7 +14,7 @@ from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.solver.lessons.lesson import BINDING
 from marginlab.solver.lessons.slide_text import same_values
 from marginlab.solver.study.own_line import line_of
-from marginlab.solver.text.markup import pieces, plain
+from marginlab.solver.text.markup import all_spans, strip_markup
 from tests.claims import agrees, judge, read, words_of
 from tests.gui.lessons.writing import board
 from tests.gui.plot_text import drawing
@@ -99,7 +99,7 @@ class Lecturer:
         judge(narration.slides, narration.texts, Truth(self.user.document.scene))
         numbers = self.player.lesson.equation_numbers
         said = re.sub(r"\\eqref\{(.*?)\}", lambda found: f"({numbers[found[1]]})", self.text.say)
-        assert plain(said) in board(self.user)
+        assert strip_markup(said) in board(self.user)
 
     def paint(self):
         """Painting is most of the cost. So it is done for each state, and not for each event."""
@@ -112,7 +112,7 @@ class Lecturer:
         text, plot, cards = self.text, self.user.plot, self.panel.sheet.board.placed
         assert not text.stale and not self.panel.sheet.board.faults
         texts = [each for name, each in words_of(text).items() if name != "numbers"]
-        spoken = "".join(p.text if p.kind == "words" else "x" for p in pieces(" ".join(texts)))
+        spoken = "".join(p.text if p.kind == "words" else "x" for p in all_spans(" ".join(texts)))
         assert len(spoken.split()) <= MOST_WORDS, spoken
         own = [(card, box) for card, box in cards if not card.entry.past]
         assert min(card.prose.smallest_font_size for card, _ in own) >= LEAST_TYPE, board(self.user)
@@ -138,14 +138,14 @@ class Lecturer:
         lesson, index = self.player.place
         assert lesson.answers(index + 1)
         for text in words_of(lesson.slides[index + 1]).values():
-            assert not text or plain(BINDING.sub("…", text)) not in board(user).split("\n")
+            assert not text or strip_markup(BINDING.sub("…", text)) not in board(user).split("\n")
         if question.kind == "open":
             user.fill(field, "Because <b>$x$")
             assert "You wrote: “Because <b>$x$”" in board(user)
             user.keys("PgUp")
             return
         wrong, right = getattr(self, f"replies_to_{question.kind}")(
-            entry_for(ANSWERS, plain(question.text))
+            entry_for(ANSWERS, strip_markup(question.text))
         )
         wrong()
         assert re.search(r"✗ Not yet\. \S", board(user)), "It must say why."
@@ -222,7 +222,7 @@ class Lecturer:
                 assert list(map(words_of, kept)) == list(map(words_of, before))
 
     def attempt(self):
-        user, task, slider = self.user, plain(self.text.task), self.panel.reply.slider
+        user, task, slider = self.user, strip_markup(self.text.task), self.panel.reply.slider
         assert not self.text.done and "Try." in board(user)
         if self.player.slide.slider:
             user.focus(slider)

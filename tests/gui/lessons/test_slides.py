@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from marginlab.gui.layers.lesson_marks import LessonMarks
 from marginlab.gui.lessons.board import EntryRole
 from marginlab.solver.lessons.lesson import SLIDERS
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files.dialogs import control, dialog, name_file, open_file
 from tests.gui.lessons.writing import add_section, add_slide, board, button, titles
@@ -119,7 +119,7 @@ def test_every_slider_that_a_file_can_name_changes_the_scene(user, play):
 def test_every_slider_can_be_moved_after_other_data_is_opened(user, play):
     lessons = play(*({"reset": True, "slider": name} for name in SLIDERS))
     for slide in lessons.lesson.slides:
-        user.document.open(example(Recipe("trend", 8)), "One feature")
+        user.document.open(example_scene(Recipe("trend", 8)), "One feature")
         user.focus(lessons.panel.reply.slider)
         user.keys("Down")
         assert user.document.scene.display.own_line is None

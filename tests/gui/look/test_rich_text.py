@@ -3,8 +3,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from marginlab.gui.look.rich_text import RichText
-from marginlab.solver.text.lesson_latex import latex_of
-from marginlab.solver.text.markup import escaped, pieces, plain, text_blocks
+from marginlab.solver.text.lesson_latex import formula_to_latex
+from marginlab.solver.text.markup import all_spans, escape_markdown, strip_markup, text_blocks
 
 
 def colours_of(prose, width=300):
@@ -32,16 +32,18 @@ def colours_of(prose, width=300):
     ],
 )
 def test_escaped_text_stays_text(text):
-    assert plain(escaped(text)) == text
-    assert {(piece.kind, piece.bold) for piece in pieces(escaped(text))} == {("words", False)}
+    assert strip_markup(escape_markdown(text)) == text
+    assert {(piece.kind, piece.bold) for piece in all_spans(escape_markdown(text))} == {
+        ("words", False)
+    }
 
 
 def test_prices_are_no_formula():
-    assert [piece.kind for piece in pieces("$5 or $6, if $x$")] == ["words", "inline"]
+    assert [piece.kind for piece in all_spans("$5 or $6, if $x$")] == ["words", "inline"]
 
 
 def test_words_within_a_formula_take_no_colour():
-    latex = latex_of(r"\text{wide} \wedge w_1", {"weight": "#00ff00"})
+    latex = formula_to_latex(r"\text{wide} \wedge w_1", {"weight": "#00ff00"})
     assert latex == r"\text{wide} \wedge {\textcolor{#00ff00}{w_1}}"
 
 
@@ -96,4 +98,4 @@ def test_lists_tables_and_italics_are_read():
 
 
 def test_plain_text_can_leave_out_the_formulas_that_need_latex():
-    assert plain(r"$\mathbf{w}$ is $\frac{1}{2}$ {long}", latex="…") == "w is … {long}"
+    assert strip_markup(r"$\mathbf{w}$ is $\frac{1}{2}$ {long}", latex="…") == "w is … {long}"

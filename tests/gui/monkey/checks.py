@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWidget
 
 from marginlab.solver.basics.numbers import show, show_fixed
-from marginlab.solver.scene.parts import ANSWER, HIDDEN_NUMBER
-from marginlab.solver.text.table import ColumnKind
+from marginlab.solver.scene.parts import ANSWER_PARTS, HIDDEN_NUMBER
+from marginlab.solver.text.points_table import ColumnKind
 
 _NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
 
@@ -26,8 +26,8 @@ def check(user):
         user.assert_table_is_fresh()
     assert np.array_equal(data.X, data.scaling(data.in_file_units) if data.scaling else data.X)
     assert commands["data.standardise"].isChecked() == bool(data.scaling)
-    assert commands["answer.hide"].isChecked() == (display.hidden >= ANSWER)
-    if display.hidden >= ANSWER:
+    assert commands["answer.hide"].isChecked() == (display.hidden >= ANSWER_PARTS)
+    if display.hidden >= ANSWER_PARTS:
         assert set(results(user).values()) <= {HIDDEN_NUMBER}
         given = (ColumnKind.NUMBER, ColumnKind.FEATURE, ColumnKind.Y)
         assert all(c.values is None for c in model.columns if c.kind not in given and not c.own)

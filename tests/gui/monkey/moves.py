@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 from marginlab.gui.lessons.library import BUILT_IN
 from marginlab.gui.look.gallery import Gallery
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.tabs import TABS
 from tests.gui.files import dialogs
@@ -67,7 +67,9 @@ class Monkey(Hands):
         return " ".join([f"{data.X.shape}", model.type, model.kernel.name, *words])
 
     def start_with(self, shape):
-        scene = example(Recipe(shape, self.random.randint(9, 30), seed=self.random.randrange(999)))
+        scene = example_scene(
+            Recipe(shape, self.random.randint(9, 30), seed=self.random.randrange(999))
+        )
         if self.chance(0.25):
             scene = scene.but(kernel=Kernel("sigmoid"))
         self.user.document.open(scene, shape)

@@ -14,7 +14,7 @@ from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import Data
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.recipes import Recipe
@@ -23,7 +23,7 @@ from tests.gui.plot.seeing import heard, painted, picture, show
 from tests.gui.plot_text import texts
 from tests.gui.user import RIGHT
 
-THREE = example(Recipe("three", 24, 0.4))
+THREE = example_scene(Recipe("three", 24, 0.4))
 
 
 def test_a_third_class_is_placed_by_hand_and_taken_away(user):
@@ -115,7 +115,7 @@ def test_the_slice_passes_through_each_class_even_where_a_kernel_is_narrow(user)
 def test_several_classes_are_seen_where_they_overlap_least(user):
     """The features of widest spread say nothing of the class."""
     noise = np.random.default_rng(0).normal(size=(90, 3)) * 20
-    scene = example(Recipe("three", 90, 0.1))
+    scene = example_scene(Recipe("three", 90, 0.1))
     show(user, scene, X=np.hstack([noise, scene.data.X]), features=tuple("abcde"))
     frame = user.plot.frame()
     basis, on_the_slice = frame.projection.basis, frame.projection.lifted(frame.places)
@@ -124,7 +124,7 @@ def test_several_classes_are_seen_where_they_overlap_least(user):
 
 
 def test_hundreds_of_support_vectors_wait_for_a_pair(user):
-    show(user, example(Recipe("three", 600, 3)))
+    show(user, example_scene(Recipe("three", 600, 3)))
     assert "choose a pair" in heard(user) and styles_of(user.plot.frame()).max() < RING
     user.choose(user.plot.choices.pair, "A against B")
     assert styles_of(user.plot.frame()).max() >= RING

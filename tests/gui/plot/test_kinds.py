@@ -13,11 +13,11 @@ from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.spreadsheet import table_text
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.regions import region_tracer
-from marginlab.solver.text.report import NOT_PROVED, infeasible_sentence
+from marginlab.solver.text.status_messages import NOT_PROVED, infeasible_sentence
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import heard, painted, show
 from tests.gui.plot_text import texts
@@ -85,7 +85,7 @@ def test_an_outlier_pulls_least_squares_and_not_the_svr(user):
 
 
 def test_several_features_show_actual_against_predicted_and_drag_only_the_target(user):
-    show(user, scene := example(Recipe("plane", 12)))
+    show(user, scene := example_scene(Recipe("plane", 12)))
     data, judge = scene.data, SVR(kernel="linear", epsilon=0.4, tol=1e-9)
     judge.fit(data.X, data.targets)
     places = user.plot.frame().places
@@ -154,7 +154,7 @@ def test_the_nu_slider_stops_at_the_largest_feasible_nu(user):
 
 
 def test_nu_svc_tells_three_classes_apart(user):
-    show(user, scene := example(Recipe("three", 30)), type="nu-svc", nu=0.3)
+    show(user, scene := example_scene(Recipe("three", 30)), type="nu-svc", nu=0.3)
     judge = NuSVC(nu=0.3, kernel="linear", tol=1e-9).fit(scene.data.X, scene.data.labels)
     assert user.column("predicted") == ["ABC"[code] for code in judge.predict(scene.data.X)]
 
@@ -175,7 +175,7 @@ def test_one_class_marks_its_outliers_and_takes_points_without_labels(user):
 
 @pytest.mark.parametrize("shape", ["overlapping", "three"])
 def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
-    scene = example(Recipe(shape), Kernel("sigmoid", gamma=0.1, coef0=0))
+    scene = example_scene(Recipe(shape), Kernel("sigmoid", gamma=0.1, coef0=0))
     show(user, scene)
     assert user.document.optimum is None and NOT_PROVED in user.status
     assert "Not proved optimal" in texts(user) and "Margin 1/‖w‖" not in user.results
@@ -192,7 +192,7 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
 @pytest.mark.parametrize("gamma", [0.1, None])
 def test_an_exported_table_says_when_it_is_not_proved_optimal(gamma):
     kernel = Kernel("sigmoid", gamma=gamma, coef0=0) if gamma else Kernel("rbf")
-    scene = example(Recipe("overlapping"), kernel)
+    scene = example_scene(Recipe("overlapping"), kernel)
     trained = train(scene.data, scene.model)
     csv, latex = (
         write(scene, trained.optima[0], trained=trained) for write in (table_text, table_latex)
@@ -202,7 +202,7 @@ def test_an_exported_table_says_when_it_is_not_proved_optimal(gamma):
 
 
 def test_a_file_with_no_labels_opens_with_a_boundary_that_can_enclose_it(user, tmp_path):
-    X = example(Recipe("clusters")).data.X
+    X = example_scene(Recipe("clusters")).data.X
     np.savetxt(tmp_path / "cloud.csv", X, delimiter=",", header="x1,x2", comments="")
     dialogs.open_file(user, tmp_path / "cloud.csv")
     dialogs.answer(user, "Open")

@@ -8,8 +8,8 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import solve
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.display import View
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot_text import drawing, texts, texts_of
@@ -29,7 +29,7 @@ def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
     assert sorted(layer.name for layer in toggles) == sorted(NAMES)
     for layer, action in toggles.items():
         regression = layer.name == "least_squares"
-        show(user, example(Recipe("trend")) if regression else four_points().with_C(5))
+        show(user, example_scene(Recipe("trend")) if regression else four_points().with_C(5))
         plain = drawing(user)
         user.keys(action.shortcut().toString()) if layer.key else action.trigger()
         assert user.document.scene.display.overlays == {layer.name}
@@ -181,11 +181,11 @@ AWKWARD = {
     "own w = 0": four_points().but(own_line=(0, 0, 1)),
     "own line far away": four_points().but(own_line=(1e-100, 0, 1e100)),
     "own w huge": four_points().but(own_line=(1e100, -1e100, 0)),
-    "unequal axes": four_points().but(view=View(-1, 4, -1e3, 1e3, equal_aspect=False)),
-    "zoomed in": four_points().but(view=View(1.5 - 1e-9, 1.5 + 1e-9, 0.5 - 1e-9, 0.5 + 1e-9)),
-    "looking away": four_points().but(view=View(50.0, 51.0, 0.0, 1.0)),
+    "unequal axes": four_points().but(view=ViewRange(-1, 4, -1e3, 1e3, equal_aspect=False)),
+    "zoomed in": four_points().but(view=ViewRange(1.5 - 1e-9, 1.5 + 1e-9, 0.5 - 1e-9, 0.5 + 1e-9)),
+    "looking away": four_points().but(view=ViewRange(50.0, 51.0, 0.0, 1.0)),
     "far off": four_points().but(X=four_points().data.X * 1e3 + 1e9),
-    "crowded": example(Recipe("overlapping", 500)),
+    "crowded": example_scene(Recipe("overlapping", 500)),
 }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from marginlab.gui.look.theme import LIGHT
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot.seeing import painted, picture
@@ -53,7 +53,7 @@ def test_no_line_is_left_once_the_hulls_meet(user):
 
 @pytest.mark.parametrize("size", [300, 40_000])
 def test_a_crowd_patched_during_a_drag_looks_as_if_painted_afresh(user, size):
-    user.document.open(example(Recipe("overlapping", size)), "Crowd")
+    user.document.open(example_scene(Recipe("overlapping", size)), "Crowd")
     user.settle()
     start = user.document.scene.data.X[user.document.optimum.support.argmax()]
     user.press(start)
@@ -87,7 +87,7 @@ def test_a_number_with_no_room_is_shown_once_its_point_is_selected(user):
 
 
 def test_in_a_crowd_each_number_is_nearest_to_its_own_point(user):
-    user.document.open(example(Recipe("overlapping", 40)).with_C(0.05), "Crowd")
+    user.document.open(example_scene(Recipe("overlapping", 40)).with_C(0.05), "Crowd")
     user.settle()
     pixels = user.plot.mapping().to_pixels(user.document.scene.data.X)
     written = ElementTree.fromstring(drawing(user)).findall(".//{*}text")

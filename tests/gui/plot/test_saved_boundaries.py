@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 from marginlab.gui.drawing.palette import series_colour
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example, fresh_rows
+from marginlab.solver.scene.examples import example_scene, with_fresh_test_points
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import heard, painted, show
@@ -39,8 +39,8 @@ def test_the_kept_line_stays_while_a_point_moves(user):
 
 
 def test_two_values_of_C_are_compared_on_the_test_points(user):
-    scene = example(Recipe("overlapping", 20, 0.5))
-    show(user, scene, data=fresh_rows(scene.data, 200), C=0.02)
+    scene = example_scene(Recipe("overlapping", 20, 0.5))
+    show(user, scene, data=with_fresh_test_points(scene.data, 200), C=0.02)
     user.keys("K")
     set_C(user, "50")
     data = user.document.scene.data

@@ -11,8 +11,8 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.parts import ANSWER, Part
+from marginlab.solver.scene.examples import example_scene, four_points
+from marginlab.solver.scene.parts import ANSWER_PARTS, Part
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.files import dialogs
@@ -53,10 +53,10 @@ def test_the_answer_is_hidden_and_then_revealed_part_by_part(user):
 
 @pytest.mark.parametrize("shape", ["overlapping", "moons", "trend", "clusters"])
 def test_the_plot_is_the_same_whatever_the_hidden_answer_is(user, shape):
-    scene = example(Recipe(shape, 30), Kernel("rbf" if shape == "moons" else "linear"))
+    scene = example_scene(Recipe(shape, 30), Kernel("rbf" if shape == "moons" else "linear"))
     pictures = []
     for C, nu in ((0.02, 0.1), (30, 0.7)):
-        show(user, scene, C=C, nu=nu, hidden=ANSWER)
+        show(user, scene, C=C, nu=nu, hidden=ANSWER_PARTS)
         pictures.append(user.plot.grab().toImage())
     assert pictures[0] == pictures[1]
 
@@ -189,7 +189,7 @@ def test_a_query_is_dragged_and_never_trains(user):
 
 
 def test_a_typed_querys_terms_add_up_to_f(user):
-    show(user, example(Recipe("moons"), Kernel("rbf", gamma=2)))
+    show(user, example_scene(Recipe("moons"), Kernel("rbf", gamma=2)))
     user.keys("Shift+Q")
     field = dialogs.control("Coordinates")
     QTest.keyClicks(field, "1/2")

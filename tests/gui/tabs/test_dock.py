@@ -9,8 +9,8 @@ from marginlab.gui.plot.surface import Surface
 from marginlab.gui.tabs import loss
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.examples import example, four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.examples import example_scene, four_points
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs import reading
 from tests.gui.tabs.reading import opened, reason
@@ -59,7 +59,7 @@ def test_a_closed_tab_does_no_work(user):
 
 
 def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
-    user.document.open(example(Recipe("overlapping", 20)), "Twenty")
+    user.document.open(example_scene(Recipe("overlapping", 20)), "Twenty")
     window = user.window
     before = window.side.size(), user.plot.size()
     for name, view in reading.VIEWS:
@@ -85,12 +85,12 @@ def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
     [
         (Scene(), VIEWS, "point"),
         (FOUR.but(labels=np.ones(4)), [*OF_THE_OPTIMUM, ("path", None)], "class"),
-        (example(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM[:-1], "Not separable"),
+        (example_scene(Recipe("xor", 8)).but(hard=True), OF_THE_OPTIMUM[:-1], "Not separable"),
         (FOUR.with_overlay("own_line", True), [*OF_THE_OPTIMUM, ("path", None)], "hidden"),
         (FOUR.but(kernel=Kernel("rbf")), [("path", None)], "linear kernel"),
         (FOUR.but(kernel=Kernel("rbf")), [("duality", "matrices")], "can be listed"),
         (
-            Scene.of(*sample(Recipe("overlapping"), 2001)),
+            Scene.of(*sample_with_signs(Recipe("overlapping"), 2001)),
             [*OF_THE_POINTS, ("duality", "try")],
             "2,001",
         ),
@@ -129,7 +129,7 @@ def test_awkward_scenes_are_drawn(user, scene):
 def test_an_old_answer_is_veiled_until_the_new_one_comes(user):
     tab = opened(user, "path")
     with user.holding(user.document.study_worker):
-        user.document.open(example(Recipe("overlapping", 301)), "Many")
+        user.document.open(example_scene(Recipe("overlapping", 301)), "Many")
         assert tab.area.veil.isVisible()
     assert not tab.area.veil.isVisible()
     assert tab.found.curves.alpha.shape[1] == 301

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened
 
@@ -63,7 +63,7 @@ def test_kkt_lists_r_and_small_residuals_and_is_linked(user):
 
 
 def test_a_selected_point_joins_a_long_list(user):
-    user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
+    user.document.open(example_scene(Recipe("moons"), Kernel("rbf")), "Moons")
     tab = opened(user, "duality", "kkt")
     row = int(np.flatnonzero(~user.document.optimum.support)[-1])
     assert str(row + 1) not in cells(tab.points)
@@ -113,7 +113,7 @@ def test_alpha_by_hand_stays_feasible_through_edits(user):
 
 
 def test_a_primal_too_large_to_solve_leaves_the_dual(user):
-    user.document.open(example(Recipe("moons", 301), Kernel("rbf")), "Moons")
+    user.document.open(example_scene(Recipe("moons", 301), Kernel("rbf")), "Moons")
     tab = opened(user, "duality")
     assert cells(tab.sheet)["P, D"] == ["–", user.results["Dual objective"]]
     assert "up to 300 points" in tab.work.text()
@@ -139,7 +139,7 @@ def test_the_optimal_alpha_closes_the_gap_exactly(user):
 
 
 def test_free_support_vectors_lead_a_long_list(user):
-    user.document.open(example(Recipe("overlapping", 200)), "Many")
+    user.document.open(example_scene(Recipe("overlapping", 200)), "Many")
     shown, optimum = cells(opened(user, "duality", "kkt").points), user.document.optimum
     free = np.flatnonzero(optimum.support & ~optimum.bounded)
     assert len(free) and {str(row + 1) for row in free} < shown.keys()

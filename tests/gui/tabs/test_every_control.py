@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from marginlab.solver import Kernel
-from marginlab.solver.learning.splits import split_off
-from marginlab.solver.scene.examples import example
+from marginlab.solver.learning.splits import with_random_test_set
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
@@ -15,13 +15,13 @@ from tests.gui.monkey.hands import TYPED
 from tests.gui.monkey.moves import Monkey
 from tests.gui.tabs.reading import VIEWS, opened
 
-FEW = example(Recipe("overlapping", 10))
+FEW = example_scene(Recipe("overlapping", 10))
 SCENES = [
     FEW,
-    FEW.but(data=split_off(FEW.data, len(FEW.data) - 7), class_weights=(2.0, 1.0)),
+    FEW.but(data=with_random_test_set(FEW.data, len(FEW.data) - 7), class_weights=(2.0, 1.0)),
     FEW.but(kernel=Kernel("rbf"), loss="squared", bias=False),
-    example(Recipe("separable", 8)),
-    example(Recipe("three", 12)),
+    example_scene(Recipe("separable", 8)),
+    example_scene(Recipe("three", 12)),
     Scene.of(np.random.default_rng(0).normal(size=(10, 3)), [1, -1] * 5),
 ]
 

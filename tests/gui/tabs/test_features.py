@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot_text import drawing, struck_numbers
@@ -26,7 +26,7 @@ def at(user, page, z):
 
 
 def test_a_preset_separates_the_rings_with_a_straight_line(user):
-    page = opened(user, example(Recipe("rings")).but(hard=True))
+    page = opened(user, example_scene(Recipe("rings")).but(hard=True))
     assert page.notes.text().startswith("Not separable")
     user.choose(page.presets, "(x₁², x₂²)")
     X, shown = user.document.scene.data.X, page.plot
@@ -120,7 +120,7 @@ def test_deleting_in_the_middle_of_a_drag_ends_it(user):
 
 @pytest.mark.parametrize(("name", "size"), [("poly", "6"), ("rbf", "infinitely many")])
 def test_a_kernel_is_seen_edge_on(user, name, size):
-    page = opened(user, example(Recipe("moons", 12), Kernel(name)))
+    page = opened(user, example_scene(Recipe("moons", 12), Kernel(name)))
     assert f"Φ has {size} coordinates" in page.notes.text()
     Z, f, X = page.plot.points.data.X, user.document.optimum.boundary, user.document.scene.data.X
     assert_allclose(page.plot.boundary(Z), f(X), atol=1e-8)

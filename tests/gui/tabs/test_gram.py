@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs import reading as views
@@ -67,7 +67,7 @@ def test_it_follows_drags_and_the_kernel(user):
 
 
 def test_a_thinned_matrix_brings_in_the_selected_point(user):
-    page = opened(user, example(Recipe("overlapping", 2000)))
+    page = opened(user, example_scene(Recipe("overlapping", 2000)))
     assert "400 of the 2,000" in page.notes.text()
     assert 2 not in page.map.rows
     user.click(user.cell(2, 0))

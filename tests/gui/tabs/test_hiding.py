@@ -9,8 +9,8 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.plot.surface import Surface
 from marginlab.solver import Kernel
 from marginlab.solver.basics.numbers import show, show_fixed
-from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.scene.examples import example_scene
+from marginlab.solver.scene.parts import ANSWER_PARTS
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import VIEWS, opened
@@ -84,7 +84,7 @@ def test_no_view_draws_a_hidden_answer(user):
 
 
 def test_the_grid_search_hides_its_errors_with_the_answer(user):
-    user.document.open(example(Recipe("overlapping", 20)), "Twenty")
+    user.document.open(example_scene(Recipe("overlapping", 20)), "Twenty")
     opened(user, "lab", "tune")
     user.settle()
     assert numbers_in(user.window.study.page)
@@ -94,7 +94,7 @@ def test_the_grid_search_hides_its_errors_with_the_answer(user):
 
 
 def test_no_view_says_whether_a_hidden_problem_is_solvable(user):
-    user.document.open(example(Recipe("xor", 4)).but(hard=True, hidden=ANSWER), "XOR")
+    user.document.open(example_scene(Recipe("xor", 4)).but(hard=True, hidden=ANSWER_PARTS), "XOR")
     for name, view in [each for each in OWN if each[0] not in ("lab", "theory")]:
         opened(user, name, view)
         labels = user.window.study.page.findChildren(QLabel)
@@ -103,7 +103,7 @@ def test_no_view_says_whether_a_hidden_problem_is_solvable(user):
 
 
 def test_selecting_every_point_adds_a_bounded_number_of_strokes(user, monkeypatch):
-    user.document.open(example(Recipe("overlapping", 3000)).with_C(1e-3), "Many")
+    user.document.open(example_scene(Recipe("overlapping", 3000)).with_C(1e-3), "Many")
     user.settle()
     assert user.document.optimum.support.sum() > 1000
     user.focus(user.plot)

@@ -111,7 +111,7 @@ def test_practice_hides_the_answer_until_it_is_right(user, kind):
     if kind != "svr":
         user.fill(form.fields["margin"], answer.margin.text)
     user.fill(form.fields["line"], "x1 + 100")
-    assert document.scene.display.hidden == parts.ANSWER
+    assert document.scene.display.hidden == parts.ANSWER_PARTS
     user.fill(form.fields["line"], ", ".join(each.text for each in (*answer.w, answer.b)))
     assert not document.scene.display.hidden
     user.click(practice.new)

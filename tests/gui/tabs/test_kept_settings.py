@@ -5,7 +5,7 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files.scenefile import load_scene, scene_from_json
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
@@ -46,7 +46,7 @@ def test_each_slide_keeps_what_was_set_in_its_view(user, new_user, tmp_path):
 
 
 def test_a_saved_scene_keeps_its_grid_and_undo_takes_it_back(user, tmp_path):
-    user.document.open(example(Recipe("overlapping", 12)).with_C(1), "Few")
+    user.document.open(example_scene(Recipe("overlapping", 12)).with_C(1), "Few")
     form = opened(user, "lab", "tune").form
     user.fill(form.fields["C"], "0.5, 2")
     user.fill(form.folds, "3")

@@ -11,10 +11,10 @@ from sklearn.svm import SVC
 
 from marginlab.solver import Kernel
 from marginlab.solver.learning.probability import platt_scaling
-from marginlab.solver.learning.splits import split_off
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.scene.class_pair import ClassPair
-from marginlab.solver.scene.data import Data, Use, plain_features
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.data import Data, Use, default_feature_names
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS, locate
@@ -32,9 +32,9 @@ from tests.gui.tabs.reading import (
     sets,
 )
 
-MOONS = example(Recipe("moons"), Kernel("rbf")).but(C=10)
-OVERLAPPING = example(Recipe("overlapping", 120, noise=0.8))
-SPLIT = OVERLAPPING.but(data=split_off(OVERLAPPING.data, 0.5))
+MOONS = example_scene(Recipe("moons"), Kernel("rbf")).but(C=10)
+OVERLAPPING = example_scene(Recipe("overlapping", 120, noise=0.8))
+SPLIT = OVERLAPPING.but(data=with_random_test_set(OVERLAPPING.data, 0.5))
 
 
 def visited(user, scene, view):
@@ -97,8 +97,8 @@ def test_a_large_gamma_overfits_on_generated_test_points(user):
 
 
 def test_three_classes_have_the_confusion_matrix_and_scores_of_scikit_learn(user):
-    scene = example(Recipe("three", 90, noise=0.8))
-    view = visited(user, scene.but(data=split_off(scene.data, 30)), "test")
+    scene = example_scene(Recipe("three", 90, noise=0.8))
+    view = visited(user, scene.but(data=with_random_test_set(scene.data, 30)), "test")
     training, (X, truth) = sets(user)
     given = SVC(kernel="linear", tol=1e-9).fit(*training).predict(X)
 
@@ -158,7 +158,7 @@ def test_beside_any_classifier_logistic_regression_is_the_linear_one(user, model
 
 
 def test_the_pair_of_classes_is_chosen_beside_the_curves(user):
-    three = example(Recipe("three", 30))
+    three = example_scene(Recipe("three", 30))
     view = visited(user, three.but(hard=False, C=0.01), "curves")
     picker = user.window.study.pair
     for place in (2, 0):
@@ -203,7 +203,7 @@ def test_platt_scaling_improves_the_calibration_and_shades_the_plot(user):
 def test_weights_are_bars_or_an_image(user):
     y = np.arange(20) % 2
     X = np.random.default_rng(0).normal(size=(20, 64)) + y[:, None]
-    view = visited(user, Scene(Data(X, y, 0 * y, plain_features(64))), "weights")
+    view = visited(user, Scene(Data(X, y, 0 * y, default_feature_names(64))), "weights")
     assert view.picture.w == approx(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_[0], abs=1e-6)
     image = view.picture.grab().toImage()
     assert view.picture.side == 8
@@ -223,7 +223,7 @@ def test_new_points_are_listed_with_their_probabilities(user):
 
 
 def test_the_exact_leave_one_out_error_stands_beside_its_bound(user):
-    scene = example(Recipe("overlapping"))
+    scene = example_scene(Recipe("overlapping"))
     view, X, labels = visited(user, scene, "loo"), scene.data.X, scene.data.labels
     given = cross_val_predict(SVC(kernel="linear", tol=1e-9), X, labels, cv=LeaveOneOut())
     wrong, optimum = np.flatnonzero(given != labels), user.document.optimum
@@ -246,7 +246,7 @@ def test_it_says_why_there_is_nothing_to_test(user):
 
 def awkward_scenes():
     X, y = np.random.default_rng(0).normal(size=(12, 2)), np.arange(12) % 2 * 2 - 1
-    plain, three = Scene.of(X, y), example(Recipe("three", 12))
+    plain, three = Scene.of(X, y), example_scene(Recipe("three", 12))
 
     def tested(scene, *rows):
         data = scene.data.used_for(np.array(rows), Use.TEST)

@@ -14,7 +14,7 @@ from sklearn.svm import SVC, SVR
 
 from marginlab.solver.learning.splits import stratified_folds
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.files import dialogs
 from tests.gui.tabs.reading import cells, number, opened, reached, sets
@@ -136,7 +136,7 @@ def test_a_linear_and_an_rbf_regressor_are_tuned_and_tested(user, tmp_path):
 
 
 def test_the_support_vectors_of_a_noisy_sine(user):
-    user.document.open(example(Recipe("wave")), "Wave")
+    user.document.open(example_scene(Recipe("wave")), "Wave")
     user.settle()
     model, data = user.document.scene.model, user.document.scene.data
     peer = SVR(C=model.C, epsilon=model.epsilon, gamma=model.kernel.gamma, tol=1e-9)

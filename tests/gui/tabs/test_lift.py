@@ -2,14 +2,14 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.camera import CameraPose
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.lift import raised_by
 
 from .reading import opened, reason
 
-RINGS = example(Recipe("rings", 20)).but(hard=True)
+RINGS = example_scene(Recipe("rings", 20)).but(hard=True)
 BOWL = RINGS.but(kernel=raised_by("x1^2 + x2^2"))
 
 
@@ -48,13 +48,13 @@ def test_a_drag_turns_it_as_one_step_and_esc_turns_it_back(user):
     page = lifted(user, BOWL)
     middle, shown = user.pixel(page.solid), page.solid.shown
     user.drag(middle, middle + QPoint(100, 20))
-    assert user.document.scene.display.pose == Pose().turned(45, 9)
+    assert user.document.scene.display.pose == CameraPose().turned(45, 9)
     assert page.solid.shown is shown
     user.press(middle)
     user.move(middle + QPoint(-50, 0))
     user.keys("Esc")
     user.release(middle)
-    assert user.document.scene.display.pose == Pose().turned(45, 9)
+    assert user.document.scene.display.pose == CameraPose().turned(45, 9)
     user.keys("Ctrl+Z")
     assert user.document.scene.same_as(BOWL)
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from marginlab.solver import Kernel
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, on_chart, on_line, opened
 
@@ -32,7 +32,7 @@ def test_dragging_the_cursor_sets_C_as_one_step(user):
 def test_a_view_that_no_longer_applies_ignores_the_selection(user):
     tab = opened(user, "path")
     user.window.study.open(None)
-    user.document.open(example(Recipe("moons"), Kernel("rbf")), "Moons")
+    user.document.open(example_scene(Recipe("moons"), Kernel("rbf")), "Moons")
     user.settle()
     user.click(tuple(user.document.scene.data.X[30]))
     assert opened(user, "path") is tab and user.document.selection.size and tab.obstacle()
@@ -99,7 +99,7 @@ def test_escape_cancels_a_drag_of_the_cursor(user, view):
 
 
 def test_a_hard_margin_that_does_not_exist_has_no_cursor(user):
-    user.document.open(example(Recipe("xor", 8)).but(hard=True), "XOR")
+    user.document.open(example_scene(Recipe("xor", 8)).but(hard=True), "XOR")
     tab = opened(user, "path")
     assert [chart.marker for chart in tab.charts] == [None] * 4
     user.click(on_chart(user, tab.margin, 1))
@@ -114,6 +114,6 @@ def test_the_charts_take_the_spare_height(user):
 def test_breakpoints_get_the_digits_that_tell_them_apart(user):
     tab = opened(user, "path")
     assert list(cells(tab.sheet))[1:] == ["0.2222", "0.3333", "0.6667", "1"]
-    user.document.open(example(Recipe("overlapping", 600)).with_C(3e-4), "Crowded")
+    user.document.open(example_scene(Recipe("overlapping", 600)).with_C(3e-4), "Crowded")
     user.settle()
     assert len(cells(tab.sheet)) == len(tab.sheet.lines) == 7

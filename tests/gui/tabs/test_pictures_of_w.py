@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, in_plane, number, on_chart, opened
 
@@ -45,7 +45,7 @@ def test_the_projection_shows_b_and_the_margin(user):
 
 
 def test_every_point_lies_on_its_loss(user):
-    user.document.open(example(Recipe("overlapping")), "Forty")
+    user.document.open(example_scene(Recipe("overlapping")), "Forty")
     page, optimum = opened(user, "loss"), user.document.optimum
     assert_allclose(page.chart.places.T, [optimum.margins, optimum.xi], atol=1e-12)
     totals = [optimum.errors, optimum.xi.sum(), optimum.xi @ optimum.xi]

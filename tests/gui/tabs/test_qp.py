@@ -1,6 +1,6 @@
 from marginlab.gui.look.typeset import FormulaLabel
-from marginlab.solver.basics.symbols import math_latex
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.basics.latex_symbols import unicode_to_latex
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, on_line, opened
 
@@ -27,7 +27,7 @@ def test_the_lectures_four_constraints(user):
 def test_the_soft_problem_states_that_slack_is_not_negative(user):
     user.document.open(four_points().with_C(1), "Soft")
     lines = opened(user, "duality", "constraints").findChildren(FormulaLabel)
-    assert math_latex("ξₙ ≥ 0") in "".join(line.latex for line in lines)
+    assert unicode_to_latex("ξₙ ≥ 0") in "".join(line.latex for line in lines)
 
 
 def test_the_matrices_of_a_soft_margin(user):
@@ -40,7 +40,7 @@ def test_the_matrices_of_a_soft_margin(user):
 
 
 def test_a_long_list_scrolls_to_the_selection_and_still_links(user):
-    user.document.open(example(Recipe("separable")), "Forty")
+    user.document.open(example_scene(Recipe("separable")), "Forty")
     sheet = opened(user, "duality", "constraints").sheet
     user.document.select([34])
     user.click(on_line(user, sheet, 18))  # the selected line is now the last in view
@@ -51,7 +51,7 @@ def test_hidden_or_missing_optimum_leaves_the_constraints_unlit(user):
     tab = opened(user, "duality", "constraints")
     for scene, words in (
         (four_points().with_overlay("own_line", True), "hidden"),
-        (example(Recipe("xor", 4)).but(hard=True), "points 1, 2, 3, 4 together"),
+        (example_scene(Recipe("xor", 4)).but(hard=True), "points 1, 2, 3, 4 together"),
     ):
         user.document.open(scene, "Other")
         user.settle()

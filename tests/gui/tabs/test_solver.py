@@ -9,11 +9,11 @@ from marginlab.gui.layers.markers import RING, WRONG
 from marginlab.gui.layers.points import styles_of
 from marginlab.solver.files.scenefile import scene_from_json, scene_to_json
 from marginlab.solver.kernels import Kernel
-from marginlab.solver.learning.splits import split_off
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.lessons.lessonfile import lesson_from_json
-from marginlab.solver.scene.algorithm import AlgorithmSettings
+from marginlab.solver.scene.algorithm_settings import AlgorithmSettings
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened, reached, reason, sets
 from tests.gui.user import LEFT
@@ -35,8 +35,8 @@ def share(text):
 
 
 def large_scene():
-    scene = example(Recipe("overlapping", 2600))
-    return scene.with_data(split_off(scene.data, 0.2, 0))
+    scene = example_scene(Recipe("overlapping", 2600))
+    return scene.with_data(with_random_test_set(scene.data, 0.2, 0))
 
 
 def test_the_perceptron_is_followed_with_its_numbers_and_never_called_optimal(user):
@@ -98,7 +98,7 @@ def test_training_and_test_accuracy_after_each_pass_of_smo(user):
 
 
 def test_smo_shows_its_pair_with_a_kernel_and_the_rings_follow_its_alpha(user):
-    user.document.open(example(Recipe("moons"), Kernel("rbf")).with_C(0.5), "Moons")
+    user.document.open(example_scene(Recipe("moons"), Kernel("rbf")).with_C(0.5), "Moons")
     tab = opened(user, "solver")
     ringed = np.flatnonzero(styles_of(user.document.frame()) >= RING)
     assert sorted(user.document.sketch.rows) == ringed.tolist() and len(ringed) == 2
@@ -175,7 +175,7 @@ def test_a_slide_sets_the_algorithm_and_the_step():
 
 
 def test_an_algorithm_runs_where_there_is_no_optimum_and_the_view_says_so(user):
-    user.document.open(example(Recipe("xor", 8)).but(hard=True), "XOR")
+    user.document.open(example_scene(Recipe("xor", 8)).but(hard=True), "XOR")
     tab = choose(user, "Perceptron")
     user.click(tab.buttons["End"])
     assert tab.remark.isVisible() and len(tab.objective.curves) == 1

@@ -1,6 +1,6 @@
 import pytest
 
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import cells, opened
 
@@ -25,7 +25,7 @@ def test_on_a_random_line_the_svm_wins_more_often_than_not(user):
 
 
 def test_points_with_no_generator_are_split_afresh(user):
-    user.document.open(example(Recipe("overlapping", 20)).but(recipe=None, hard=True), "Mine")
+    user.document.open(example_scene(Recipe("overlapping", 20)).but(recipe=None, hard=True), "Mine")
     page = opened(user, "theory", "errors")
     user.fill(page.count, "30")
     separable = share(cells(page.sheet)["Linearly separable"][0])

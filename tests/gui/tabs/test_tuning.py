@@ -4,9 +4,9 @@ from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_pred
 from sklearn.svm import SVC
 
 from marginlab.solver import Kernel
-from marginlab.solver.learning.splits import split_off, stratified_folds
+from marginlab.solver.learning.splits import stratified_folds, with_random_test_set
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from tests.gui.tabs.reading import (
     cells,
@@ -19,7 +19,7 @@ from tests.gui.tabs.reading import (
     reason,
 )
 
-MOONS = example(Recipe("moons", 60, noise=0.7), Kernel("rbf"))
+MOONS = example_scene(Recipe("moons", 60, noise=0.7), Kernel("rbf"))
 CS, GAMMAS = (1, 10, 100), (3, 0.5)
 
 
@@ -46,7 +46,7 @@ def percent(wrong):
 
 
 def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(user):
-    data = split_off(MOONS.data, 12)
+    data = with_random_test_set(MOONS.data, 12)
     page, rows = typed(user, MOONS.but(data=data)), data.rows_for(Use.TRAINING)
     X, labels = data.X[rows], data.labels[rows]
     folds = PredefinedSplit(stratified_folds(labels, 10))

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QLabel
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.tabs.sheet import Sheet
 from marginlab.solver import Kernel
-from marginlab.solver.learning.splits import split_off
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.scene.class_pair import ClassPair
-from marginlab.solver.scene.examples import example
+from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from tests.gui.tabs.reading import VIEWS, cells, number, opened, reason
 
-PLAIN = example(Recipe("overlapping", 14))
+PLAIN = example_scene(Recipe("overlapping", 14))
 RANDOM, Y = np.random.default_rng(0).normal(size=(14, 6)), np.tile([1, -1], 7)
 LINE = {"path", "one_b"}
 OF_PHI = {"constraints", "matrices", "features", "lift", "sum", "projection"}
@@ -27,8 +27,8 @@ VARIANTS = {
     "typed": (PLAIN.but(kernel=Kernel("custom", formula="exp(-dist)")), LINE | OF_PHI),
     "one feature": (Scene.of(RANDOM[:, :1] + Y[:, None], Y), {"one_b", "lift"}),
     "six features": (Scene.of(RANDOM, Y), {"one_b", "lift"}),
-    "classes": (example(Recipe("three", 18)).but(shown=ClassPair(1, 2)), set()),
-    "test rows": (PLAIN.but(data=split_off(PLAIN.data, len(PLAIN.data) - 9)), set()),
+    "classes": (example_scene(Recipe("three", 18)).but(shown=ClassPair(1, 2)), set()),
+    "test rows": (PLAIN.but(data=with_random_test_set(PLAIN.data, len(PLAIN.data) - 9)), set()),
 }
 """Each with the tabs or views that do not apply to it."""
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError, Kernel, solve
-from marginlab.solver.basics.conventions import (
+from marginlab.solver.basics.conversions import (
     C_from_lambda,
     gamma_from_sigma,
     lambda_from_C,

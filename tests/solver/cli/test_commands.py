@@ -13,7 +13,7 @@ from marginlab.solver import Kernel
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene, save_scene
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.scene.scene import Scene
 from tests.program import FOUR_POINTS, FROM_CHECKOUT
 
@@ -92,7 +92,9 @@ def test_not_separable(marginlab):
 
 def test_not_certified(marginlab, tmp_path):
     """Wide bumps separate so many mixed points only by cancelling to hundreds of digits."""
-    np.savetxt(tmp_path / "mixed.txt", np.column_stack(sample(Recipe("overlapping"), 1500)))
+    np.savetxt(
+        tmp_path / "mixed.txt", np.column_stack(sample_with_signs(Recipe("overlapping"), 1500))
+    )
     options = ["--hard", "--kernel", "rbf", "--gamma", "0.1"]
     data = marginlab("solve", "mixed.txt", *options, "--json", status=4).json
     assert (data["status"], data["b"], len(data["points"])) == ("not_certified", None, 1500)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from marginlab.solver.text.report import NOT_PROVED
+from marginlab.solver.text.status_messages import NOT_PROVED
 
 FILES = {
     "tube.csv": "x,target\n0,1\n1,1.5\n2,1.25\n3,2\n4,1.5\n",

@@ -3,7 +3,7 @@
 import pytest
 from sklearn.datasets import load_svmlight_file
 
-from marginlab.solver.basics.conventions import AT_C_ZERO
+from marginlab.solver.basics.conversions import ZERO_C_MESSAGE
 from marginlab.solver.cli.arguments import parse
 
 SQUARE = "0,0,-1\n2,2,-1\n2,0,1\n3,0,1\n"
@@ -76,4 +76,4 @@ def test_every_numeric_option_takes_a_power():
 def test_c_of_0_is_explained_as_in_the_window(words, capsys):
     with pytest.raises(SystemExit, match="2"):
         parse(words.split())
-    assert AT_C_ZERO in capsys.readouterr().err
+    assert ZERO_C_MESSAGE in capsys.readouterr().err

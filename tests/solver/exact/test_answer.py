@@ -9,7 +9,7 @@ import pytest
 
 from marginlab.solver import Kernel, Problem
 from marginlab.solver.basics.numbers import parse_number, show, show_fixed
-from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.basics.progress import Cancelled, progress_listener
 from marginlab.solver.exact.answer import exact_answer, known_values
 from marginlab.solver.exact.values import NoExactForm, show_terms
 from tests.solver.exact import cases
@@ -216,7 +216,7 @@ def test_it_can_be_cancelled():
             raise Cancelled
 
     optimum = optimum_of(cases.FOUR)
-    with watching(cancel), pytest.raises(Cancelled):
+    with progress_listener(cancel), pytest.raises(Cancelled):
         exact_answer(optimum)
 
 
@@ -224,7 +224,7 @@ def test_three_large_roots_are_within_the_budget_and_can_be_cancelled():
     roots = [parse_number(f"sqrt({prime})") for prime in (9973, 9967, 9949)]
     optimum = optimum_of(problem_of([(0, 0, -1), (*roots[:2], 1), (roots[2], -9, 1)]))
     heard = []
-    with watching(heard.append):
+    with progress_listener(heard.append):
         found = exact_answer(optimum)
     assert numbers(found.w) == pytest.approx(optimum.w, rel=1e-12)
     assert len(heard) > 20  # each is a chance to cancel

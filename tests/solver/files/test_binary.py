@@ -12,7 +12,7 @@ from scipy.io import savemat
 
 from marginlab.solver import InputError
 from marginlab.solver.files.raw_table import ReadingQuestion
-from marginlab.solver.scene.scene import Names
+from marginlab.solver.scene.scene import DisplayNames
 
 X = np.array([[1.5, -2.25], [0, 3.5], [-4.75, 0], [2, 6], [0.1, 1 / 3]])
 Y = np.array([1, -1, 1, -1, -1])
@@ -90,7 +90,7 @@ def test_one_of_several_tables_is_chosen_by_the_user(read):
     assert_clean(read(book, sheet="s3"))
     imported = read(xlsx(cover, [], other, [HEADER, *ROWS], hidden=[2]))
     assert_clean(imported)
-    assert imported.scene.names == Names("length", "width")
+    assert imported.scene.names == DisplayNames("length", "width")
     assert imported.warnings == ("Read the sheet “S3”, of “S0”, “S1” and “S3” (--sheet chooses).",)
 
 
@@ -177,7 +177,7 @@ def test_a_matrix_for_each_class(turn, read):
     imported = read(mat({"A": turn(low), "B": turn(high)}))
     assert imported.scene.data.X.tolist() == low + high
     assert imported.scene.training.y.tolist() == [-1, -1, -1, 1, 1]
-    assert imported.scene.names == Names(positive="B", negative="A")
+    assert imported.scene.names == DisplayNames(positive="B", negative="A")
     assert imported.warnings == ("Read each of the variables A and B as one class.",)
 
 

@@ -15,20 +15,20 @@ from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.reading import read_pasted, read_table
 from marginlab.solver.files.spreadsheet import table_text
 from marginlab.solver.scene.data import Data
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.scene import DisplayNames, Scene
 from tests import families
 
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
 HOSTILE = [
-    Names("=1+1", "+SUM(A1)", "-2+3", "@x"),
-    Names("a;=1", "b,=2", '"=3', "'=4"),
-    Names(r"\input{x} %", "$a_1^2$ & #~", "[b] <i>|</i>", r"*\\ ^^5c"),
-    Names("y", "x", "1,5", "NA"),
-    Names("x2", "x1", "-1", "1"),
-    Names("id", "class", "same", "Same"),
-    Names("x", "y", "?", "b"),
-    Names("2019", "2020", "a | b ; c", "#d"),
-    Names("Größe (µm)", "含糖率", "é", "是"),
+    DisplayNames("=1+1", "+SUM(A1)", "-2+3", "@x"),
+    DisplayNames("a;=1", "b,=2", '"=3', "'=4"),
+    DisplayNames(r"\input{x} %", "$a_1^2$ & #~", "[b] <i>|</i>", r"*\\ ^^5c"),
+    DisplayNames("y", "x", "1,5", "NA"),
+    DisplayNames("x2", "x1", "-1", "1"),
+    DisplayNames("id", "class", "same", "Same"),
+    DisplayNames("x", "y", "?", "b"),
+    DisplayNames("2019", "2020", "a | b ; c", "#d"),
+    DisplayNames("Größe (µm)", "含糖率", "é", "是"),
 ]
 
 
@@ -55,7 +55,7 @@ def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
     path = exported(Scene.of(X, y, hard=C is None, C=C or 1), tmp_path / f"t{extension}")
     again = to_scene(read_table(path))
     assert np.array_equal(again.scene.data.X, X) and np.array_equal(again.scene.training.y, y)
-    assert (again.scene.names, again.warnings) == (Names(), ())
+    assert (again.scene.names, again.warnings) == (DisplayNames(), ())
 
 
 @pytest.mark.parametrize("names", HOSTILE)
@@ -98,11 +98,17 @@ def test_latex_numbers():
 @pytest.mark.parametrize(
     ("names", "shown"),
     [
-        (Names(), ["0.5000", "beyond the margin"]),
+        (DisplayNames(), ["0.5000", "beyond the margin"]),
         (HOSTILE[2], ["\\input{x} %", "[b] <i>|</i> (+1)"]),
         (HOSTILE[-1], ["(µm)"]),
-        (Names("mean radius " * 3, "[cm] *" * 6, "Iris-versicolor " * 2), ["beyond the margin"]),
-        (Names("a\n\\stop", "界\n\\stop", "".join(map(chr, range(40))), "!`?`" * 30), ["a \\stop"]),
+        (
+            DisplayNames("mean radius " * 3, "[cm] *" * 6, "Iris-versicolor " * 2),
+            ["beyond the margin"],
+        ),
+        (
+            DisplayNames("a\n\\stop", "界\n\\stop", "".join(map(chr, range(40))), "!`?`" * 30),
+            ["a \\stop"],
+        ),
     ],
 )
 def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path):
@@ -121,7 +127,7 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("names", [Names(), *HOSTILE])
+@pytest.mark.parametrize("names", [DisplayNames(), *HOSTILE])
 @pytest.mark.parametrize(
     "X", [[[1.234, 2.5], [5.678, -1e-7], [9.125, 3]], [[1, 1.234], [2, 5.678], [3, 9.125]]]
 )

@@ -10,9 +10,9 @@ from marginlab.solver.files import limits
 from marginlab.solver.files.importing import Ambiguous, ImportChoice
 from marginlab.solver.files.reading import read_pasted, read_table
 from marginlab.solver.problem import MAX_POINTS
-from marginlab.solver.scene.display import View
+from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.model import MAX_CLASSES
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 FLOWERS = """length,width,height,Species
@@ -30,9 +30,9 @@ def test_the_summary_says_what_was_used(read):
         "2 points: x₁ is column 1 (mass), x₂ is column 2 (speed); "
         "in column 3 (kind), “dog” is +1 and “cat” is −1."
     )
-    assert imported.scene.names == Names("mass", "speed", "dog", "cat")
+    assert imported.scene.names == DisplayNames("mass", "speed", "dog", "cat")
     assert imported.choice == ImportChoice((1, 2), 3, "dog", "cat", ids=())
-    assert read("x1,x2,y\n1.5,2,+1\n3,4.5,-1\n").scene.names == Names()
+    assert read("x1,x2,y\n1.5,2,+1\n3,4.5,-1\n").scene.names == DisplayNames()
 
 
 def test_every_feature_and_class_is_taken_unless_some_are_chosen(read):
@@ -78,7 +78,7 @@ def test_one_against_the_rest_and_against_one(read):
     rest = read(FLOWERS, features=("HEIGHT", "1"), positive="ROSE")
     assert rest.scene.data.X.tolist() == [[1.4, 5.1], [1.5, 4.9], [4.7, 7], [4.5, 6.4], [6, 6.3]]
     assert rest.scene.training.y.tolist() == [1, 1, -1, -1, -1]
-    assert rest.scene.names == Names("height", "length", "rose", "the rest")
+    assert rest.scene.names == DisplayNames("height", "length", "rose", "the rest")
     assert rest.warnings == ()  # the gap is in a column that is not used
 
     one = read(FLOWERS, features=(2,), label="species", positive="lily", negative="tulip")
@@ -214,7 +214,7 @@ def test_standardising_is_offered_but_never_done_unasked(read):
 
 def test_standardising_leaves_a_constant_feature_at_zero_and_forgets_the_view():
     scene = Scene.standardized(
-        Scene.of([[1, 0.1], [3, 0.1], [2, 0.1]], [1, -1, 1], view=View(0, 1, 0, 1))
+        Scene.of([[1, 0.1], [3, 0.1], [2, 0.1]], [1, -1, 1], view=ViewRange(0, 1, 0, 1))
     )
     assert scene.data.X[:, 1].tolist() == [0, 0, 0]
     assert scene.display.view is None

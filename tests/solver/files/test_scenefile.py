@@ -18,14 +18,14 @@ from marginlab.solver.files.scenefile import (
     scene_text,
     scene_to_json,
 )
+from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scene.display import Display, View
-from marginlab.solver.scene.ink import Label, Stroke
-from marginlab.solver.scene.pose import Pose
+from marginlab.solver.scene.display import Display, ViewRange
+from marginlab.solver.scene.ink import Stroke, TextLabel
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scaling import Scaling
-from marginlab.solver.scene.scene import PARTS, Names, SavedBoundary, Scene
+from marginlab.solver.scene.scene import COMPONENTS, DisplayNames, SavedBoundary, Scene
 from marginlab.solver.tasks import UNLABELLED
 
 ROOT = Path(__file__).parents[3]
@@ -38,12 +38,12 @@ FULL = Scene.of(
     formulation="primal",
     method="trust-constr",
     kernel=Kernel("poly", degree=3, gamma=0.5, coef0=2, phi="x1 x2; sin(x2)"),
-    names=Names("Länge", "含糖率", "ripe", '"green"'),
+    names=DisplayNames("Länge", "含糖率", "ripe", '"green"'),
     overlays=frozenset({"hulls", "own_line"}),
     own_line=(1, -2, 0.25),
     jitter=0.75,
     recipe=Recipe("moons", 4, 0.1, 7),
-    view=View(-1, 4, -2, 3, equal_aspect=False),
+    view=ViewRange(-1, 4, -2, 3, equal_aspect=False),
 )
 _WIDE = FULL.but(
     data=Data(
@@ -69,10 +69,10 @@ _WIDE = FULL.but(
     side_by_side=True,
     solid=True,
     rho=0.25,
-    pose=Pose(0.5, 10, 30),
+    pose=CameraPose(0.5, 10, 30),
     caption=True,
     strokes=(Stroke(((0, 0), (1, 0.5))),),
-    notes=(Label("an outlier", (2, 1)),),
+    notes=(TextLabel("an outlier", (2, 1)),),
 )
 WIDE = _WIDE.but(
     saved_boundaries=(
@@ -99,8 +99,10 @@ def test_the_newest_fixture_is_what_is_written_and_uses_every_field():
     newest = FIXTURE.with_stem(f"version-{FORMAT_VERSION}")
     assert scene_text(WIDE) == newest.read_text(encoding="utf-8")
     full, default = scene_to_json(WIDE), scene_to_json(Scene())
-    names = {field.name for kind in PARTS.values() for field in fields(kind)}
-    assert len(names) == sum(len(fields(kind)) for kind in PARTS.values())  # they share one object
+    names = {field.name for kind in COMPONENTS.values() for field in fields(kind)}
+    assert len(names) == sum(
+        len(fields(kind)) for kind in COMPONENTS.values()
+    )  # they share one object
     other_kinds = {"task", "targets", "target_name", "type", "epsilon", "nu"}  # see test_tasks.py
     other_kinds |= {"schema", "unscaled"}  # see test_schema.py
     other_kinds |= {"algorithm", "step"}  # see gui/tabs/test_solver.py

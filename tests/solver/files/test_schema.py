@@ -14,12 +14,12 @@ from marginlab.solver.files.rows import typed_point
 from marginlab.solver.files.scenefile import load_scene, save_scene
 from marginlab.solver.files.source import ImportSource
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.scene.classes import without_class
+from marginlab.solver.scene.class_edits import without_class
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.ink import Label, Stroke
+from marginlab.solver.scene.ink import Stroke, TextLabel
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.units import rescaled
+from marginlab.solver.scene.units import rescaled_boundary
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 ROWS = 14
@@ -106,7 +106,10 @@ def test_turning_standardisation_off_is_exact_even_after_edits():
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=1e-3)])
 def test_what_lies_in_the_plane_stays_with_its_points_when_they_are_standardised(kernel):
     X = np.array([[20, 300], [30, 420], [45, 900], [52, 810.0]])
-    ink = {"strokes": (Stroke((tuple(X[0]), tuple(X[1]))),), "notes": (Label("odd", tuple(X[2])),)}
+    ink = {
+        "strokes": (Stroke((tuple(X[0]), tuple(X[1]))),),
+        "notes": (TextLabel("odd", tuple(X[2])),),
+    }
     before = with_saved_boundary(
         Scene.of(X, [-1, -1, 1, 1], kernel=kernel, own_line=(1, 2, 3), **ink)
     )
@@ -116,7 +119,7 @@ def test_what_lies_in_the_plane_stays_with_its_points_when_they_are_standardised
     assert Z @ display.own_line[:2] + display.own_line[2] == approx(X @ [1, 2] + 3)
     (saved,) = scene.saved_boundaries
     f = train(saved.scene.data, saved.scene.model).optima[0].boundary
-    drawn = rescaled(f, saved.scene.data.scaling, scene.data.scaling)
+    drawn = rescaled_boundary(f, saved.scene.data.scaling, scene.data.scaling)
     assert drawn(Z) == approx(f(X)) and drawn.on_grid(*Z.T).diagonal() == approx(f(X))
 
 

@@ -7,7 +7,7 @@ from marginlab.solver import InputError
 from marginlab.solver.files.importing import to_scene
 from marginlab.solver.files.raw_table import ReadingQuestion
 from marginlab.solver.files.reading import read_pasted
-from marginlab.solver.scene.scene import Names
+from marginlab.solver.scene.scene import DisplayNames
 
 POINTS = [
     (1.5, -2.25, 1),
@@ -274,7 +274,7 @@ def test_encodings(encoding, names, delimiter, read):
     assert ("--encoding" in said) != unicode
     imported = read(content, encoding="" if recognised else encoding)
     assert_clean(imported)
-    assert imported.scene.names == Names(x1, x2, positive, negative)
+    assert imported.scene.names == DisplayNames(x1, x2, positive, negative)
 
 
 def test_a_letter_far_down_the_file_is_decoded(read):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from marginlab.solver.scene.data import Data, Use, plain_features
+from marginlab.solver.scene.data import Data, Use, default_feature_names
 
 
 @pytest.fixture
@@ -15,6 +15,6 @@ def clouds():
         labels = labels[: n + tested]
         X = rng.normal(1.3 * rng.normal(size=(classes, d))[labels]) * rng.uniform(0.5, 2, d)
         uses = np.repeat([Use.TRAINING, Use.TEST], [n, tested])
-        return Data(X, labels, uses, plain_features(d), tuple("abcdefghijkl"[:classes]))
+        return Data(X, labels, uses, default_feature_names(d), tuple("abcdefghijkl"[:classes]))
 
     return clouds

@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.learning.curves import ThresholdCurves
-from marginlab.solver.learning.probability import Calibration, Platt, platt_scaling
+from marginlab.solver.learning.probability import CalibrationCurve, PlattSigmoid, platt_scaling
+from marginlab.solver.learning.roc_curves import ThresholdCurves
 from marginlab.solver.learning.splits import stratified_folds
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.class_pair import ClassPair
@@ -72,15 +72,15 @@ def test_platt_scaling_is_fitted_to_cross_validated_values(clouds):
     f, y = train(data, model).f_and_y(ClassPair(), Use.TEST)
     p = platt_scaling(data, model)(f)
     assert p == approx(peer.predict_proba(raw.X[80:])[:, 1], abs=1e-4)
-    found, (observed, predicted) = Calibration.of(p, y), calibration_curve(y, p, n_bins=10)
+    found, (observed, predicted) = CalibrationCurve.of(p, y), calibration_curve(y, p, n_bins=10)
     assert (found.observed, found.predicted) == (approx(observed), approx(predicted))
     assert found.brier == approx(metrics.brier_score_loss(y, p))
 
 
 def test_platt_scaling_in_the_degenerate_cases(clouds):
     y = np.array([1.0, 1, 1, -1, -1])
-    assert Platt.fitted(1e9 * y, y)(1e9 * y) == approx([4 / 5] * 3 + [1 / 4] * 2)
-    assert Platt.fitted(0.1 + 0 * y, y)(y) == approx((3 * 4 / 5 + 2 / 4) / 5)
+    assert PlattSigmoid.fitted(1e9 * y, y)(1e9 * y) == approx([4 / 5] * 3 + [1 / 4] * 2)
+    assert PlattSigmoid.fitted(0.1 + 0 * y, y)(y) == approx((3 * 4 / 5 + 2 / 4) / 5)
     for data, model in (
         (Data.of([[0], [1], [2]], [1, 1, -1]), Model()),
         (clouds(3, classes=3), Model()),

@@ -3,7 +3,11 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError
-from marginlab.solver.learning.splits import split_off, stratified_folds, stratified_sample
+from marginlab.solver.learning.splits import (
+    stratified_folds,
+    stratified_sample,
+    with_random_test_set,
+)
 from marginlab.solver.scene.data import Use
 from marginlab.solver.tasks import UNLABELLED
 
@@ -28,7 +32,7 @@ def test_a_share_is_exact_and_leaves_each_class_a_point():
 
 def test_a_split_standardises_by_its_own_training_rows(clouds):
     raw = clouds(2, d=3, tested=20).added([1, 2, 3], UNLABELLED, Use.NEW_POINT)
-    data = split_off(raw.standardized(), 0.25, seed=3)
+    data = with_random_test_set(raw.standardized(), 0.25, seed=3)
     assert np.bincount(data.uses).tolist() == [60, 20, 1]
     trained = raw.X[data.rows_for(Use.TRAINING)]
     assert approx((raw.X - trained.mean(axis=0)) / trained.std(axis=0)) == data.X

@@ -14,9 +14,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.basics.watch import Cancelled, watching
-from marginlab.solver.learning.comparison import compare
-from marginlab.solver.learning.grid import SCALE, Grid, Setting
+from marginlab.solver.basics.progress import Cancelled, progress_listener
+from marginlab.solver.learning.comparison import compare_settings
+from marginlab.solver.learning.param_grid import SCALE, GridPoint, ParameterGrid
 from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
@@ -30,7 +30,7 @@ def test_fold_errors_are_those_of_scikit_learn(clouds, classes, d, fitted):
     raw = clouds(7, 80, d, classes, tested=30)
     data, model = (raw.standardized(), replace(RBF, balanced=True)) if fitted else (raw, RBF)
     search = GridSearch(
-        data, model, Grid([10, 1], [SCALE, 2.0]), Validation(folds=4, repeats=2, seed=3)
+        data, model, ParameterGrid([10, 1], [SCALE, 2.0]), Validation(folds=4, repeats=2, seed=3)
     )
     results = search.advance()
     for cell, setting in enumerate(results.settings):
@@ -49,7 +49,7 @@ def test_fold_errors_are_those_of_scikit_learn(clouds, classes, d, fitted):
 
 def test_leave_one_out_refits_gamma(clouds):
     data = clouds(8, 30)
-    results = GridSearch(data, RBF, Grid([5], [SCALE]), Validation("loo")).advance()
+    results = GridSearch(data, RBF, ParameterGrid([5], [SCALE]), Validation("loo")).advance()
     found = cross_validate(SVC(C=5, tol=1e-9), data.X, data.labels, cv=LeaveOneOut())
     assert (results.errors[0], results.counts[0]) == ((found["test_score"] == 0).sum(), 30)
 
@@ -59,7 +59,9 @@ def test_the_test_rows_have_no_say(clouds, kind):
     data = clouds(9, 30, tested=30)
     spoilt = data.moved(np.arange(30, 60), 50 * data.X[30:]).flipped(np.arange(30, 60))
     ours, theirs = (
-        GridSearch(each.standardized(), RBF, Grid([1, 10]), Validation(kind, folds=3)).advance()
+        GridSearch(
+            each.standardized(), RBF, ParameterGrid([1, 10]), Validation(kind, folds=3)
+        ).advance()
         for each in (data, spoilt)
     )
     assert ours.errors.tolist() == theirs.errors.tolist()
@@ -67,13 +69,13 @@ def test_the_test_rows_have_no_say(clouds, kind):
 
 
 def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
-    data, grid = clouds(10, tested=50), Grid([0.5, 20], degree=[2, 3])
+    data, grid = clouds(10, tested=50), ParameterGrid([0.5, 20], degree=[2, 3])
     model = Model(kernel=Kernel("poly", gamma=0.3))
     results, table = (
         GridSearch(data, model, grid, Validation("test")).advance(),
-        compare(data, model, grid).rows,
+        compare_settings(data, model, grid).rows,
     )
-    assert results.settings == [Setting(C, 0.3, degree) for C in (0.5, 20) for degree in (2, 3)]
+    assert results.settings == [GridPoint(C, 0.3, degree) for C in (0.5, 20) for degree in (2, 3)]
     for errors, row in zip(results.errors, table, strict=True):
         peer = SVC(kernel="poly", gamma=0.3, coef0=1, C=row.setting.C, degree=row.setting.degree)
         wrong = peer.set_params(tol=1e-7).fit(data.X[:60], data.labels[:60]).predict(data.X)
@@ -88,13 +90,17 @@ def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
 
 def test_ties_go_to_the_smallest_C_then_gamma():
     data = Data.of([[x, 0] for x in (0, 0.1, 0.2, 0.3, 3, 3.1, 3.2, 3.3)], [-1] * 4 + [1] * 4)
-    results = GridSearch(data, RBF, Grid([100, 10], [2, 0.5, 1]), Validation(folds=2)).advance()
+    results = GridSearch(
+        data, RBF, ParameterGrid([100, 10], [2, 0.5, 1]), Validation(folds=2)
+    ).advance()
     assert not results.errors.any()
-    assert results.settings[results.best] == Setting(10, 0.5)
+    assert results.settings[results.best] == GridPoint(10, 0.5)
 
 
 def test_in_slices_the_map_fills_coarse_first_and_ends_the_same(clouds):
-    search = GridSearch(clouds(11, 30), RBF, Grid([1, 10, 100], [0.1, 1, 10]), Validation(folds=3))
+    search = GridSearch(
+        clouds(11, 30), RBF, ParameterGrid([1, 10, 100], [0.1, 1, 10]), Validation(folds=3)
+    )
     slices = [search.advance(None, 0)]
     while not slices[-1].done:
         slices.append(pickle.loads(pickle.dumps(search)).advance(slices[-1], 0))
@@ -105,10 +111,15 @@ def test_in_slices_the_map_fills_coarse_first_and_ends_the_same(clouds):
 
 
 def test_a_setting_that_fails_has_no_error_and_is_not_best(clouds):
-    results = GridSearch(clouds(3), Model(), Grid([math.inf, 1]), Validation(folds=3)).advance()
+    results = GridSearch(
+        clouds(3), Model(), ParameterGrid([math.inf, 1]), Validation(folds=3)
+    ).advance()
     assert (results.failures, results.best, results.done) == ({0: "not_separable"}, 1, True)
     assert np.isnan(results.rates[0]) and results.wins.tolist() == [0, 1]
-    assert compare(clouds(3), Model(hard=True), Grid()).rows[0].status == "not_separable"
+    assert (
+        compare_settings(clouds(3), Model(hard=True), ParameterGrid()).rows[0].status
+        == "not_separable"
+    )
 
 
 def test_a_search_can_be_cancelled(clouds):
@@ -116,22 +127,22 @@ def test_a_search_can_be_cancelled(clouds):
         if "50%" in progress.text:
             raise Cancelled
 
-    with watching(watcher), pytest.raises(Cancelled):
-        GridSearch(clouds(3), Model(), Grid([1])).advance()
+    with progress_listener(watcher), pytest.raises(Cancelled):
+        GridSearch(clouds(3), Model(), ParameterGrid([1])).advance()
 
 
 @pytest.mark.parametrize(
     ("model", "grid", "validation", "words"),
     [
-        (RBF, Grid(range(1, 100), range(1, 100)), Validation(), "9,801 combinations"),
-        (RBF, Grid([1, 2]), Validation(repeats=10**9), "20,000,000,000 fits"),
-        (RBF, Grid(range(1, 2001)), Validation("loo"), "120,000 fits"),
-        (RBF, Grid([1, -1]), Validation(), "C must be greater than 0"),
-        (RBF, Grid([1], [0]), Validation(), "γ must be greater than 0"),
-        (Model(), Grid([1], [1]), Validation(), "no γ to vary"),
-        (RBF, Grid(), Validation(folds=61), "61 folds"),
-        (RBF, Grid(), Validation(repeats=0), "1 or more"),
-        (RBF, Grid(), Validation("test"), "no test set"),
+        (RBF, ParameterGrid(range(1, 100), range(1, 100)), Validation(), "9,801 combinations"),
+        (RBF, ParameterGrid([1, 2]), Validation(repeats=10**9), "20,000,000,000 fits"),
+        (RBF, ParameterGrid(range(1, 2001)), Validation("loo"), "120,000 fits"),
+        (RBF, ParameterGrid([1, -1]), Validation(), "C must be greater than 0"),
+        (RBF, ParameterGrid([1], [0]), Validation(), "γ must be greater than 0"),
+        (Model(), ParameterGrid([1], [1]), Validation(), "no γ to vary"),
+        (RBF, ParameterGrid(), Validation(folds=61), "61 folds"),
+        (RBF, ParameterGrid(), Validation(repeats=0), "1 or more"),
+        (RBF, ParameterGrid(), Validation("test"), "no test set"),
     ],
 )
 def test_refusals_come_before_any_fit(clouds, model, grid, validation, words):
@@ -142,7 +153,7 @@ def test_refusals_come_before_any_fit(clouds, model, grid, validation, words):
 def test_one_class_is_refused():
     data = Data.of([[0, 0], [1, 1], [2, 2]], [1, 1, -1]).used_for(np.array([2]), Use.TEST)
     with pytest.raises(InputError, match="at least two classes"):
-        GridSearch(data, Model(), Grid())
+        GridSearch(data, Model(), ParameterGrid())
 
 
 def test_a_start_with_every_alpha_on_a_bound_is_still_solved():
@@ -160,7 +171,7 @@ def test_a_start_with_every_alpha_on_a_bound_is_still_solved():
 )
 def test_a_fit_frees_its_arrays_without_waiting_for_the_garbage_collector(kernel):
     X, y = make_moons(500, noise=0.3, random_state=0)
-    search = GridSearch(Data.of(X, 2 * y - 1), Model(kernel=kernel), Grid(C=(0.1, 1)))
+    search = GridSearch(Data.of(X, 2 * y - 1), Model(kernel=kernel), ParameterGrid(C=(0.1, 1)))
     search.advance()
     gc.disable()
     tracemalloc.start()

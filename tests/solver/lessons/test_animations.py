@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.basics.watch import watching
+from marginlab.solver.basics.progress import progress_listener
 from marginlab.solver.lessons.animations import MAX_STILLS, check_animation, stills
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from tests.solver.study.test_every_kind import scene_of
 from tests.truth import Truth
@@ -12,8 +12,8 @@ from tests.truth import Truth
 
 @pytest.mark.parametrize(("what", "kernel"), [("C", "linear"), ("gamma", "rbf")])
 def test_each_still_of_a_sweep_is_the_optimum_for_the_value_in_its_title(what, kernel):
-    heard, scene = [], example(Recipe("moons", 12)).but(kernel=Kernel(kernel))
-    with watching(heard.append):
+    heard, scene = [], example_scene(Recipe("moons", 12)).but(kernel=Kernel(kernel))
+    with progress_listener(heard.append):
         made = stills(scene, what)
     assert {(each.done, each.total) for each in heard} == {
         (n + 1, len(made)) for n in range(len(made))
@@ -26,7 +26,9 @@ def test_each_still_of_a_sweep_is_the_optimum_for_the_value_in_its_title(what, k
 
 
 def test_only_the_last_still_of_a_solver_is_called_certified_or_shows_the_answer():
-    *steps, finish = stills(example(Recipe("moons", 60)).but(method="smo").with_C(100), "solver")
+    *steps, finish = stills(
+        example_scene(Recipe("moons", 60)).but(method="smo").with_C(100), "solver"
+    )
     assert (
         len(steps) == MAX_STILLS - 1
         and (np.diff([s.step.score.objective for s in steps]) >= 0).all()

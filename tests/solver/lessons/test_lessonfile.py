@@ -25,9 +25,9 @@ from marginlab.solver.lessons.number_text import TEXT_FUNCTIONS
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.parts import ANSWER
+from marginlab.solver.scene.parts import ANSWER_PARTS
 from marginlab.solver.scene.scene import SavedBoundary
-from marginlab.solver.text.markup import pieces, plain
+from marginlab.solver.text.markup import all_spans, strip_markup
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")
@@ -69,9 +69,16 @@ def test_version_2_opens_whole_and_survives_saving(tmp_path):
         first, line, asks, answers, task = lesson.slides
         assert (first.title, first.assumes, first.selection) == ("Four points", "linear", (0,))
         assert (line.math, line.when) == ("w₁ ≥ 1", "unchanged")
-        assert (plain(line.why), plain(line.notes)) == ("Add *two* constraints.", "1. Slowly")
+        assert (strip_markup(line.why), strip_markup(line.notes)) == (
+            "Add *two* constraints.",
+            "1. Slowly",
+        )
         wrong, right = asks.question.choices
-        assert (plain(wrong.text), plain(wrong.why), right.right) == ("- No", "a_b_c", "True")
+        assert (strip_markup(wrong.text), strip_markup(wrong.why), right.right) == (
+            "- No",
+            "a_b_c",
+            "True",
+        )
         assert asks.scene.model.hard and not answers.scene.model.hard
         assert task.scene.model.C == 0.5 and task.scene.display.hidden == {"legend"}
         assert (task.goal, task.picture) == ("margin > 2", "duality/matrices")
@@ -99,8 +106,8 @@ def test_the_text_of_version_2_is_not_taken_for_markdown(text, reads, bold):
     data = json.loads(VERSION_2.read_text(encoding="utf-8"))
     data["steps"][0]["beats"][0]["say"] = text
     say = lesson_from_json(data).slides[0].say
-    assert plain(say) == reads
-    assert "".join(piece.text for piece in pieces(say) if piece.bold) == bold
+    assert strip_markup(say) == reads
+    assert "".join(piece.text for piece in all_spans(say) if piece.bold) == bold
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -189,7 +196,7 @@ EXAMPLE = MANUAL.split("```json")[1].split("```")[0]
 def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
     (tmp_path / "lesson").write_text(EXAMPLE, encoding="utf-8")
     first, asks, answers, *_ = load_lesson(tmp_path / "lesson").slides
-    assert first.scene.display.hidden == ANSWER and asks.question.answer == "margin"
+    assert first.scene.display.hidden == ANSWER_PARTS and asks.question.answer == "margin"
     assert answers.scene.display.shows("margins") and not answers.scene.display.shows("alpha")
     names = (
         *QUANTITIES,
@@ -249,9 +256,9 @@ def test_no_wrong_type_in_a_slide_escapes_as_another_error(tmp_path):
 def test_every_change_between_slides_survives_saving(tmp_path):
     start = four_points()
     scenes = [
-        start.but(hidden=ANSWER | {"legend"}, overlays=frozenset({"hulls"})),
+        start.but(hidden=ANSWER_PARTS | {"legend"}, overlays=frozenset({"hulls"})),
         start.but(hidden=frozenset({"alpha", "class_0"}), own_line=(1.0, 2.0, 3.0)),
-        start.with_C(0.5).added((1, 1), 0).but(hidden=ANSWER - {"boundary"}),
+        start.with_C(0.5).added((1, 1), 0).but(hidden=ANSWER_PARTS - {"boundary"}),
         start.but(saved_boundaries=(SavedBoundary("soft", start.with_C(0.1)),)),
         start,
     ]

@@ -7,10 +7,10 @@ from marginlab.solver.files.scenefile import scene_from_json
 from marginlab.solver.lessons.expressions import Evaluator
 from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
 from marginlab.solver.lessons.transitions import carried
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.subproblem import Solutions
+from marginlab.solver.scene.subproblem import SolutionCache
 
 XOR = Scene.of(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
 
@@ -46,7 +46,7 @@ VERSION_1 = {
 
 
 def answer(scene, name, row=2):
-    solved = SolvedScene(scene, Solutions().solve(scene.problems()))
+    solved = SolvedScene(scene, SolutionCache().solve(scene.problems()))
     point = "selected" if row is None else row + 1
     asked = f"{name}[{point}]" if name in OF_POINT else name
     return Evaluator(solved, fractions=True).value(f"told({asked})")
@@ -61,8 +61,8 @@ def test_each_released_name_keeps_its_meaning(name):
 def test_the_perceptron_does_no_better_than_the_maximum_margin():
     assert (
         0
-        < float(answer(example(Recipe("separable")), "perceptron_margin").split("= ")[1])
-        <= (solve(example(Recipe("separable")).problem()).optimum.margin)
+        < float(answer(example_scene(Recipe("separable")), "perceptron_margin").split("= ")[1])
+        <= (solve(example_scene(Recipe("separable")).problem()).optimum.margin)
     )
     assert answer(XOR, "perceptron_margin") == "Perceptron margin: none"
 
@@ -89,7 +89,7 @@ def test_a_missing_answer_gives_the_reason():
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "transform"])
 def test_every_quantity_has_words_for_every_scene(kernel):
     one_class = Scene.of(XOR.data.X[:2], XOR.training.y[:2])
-    for scene in (Scene(), one_class, XOR, XOR.but(hard=True), example(Recipe("moons", 10))):
+    for scene in (Scene(), one_class, XOR, XOR.but(hard=True), example_scene(Recipe("moons", 10))):
         scene = scene.but(kernel=Kernel(kernel))
         asked = [(name, row) for name in OF_POINT for row in (None, 0, 99)]
         for name, row in (*asked, *((name, None) for name in QUANTITIES)):
@@ -99,7 +99,7 @@ def test_every_quantity_has_words_for_every_scene(kernel):
 
 @pytest.mark.parametrize("shape", ["three", "nu", "trend", "nu_wave", "plane", "clusters"])
 def test_every_quantity_has_words_for_every_kind_of_svm(shape):
-    scene = example(Recipe(shape, 12))
+    scene = example_scene(Recipe(shape, 12))
     for name in (*OF_POINT, *QUANTITIES):
         text = answer(scene, name)
         assert text and "nan" not in text and "None" not in text
@@ -107,7 +107,9 @@ def test_every_quantity_has_words_for_every_kind_of_svm(shape):
 
 @pytest.mark.parametrize("name", ["test_error", "test_errors", "test_auc", "hard_from"])
 def test_a_regression_has_no_value_that_needs_classes(name):
-    assert answer(example(Recipe("trend", 12)), name) == "This needs a classification problem."
+    assert (
+        answer(example_scene(Recipe("trend", 12)), name) == "This needs a classification problem."
+    )
 
 
 def test_losing_a_support_vector_of_the_hard_margin_moves_the_line():
@@ -115,7 +117,7 @@ def test_losing_a_support_vector_of_the_hard_margin_moves_the_line():
 
 
 def test_the_counts_cover_the_classes_that_the_plot_shows():
-    scene = example(Recipe("three", 60, noise=1.5))
+    scene = example_scene(Recipe("three", 60, noise=1.5))
     peer = SVC(kernel="linear", tol=1e-9).fit(scene.data.X, scene.data.labels)
     wrong = (peer.predict(scene.data.X) != scene.data.labels).sum()
 

@@ -11,7 +11,7 @@ from marginlab.solver.lessons.lesson import BINDING
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
-from marginlab.solver.text.markup import pieces
+from marginlab.solver.text.markup import all_spans
 
 FOLDER = Path(__file__).parents[3] / "resources" / "lessons"
 COURSE = ("lecture-a", "lecture-b", "kernels", "practice", "regression", "algorithms", "odd-cases")
@@ -37,7 +37,7 @@ def lesson_of(name):
 
 
 def prose(text):
-    return " ".join(p.text for p in pieces(BINDING.sub("0", text)) if p.kind == "words")
+    return " ".join(p.text for p in all_spans(BINDING.sub("0", text)) if p.kind == "words")
 
 
 def test_the_course_has_every_lesson():
@@ -51,7 +51,7 @@ def test_a_lesson_has_no_words_of_its_own_and_bold_vectors(name):
         for text in (lesson.title, slide.title, *slide.texts):
             words = " ".join(prose(text).split())
             assert not re.search(rf"(?i)\b({PRIVATE_WORDS})\b", words), words
-            formulas = (p.text for p in pieces(BINDING.sub("0", text)) if p.kind != "words")
+            formulas = (p.text for p in all_spans(BINDING.sub("0", text)) if p.kind != "words")
             for formula in formulas:
                 assert not re.search(r"‖w‖|w·|·x|xₙ|\\text\{ ?with", formula), formula
 
@@ -60,7 +60,7 @@ def test_a_lesson_has_no_words_of_its_own_and_bold_vectors(name):
 def test_a_term_is_defined_on_the_slide_where_it_first_appears(term):
     for slide in (slide for name in COURSE for slide in lesson_of(name).slides):
         shown = [slide.say, slide.why, slide.task, slide.question.text if slide.question else ""]
-        spans = [span for text in shown for span in pieces(BINDING.sub("0", text))]
+        spans = [span for text in shown for span in all_spans(BINDING.sub("0", text))]
         if found := [span for span in spans if term in span.text.lower()]:
             assert any(span.bold for span in found), shown
             return

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from marginlab.solver import Kernel, solve
-from marginlab.solver.scene.choices import with_kernel, with_suited_kernel
+from marginlab.solver.scene.model_edits import with_kernel, with_kernel_family
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.kernel_faults import KernelFault, kernel_fault
-from marginlab.solver.text.remedies import ways_out
+from marginlab.solver.text.suggested_fixes import fixes_for_solution
 
 
 @pytest.fixture
@@ -15,12 +15,12 @@ def wide():
 
 
 def test_rbf_starts_at_scale_and_a_chosen_gamma_stays(wide):
-    rbf = with_suited_kernel(wide, "rbf")
+    rbf = with_kernel_family(wide, "rbf")
     assert rbf.model.kernel.gamma == pytest.approx(1 / (30 * wide.data.X.var()))
     assert kernel_fault(solve(rbf.problem())) is None
-    assert with_suited_kernel(rbf, "poly").model.kernel.gamma == 1
-    chosen = with_suited_kernel(with_kernel(rbf, gamma=0.2), "linear")
-    assert with_suited_kernel(chosen, "rbf").model.kernel.gamma == 0.2
+    assert with_kernel_family(rbf, "poly").model.kernel.gamma == 1
+    chosen = with_kernel_family(with_kernel(rbf, gamma=0.2), "linear")
+    assert with_kernel_family(chosen, "rbf").model.kernel.gamma == 0.2
 
 
 @pytest.mark.parametrize(
@@ -31,4 +31,6 @@ def test_a_fault_is_found_and_its_last_remedy_removes_it(wide, name, spread, fau
     scene = wide.but(X=spread * wide.data.X, kernel=Kernel(name))
     solution = solve(scene.problem())
     assert kernel_fault(solution) is fault
-    assert kernel_fault(solve(ways_out(scene, solution)[-1].change(scene).problem())) is None
+    assert (
+        kernel_fault(solve(fixes_for_solution(scene, solution)[-1].change(scene).problem())) is None
+    )

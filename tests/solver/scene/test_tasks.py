@@ -9,7 +9,7 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.tasks import NOVELTY, REGRESSION, TASKS
-from marginlab.solver.text.figures import nu_bounds
+from marginlab.solver.text.result_rows import nu_bound_cells
 
 X = [[0.0], [1.0], [2.0], [3.0]]
 LABELS = {
@@ -68,6 +68,6 @@ def test_nu_lies_between_the_weighted_fractions(distance):
     X = np.random.default_rng(0).normal(size=(30, 2)) + distance * (y > 0)[:, None]
     scene = Scene.of(X, y, type="nu-svc", nu=0.3, balanced=True)
     best = solve(scene.problem()).optimum
-    low, _, _, _, high = (text for text, _ in nu_bounds(scene, best))
+    low, _, _, _, high = (text for text, _ in nu_bound_cells(scene, best))
     of_each_class = [(best.alpha[y == sign] > 0).mean() for sign in (1, -1)]
     assert float(low) <= 0.3 <= float(high) == pytest.approx(np.mean(of_each_class), abs=5e-4)

@@ -12,9 +12,9 @@ from sklearn.datasets import load_iris
 from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.kernels import FAMILIES, RadialBasis
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example
-from marginlab.solver.scene.recipes import Recipe, sample
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.examples import example_scene
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.scripts.scipy_script import WHOLE, scipy_script
 from tests import families
 
@@ -130,7 +130,7 @@ def test_rounds_end_where_w_is_0(run):
     ids=lambda kernel: kernel.name,
 )
 def test_kernels(kernel, formulation, n, run):
-    scene = Scene.of(*sample(Recipe("moons"), n), formulation=formulation, kernel=kernel)
+    scene = Scene.of(*sample_with_signs(Recipe("moons"), n), formulation=formulation, kernel=kernel)
     best, output = solve(scene.problem()).optimum, run(scene)
     assert printed(output, "b") == pytest.approx([best.b], abs=1e-4)
     if kernel.name == "transform":
@@ -156,7 +156,7 @@ def test_only_extreme_units_get_a_caution():
 
 
 def test_names_are_never_code():
-    names = Names('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
+    names = DisplayNames('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
     script = script_of(SQUARE.renamed(names))
     assert "print(1)" in script
     assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(script_of(SQUARE)))
@@ -227,7 +227,7 @@ def test_any_features_and_every_variant(d, settings, run):
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=0.5)], ids=lambda k: k.name)
 @pytest.mark.parametrize("kind", ["nu-svc", "epsilon-svr", "nu-svr", "one-class"])
 def test_every_kind_of_svm(kind, kernel, n, run):
-    X, y = sample(Recipe("moons"), n)
+    X, y = sample_with_signs(Recipe("moons"), n)
     labels = {"nu-svc": y, "one-class": None}.get(kind, 50 + np.sin(X[:, 0]) + y)
     scene = Scene.of(X + 2, labels, type=kind, kernel=kernel, nu=0.55, C=2)
     best, output = solve(scene.problem()).optimum, run(scene)
@@ -251,12 +251,14 @@ def test_degenerate_answers_of_the_other_kinds(labels, settings, run):
 
 
 def test_the_rest_may_have_several_weights(run):
-    scene = example(Recipe("three", 24, noise=1)).but(class_weights=(1, 0.2, 5), multiclass="ovr")
+    scene = example_scene(Recipe("three", 24, noise=1)).but(
+        class_weights=(1, 0.2, 5), multiclass="ovr"
+    )
     assert "agrees with the certified" in run(scene)
 
 
 def test_a_nu_that_gives_no_classifier_is_refused():
-    scene = example(Recipe("overlapping", 40)).but(type="nu-svc", nu=0.02)
+    scene = example_scene(Recipe("overlapping", 40)).but(type="nu-svc", nu=0.02)
     optimum = solve(scene.problem()).optimum
     assert optimum.rho_range == (0, 0)
     with pytest.raises(InputError, match="ρ = 0"):

@@ -9,10 +9,10 @@ from pytest import approx
 
 from marginlab.solver import InputError, Kernel
 from marginlab.solver.cli.as_json import score_json, two_class_json
-from marginlab.solver.learning.splits import split_off
+from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.class_pair import ClassPair
-from marginlab.solver.scene.data import Data, Use, plain_features
+from marginlab.solver.scene.data import Data, Use, default_feature_names
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scripts.sklearn_script import sklearn_script
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED
@@ -20,7 +20,7 @@ from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELL
 RNG = np.random.default_rng(3)
 CODES = np.arange(90) % 3
 X = (RNG.normal(size=(90, 3)) + 1.5 * np.eye(3)[CODES]) * [1, 3, 0.5] + 1
-THREE = Data(X, CODES, 0 * CODES, plain_features(3), ("oak", "ash", "elm"))
+THREE = Data(X, CODES, 0 * CODES, default_feature_names(3), ("oak", "ash", "elm"))
 TWO = Data.of(X, np.where(CODES, -1, 1))
 TARGETS = Data.of(X, np.sin(X[:, 0]) + X[:, 1] / 3, REGRESSION)
 RBF = Kernel("rbf", gamma=0.3)
@@ -61,7 +61,7 @@ def scores_in(output):
     ],
 )
 def test_it_prints_the_same_scores(data, model, capsys):
-    trained = train(split_off(data, 0.3).added(X[0], UNLABELLED, Use.NEW_POINT), model)
+    trained = train(with_random_test_set(data, 0.3).added(X[0], UNLABELLED, Use.NEW_POINT), model)
     exec(sklearn_script(trained), {"__name__": "__main__"})
     printed = scores_in(capsys.readouterr().out)
     for use, scores in zip((Use.TRAINING, Use.TEST), printed, strict=True):

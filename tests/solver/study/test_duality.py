@@ -6,14 +6,17 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.duality import BiasRule, BothSolutions, Duality
 from marginlab.solver.study.rounding import tidy_sum
 
 FOUR = four_points()
 PROBLEMS = [
     FOUR.problem(),
-    *(Problem(*sample(Recipe("moons"), 15), 2, Kernel(k)) for k in ("linear", "poly", "rbf")),
+    *(
+        Problem(*sample_with_signs(Recipe("moons"), 15), 2, Kernel(k))
+        for k in ("linear", "poly", "rbf")
+    ),
 ]
 
 
@@ -51,7 +54,7 @@ def test_both_formulations_run_and_agree():
 
 
 def test_a_primal_that_is_too_large_says_so():
-    both = BothSolutions(Problem(*sample(Recipe("moons"), 301), 1, Kernel("rbf")))
+    both = BothSolutions(Problem(*sample_with_signs(Recipe("moons"), 301), 1, Kernel("rbf")))
     assert (both.primal, both.dual.status) == (None, "optimal")
     assert "300" in both.refusal
 

@@ -10,7 +10,7 @@ from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.features import (
     PRESETS,
     FeaturePicture,
@@ -19,7 +19,7 @@ from marginlab.solver.study.features import (
 )
 from marginlab.solver.study.gram import MAX_GRAM_POINTS, GramMatrix, PairGeometry
 
-X, Y = sample(Recipe("moons"), 30)
+X, Y = sample_with_signs(Recipe("moons"), 30)
 CURVED = [Kernel("poly", degree=3), Kernel("rbf"), Kernel("rbf", gamma=0.01)]
 KERNELS = [Kernel(), *PRESETS.values(), *CURVED]
 
@@ -88,12 +88,12 @@ def test_gram_is_ordered_by_class_and_thinned():
     small = gram(Problem(X, Y))
     assert Y[small.points].tolist() == [1] * small.positives + [-1] * 15
     assert_allclose(small.K, X[small.points] @ X[small.points].T)
-    large = gram(Problem(*sample(Recipe("moons"), 1000), 1, Kernel("rbf")))
+    large = gram(Problem(*sample_with_signs(Recipe("moons"), 1000), 1, Kernel("rbf")))
     assert (large.thinned, len(large.K), large.positives) == (True, MAX_GRAM_POINTS, 200)
 
 
 def test_a_thinned_gram_has_the_wanted_rows():
-    problem = Problem(*sample(Recipe("moons"), 5000), 1, Kernel("rbf"))
+    problem = Problem(*sample_with_signs(Recipe("moons"), 5000), 1, Kernel("rbf"))
     wanted = np.arange(100, 130)
     found = gram(problem, wanted)
     assert set(wanted) < set(found.points)

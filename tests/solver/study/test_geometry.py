@@ -8,7 +8,7 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study import geometry
 
 FOUR = four_points()
@@ -75,7 +75,7 @@ def test_forces_that_do_not_balance_are_reported():
 
 
 def test_slack_reaches_the_margin_and_forces_balance():
-    X, y = sample(Recipe("overlapping"), 40)
+    X, y = sample_with_signs(Recipe("overlapping"), 40)
     optimum = solve(Problem(X, y, 0.5)).optimum
     rows, forces = np.flatnonzero(optimum.xi), geometry.forces(optimum)
     slack = geometry.slack_segments(optimum, rows, optimum.boundary, X)

@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError, Kernel, Problem, solve
-from marginlab.solver.scene.pose import Pose
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.camera import CameraPose
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.cloud import cloud
 from marginlab.solver.study.lift import Lift, raised_by
 
-X, Y = sample(Recipe("rings"), 30)
+X, Y = sample_with_signs(Recipe("rings"), 30)
 KERNELS = [raised_by("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
 
 
@@ -45,6 +45,6 @@ def test_three_features_are_cut_by_their_own_plane():
 
 
 def test_from_straight_above_the_eye_sees_the_plot():
-    start = Pose().from_above(0)
-    assert (start.rise, Pose().from_above(1)) == (0, Pose())
+    start = CameraPose().from_above(0)
+    assert (start.rise, CameraPose().from_above(1)) == (0, CameraPose())
     assert start.seen(np.array([[0.3, -0.7, 0]])) == approx(np.array([[0.3, -0.7]]))

@@ -6,11 +6,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.watch import Cancelled, watching
+from marginlab.solver.basics.progress import Cancelled, progress_listener
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.path import MAX_PATH_POINTS, SampledPath, c_path
 
 FOUR = four_points()
@@ -51,7 +51,7 @@ def test_four_points_exactly():
 @pytest.mark.parametrize("shape", ["separable", "overlapping", "xor"])
 @pytest.mark.parametrize("size", [15, 20])
 def test_blobs(shape, size):
-    path = assert_matches_cold_solves(*sample(Recipe(shape), size))
+    path = assert_matches_cold_solves(*sample_with_signs(Recipe(shape), size))
     assert len(path.breakpoints) > 0
 
 
@@ -119,7 +119,7 @@ def test_refusals():
     with pytest.raises(InputError, match="both classes"):
         c_path(FOUR.data.X, np.ones(4))
     with pytest.raises(InputError, match="2,000"):
-        c_path(*sample(Recipe("moons"), MAX_PATH_POINTS + 1))
+        c_path(*sample_with_signs(Recipe("moons"), MAX_PATH_POINTS + 1))
 
 
 def test_can_be_cancelled():
@@ -127,12 +127,12 @@ def test_can_be_cancelled():
         if progress.text.startswith("C path"):
             raise Cancelled
 
-    with watching(watcher), pytest.raises(Cancelled):
+    with progress_listener(watcher), pytest.raises(Cancelled):
         c_path(FOUR.data.X, FOUR.training.y)
 
 
 def test_a_survey_keeps_every_alphas_curve():
-    X, y = sample(Recipe("overlapping"), 20)
+    X, y = sample_with_signs(Recipe("overlapping"), 20)
     found = SampledPath(X, y)
     for label, (C, share) in found.alpha_lines.items():
         ends = np.flatnonzero(np.isnan(C))

@@ -3,15 +3,15 @@ import pytest
 
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.algorithm import AlgorithmSettings
+from marginlab.solver.scene.algorithm_settings import AlgorithmSettings
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
 from marginlab.solver.study.trace import Trace
 
 
 def test_lines_differ_and_none_has_a_larger_margin_than_the_svm():
-    X, y = sample(Recipe("separable"), 40)
+    X, y = sample_with_signs(Recipe("separable"), 40)
     lines, best = perceptron_lines(X, y), solve(Problem(X, y)).optimum.margin
     assert len({found.margin for found in lines}) > 2
     for found in lines:
@@ -43,7 +43,7 @@ def test_giving_up_does_not_mean_that_no_line_separates():
 
 
 def test_pocket_line_where_it_cannot_converge():
-    X, y = sample(Recipe("overlapping"), 60)
+    X, y = sample_with_signs(Recipe("overlapping"), 60)
     (found,) = perceptron_lines(X, y, count=1)
     assert (found.converged, found.updates) == (False, MAX_UPDATES)
     assert found.errors == (y * found.line(X) <= 0).sum() < 15

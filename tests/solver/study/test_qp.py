@@ -6,7 +6,7 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.qp import MAX_QP_POINTS, MAX_QP_WEIGHTS, WrittenQP
 
 FOUR = four_points()
@@ -21,7 +21,7 @@ def test_the_lectures_constraints():
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "transform"])
 def test_soft_matrices_describe_the_optimum(kernel):
-    problem = Problem(*sample(Recipe("moons"), 12), 0.7, Kernel(kernel))
+    problem = Problem(*sample_with_signs(Recipe("moons"), 12), 0.7, Kernel(kernel))
     optimum = solve(problem).optimum
     qp = WrittenQP(problem, optimum)
     assert qp.u @ qp.A @ qp.u / 2 + qp.c @ qp.u == pytest.approx(optimum.primal_objective)
@@ -37,6 +37,6 @@ def test_a_long_constraint_keeps_its_ends():
 
 def test_refusals():
     with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
-        WrittenQP(Problem(*sample(Recipe("moons"), MAX_QP_POINTS + 1)))
+        WrittenQP(Problem(*sample_with_signs(Recipe("moons"), MAX_QP_POINTS + 1)))
     with pytest.raises(InputError, match=str(MAX_QP_WEIGHTS)):
         WrittenQP(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))

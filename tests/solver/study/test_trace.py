@@ -6,17 +6,17 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError, Kernel, solve
-from marginlab.solver.scene.algorithm import ALGORITHMS, AlgorithmSettings
-from marginlab.solver.scene.examples import example, four_points
+from marginlab.solver.scene.algorithm_settings import ALGORITHMS, AlgorithmSettings
+from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, Trace
-from marginlab.solver.text.updates import update_lines
+from marginlab.solver.text.update_rules import update_lines
 from tests.solver.study.by_hand import primal_steps, smo_step
 
 TENTHS = [[1, 3], [3, 9], [0, 0], [20, 1], [14, -7], [9, 11], [-6, 4]], [1, -1, -1, 1, 1, -1, 1]
 FOUR = [[0, 0], [20, 20], [20, 0], [30, 0]], [-1, -1, 1, 1]
-MIXED = example(Recipe("overlapping", 24)).with_C(0.7)
+MIXED = example_scene(Recipe("overlapping", 24)).with_C(0.7)
 
 
 def running(scene, name, **settings):
@@ -92,7 +92,7 @@ def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
 
 @pytest.mark.parametrize("name", ["perceptron", "pegasos", "smo"])
 def test_any_step_of_a_long_run_is_found_again_and_passes_end_where_they_should(name):
-    scene = running(example(Recipe("overlapping", 1600)), name, passes=2, order="random")
+    scene = running(example_scene(Recipe("overlapping", 1600)), name, passes=2, order="random")
     found, every = Trace(scene), [each for each, _ in AlgorithmRun(scene).iterates(2)]
     assert len(found.kept) < found.count == len(every)
     for number in (1, 77, found.count - 1, found.count):
@@ -123,8 +123,8 @@ def test_coincident_points_of_both_classes_break_nothing(name):
         running(MIXED.but(kernel=Kernel("rbf")), "perceptron"),
         running(MIXED.but(loss="squared"), "sgd"),
         running(MIXED.but(bias=False), "smo"),
-        running(example(Recipe("overlapping", 201)), "slsqp"),
-        running(example(Recipe("overlapping", 201)), "sgd", passes=10_000),
+        running(example_scene(Recipe("overlapping", 201)), "slsqp"),
+        running(example_scene(Recipe("overlapping", 201)), "sgd", passes=10_000),
         Scene.of(np.zeros((MAX_POINTS + 1, 1)), np.resize([1, -1], MAX_POINTS + 1)),
         Scene.of([[0, 0]], [1]),
         Scene(),

@@ -3,13 +3,13 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scene.examples import example, fresh_rows
+from marginlab.solver.scene.examples import example_scene, with_fresh_test_points
 from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.study.trials import Trials
 
 
 def test_fat_lines_beat_the_perceptron_about_six_times_in_ten():
-    scene = example(Recipe("line", 100))
+    scene = example_scene(Recipe("line", 100))
     found = Trials(scene.data, scene.model, 300).advance()
     assert found.values("separable").all() and not found.values("training_error").any()
     assert 0.54 < found.results[0] / 300 < 0.7
@@ -17,7 +17,7 @@ def test_fat_lines_beat_the_perceptron_about_six_times_in_ten():
 
 
 def test_trials_in_slices_are_the_trials_in_one_go():
-    scene = example(Recipe("three")).but(recipe=None)
+    scene = example_scene(Recipe("three")).but(recipe=None)
     trials, found = Trials(scene.data, scene.model, 5), None
     for _ in range(5):
         found = trials.advance(found, seconds=0)
@@ -26,17 +26,17 @@ def test_trials_in_slices_are_the_trials_in_one_go():
 
 
 def test_a_hard_margin_has_a_test_error_only_where_the_sample_is_separable():
-    scene = example(Recipe("overlapping", 12)).but(hard=True)
+    scene = example_scene(Recipe("overlapping", 12)).but(hard=True)
     found = Trials(scene.data, scene.model, 40).advance()
     assert 0 < found.values("separable").sum() == len(found.values("test_error")) < 40
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_fresh_rows_are_new_and_only_test(shape):
-    data = example(Recipe(shape)).data
-    more = fresh_rows(data, 50)
+    data = example_scene(Recipe(shape)).data
+    more = with_fresh_test_points(data, 50)
     assert more.subset(more.rows_for(Use.TRAINING)).same_as(data)
     rows = more.X if more.targets is None else np.c_[more.X, more.targets]
     assert len(np.unique(rows, axis=0)) == 90
     with pytest.raises(InputError, match="Only an example"):
-        fresh_rows(data.standardized(), 50)
+        with_fresh_test_points(data.standardized(), 50)

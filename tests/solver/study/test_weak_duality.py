@@ -6,14 +6,17 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample
+from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.study.weak_duality import DualCurve, DualPoint, shortfall, with_alpha
 
 FOUR = four_points()
 PROBLEMS = [
     FOUR.problem(),
     Problem(FOUR.data.X, FOUR.training.y, 0.1),
-    *(Problem(*sample(Recipe("moons"), 15), 2, Kernel(k)) for k in ("linear", "poly", "rbf")),
+    *(
+        Problem(*sample_with_signs(Recipe("moons"), 15), 2, Kernel(k))
+        for k in ("linear", "poly", "rbf")
+    ),
 ]
 
 

@@ -11,7 +11,7 @@ from marginlab.solver.study.trace import AlgorithmRun
 _MARGIN = "m = y·f(x) is a point's functional margin."
 _RATE = "m = y·f(x) is a point's functional margin, and η is the learning rate."
 _SCIPY = "This is scipy's method, on the formulation that is chosen in the side panel."
-SYMBOLS = {
+SYMBOL_DEFINITIONS = {
     "perceptron": f"{_RATE} It updates only where m ≤ 0.",
     "subgradient": f"{_RATE} Σ is over the points with m < 1.",
     "sgd": f"Stochastic gradient descent. {_RATE} There are N points.",
@@ -24,7 +24,7 @@ SYMBOLS = {
 }
 """For each algorithm, what its symbols mean."""
 
-_RULES = {
+_UPDATE_RULES = {
     "perceptron": ("w + ηyx = {w} + {eta}·{yx}", "b + ηy = {b} + {eta}·{y}", ""),
     "subgradient": (
         "w − η(w − CΣyx) = {w} − {eta}·({w} − {C}·{yx})",
@@ -43,15 +43,15 @@ _RULES = {
     ),
 }
 """The new w and the new b after a violation, and the new w after none."""
-_MOST_ENTRIES = 3  # of a vector
+_MAX_ENTRIES = 3  # of a vector
 
 
 def update_lines(run: AlgorithmRun, iterate: Iterate, fractions: Fractions = False) -> list[str]:
     """The arithmetic of the step that gave this iterate, line by line."""
     if isinstance(iterate.update, WeightUpdate):
-        return _weight_lines(run, iterate, iterate.update, fractions)
+        return _weight_update_lines(run, iterate, iterate.update, fractions)
     if isinstance(iterate.update, PairUpdate):
-        return _pair_lines(run, iterate, iterate.update, fractions)
+        return _smo_update_lines(run, iterate, iterate.update, fractions)
     if not iterate.number:
         return [f"It starts from {'α' if run.algorithm.dual else 'w'} = 0 and b = 0."]
     if run.algorithm.dual:
@@ -73,20 +73,20 @@ def ending_sentence(run: AlgorithmRun) -> str:
     }.get(run.name, f"{run.title} stops here.")
 
 
-def _factor(value: float, fractions: Fractions) -> str:
+def _factor_text(value: float, fractions: Fractions) -> str:
     text = show(value, fractions)
     return f"({text})" if value < 0 or "/" in text else text
 
 
-def _vector(values: Floats, fractions: Fractions) -> str:
-    entries = [show(value, fractions) for value in values[:_MOST_ENTRIES].tolist()]
-    return "(" + ",\u00a0".join(entries) + (",\u00a0…)" if len(values) > _MOST_ENTRIES else ")")
+def _vector_text(values: Floats, fractions: Fractions) -> str:
+    entries = [show(value, fractions) for value in values[:_MAX_ENTRIES].tolist()]
+    return "(" + ",\u00a0".join(entries) + (",\u00a0…)" if len(values) > _MAX_ENTRIES else ")")
 
 
-def _weight_lines(
+def _weight_update_lines(
     run: AlgorithmRun, now: Iterate, update: WeightUpdate, fractions: Fractions
 ) -> list[str]:
-    problem, (new_w, new_b, shrunk_w) = run.problem, _RULES[run.name]
+    problem, (new_w, new_b, shrunk_w) = run.problem, _UPDATE_RULES[run.name]
     if run.name == "subgradient":
         lines = [f"Points with m < 1: {len(now.rows):,} of {len(problem.y):,}."]
     else:
@@ -95,17 +95,17 @@ def _weight_lines(
         sign = "<" if update.violated else "≥"
         test = "≤\u00a00" if run.name == "perceptron" else f"{sign}\u00a01"
         lines = [
-            f"Point {run.rows[n] + 1} has x = {_vector(problem.X[n], fractions)}, "
+            f"Point {run.rows[n] + 1} has x = {_vector_text(problem.X[n], fractions)}, "
             f"y = {show(problem.y[n])} and m = {show(round(m, 12), fractions)}\u00a0{test}."
         ]
     if run.name == "pegasos" and update.violated:
         lines.append(f"η = 1/(λt) = CN/t = {show(update.rate, fractions)}")
     scalars = {"b": update.b, "eta": update.rate, "y": update.y, "C": run.algorithm.C}
-    values = {name: _factor(value, fractions) for name, value in scalars.items()}
-    values |= {"w": _vector(update.w, fractions), "yx": _vector(update.yx, fractions)}
+    values = {name: _factor_text(value, fractions) for name, value in scalars.items()}
+    values |= {"w": _vector_text(update.w, fractions), "yx": _vector_text(update.yx, fractions)}
     values |= {"N": str(len(problem.y)), "t": str(now.number)}
     rule = new_w if update.violated else shrunk_w
-    lines.append(f"w ← {rule.format(**values)} = {_vector(np.asarray(now.w), fractions)}")
+    lines.append(f"w ← {rule.format(**values)} = {_vector_text(np.asarray(now.w), fractions)}")
     if update.violated and problem.bias:
         lines.append(f"b ← {new_b.format(**values)} = {show(now.b, fractions)}")
     else:
@@ -115,7 +115,7 @@ def _weight_lines(
     return lines
 
 
-def _pair_lines(
+def _smo_update_lines(
     run: AlgorithmRun, now: Iterate, update: PairUpdate, fractions: Fractions
 ) -> list[str]:
     def text(value: float) -> str:
@@ -124,13 +124,13 @@ def _pair_lines(
     i, j = (run.rows[now.rows] + 1).tolist()
     ai, aj = f"α{subscript(i)}", f"α{subscript(j)}"
     (yi, yj), (new_i, new_j) = run.problem.y[now.rows], now.alpha[now.rows]
-    Ei, Ej = (_factor(round(error, 12), fractions) for error in update.errors)
+    Ei, Ej = (_factor_text(round(error, 12), fractions) for error in update.errors)
     old_i, old_j = map(text, update.before)
     ends = f"[{text(update.low)}, {text(update.high)}]"
     if update.curvature > 0:
         best = (
             f"{aj} + yⱼ(Eᵢ − Eⱼ)/(Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ) = {old_j} {'+' if yj > 0 else '−'} "
-            f"({Ei} − {Ej})/{_factor(update.curvature, fractions)} = {text(update.unclipped)}"
+            f"({Ei} − {Ej})/{_factor_text(update.curvature, fractions)} = {text(update.unclipped)}"
         )
     else:
         best = "Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ ≤ 0, so D rises all along the line."

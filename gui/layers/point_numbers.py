@@ -12,14 +12,14 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import Drawn
 
-from .layer import Key, Layer
+from .layer import Layer, LegendRow
 from .markers import Marker
 from .points import selection_reach, styles_of
 
-_MOST_NUMBERED = 40
+_MAX_NUMBERED = 40
 _CLEARLY_NEARER = 2  # pixels
-_LINES = {-1: Part.MARGINS, 0: Part.BOUNDARY, 1: Part.MARGINS}
-_CROWD = 16
+_PART_OF_LEVEL = {-1: Part.MARGINS, 0: Part.BOUNDARY, 1: Part.MARGINS}
+_CROWDED_COUNT = 16
 """Among this many points, numbers are smaller."""
 
 
@@ -28,11 +28,11 @@ class PointNumbers(Layer):
         """Returns the decision function whose lines the numbers should avoid, if any."""
         return frame.f if frame.drawn and frame.drawn.norm else None
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         count = len(frame.places)
-        few = count <= (_CROWD if frame.solid else _MOST_NUMBERED)
+        few = count <= (_CROWDED_COUNT if frame.solid else _MAX_NUMBERED)
         rows = np.arange(count) if few else frame.pointed_at
-        if not (0 < len(rows) <= _MOST_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
+        if not (0 < len(rows) <= _MAX_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
             return []
         styles = styles_of(frame)
         if not (together := _rows_by_pixel(canvas, frame, rows[styles[rows] >= 0])):
@@ -40,7 +40,7 @@ class PointNumbers(Layer):
 
         marker = Marker.for_count(canvas.theme, count)
         selected = set(frame.selection.tolist())
-        metrics = canvas.use_font(13 if count < _CROWD else 11)
+        metrics = canvas.use_font(13 if count < _CROWDED_COUNT else 11)
         texts, choices, closer = [], [], []
         for (x, y), group in together.items():
             reach = marker.radius_of(int(styles[group].max()))
@@ -49,10 +49,10 @@ class PointNumbers(Layer):
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
             at, near = QPointF(x, y), marker.radius + 1
-            choices.append(_places_around(at, max(0.75 * reach + 2, near), size))
-            closer.append(_places_around(at, near, size))
+            choices.append(_boxes_around(at, max(0.75 * reach + 2, near), size))
+            closer.append(_boxes_around(at, near, size))
         # A number that stepped aside for a hidden line would give that line away.
-        levels = [level for level, part in _LINES.items() if frame.shows(part)]
+        levels = [level for level, part in _PART_OF_LEVEL.items() if frame.shows(part)]
         if few and levels and (f := self.boundary(frame)):
             choices = _uncrossed_first(canvas, f, levels, choices)
         choices = [first + then for first, then in zip(choices, closer, strict=True)]
@@ -61,7 +61,7 @@ class PointNumbers(Layer):
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
         pointed_at = set(frame.pointed_at.tolist())
-        owned = _nearest_their_own(np.array(list(together)), choices)
+        owned = _unambiguous_boxes(np.array(list(together)), choices)
         for group, text, boxes, own in zip(together.values(), texts, choices, owned, strict=True):
             whole = filter(canvas.viewport.rect.contains, own)
             clear = [box for box in whole if not any(map(box.intersects, taken))]
@@ -85,7 +85,7 @@ def _rows_by_pixel(
     return together
 
 
-def _places_around(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
+def _boxes_around(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
     """Returns boxes off the point's four corners, the top right first, then above and below it."""
     width, height = size.width(), size.height()
     corners = [(dx, dy) for dy in (-away - height, away) for dx in (away, -away - width)]
@@ -93,7 +93,7 @@ def _places_around(point: QPointF, away: float, size: QSizeF) -> list[QRectF]:
     return [QRectF(point + QPointF(dx, dy), size) for dx, dy in corners + sides]
 
 
-def _nearest_their_own(pixels: Floats, choices: list[list[QRectF]]) -> list[list[QRectF]]:
+def _unambiguous_boxes(pixels: Floats, choices: list[list[QRectF]]) -> list[list[QRectF]]:
     """Leaves out the boxes that would be read as another point's number."""
     if len(pixels) == 1:
         return choices

@@ -6,10 +6,10 @@ import math
 import numpy as np
 
 from marginlab.solver.basics.numbers import (
+    ExactForms,
     Fractions,
-    KnownValues,
     counted,
-    digits_apart,
+    digits_to_distinguish,
     show,
     show_sum,
     subscript,
@@ -17,9 +17,9 @@ from marginlab.solver.basics.numbers import (
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.methods import METHODS, SCIPY, TITLES
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.choices import largest_nu
-from marginlab.solver.scene.model import SCHEMES
-from marginlab.solver.scene.scene import Names, Scene
+from marginlab.solver.scene.model import MULTICLASS_SCHEMES
+from marginlab.solver.scene.model_edits import largest_nu
+from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.solution import Cause, Optimum, Run, Solution, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 from marginlab.solver.tasks import NOVELTY, REGRESSION
@@ -27,7 +27,7 @@ from marginlab.solver.tasks import NOVELTY, REGRESSION
 from .kernel_faults import kernel_fault
 
 NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
-_MOST_TERMS, _MOST_COORDINATES = 10, 4
+_MAX_TERMS, _MAX_COORDINATES = 10, 4
 _NOT_SOLVED = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS, Status.INFEASIBLE, Status.NOT_CONVEX)
 _NOT_CONVEX = {
     True: "Not convex: on these points the centred Gram matrix has the eigenvalue {}, "
@@ -36,7 +36,7 @@ _NOT_CONVEX = {
     "so this K is not an inner product.",
 }
 """The message for an indefinite K, by whether Σαy = 0 lets it be centred."""
-_CAUSES = {
+_FAILURE_CAUSES = {
     Cause.ROUNDING: (
         "f is a sum of terms so large that their rounding, in double precision, hides the margin."
     ),
@@ -47,13 +47,13 @@ _CAUSES = {
 }
 
 
-def status_sentence(solution: Solution, names: Names, fractions: Fractions = False) -> str:
+def status_sentence(solution: Solution, names: DisplayNames, fractions: Fractions = False) -> str:
     """The outcome, and a warning if the kernel's parameters do not suit the points."""
-    outcome, fault = _outcome(solution, names, fractions), kernel_fault(solution)
+    outcome, fault = _outcome_sentence(solution, names, fractions), kernel_fault(solution)
     return f"{outcome} {fault.value}" if fault else outcome
 
 
-def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
+def _outcome_sentence(solution: Solution, names: DisplayNames, fractions: Fractions) -> str:
     problem, optimum = solution.problem, solution.optimum
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         if not len(problem.y):
@@ -68,8 +68,8 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             return "Not separable with b = 0: the origin lies in the convex hull of the yₙΦ(xₙ)."
         if (point := solution.witness.point) is None:
             return "Not separable: the classes' convex hulls meet in feature space."
-        place = ", ".join(show(x, fractions) for x in point[:_MOST_COORDINATES])
-        place = f"({place}, …)" if problem.d > _MOST_COORDINATES else f"({place})"
+        place = ", ".join(show(x, fractions) for x in point[:_MAX_COORDINATES])
+        place = f"({place}, …)" if problem.d > _MAX_COORDINATES else f"({place})"
         if problem.kernel.linear:
             return f"Not separable: {place} lies in both convex hulls."
         return f"Not separable: {place} lies in both classes."
@@ -81,14 +81,14 @@ def _outcome(solution: Solution, names: Names, fractions: Fractions) -> str:
             return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.stationary)}"
         return sentence
     if optimum is None:
-        cause = _CAUSES[solution.failure.cause if solution.failure else Cause.ROUNDING]
+        cause = _FAILURE_CAUSES[solution.failure.cause if solution.failure else Cause.ROUNDING]
         return f"Not certified, so no answer is shown. {cause}"
     return _optimum_sentence(optimum, names)
 
 
-def _optimum_sentence(optimum: Optimum, names: Names) -> str:
+def _optimum_sentence(optimum: Optimum, names: DisplayNames) -> str:
     if optimum.norm == 0:
-        return _constant_sentence(optimum, names)
+        return _zero_w_sentence(optimum, names)
     if optimum.errors or not optimum.task.has_classes:
         return f"Optimal. {_errors_sentence(optimum)}"
     if (inside := int(np.count_nonzero(optimum.xi))) == 1:
@@ -107,7 +107,7 @@ def _errors_sentence(answer: Optimum) -> str:
     return answer.task.errors_sentences[min(count, 2)].format(count=count, total=len(answer.alpha))
 
 
-def _constant_sentence(optimum: Optimum, names: Names) -> str:
+def _zero_w_sentence(optimum: Optimum, names: DisplayNames) -> str:
     task = optimum.task
     if task is REGRESSION and not optimum.support.any():
         return "Optimal. The tube holds every point, so w = 0 and there are no support vectors."
@@ -154,23 +154,26 @@ def trained_model_sentence(
             names = scene.but(shown=class_pair).names
             sentence = status_sentence(solution, names, fractions)
             return f"“{names.positive}” against “{names.negative}”. {sentence}"
-    count, scheme = counted(len(trained.optima), "problem"), SCHEMES[scene.model.multiclass]
+    count, scheme = (
+        counted(len(trained.optima), "problem"),
+        MULTICLASS_SCHEMES[scene.model.multiclass],
+    )
     fault = kernel_fault(trained.solutions[scene.class_pair])
     return f"Optimal: {count}, {scheme}. {fault.value if fault else ''}".strip()
 
 
-def work_sentence(solution: Solution) -> str:
+def optimiser_report(solution: Solution) -> str:
     """Which methods found the answer, in a sentence each. A method is named only if it ran."""
     run = solution.run
     if solution.status in _NOT_SOLVED:
         return ""
     if run.bits <= 53:
-        return " ".join(_work_in_doubles(solution))
+        return " ".join(_double_precision_report(solution))
     higher = f"Double precision ran out, so the answer was finished in {run.bits:,}-bit arithmetic."
-    return higher if solution.witness else " ".join([*_work_in_doubles(solution), higher])
+    return higher if solution.witness else " ".join([*_double_precision_report(solution), higher])
 
 
-def _work_in_doubles(solution: Solution) -> list[str]:
+def _double_precision_report(solution: Solution) -> list[str]:
     run, problem = solution.run, solution.problem
     if run.reused:
         return ["The last answer's support vectors still work, so no optimiser ran."]
@@ -178,7 +181,7 @@ def _work_in_doubles(solution: Solution) -> list[str]:
         return ["Geometry decided this, so no optimiser ran."]
     if not (run.rounds or run.pivots) and solution.optimum and not solution.optimum.norm:
         return ["The optimum has w = 0, which was found directly, so no optimiser ran."]
-    sentences = _work_of_method(run, problem) if run.rounds else []
+    sentences = _method_report(run, problem) if run.rounds else []
     if run.rescued:
         sentences.append(f"Its answer did not certify (it said “{run.message}”).")
     if run.newton_steps:
@@ -193,7 +196,7 @@ def _work_in_doubles(solution: Solution) -> list[str]:
     return sentences
 
 
-def _work_of_method(run: Run, problem: Problem) -> list[str]:
+def _method_report(run: Run, problem: Problem) -> list[str]:
     title = TITLES[run.method]
     effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
     if run.method in METHODS:
@@ -209,13 +212,13 @@ def _work_of_method(run: Run, problem: Problem) -> list[str]:
     return sentences
 
 
-def notes(solution: Solution, fractions: Fractions = False) -> list[str]:
+def solution_notes(solution: Solution, fractions: Fractions = False) -> list[str]:
     """What else a reader should know: f where it is short, and the cases that look like bugs."""
     if (optimum := solution.optimum) is None:
         return []
-    known = fractions if isinstance(fractions, KnownValues) else KnownValues({})
+    known = fractions if isinstance(fractions, ExactForms) else ExactForms({})
     found = [
-        _formula(optimum, fractions),
+        _expanded_formula(optimum, fractions),
         _interval_note("ε" if optimum.task.has_targets else "ρ", optimum.rho_range, fractions),
         _interval_note("b", optimum.b_range, fractions),
     ]
@@ -236,7 +239,7 @@ def _interval_note(symbol: str, ends: tuple[float, float] | None, fractions: Fra
     """A note on a value that is not unique. It is empty if the value is unique."""
     if ends is None or ends[0] >= ends[1]:
         return ""
-    low, high = (show(end, fractions, digits_apart(ends)) for end in ends)
+    low, high = (show(end, fractions, digits_to_distinguish(ends)) for end in ends)
     opening, closing = "(" if math.isinf(ends[0]) else "[", ")" if math.isinf(ends[1]) else "]"
     choice = (
         "The midpoint is used, and even a point with α = 0 can move it."
@@ -249,10 +252,10 @@ def _interval_note(symbol: str, ends: tuple[float, float] | None, fractions: Fra
     )
 
 
-def _formula(optimum: Optimum, fractions: Fractions) -> str:
+def _expanded_formula(optimum: Optimum, fractions: Fractions) -> str:
     """f, expanded in the coordinates of Φ. It is empty where that is long, or adds nothing."""
     kernel, weights = optimum.problem.kernel, optimum.boundary.weights
-    if weights is None or len(weights) > _MOST_TERMS:
+    if weights is None or len(weights) > _MAX_TERMS:
         return ""
     if kernel.name == "transform":
         terms = [(w, f"z{subscript(i)}") for i, w in enumerate(weights.tolist(), 1)]

@@ -9,11 +9,11 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 
-_DISTANCE = 9.0  # of the eye, from the middle of a box that reaches 1 each way
+_EYE_DISTANCE = 9.0  # of the eye, from the middle of a box that reaches 1 each way
 
 
 @dataclass(frozen=True)
-class Pose:
+class CameraPose:
     """The camera of a three-dimensional picture, and how far the points have risen in it."""
 
     rise: float = 1.0
@@ -52,17 +52,17 @@ class Pose:
 
     @property
     def eye(self) -> Floats:
-        eye: Floats = _DISTANCE * self.axes[2]
+        eye: Floats = _EYE_DISTANCE * self.axes[2]
         return eye
 
     def seen(self, points: Floats) -> Floats:
         """Each point's place across and up, in perspective."""
         turned = points @ self.axes.T
-        places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _DISTANCE)
+        places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _EYE_DISTANCE)
         return places
 
     def at_depth_of(self, points: Floats, places: Floats) -> Floats:
         """The points that are seen at `places`, and are as far from the eye's plane as these."""
         depth = points @ self.axes[2:].T
-        found: Floats = np.hstack([places * (1 - depth / _DISTANCE), depth]) @ self.axes
+        found: Floats = np.hstack([places * (1 - depth / _EYE_DISTANCE), depth]) @ self.axes
         return found

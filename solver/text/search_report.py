@@ -23,7 +23,7 @@ def fold_table(
     return rows + [[f"fold {n}", *map(show, values)] for n, values in enumerate(folds, 1)]
 
 
-def remarks_on(results: SearchResults, task: LearningTask, validation: Validation) -> list[str]:
+def search_caveats(results: SearchResults, task: LearningTask, validation: Validation) -> list[str]:
     """Sentences on what the scores cannot be trusted for."""
     remarks = []
     if validation.kind == "test":

@@ -15,18 +15,18 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.units import rescaled
+from marginlab.solver.scene.units import rescaled_boundary
 from marginlab.solver.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.solution import Optimum, Solution
 
-MOST_IN_A_LINE = 2
+MAX_INLINE_WEIGHTS = 2
 """The most features for which w is written on one line. With more, it is listed by name."""
-_MOST_OF_PHI = 3
+_MAX_INLINE_PHI_WEIGHTS = 3
 """With more coordinates of Φ, w is read from the formula for f."""
 _ROUNDING = 1e-13  # relative to an objective, or to a fraction of 1
 
-_ERRORS = ("errors", "outside", "outliers", "mse", "mae", "r2")
-_PARTS = {
+_SCORE_ROWS = ("errors", "outside", "outliers", "mse", "mae", "r2")
+_HIDDEN_BY = {
     "w": (Part.W,),
     "b": (Part.B,),
     "line": (Part.W, Part.B),
@@ -35,12 +35,12 @@ _PARTS = {
     **dict.fromkeys(("gap", "time"), ()),
     **dict.fromkeys(("primal", "dual"), (Part.OBJECTIVE,)),
     **dict.fromkeys(("support", "bounded", "all_support"), (Part.SUPPORT,)),
-    **{prefix + name: (Part.ERRORS,) for prefix in ("", "all_", "test_") for name in _ERRORS},
+    **{prefix + name: (Part.ERRORS,) for prefix in ("", "all_", "test_") for name in _SCORE_ROWS},
 }
 """The parts of a display that hide each number. Every number must be listed."""
 _TEST_LABELS = {"errors": "Test errors", "outliers": "Test outliers"}
 _TEST_LABELS |= {"mse": "Test MSE", "mae": "Test MAE", "r2": "Test R²"}
-_SUMMARY = {
+_SUMMARY_ITEMS = {
     "margin": "margin {}",
     "support": "{} support vectors",
     "errors": "errors {}",
@@ -54,16 +54,16 @@ NOT_PROVED_MARK = "not proved optimal"
 """Beside the numbers or the boundary of an answer that only meets the KKT conditions."""
 
 
-class Figure(NamedTuple):
+class ResultRow(NamedTuple):
     """One number of an answer, as text, with its label. It is not a picture."""
 
     label: str
     text: str
 
 
-def figures(
+def solution_rows(
     solution: Solution, fractions: Fractions = False, display: Display | None = None
-) -> dict[str, Figure]:
+) -> dict[str, ResultRow]:
     """The numbers by identifier; none if there is no answer. Those that `display` hides are “?”.
 
     An answer that is not proved optimal has no w, and so no margin and no objectives.
@@ -77,10 +77,12 @@ def figures(
     w, weights, problem = answer.w, answer.boundary.weights, solution.problem
     task, parameters, count = problem.kind.task, problem.kind.parameters, len(answer.alpha)
     rows = {}
-    if weights is not None and len(weights) <= (_MOST_OF_PHI if w is None else MOST_IN_A_LINE):
+    if weights is not None and len(weights) <= (
+        _MAX_INLINE_PHI_WEIGHTS if w is None else MAX_INLINE_WEIGHTS
+    ):
         rows["w"] = ("w", f"({', '.join(map(number, weights))})")
     rows["b"] = ("b", number(answer.b) if problem.bias else "none")
-    rows["line"] = _equation(answer, fractions)
+    rows["line"] = _equation_row(answer, fractions)
     if task.has_targets and "epsilon" not in parameters:
         rows["epsilon"] = ("Half-width of the tube, ε", number(answer.epsilon))
     if task.has_classes and "C" not in parameters:
@@ -91,7 +93,7 @@ def figures(
     if solution.optimum:
         rows["primal"] = ("Primal objective", number(answer.primal_objective))
         rows["dual"] = ("Dual objective", number(answer.dual_objective))
-        rows["gap"] = ("Duality gap", show(_gap(answer), digits=2))
+        rows["gap"] = ("Duality gap", show(_gap_above_rounding(answer), digits=2))
     if answer.alpha_star is None:
         rows["alpha_sum"] = ("Σα", number(float(answer.alpha.sum())))
     else:
@@ -104,10 +106,10 @@ def figures(
     if task.has_targets:
         rows |= _score_rows(RegressionScore.of(problem.y, answer.f))
     rows["time"] = ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms")
-    return _visible(rows, display)
+    return _mask_hidden(rows, display)
 
 
-def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
+def nu_bound_cells(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
     """ν between the fractions of margin errors and of support vectors: five captioned texts."""
     nu, display = scene.model.nu, scene.display
     low, high, signs = HIDDEN_NUMBER, HIDDEN_NUMBER, ["≤", "≤"]
@@ -128,9 +130,9 @@ def nu_bounds(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
     ]
 
 
-def trained_model_figures(
+def trained_model_rows(
     trained: TrainedModel, display: Display | None = None
-) -> dict[str, Figure]:
+) -> dict[str, ResultRow]:
     """The numbers that no one solution has: the test scores, and the totals of several classes."""
     rows = {}
     if trained.several and (score := trained.score(Use.TRAINING)):
@@ -139,16 +141,18 @@ def trained_model_figures(
     if len(trained.data.rows_for(Use.TEST)) and (tested := trained.evaluate(Use.TEST)):
         for name, (_, text) in _score_rows(tested).items():
             rows[f"test_{name}"] = (_TEST_LABELS[name], text)
-    return _visible(rows, display)
+    return _mask_hidden(rows, display)
 
 
-def summary(trained: TrainedModel, display: Display) -> str:
+def legend_summary(trained: TrainedModel, display: Display) -> str:
     """The numbers that the models of one subproblem are compared by, as a line of a legend."""
     (solution,) = trained.solutions.values()
     if solution.answer is None:
         return solution.status.replace("_", " ") if display.shows(Part.STATUS) else HIDDEN_NUMBER
-    shown = figures(solution, display=display) | trained_model_figures(trained, display)
-    numbers = [text.format(shown[name].text) for name, text in _SUMMARY.items() if name in shown]
+    shown = solution_rows(solution, display=display) | trained_model_rows(trained, display)
+    numbers = [
+        text.format(shown[name].text) for name, text in _SUMMARY_ITEMS.items() if name in shown
+    ]
     return ", ".join(numbers if solution.optimum else [NOT_PROVED_MARK, *numbers])
 
 
@@ -164,21 +168,23 @@ def _score_rows(score: AnyScore) -> dict[str, tuple[str, str]]:
     return {"errors": ("Errors", f"{score.errors:,} of {score.count:,}")}
 
 
-def _visible(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, Figure]:
+def _mask_hidden(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, ResultRow]:
     return {
-        name: Figure(label, text if not display or display.shows(*_PARTS[name]) else HIDDEN_NUMBER)
+        name: ResultRow(
+            label, text if not display or display.shows(*_HIDDEN_BY[name]) else HIDDEN_NUMBER
+        )
         for name, (label, text) in rows.items()
     }
 
 
 def weights_by_name(
     optimum: Optimum, features: Sequence[str], most: int, fractions: Fractions = False
-) -> list[Figure]:
+) -> list[ResultRow]:
     """Each feature's weight, the largest in size first. There are none with a kernel."""
     if (w := optimum.w) is None:
         return []
     order = np.argsort(-np.abs(w), kind="stable")[:most].tolist()
-    return [Figure(f"w · {features[i]}", show_fixed(w[i], fractions)) for i in order]
+    return [ResultRow(f"w · {features[i]}", show_fixed(w[i], fractions)) for i in order]
 
 
 def scaling_rows(data: Data, optimum: Optimum | None) -> list[list[str]]:
@@ -193,22 +199,22 @@ def scaling_rows(data: Data, optimum: Optimum | None) -> list[list[str]]:
         rows.append([name, *map(show_fixed, numbers)])
     if optimum is None or optimum.w is None:
         return rows
-    f = rescaled(optimum.boundary, scaling, None)
+    f = rescaled_boundary(optimum.boundary, scaling, None)
     assert f.weights is not None
     rows.append(["b", "", ""])
-    last = ["w in the file's units", *map(_precisely, [*f.weights.tolist(), f.b])]
+    last = ["w in the file's units", *map(_show_8_digits, [*f.weights.tolist(), f.b])]
     return [[*row, cell] for row, cell in zip(rows, last, strict=True)]
 
 
-def _precisely(value: float) -> str:
+def _show_8_digits(value: float) -> str:
     """The value to 8 digits, because w·x and b can be large and nearly cancel."""
     return f"{value + 0.0:.8g}".replace("-", "−")
 
 
-def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
+def _equation_row(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
     """The label and the equation of the decision boundary, or of the regression function."""
     task, w = answer.task, answer.w
-    if w is not None and len(w) <= MOST_IN_A_LINE:
+    if w is not None and len(w) <= MAX_INLINE_WEIGHTS:
         terms = [(weight, f"x{subscript(i)}") for i, weight in enumerate(w.tolist(), 1)]
     else:
         expansion = f"Σ{task.coefficient}K(xₙ, x)"
@@ -222,6 +228,6 @@ def _equation(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
     )
 
 
-def _gap(optimum: Optimum) -> float:
+def _gap_above_rounding(optimum: Optimum) -> float:
     """The duality gap, or 0 where the objectives differ only in their last digits."""
     return optimum.gap if optimum.gap > _ROUNDING * abs(optimum.primal_objective) else 0.0

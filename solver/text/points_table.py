@@ -47,9 +47,9 @@ class ColumnKind(Enum):
 ColumnKey = tuple[ColumnKind, int, bool]
 """What stays the same of a column while others come and go."""
 
-_OWN = (ColumnKind.F, ColumnKind.MARGIN, ColumnKind.DISTANCE, ColumnKind.XI)
-_SUPPORT = ("no", "yes", "yes, bounded")
-RESULTS = {
+_OWN_BOUNDARY_COLUMNS = (ColumnKind.F, ColumnKind.MARGIN, ColumnKind.DISTANCE, ColumnKind.XI)
+_SUPPORT_TEXTS = ("no", "yes", "yes, bounded")
+RESULT_COLUMNS = {
     CLASSIFICATION: (ColumnKind.MARGIN, ColumnKind.ALPHA, ColumnKind.XI),
     REGRESSION: (
         ColumnKind.F,
@@ -92,7 +92,7 @@ class Column:
         return str(value) if self.kind == ColumnKind.NUMBER else show_fixed(value, fractions)
 
 
-class Table:
+class ResultsTable:
     """The columns for all the data's points. Those of results are empty without an optimum."""
 
     def __init__(
@@ -109,7 +109,7 @@ class Table:
         self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
         self.unproved = bool(trained and trained.status == Status.NOT_CONVEX)
         """Whether the numbers only meet the KKT conditions, as the kernel is not convex."""
-        self.columns = [_column(ColumnKind.NUMBER, np.arange(1, self.size + 1))]
+        self.columns = [_standard_column(ColumnKind.NUMBER, np.arange(1, self.size + 1))]
         for i, name in enumerate(data.features):
             self.columns.append(Column(ColumnKind.FEATURE, name, X[:, i], feature=i))
         if data.task.has_classes:
@@ -118,10 +118,10 @@ class Table:
             self.columns.append(Column(ColumnKind.Y, data.target_name, data.targets))
         if self.several:
             given = trained.decisions.classes if trained else None
-            self.columns.append(_column(ColumnKind.PREDICTED, given, data.classes))
+            self.columns.append(_standard_column(ColumnKind.PREDICTED, given, data.classes))
         if own:
             scores = (own.f, own.margins, own.distances, own.xi)
-            for kind, values in zip(_OWN, scores, strict=True):
+            for kind, values in zip(_OWN_BOUNDARY_COLUMNS, scores, strict=True):
                 self.columns.append(Column(kind, f"your {kind.heading}", values, own=True))
         if optimum or not own:
             self.columns += self._results(optimum, trained)
@@ -147,7 +147,7 @@ class Table:
         for code in range(len(data.classes)):
             if code == class_pair.positive or class_pair.negative in (code, None):
                 words[code] = names.of_class(1 if code == class_pair.positive else -1)
-        return _column(ColumnKind.Y, codes, tuple(words))
+        return _standard_column(ColumnKind.Y, codes, tuple(words))
 
     def _results(self, optimum: Optimum | None, trained: TrainedModel | None) -> list[Column]:
         data, rows = self.scene.data, self.scene.training.rows
@@ -189,11 +189,11 @@ class Table:
             if optimum and trained:
                 judged = trained.rows_for(Use.TEST)
                 codes[judged] = np.where(trained.wrong[judged], wrong, right)
-        kinds = [*RESULTS[data.task], ColumnKind.SUPPORT, ColumnKind.ROLE]
+        kinds = [*RESULT_COLUMNS[data.task], ColumnKind.SUPPORT, ColumnKind.ROLE]
         if ColumnKind.F not in kinds and (data.uses == Use.NEW_POINT).any():
             kinds.insert(0, ColumnKind.F)
-        words = {ColumnKind.SUPPORT: _SUPPORT, ColumnKind.ROLE: roles}
-        return [_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
+        words = {ColumnKind.SUPPORT: _SUPPORT_TEXTS, ColumnKind.ROLE: roles}
+        return [_standard_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
 
     def _f(self, optimum: Optimum, training_f: Floats, trained: TrainedModel | None) -> Floats:
         """f for every row: `training_f`, with the test and new points filled in. It is NaN where f
@@ -210,5 +210,7 @@ class Table:
         return np.where(np.isfinite(f), f, np.nan)
 
 
-def _column(kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:
+def _standard_column(
+    kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()
+) -> Column:
     return Column(kind, kind.heading, values, words)

@@ -5,7 +5,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Hyperplane
 
-from .display import View
+from .display import ViewRange
 
 _Corner = list[float]
 """x, y and the value of f there. For a few corners, lists are much quicker than arrays."""
@@ -15,7 +15,7 @@ def level_segment(f: Hyperplane, level: float, corners: Floats) -> Floats | None
     """The two ends of the straight line f = level within a convex polygon, if it passes through."""
     ends = [
         _crossing(start, end, level)[:2]
-        for start, end in _edges(_with_values(f, corners))
+        for start, end in _edges(_corners_with_f(f, corners))
         if (start[2] < level) != (end[2] < level)
     ]
     return np.array(ends) if len(ends) == 2 else None
@@ -23,7 +23,7 @@ def level_segment(f: Hyperplane, level: float, corners: Floats) -> Floats | None
 
 def clip_polygon(corners: Floats, f: Hyperplane, low: float, high: float) -> Floats:
     """The part of a convex polygon where low ≤ f ≤ high, for a linear f."""
-    kept = _with_values(f, corners)
+    kept = _corners_with_f(f, corners)
     for sign, level in ((1, low), (-1, high)):
         edges, kept = _edges(kept), []
         for start, end in edges:
@@ -35,7 +35,7 @@ def clip_polygon(corners: Floats, f: Hyperplane, low: float, high: float) -> Flo
     return np.array(kept).reshape(-1, 3)[:, :2]
 
 
-def _with_values(f: Hyperplane, corners: Floats) -> list[_Corner]:
+def _corners_with_f(f: Hyperplane, corners: Floats) -> list[_Corner]:
     (w1, w2), b = f.weights.tolist(), float(f.b)
     return [[x, y, w1 * x + w2 * y + b] for x, y in corners.tolist()]
 
@@ -50,7 +50,7 @@ def _crossing(start: _Corner, end: _Corner, level: float) -> _Corner:
     return [start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]), level]
 
 
-def clip_segments(starts: Floats, ends: Floats, view: View) -> tuple[Floats, Floats]:
+def clip_segments(starts: Floats, ends: Floats, view: ViewRange) -> tuple[Floats, Floats]:
     """The starts and ends of the parts that are in view."""
     along = ends - starts
     with np.errstate(divide="ignore", invalid="ignore"):

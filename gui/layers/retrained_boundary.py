@@ -15,12 +15,12 @@ from marginlab.solver.solution import Solution, Status
 from marginlab.solver.study.removal import Removal, strongest
 
 from . import marks
-from .layer import Key, Layer, line_key
-from .overlay import noting_slice, tag_line, without_optimum
+from .helpers import label_boundary, why_no_optimum, with_slice_note
+from .layer import Layer, LegendRow, line_row
 from .points import selection_reach
 
-_MOST_MARKED = 100
-_NO_BOUNDARY = {
+_MAX_MARKED = 100
+_NO_BOUNDARY_REASONS = {
     Status.NEEDS_BOTH_CLASSES: "a class would have no points left",
     Status.NOT_SEPARABLE: "the rest is still not separable",
     Status.NOT_CONVEX: "the problem on the rest is not convex",
@@ -34,12 +34,12 @@ def _left_out_points(frame: Frame) -> Rows:
     return strongest(best) if best and not len(points) else points
 
 
-def _removal(solution: Solution, subproblem: Subproblem, points: Rows) -> Removal:
+def _retrain_without(solution: Solution, subproblem: Subproblem, points: Rows) -> Removal:
     rest = replace(subproblem, data=subproblem.data.without(subproblem.training.rows[points]))
     return Removal(solution, points, rest.problem())  # balanced weights change with the counts
 
 
-class Without(Layer):
+class RetrainedBoundary(Layer):
     """The overlay that trains again without some points, and draws that boundary."""
 
     name = "without"
@@ -51,28 +51,32 @@ class Without(Layer):
     def job(self, frame: Frame) -> Job | None:
         if frame.concealed or not frame.solution or not len(points := _left_out_points(frame)):
             return None
-        return partial(_removal, frame.solution, frame.scene.subproblem, points)
+        return partial(_retrain_without, frame.solution, frame.scene.subproblem, points)
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if frame.concealed or frame.solution is None:
-            return without_optimum(frame)
+            return why_no_optimum(frame)
         if not len(points := _left_out_points(frame)):
-            return [Key("no point is selected")]
-        if len(points) <= _MOST_MARKED:
-            marks.put(canvas, marks.left_out, frame.X[points], selection_reach(canvas, frame))
+            return [LegendRow("no point is selected")]
+        if len(points) <= _MAX_MARKED:
+            marks.draw_on_points(
+                canvas, marks.strike_through, frame.X[points], selection_reach(canvas, frame)
+            )
         text = f"as if point {frame.number(points[0])} were gone"
         if len(points) > 1:
             text = f"as if {len(points):,} points were gone"
-        keys = [Key(text, marks.symbol(canvas, marks.left_out))]
-        keys += _paint_boundary(canvas, frame, self.result) if self.result else [Key("solving…")]
-        return keys if len(frame.selection) else [*keys, Key("select any other", hint=True)]
+        keys = [LegendRow(text, marks.for_legend(canvas, marks.strike_through))]
+        keys += (
+            _paint_boundary(canvas, frame, self.result) if self.result else [LegendRow("solving…")]
+        )
+        return keys if len(frame.selection) else [*keys, LegendRow("select any other", hint=True)]
 
 
-def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]:
+def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[LegendRow]:
     if (rest := removal.solution.optimum) is None:
-        return [Key(_NO_BOUNDARY[removal.solution.status])]
+        return [LegendRow(_NO_BOUNDARY_REASONS[removal.solution.status])]
     if rest.margin is None:
-        return [Key("the rest has w = 0, and no boundary")]
+        return [LegendRow("the rest has w = 0, and no boundary")]
     pen, ink = canvas.pen(faded(canvas.theme.ink, 0.28), 7), canvas.theme.ink
     if not removal.moved:
         outcome = "the boundary does not move"
@@ -84,8 +88,8 @@ def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[Key]
         outcome = f"margin {change}"
     shown = frame.optimum if frame.optimum and not removal.moved else rest
     if (f := frame.projection.seen(shown.boundary)) is None:
-        return [Key(outcome), Key("choose two features to see that boundary")]
+        return [LegendRow(outcome), LegendRow("choose two features to see that boundary")]
     dots = canvas.pen(canvas.theme.muted, 1.3, DOTTED)
     canvas.boundary(f, pen, dots if removal.moved else None)
-    tag_line(canvas, f, outcome, ink)
-    return [line_key(canvas, noting_slice(frame, shown.boundary, f"without: {outcome}"), pen)]
+    label_boundary(canvas, f, outcome, ink)
+    return [line_row(canvas, with_slice_note(frame, shown.boundary, f"without: {outcome}"), pen)]

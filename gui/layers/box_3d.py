@@ -16,30 +16,32 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.cloud import Cloud
 from marginlab.solver.study.viewpoint import Perspective
 
-from .layer import Key, Layer, line_key
+from .layer import Layer, LegendRow, line_row
 
 
-class Box(Layer):
+class Box3D(Layer):
     def job(self, frame: Frame) -> Job | None:
         if frame.solid and frame.drawn and isinstance(space := frame.projection, Perspective):
             return partial(Cloud.cut_by, space.box, frame.drawn)
         return None
 
-    def paint(self, canvas: Canvas, frame: Frame) -> list[Key]:
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not isinstance(space := frame.projection, Perspective):
             return []
         cloud: Cloud = self.result or space.box
         rows = slice(None) if frame.hidden is None else ~frame.hidden
         paint_box(canvas, frame.scene, cloud, space.in_box(frame.scene.data.X[rows]))
-        keys = [Key("choose two classes to see a boundary", hint=True)] if frame.overview else []
+        keys = (
+            [LegendRow("choose two classes to see a boundary", hint=True)] if frame.overview else []
+        )
         if cloud.plane is not None or cloud.cage:
             pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)
             text = "slices of the boundary" if cloud.cage else "boundary f = 0"
-            keys.append(line_key(canvas, text, pen, Part.BOUNDARY))
+            keys.append(line_row(canvas, text, pen, Part.BOUNDARY))
         if cloud.plane is not None and frame.scene.data.task.has_classes:
             dashes = canvas.pen(canvas.theme.muted, 1.2, DASHED)
-            keys.append(line_key(canvas, "margins f = ±1", dashes, Part.MARGINS))
-        return [*keys, Key("drag to turn it", hint=True)]
+            keys.append(line_row(canvas, "margins f = ±1", dashes, Part.MARGINS))
+        return [*keys, LegendRow("drag to turn it", hint=True)]
 
 
 def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> None:

@@ -8,7 +8,7 @@ from marginlab.gui.state.document import Document
 from .results import ResultsPanel
 from .settings import SettingsPanel
 
-_DIGITS = (32, 42)
+_WIDTH_IN_DIGITS = (32, 42)
 """The panel's least width and its preferred width, in digits."""
 
 
@@ -28,7 +28,7 @@ class SidePanel(QScrollArea):
         self.setWidget(content)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * _DIGITS[1], 400)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * _WIDTH_IN_DIGITS[1], 400)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * _DIGITS[0], 100)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * _WIDTH_IN_DIGITS[0], 100)

@@ -13,44 +13,44 @@ from marginlab.solver.kernels import Polynomial, RadialBasis
 
 from .slices import Drawn, Slice
 
-_BLOCK = 256  # neighbouring support vectors whose bumps are summed at once
-_FEW_FACTORS = 60_000  # exponentials; up to this many, the plain sum is the quickest
-_HUGE = 1e150
+_BLOCK_SIZE = 256  # neighbouring support vectors whose bumps are summed at once
+_MAX_DIRECT_EXPONENTIALS = 60_000  # exponentials; up to this many, the plain sum is the quickest
+_MAX_VALUE = 1e150
 
 
-def bump_width(f: Drawn) -> float | None:
+def rbf_width(f: Drawn) -> float | None:
     """If f is a sum of Gaussian bumps, the distance at which each has fallen to 1/e."""
     return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RadialBasis) else None
 
 
-def bump_reach(f: Expansion, width: float) -> float:
+def rbf_reach(f: Expansion, width: float) -> float:
     """The distance past which the bumps add less than 1e-13 to f."""
     return width * math.sqrt(30 + math.log1p(np.abs(f.coefficients).sum()))
 
 
-def cost_of_a_node(f: Drawn) -> int:
+def kernel_values_per_node(f: Drawn) -> int:
     """How many kernel values each node of a grid takes; 0 where the nodes share their work."""
     whole = f.whole if isinstance(f, Slice) else f
     shared = isinstance(f.kernel.family, Polynomial | RadialBasis)
     return len(whole.vectors) if isinstance(whole, Expansion) and not shared else 0
 
 
-def sampled(f: Drawn, xs: Floats, ys: Floats) -> Floats:
+def evaluate_on_grid(f: Drawn, xs: Floats, ys: Floats) -> Floats:
     """f on the grid of ascending xs and ys, of shape (ys, xs). NaN where Φ is undefined."""
     family = f.kernel.family
     with np.errstate(over="ignore", invalid="ignore"):
         if isinstance(f, Hyperplane) and f.kernel.linear:
             values = f.weights[0] * xs + (f.weights[1] * ys + f.b)[:, None]
         elif isinstance(f, Hyperplane) and isinstance(family, Polynomial):
-            values = _polynomial(f, family, xs, ys)
-        elif isinstance(f, Expansion) and len(f.vectors) and (width := bump_width(f)):
-            values = _bumps(f, width, xs, ys)
+            values = _polynomial_on_grid(f, family, xs, ys)
+        elif isinstance(f, Expansion) and len(f.vectors) and (width := rbf_width(f)):
+            values = _rbf_on_grid(f, width, xs, ys)
         else:
             values = f.on_grid(xs, ys)
-    return np.asarray(values.clip(-_HUGE, _HUGE, out=values))
+    return np.asarray(values.clip(-_MAX_VALUE, _MAX_VALUE, out=values))
 
 
-def _polynomial(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Floats:
+def _polynomial_on_grid(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Floats:
     powers = np.arange(f.kernel.degree + 1)
     table = np.zeros((len(powers), len(powers)))
     for (i, j, factor), weight in zip(family.monomials(), f.weights, strict=True):
@@ -68,15 +68,15 @@ def _polynomial(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Fl
     return values
 
 
-def _bumps(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
-    if len(f.vectors) * (len(xs) + len(ys)) <= _FEW_FACTORS:
+def _rbf_on_grid(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
+    if len(f.vectors) * (len(xs) + len(ys)) <= _MAX_DIRECT_EXPONENTIALS:
         return f.on_grid(xs, ys)
-    reach = bump_reach(f, width)
+    reach = rbf_reach(f, width)
     low, high = f.vectors.min(axis=0) - reach, f.vectors.max(axis=0) + reach
     xs, spread_x = _interpolation_nodes(xs.clip(low[0], high[0]), width)  # f is b beyond
     ys, spread_y = _interpolation_nodes(ys.clip(low[1], high[1]), width)
     # Bumps wider than the data are stored less 1, so they don't end at their reach.
-    values = f.on_grid(xs, ys) if width > f.diameter else _nearby_bumps(f, reach, xs, ys)
+    values = f.on_grid(xs, ys) if width > f.diameter else _truncated_rbf_on_grid(f, reach, xs, ys)
     if spread_x is not None:
         values = values @ spread_x.T
     return values if spread_y is None else spread_y @ values
@@ -97,13 +97,13 @@ def _interpolation_nodes(nodes: Floats, width: float) -> tuple[Floats, Floats | 
     return points, wanted @ np.linalg.inv(known)
 
 
-def _nearby_bumps(f: Expansion, reach: float, xs: Floats, ys: Floats) -> Floats:
+def _truncated_rbf_on_grid(f: Expansion, reach: float, xs: Floats, ys: Floats) -> Floats:
     """An RBF sum on the grid. Each block of terms is added only where it reaches."""
     values, family, A = np.full((len(ys), len(xs)), f.b), f.kernel.family, f.vectors
     rows = (np.abs(A - A.clip((xs[0], ys[0]), (xs[-1], ys[-1]))) < reach).all(axis=1).nonzero()[0]
     if not len(rows):
         return values
-    parts = math.ceil(math.sqrt(len(rows) / _BLOCK))
+    parts = math.ceil(math.sqrt(len(rows) / _BLOCK_SIZE))
     for strip in np.array_split(rows[A[rows, 0].argsort()], parts):
         for block in np.array_split(strip[A[strip, 1].argsort()], parts):
             ends = np.array([A[block].min(axis=0) - reach, A[block].max(axis=0) + reach])

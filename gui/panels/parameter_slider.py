@@ -13,19 +13,19 @@ from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import (
     parse_number,
-    show_exact,
-    typable,
+    round_to_3_digits,
+    show_lossless,
     without_rounding_noise,
 )
 from marginlab.solver.scene.scene import Scene
 
 from .quantities import SliderQuantity
 
-_TICKS = 20
+_TICKS_PER_DECADE = 20
 """Of a logarithmic slider, for each factor of 10."""
 
 
-class _Number(ValueField):
+class _NumberField(ValueField):
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0") * 11, super().sizeHint().height())
 
@@ -35,18 +35,18 @@ def _field_text(value: float) -> str:
     if value == math.inf:
         return "∞"
     if 1e-4 <= abs(value) < 1e8:
-        return show_exact(without_rounding_noise(np.array([float(value)]))[0])
+        return show_lossless(without_rounding_noise(np.array([float(value)]))[0])
     return f"{value + 0.0:.4g}"
 
 
-class Parameter(QWidget):
+class ParameterSlider(QWidget):
     def __init__(self, document: Document, *forms: SliderQuantity) -> None:
         """`forms` are the ways to give the number, such as C and λ."""
         super().__init__()
         self.document, self._forms, self._ends = document, forms, (0.0, 1.0)
         several = len({form.symbol for form in forms}) > 1
         self.label = self._menu_button() if several else plain_label()
-        self.slider, self.field = Slider("", "", 0, 1), _Number("", "")
+        self.slider, self.field = Slider("", "", 0, 1), _NumberField("", "")
         self.slider.setMinimumWidth(40)
         self.slider.valueChanged.connect(self._slide)
         self.field.entered.connect(self._take)
@@ -71,7 +71,7 @@ class Parameter(QWidget):
     def _tick(self, value: float) -> int:
         """The slider's position for a value."""
         value, step = min(max(value, self._ends[0]), self._ends[1]), self.quantity.step
-        return round(value / step if step else _TICKS * math.log10(value))
+        return round(value / step if step else _TICKS_PER_DECADE * math.log10(value))
 
     def _menu_button(self) -> QPushButton:
         button = QPushButton(flat=True)
@@ -101,11 +101,13 @@ class Parameter(QWidget):
             with_tip(self.label, f"Other ways to give {symbol}", "Give it as other books do")
         with_tip(self.field, symbol, quantity.meaning)
         with_tip(self.slider, f"{symbol}, by slider", quantity.meaning)
-        self.slider.setPageStep(min(round(1 / quantity.step), 10) if quantity.step else _TICKS)
+        self.slider.setPageStep(
+            min(round(1 / quantity.step), 10) if quantity.step else _TICKS_PER_DECADE
+        )
 
     def _slide(self, tick: int) -> None:
         quantity, step = self.quantity, self.quantity.step
-        value = typable(tick * step if step else 10 ** (tick / _TICKS))
+        value = round_to_3_digits(tick * step if step else 10 ** (tick / _TICKS_PER_DECADE))
         if tick >= self.slider.maximum():
             value = self._ends[1]  # exactly, as it may be the largest that is feasible
         if not self.document.edit(

@@ -7,10 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marginlab.solver.basics.numbers import show, typable
+from marginlab.solver.basics.numbers import round_to_3_digits, show
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.choices import largest_nu, with_scale, with_setting, with_suited_kernel
+from marginlab.solver.scene.model_edits import (
+    largest_nu,
+    with_kernel_family,
+    with_scale_gamma,
+    with_setting,
+)
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Change, Remedy, Solution, Status
 from marginlab.solver.tasks import NOVELTY, REGRESSION
@@ -18,21 +23,23 @@ from marginlab.solver.tasks import NOVELTY, REGRESSION
 from .kernel_faults import KernelFault, kernel_fault
 
 
-class WayOut(NamedTuple):
+class SuggestedFix(NamedTuple):
     """A suggested fix: the text of its button, and the edit that it makes to the scene."""
 
     text: str
     change: Callable[[Scene], Scene]
 
 
-_SOFTEN = WayOut("Use a soft margin", lambda scene: scene.but(hard=False))
-_ADD_BIAS = WayOut("Allow a bias b", lambda scene: scene.but(bias=True))
-_BALANCE = WayOut("Balance the classes", lambda scene: scene.but(balanced=True))
-_USE_RBF = WayOut("Use the RBF kernel", partial(with_suited_kernel, name="rbf"))
-_USE_SCALE = WayOut("Set γ to “scale”", with_scale)
-_STANDARDISE = WayOut("Standardise the features", Scene.standardized)
-_USE_FASTEST = WayOut("Use the fastest method", lambda s: s.but(formulation="dual", method=None))
-_SETTINGS = {
+_SOFTEN = SuggestedFix("Use a soft margin", lambda scene: scene.but(hard=False))
+_ADD_BIAS = SuggestedFix("Allow a bias b", lambda scene: scene.but(bias=True))
+_BALANCE = SuggestedFix("Balance the classes", lambda scene: scene.but(balanced=True))
+_USE_RBF = SuggestedFix("Use the RBF kernel", partial(with_kernel_family, name="rbf"))
+_USE_SCALE = SuggestedFix("Set γ to “scale”", with_scale_gamma)
+_STANDARDISE = SuggestedFix("Standardise the features", Scene.standardized)
+_USE_FASTEST = SuggestedFix(
+    "Use the fastest method", lambda s: s.but(formulation="dual", method=None)
+)
+_REMEDY_SETTINGS = {
     Change.SOFT_MARGIN: ("C", _SOFTEN.text),
     Change.SMALLER_C: ("C", "Lower C to {}"),
     Change.LARGER_NU: ("nu", "Raise ν to {}"),
@@ -42,15 +49,15 @@ _SETTINGS = {
 """The setting that each of the solver's remedies changes, and the text of its button."""
 
 
-def ways_around(trouble: Exception) -> list[WayOut]:
+def fixes_for_error(trouble: Exception) -> list[SuggestedFix]:
     """The edits that may avoid an error that a solve raised."""
     return [_USE_FASTEST] if isinstance(trouble, MethodTooSlow) else []
 
 
-def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
+def fixes_for_solution(scene: Scene, solution: Solution) -> list[SuggestedFix]:
     """The suggested fixes for a failed or useless solution, the most promising first."""
     if solution.failure:
-        return [_applying(remedy) for remedy in solution.failure.remedies]
+        return [_fix_from_remedy(remedy) for remedy in solution.failure.remedies]
     if solution.status == Status.NOT_SEPARABLE:
         return [_SOFTEN] if scene.model.bias else [_SOFTEN, _ADD_BIAS]
     if fault := kernel_fault(solution):
@@ -59,33 +66,33 @@ def ways_out(scene: Scene, solution: Solution) -> list[WayOut]:
     if solution.status == Status.NOT_CONVEX:
         return [_USE_RBF]
     if solution.status == Status.INFEASIBLE:
-        return [WayOut("Use the largest feasible ν", lambda s: s.but(nu=largest_nu(s)))]
+        return [SuggestedFix("Use the largest feasible ν", lambda s: s.but(nu=largest_nu(s)))]
     constant = solution.optimum and solution.optimum.norm == 0
-    return _ways_to_nonzero_w(scene, solution.problem) if constant else []
+    return _fixes_for_zero_w(scene, solution.problem) if constant else []
 
 
-def _ways_to_nonzero_w(scene: Scene, problem: Problem) -> list[WayOut]:
+def _fixes_for_zero_w(scene: Scene, problem: Problem) -> list[SuggestedFix]:
     """Edits that may end w = 0."""
     model = scene.model
     if model.task is NOVELTY:
         return [_USE_RBF] if model.kernel.name != "rbf" else []
     if model.task is REGRESSION:
-        epsilon = typable(float(np.ptp(problem.y)) / 10)
+        epsilon = round_to_3_digits(float(np.ptp(problem.y)) / 10)
         wide = model.offers("epsilon") and 0 < epsilon < model.epsilon
-        return [_setting("epsilon", "Lower ε to {}", epsilon)] if wide else []
+        return [_fix_by_setting("epsilon", "Lower ε to {}", epsilon)] if wide else []
     if model.offers("nu"):
         largest = largest_nu(scene)
-        nu = min(typable((model.nu + largest) / 2), largest)
-        return [_setting(*_SETTINGS[Change.LARGER_NU], nu)] if nu > model.nu else []
+        nu = min(round_to_3_digits((model.nu + largest) / 2), largest)
+        return [_fix_by_setting(*_REMEDY_SETTINGS[Change.LARGER_NU], nu)] if nu > model.nu else []
     uneven = abs(problem.y @ problem.costs) > 1e-9 * problem.costs.sum()
     return [_BALANCE] if uneven and not model.balanced else []
 
 
-def _applying(remedy: Remedy) -> WayOut:
+def _fix_from_remedy(remedy: Remedy) -> SuggestedFix:
     if remedy.change is Change.STANDARDISE:
         return _STANDARDISE
-    return _setting(*_SETTINGS[remedy.change], remedy.value or 0)
+    return _fix_by_setting(*_REMEDY_SETTINGS[remedy.change], remedy.value or 0)
 
 
-def _setting(name: str, text: str, value: float) -> WayOut:
-    return WayOut(text.format(show(value)), partial(with_setting, value=value, name=name))
+def _fix_by_setting(name: str, text: str, value: float) -> SuggestedFix:
+    return SuggestedFix(text.format(show(value)), partial(with_setting, value=value, name=name))

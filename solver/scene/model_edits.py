@@ -34,7 +34,7 @@ def with_setting(scene: Scene, value: Any, name: str) -> Scene:
     return scene.with_C(value) if name == "C" else scene.but(**{name: value})
 
 
-def with_scale(scene: Scene) -> Scene:
+def with_scale_gamma(scene: Scene) -> Scene:
     """With γ = 1/(d · the variance of X), which scikit-learn calls “scale”."""
     return with_kernel(scene, gamma=scene.model.scale_gamma(scene.data))
 
@@ -47,14 +47,14 @@ def with_model_of(scene: Scene, other: Scene) -> Scene:
     if model.task is not scene.data.task:
         model = model.with_type(scene.model.type)
         if not model.task.has_labels:  # a hyperplane cannot enclose the points
-            return with_scale(scene.but(model=model, kernel=Kernel("rbf")))
+            return with_scale_gamma(scene.but(model=model, kernel=Kernel("rbf")))
     try:
         return scene.but(model=model, kernel=other.model.kernel)
     except InputError:  # Φ uses a feature that is not there
         return scene.but(model=model)
 
 
-def with_suited_kernel(scene: Scene, name: str) -> Scene:
+def with_kernel_family(scene: Scene, name: str) -> Scene:
     """With another kernel. Its parameters stay, unless they do not suit it or the points.
     Unless the user has set γ, that is `scale` for RBF, and otherwise 1."""
     old = scene.model.kernel
@@ -65,10 +65,10 @@ def with_suited_kernel(scene: Scene, name: str) -> Scene:
         chosen = scene.but(kernel=Kernel(name, gamma=old.gamma, phi=phi))
     if name == old.name or old.gamma not in (Kernel.gamma, scene.model.scale_gamma(scene.data)):
         return chosen
-    return with_scale(chosen) if name == "rbf" else with_kernel(chosen, gamma=Kernel.gamma)
+    return with_scale_gamma(chosen) if name == "rbf" else with_kernel(chosen, gamma=Kernel.gamma)
 
 
-def with_coordinate(scene: Scene, text: str, place: int) -> Scene:
+def with_phi_coordinate(scene: Scene, text: str, place: int) -> Scene:
     """With another formula for one coordinate of Φ. An empty text removes it,
     and "F1; F2" puts several in its place."""
     coordinates = list(scene.model.kernel.coordinates)
@@ -87,9 +87,9 @@ def largest_nu(scene: Scene) -> float:
     return min(filter(None, limits), default=1.0)  # it is 0 for a pair that lacks a class
 
 
-def with_class_weight(scene: Scene, side: int, weight: float) -> Scene:
+def with_side_weight(scene: Scene, side: int, weight: float) -> Scene:
     """With this weight for class +1 (side 0) or −1 (side 1). The other keeps its weight."""
-    weights = list(class_weights(scene))
+    weights = list(side_weights(scene))
     weights[side] = weight
     return scene.but(hard=False, class_weights=tuple(weights), balanced=False)
 
@@ -110,13 +110,13 @@ def weights_by_class(scene: Scene) -> list[float]:
     if len(model.class_weights) > 2 and not model.balanced:
         return list(model.class_weights)
     if len(scene.class_pairs) == 1:
-        return [class_weights(scene)[code != scene.class_pair.positive] for code in codes]
+        return [side_weights(scene)[code != scene.class_pair.positive] for code in codes]
     counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)], minlength=len(codes))
     each = counts.sum() / max(np.count_nonzero(counts), 1)
     return [float(each / count) if model.balanced and count else 1.0 for count in counts]
 
 
-def class_weights(scene: Scene) -> tuple[float, ...]:
+def side_weights(scene: Scene) -> tuple[float, ...]:
     """The weights of the classes +1 and −1 in the problem that is shown."""
     if not scene.model.balanced and len(scene.model.class_weights) == 2:
         return scene.model.class_weights

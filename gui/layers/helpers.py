@@ -1,5 +1,5 @@
 """Helpers for the overlays, which are optional drawings on the plot, such as the convex hulls. They
-find places for labels, and write legend entries (`Key`s) that say why nothing is drawn."""
+find places for labels, and write `LegendRow`s that say why nothing is drawn."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,34 +11,34 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.scene.clipping import level_segment
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.plane import level_segment
 from marginlab.solver.scene.slices import Drawn
 from marginlab.solver.study.own_line import line_of
-from marginlab.solver.text.figures import NOT_PROVED_MARK
+from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 
-from .layer import Key, line_key
+from .layer import LegendRow, line_row
 
-LARGE, MEDIUM, SMALL = 17, 13, 12
+LARGE_FONT, MEDIUM_FONT, SMALL_FONT = 17, 13, 12
 """The font sizes of a key number, of one among several, and of a point's own number."""
-ON_A_LINE = (0.85, 0.15, 0.7, 0.3, 0.5)
+LABEL_POSITIONS = (0.85, 0.15, 0.7, 0.3, 0.5)
 """The shares of a line at which its tag may stand."""
-_ROOM = 30  # pixels
-_MOST_AVOIDED = 300
+_ENOUGH_ROOM = 30  # pixels
+_MAX_OBSTACLES = 300
 
 
-def your_line(frame: Frame) -> Hyperplane | None:
+def users_line(frame: Frame) -> Hyperplane | None:
     """Returns the line that the user has placed by hand, or None if that overlay is off."""
     return line_of(frame.scene) if frame.has_own_line else None
 
 
-def visible(frame: Frame) -> Mask:
+def visible_points(frame: Frame) -> Mask:
     """Returns a mask of the training points that are not hidden."""
     rows = frame.scene.training.rows
     return np.ones(len(rows), bool) if frame.hidden is None else ~frame.hidden[rows]
 
 
-def along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:
+def places_along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:
     """The places at `shares` of the way up the part of a line that is in view."""
     if (ends := level_segment(line, 0, viewport.corners())) is None:
         return None
@@ -47,21 +47,21 @@ def along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | N
     return places
 
 
-def roomiest(options: Floats, X: Floats, viewport: Viewport) -> int:
+def least_crowded(options: Floats, X: Floats, viewport: Viewport) -> int:
     """Returns the index of the first set of places that is clear of X, or else of the clearest."""
-    points = viewport.to_pixels(X[:: len(X) // _MOST_AVOIDED + 1])
+    points = viewport.to_pixels(X[:: len(X) // _MAX_OBSTACLES + 1])
     places = viewport.to_pixels(options).reshape(-1, 2)
-    room = np.hypot(*(places[:, None] - points).T).min(axis=0, initial=_ROOM)
+    room = np.hypot(*(places[:, None] - points).T).min(axis=0, initial=_ENOUGH_ROOM)
     room[~viewport.sees(places, -10)] = -1
     return int(room.reshape(len(options), -1).min(axis=1).argmax())
 
 
-def noting_unproved(frame: Frame, label: str) -> str:
+def with_unproved_note(frame: Frame, label: str) -> str:
     """The label of the boundary, with a note if it is only a KKT point."""
     return f"{label} ({NOT_PROVED_MARK})" if frame.solution and frame.solution.stationary else label
 
 
-def noting_slice(frame: Frame, f: Boundary, label: str) -> str:
+def with_slice_note(frame: Frame, f: Boundary, label: str) -> str:
     """The label of a boundary, with a note if the plot shows only a slice of it."""
     return label if frame.projection.faithful(f) else f"{label} (a slice)"
 
@@ -71,11 +71,11 @@ def stale_pen(canvas: Canvas) -> QPen:
     return canvas.pen(faded(canvas.theme.ink, 0.4), 1.5, DOTTED)
 
 
-def stale_key(canvas: Canvas) -> Key:
-    return line_key(canvas, "out of date; solving…", stale_pen(canvas))
+def stale_row(canvas: Canvas) -> LegendRow:
+    return line_row(canvas, "out of date; solving…", stale_pen(canvas))
 
 
-def without_optimum(frame: Frame, what: str = "") -> list[Key]:
+def why_no_optimum(frame: Frame, what: str = "") -> list[LegendRow]:
     """Returns a line of the legend that says why an overlay has no optimum to draw."""
     if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
         reason = "the points are not separable"
@@ -85,15 +85,19 @@ def without_optimum(frame: Frame, what: str = "") -> list[Key]:
         reason = "solving…"
     else:
         reason = "no hyperplane, because w = 0" if frame.optimum else "no optimum yet"
-    return [Key(f"{what}: {reason}" if what else reason)]
+    return [LegendRow(f"{what}: {reason}" if what else reason)]
 
 
-def tag_line(canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = LARGE) -> None:
+def label_boundary(
+    canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = LARGE_FONT
+) -> None:
     """Write a label somewhere beside the curve f = 0."""
     if is_straight(f):
-        places = along(f, canvas.viewport, ON_A_LINE)
+        places = places_along(f, canvas.viewport, LABEL_POSITIONS)
     else:
         points = canvas.contours(f).lines[0].points
-        places = points[np.multiply(ON_A_LINE, len(points)).astype(int)] if len(points) else None
+        places = (
+            points[np.multiply(LABEL_POSITIONS, len(points)).astype(int)] if len(points) else None
+        )
     if places is not None:
         canvas.tag(places, text, colour, size, away=4)

@@ -1,4 +1,4 @@
-"""Progress reports and cancellation: long computations call `checkpoint` as they go."""
+"""Progress reports and cancellation: long computations call `report_progress` as they go."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,29 +19,29 @@ class Cancelled(Exception):
     """Raised by a watcher to abandon the computation."""
 
 
-_watcher: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
+_listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
 
 
 @contextmanager
-def watching(watcher: Callable[[Progress], None]) -> Iterator[None]:
+def progress_listener(watcher: Callable[[Progress], None]) -> Iterator[None]:
     """Call `watcher` at every checkpoint inside the block."""
-    token = _watcher.set(watcher)
+    token = _listener.set(watcher)
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _listener.reset(token)
 
 
-def checkpoint(text: str, done: int = 0, total: int = 0) -> None:
+def report_progress(text: str, done: int = 0, total: int = 0) -> None:
     """Report progress, and let the watcher cancel. Call it in each turn of any slow loop."""
-    if (watcher := _watcher.get()) is not None:
+    if (watcher := _listener.get()) is not None:
         watcher(Progress(text, done, total))
 
 
 @contextmanager
-def stage(text: str, done: int = 0, total: int = 0) -> Iterator[None]:
+def progress_stage(text: str, done: int = 0, total: int = 0) -> Iterator[None]:
     """One part of a longer job. The checkpoints within it report this progress, not their own."""
-    checkpoint(text, done, total)
-    outer, progress = _watcher.get(), Progress(text, done, total)
-    with watching(lambda _: outer(progress) if outer else None):
+    report_progress(text, done, total)
+    outer, progress = _listener.get(), Progress(text, done, total)
+    with progress_listener(lambda _: outer(progress) if outer else None):
         yield

@@ -9,17 +9,17 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.tasks import NEGATIVE
 
-from .data import SIGNS
+from .data import SIGN_NAMES
 from .model import MAX_CLASSES
-from .parts import points_of_class
+from .parts import part_for_class
 from .scene import Scene
 
-_LETTERS = ("A", "B")
+_LETTER_NAMES = ("A", "B")
 """The names that replace ±1 among three classes, where those would suggest a pair's sides."""
 
 
 def with_another_class(scene: Scene) -> Scene:
-    names = _LETTERS if scene.data.classes == SIGNS else scene.data.classes
+    names = _LETTER_NAMES if scene.data.classes == SIGN_NAMES else scene.data.classes
     if not scene.data.task.has_classes:
         raise InputError(f"In {scene.data.task.text}, the points have no classes.")
     if len(names) >= MAX_CLASSES:
@@ -38,9 +38,9 @@ def without_class(scene: Scene, code: int) -> Scene:
     labels = rest.labels - (rest.labels > code)
     schema = rest.schema and rest.schema.without_class(code)
     data = replace(
-        rest, labels=labels, schema=schema, classes=SIGNS if names == _LETTERS else names
+        rest, labels=labels, schema=schema, classes=SIGN_NAMES if names == _LETTER_NAMES else names
     )
-    hidden = scene.display.hidden - set(map(points_of_class, range(len(names) + 1)))
+    hidden = scene.display.hidden - set(map(part_for_class, range(len(names) + 1)))
     if len(weights := scene.model.class_weights) > 2:
         weights = weights[:code] + weights[code + 1 :]
         weights = weights[::-1] if len(weights) == 2 else weights  # of two, +1 comes first

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Final, Literal, TypeAlias
 
-from marginlab.solver.basics.conventions import gamma_from_sigma
+from marginlab.solver.basics.conversions import gamma_from_sigma
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.scene.data import Data, Use
@@ -16,14 +16,21 @@ from marginlab.solver.scene.model import Model
 SCALE: Final = "scale"
 Gamma: TypeAlias = float | Literal["scale"]
 
-SYMBOLS = {"C": "C", "nu": "ν", "epsilon": "ε", "gamma": "γ", "sigma": "σ", "degree": "degree"}
+PARAMETER_SYMBOLS = {
+    "C": "C",
+    "nu": "ν",
+    "epsilon": "ε",
+    "gamma": "γ",
+    "sigma": "σ",
+    "degree": "degree",
+}
 """What can be tuned. A tie goes to the smallest value of each, in this order."""
 MAX_SETTINGS = 2_500
 MAX_FITS = 100_000
 
 
 @dataclass(frozen=True)
-class Setting:
+class GridPoint:
     """One cell of a grid. A parameter is None where the model does not have it."""
 
     C: float | None = None
@@ -38,20 +45,20 @@ class Setting:
     @property
     def texts(self) -> dict[str, str]:
         """Its values for people, by name, with σ in place of γ if σ was given."""
-        values = {name: getattr(self, name) for name in SYMBOLS}
+        values = {name: getattr(self, name) for name in PARAMETER_SYMBOLS}
         if self.sigma is not None:
             del values["gamma"]
         words: dict[object, str] = {math.inf: "hard", SCALE: SCALE}
         return {name: words.get(v) or show(v) for name, v in values.items() if v is not None}
 
     def __str__(self) -> str:
-        return ", ".join(f"{SYMBOLS[name]} = {text}" for name, text in self.texts.items())
+        return ", ".join(f"{PARAMETER_SYMBOLS[name]} = {text}" for name, text in self.texts.items())
 
     def applied(self, model: Model, data: Data) -> Model:
         """The model with these values. γ = SCALE is worked out from this data's training rows."""
         gamma = model.scale_gamma(data) if self.gamma == SCALE else self.gamma
-        kernel = replace(model.kernel, **_given(gamma=gamma, degree=self.degree))
-        model = replace(model, kernel=kernel, **_given(nu=self.nu, epsilon=self.epsilon))
+        kernel = replace(model.kernel, **_without_none(gamma=gamma, degree=self.degree))
+        model = replace(model, kernel=kernel, **_without_none(nu=self.nu, epsilon=self.epsilon))
         return model if self.C is None else model.with_C(self.C)
 
     def holds_in(self, model: Model, data: Data) -> bool:
@@ -59,12 +66,12 @@ class Setting:
         return self.applied(model, data) == model
 
 
-def _given(**values: Any) -> dict[str, Any]:
+def _without_none(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True)
-class Grid:
+class ParameterGrid:
     """Every combination of these values. An empty list stands for the model's own value."""
 
     C: Sequence[float] = ()
@@ -77,17 +84,19 @@ class Grid:
 
     def untuned(self, model: Model, data: Data) -> Model:
         """The model with fixed values for all that makes no difference to a search of this grid."""
-        listed: dict[str, Any] = {name: 1 for name in SYMBOLS if getattr(self, name)}
-        return _setting(listed).applied(fastest(model), data)
+        listed: dict[str, Any] = {name: 1 for name in PARAMETER_SYMBOLS if getattr(self, name)}
+        return _grid_point(listed).applied(with_default_method(model), data)
 
-    def settings(self, model: Model, data: Data) -> list[Setting]:
+    def settings(self, model: Model, data: Data) -> list[GridPoint]:
         """Every combination, in the order typed, with C changing slowest. Bad values raise."""
-        names = tunable(model)
+        names = tunable_parameters(model)
         if self.sigma and "gamma" in names:
             names[names.index("gamma")] = "sigma"
-        if idle := [name for name in SYMBOLS if getattr(self, name) and name not in names]:
+        if idle := [
+            name for name in PARAMETER_SYMBOLS if getattr(self, name) and name not in names
+        ]:
             raise InputError(
-                f"There is no {SYMBOLS[idle[0]]} to vary in {model.kind.title} with the "
+                f"There is no {PARAMETER_SYMBOLS[idle[0]]} to vary in {model.kind.title} with the "
                 f"kernel “{model.kernel.name}”."
             )
         lists = {n: list(dict.fromkeys(getattr(self, n) or [model.setting(n)])) for n in names}
@@ -98,22 +107,24 @@ class Grid:
             )
         for name, values in lists.items():
             for value in values:
-                _setting({name: value}).applied(model, data)
-        return [_setting(dict(zip(lists, each, strict=True))) for each in product(*lists.values())]
+                _grid_point({name: value}).applied(model, data)
+        return [
+            _grid_point(dict(zip(lists, each, strict=True))) for each in product(*lists.values())
+        ]
 
 
-def _setting(values: dict[str, Any]) -> Setting:
+def _grid_point(values: dict[str, Any]) -> GridPoint:
     if "sigma" in values:
         values = values | {"gamma": gamma_from_sigma(values["sigma"])}
-    return Setting(**values)
+    return GridPoint(**values)
 
 
-def tunable(model: Model) -> list[str]:
+def tunable_parameters(model: Model) -> list[str]:
     """The names of the parameters of its kind of SVM, and then of its kernel."""
-    return list(filter(model.offers, SYMBOLS))
+    return list(filter(model.offers, PARAMETER_SYMBOLS))
 
 
-def parse_list(text: str, what: str) -> tuple[Any, ...]:
+def parse_value_list(text: str, what: str) -> tuple[Any, ...]:
     """The typed values of one of SYMBOLS, such as “0.1, 1, 10”, “0,1; 1; 10” or “2^-5 2^3”.
 
     C may be “hard”, and γ may be “scale”.
@@ -129,14 +140,14 @@ def parse_list(text: str, what: str) -> tuple[Any, ...]:
     return values
 
 
-def usual_grid(data: Data, model: Model) -> Grid:
+def default_grid(data: Data, model: Model) -> ParameterGrid:
     """Powers of ten for C and γ, placed to suit the spread of the targets and of the points."""
 
     def powers(around: float, exponents: range) -> tuple[float, ...]:
         middle = min(max(round(math.log10(around)), -25), 25)
         return tuple(10.0 ** (middle + k) for k in exponents)
 
-    names, lists = tunable(model), dict[str, Any]()
+    names, lists = tunable_parameters(model), dict[str, Any]()
     if "C" not in names:
         lists["nu"] = (0.05, 0.1, 0.2, 0.4, 0.6)
     elif data.targets is None:
@@ -148,14 +159,14 @@ def usual_grid(data: Data, model: Model) -> Grid:
         lists["degree"] = (1, 2, 3, 4)
     elif "gamma" in names:
         lists["gamma"] = powers(model.scale_gamma(data), range(-2, 3))
-    return Grid(**lists)
+    return ParameterGrid(**lists)
 
 
-def fastest(model: Model) -> Model:
+def with_default_method(model: Model) -> Model:
     """The model with the default formulation and method. All of them give the same answer."""
     return replace(model, formulation="dual", method=None)
 
 
-def check_fits(fits: int, remedy: str) -> None:
+def check_fit_count(fits: int, remedy: str) -> None:
     if fits > MAX_FITS:
         raise InputError(f"That would take {fits:,} fits, and the limit is {MAX_FITS:,}. {remedy}")

@@ -16,7 +16,7 @@ from .scene import MAX_SAVED_BOUNDARIES
 
 
 @dataclass(frozen=True, eq=False)
-class TargetPlane(Projection):
+class RegressionProjection(Projection):
     """A plot of the targets against the only feature or, with several, against f(x).
 
     A new point has no target, so it sits on the graph of f.
@@ -78,8 +78,8 @@ class TargetPlane(Projection):
 
 
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)
-def target_plane(data: Data, answer: Optimum | None) -> TargetPlane:
+def regression_projection(data: Data, answer: Optimum | None) -> RegressionProjection:
     """The plane for these data and this answer, which may be from before the last edit."""
     d, name = len(data.features), data.target_name
     names = (data.axis_names[0], name) if d == 1 else (f"predicted {name}, f(x)", f"actual {name}")
-    return TargetPlane(data, names, answer if answer and answer.problem.d == d else None)
+    return RegressionProjection(data, names, answer if answer and answer.problem.d == d else None)

@@ -27,14 +27,14 @@ MATH_SYMBOLS = (
 """For LaTeX's mathematics mode. Both pdflatex, with amsmath, and ziamath know all of these."""
 
 _SCRIPT_RUN = re.compile(f"[{''.join(_SUBSCRIPTS)}]{{2,}}|[{''.join(_SUPERSCRIPTS)}]{{2,}}")
-_TABLE = str.maketrans(MATH_SYMBOLS)
+_TRANSLATION = str.maketrans(MATH_SYMBOLS)
 
 
-def math_latex(formula: str) -> str:
+def unicode_to_latex(formula: str) -> str:
     r"""The formula with each Unicode symbol in LaTeX: “α₁₂ ≥ 0” gives “\alpha _{12} \ge  0”."""
-    return _SCRIPT_RUN.sub(_one_script, formula).translate(_TABLE)
+    return _SCRIPT_RUN.sub(_merge_scripts, formula).translate(_TRANSLATION)
 
 
-def _one_script(run: re.Match[str]) -> str:
+def _merge_scripts(run: re.Match[str]) -> str:
     scripts = [MATH_SYMBOLS[symbol] for symbol in run[0]]
     return scripts[0][0] + "{" + "".join(script[1] for script in scripts) + "}"
