@@ -27,7 +27,7 @@ class Hyperplane:
 
     def __call__(self, X: Floats) -> Floats:
         with np.errstate(invalid="ignore", over="ignore"):  # a typed Φ may be undefined here
-            return self.kernel.family.features(X) @ self.weights + self.b
+            return self.kernel.family.feature_map(X) @ self.weights + self.b
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
@@ -35,7 +35,7 @@ class Hyperplane:
 
     def term_sizes(self, X: Floats) -> Floats:
         """For each row of X, the total size of the terms that are summed in w·Φ(x)."""
-        sizes: Floats = np.abs(self.kernel.family.features(X)) @ np.abs(self.weights)
+        sizes: Floats = np.abs(self.kernel.family.feature_map(X)) @ np.abs(self.weights)
         return sizes
 
     def scaled(self, factor: float) -> Self:
@@ -62,11 +62,11 @@ class Expansion:
         return self.kernel.family.is_shifted(self.diameter)
 
     def __call__(self, X: Floats) -> Floats:
-        return self._gram(X).times(self.coefficients) + self.b
+        return self._gram(X).multiply(self.coefficients) + self.b
 
     def term_sizes(self, X: Floats) -> Floats:
         sizes = np.abs(self.coefficients)
-        if self.kernel.family.definite:  # its values are all of one size
+        if self.kernel.family.is_strictly_definite:  # its values are all of one size
             return np.full(len(X), self.peak * float(sizes.sum()))
         total = np.zeros(len(X))
         for rows, columns, K in self._gram(X).tiles(slice(None)):
@@ -83,7 +83,7 @@ class Expansion:
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         family = self.kernel.family
-        return family.on_grid(self.vectors, self.coefficients, xs, ys, self.diameter) + self.b
+        return family.sum_on_grid(self.vectors, self.coefficients, xs, ys, self.diameter) + self.b
 
 
 @dataclass(frozen=True, eq=False)

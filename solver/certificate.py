@@ -37,13 +37,13 @@ class Certificate:
 
 
 def certify(candidate: Candidate) -> Certificate:
-    precision = _Tolerance(candidate)
+    precision = _MarginTolerance(candidate)
     return Certificate(
-        bounds=_bounds(candidate),
-        equalities=_equalities(candidate),
-        slackness=_slackness(candidate, precision),
-        stationarity=_stationarity(candidate, precision),
-        duality_gap=_duality_gap(candidate, precision),
+        bounds=_bounds_residual(candidate),
+        equalities=_equalities_residual(candidate),
+        slackness=_slackness_residual(candidate, precision),
+        stationarity=_stationarity_residual(candidate, precision),
+        duality_gap=_duality_gap_residual(candidate, precision),
     )
 
 
@@ -54,38 +54,38 @@ def is_kkt_point(certificate: Certificate) -> bool:
     )
 
 
-class _Tolerance:
+class _MarginTolerance:
     """How closely f must meet a KKT condition, and how much more is allowed for its rounding."""
 
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, problem, f = candidate, candidate.problem, candidate.f
         mean = float(f.sum()) / len(f)
         self.spread = max(float(f.max()) - mean, mean - float(f.min()))
-        self.unit = problem.unit
-        if problem.homogeneous:
+        self.unit = problem.f_unit
+        if problem.is_homogeneous:
             # A one-class SVM's margin is |b|. One far point can make the spread far larger.
             self.unit = candidate.rho or abs(candidate.boundary.b) or self.spread
         self.tolerance = tolerances.KKT * min(self.unit, self.spread)
 
-    def rounding(self) -> Floats:
+    def rounding_errors(self) -> Floats:
         """The rounding error of each row's constraint. It is seldom needed, and takes a pass."""
         candidate, problem = self.candidate, self.candidate.problem
-        terms = problem.of_rows(candidate.boundary.term_sizes(problem.X))
+        terms = problem.repeat_for_rows(candidate.boundary.term_sizes(problem.X))
         rest = abs(candidate.boundary.b) + abs(candidate.rho)
         if problem.targets is not None:
             rest += float(np.abs(problem.targets).max())
         allowed = tolerances.ROUNDING * terms
-        if not problem.kernel.linear and (candidate.norm or not problem.homogeneous):
+        if not problem.kernel.is_linear and (candidate.norm or not problem.is_homogeneous):
             allowed = np.minimum(allowed, tolerances.MAX_KERNEL_ROUNDING * self.unit)
         return allowed + tolerances.ROUNDING * rest
 
 
-def _bounds(candidate: Candidate) -> float:
+def _bounds_residual(candidate: Candidate) -> float:
     alpha = candidate.alpha
-    return 0.0 if ((alpha >= 0) & (alpha <= candidate.problem.bounds)).all() else math.inf
+    return 0.0 if ((alpha >= 0) & (alpha <= candidate.problem.upper_bounds)).all() else math.inf
 
 
-def _equalities(candidate: Candidate) -> float:
+def _equalities_residual(candidate: Candidate) -> float:
     problem, alpha = candidate.problem, candidate.alpha
     if problem.alpha_sum is None and candidate.rho != problem.rho:
         return math.inf
@@ -98,46 +98,49 @@ def _equalities(candidate: Candidate) -> float:
             return math.inf
         surplus = total - problem.alpha_sum
         residual = max(residual, surplus if candidate.rho == problem.max_rho else abs(surplus))
-    return _share(residual, tolerances.EQUALITY * total)
+    return _relative_to(residual, tolerances.EQUALITY * total)
 
 
-def _slackness(candidate: Candidate, precision: _Tolerance) -> float:
+def _slackness_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
     room = candidate.margins - candidate.rho
-    if candidate.problem.squared:
+    if candidate.problem.squared_loss:
         room += candidate.xi
     # A row that is reported to be on its margin is held to that, whatever its α.
     excused = ((room > 0) & (candidate.alpha == 0)) | ((room < 0) & candidate.bounded)
-    violations = np.where(excused & ~candidate.tight, 0.0, np.abs(room))
+    violations = np.where(excused & ~candidate.is_tight, 0.0, np.abs(room))
     if (worst := float(violations.max())) <= precision.tolerance:
-        return _share(worst, precision.tolerance)
-    allowed = precision.tolerance + precision.rounding()
+        return _relative_to(worst, precision.tolerance)
+    allowed = precision.tolerance + precision.rounding_errors()
     row = int((violations - allowed).argmax())
-    return _share(float(violations[row]), float(allowed[row]))
+    return _relative_to(float(violations[row]), float(allowed[row]))
 
 
-def _stationarity(candidate: Candidate, precision: _Tolerance) -> float:
+def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
     problem, boundary, norm = candidate.problem, candidate.boundary, candidate.norm
-    beta = problem.of_points(candidate.alpha * problem.y)
+    beta = problem.sum_by_point(candidate.alpha * problem.y)
     if isinstance(boundary, Hyperplane):
-        w, Z = boundary.weights, problem.kernel.family.features(problem.X)
-        Z = Z - Z.sum(axis=0) / len(Z) if problem.centred else Z
+        w, Z = boundary.weights, problem.kernel.family.feature_map(problem.X)
+        Z = Z - Z.sum(axis=0) / len(Z) if problem.can_be_centred else Z
         residual, size = float(np.abs(w - beta @ Z).max()), float(np.abs(w).max())
         allowed = tolerances.KKT * size
         if residual > allowed:
-            terms = problem.of_points(candidate.alpha) @ np.abs(Z)
+            terms = problem.sum_by_point(candidate.alpha) @ np.abs(Z)
             allowed += tolerances.CANCELLATION * float(terms.max())
         length = math.hypot(*w.tolist())
-        return max(_share(residual, allowed), _share(abs(norm - length), tolerances.KKT * length))
+        return max(
+            _relative_to(residual, allowed),
+            _relative_to(abs(norm - length), tolerances.KKT * length),
+        )
     if isinstance(boundary, Expansion) and not _is_expansion_of(boundary, problem.X, beta):
         return math.inf
     # With K alone, w is the sum itself. What is left to check is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).
     if not norm:  # then f is constant
-        return _share(precision.spread, float(precision.rounding().max()))
+        return _relative_to(precision.spread, float(precision.rounding_errors().max()))
     residual = abs(norm**2 - float(beta @ (candidate.f - boundary.b)))
     allowed = tolerances.KKT * norm**2
     if residual > allowed:
         allowed += _rounding_of_objective(candidate, precision)
-    return _share(residual, allowed)
+    return _relative_to(residual, allowed)
 
 
 def _is_expansion_of(f: Expansion, X: Floats, beta: Floats) -> bool:
@@ -145,21 +148,21 @@ def _is_expansion_of(f: Expansion, X: Floats, beta: Floats) -> bool:
     return np.array_equal(f.coefficients, beta[support]) and np.array_equal(f.vectors, X[support])
 
 
-def _duality_gap(candidate: Candidate, precision: _Tolerance) -> float:
+def _duality_gap_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
     primal, dual = candidate.primal_objective, candidate.dual_objective
     allowed = tolerances.KKT * max(abs(primal), abs(dual))
     if abs(primal - dual) > allowed:
         allowed += precision.tolerance * float(candidate.alpha.sum())
         allowed += _rounding_of_objective(candidate, precision)
-    return _share(abs(primal - dual), allowed)
+    return _relative_to(abs(primal - dual), allowed)
 
 
-def _rounding_of_objective(candidate: Candidate, precision: _Tolerance) -> float:
+def _rounding_of_objective(candidate: Candidate, precision: _MarginTolerance) -> float:
     """How far rounding may move an objective: each row's rounding enters once, times its α."""
-    return 2 * float(candidate.alpha @ precision.rounding())
+    return 2 * float(candidate.alpha @ precision.rounding_errors())
 
 
-def _share(residual: float, allowed: float) -> float:
+def _relative_to(residual: float, allowed: float) -> float:
     """The residual as a share of what is allowed. At most 1 passes."""
     if residual == 0:
         return 0.0

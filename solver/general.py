@@ -42,14 +42,14 @@ class GeneralProblem:
     """ρ, where it is fixed."""
     targets: Floats | None = None
     """t for each row. None stands for 0."""
-    points: Rows | None = None
+    point_of_row: Rows | None = None
     """The point of each row. None means that row n is point n."""
     delta: float = 0.0
     alpha_sum: float | None = None
     """S, the required Σαₙ. If it is given, ρ is a variable."""
     max_rho: float = math.inf
     """0 adds the constraint ρ ≤ 0, which turns the second equality into Σαₙ ≤ S."""
-    squared: bool = False
+    squared_loss: bool = False
     """Whether the penalty is ΣCₙξₙ²."""
     bias: bool = True
     """Without a bias, b = 0 and the dual has no equality."""
@@ -60,9 +60,9 @@ class GeneralProblem:
         return np.full(len(self.y), self.C) if self.weights is None else self.C * self.weights
 
     @cached_property
-    def bounds(self) -> Floats:
+    def upper_bounds(self) -> Floats:
         """The upper bound on each αₙ: Cₙ, or infinity for the squared loss."""
-        return np.full(len(self.y), math.inf) if self.squared else self.costs
+        return np.full(len(self.y), math.inf) if self.squared_loss else self.costs
 
     @cached_property
     def r(self) -> Floats:
@@ -72,28 +72,28 @@ class GeneralProblem:
         return self.y * self.targets + self.rho
 
     @property
-    def hard(self) -> bool:
+    def is_hard_margin(self) -> bool:
         return math.inf == self.C
 
     @property
-    def centred(self) -> bool:
+    def can_be_centred(self) -> bool:
         """Whether Σαₙyₙ = 0, so that moving the origin of feature space changes nothing but b."""
         return self.bias and not self.delta
 
     @property
-    def homogeneous(self) -> bool:
+    def is_homogeneous(self) -> bool:
         """Whether r = 0, so that only the equalities set the size of α and of f."""
         return self.targets is None and not self.rho
 
     @cached_property
-    def unit(self) -> float:
+    def f_unit(self) -> float:
         """A power of 2 near the spread of the targets; 1 where there are none."""
         if self.targets is None:
             return 1.0
         spread = float(np.ptp(self.targets)) or abs(self.rho) or 1.0
         return 2.0 ** max(math.frexp(spread)[1] - 1, -200)
 
-    def equalities(self) -> tuple[Floats, Floats]:
+    def equality_groups(self) -> tuple[Floats, Floats]:
         """The dual's equalities, as groups of rows whose Σαₙyₙ is fixed: a matrix of 0 and 1 with
         a column for each group, and each group's total.
 
@@ -106,15 +106,15 @@ class GeneralProblem:
         members = np.array([self.y > 0, self.y < 0], dtype=np.float64).T
         return members, (self.delta + np.array([1, -1]) * self.alpha_sum) / 2
 
-    def of_rows(self, values: Floats) -> Floats:
+    def repeat_for_rows(self, values: Floats) -> Floats:
         """Values that are given for each point, repeated for each row."""
-        return values if self.points is None else values[self.points]
+        return values if self.point_of_row is None else values[self.point_of_row]
 
-    def of_points(self, values: Floats) -> Floats:
+    def sum_by_point(self, values: Floats) -> Floats:
         """Values that are given for each row, summed for each point."""
-        if self.points is None:
+        if self.point_of_row is None:
             return values
-        return np.bincount(self.points, values, len(self.X)).astype(np.float64)
+        return np.bincount(self.point_of_row, values, len(self.X)).astype(np.float64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,23 +128,23 @@ class Candidate:
     alpha: Floats
     known_norm: float | None
     """‖w‖, if the engine has it."""
-    tight: Mask
+    is_tight: Mask
     """The rows whose constraint holds with equality."""
-    bias_room: Floats
+    bias_leeway: Floats
     """How far each group's bias may move down and up and stay optimal, of shape (groups, 2).
     The first is at most 0, the second at least 0, and either may be infinite."""
-    unique: bool
+    alpha_unique: bool
     """Whether no other α is optimal."""
-    doubtful: bool = False
+    needs_more_precision: bool = False
     """Whether rounding may have hidden a support vector or blurred f."""
 
     @cached_property
     def f(self) -> Floats:
         """f at each point. Any kept row of K that it uses was checked against the points."""
         problem, f = self.problem, self.boundary
-        if isinstance(f, Expansion) and f.kernel.family.definite:
+        if isinstance(f, Expansion) and f.kernel.family.is_strictly_definite:
             # The certificate checks that the boundary is the sum with these coefficients.
-            beta = problem.of_points(self.alpha * problem.y)
+            beta = problem.sum_by_point(self.alpha * problem.y)
             if (sums := RECENT_GRAM.times(f.kernel, problem.X, f.diameter, beta)) is not None:
                 return sums + f.b
         return f(problem.X)
@@ -154,34 +154,36 @@ class Candidate:
         """‖w‖. Its square is Σαₙyₙ(f(xₙ) − b)."""
         if self.known_norm is not None:
             return self.known_norm
-        beta = self.problem.of_points(self.alpha * self.problem.y)
+        beta = self.problem.sum_by_point(self.alpha * self.problem.y)
         return math.sqrt(abs(float(beta @ (self.f - self.boundary.b))))
 
     @cached_property
     def margins(self) -> Floats:
         """yₙ(f(xₙ) − tₙ) for each row. Its constraint asks that this be at least ρ − ξₙ."""
         problem = self.problem
-        f = problem.of_rows(self.f)
+        f = problem.repeat_for_rows(self.f)
         return problem.y * (f if problem.targets is None else f - problem.targets)
 
     @cached_property
     def bounded(self) -> Mask:
-        return np.equal(self.alpha, self.problem.bounds)
+        return np.equal(self.alpha, self.problem.upper_bounds)
 
     @cached_property
     def xi(self) -> Floats:
         """The slack of each row: exactly 0 wherever the KKT conditions say so."""
-        if self.problem.squared:
+        if self.problem.squared_loss:
             return self.alpha / (2 * self.problem.costs)
-        return np.where(self.bounded & ~self.tight, np.maximum(self.rho - self.margins, 0.0), 0.0)
+        return np.where(
+            self.bounded & ~self.is_tight, np.maximum(self.rho - self.margins, 0.0), 0.0
+        )
 
     @cached_property
     def penalty(self) -> float:
         """ΣCₙξₙ, or ΣCₙξₙ² for the squared loss."""
         problem = self.problem
-        if problem.hard:
+        if problem.is_hard_margin:
             return 0.0
-        slack = self.xi**2 if problem.squared else self.xi
+        slack = self.xi**2 if problem.squared_loss else self.xi
         return problem.C * float(
             slack.sum() if problem.weights is None else slack @ problem.weights
         )
@@ -198,21 +200,21 @@ class Candidate:
         value = problem.rho * float(alpha.sum()) - self.norm**2 / 2
         if problem.targets is not None:
             # Σαy = 0 lets b be taken off the targets, so that a large offset does not cancel.
-            offset = self.boundary.b if problem.centred else 0
+            offset = self.boundary.b if problem.can_be_centred else 0
             value += float((alpha * problem.y) @ (problem.targets - offset))
-        return value - self.penalty if problem.squared else value
+        return value - self.penalty if problem.squared_loss else value
 
     @property
     def b_range(self) -> tuple[float, float]:
         """The lowest and the highest optimal b."""
-        b, ends = self.boundary.b, self.bias_room.T.tolist()
+        b, ends = self.boundary.b, self.bias_leeway.T.tolist()
         down, up = (sum(each) / max(len(each), 1) for each in ends)
         return b + down, b + up
 
     @property
     def rho_range(self) -> tuple[float, float]:
         """The lowest and the highest optimal ρ."""
-        if len(self.bias_room) < 2:
+        if len(self.bias_leeway) < 2:
             return self.rho, self.rho
-        down, up = ((self.bias_room[1] - self.bias_room[0, ::-1]) / 2).tolist()
+        down, up = ((self.bias_leeway[1] - self.bias_leeway[0, ::-1]) / 2).tolist()
         return self.rho + down, min(self.rho + up, self.problem.max_rho)

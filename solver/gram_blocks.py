@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from .basics.arrays import Floats, Rows
 from .basics.progress import report_progress
-from .kernels import Kernel, RadialBasis
+from .kernels import Kernel, RBFKernel
 
-_BLOCK = 48_000  # values computed at once: few enough to stay in the processor's cache
-_FEWEST_FEATURES = 4  # below this, differences are nearly as quick as a matrix product
+_TILE_SIZE = 48_000  # values computed at once: few enough to stay in the processor's cache
+_MIN_FEATURES_FOR_PRODUCT = 4  # below this, differences are nearly as quick as a matrix product
 _MAX_EXPONENT = 500.0
 """The largest γ‖x‖² for which −γ‖a‖² − γ‖b‖² + 2γa·b loses less than three digits."""
-_LEAST_EXPONENT = {4: -50.0, 8: -200.0}
+_MIN_EXPONENT = {4: -50.0, 8: -200.0}
 """The floor on an exponent, by the bytes in a number: exp is far slower where it underflows."""
 
 
@@ -36,10 +36,10 @@ class GramBlocks:
         self.dtype = np.dtype(np.float32 if single else np.float64)
         self.left: NDArray[Any] = np.ascontiguousarray(A)
         self.right: NDArray[Any] = np.ascontiguousarray(B)
-        self.as_product = self.may_underflow = False
+        self.uses_matrix_product = self.may_underflow = False
         """Whether K is exp(left·right), so that one matrix product gives a block's exponents."""
-        wide = (quick or single or A.shape[1] >= _FEWEST_FEATURES) and len(A) * len(B) > 0
-        if wide and isinstance(self.family, RadialBasis):
+        wide = (quick or single or A.shape[1] >= _MIN_FEATURES_FOR_PRODUCT) and len(A) * len(B) > 0
+        if wide and isinstance(self.family, RBFKernel):
             self.exp = np.expm1 if self.family.is_shifted(diameter) else np.exp
             self._prepare_product(kernel.gamma, same=A is B)
 
@@ -58,12 +58,12 @@ class GramBlocks:
         if -min(left[:, -1].min(), right[:, -1].min()) <= _MAX_EXPONENT:
             right[:, -2:] = right[:, :-3:-1]
             self.left, self.right = (each.astype(self.dtype, copy=False) for each in (left, right))
-            self.as_product = True
-            self.may_underflow = 8 * right[:, -2].mean() < _LEAST_EXPONENT[self.dtype.itemsize]
+            self.uses_matrix_product = True
+            self.may_underflow = 8 * right[:, -2].mean() < _MIN_EXPONENT[self.dtype.itemsize]
 
     def block(self, rows: Rows | slice, columns: Rows | slice) -> NDArray[Any]:
         """K between these points of A and these of B."""
-        return self._values(self.left[rows], self.right[columns])
+        return self._kernel_values(self.left[rows], self.right[columns])
 
     def tiles(
         self, rows: Rows | slice, columns: Rows | slice = slice(None)
@@ -71,16 +71,16 @@ class GramBlocks:
         """A block of K in pieces that fit the processor's cache, each with its place in it."""
         left, right = self.left[rows], self.right[columns]
         # A matrix product is quickest where neither side is thin.
-        size = _BLOCK * 8 // self.dtype.itemsize
+        size = _TILE_SIZE * 8 // self.dtype.itemsize
         height = min(len(left), max(size // max(len(right), 1), min(2 * left.shape[1], 512), 96))
         width = max(size // max(height, 1), 256)
         for top in range(0, len(left), max(height, 1)):
             for start in range(0, len(right), width):
                 report_progress("Computing the kernel")
                 down, across = slice(top, top + height), slice(start, start + width)
-                yield down, across, self._values(left[down], right[across])
+                yield down, across, self._kernel_values(left[down], right[across])
 
-    def times(self, vector: Floats, columns: Rows | slice = slice(None)) -> Floats:
+    def multiply(self, vector: Floats, columns: Rows | slice = slice(None)) -> Floats:
         """These columns of K times a vector, or times a matrix, without holding them."""
         total = np.zeros((len(self.left), *vector.shape[1:]))
         vector = vector.astype(self.dtype, copy=False)
@@ -88,12 +88,12 @@ class GramBlocks:
             total[down] += K @ vector[across]
         return total
 
-    def _values(self, left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
-        if not self.as_product:
+    def _kernel_values(self, left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
+        if not self.uses_matrix_product:
             return self.family.shifted_gram(left, right, self.diameter).astype(
                 self.dtype, copy=False
             )
         exponents = left @ right.T
         if self.may_underflow:
-            np.maximum(exponents, _LEAST_EXPONENT[self.dtype.itemsize], out=exponents)
+            np.maximum(exponents, _MIN_EXPONENT[self.dtype.itemsize], out=exponents)
         return np.asarray(self.exp(exponents, out=exponents))

@@ -65,48 +65,48 @@ class Kernel:
         typed = "; ".join(text.strip() for text in parts)
         vars(self).update(name=name, degree=degree, gamma=gamma, coef0=coef0)
         vars(self).update(phi=typed, formula=formula)
-        self.family.check()
+        self.family.check_parameters()
         vars(self).update(degree=int(degree))
 
     @property
-    def coordinates(self) -> tuple[str, ...]:
+    def phi_formulas(self) -> tuple[str, ...]:
         """The formulas of `phi`, one by one."""
         return tuple(text.strip() for text in self.phi.split(";"))
 
     @property
-    def linear(self) -> bool:
+    def is_linear(self) -> bool:
         return self.name == "linear"
 
     @property
-    def family(self) -> Family:
+    def family(self) -> KernelFamily:
         return FAMILIES[self.name](self)
 
 
-class Family:
-    """The base class of the kernel types. Each one defines either `features` or `gram`."""
+class KernelFamily:
+    """The base class of the kernel types. Each one defines either `feature_map` or `gram`."""
 
     identifier: str
     """Its name in code, files and options."""
-    about: str
+    description: str
     """K(x, z), as the user reads it."""
     title: str
     """Its name for people."""
     parameters: tuple[str, ...] = ()
     """The fields of `Kernel` that matter to it."""
-    explicit = True
-    """Whether Φ has finitely many coordinates, so that `features` can list them."""
+    has_feature_map = True
+    """Whether Φ has finitely many coordinates, so that `feature_map` can list them."""
     always_convex = True
     """Whether every Gram matrix is positive semidefinite, so that none needs to be tested."""
-    definite = False
+    is_strictly_definite = False
     """Whether distinct points always have independent features."""
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
 
-    def check_features(self, d: int) -> None:
+    def check_feature_count(self, d: int) -> None:
         """Refuse points with too few features."""
 
-    def check(self) -> None:
+    def check_parameters(self) -> None:
         """Refuse parameters that do not give a convex problem."""
         if "gamma" in self.parameters and self.kernel.gamma <= 0:
             raise InputError(
@@ -118,17 +118,17 @@ class Family:
 
     def dimension(self, d: int) -> float:
         """How many coordinates Φ has, for points of d features."""
-        return self.features(np.ones((1, d))).shape[1] if self.explicit else math.inf
+        return self.feature_map(np.ones((1, d))).shape[1] if self.has_feature_map else math.inf
 
-    def largest_square(self, X: Floats) -> float:
+    def max_squared_norm(self, X: Floats) -> float:
         """The largest ‖Φ(x)‖² among these points, where Φ is explicit."""
-        return float((self.features(X) ** 2).sum(axis=1).max())
+        return float((self.feature_map(X) ** 2).sum(axis=1).max())
 
-    def listed(self, d: int) -> bool:
-        """Whether the engine works with `features`, for points of d features, or with `gram`."""
-        return self.explicit
+    def uses_feature_map(self, d: int) -> bool:
+        """Whether the engine works with `feature_map`, for points of d features, or with `gram`."""
+        return self.has_feature_map
 
-    def peak(self, X: Floats, diameter: float) -> float:
+    def max_kernel_value(self, X: Floats, diameter: float) -> float:
         """The largest size of `shifted_gram` among these points; NaN if it is undefined."""
         peaks = []
         for start in range(0, len(X), 100):  # K is symmetric, so half of it is enough
@@ -137,17 +137,17 @@ class Family:
             peaks.append(np.abs(K).max())
         return float(np.max(peaks))
 
-    def reach(self) -> float:
+    def cutoff_distance(self) -> float:
         """The distance past which K is far below the rounding of its peak."""
         return math.inf
 
-    def features(self, X: Floats) -> Floats:
+    def feature_map(self, X: Floats) -> Floats:
         """Φ(x) for each row of X."""
         raise NotImplementedError
 
     def gram(self, A: Floats, B: Floats) -> Floats:
         """K(a, b) for each row of A and each row of B."""
-        return self.features(A) @ self.features(B).T
+        return self.feature_map(A) @ self.feature_map(B).T
 
     def shifted_gram(self, A: Floats, B: Floats, diameter: float) -> Floats:
         """K less any constant, for data of this diameter. Σαy = 0 cancels the constant."""
@@ -157,14 +157,16 @@ class Family:
         """Whether `shifted_gram` differs from `gram`."""
         return False
 
-    def on_grid(self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float) -> Floats:
+    def sum_on_grid(
+        self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float
+    ) -> Floats:
         """Σβₙ·shifted_gram(aₙ, x) at each x of a grid, with a row for each of `ys`."""
         nodes = np.stack(np.meshgrid(xs, ys), axis=-1)
         return np.array([beta @ self.shifted_gram(A, row, diameter) for row in nodes])
 
-    def separating_features(self, X: Floats) -> Floats:
+    def well_scaled_features(self, X: Floats) -> Floats:
         """Well-scaled features that are separable exactly when Φ(X) is."""
-        return self.features(X)
+        return self.feature_map(X)
 
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
@@ -180,21 +182,21 @@ def squared_distances(A: Floats, B: Floats) -> Floats:
     return squares
 
 
-class Linear(Family):
+class LinearKernel(KernelFamily):
     identifier, title = "linear", "Linear"
-    about = "x·z"
+    description = "x·z"
 
-    def features(self, X: Floats) -> Floats:
+    def feature_map(self, X: Floats) -> Floats:
         return X
 
 
-class Polynomial(Family):
+class PolynomialKernel(KernelFamily):
     identifier, title = "poly", "Polynomial"
-    about = "(γ x·z + coef0)^degree"
+    description = "(γ x·z + coef0)^degree"
     parameters = ("degree", "gamma", "coef0")
 
-    def check(self) -> None:
-        super().check()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         if self.kernel.degree > MAX_DEGREE:
             raise InputError(f"The degree can be at most {MAX_DEGREE}, not {self.kernel.degree:g}.")
         if self.kernel.degree not in range(1, MAX_DEGREE + 1):
@@ -211,7 +213,7 @@ class Polynomial(Family):
     def dimension(self, d: int) -> float:
         return math.comb(d + self.kernel.degree - (self.kernel.coef0 == 0), self.kernel.degree)
 
-    def listed(self, d: int) -> bool:
+    def uses_feature_map(self, d: int) -> bool:
         return self.dimension(d) <= max(MAX_COORDINATES, d + 1)
 
     def terms(
@@ -239,7 +241,7 @@ class Polynomial(Family):
         """In the plane: (i, j, c) for each coordinate c·x₁ⁱx₂ʲ of Φ."""
         return [(factors.count(0), factors.count(1), c) for factors, c in self.terms(2)]
 
-    def features(self, X: Floats) -> Floats:
+    def feature_map(self, X: Floats) -> Floats:
         products: dict[tuple[int, ...], Floats] = {(): X[:, 0] ** 0}
         terms = self.terms(X.shape[1], type(X[0, 0]) if X.dtype == object else np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -252,32 +254,32 @@ class Polynomial(Family):
         with np.errstate(over="ignore", invalid="ignore"):
             return (self.kernel.gamma * (A @ B.T) + self.kernel.coef0) ** self.kernel.degree
 
-    def peak(self, X: Floats, diameter: float) -> float:
-        return self.largest_square(X)
+    def max_kernel_value(self, X: Floats, diameter: float) -> float:
+        return self.max_squared_norm(X)
 
-    def largest_square(self, X: Floats) -> float:
+    def max_squared_norm(self, X: Floats) -> float:
         farthest = X[[np.einsum("ij,ij->i", X, X).argmax()]]
         return float(self.gram(farthest, farthest)[0, 0])
 
-    def separating_features(self, X: Floats) -> Floats:
+    def well_scaled_features(self, X: Floats) -> Floats:
         # Moving or stretching the points maps the polynomials of a degree onto themselves.
         complete = self.kernel.coef0 > 0
         moved = X - X.mean(axis=0) if complete else X
         size = np.abs(moved).max(axis=0)
         plain = Kernel("poly", degree=self.kernel.degree, coef0=float(complete))
-        return plain.family.features(moved / np.where(size > 0, size, 1))
+        return plain.family.feature_map(moved / np.where(size > 0, size, 1))
 
 
-class RadialBasis(Family):
+class RBFKernel(KernelFamily):
     identifier, title = "rbf", "RBF"
-    about = "exp(−γ‖x − z‖²)"
+    description = "exp(−γ‖x − z‖²)"
     parameters = ("gamma",)
-    explicit, definite = False, True
+    has_feature_map, is_strictly_definite = False, True
 
-    def peak(self, X: Floats, diameter: float) -> float:
+    def max_kernel_value(self, X: Floats, diameter: float) -> float:
         return -math.expm1(-self.kernel.gamma * diameter**2) if self.is_shifted(diameter) else 1.0
 
-    def reach(self) -> float:
+    def cutoff_distance(self) -> float:
         return math.sqrt(40 / self.kernel.gamma)
 
     def _exponent(self, A: Floats, B: Floats) -> Floats:
@@ -298,7 +300,9 @@ class RadialBasis(Family):
         """Whether K ≈ 1 for all the data, so that K − 1 is used, which keeps more digits."""
         return self.kernel.gamma * diameter**2 < 1
 
-    def on_grid(self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float) -> Floats:
+    def sum_on_grid(
+        self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float
+    ) -> Floats:
         # K is a product of one factor for each axis, so the whole grid is one matrix product.
         across = self.shifted_gram(A[:, :1], xs[:, None], diameter)
         up = self.shifted_gram(A[:, 1:], ys[:, None], diameter)
@@ -306,50 +310,50 @@ class RadialBasis(Family):
         return f + beta @ across + (beta @ up)[:, None] if self.is_shifted(diameter) else f
 
 
-class Transform(Family):
+class TransformKernel(KernelFamily):
     identifier, title = "transform", "Transform Φ"
-    about = "Φ(x)·Φ(z), with the coordinates of Φ typed as formulas"
+    description = "Φ(x)·Φ(z), with the coordinates of Φ typed as formulas"
 
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel)
         self.parameters = ("phi",)
 
-    def check(self) -> None:
-        if len(self.kernel.coordinates) > MAX_COORDINATES:
+    def check_parameters(self) -> None:
+        if len(self.kernel.phi_formulas) > MAX_COORDINATES:
             raise InputError(f"Φ can have up to {MAX_COORDINATES} coordinates.")
-        for text in self.kernel.coordinates:
+        for text in self.kernel.phi_formulas:
             parse_formula(text)
 
-    def check_features(self, d: int) -> None:
-        if (needed := max(parse_formula(text).columns for text in self.kernel.coordinates)) > d:
+    def check_feature_count(self, d: int) -> None:
+        if (needed := max(parse_formula(text).columns for text in self.kernel.phi_formulas)) > d:
             raise InputError(f"Φ cannot use “x{needed}”: the points' last feature is x{d}.")
 
-    def features(self, X: Floats) -> Floats:
-        return np.array([parse_formula(text)(X) for text in self.kernel.coordinates]).T
+    def feature_map(self, X: Floats) -> Floats:
+        return np.array([parse_formula(text)(X) for text in self.kernel.phi_formulas]).T
 
 
-class Sigmoid(Family):
+class SigmoidKernel(KernelFamily):
     identifier, title = "sigmoid", "Sigmoid"
-    about = "tanh(γ x·z + coef0)"
+    description = "tanh(γ x·z + coef0)"
     parameters = ("gamma", "coef0")
-    explicit = always_convex = False
+    has_feature_map = always_convex = False
 
     def gram(self, A: Floats, B: Floats) -> Floats:
         return np.tanh(self.kernel.gamma * (A @ B.T) + self.kernel.coef0)
 
-    def peak(self, X: Floats, diameter: float) -> float:
+    def max_kernel_value(self, X: Floats, diameter: float) -> float:
         largest_dot = float(np.einsum("ij,ij->i", X, X).max())
         return math.tanh(self.kernel.gamma * largest_dot + abs(self.kernel.coef0))
 
 
-class Custom(Family):
+class CustomKernel(KernelFamily):
     identifier, title = "custom", "Custom K"
-    about = "a typed formula in dot = x·z and dist = ‖x − z‖"
+    description = "a typed formula in dot = x·z and dist = ‖x − z‖"
     parameters = ("formula",)
-    explicit = always_convex = False
+    has_feature_map = always_convex = False
     variables = ("dot", "dist")
 
-    def check(self) -> None:
+    def check_parameters(self) -> None:
         parse_formula(self.kernel.formula, self.variables)
 
     def gram(self, A: Floats, B: Floats) -> Floats:
@@ -358,9 +362,16 @@ class Custom(Family):
         return formula(pairs).reshape(len(A), len(B))
 
 
-FAMILIES: dict[str, type[Family]] = {
+FAMILIES: dict[str, type[KernelFamily]] = {
     family.identifier: family
-    for family in (Linear, Polynomial, RadialBasis, Transform, Sigmoid, Custom)
+    for family in (
+        LinearKernel,
+        PolynomialKernel,
+        RBFKernel,
+        TransformKernel,
+        SigmoidKernel,
+        CustomKernel,
+    )
 }
 
 LINEAR = Kernel()

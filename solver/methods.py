@@ -6,13 +6,13 @@ from .problem import Problem
 FORMULATIONS = ("primal", "dual")
 METHODS = {"slsqp": "SLSQP", "trust-constr": "trust-constr", "smo": "SMO"}
 """Each method's name in code and files, and its name for people."""
-SCIPY = ("slsqp", "trust-constr")
+SCIPY_METHODS = ("slsqp", "trust-constr")
 NEWTON, DECOMPOSITION = "newton", "decomposition"
 """The default methods for large problems. They are never asked for by name."""
-TITLES = METHODS | {NEWTON: "Newton's method", DECOMPOSITION: "The decomposition method"}
+METHOD_TITLES = METHODS | {NEWTON: "Newton's method", DECOMPOSITION: "The decomposition method"}
 """The name for people of any `Run.method`."""
 
-CLASSROOM_POINTS, CLASSROOM_FEATURES = 100, 10
+MAX_SMALL_POINTS, MAX_SMALL_FEATURES = 100, 10
 """Up to this size the default method is SLSQP or SMO."""
 MAX_NEWTON_POINTS, MAX_NEWTON_FEATURES = 7_500, 3
 """With a kernel, Newton's method is the fastest up to this size."""
@@ -37,18 +37,18 @@ def check_method(formulation: str, method: str | None) -> None:
 def _fastest_with_a_kernel(problem: Problem) -> str:
     """Newton's method where few features make K nearly of low rank, else decomposition."""
     few = problem.d <= MAX_NEWTON_FEATURES and len(problem.y) <= MAX_NEWTON_POINTS
-    return NEWTON if few or problem.kernel.family.listed(problem.d) else DECOMPOSITION
+    return NEWTON if few or problem.kernel.family.uses_feature_map(problem.d) else DECOMPOSITION
 
 
 def choose_method(problem: Problem, formulation: str, method: str | None) -> str:
     """The method to run: the one asked for, or else the default for this problem."""
     check_method(formulation, method)
-    n, curved = len(problem.y), not problem.kernel.linear
-    few_on_margin = not (curved or problem.squared)
+    n, curved = len(problem.y), not problem.kernel.is_linear
+    few_on_margin = not (curved or problem.squared_loss)
     if method is None:
         if curved and formulation == "dual":
-            return "smo" if n <= CLASSROOM_POINTS else _fastest_with_a_kernel(problem)
-        small = n <= CLASSROOM_POINTS or (few_on_margin and problem.d <= CLASSROOM_FEATURES)
+            return "smo" if n <= MAX_SMALL_POINTS else _fastest_with_a_kernel(problem)
+        small = n <= MAX_SMALL_POINTS or (few_on_margin and problem.d <= MAX_SMALL_FEATURES)
         if not (small or curved):
             return NEWTON
         method = "slsqp"

@@ -8,7 +8,7 @@ from . import tolerances
 from .certificate import Certificate, certify, is_kkt_point
 from .engine.convexity import negative_eigenvalue
 from .engine.normalise import normalise
-from .engine.optimise import from_the_last_answer, optimise, stationary_points
+from .engine.optimise import kkt_points, optimise, warm_start_candidates
 from .engine.polish import differ_by_a_tie
 from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
@@ -18,7 +18,7 @@ from .engine.warm_start import WarmStart
 from .general import Candidate, GeneralProblem
 from .methods import DECOMPOSITION, choose_method
 from .problem import Problem
-from .solution import Cause, Optimum, Run, Solution, Status, Witness
+from .solution import FailureCause, HullOverlap, Optimum, Solution, SolverRun, Status
 
 
 def solve(
@@ -33,7 +33,9 @@ def solve(
     `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
-    run = Run(formulation, choose_method(problem, formulation, method), by_default=not method)
+    run = SolverRun(
+        formulation, choose_method(problem, formulation, method), is_default_method=not method
+    )
     if status := _why_unsolvable(problem):
         solution = Solution(problem, status, run)
     else:
@@ -42,7 +44,7 @@ def solve(
     return solution
 
 
-def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
+def _solve(problem: Problem, run: SolverRun, before: Candidate | None) -> Solution:
     # 1. Reduce to the general problem. After a small edit, try a quick form of step 3 first.
     general = problem.kind.reduce(problem)
     if before and (optimum := _first_certified(problem, shortcut(general, before, run))):
@@ -52,29 +54,31 @@ def _solve(problem: Problem, run: Run, before: Candidate | None) -> Solution:
     space = normalise(general)
     if eigenvalue := negative_eigenvalue(space):
         point = _stationary_point(problem, space, run)
-        return Solution(problem, Status.NOT_CONVEX, run, eigenvalue=eigenvalue, stationary=point)
+        return Solution(
+            problem, Status.NOT_CONVEX, run, negative_eigenvalue=eigenvalue, kkt_point=point
+        )
 
     # 3. Try the support vectors from before the edit. The decomposition method has its own way.
     start, optimum = WarmStart(space, before), None
     if before and run.method != DECOMPOSITION:
-        optimum = _first_certified(problem, from_the_last_answer(space, start, run))
+        optimum = _first_certified(problem, warm_start_candidates(space, start, run))
 
     if not optimum:
         # 4. For a hard margin, decide whether the classes are separable.
         hulls = compare_hulls(space)
-        if hulls.witness:
-            return Solution(problem, Status.NOT_SEPARABLE, run, witness=hulls.witness)
+        if hulls.overlap:
+            return Solution(problem, Status.NOT_SEPARABLE, run, hull_overlap=hulls.overlap)
 
         # 5. Optimise, and polish each answer until one is certified.
-        optimum = _first_certified(problem, optimise(space, start, hulls.nearest, run))
+        optimum = _first_certified(problem, optimise(space, start, hulls.nearest_alpha, run))
 
     if before and not optimum:  # a start must never be why there is no answer
         return _solve(problem, run, None)
-    if optimum and not optimum.general.doubtful:
+    if optimum and not optimum.candidate.needs_more_precision:
         return Solution(problem, Status.OPTIMAL, run, optimum)
 
     # 6. Where double precision has run out, or has left the answer in doubt, use more bits.
-    return _in_higher_precision(problem, general, optimum, run)
+    return _solve_in_higher_precision(problem, general, optimum, run)
 
 
 def _first_certified(problem: Problem, candidates: Iterable[Candidate]) -> Optimum | None:
@@ -83,28 +87,30 @@ def _first_certified(problem: Problem, candidates: Iterable[Candidate]) -> Optim
     for candidate in candidates:
         certificate = certify(candidate)
         if certificate.holds:
-            return _interpret(problem, candidate, certificate)
+            return _as_optimum(problem, candidate, certificate)
     return None
 
 
-def _interpret(problem: Problem, candidate: Candidate, certificate: Certificate) -> Optimum:
+def _as_optimum(problem: Problem, candidate: Candidate, certificate: Certificate) -> Optimum:
     fit = problem.kind.interpret(candidate)
-    return Optimum(**fit.by_name(), problem=problem, certificate=certificate, general=candidate)
+    return Optimum(
+        **fit.field_values(), problem=problem, certificate=certificate, candidate=candidate
+    )
 
 
-def _in_higher_precision(
-    problem: Problem, general: GeneralProblem, doubtful: Optimum | None, run: Run
+def _solve_in_higher_precision(
+    problem: Problem, general: GeneralProblem, doubtful: Optimum | None, run: SolverRun
 ) -> Solution:
     from .engine.precise.solving import solve_precisely  # gmpy2 stays out of start-up
 
-    cause = Cause.ROUNDING
-    for outcome in solve_precisely(general, doubtful.general.alpha if doubtful else None, run):
-        if isinstance(outcome, Witness):
-            return Solution(problem, Status.NOT_SEPARABLE, run, witness=outcome)
-        if isinstance(outcome, Cause):
+    cause = FailureCause.ROUNDING
+    for outcome in solve_precisely(general, doubtful.candidate.alpha if doubtful else None, run):
+        if isinstance(outcome, HullOverlap):
+            return Solution(problem, Status.NOT_SEPARABLE, run, hull_overlap=outcome)
+        if isinstance(outcome, FailureCause):
             cause = outcome
         elif optimum := _first_certified(problem, [outcome]):
-            if doubtful and differ_by_a_tie(doubtful.general, outcome):
+            if doubtful and differ_by_a_tie(doubtful.candidate, outcome):
                 optimum, run.bits = doubtful, 53  # so that ties are treated alike from any start
             return Solution(problem, Status.OPTIMAL, run, optimum)
     if doubtful and not doubtful.alpha_unique:  # then the certificate is all that is promised
@@ -113,10 +119,10 @@ def _in_higher_precision(
     return Solution(problem, Status.NOT_CERTIFIED, run, failure=diagnose(problem, cause))
 
 
-def _stationary_point(problem: Problem, space: Space, run: Run) -> Optimum | None:
-    for candidate in stationary_points(space, run):
+def _stationary_point(problem: Problem, space: Space, run: SolverRun) -> Optimum | None:
+    for candidate in kkt_points(space, run):
         if is_kkt_point(certificate := certify(candidate)):
-            return _interpret(problem, candidate, certificate)
+            return _as_optimum(problem, candidate, certificate)
     return None
 
 
@@ -125,14 +131,18 @@ def _why_unsolvable(problem: Problem) -> Status | None:
         return Status.NEEDS_BOTH_CLASSES
     if not len(problem.y):
         return Status.NEEDS_POINTS
-    if "nu" in problem.kind.parameters and problem.nu > problem.largest_nu * (1 + tolerances.TOUCH):
+    if "nu" in problem.kind.parameters and problem.nu > problem.largest_nu * (
+        1 + tolerances.SAME_POSITION
+    ):
         return Status.INFEASIBLE
     return None
 
 
-def _earlier_answer(start: Solution | None, problem: Problem, run: Run) -> Candidate | None:
+def _earlier_answer(start: Solution | None, problem: Problem, run: SolverRun) -> Candidate | None:
     """The warm start. None after a change of method or SVM type, so that the method really runs."""
     if not (start and start.optimum):
         return None
     before = start.problem.type, start.run.formulation, start.run.method
-    return start.optimum.general if before == (problem.type, run.formulation, run.method) else None
+    return (
+        start.optimum.candidate if before == (problem.type, run.formulation, run.method) else None
+    )

@@ -5,7 +5,7 @@
 
 Row n of Z is zₙ = Φ(xₙ), or xₙ itself. Classification has r = 1 and Δ = 0. The hard margin is
 C = ∞, and has no ξ. The squared loss has ΣCₙξₙ². Without a bias, the caller holds b at 0 with
-`QP.holding`. Each αₙ is the multiplier of its row's constraint.
+`QP.without_variables`. Each αₙ is the multiplier of its row's constraint.
 """
 
 import numpy as np

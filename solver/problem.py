@@ -68,8 +68,8 @@ class Problem:
         kind = checked_kind(type)
         points, labels = checked_points(X, y, kind.task)
         kernel = kernel or LINEAR
-        if not kernel.linear:
-            kernel.family.check_features(points.shape[1])
+        if not kernel.is_linear:
+            kernel.family.check_feature_count(points.shape[1])
             if len(labels) > MAX_KERNEL_POINTS:
                 raise InputError(
                     f"A kernel can take up to {MAX_KERNEL_POINTS:,} points; there are "
@@ -82,7 +82,7 @@ class Problem:
         vars(self).update(
             X=points,
             y=labels,
-            C=_C_for(kind, C),
+            C=_checked_C_for_kind(kind, C),
             kernel=kernel,
             loss=loss,
             bias=bool(bias),
@@ -120,19 +120,19 @@ class Problem:
         return int(self.X.shape[1])
 
     @property
-    def squared(self) -> bool:
+    def squared_loss(self) -> bool:
         """Whether there is slack, and its penalty is ΣCₙξₙ²."""
         return self.loss == "squared" and self.C is not None
 
     @property
-    def regression(self) -> bool:
+    def is_regression(self) -> bool:
         """Whether y holds real targets."""
         return self.kind.task.has_targets
 
     @property
-    def plain(self) -> bool:
+    def is_standard_c_svc(self) -> bool:
         """Whether this is the lectures' problem: a bias, and one C on the sum of the slacks."""
-        one_C = self.C is None or (self.weights is None and not self.squared)
+        one_C = self.C is None or (self.weights is None and not self.squared_loss)
         return self.type == "c-svc" and self.bias and one_C
 
     @cached_property
@@ -142,14 +142,14 @@ class Problem:
         return costs if self.weights is None else costs * self.weights
 
     @property
-    def bounds(self) -> Floats:
+    def upper_bounds(self) -> Floats:
         """The upper bound on each αₙ: Cₙ, or infinity for the squared loss."""
-        return np.full(len(self.y), math.inf) if self.squared else self.costs
+        return np.full(len(self.y), math.inf) if self.squared_loss else self.costs
 
     @property
-    def bound(self) -> float:
-        """The largest of `bounds`, and in the plain problem every one of them."""
-        if self.C is None or self.squared:
+    def max_upper_bound(self) -> float:
+        """The largest of `upper_bounds`, and in the plain problem every one of them."""
+        if self.C is None or self.squared_loss:
             return math.inf
         return self.C if self.weights is None else self.C * float(self.weights.max())
 
@@ -193,7 +193,7 @@ def checked_kind(type: str) -> Kind:
     return KINDS[type]
 
 
-def _C_for(kind: Kind, C: float | None) -> float | None:
+def _checked_C_for_kind(kind: Kind, C: float | None) -> float | None:
     if "C" not in kind.parameters:
         return 1.0
     if C is not None and math.inf != C:
@@ -203,7 +203,7 @@ def _C_for(kind: Kind, C: float | None) -> float | None:
     return None
 
 
-def _number(value: float, name: str) -> float:
+def _checked_number(value: float, name: str) -> float:
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):
@@ -212,13 +212,13 @@ def _number(value: float, name: str) -> float:
 
 def checked_epsilon(epsilon: float) -> float:
     """The half-width of a regression's tube."""
-    if not 0 <= (value := _number(epsilon, "ε")) <= MAX_COORDINATE:
+    if not 0 <= (value := _checked_number(epsilon, "ε")) <= MAX_COORDINATE:
         raise InputError(f"ε must be between 0 and {MAX_COORDINATE:g}, not {value:g}.")
     return value
 
 
 def checked_nu(nu: float) -> float:
-    if not 0 < (value := _number(nu, "ν")) <= 1:
+    if not 0 < (value := _checked_number(nu, "ν")) <= 1:
         raise InputError(f"ν is a fraction: it must be above 0 and at most 1, not {value:g}.")
     if value < MIN_NU:
         raise InputError(f"ν must be at least {MIN_NU:g}, not {value:g}.")
@@ -227,7 +227,7 @@ def checked_nu(nu: float) -> float:
 
 def checked_C(C: float) -> float:
     """A soft margin's C."""
-    value = _number(C, "C")
+    value = _checked_number(C, "C")
     if not value > 0:
         raise InputError(f"C must be greater than 0, not {value:g}.")
     if not C_RANGE[0] <= value <= C_RANGE[1]:

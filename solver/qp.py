@@ -27,7 +27,7 @@ class QP:
             upper=self.upper - origin,
         )
 
-    def holding(self, held: Mask) -> "QP":
+    def without_variables(self, held: Mask) -> "QP":
         """The problem in the other variables, while these are held at 0."""
         kept = ~held
         return replace(
@@ -39,7 +39,7 @@ class QP:
             upper=self.upper[kept],
         )
 
-    def relaxed(self, multipliers: Floats, kept: slice = slice(None)) -> "QP":
+    def lagrangian(self, multipliers: Floats, kept: slice = slice(None)) -> "QP":
         """The Lagrangian: each constraint is taken off the objective, times its multiplier. One
         that is `kept` still binds, and its true multiplier is then this one plus the new one."""
         return replace(self, c=self.c - multipliers @ self.P, P=self.P[kept], r=self.r[kept])

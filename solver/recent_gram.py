@@ -31,7 +31,7 @@ class RecentGram(threading.local):
         starts when a few of the last call's points have moved, or when the same points come with
         `keep`. For a small `diameter` of the data, K − 1 stands for K; see `Family.shifted_gram`.
         """
-        if (n := len(X)) not in _POINTS or not kernel.family.definite:
+        if (n := len(X)) not in _POINTS or not kernel.family.is_strictly_definite:
             return None
         key = (kernel, kernel.family.is_shifted(diameter), X.shape)
         moved = np.flatnonzero((X != self._X).any(axis=1)) if key == self._key else np.arange(n)

@@ -13,22 +13,22 @@ _Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many 
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class ClassificationScore:
     """A classifier's score. An array has an entry for each class, and NaN stands for 0/0."""
 
     confusion: NDArray[np.intp]
     """Entry (i, j) counts the points of class i that were predicted as class j."""
 
     @classmethod
-    def of(cls, truth: ClassCodes, predicted: ClassCodes, classes: int) -> Self:
+    def from_labels(cls, truth: ClassCodes, predicted: ClassCodes, classes: int) -> Self:
         cells = np.bincount(truth * classes + predicted, minlength=classes**2)
         return cls(cells.reshape(classes, classes))
 
     @classmethod
-    def of_signs(cls, f: Floats, y: Floats) -> Self:
+    def from_decision_values(cls, f: Floats, y: Floats) -> Self:
         """For two classes, from f and y = ±1. A point with f = 0 counts as an error."""
         truth = (y > 0).astype(np.int32)
-        return cls.of(truth, np.where(y * f > 0, truth, 1 - truth), 2)
+        return cls.from_labels(truth, np.where(y * f > 0, truth, 1 - truth), 2)
 
     @property
     def count(self) -> int:
@@ -39,7 +39,7 @@ class Score:
         return self.count - int(self.confusion.trace())
 
     @property
-    def rate(self) -> float:
+    def error_rate(self) -> float:
         """The fraction of the points that are misclassified."""
         return self.errors / self.count
 
@@ -85,7 +85,7 @@ class RegressionScore:
     """R² = 1 − MSE/(the targets' variance). It is NaN where all the targets are equal."""
 
     @classmethod
-    def of(cls, targets: Floats, f: Floats) -> Self:
+    def from_predictions(cls, targets: Floats, f: Floats) -> Self:
         mse = float(np.mean((targets - f) ** 2))
         r2 = 1 - mse / float(targets.var()) if np.ptp(targets) > 0 else math.nan
         return cls(len(f), mse, float(np.abs(targets - f).mean()), r2)
@@ -98,4 +98,4 @@ class NoveltyScore:
     """How many of the points have f < 0."""
 
 
-AnyScore: TypeAlias = Score | RegressionScore | NoveltyScore
+AnyScore: TypeAlias = ClassificationScore | RegressionScore | NoveltyScore

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .basics.arrays import Floats, Rows
 from .certificate import Certificate
 from .general import Candidate
-from .kinds.kind import Fit, Role, zero_level
+from .kinds.kind import Fit, Role, zero_tolerance
 from .problem import Problem
 from .tasks import LearningTask
 
@@ -27,7 +27,7 @@ class Status(StrEnum):
     """ν is above `Problem.largest_nu`."""
 
 
-class Cause(StrEnum):
+class FailureCause(StrEnum):
     """Why no answer was certified."""
 
     ROUNDING = "rounding"
@@ -36,7 +36,7 @@ class Cause(StrEnum):
     """Double precision ran out, and in a higher one a problem of this size would take too long."""
 
 
-class Change(StrEnum):
+class RemedyKind(StrEnum):
     """A kind of change to a problem that a `Remedy` can suggest."""
 
     STANDARDISE = "standardise"
@@ -51,14 +51,14 @@ class Change(StrEnum):
 class Remedy:
     """A change to the problem that is likely to let it be certified."""
 
-    change: Change
+    kind: RemedyKind
     value: float | None = None
     """The C, ν, γ or degree to set."""
 
 
 @dataclass(frozen=True)
 class Failure:
-    cause: Cause
+    cause: FailureCause
     remedies: tuple[Remedy, ...]
     """The most promising first."""
 
@@ -69,7 +69,7 @@ class Optimum(Fit):
 
     problem: Problem
     certificate: Certificate
-    general: Candidate
+    candidate: Candidate
     """This answer in terms of the general problem, which the next solve starts from."""
 
     @property
@@ -79,7 +79,7 @@ class Optimum(Fit):
     @property
     def w(self) -> Floats | None:
         """The weights of a linear SVM. With another kernel it is None; see `boundary.weights`."""
-        return self.boundary.weights if self.problem.kernel.linear else None
+        return self.boundary.weights if self.problem.kernel.is_linear else None
 
     @property
     def b(self) -> float:
@@ -91,11 +91,11 @@ class Optimum(Fit):
         return 1 / self.norm if self.norm > 0 else None
 
     @property
-    def width(self) -> float | None:
+    def margin_width(self) -> float | None:
         return 2 / self.norm if self.norm > 0 else None
 
     @property
-    def gap(self) -> float:
+    def duality_gap(self) -> float:
         return abs(self.primal_objective - self.dual_objective)
 
     @cached_property
@@ -104,12 +104,12 @@ class Optimum(Fit):
         return self.problem.kind.roles(self)
 
     @property
-    def levels(self) -> tuple[float, ...]:
+    def margin_levels(self) -> tuple[float, ...]:
         """The values of f, or for regression of t − f, along which the margins run."""
-        return self.problem.kind.levels(self)
+        return self.problem.kind.margin_levels(self)
 
     @property
-    def clean_f(self) -> Floats:
+    def f_without_rounding(self) -> Floats:
         """f at each training point, with no rounding error on a margin or on the boundary."""
         return self.f if self.task.has_targets else self.problem.y * self.margins + 0.0
 
@@ -126,7 +126,7 @@ class Optimum(Fit):
     @cached_property
     def _largest_zero(self) -> float:
         on_boundary = float(np.abs(self.f[self.margins == 0]).max(initial=0))
-        return zero_level(self.f, self.b) + 4 * on_boundary
+        return zero_tolerance(self.f, self.b) + 4 * on_boundary
 
     @property
     def margin_errors(self) -> int:
@@ -145,7 +145,7 @@ class Optimum(Fit):
 
 
 @dataclass(frozen=True, eq=False)
-class Witness:
+class HullOverlap:
     """Proof that no hard margin exists: the weights of each class sum to 1, and both classes'
     weighted means of Φ(x) are the same point. Without a bias, all the weights sum to 1, and the
     weighted mean of yΦ(x) is the origin."""
@@ -157,21 +157,21 @@ class Witness:
 
 
 @dataclass(eq=False)
-class Run:
+class SolverRun:
     """A record of which methods ran during a solve, and how much work each did."""
 
     formulation: str
     method: str
     """The method that was chosen. It did work only if `rounds` > 0."""
-    by_default: bool = False
+    is_default_method: bool = False
     """Whether the choice of method was left to MarginLab."""
     reused: bool = False
     """The support vectors from before the edit still certified, so no optimiser ran."""
-    estimated: bool = False
+    used_first_guess: bool = False
     """Newton's method, or the hulls, chose the first working set."""
     rounds: int = 0
     """How many working sets the method was given."""
-    working_set: int = 0
+    working_set_size: int = 0
     iterations: int = 0
     message: str = ""
     """The method's own message on why it stopped."""
@@ -179,7 +179,7 @@ class Run:
     """Steps of the built-in active-set method, taken where the method's answer did not certify."""
     newton_steps: int = 0
     """Steps of Newton's method after a chosen method that stopped short, or from a warm start."""
-    rescued: bool = False
+    used_fallback: bool = False
     """The method stalled or failed, and the active-set method took over."""
     bits: int = 53
     """The precision that the answer took: more than 53 where double precision ran out."""
@@ -192,12 +192,12 @@ class Solution:
 
     problem: Problem
     status: Status
-    run: Run
+    run: SolverRun
     optimum: Optimum | None = None
-    witness: Witness | None = None
-    eigenvalue: float | None = None
+    hull_overlap: HullOverlap | None = None
+    negative_eigenvalue: float | None = None
     """Where it is not convex: a negative eigenvalue of K (with a bias, of the centred K)."""
-    stationary: Optimum | None = None
+    kkt_point: Optimum | None = None
     """Where it is not convex: a point that meets the KKT conditions, as LIBSVM's answer does. It is
     not proved optimal, and its ‖w‖ and objectives mean nothing, because there is no w."""
     failure: Failure | None = None
@@ -206,7 +206,7 @@ class Solution:
     @property
     def answer(self) -> Optimum | None:
         """What there is to show: the optimum, or else a KKT point that is not proved optimal."""
-        return self.optimum or self.stationary
+        return self.optimum or self.kkt_point
 
     @property
     def w(self) -> Floats | None:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from .basics.arrays import Floats
 from .basics.errors import InputError
 from .basics.numbers import parse_number, show, show_lossless
-from .scores import AnyScore, NoveltyScore, RegressionScore, Score
+from .scores import AnyScore, ClassificationScore, NoveltyScore, RegressionScore
 
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
 """The codes of two classes, and of a new point, which has none."""
@@ -30,7 +30,7 @@ class LearningTask(ABC):
 
     identifier: str
     """Its name in code and files."""
-    text: str
+    title: str
     """Its name in a sentence."""
 
     has_labels = True
@@ -39,24 +39,24 @@ class LearningTask(ABC):
     """Whether the rows fall into classes, which are drawn apart and separated by a margin."""
     has_targets = False
     """Whether a label is a real number. It is then the plot's vertical axis, and f is a graph."""
-    no_label: float = UNLABELLED
+    missing_label: float = UNLABELLED
     """The label of a new point."""
 
-    coefficient: str
+    coefficient_text: str
     """The coefficient of K(xₙ, x) in f."""
-    bound: str
+    bounded_text: str
     """What holds for a bounded support vector."""
-    margin_errors: str
+    margin_errors_name: str
     """What the points with slack are called."""
     errors_row: tuple[str, str]
     """The identifier and the label of `Optimum.training_errors` among an answer's numbers."""
     errors_sentences: tuple[str, str, str]
     """Sentences that give the number of training errors: for none, for one and for more."""
-    cross: str
+    cross_meaning: str
     """What a cross on a point means. It is empty where no point is crossed."""
-    test_roles: tuple[str, str]
+    test_role_names: tuple[str, str]
     """The role of a test point without a cross, and with one."""
-    loss_name: str
+    metric_name: str
     """What validation measures."""
 
     def __str__(self) -> str:
@@ -66,7 +66,7 @@ class LearningTask(ABC):
         """It is pickled by its name in this module, so a worker's copy is the same object."""
         return self.identifier.upper()
 
-    def stored(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def label_arrays(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
         """The entries of `Data.labels`, and of `Data.targets`, for rows with these labels."""
         return {"labels": labels}
 
@@ -97,7 +97,7 @@ class LearningTask(ABC):
         raise InputError(f"“{text}” is not a label. Type one of {choices}, or ? for a new point.")
 
     @abstractmethod
-    def predicted(self, f: float) -> float | None:
+    def predict(self, f: float) -> float | None:
         """The y that a model with one f predicts at a point. None where it has no prediction."""
 
     @abstractmethod
@@ -108,52 +108,62 @@ class LearningTask(ABC):
     def score(self, truth: NDArray[Any], predicted: NDArray[Any], classes: int) -> AnyScore:
         """How well the predicted labels match the true ones."""
 
-    def losses(self, truth: NDArray[Any], predicted: NDArray[Any]) -> Floats:
+    def point_errors(self, truth: NDArray[Any], predicted: NDArray[Any]) -> Floats:
         """What validation adds up, for each point: 1 for an error or an outlier."""
         return np.asarray(truth != predicted, np.float64)
 
-    def rate_text(self, mean_loss: float) -> str:
+    def mean_error_text(self, mean_loss: float) -> str:
         return f"{mean_loss:.2%}"
 
 
 class Classification(LearningTask):
-    identifier = text = "classification"
+    identifier = title = "classification"
     has_classes = True
 
-    coefficient, bound, margin_errors = "αₙyₙ", "α = C", "margin errors"
+    coefficient_text, bounded_text, margin_errors_name = "αₙyₙ", "α = C", "margin errors"
     errors_row = ("errors", "Errors")
     errors_sentences = (
         "No training point is misclassified.",
         "1 of {total:,} training points is misclassified.",
         "{count:,} of {total:,} training points are misclassified.",
     )
-    cross, test_roles, loss_name = "misclassified", ("test, right", "test, wrong"), "errors"
+    cross_meaning, test_role_names, metric_name = (
+        "misclassified",
+        ("test, right", "test, wrong"),
+        "errors",
+    )
 
-    def predicted(self, f: float) -> float | None:
+    def predict(self, f: float) -> float | None:
         return int(np.sign(f)) or None
 
     def prediction_text(self, f: float, name_of_class: Callable[[float], str]) -> str:
         return name_of_class(f) if f else "neither class"
 
-    def score(self, truth: NDArray[Any], predicted: NDArray[Any], classes: int) -> Score:
-        return Score.of(truth, predicted, classes)
+    def score(
+        self, truth: NDArray[Any], predicted: NDArray[Any], classes: int
+    ) -> ClassificationScore:
+        return ClassificationScore.from_labels(truth, predicted, classes)
 
 
 class Regression(LearningTask):
-    identifier = text = "regression"
+    identifier = title = "regression"
     has_targets = True
-    no_label = math.nan  # −1 is a target like any other
+    missing_label = math.nan  # −1 is a target like any other
 
-    coefficient, bound, margin_errors = "(αₙ − αₙ*)", "α or α* = C", "outside the tube"
+    coefficient_text, bounded_text, margin_errors_name = (
+        "(αₙ − αₙ*)",
+        "α or α* = C",
+        "outside the tube",
+    )
     errors_row = ("outside", "Outside the tube")
     errors_sentences = (
         "No training point lies outside the tube.",
         "1 of {total:,} training points lies outside the tube.",
         "{count:,} of {total:,} training points lie outside the tube.",
     )
-    cross, test_roles, loss_name = "", ("test", "test"), "MSE"
+    cross_meaning, test_role_names, metric_name = "", ("test", "test"), "MSE"
 
-    def stored(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def label_arrays(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
         return {"labels": np.where(np.isnan(labels), UNLABELLED, POSITIVE), "targets": labels}
 
     def label_text(self, label: float, classes: Sequence[str], positive: int) -> str:
@@ -162,20 +172,20 @@ class Regression(LearningTask):
     def parse_label(self, text: str, classes: Sequence[str], positive: int) -> float:
         return math.nan if text.strip() == NO_LABEL_TEXT else parse_number(text)
 
-    def predicted(self, f: float) -> float:
+    def predict(self, f: float) -> float:
         return f
 
     def prediction_text(self, f: float, name_of_class: Callable[[float], str]) -> str:
         return show(f)
 
     def score(self, truth: Floats, predicted: Floats, classes: int) -> RegressionScore:
-        return RegressionScore.of(truth, predicted)
+        return RegressionScore.from_predictions(truth, predicted)
 
-    def losses(self, truth: Floats, predicted: Floats) -> Floats:
+    def point_errors(self, truth: Floats, predicted: Floats) -> Floats:
         """The squared errors."""
         return (truth - predicted) ** 2
 
-    def rate_text(self, mean_loss: float) -> str:
+    def mean_error_text(self, mean_loss: float) -> str:
         return show(mean_loss)
 
 
@@ -183,22 +193,26 @@ class NoveltyDetection(LearningTask):
     """The model encloses most of the points in f ≥ 0, and the rest are outliers. Every point is
     stored as POSITIVE, and an outlier is predicted as NEGATIVE."""
 
-    identifier, text = "novelty", "novelty detection"
+    identifier, title = "novelty", "novelty detection"
     has_labels = False
 
-    coefficient, bound, margin_errors = "αₙ", "α = 1", "outliers"
+    coefficient_text, bounded_text, margin_errors_name = "αₙ", "α = 1", "outliers"
     errors_row = ("outliers", "Outliers")
     errors_sentences = (
         "No training point is an outlier.",
         "1 of {total:,} training points is an outlier.",
         "{count:,} of {total:,} training points are outliers.",
     )
-    cross, test_roles, loss_name = "outlier", ("test, inlier", "test, outlier"), "outliers"
+    cross_meaning, test_role_names, metric_name = (
+        "outlier",
+        ("test, inlier", "test, outlier"),
+        "outliers",
+    )
 
-    def stored(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def label_arrays(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
         return {"labels": np.where(labels == UNLABELLED, UNLABELLED, POSITIVE)}
 
-    def predicted(self, f: float) -> float:
+    def predict(self, f: float) -> float:
         return 1 if f >= 0 else -1
 
     def prediction_text(self, f: float, name_of_class: Callable[[float], str]) -> str:

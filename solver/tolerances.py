@@ -24,7 +24,7 @@ would prove nothing, so no more than this is allowed for it."""
 
 # What counts as equal. Numbers are judged as they were typed, not as they were rounded to binary.
 
-TOUCH = 1e-10
+SAME_POSITION = 1e-10
 """Things closer than this share of the data's radius are in the same place."""
 MAX_TIE = KKT / 10
 """A tie never spans more than this share of the margin, so that the certificate accepts it."""
@@ -32,7 +32,7 @@ ZERO_F = 1e-13
 """A value of f below this share of the largest is what rounding leaves of 0."""
 ZERO_SUM = 2e-14
 """A coordinate of Σαyz below this share of its terms is what rounding leaves of 0."""
-BALANCED = 1e-13
+EQUALITY_ROUNDING = 1e-13
 """α meets an equality if it misses by less than this share of Σα, as a sum of many C does."""
 ON_BOUND = 1e-10
 """An α that misses a bound by less than this share of the largest α is on the bound."""
@@ -48,6 +48,6 @@ ALPHA_ACCURACY = 1e-6
 """Rounding must not be able to move an α by more than this share of itself."""
 NEGLIGIBLE_F = 1e-9
 """An α that moves f by less than this share of the margin cannot show in the table."""
-SPLIT_TIE = 1e-5
+SAME_ANSWER = 1e-5
 """Higher precision has found no hidden support vector if no α changes by enough to move f by this
 share of the margin, even along the longest axis. A hidden one moves f by about the margin."""

@@ -44,7 +44,7 @@ def tally():
     def note(group, solution):
         key = (group, f"{solution.run.formulation} {solution.run.method}")
         SOLVES[key] += solution.run.rounds > 0
-        RESCUES[key] += solution.run.rescued
+        RESCUES[key] += solution.run.used_fallback
 
     return note
 

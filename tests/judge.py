@@ -30,13 +30,13 @@ def assert_optimal(X, y, C, solution):
 
 def assert_hulls_meet(X, y, solution):
     assert solution.status == "not_separable"
-    rows, weights = solution.witness.rows, solution.witness.weights
+    rows, weights = solution.hull_overlap.rows, solution.hull_overlap.weights
     assert (weights >= 0).all()
     radius = np.linalg.norm(X - X.mean(axis=0), axis=1).max()
     for label in (1, -1):
         mine = y[rows] == label
         assert abs(weights[mine].sum() - 1) < 1e-12
-        miss = np.linalg.norm(weights[mine] @ X[rows[mine]] - solution.witness.point)
+        miss = np.linalg.norm(weights[mine] @ X[rows[mine]] - solution.hull_overlap.point)
         assert miss <= 2e-10 * radius + 8 * EPS * np.abs(X).max()
 
 
@@ -155,13 +155,13 @@ def assert_polynomial_is_exact(problem, solution):
     kernel, best, y = problem.kernel, solution.optimum, problem.y.astype(int).tolist()
     X, C = mpmath.matrix(problem.X.tolist()), mpmath.mpf(problem.C or "inf")
     K = X * X.T
-    if not kernel.linear:
+    if not kernel.is_linear:
         K = K.apply(lambda dot: (kernel.gamma * dot + kernel.coef0) ** kernel.degree)
     free = np.flatnonzero(best.support & ~best.bounded).tolist()
     beta = mpmath.matrix([C * s if full else 0 for s, full in zip(y, best.bounded, strict=True)])
     b = mpmath.mpf(best.b)
     if free and not best.alpha_unique:
-        assert best.gap <= 1e-7 * best.primal_objective
+        assert best.duality_gap <= 1e-7 * best.primal_objective
         return
     if free:
         held = K * beta
@@ -206,7 +206,7 @@ def assert_agrees_with_clarabel(solution):
     size = min(bound.max(), 1e3 * unit)
     E, eye = np.array([signs, signs**2])[: len(e)], np.eye(len(r))
     box = np.vstack([-eye, eye]), np.r_[0 * bound, bound / size]
-    if problem.squared:
+    if problem.squared_loss:
         Q, box = Q + np.diag(1 / (2 * bound)), (-eye, 0 * bound)
     a = size * clarabel_qp(Q * size / unit, -r / unit, (E, np.divide(e, size)), box)
     expected, found = r @ a - a @ Q @ a / 2, [best.primal_objective, best.dual_objective]

@@ -33,7 +33,7 @@ class Truth:
     def K(self, A, B):
         kernel, squares = self.kernel, ((A[:, None] - B[None]) ** 2).sum(axis=2)
         if kernel.name == "transform":
-            height = _HEIGHTS[kernel.coordinates[2]]
+            height = _HEIGHTS[kernel.phi_formulas[2]]
             return A @ B.T + np.outer(height(A), height(B))
         return {
             "linear": A @ B.T,
@@ -44,7 +44,7 @@ class Truth:
 
     @cached_property
     def separable(self):
-        return separable(self.X if self.kernel.linear else self.K(self.X, self.X), self.y)
+        return separable(self.X if self.kernel.is_linear else self.K(self.X, self.X), self.y)
 
     @cached_property
     def bounds(self):
@@ -83,7 +83,7 @@ class Truth:
 
     @property
     def w(self):
-        assert self.kernel.linear
+        assert self.kernel.is_linear
         return (self.alpha * self.y) @ self.X
 
     @property

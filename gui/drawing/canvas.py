@@ -68,7 +68,7 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 
 def is_straight(f: Drawn) -> TypeGuard[Hyperplane]:
-    return isinstance(f, Hyperplane) and f.kernel.linear
+    return isinstance(f, Hyperplane) and f.kernel.is_linear
 
 
 @lru_cache(maxsize=256)  # each frame asks for the same few, and Qt's bindings build them slowly

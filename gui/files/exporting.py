@@ -125,7 +125,7 @@ class Exporting:
 
     def _copy_figure(self, frame: Frame) -> None:
         scene, size = frame.scene, self._size or self._size_shown()
-        plain = scene.model.kernel.linear and not scene.display.overlays and self._size is None
+        plain = scene.model.kernel.is_linear and not scene.display.overlays and self._size is None
         quick = plain and len(scene.data) <= _MOST_POINTS_DRAWN_ON_GUI_THREAD
         text = f"Copied the figure, {size[0]} × {size[1]} pixels."
         self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)

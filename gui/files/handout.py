@@ -167,7 +167,7 @@ class _Figure:
         display = slide.scene.display
         long_legend = bool(display.overlays) and display.shows(Part.LEGEND)
         remark = long_legend or display.caption or len(slide.scene.data.features) > 2
-        return any(slide.views) or remark or any(each.stationary for each in solutions)
+        return any(slide.views) or remark or any(each.kkt_point for each in solutions)
 
     def same_as(self, other: "_Figure") -> bool:
         """Scenes that differ can still look alike, so plots are also compared by their pixels."""

@@ -226,7 +226,7 @@ class ImportDialog(Form):
         if source.encoding not in encodings.values():
             encodings[source.encoding] = source.encoding
         self.encoding.fill(encodings.items(), source.encoding)
-        self.task.fill([(task.text.capitalize(), task) for task in TASKS.values()], choice.task)
+        self.task.fill([(task.title.capitalize(), task) for task in TASKS.values()], choice.task)
         apart = [("keep all the classes apart", None)] if 2 < len(named) <= MAX_CLASSES else []
         self.positive.fill([*apart, *named], choice.positive)
         self.negative.fill([*named, ("all the rest", None)], choice.negative)

@@ -114,7 +114,9 @@ class BoundaryLines(Layer):
             canvas.level(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
             return [line_row(canvas, "certified optimum", pen)]
         label = with_unproved_note(frame, _LABEL)
-        keys = paint_lines(canvas, frame.f, frame.scene.display, bool(frame.drawn.levels), label)
+        keys = paint_lines(
+            canvas, frame.f, frame.scene.display, bool(frame.drawn.margin_levels), label
+        )
         if frame.number_line and frame.shows(Part.BOUNDARY, Part.F):
             keys.append(_paint_graph(canvas, frame.f))
         return keys

@@ -47,7 +47,7 @@ class ClassRegions(Layer):
             return
         self._asked, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
         trace = region_tracer(trained, frame.projection, viewport.view, *size)
-        slow = not trained.model.kernel.linear and len(trained.data) > _MOST_POINTS_ON_GUI_THREAD
+        slow = not trained.model.kernel.is_linear and len(trained.data) > _MOST_POINTS_ON_GUI_THREAD
         if self.task and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_ON_GUI_THREAD):
             self.task.start(trace, try_on_gui_thread=False)
             return

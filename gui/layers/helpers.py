@@ -58,7 +58,7 @@ def least_crowded(options: Floats, X: Floats, viewport: Viewport) -> int:
 
 def with_unproved_note(frame: Frame, label: str) -> str:
     """The label of the boundary, with a note if it is only a KKT point."""
-    return f"{label} ({NOT_PROVED_MARK})" if frame.solution and frame.solution.stationary else label
+    return f"{label} ({NOT_PROVED_MARK})" if frame.solution and frame.solution.kkt_point else label
 
 
 def with_slice_note(frame: Frame, f: Boundary, label: str) -> str:
@@ -77,7 +77,7 @@ def stale_row(canvas: Canvas) -> LegendRow:
 
 def why_no_optimum(frame: Frame, what: str = "") -> list[LegendRow]:
     """Returns a line of the legend that says why an overlay has no optimum to draw."""
-    if frame.solution and frame.solution.witness and frame.shows(Part.STATUS):
+    if frame.solution and frame.solution.hull_overlap and frame.shows(Part.STATUS):
         reason = "the points are not separable"
     elif frame.concealed and not (frame.solution and frame.solution.optimum is None):
         reason = "hidden until revealed"

@@ -9,7 +9,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.solution import Witness
+from marginlab.solver.solution import HullOverlap
 from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, first_unmet
 
@@ -38,8 +38,8 @@ def _paint_shared_point(canvas: Canvas, place: Floats) -> None:
     canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM_FONT, away=19)
 
 
-def _witness(frame: Frame) -> Witness | None:
-    return None if frame.overview or not frame.solution else frame.solution.witness
+def _witness(frame: Frame) -> HullOverlap | None:
+    return None if frame.overview or not frame.solution else frame.solution.hull_overlap
 
 
 def _can_draw_hulls(frame: Frame) -> bool:
@@ -62,7 +62,7 @@ class InseparabilityProof(Layer):
                 _paint_shared_point(canvas, witness.point)
             return keys
         marks.draw_on_points(canvas, marks.star, frame.X[witness.rows], 15 * canvas.scale)
-        text = _WITNESS_LABELS[frame.scene.model.bias, frame.scene.model.kernel.linear]
+        text = _WITNESS_LABELS[frame.scene.model.bias, frame.scene.model.kernel.is_linear]
         return [LegendRow(text, marks.for_legend(canvas, marks.star, 8))]
 
 

@@ -82,8 +82,8 @@ def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) 
     found = KernelSum(optimum, frame.scene.data.X[row])
     if not np.isfinite(terms := found.terms).all():
         return [LegendRow("f is undefined here")]
-    product = "xₙ·x" if optimum.problem.kernel.linear else "K(xₙ, x)"
-    keys = [LegendRow(f"f = Σ {optimum.task.coefficient} × {product} + b")]
+    product = "xₙ·x" if optimum.problem.kernel.is_linear else "K(xₙ, x)"
+    keys = [LegendRow(f"f = Σ {optimum.task.coefficient_text} × {product} + b")]
     largest = np.abs(terms).max(initial=0) or 1
     for index, point in enumerate(found.points[:_MAX_LINES].tolist()):
         share = abs(terms[index]) / largest

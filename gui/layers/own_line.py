@@ -151,7 +151,7 @@ def _error_cross(canvas: Canvas, at: QPointF, reach: float) -> None:
 
 def _objective_rows(frame: Frame, scores: Scores) -> list[LegendRow]:
     number, problem, best = frame.number_text, frame.scene.problem(), frame.optimum
-    slack = ("CΣξ" if problem.weights is None else "ΣCₙξₙ") + ("²" if problem.squared else "")
+    slack = ("CΣξ" if problem.weights is None else "ΣCₙξₙ") + ("²" if problem.squared_loss else "")
     yours = "none" if scores.objective is None else number(scores.objective)
     text = f"your ½‖w‖² + {slack}: {yours}" if problem.C else f"your ½‖w‖² at min m = 1: {yours}"
     keys = [LegendRow(text)]

@@ -156,10 +156,12 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
         keys = [LegendRow("choose a pair for its support vectors", hint=True)]
     task = frame.scene.data.task
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
-        bound = task.bound if optimum.problem.weights is None else "α = its class’s C"
+        bound = task.bounded_text if optimum.problem.weights is None else "α = its class’s C"
         keys.append(LegendRow(f"… with {bound}", partial(ring, True), Part.RINGS))
-    if task.cross and (not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()):
-        keys.append(LegendRow(task.cross, cross, Part.CROSSES))
+    if task.cross_meaning and (
+        not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()
+    ):
+        keys.append(LegendRow(task.cross_meaning, cross, Part.CROSSES))
     return keys
 
 

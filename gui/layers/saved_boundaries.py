@@ -59,7 +59,7 @@ def _paint_saved_boundary(
         answer.boundary, saved.scene.data.scaling, frame.scene.data.scaling
     )
     few = len(frame.scene.saved_boundaries) <= _MAX_WITH_MARGINS
-    levels = answer.levels if few and frame.shows(Part.MARGINS) else ()
+    levels = answer.margin_levels if few and frame.shows(Part.MARGINS) else ()
     dots = canvas.pen(pen.color(), 1.3, DOTTED)
     if (graph := graph_of(frame, boundary, canvas.viewport)) is not None:
         for level in levels:

@@ -34,7 +34,7 @@ def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
 class SlackSegments(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         optimum, f = None if frame.step else frame.drawn, frame.f
-        if not (optimum and optimum.levels and f and is_straight(f)):
+        if not (optimum and optimum.margin_levels and f and is_straight(f)):
             return []
         if not frame.projection.faithful(optimum.boundary):
             return []

@@ -119,7 +119,7 @@ class Tube(Layer):
         pen, dashes = canvas.pen(theme.ink, 2.4), canvas.pen(theme.muted, 1.5, DASHED)
         outline = _outline(canvas, graph)
         if frame.shows(Part.MARGINS):
-            _paint_tube(canvas, outline, answer.levels, dashes)
+            _paint_tube(canvas, outline, answer.margin_levels, dashes)
             _mark_edges(canvas, frame, answer, graph)
         if frame.shows(Part.BOUNDARY):
             _stroke(canvas, outline, pen)
@@ -142,7 +142,7 @@ class Tube(Layer):
         if (graph := graph_of(frame, answer.boundary, viewport)) is None:
             return None
         edges = viewport.to_pixels(
-            np.vstack([np.add(graph, (0, level)) for level in answer.levels])
+            np.vstack([np.add(graph, (0, level)) for level in answer.margin_levels])
         )
         if not (np.hypot(*(edges - pixel).T) <= _GRIP).any():
             return None
@@ -170,13 +170,13 @@ def _paint_tube(
 
 def _mark_edges(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:
     """The value of ε, and the knobs that set it."""
-    theme, epsilon = canvas.theme, answer.levels[1]
+    theme, epsilon = canvas.theme, answer.margin_levels[1]
     text = show(epsilon, frame.fractions)
     if "epsilon" not in frame.scene.model.kind.parameters:  # then it is part of the answer
         text = frame.number_text(text, Part.WIDTH)
     canvas.tag(tag_places(graph, epsilon), f"ε = {text}", theme.muted, MEDIUM_FONT, away=4)
     if canvas.on_screen and _draggable(frame):
-        knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.levels, (0, 1))
+        knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.margin_levels, (0, 1))
         canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)
 
 
@@ -226,13 +226,15 @@ class LeastSquaresFit(Layer):
             return [LegendRow(found or "fitting…")]
         colour = series_colour(canvas.theme, 1)
         pen, model = dashed(canvas.pen(colour, 2.4), 2), frame.scene.model
-        name = "ordinary least squares" if model.kernel.linear else "squared loss, same K and C"
+        name = "ordinary least squares" if model.kernel.is_linear else "squared loss, same K and C"
         keys = [LegendRow(name)]
         if (graph := graph_of(frame, found.boundary, canvas.viewport)) is not None:
             stroke_graph(canvas, graph, pen)
             canvas.tag(tag_places(graph), "least squares", colour, MEDIUM_FONT, away=4)
             keys = [line_row(canvas, name, pen)]
-        ours, theirs = (RegressionScore.of(frame.y, f) for f in (frame.optimum.f, found.f))
+        ours, theirs = (
+            RegressionScore.from_predictions(frame.y, f) for f in (frame.optimum.f, found.f)
+        )
         for label, squares, svr in (("MSE", theirs.mse, ours.mse), ("MAE", theirs.mae, ours.mae)):
             its, svrs = (frame.number_text(show(value), Part.ERRORS) for value in (squares, svr))
             keys.append(LegendRow(f"{label} {its}; the SVR’s is {svrs}"))

@@ -40,7 +40,7 @@ class Examples:
                 f"shape.{shape}" if task is CLASSIFICATION else f"{task}.{shape}",
                 title,
                 partial(self._generate, shape=shape),
-                keywords=f"{task.text} {_TASKS[task][2]}",
+                keywords=f"{task.title} {_TASKS[task][2]}",
                 scene=partial(example_scene, Recipe(shape)),
             )
         commands.add("examples.another", "&Another Sample", self._sample_again, "Ctrl+R")

@@ -51,7 +51,7 @@ class Galleries:
         for name, make_scene in self._commands.scenes.items():
             if not name.startswith("lesson."):
                 frame = card_frame(make_scene, solve_classes=False)
-                sections.setdefault(frame.scene.data.task.text, []).append(self._card(name, frame))
+                sections.setdefault(frame.scene.data.task.title, []).append(self._card(name, frame))
         gallery = Gallery(self._window, "Examples", 5)
         for task, cards in sections.items():
             gallery.add_section(cards, task.capitalize())

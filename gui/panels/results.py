@@ -180,7 +180,7 @@ class ResultsPanel(QWidget):
             )
         sentence = status_messages.status_sentence(solution, scene.names, frame.fractions)
         if (trained := frame.model) and trained.several:
-            unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).stationary)
+            unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).kkt_point)
             solution = trained.failed or next(unproved, solution)
             sentence = status_messages.trained_model_sentence(scene, trained, frame.fractions)
             if not trained.failed and trained.optima:

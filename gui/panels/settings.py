@@ -13,7 +13,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.kinds import KINDS, types_for
-from marginlab.solver.methods import METHODS, TITLES
+from marginlab.solver.methods import METHOD_TITLES, METHODS
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.model import MULTICLASS_SCHEMES, VARIANTS, Model
 from marginlab.solver.scene.model_edits import with_kernel_family, with_phi_coordinate, with_setting
@@ -117,7 +117,7 @@ class SettingsPanel(QWidget):
         tip = "The linear kernel gives a hyperplane. The others can bend"
         self.kernel = ValueComboBox("Kernel", tip, {name: f.title for name, f in FAMILIES.items()})
         for row, family in enumerate(FAMILIES.values()):
-            self.kernel.setItemData(row, family.about, Qt.ItemDataRole.ToolTipRole)
+            self.kernel.setItemData(row, family.description, Qt.ItemDataRole.ToolTipRole)
         self.form.edit_on(self.kernel.chosen, "Change kernel", with_kernel_family)
         self.form.add("Kernel", self.kernel, lambda s: self.kernel.show_value(s.model.kernel.name))
         self._add_numbers("degree", "gamma", "coef0")
@@ -153,7 +153,7 @@ class SettingsPanel(QWidget):
         if scene.model.method:
             self.method.setItemText(0, _METHODS[None])
         elif solution := document.solution:
-            chosen = TITLES[solution.run.method].partition("'")[0]
+            chosen = METHOD_TITLES[solution.run.method].partition("'")[0]
             if (text := f"Auto: {chosen}") != self.method.itemText(0):
                 self.method.setItemText(0, text)
 
@@ -262,6 +262,6 @@ def _has_weight_per_class(scene: Scene) -> bool:
 def _kernel_formulas(scene: Scene) -> dict[str, str]:
     """The kernel's formulas, by the names of the fields that show them."""
     kernel = scene.model.kernel
-    if kernel.name == "transform" and len(kernel.coordinates) < _MAX_PHI_FIELDS:
-        return {f"z{n}": text for n, text in enumerate((*kernel.coordinates, ""), 1)}
+    if kernel.name == "transform" and len(kernel.phi_formulas) < _MAX_PHI_FIELDS:
+        return {f"z{n}": text for n, text in enumerate((*kernel.phi_formulas, ""), 1)}
     return {name: getattr(kernel, name) for name in _FORMULA_FIELDS if scene.model.offers(name)}

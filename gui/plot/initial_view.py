@@ -62,6 +62,6 @@ def remarks_on(frame: Frame, view: ViewRange) -> tuple[str, ...]:
         remark = f"{remark} Unequal axes." if remark else _UNEQUAL
     caption = caption_of(frame.scene) if frame.scene.display.caption else ""
     solutions = [frame.solution, frame.stale, *map(frame.solutions.get, frame.scene.class_pairs)]
-    unproved = any(each and each.stationary for each in solutions) and frame.shows(Part.STATUS)
+    unproved = any(each and each.kkt_point for each in solutions) and frame.shows(Part.STATUS)
     remarks = filter(None, (remark, _UNPROVED if unproved else ""))
     return (*remarks, *wrap(caption, _CAPTION_WIDTH, max_lines=3, placeholder=" …"))

@@ -136,5 +136,5 @@ class Solving(QObject):
 
 
 def _is_small(problem: Problem) -> bool:
-    few_points = problem.kernel.linear or len(problem.y) <= _MOST_KERNEL_POINTS_ON_GUI_THREAD
+    few_points = problem.kernel.is_linear or len(problem.y) <= _MOST_KERNEL_POINTS_ON_GUI_THREAD
     return few_points and problem.d <= _MOST_FEATURES_ON_GUI_THREAD

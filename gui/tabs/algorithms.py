@@ -14,7 +14,7 @@ from marginlab.gui.look.widgets import Slider, plain_label, with_tip
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, show_lossless, subscript
-from marginlab.solver.methods import SCIPY
+from marginlab.solver.methods import SCIPY_METHODS
 from marginlab.solver.scene.algorithm_settings import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
@@ -58,7 +58,7 @@ class AlgorithmForm(QWidget):
     def __init__(self, view: StudyView) -> None:
         super().__init__()
         self._view = view
-        names = ALGORITHMS | {name: f"{ALGORITHMS[name]} (scipy)" for name in SCIPY}
+        names = ALGORITHMS | {name: f"{ALGORITHMS[name]} (scipy)" for name in SCIPY_METHODS}
         tip = "The training algorithm to follow"
         self.algorithm = Options("Algorithm", tip, names, self._choose)
         orders = {"given": "In the table's order", "random": "In a random order"}
@@ -86,8 +86,8 @@ class AlgorithmForm(QWidget):
         self.rate.show_value(show_lossless(settings.rate or DEFAULT_RATES.get(name, 1)))
         self.passes.show_value(passes_wanted(scene))
         self.seed.show_value(min(settings.seed, MAX_SEED))
-        in_turn = name not in (*SCIPY, "subgradient")
-        self.passes.setVisible(name not in SCIPY)
+        in_turn = name not in (*SCIPY_METHODS, "subgradient")
+        self.passes.setVisible(name not in SCIPY_METHODS)
         self.order.setVisible(in_turn)
         self.seed.setVisible(in_turn and settings.order == "random")
         for widget in (self._rate_label, self.rate):
@@ -344,10 +344,10 @@ def _chart_pair(chart: Chart, run: AlgorithmRun, now: Iterate, update: PairUpdat
     theme, before, after = chart.theme, np.array(update.before), now.alpha[now.rows]
     along = np.array([-run.problem.y[now.rows].prod(), 1])
     # A box that is far larger than the step, or has no top, runs off the chart.
-    size = min(run.problem.bounds[now.rows].max(), 3 * max(*before, *after)) or 1.0
+    size = min(run.problem.upper_bounds[now.rows].max(), 3 * max(*before, *after)) or 1.0
     wanted = before + along * np.clip(update.unclipped - before[1], -1.5 * size, 1.5 * size)
     low, high = np.minimum(wanted, 0) - 0.15 * size, np.maximum(wanted, size) + 0.15 * size
-    Ci, Cj = np.minimum(run.problem.bounds[now.rows], 2 * high)
+    Ci, Cj = np.minimum(run.problem.upper_bounds[now.rows], 2 * high)
     line = before + np.outer([-2 * size, 2 * size], along)
     curves = [
         Curve([0, Ci, Ci, 0, 0], [0, 0, Cj, Cj, 0], theme.muted, "box", 1.5, filled=True),

@@ -5,7 +5,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted, show, subscript
-from marginlab.solver.methods import TITLES
+from marginlab.solver.methods import METHOD_TITLES
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.duality import (
     BiasRule,
@@ -72,7 +72,7 @@ class PrimalDualView(ResultView[BothSolutions]):
         for name, solution in solutions.items():
             if not (solution and (optimum := solution.optimum)):
                 continue
-            answer, w = optimum.general, optimum.general.boundary.weights
+            answer, w = optimum.candidate, optimum.candidate.boundary.weights
             objective = answer.primal_objective if name == "primal" else answer.dual_objective
             values = {"P, D": objective}
             if optimum.w is not None and w is not None:
@@ -94,7 +94,7 @@ class PrimalDualView(ResultView[BothSolutions]):
 
 
 def _method(solution: Solution | None) -> str:
-    return TITLES[solution.run.method] if solution and solution.run.rounds else "–"
+    return METHOD_TITLES[solution.run.method] if solution and solution.run.rounds else "–"
 
 
 def _work(solution: Solution) -> str:
@@ -167,7 +167,7 @@ class LagrangianView(_OptimalityView):
         ]
 
     def _bias(self, duality: Duality) -> list[Line]:
-        bias, answer = duality.bias, duality.optimum.general
+        bias, answer = duality.bias, duality.optimum.candidate
         lines = [heading("point", f"w·{duality.statement.x}")]
         for n, score in zip(bias.points, bias.scores, strict=True):
             lines.append(Line([self.number(n), self.fixed(score)], self.rows(n)))
@@ -193,7 +193,7 @@ class KKTView(_OptimalityView):
             lines += [Line([formula, show(worst, digits=2)]) for formula, worst in formulas.items()]
         self.conditions.show_lines(lines)
 
-        optimum, says, answer = duality.optimum, duality.statement, duality.optimum.general
+        optimum, says, answer = duality.optimum, duality.statement, duality.optimum.candidate
         surplus = says.surpluses[0].replace("ₙ", "").replace(" ", "")
         columns = {"α": answer.alpha, surplus: duality.surplus}
         note = "By complementary slackness, one of the two numbers in each line below is 0."

@@ -175,10 +175,10 @@ class FeaturePlot(PointsPlot):
 
 def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
     """The formulas for z₁ and z₂, or None for a kernel whose Φ has more than two coordinates."""
-    if kernel.linear:
+    if kernel.is_linear:
         return {"z1": "x1", "z2": "x2" if d > 1 else "0"} if d <= 2 else None
-    flat = kernel.name == "transform" and len(kernel.coordinates) <= 2
-    return dict(zip(("z1", "z2"), (*kernel.coordinates, "0"), strict=False)) if flat else None
+    flat = kernel.name == "transform" and len(kernel.phi_formulas) <= 2
+    return dict(zip(("z1", "z2"), (*kernel.phi_formulas, "0"), strict=False)) if flat else None
 
 
 class FeatureSpaceView(ResultView[Embedding]):
@@ -205,7 +205,7 @@ class FeatureSpaceView(ResultView[Embedding]):
 
     def _choose(self, title: str) -> None:
         chosen = _CHOICES[title]
-        self._set_kernel(chosen.name, *chosen.coordinates)
+        self._set_kernel(chosen.name, *chosen.phi_formulas)
 
     def _type(self, name: str, text: str) -> None:
         scene = self.scene
@@ -267,11 +267,11 @@ class FeatureSpaceView(ResultView[Embedding]):
         if self.withheld:
             return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
-            inseparable = shown.solution.witness and self.scene.display.shows(Part.STATUS)
+            inseparable = shown.solution.hull_overlap and self.scene.display.shows(Part.STATUS)
             return f"{reason} Try another Φ." if inseparable else reason
         if shown.line is None:
             return "Here w = 0, so there is no decision boundary."
-        if kernel.linear and shown.projection is None:
+        if kernel.is_linear and shown.projection is None:
             return "Here Φ(x) = x, so the points have not moved. Choose or type a Φ above."
         if shown.projection is None:
             return "This straight line is the decision boundary of the main plot."

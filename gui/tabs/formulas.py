@@ -57,7 +57,7 @@ def symbols_of(says: Statement, optimum: Optimum | None, multipliers: bool = Tru
     elif multipliers:
         sentences.append("αₙ and αₙ* are the Lagrange multipliers of a point's two constraints.")
     if optimum and optimum.equivalent_C:
-        rho = show(optimum.general.rho)
+        rho = show(optimum.candidate.rho)
         sentences.append(f"The rest of the window shows w, b, α and ξ divided by ρ = {rho}.")
     return re.sub(r" ([=+−<]) ", "\u00a0\\1\u00a0", " ".join(sentences))
 

@@ -189,7 +189,7 @@ def _formula(kernel: Kernel) -> str:
     for name in kernel.family.parameters:
         text = value if isinstance(value := getattr(kernel, name), str) else show(value)
         values.append(f"{symbols.get(name, name)} = {text}")
-    return f"K(x, z) = {kernel.family.about}\n{', '.join(values)}".strip()
+    return f"K(x, z) = {kernel.family.description}\n{', '.join(values)}".strip()
 
 
 class GramView(ResultView[GramMatrix]):

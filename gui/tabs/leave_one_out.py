@@ -40,7 +40,7 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
 
     def show_result(self, found: LeaveOneOut) -> None:
         trained, task = found.trained, found.trained.data.task
-        loss, training = task.loss_name, trained.losses(trained.rows_for(Use.TRAINING))
+        loss, training = task.metric_name, trained.losses(trained.rows_for(Use.TRAINING))
         totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": found.losses.sum()}
         notes = [f"The exact result took {counted(found.fits, 'more fit')}."]
         if task.has_classes:
@@ -53,7 +53,9 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
         lines = []
         for number, (name, total) in enumerate(totals.items()):
             count = "" if task.has_targets else f"{total:,.0f} of {found.count:,}"
-            lines.append(Line([name, count, task.rate_text(total / found.count)], lit=number == 1))
+            lines.append(
+                Line([name, count, task.mean_error_text(total / found.count)], lit=number == 1)
+            )
         self.errors.show_lines(lines)
         self.notes.setText(" ".join(notes))
         rows, rest = listed(found.wrong, self.document.selection)

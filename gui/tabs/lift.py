@@ -103,7 +103,7 @@ class SolidView(ResultView[Lift | Cloud]):
         d, formula = len(scene.data.features), height_formula(scene.model.kernel)
         self.choosing.setVisible(d == 2)
         self.height_field.show_value(formula or "")
-        self.height_field.setPlaceholderText("formula" if scene.model.kernel.linear else "")
+        self.height_field.setPlaceholderText("formula" if scene.model.kernel.is_linear else "")
         self.heights.show_value(formula)
         self.rise.show_value(100 * scene.display.pose.rise)
         if d == 2:
@@ -127,7 +127,7 @@ class SolidView(ResultView[Lift | Cloud]):
         self.solid.shown = shown
         self.moving.setVisible(isinstance(shown, Lift))
         self.rise.setEnabled(isinstance(shown, Lift) and bool(shown.title))
-        self.play.setEnabled(self.rise.isEnabled() or self.scene.model.kernel.linear)
+        self.play.setEnabled(self.rise.isEnabled() or self.scene.model.kernel.is_linear)
         self.notes.setText(self._explanation(shown))
         self.solid.setAccessibleDescription(self.notes.text())
         self.solid.redraw()
@@ -151,9 +151,9 @@ class SolidView(ResultView[Lift | Cloud]):
         )
 
     def _raise_by(self, formula: str) -> None:
-        was_flat = self.scene.model.kernel.linear
+        was_flat = self.scene.model.kernel.is_linear
         done = self.document.edit("Change Φ", lambda scene: scene.but(kernel=raised_by(formula)))
-        if done and was_flat and not self.scene.model.kernel.linear:
+        if done and was_flat and not self.scene.model.kernel.is_linear:
             self._play()
 
     def _set_rise(self, rise: float, gesture: object = None) -> None:
@@ -164,7 +164,7 @@ class SolidView(ResultView[Lift | Cloud]):
         self._end_animation()
 
     def _play(self) -> None:
-        if self.scene.model.kernel.linear:
+        if self.scene.model.kernel.is_linear:
             self._raise_by(next(iter(HEIGHTS)))
         else:
             self._set_rise(1.0)

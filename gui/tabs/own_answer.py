@@ -126,7 +126,7 @@ class AnswerForm(StudyView):
                 field.setText(getattr(typed, name))
         self.veil.setText("Reveal the answer" if is_hidden(document) else "Hide the answer")
         self.veil.setAccessibleName(self.veil.text())
-        linear, n = scene.model.kernel.linear, len(scene.training.y)
+        linear, n = scene.model.kernel.is_linear, len(scene.training.y)
         hint = f"{counted(n, 'number')}, with commas between"
         self.fields[ALPHA].setPlaceholderText(f"α − α*: {hint}" if self._regression else hint)
         for widget in (self._labels[MARGIN], self.fields[MARGIN]):
@@ -134,7 +134,9 @@ class AnswerForm(StudyView):
         self.fields[LINE].setPlaceholderText("w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b")
         self.fields[MARGIN].setPlaceholderText("1/‖w‖")
         self._task.cancel()
-        if (solution := document.solution) is None or not (solution.optimum or solution.witness):
+        if (solution := document.solution) is None or not (
+            solution.optimum or solution.hull_overlap
+        ):
             self._show({}, why_no_optimum(document))
         else:
             self._task.start(partial(mark_parts, solution, given), n <= MOST_ON_GUI_THREAD)
@@ -211,7 +213,7 @@ class AnswerForm(StudyView):
             return
         fractions, f, scores = bool(self.fractions), verdict.boundary, verdict.scores
         gives = f"b = {show(f.b, fractions)}"
-        if f.kernel.linear and f.weights is not None and len(f.weights) <= 4:
+        if f.kernel.is_linear and f.weights is not None and len(f.weights) <= 4:
             terms = [(w, f"x{subscript(j)}") for j, w in enumerate(f.weights.tolist(), 1)]
             gives = f"f(x) = {show_sum([*terms, (f.b, '')], fractions)}"
         objective = f"{'D' if name == ALPHA else 'P'} = {show(verdict.objective, fractions)}"

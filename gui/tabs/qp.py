@@ -42,8 +42,8 @@ class _QPView(ResultView[WrittenQP]):
             return "The active rows stay hidden until you reveal the answer."
         if solution is None:
             return "The active rows are marked once the problem is solved."
-        if solution.witness:
-            points = ", ".join(map(self.number, sorted(solution.witness.rows)))
+        if solution.hull_overlap:
+            points = ", ".join(map(self.number, sorted(solution.hull_overlap.rows)))
             return (_NO_W_AND_B if solution.problem.bias else _NO_W).format(points)
         return status_sentence(solution, self.scene.names)
 

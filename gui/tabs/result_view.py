@@ -36,7 +36,7 @@ def why_no_optimum(document: Document) -> str:
     solution = document.solution
     if document.solving.trouble:
         return f"Not solved. {document.solving.trouble}"
-    if solution and solution.witness and not document.scene.display.shows(Part.STATUS):
+    if solution and solution.hull_overlap and not document.scene.display.shows(Part.STATUS):
         return HIDDEN
     if solution and not solution.optimum:
         return status_sentence(solution, document.scene.names)

@@ -11,7 +11,7 @@ from marginlab.gui.look.widgets import SegmentedButtons, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.data import Use
-from marginlab.solver.scores import AnyScore, RegressionScore, Score
+from marginlab.solver.scores import AnyScore, ClassificationScore, RegressionScore
 from marginlab.solver.solution import Status
 from marginlab.solver.study.evaluation import Evaluation
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
@@ -60,7 +60,11 @@ class Confusion(QWidget):
         stack(self, self.matrix, self.mistakes, self.classes)
 
     def show_score(
-        self, score: Score, names: tuple[str, ...], of: str, marked: tuple[int, int] | None
+        self,
+        score: ClassificationScore,
+        names: tuple[str, ...],
+        of: str,
+        marked: tuple[int, int] | None,
     ) -> None:
         """`of` names the points: "test" or "training"."""
         theme, counts, size = self.document.appearance.theme, score.confusion, len(names)
@@ -103,12 +107,12 @@ def _column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str
     if isinstance(score, RegressionScore):
         values = {"MSE": score.mse, "RMSE": score.mse**0.5, "MAE": score.mae, "R²": score.r2}
         return column | {name: "–" if math.isnan(x) else show(x) for name, x in values.items()}
-    if not isinstance(score, Score):
+    if not isinstance(score, ClassificationScore):
         fraction = percent(score.outliers / score.count)
         return column | {"outliers": f"{score.outliers:,}", "outlier rate": fraction}
     low, high = score.accuracy_interval
     column["errors"] = f"{score.errors:,}"
-    column["error rate"], column["accuracy"] = percent(score.rate), percent(score.accuracy)
+    column["error rate"], column["accuracy"] = percent(score.error_rate), percent(score.accuracy)
     column["95% interval"] = f"{100 * low:.1f}–{high:.1%}" if interval else ""
     if auc is not None:
         shares = {"precision": score.precision, "recall": score.recall, "F1": score.f1}
@@ -160,9 +164,9 @@ class ScoresView(ScoredView[Evaluation]):
         name = self._shown_set(found)
         score = found.scores[name]
         self.sets.show_value(name)
-        self.sets.setVisible(tested and isinstance(score, Score))
-        self.confusion.setVisible(isinstance(score, Score))
-        if isinstance(score, Score):
+        self.sets.setVisible(tested and isinstance(score, ClassificationScore))
+        self.confusion.setVisible(isinstance(score, ClassificationScore))
+        if isinstance(score, ClassificationScore):
             cell = self._chosen[1] if self._chosen and self._chosen[0] is score else None
             self.confusion.show_score(score, trained.classes, name, cell)
 

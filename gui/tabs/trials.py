@@ -77,7 +77,7 @@ class TrialsView(LongWorkView[Outcomes]):
             yield "The test error is the fraction of the others that are wrong."
         if unsolved := len(found.trials) - len(found.values("test_error")):
             yield f"In {unsolved:,} of the trials there was no optimum, and so no test error."
-        if len(found.contests) and not self.scene.model.kernel.linear:
+        if len(found.contests) and not self.scene.model.kernel.is_linear:
             yield "The perceptron has no kernel, so its decision boundary is straight."
         if self.view_name == "contest" and len(found.contests):
             yield "Below the diagonal, the SVM did better. On it, they tied."

@@ -14,7 +14,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.comparison import Comparison, compare_settings
 from marginlab.solver.learning.param_grid import PARAMETER_SYMBOLS, SCALE, GridPoint
 from marginlab.solver.learning.tuning import SearchResults, advance_search
-from marginlab.solver.scores import AnyScore, RegressionScore, Score
+from marginlab.solver.scores import AnyScore, ClassificationScore, RegressionScore
 from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import SOME_UNPROVED, fold_table, search_caveats
 
@@ -125,7 +125,7 @@ class SearchView(_GridView[SearchResults]):
     def _unit(self) -> tuple[str, float]:
         """What the map and the curve show, and the factor that takes a mean loss to it."""
         task = self.scene.data.task
-        return ("MSE", 1) if task.has_targets else (f"{task.loss_name} (%)", 100)
+        return ("MSE", 1) if task.has_targets else (f"{task.metric_name} (%)", 100)
 
     def _show_map(self, results: SearchResults, table: Rows, held: int | None) -> None:
         theme, (unit, factor) = self.theme, self._unit()
@@ -184,12 +184,12 @@ class SearchView(_GridView[SearchResults]):
                 PARAMETER_SYMBOLS[name]: results.settings[n].texts[name] for name in results.varied
             }
             if not task.has_targets:
-                cells[task.loss_name] = f"{results.errors[n]:,.0f} of {results.counts[n]:,}"
-            cells["MSE" if task.has_targets else "rate"] = task.rate_text(results.rates[n])
+                cells[task.metric_name] = f"{results.errors[n]:,.0f} of {results.counts[n]:,}"
+            cells["MSE" if task.has_targets else "rate"] = task.mean_error_text(results.rates[n])
             if results.repeats > 1 and results.done:
                 cells["best in"] = f"{results.wins[n]:,} of {results.repeats:,}"
             elif by_folds:
-                cells["std"] = task.rate_text(results.deviations[n])
+                cells["std"] = task.mean_error_text(results.deviations[n])
             rows.append(Line([*cells.values()], lit=n in tied, action=partial(self._take, n)))
         self.ranking.show_lines([heading(*cells), *rows] if rows else [])
 
@@ -214,7 +214,11 @@ class SearchView(_GridView[SearchResults]):
 def _loss_text(score: AnyScore | None) -> str:
     if isinstance(score, RegressionScore):
         return show(score.mse)
-    return "–" if not score else f"{score.errors if isinstance(score, Score) else score.outliers:,}"
+    return (
+        "–"
+        if not score
+        else f"{score.errors if isinstance(score, ClassificationScore) else score.outliers:,}"
+    )
 
 
 class ComparisonView(_GridView[Comparison]):
@@ -236,7 +240,7 @@ class ComparisonView(_GridView[Comparison]):
         names = names or [*texts[0]][:1]
         columns = {PARAMETER_SYMBOLS[name]: [each[name] for each in texts] for name in names}
         columns["train"] = [_loss_text(row.training) for row in rows]
-        loss = self.scene.data.task.loss_name
+        loss = self.scene.data.task.metric_name
         notes = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]
         if any(row.test for row in rows):
             columns["test"] = [_loss_text(row.test) for row in rows]

@@ -52,7 +52,7 @@ class ArrowPlane(Plane):
             canvas.arrow(joints[k], joints[k + 1], canvas.pen(theme.class_colour(y[k]), 2.2))
         canvas.arrow(joints[0], joints[-1], canvas.pen(theme.ink, 3.2))
         canvas.tag(_along(joints[0], joints[-1]), "w", theme.ink)
-        x = "x{}" if frame.scene.model.kernel.linear else "Φ(x{})"
+        x = "x{}" if frame.scene.model.kernel.is_linear else "Φ(x{})"
         for k in (np.union1d(long, lit) if len(rows) <= _MOST_NAMED else lit)[:_MOST_NAMED]:
             n = subscript(int(rows[k]) + 1)
             name = f"{'−' if y[k] < 0 else ''}α{n}{x.format(n)}"
@@ -102,7 +102,7 @@ class SumView(ResultView[ArrowSum]):
             lines.append(Line([self.number(n), *values], self.rows(n)))
         total = Line(["w", "", *map(self.fixed, found.joints[-1])], lit=True)
         self.sheet.show_lines([*lines, *rest, total])
-        x = "xₙ" if self.scene.model.kernel.linear else "Φ(xₙ)"
+        x = "xₙ" if self.scene.model.kernel.is_linear else "Φ(xₙ)"
         notes = (
             f"In {unbroken(f'w = Σαₙyₙ{x}')}, point n has the Lagrange multiplier αₙ and the "
             f"label {unbroken('yₙ = ±1')}."

@@ -41,13 +41,13 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
     general = problem.kind.reduce(problem)
     typed = _for_each_row(problem, parse_numbers(text))
     alpha, rounding = typed.values, typed.rounding
-    beta = general.of_points(alpha * general.y)
-    raw, doubt = _without_bias(problem, beta, general.of_points(rounding))
-    b, source = _bias_from(general, alpha, rounding, general.of_rows(raw))
+    beta = general.sum_by_point(alpha * general.y)
+    raw, doubt = _without_bias(problem, beta, general.sum_by_point(rounding))
+    b, source = _bias_from(general, alpha, rounding, general.repeat_for_rows(raw))
     square = float(beta @ raw)
     scored = scores(problem, raw + b, max(square, 0) ** 0.5, _NOISE * (np.abs(raw).max() + 1))
     objective = float(alpha @ (general.r - _tied_slack(general, alpha) / 2)) - square / 2
-    doubt = general.of_rows(doubt)
+    doubt = general.repeat_for_rows(doubt)
     doubt += doubt.max() if source is None else doubt[source]
     exactly = [*_infeasible(general, alpha, 0 * rounding)]
     faults = chain(  # what rounding cannot explain comes first
@@ -72,7 +72,7 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
 def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
     """An α for each row. In regression, one number for each point is α − α*, and is split."""
     n, given = len(problem.y), len(typed.values)
-    if not problem.regression:
+    if not problem.is_regression:
         if given != n:
             raise InputError(
                 f"α needs {counted(n, 'number')}, one for each point in order, not {given}."
@@ -92,7 +92,7 @@ def _for_each_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
 def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
     """f(x) = ΣβₙK(xₙ, x) + b."""
     kernel = problem.kernel
-    if not kernel.family.explicit:
+    if not kernel.family.has_feature_map:
         return Expansion(problem.X, beta, b, kernel, diameter=math.inf, peak=1)
     w = beta @ (Z := features(problem))
     noise = _FEW_ROUNDINGS * (np.abs(beta) @ np.abs(Z))
@@ -101,20 +101,26 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
 
 def _is_optimal(optimum: Optimum, typed: TypedNumbers) -> bool:
     """Whether some optimal α is this one, to the digits given."""
-    best, general, on = optimum.general.alpha, optimum.general.problem, optimum.general.tight
+    best, general, on = (
+        optimum.candidate.alpha,
+        optimum.candidate.problem,
+        optimum.candidate.is_tight,
+    )
     alpha, size = typed.values, float(best.max()) or 1.0
     rounding = typed.rounding + TOLERANCE * np.where(best > 0, best, TOLERANCE * size)
     near = np.abs(alpha - best) <= rounding
     if near.all() or optimum.alpha_unique or not near[~on].all():
         return bool(near.all())
     # Every other optimum differs only on the margin, by a change that keeps w and Σαy.
-    X, family = general.of_rows(general.X)[on], general.kernel.family
-    A = family.features(X).T if family.explicit else family.gram(X, X)
+    X, family = general.repeat_for_rows(general.X)[on], general.kernel.family
+    A = family.feature_map(X).T if family.has_feature_map else family.gram(X, X)
     if general.bias:
         A = np.vstack([A - A[:, :1], np.ones(len(X))])
     A = A[np.abs(A).max(axis=1) > 0]
     ways = null_space(A * general.y[on] / np.abs(A).max(axis=1, keepdims=True), rcond=_RANK)
-    alpha, best, rounding, bounds = (a[on] / size for a in (alpha, best, rounding, general.bounds))
+    alpha, best, rounding, bounds = (
+        a[on] / size for a in (alpha, best, rounding, general.upper_bounds)
+    )
     low, high = np.maximum(alpha - rounding, 0), np.minimum(alpha + rounding, bounds)
     if not ways.size or (low > high).any():
         return False
@@ -126,7 +132,7 @@ def _is_optimal(optimum: Optimum, typed: TypedNumbers) -> bool:
 def _without_bias(problem: Problem, beta: Floats, rounding: Floats) -> tuple[Floats, Floats]:
     """w·Φ(xₙ) at each point for w = ΣβₙΦ(xₙ), and how far the rounding of β may have moved it."""
     X, family = problem.X, problem.kernel.family
-    if problem.kernel.linear:
+    if problem.kernel.is_linear:
         return X @ (beta @ X), np.abs(X) @ (rounding @ np.abs(X))
     raw, doubt = np.empty(len(X)), np.empty(len(X))
     for start in range(0, len(X), _BLOCK):
@@ -154,22 +160,22 @@ def _bias_from(
 
 def _tied_slack(general: GeneralProblem, alpha: Floats) -> Floats:
     """ξ = α/(2C) with the squared loss, and otherwise 0."""
-    return alpha / (2 * general.costs) if general.squared else 0 * alpha
+    return alpha / (2 * general.costs) if general.squared_loss else 0 * alpha
 
 
 def _at_bound(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Mask:
-    return np.asarray(alpha + rounding >= general.bounds * (1 - _FEW_ROUNDINGS))
+    return np.asarray(alpha + rounding >= general.upper_bounds * (1 - _FEW_ROUNDINGS))
 
 
 def _infeasible(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Iterator[Fault]:
     """The dual's constraints that α breaks."""
     count = len(general.X)
-    above = alpha - rounding > general.bounds * (1 + _FEW_ROUNDINGS)
+    above = alpha - rounding > general.upper_bounds * (1 + _FEW_ROUNDINGS)
     for row in np.flatnonzero(alpha < 0).tolist() + np.flatnonzero(above).tolist():
         n = row % count
         given = f"{row_symbol('α', row, count)} = {show(alpha[row])}"
         if above[row]:
-            detail = f"Point {n + 1} has {given}, above its C = {show(general.bounds[row])}."
+            detail = f"Point {n + 1} has {given}, above its C = {show(general.upper_bounds[row])}."
             yield Fault("An α is above C.", detail, (n,))
         else:
             detail = f"Point {n + 1} has {given}, but no α may be negative."
@@ -189,9 +195,9 @@ def _kkt_violations(
     source: int | None,
 ) -> Iterator[Fault]:
     """The rows at which α and f contradict each other by more than `doubt`."""
-    count, margins = len(general.X), general.y * general.of_rows(f)
+    count, margins = len(general.X), general.y * general.repeat_for_rows(f)
     surplus = margins - general.r + _tied_slack(general, alpha)
-    doubt = doubt + _tied_slack(general, rounding) + TOLERANCE * general.unit
+    doubt = doubt + _tied_slack(general, rounding) + TOLERANCE * general.f_unit
     short = (surplus < -doubt) & ~_at_bound(general, alpha, rounding)
     for row in np.flatnonzero(short | ((surplus > doubt) & (alpha > rounding))).tolist():
         n, name = row % count, row_symbol("α", row, count)
@@ -211,7 +217,7 @@ def _kkt_violations(
 
 def _broken_rule(general: GeneralProblem, short: bool) -> str:
     """The KKT condition that a row breaks. It is `short` if its constraint needs slack."""
-    if general.squared:
+    if general.squared_loss:
         return "But squared slack needs α/(2C) to equal the slack."
     if general.targets is not None and short:
         return "But a point above the tube must have α = C, and one below it α* = C."
@@ -219,21 +225,21 @@ def _broken_rule(general: GeneralProblem, short: bool) -> str:
         return "But α must be 0 below the tube's upper edge, and α* must be 0 above its lower edge."
     if not short:
         return "But a point beyond the margin must have α = 0."
-    if general.hard:
+    if general.is_hard_margin:
         return "But a hard margin needs y·f ≥ 1."
     return "But a point with y·f < 1 must have α = C."
 
 
 def _slips(optimum: Optimum, alpha: TypedNumbers) -> Iterator[Slip]:
     """The usual mistakes in α."""
-    y, total = optimum.general.problem.y, alpha.values.sum()
-    if optimum.problem.regression:
+    y, total = optimum.candidate.problem.y, alpha.values.sum()
+    if optimum.problem.is_regression:
         swapped = Fault("α and α* are swapped. Here α belongs to the points above the tube.")
         yield alpha[np.roll(np.arange(len(y)), len(y) // 2)], swapped
     else:
         signed = Fault("These are the products αₙyₙ. The α themselves are never negative.")
         yield from [(alpha.scaled(y), signed), (alpha.scaled(-y), signed)]
-    k = optimum.general.alpha.sum() / total if total > 0 else 1
+    k = optimum.candidate.alpha.sum() / total if total > 0 else 1
     if k and abs(k - 1) > _OTHER_SCALE:
         scale = Fault("The proportions of α are right, but not the scale. Check the ½ in the dual.")
         yield alpha.scaled(k), scale

@@ -59,7 +59,7 @@ def _is_formula(text: str) -> bool:
 def _from_formula(problem: Problem, text: str) -> TypedNumbers:
     def coefficients(formula: str) -> Floats:
         if (line := as_hyperplane(problem, formula)) is None:
-            form = "w·x + b" if problem.kernel.linear else "w·Φ(x) + b with this kernel's Φ"
+            form = "w·x + b" if problem.kernel.is_linear else "w·Φ(x) + b with this kernel's Φ"
             raise InputError(f"That formula is not of the form {form}.")
         return np.append(line.weights, line.b)
 
@@ -105,8 +105,10 @@ def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Ve
     if optimum is None:
         return Verdict([fault])
     if (right := optimum.boundary.weights) is None:
-        general = optimum.general.problem
-        right = general.of_points(optimum.general.alpha * general.y) @ features(optimum.problem)
+        general = optimum.candidate.problem
+        right = general.sum_by_point(optimum.candidate.alpha * general.y) @ features(
+            optimum.problem
+        )
     room = TOLERANCE * np.abs(right).max()
 
     def fits(w: TypedNumbers) -> bool:
@@ -114,7 +116,7 @@ def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Ve
 
     along = w.values @ right
     k = float(right @ right / along) if along else 1  # the factor that brings it nearest
-    rescaled = abs(k - 1) > _OTHER_SCALE and not optimum.problem.regression
+    rescaled = abs(k - 1) > _OTHER_SCALE and not optimum.problem.is_regression
     slip = (w.scaled(k), _WRONG_WAY if k < 0 else _WRONG_SCALE)
     return judge(w, fits, [slip] if rescaled else [], fault)
 
@@ -123,7 +125,7 @@ def _judge_bias(b: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdi
     if optimum is None:
         return Verdict([fault])
     low, high = optimum.b_range
-    room = TOLERANCE * optimum.general.problem.unit + _BIAS_ROUNDING * abs(optimum.b)
+    room = TOLERANCE * optimum.candidate.problem.f_unit + _BIAS_ROUNDING * abs(optimum.b)
 
     def fits(b: TypedNumbers) -> bool:
         return bool(low - room - b.rounding[0] <= b.values[0] <= high + room + b.rounding[0])
@@ -163,7 +165,7 @@ def _not_minimal(problem: Problem, scored: Scores) -> Fault:
 
 def check_margin(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
     """Judge `text` as the geometric margin, 1/‖w‖."""
-    if problem.regression:
+    if problem.is_regression:
         raise InputError("Regression has a tube, and no margin to give.")
     typed = read_one(text, "The margin")
     if not (optimum and (norm := optimum.norm)):

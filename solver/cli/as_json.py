@@ -14,7 +14,7 @@ from marginlab.solver.learning.roc_curves import auc
 from marginlab.solver.learning.trained_model import TrainedModel, decision_values
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
-from marginlab.solver.scores import AnyScore, Score
+from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Solution
 from marginlab.solver.tasks import POSITIVE, LearningTask
 
@@ -70,7 +70,7 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
                 data[key] = score_json(trained.evaluate(use))
         f = decision_values(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
-        {"x": x, "f": value, "y": None if value is None else rows.task.predicted(value)}
+        {"x": x, "f": value, "y": None if value is None else rows.task.predict(value)}
         for x, value in zip(asked.tolist(), map(_finite, f), strict=True)
     ]
     return data
@@ -94,14 +94,14 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
         data["epsilon"] = _finite(answer.epsilon) if answer else None
     if task.has_classes and "nu" in problem.kind.parameters:
         data["equivalent_C"] = _finite(answer.equivalent_C) if answer else None
-    if witness := solution.witness:
+    if witness := solution.hull_overlap:
         data["witness"] = {
             "rows": (witness.rows + 1).tolist(),
             "weights": witness.weights.tolist(),
             "point": None if witness.point is None else witness.point.tolist(),
         }
-    if solution.eigenvalue is not None:
-        data["eigenvalue"] = float(solution.eigenvalue)
+    if solution.negative_eigenvalue is not None:
+        data["eigenvalue"] = float(solution.negative_eigenvalue)
     data["points"] = _points_json(solution, task)
     return data
 
@@ -118,13 +118,15 @@ def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]
         elif key == "role":
             columns[key] = [problem.kind.role_names[role] for role in answer.roles.tolist()]
         else:
-            columns[key] = (answer.clean_f if key == "f" else getattr(answer, key)).tolist()
+            columns[key] = (
+                answer.f_without_rounding if key == "f" else getattr(answer, key)
+            ).tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def score_json(score: AnyScore | None) -> dict[str, Any] | None:
     """A set's scores, or None if it has no points. A score that is 0/0 becomes null."""
-    if isinstance(score, Score):
+    if isinstance(score, ClassificationScore):
         return {"errors": score.errors, "count": score.count, "accuracy": score.accuracy}
     if score is None:
         return None
@@ -135,7 +137,7 @@ def two_class_json(f: Floats, y: Floats) -> dict[str, Any] | None:
     """The scores from f and y = ±1, where +1 is the positive class. None if there are no points."""
     if not len(y):
         return None
-    score = Score.of_signs(f, y)
+    score = ClassificationScore.from_decision_values(f, y)
     shares = {key: _finite(getattr(score, key)[POSITIVE]) for key in ("precision", "recall", "f1")}
     return (score_json(score) or {}) | shares | {"auc": _finite(auc(f, y))}
 

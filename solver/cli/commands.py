@@ -119,7 +119,7 @@ def run_check(args: Namespace) -> int:
     scene, remarks = open_scene(args)
     require(scene, SOLVABLE_BY_HAND)
     solution = _solved(scene, args, remarks)
-    if not (solution.optimum or solution.witness):
+    if not (solution.optimum or solution.hull_overlap):
         tell([*remarks, status_messages.status_sentence(solution, scene.names)])
         return EXIT_STATUS[solution.status]
     status = print_verdict(solution, answers, args.json)
@@ -148,7 +148,7 @@ def run_path(args: Namespace) -> int:
 
     scene, remarks = open_scene(args)
     _require_one_problem(scene, args.file, remarks)
-    if not scene.model.kernel.linear:
+    if not scene.model.kernel.is_linear:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
     require(scene, *PATH_NEEDS)
     path = c_path(scene.training.X, scene.training.y)

@@ -58,7 +58,7 @@ def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
         return words
     scores, f = mark.scores, mark.boundary
     w = "" if f.weights is None else f"w = ({', '.join(map(show, f.weights.tolist()))}), "
-    if problem.regression:
+    if problem.is_regression:
         columns = {"t − f(x)": problem.y - scores.f, "ξ + ξ*": scores.xi}
     else:
         columns = {"y·f(x)": scores.margins, "distance": scores.distances, "ξ": scores.xi}

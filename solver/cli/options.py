@@ -70,7 +70,7 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
         weights = {class_code(scene.data, name): w for name, w in args.class_weight.items()}
         scene = with_weights_by_class(scene, weights)
     if points := [typed_point(scene.data, cells) for cells in args.predict]:
-        no_label = scene.data.task.no_label
+        no_label = scene.data.task.missing_label
         scene = scene.but(data=scene.data.added(points, no_label, Use.NEW_POINT, file_units=True))
     return _with_kernel(scene, args)
 
@@ -123,7 +123,7 @@ def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
     if args.no_bias:
         given["bias"] = False
     if args.class_weight and not scene.model.offers("class_weights"):
-        raise InputError(f"In {scene.data.task.text}, there are no classes to give weights to.")
+        raise InputError(f"In {scene.data.task.title}, there are no classes to give weights to.")
     if args.class_weight == "balanced":
         given["balanced"] = True
     elif isinstance(args.class_weight, tuple):

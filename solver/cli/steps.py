@@ -64,7 +64,7 @@ def _entry(run: AlgorithmRun, w: Floats | None, b: float, score: StepScore) -> E
 
 def steps_text(run: AlgorithmRun, result: Entry) -> str:
     """The result of `steps_json` as a table, with the optimum in its last line."""
-    weights = [f"w{subscript(k + 1)}" for k in range(run.problem.d) if run.problem.kernel.linear]
+    weights = [f"w{subscript(k + 1)}" for k in range(run.problem.d) if run.problem.kernel.is_linear]
     heading = ["step", "pass", "rows", *weights, "b", "D(α)" if run.algorithm.dual else "P(w, b)"]
     table = [[*heading, "errors", "accuracy", *(["test accuracy"] if len(run.test_rows) else [])]]
     for entry in result["passes" if "passes" in result else "steps"]:

@@ -80,10 +80,10 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         scores["MSE"] = [show(rate) for rate in rates]
     else:
         pairs = zip(errors, counts, strict=True)
-        scores[task.loss_name] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
-        scores["rate"] = [task.rate_text(rate) for rate in rates]
+        scores[task.metric_name] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
+        scores["rate"] = [task.mean_error_text(rate) for rate in rates]
     if by_folds:
-        scores["std"] = [task.rate_text(deviation) for deviation in results.deviations]
+        scores["std"] = [task.mean_error_text(deviation) for deviation in results.deviations]
     if results.repeats > 1:
         scores["best in"] = [f"{wins:,} of {results.repeats:,}" for wins in results.wins]
     for place, status in results.failures.items():
@@ -95,7 +95,7 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         return f"{blocks[0]}\n\nNo setting has an answer in every fold."
     setting = results.settings[best]
     sentences = [
-        f"Lowest MSE: {setting}." if task.has_targets else f"Fewest {task.loss_name}: {setting}."
+        f"Lowest MSE: {setting}." if task.has_targets else f"Fewest {task.metric_name}: {setting}."
     ]
     if len(results.tied) > 1:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")

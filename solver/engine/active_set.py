@@ -15,7 +15,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.progress import report_progress
 
-from .space import Space, State
+from .space import DualState, Space
 
 MAX_STALLS = 20
 """After this many steps of length 0, Bland's rule (the first violator enters) breaks any cycle."""
@@ -30,17 +30,17 @@ class PivotResult:
     """Whether the dual is unbounded along `alpha`, so that there is no hard margin."""
 
 
-def make_feasible(space: Space, state: State) -> Floats:
+def make_feasible(space: Space, state: DualState) -> Floats:
     """α within its bounds, with each equality restored by the rows that gain most by moving."""
     alpha, y = state.alpha.clip(0, space.C), space.y
-    if (balanced := space.is_balanced(alpha * y)).all():
+    if (balanced := space.meets_equalities(alpha * y)).all():
         return alpha
-    rising, falling = space.movable_gradients(State(alpha, state.w, state.gradient))
-    shortfalls, members = space.shortfall(alpha * y).tolist(), space.members()
+    rising, falling = space.movable_gradients(DualState(alpha, state.w, state.gradient))
+    shortfalls, members = space.equality_residual(alpha * y).tolist(), space.group_masks()
     for group in np.flatnonzero(~balanced):
         direction, need = math.copysign(1, shortfalls[group]), abs(shortfalls[group])
         cost = np.where(members[group], -rising if direction > 0 else falling, np.inf)
-        count = min(len(y), len(space.free(alpha)) + math.ceil(need / space.C.min()) + 2)
+        count = min(len(y), len(space.free_rows(alpha)) + math.ceil(need / space.C.min()) + 2)
         rows: Rows = np.argpartition(cost, count - 1)[:count]
         rows = rows[np.argsort(cost[rows], kind="stable")]
         rows = rows[members[group][rows]]
@@ -54,7 +54,7 @@ def make_feasible(space: Space, state: State) -> Floats:
 def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.inf) -> PivotResult:
     """Improve a feasible α until it is optimal, or ‖w‖ passes `max_norm`."""
     y, C, alpha = space.y, space.C, alpha.copy()
-    rows, stalls = space.free(alpha), 0
+    rows, stalls = space.free_rows(alpha), 0
     for pivots in range(max_pivots):
         report_progress(f"Active-set method, pivot {pivots + 1}")
         equations = space.margin_equations(_with_every_group(space, alpha, rows))
@@ -69,20 +69,24 @@ def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.i
             rows = np.delete(rows, ratio_test(alpha, rows, solved - alpha[rows], C, 1.0)[1])
             continue
         alpha[rows] = solved.clip(0, C[rows])
-        state = space.state(alpha, w)
+        state = space.state_at(alpha, w)
         if space.norm(state) > max_norm:
             return PivotResult(alpha, pivots, unbounded=True)
 
-        biases = np.array([state.gradient[rows[each.argmax()]] for each in space.members(rows)])
-        spare = space.spare(biases, state.gradient)
+        biases = np.array([state.gradient[rows[each.argmax()]] for each in space.group_masks(rows)])
+        spare = space.surplus(biases, state.gradient)
         violation = np.where(np.where(spare > 0, alpha > 0, alpha < C), np.abs(spare), 0)
         violation[rows] = 0
-        tie = space.tie(state, rows) / 2 + space.linear_blur + 2 * EPS * np.abs(biases).sum()
+        tie = (
+            space.tie_tolerance(state, rows) / 2
+            + space.linear_term_error
+            + 2 * EPS * np.abs(biases).sum()
+        )
         worst = int(violation.argmax() if stalls <= MAX_STALLS else (violation > tie).argmax())
         if not violation[worst] > tie:
             return PivotResult(alpha, pivots)
 
-        shares, curvature = equations.express(worst)
+        shares, curvature = equations.project_row(worst)
         shares[np.abs(shares) < _ZERO_SHARE * np.abs(shares).max(initial=0)] = 0
         rows = np.append(rows, worst)
         change = np.append(shares, -1) * y[rows] * (y[worst] * np.sign(spare[worst]))
@@ -100,7 +104,7 @@ def _with_every_group(space: Space, alpha: Floats, rows: Rows) -> Rows:
     """`rows`, with one more for each group that has none to fix its bias."""
     for group in np.flatnonzero(~space.groups[rows].any(axis=0)):
         members = np.flatnonzero(space.groups[:, group])
-        rising, falling = (each[members] for each in space.movable_gradients(space.state(alpha)))
+        rising, falling = (each[members] for each in space.movable_gradients(space.state_at(alpha)))
         rows = np.append(
             rows, members[rising.argmax() if rising.max() > -np.inf else falling.argmin()]
         )

@@ -15,7 +15,7 @@ from .space import Space
 
 MAX_TESTED_POINTS = 10_000
 """The test holds all of K."""
-_SAMPLE = 1500  # up to this many points, a dense eigenvalue solver is the quickest
+_MAX_DENSE_POINTS = 1500  # up to this many points, a dense eigenvalue solver is the quickest
 
 
 def negative_eigenvalue(space: Space) -> float | None:
@@ -26,7 +26,7 @@ def negative_eigenvalue(space: Space) -> float | None:
         return None
     if (n := len(space.X)) <= MAX_TESTED_POINTS:
         return _negative_eigenvalue(space, np.arange(n))
-    if eigenvalue := _negative_eigenvalue(space, np.arange(0, n, n // _SAMPLE + 1)):
+    if eigenvalue := _negative_eigenvalue(space, np.arange(0, n, n // _MAX_DENSE_POINTS + 1)):
         return eigenvalue
     raise InputError(
         f"This kernel can be proved convex on up to {MAX_TESTED_POINTS:,} points; there are {n:,}. "
@@ -37,22 +37,22 @@ def negative_eigenvalue(space: Space) -> float | None:
 def _negative_eigenvalue(space: GramSpace, rows: Rows) -> float | None:
     report_progress("Testing whether the kernel is positive semidefinite")
     rounding = 4 * len(rows) * tolerances.ROUNDING
-    K, _ = _equilibrated(space, rows)
+    K, _ = _equilibrated_gram(space, rows)
     np.einsum("ii->i", K)[:] += rounding
     if not linalg.lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]:
         return None
     del K
     report_progress("Finding the kernel's lowest eigenvalue")
-    lowest = _lowest(space.centred_gram(rows), space.peak)[0]
-    if lowest < -rounding * space.peak:
+    lowest = _lowest_eigenpair(space.centred_gram(rows), space.max_kernel_value)[0]
+    if lowest < -rounding * space.max_kernel_value:
         return lowest
     # It is lost beside the largest values of K. The curvature along one vector bounds it.
-    K, sizes = _equilibrated(space, rows)
-    lowest, vector = _lowest(K, 1.0)
+    K, sizes = _equilibrated_gram(space, rows)
+    lowest, vector = _lowest_eigenpair(K, 1.0)
     return lowest / float(((vector / sizes) ** 2).sum()) if lowest < -rounding / 2 else None
 
 
-def _equilibrated(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
+def _equilibrated_gram(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
     """K with each point's row and column divided by that point's size, and the sizes. This keeps
     the signs of the eigenvalues, and lets no large point hide what happens among small ones."""
     K = space.gram(rows)
@@ -60,10 +60,10 @@ def _equilibrated(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
     if not sizes.all() or any(
         (np.abs(k) > 2 * s * sizes).any() for k, s in zip(K, sizes, strict=True)
     ):
-        sizes = np.full(len(K), np.sqrt(space.peak) or 1.0)
+        sizes = np.full(len(K), np.sqrt(space.max_kernel_value) or 1.0)
     K /= sizes
     K /= sizes[:, None]
-    if space.problem.centred:  # project out the one direction along which Σβ changes
+    if space.problem.can_be_centred:  # project out the one direction along which Σβ changes
         normal = 1 / sizes / np.linalg.norm(1 / sizes)
         along = K @ normal
         along -= normal * (normal @ along) / 2
@@ -72,9 +72,9 @@ def _equilibrated(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
     return K, sizes
 
 
-def _lowest(K: Floats, peak: float) -> tuple[float, Floats]:
+def _lowest_eigenpair(K: Floats, peak: float) -> tuple[float, Floats]:
     """The lowest eigenvalue of K, which is overwritten, and its eigenvector."""
-    if len(K) <= _SAMPLE:
+    if len(K) <= _MAX_DENSE_POINTS:
         values, vectors = linalg.eigh(K, subset_by_index=(0, 0), overwrite_a=True)
         return float(values[0]), vectors[:, 0]
     # Lanczos's tolerance is relative, so the shift keeps it from chasing a value near 0.

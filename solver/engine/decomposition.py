@@ -22,80 +22,86 @@ from marginlab.solver.smo import smo
 from .active_set import make_feasible
 from .cholesky import cholesky
 from .gram_space import GramSpace
-from .space import State
+from .space import DualState
 
-WORKING_SET = 256
-_ROUNDING_OFF = 0.12  # the ridge times a large α: how far the hinge's corner is rounded off
+WORKING_SET_SIZE = 256
+_HINGE_SMOOTHING = 0.12  # the ridge times a large α: how far the hinge's corner is rounded off
 _MAX_STEPS, _FEW_CHANGES = 6, 2  # of the active-set method, on each working set
 _LARGEST_ALPHA = 1e4  # that is expected, in units of 1/K, where C is larger
-_MAX_SINGLE = 3e4  # of ‖α‖·K: past it, single precision would blur the gradient
-_LEAST_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's peak, by the bytes in a number
+_MAX_SINGLE_PRECISION = 3e4  # of ‖α‖·K: past it, single precision would blur the gradient
+_MIN_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's peak, by the bytes in a number
 
 
 class Decomposition:
     """One run of the decomposition method. `run` improves the α in `state`, round by round."""
 
     def __init__(self, space: GramSpace, alpha: Floats, single: bool = True) -> None:
-        self.space, self.rounds, self.members = space, 0, space.members()
-        self.floor, self.ceiling = space.box()
-        self.large_alpha = min(float(space.C.mean()), _LARGEST_ALPHA / (space.peak or 1))
-        size = self.large_alpha * space.peak * len(alpha) ** 0.5
-        single &= size < _MAX_SINGLE and 1e-6 < space.peak < 1e6
+        self.space, self.rounds, self.group_masks = space, 0, space.group_masks()
+        self.floor, self.ceiling = space.beta_bounds()
+        self.large_alpha = min(
+            float(space.C.mean()), _LARGEST_ALPHA / (space.max_kernel_value or 1)
+        )
+        size = self.large_alpha * space.max_kernel_value * len(alpha) ** 0.5
+        single &= size < _MAX_SINGLE_PRECISION and 1e-6 < space.max_kernel_value < 1e6
         self.K = GramBlocks(space.problem.kernel, space.X, space.X, space.diameter, single)
-        self.warm = bool(alpha.any())
+        self.is_warm_start = bool(alpha.any())
         """A solve that follows another is likely to be followed too, so its rows of K are kept."""
         self.last_set: Rows = np.empty(0, np.intp)
-        self.state = State(0 * alpha, 0 * alpha, space.linear)
-        self.move_to(alpha)
-        self.move_to(make_feasible(space, self.state))
+        self.state = DualState(0 * alpha, 0 * alpha, space.linear_term)
+        self.set_alpha(alpha)
+        self.set_alpha(make_feasible(space, self.state))
 
-    def move_to(self, alpha: Floats) -> None:
+    def set_alpha(self, alpha: Floats) -> None:
         """Take this α, and update the gradient."""
         space, problem, beta = self.space, self.space.problem, alpha * self.space.y
-        by_point = problem.of_points(change := beta - self.state.w)
+        by_point = problem.sum_by_point(change := beta - self.state.w)
         sums = None
-        if self.warm:
+        if self.is_warm_start:
             sums = RECENT_GRAM.times(problem.kernel, space.X, space.diameter, by_point, keep=True)
         if sums is None:
             moved = by_point.nonzero()[0]
-            sums = self.K.times(by_point[moved], moved)
-        gradient = self.state.gradient - problem.of_rows(sums)
-        if space.diagonal is not None:
-            gradient -= space.diagonal * change
-        self.state = State(alpha, beta, gradient)
+            sums = self.K.multiply(by_point[moved], moved)
+        gradient = self.state.gradient - problem.repeat_for_rows(sums)
+        if space.loss_diagonal is not None:
+            gradient -= space.loss_diagonal * change
+        self.state = DualState(alpha, beta, gradient)
 
     def run(self, tolerance: float, max_rounds: int) -> bool:
         """Improve α until the largest KKT violation is within `tolerance` of a typical row's
         distance from its margin, or is a tie. Returns whether it got there."""
         for _ in range(max_rounds):
-            rising, falling = self._measure()
-            if self.gap <= max(tolerance * self.typical, tolerances.TOUCH / 4):
+            rising, falling = self._measure_violations()
+            if self.kkt_gap <= max(tolerance * self.typical_surplus, tolerances.SAME_POSITION / 4):
                 return True
             self.rounds += 1
             with progress_stage(
-                f"Finding the support vectors: the KKT violation is {self.gap:.2g}"
+                f"Finding the support vectors: the KKT violation is {self.kkt_gap:.2g}"
             ):
-                self._improve(self._select_working_set(rising, falling))
+                self._solve_working_set(self._select_working_set(rising, falling))
         return False
 
-    def distances(self) -> Floats:
+    def violation_distances(self) -> Floats:
         """How far each row on a bound is from violating the KKT conditions: negative if it does."""
-        self._measure()
-        return np.asarray(np.where(self.state.alpha == 0, self.spare, -self.spare))
+        self._measure_violations()
+        return np.asarray(np.where(self.state.alpha == 0, self.surplus, -self.surplus))
 
-    def _measure(self) -> tuple[Floats, Floats]:
-        """Sets `gap`, the largest violation; `spare`, what each constraint has to spare; and
-        `typical`, its typical size, up to the margin. Returns the movable gradients."""
+    def _measure_violations(self) -> tuple[Floats, Floats]:
+        """Sets `kkt_gap`, the largest violation; `surplus`, what each constraint has to spare; and
+        `typical_surplus`, its typical size, up to the margin. Returns the movable gradients."""
         space, state = self.space, self.state
         rising, falling = space.movable_gradients(state)
         ends = space.bias_intervals(rising, falling).tolist()
-        self.gap = max(low - high for low, high in ends) if ends else space.kkt_gap(rising, falling)
+        self.kkt_gap = (
+            max(low - high for low, high in ends) if ends else space.kkt_gap(rising, falling)
+        )
         biases = [h if lo == -np.inf else lo if h == np.inf else (lo + h) / 2 for lo, h in ends]
-        self.spare = space.spare(np.array(biases), state.gradient)
-        spread = float(np.ptp(space.linear - state.gradient))
-        self.typical = min(max(2 * float(np.abs(self.spare).mean()), spread / 20), spread, 1.0)
-        if len(biases) == 2 and space.problem.homogeneous:
-            self.typical = min(self.typical, abs(biases[1] - biases[0]) / 2)
+        self.surplus = space.surplus(np.array(biases), state.gradient)
+        spread = float(np.ptp(space.linear_term - state.gradient))
+        self.typical_surplus = min(
+            max(2 * float(np.abs(self.surplus).mean()), spread / 20), spread, 1.0
+        )
+        if len(biases) == 2 and space.problem.is_homogeneous:
+            self.typical_surplus = min(self.typical_surplus, abs(biases[1] - biases[0]) / 2)
         return rising, falling
 
     def _select_working_set(self, rising: Floats, falling: Floats) -> Rows:
@@ -103,13 +109,13 @@ class Decomposition:
         the new ones would otherwise disturb."""
         alpha = self.state.alpha[self.last_set]
         kept = self.last_set[(alpha > 0) & (alpha < self.space.C[self.last_set])][
-            : WORKING_SET // 2
+            : WORKING_SET_SIZE // 2
         ]
         costs = np.array([-rising, falling])
-        if len(self.members) > 1:
-            costs = np.vstack([np.where(members, costs, np.inf) for members in self.members])
+        if len(self.group_masks) > 1:
+            costs = np.vstack([np.where(members, costs, np.inf) for members in self.group_masks])
         costs[:, kept] = np.inf
-        each, new = min((WORKING_SET - len(kept)) // len(costs), len(rising) - 1), []
+        each, new = min((WORKING_SET_SIZE - len(kept)) // len(costs), len(rising) - 1), []
         for cost in costs:
             rows = cost.argpartition(each)[:each]
             new.append(rows[cost[rows] < np.inf])
@@ -117,24 +123,26 @@ class Decomposition:
         self.last_set = np.concatenate([*new, kept])
         return self.last_set
 
-    def _improve(self, rows: Rows) -> None:
+    def _solve_working_set(self, rows: Rows) -> None:
         """Solve the dual in these rows' α alone, roughly, and update the gradient."""
         space, state, points = self.space, self.state, self.space.points[rows]
         K, groups = self.K.block(points, points), space.groups[rows]
-        gradient = -self.spare[rows] * space.y[rows]  # less the bias, whose rounding would hide it
-        if space.problem.centred and not space.definite:
+        gradient = (
+            -self.surplus[rows] * space.y[rows]
+        )  # less the bias, whose rounding would hide it
+        if space.problem.can_be_centred and not space.is_positive_definite:
             # Σβ stays as it is, so moving the origin and adding a constant change no step. They
             # make K positive semidefinite, where it was so only on the vectors that sum to 0.
             K -= K.mean(axis=0)
-            K -= K.mean(axis=1)[:, None] - space.peak / len(K)
-        if space.diagonal is not None:
-            np.einsum("ii->i", K)[:] += space.diagonal[rows]
+            K -= K.mean(axis=1)[:, None] - space.max_kernel_value / len(K)
+        if space.loss_diagonal is not None:
+            np.einsum("ii->i", K)[:] += space.loss_diagonal[rows]
 
         def times(step: Floats) -> Floats:
             return np.asarray(K @ step.astype(K.dtype))
 
-        ridge = _ROUNDING_OFF * min(self.gap, 1) / self.large_alpha
-        ridge = max(ridge, _LEAST_RIDGE[K.itemsize] * space.peak)
+        ridge = _HINGE_SMOOTHING * min(self.kkt_gap, 1) / self.large_alpha
+        ridge = max(ridge, _MIN_RIDGE[K.itemsize] * space.max_kernel_value)
         beta, box = state.w[rows], (self.floor[rows], self.ceiling[rows])
         found = _active_set_steps(K, times, ridge, gradient, beta, *box, groups)
         gain, curvature = float(gradient @ (step := found - beta)), float(step @ times(step))
@@ -144,8 +152,8 @@ class Decomposition:
             alpha[rows] = np.abs(best)
         else:  # SMO is slower, but it always climbs
             given = K.astype(np.float64), space.y[rows], space.C[rows], groups, alpha[rows]
-            alpha[rows] = smo(*given, gradient, self.gap / 10, len(rows))[0]
-        self.move_to(alpha)
+            alpha[rows] = smo(*given, gradient, self.kkt_gap / 10, len(rows))[0]
+        self.set_alpha(alpha)
 
 
 def _active_set_steps(
@@ -185,10 +193,10 @@ def _active_set_steps(
         free ^= changes
         if np.count_nonzero(changes) <= _FEW_CHANGES:
             break
-    return _balanced(found, beta, floor, ceiling, list(groups.T > 0))
+    return _restore_equalities(found, beta, floor, ceiling, list(groups.T > 0))
 
 
-def _balanced(
+def _restore_equalities(
     found: Floats, beta: Floats, floor: Floats, ceiling: Floats, members: list[Mask]
 ) -> Floats:
     """`found`, with each group's sum brought back to that of β: by its free rows if they have the

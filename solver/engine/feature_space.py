@@ -18,10 +18,10 @@ from marginlab.solver.general import GeneralProblem
 
 from .cholesky import bordered_gram, cholesky
 from .least_norm import least_norm
-from .space import MarginEquations, OneBiasSystem, RefinedEquations, Space, State
+from .space import DualState, IterativeMarginEquations, MarginEquations, OneBiasKKTSolver, Space
 
 MAX_FEATURE = 1e100
-NARROW = 100
+FEW_FEATURES = 100
 """Up to this many features, anything that takes d³ operations is cheap."""
 
 
@@ -38,61 +38,66 @@ class FeatureSpace(Space):
         # Subtracting one of the coordinates and dividing by a power of 2 keeps whole numbers
         # exact, and a median is not dragged away by an outlier.
         sample = np.sort(features[:: len(features) // 16 + 1], axis=0)
-        self.centre: Floats = sample[len(sample) // 2] if problem.centred else np.zeros(len(low))
+        self.centre: Floats = (
+            sample[len(sample) // 2] if problem.can_be_centred else np.zeros(len(low))
+        )
         extent = np.maximum(high - self.centre, self.centre - low)
         scale = 2.0 ** max(math.frexp(extent.max())[1], -200)
         super().__init__(problem, scale, peak=1.0)
         self.dimension = len(extent)
         # Whole columns are quicker to pass over when they are few, and whole rows to pick out.
-        order = "F" if self.dimension <= NARROW else "C"
-        features = problem.of_rows(features)
+        order = "F" if self.dimension <= FEW_FEATURES else "C"
+        features = problem.repeat_for_rows(features)
         self.Z: Floats = np.subtract(features, self.centre, order=order)  # type: ignore[call-overload]
         self.Z *= 1 / scale
         self.extent: Floats = extent / scale
         self.offset: Floats = np.abs(self.centre) / scale
-        self.radius = _length(high - low if problem.centred else 2 * extent) / 2 / scale
-        self.blur = EPS * _length((self.offset + self.extent)[extent > 0])
+        self.radius = _length(high - low if problem.can_be_centred else 2 * extent) / 2 / scale
+        self.position_error = EPS * _length((self.offset + self.extent)[extent > 0])
         """How far rounding to binary may have moved a typed point."""
         thinnest = float(self.extent.min(where=extent > 0, initial=1))
-        self.least_ridge = max(1e-16 * thinnest**2, 1e-200)
+        self.min_ridge = max(1e-16 * thinnest**2, 1e-200)
 
-    def combine(self, beta: Floats) -> Floats:
+    def w_from_beta(self, beta: Floats) -> Floats:
         """w = Σβₙzₙ."""
         return beta @ self.Z
 
-    def weights(self, alpha: Floats) -> Floats:
+    def w_from_alpha(self, alpha: Floats) -> Floats:
         """w = Σαₙyₙzₙ, with 0 for each coordinate that is only rounding error."""
-        return _significant(self.combine(alpha * self.y), np.abs(alpha).sum() * self.extent)
+        return _zero_if_rounding(
+            self.w_from_beta(alpha * self.y), np.abs(alpha).sum() * self.extent
+        )
 
-    def product(self, w: Floats) -> Floats:
+    def compute_scores(self, w: Floats) -> Floats:
         """w·zₙ for every row."""
         return self.Z @ w
 
     def squared_norm(self, w: Floats, scores: Floats) -> float:
         return float(w @ w)
 
-    def norm(self, state: State) -> float:
+    def norm(self, state: DualState) -> float:
         return _length(state.w)
 
-    def tie(self, state: State, basis: Rows) -> float:
+    def tie_tolerance(self, state: DualState, basis: Rows) -> float:
         """The tolerance within which a row counts as being on its margin."""
         size = np.abs(state.w)
         spread = float((size * self.extent).max())
         near = min(
-            tolerances.TOUCH * self.radius * self.norm(state), tolerances.MAX_TIE * min(1, spread)
+            tolerances.SAME_POSITION * self.radius * self.norm(state),
+            tolerances.MAX_TIE * min(1, spread),
         )
         reach = self.offset + np.abs(self.Z[basis]).max(axis=0, initial=0)
         return near + 2 * EPS * float(size @ reach)
 
     def margin_equations(self, rows: Rows) -> MarginEquations:
-        if self.diagonal is None:
-            return EdgeEquations(self, rows)
-        return RefinedEquations(self, rows)
+        if self.loss_diagonal is None:
+            return QRMarginEquations(self, rows)
+        return IterativeMarginEquations(self, rows)
 
-    def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
+    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasKKTSolver:
         """Factorises with an unknown for each row or for each feature, whichever are fewer."""
         Z = self.Z[rows]
-        if self.dimension > NARROW and len(rows) < self.dimension:
+        if self.dimension > FEW_FEATURES and len(rows) < self.dimension:
             by_points = bordered_gram(lambda: Z @ Z.T, ridge, self.bias)
 
             def solve_for_beta(
@@ -120,7 +125,9 @@ class FeatureSpace(Space):
 
         return solve_for_w
 
-    def least_norm(self, rows: Rows, alpha: Floats, groups: Floats) -> tuple[Floats, bool] | None:
+    def least_norm_alpha(
+        self, rows: Rows, alpha: Floats, groups: Floats
+    ) -> tuple[Floats, bool] | None:
         # Stretching an axis changes neither the constraints' meaning nor the answer.
         unit = np.where(self.extent > 0, self.extent, 1)
         P = np.vstack([groups.T, self.Z.T[:, rows] / unit[:, None]])
@@ -131,19 +138,19 @@ class FeatureSpace(Space):
         Z = self.Z[rows]
         return Z @ Z.T
 
-    def coordinates(self) -> Floats:
+    def feature_matrix(self) -> Floats:
         return self.Z
 
-    def to_coordinates(self, w: Floats) -> Floats:
+    def explicit_weights(self, w: Floats) -> Floats:
         return w
 
-    def boundary(self, state: State, b: float) -> Hyperplane:
-        w = state.w * (self.unit / self.scale) + 0.0  # adding 0 turns −0 into 0
-        b *= self.unit
+    def boundary(self, state: DualState, b: float) -> Hyperplane:
+        w = state.w * (self.f_unit / self.length_unit) + 0.0  # adding 0 turns −0 into 0
+        b *= self.f_unit
         shifted = self.b_offset + (b - float(w @ self.centre))
         # A hyperplane through the origin has b = 0, not what rounding leaves of the terms.
         noise = 2 * EPS * (abs(b) + float(np.abs(w) @ np.abs(self.centre)))
-        is_zero = abs(shifted) <= min(noise, tolerances.ZERO_F * self.unit)
+        is_zero = abs(shifted) <= min(noise, tolerances.ZERO_F * self.f_unit)
         return Hyperplane(w, 0.0 if is_zero else shifted, self.problem.kernel)
 
 
@@ -151,13 +158,13 @@ def _length(vector: Floats) -> float:
     return math.hypot(*vector.tolist())
 
 
-def _significant(total: Floats, terms: Floats) -> Floats:
+def _zero_if_rounding(total: Floats, terms: Floats) -> Floats:
     """A sum, with 0 where it is only the rounding of terms of this size. Times a large C, that
     would otherwise pass for a w."""
     return np.where(np.abs(total) > tolerances.ZERO_SUM * terms, total, 0.0)
 
 
-class EdgeEquations:
+class QRMarginEquations:
     """The margin equations, solved by QR. The first row of each group is its origin o. The group's
     other rows are on the margin when w·(zₙ − zₒ) = pₙ − pₒ. That fixes w along the span of these
     edges; across it, w = Σβz. Without a bias, the edges start from z = 0."""
@@ -165,40 +172,44 @@ class EdgeEquations:
     def __init__(self, space: FeatureSpace, rows: Rows) -> None:
         self.space, d = space, space.dimension
         members = space.groups[rows]
-        self.present = members.any(axis=0)
+        self.has_group = members.any(axis=0)
         """The groups that have a row here."""
-        first = rows[members[:, self.present].argmax(axis=0)] if len(rows) else rows
-        members, self.origins = members[:, self.present], space.Z[first]
-        self.flat = 4 * space.blur + 1e-14
+        first = rows[members[:, self.has_group].argmax(axis=0)] if len(rows) else rows
+        members, self.origins = members[:, self.has_group], space.Z[first]
+        self.rank_tolerance = 4 * space.position_error + 1e-14
         """An edge that adds less than this to the span of the others adds only rounding."""
         # Pivoted QR picks independent edges, and gives axes along and across their span.
         edges = (space.Z[rows] - members @ self.origins).T if len(rows) else np.zeros((d, 1))
         packed, order, reflectors, _, _ = lapack.dgeqp3(edges, lwork=66 * (len(rows) + 2))
-        rank = int(np.count_nonzero(np.abs(packed.diagonal()) > self.flat))
-        axes = np.eye(d, d if d <= NARROW else rank, order="F")
+        rank = int(np.count_nonzero(np.abs(packed.diagonal()) > self.rank_tolerance))
+        axes = np.eye(d, d if d <= FEW_FEATURES else rank, order="F")
         if rank:
             axes[:, :rank] = packed[:, :rank]
             axes = lapack.dorgqr(axes, reflectors[:rank], lwork=64 * d)[0]
-        self.along: Floats = axes[:, :rank]
-        self.across: Floats = axes[:, rank:]
+        self.span_axes: Floats = axes[:, :rank]
+        self.normal_axes: Floats = axes[:, rank:]
         """Not listed where there are many features."""
         chosen = order[:rank] - 1
         self.basis: Rows = np.concatenate([first, rows[chosen]])
         self.edges: Floats = edges.T[chosen]
         self.members: Floats = members[chosen]
-        self.rises = space.linear[rows[chosen]] - self.members @ space.linear[first]
-        self.rises[np.abs(self.rises) <= 2 * space.linear_blur] = 0
-        self.dual_edges: Floats = (
-            lapack.dtrtrs(packed[:rank, :rank], self.along.T)[0].T if rank else self.along
+        self.edge_targets = (
+            space.linear_term[rows[chosen]] - self.members @ space.linear_term[first]
+        )
+        self.edge_targets[np.abs(self.edge_targets) <= 2 * space.linear_term_error] = 0
+        self.edges_inverse: Floats = (
+            lapack.dtrtrs(packed[:rank, :rank], self.span_axes.T)[0].T if rank else self.span_axes
         )
         """Multiplying a vector by this gives its coordinates in the basis's edges."""
 
-    def _across(self, vector: Floats, terms: Floats) -> Floats:
+    def _normal_component(self, vector: Floats, terms: Floats) -> Floats:
         """The part of a sum that lies across the basis's span."""
-        if len(vector) <= NARROW:
-            return self.across @ _significant(vector @ self.across, terms @ np.abs(self.across))
+        if len(vector) <= FEW_FEATURES:
+            return self.normal_axes @ _zero_if_rounding(
+                vector @ self.normal_axes, terms @ np.abs(self.normal_axes)
+            )
         for _ in range(2):
-            vector = vector - self.along @ (vector @ self.along)
+            vector = vector - self.span_axes @ (vector @ self.span_axes)
         significant = _length(vector) > tolerances.ZERO_SUM / 10 * _length(terms)
         return vector if significant else np.zeros(len(vector))
 
@@ -212,39 +223,41 @@ class EdgeEquations:
         space, basis = self.space, self.basis
         held = alpha * space.y
         held[basis] = 0
-        shortfall = space.shortfall(held)[self.present]
+        shortfall = space.equality_residual(held)[self.has_group]
         pull = held @ space.Z + shortfall @ self.origins
-        w = self.dual_edges @ self.rises
-        if len(self.rises) < len(w):
-            w += self._across(pull, (np.abs(held).sum() + np.abs(shortfall).sum()) * space.extent)
+        w = self.edges_inverse @ self.edge_targets
+        if len(self.edge_targets) < len(w):
+            w += self._normal_component(
+                pull, (np.abs(held).sum() + np.abs(shortfall).sum()) * space.extent
+            )
         # The axes may differ wildly in size.
-        refinement = self.dual_edges @ (self.rises - self.edges @ w)
+        refinement = self.edges_inverse @ (self.edge_targets - self.edges @ w)
         w += refinement
         size = np.abs(w) * space.extent
         noise = float(size.sum()) + 8 * float(np.abs(refinement) @ space.extent)
         w[size <= 2 * EPS * noise] = 0
         rest = w - pull
-        beta = rest @ self.dual_edges
-        beta += (rest - beta @ self.edges) @ self.dual_edges
+        beta = rest @ self.edges_inverse
+        beta += (rest - beta @ self.edges) @ self.edges_inverse
         return self._with_origins(beta, shortfall) * space.y[basis], w
 
-    def express(self, row: int) -> tuple[Floats, float]:
+    def project_row(self, row: int) -> tuple[Floats, float]:
         """The combination of the basis's rows that is nearest to a row, and its squared
         distance."""
-        group = self.space.groups[row, self.present]
+        group = self.space.groups[row, self.has_group]
         edge = self.space.Z[row] - group @ self.origins
-        distance = _length(self._across(edge, np.zeros(len(edge))))
-        shares = self._with_origins(edge @ self.dual_edges, group)
-        return shares, distance**2 if distance > self.flat else 0.0
+        distance = _length(self._normal_component(edge, np.zeros(len(edge))))
+        shares = self._with_origins(edge @ self.edges_inverse, group)
+        return shares, distance**2 if distance > self.rank_tolerance else 0.0
 
-    def errors(self, alpha: Floats) -> tuple[Floats, float]:
+    def rounding_errors(self, alpha: Floats) -> tuple[Floats, float]:
         """How far rounding may have moved each of the basis's α, and f."""
         space, total = self.space, float(alpha.sum())
         noise = EPS * space.extent  # of each term of w, for each unit of α
-        if not space.problem.kernel.linear:
+        if not space.problem.kernel.is_linear:
             noise = np.where(noise > 0, noise + EPS * space.offset, 0)
-        each = total * np.sqrt(noise**2 @ self.dual_edges**2)
+        each = total * np.sqrt(noise**2 @ self.edges_inverse**2)
         each = np.concatenate([[_length(each) + EPS * total] * len(self.origins), each])
-        across = np.abs(self.across)
+        across = np.abs(self.normal_axes)
         held = max(0.0, total - float(alpha[self.basis].sum()))
         return each, held * _length((noise @ across) * (space.extent @ across))

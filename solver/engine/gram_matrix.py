@@ -1,6 +1,6 @@
 """Two ways to store the kernel matrix K: a cache of its rows, or a band about its diagonal.
 
-Both offer `product`, which is Kβ for β = αy, and `factorised`, which returns a solver for the
+Both offer `multiply`, which is Kβ for β = αy, and `factorise`, which returns a solver for the
 linear system with K + diag(ridge) on some of the points.
 """
 
@@ -16,65 +16,65 @@ from marginlab.solver.gram_blocks import GramBlocks
 
 from .cholesky import Bordered, UpdatedFactor, bordered, bordered_gram, cholesky
 
-Gram = Callable[[Floats, Floats], Floats]
+KernelFunction = Callable[[Floats, Floats], Floats]
 
-MAX_VALUES = 60_000_000
+MAX_CACHED_VALUES = 60_000_000
 """The most entries of K that are kept in memory: 480 MB."""
-_BLOCK = 40_000  # values copied at once: few enough to stay in the processor's cache
+_COPY_SIZE = 40_000  # values copied at once: few enough to stay in the processor's cache
 
 
-class CachedRows:
+class CachedGram:
     """Computes a row of K when its point first takes part in w, and keeps it while there is room.
     If K is `definite`, its last factor is kept too, and serves for similar sets of points."""
 
     def __init__(self, K: GramBlocks, definite: bool) -> None:
         self.K, self.definite, n = K, definite, len(K.left)
         self.rows = np.empty((0, n))
-        self.kept = np.empty(0, dtype=np.intp)
-        self.place = np.full(n, -1)
+        self.cached_points = np.empty(0, dtype=np.intp)
+        self.cache_index = np.full(n, -1)
         self.factor: UpdatedFactor | None = None
 
-    def _keep(self, rows: Rows) -> bool:
+    def _cache_rows(self, rows: Rows) -> bool:
         """Keep as many of these rows as there is room for. Returns whether all of them are kept."""
-        if not len(wanted := rows[self.place[rows] < 0]):
+        if not len(wanted := rows[self.cache_index[rows] < 0]):
             return True
-        count, n, wanted = len(self.kept), len(self.place), np.unique(wanted)
-        new = wanted[: MAX_VALUES // n - count]
+        count, n, wanted = len(self.cached_points), len(self.cache_index), np.unique(wanted)
+        new = wanted[: MAX_CACHED_VALUES // n - count]
         if count + len(new) > len(self.rows):
-            grown = np.empty((min(n, MAX_VALUES // n, 3 * (count + len(new))), n))
+            grown = np.empty((min(n, MAX_CACHED_VALUES // n, 3 * (count + len(new))), n))
             grown[:count] = self.rows[:count]
             self.rows = grown
         for down, across, values in self.K.tiles(new):
             self.rows[count : count + len(new)][down, across] = values
-        self.kept = np.append(self.kept, new)
-        self.place[new] = count + np.arange(len(new))
+        self.cached_points = np.append(self.cached_points, new)
+        self.cache_index[new] = count + np.arange(len(new))
         return len(new) == len(wanted)
 
-    def product(self, beta: Floats) -> Floats:
+    def multiply(self, beta: Floats) -> Floats:
         rows, total = beta.nonzero()[0], np.zeros(len(beta))
-        if not self._keep(rows):
-            rows, others = rows[self.place[rows] >= 0], rows[self.place[rows] < 0]
-            total = self.K.times(beta[others], columns=others)
-        if 3 * len(rows) > len(self.kept):
-            return total + beta[self.kept] @ self.rows[: len(self.kept)]
-        places, step = self.place[rows], _BLOCK // len(beta) + 1
+        if not self._cache_rows(rows):
+            rows, others = rows[self.cache_index[rows] >= 0], rows[self.cache_index[rows] < 0]
+            total = self.K.multiply(beta[others], columns=others)
+        if 3 * len(rows) > len(self.cached_points):
+            return total + beta[self.cached_points] @ self.rows[: len(self.cached_points)]
+        places, step = self.cache_index[rows], _COPY_SIZE // len(beta) + 1
         for start in range(0, len(rows), step):
             total += beta[rows[start : start + step]] @ self.rows[places[start : start + step]]
         return total
 
     def block(self, rows: Rows, columns: Rows) -> Floats:
         block = np.empty((len(rows), len(columns)))
-        if not self._keep(rows):
+        if not self._cache_rows(rows):
             for down, across, values in self.K.tiles(rows, columns):
                 block[down, across] = values
             return block
-        places, step = self.place[rows], _BLOCK // len(self.place) + 1
+        places, step = self.cache_index[rows], _COPY_SIZE // len(self.cache_index) + 1
         for start in range(0, len(rows), step):
             part = slice(start, start + step)
             self.rows[places[part]].take(columns, axis=1, out=block[part], mode="clip")
         return block
 
-    def factorised(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
+    def factorise(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
         if not self.definite:
             return bordered_gram(lambda: self.block(rows, rows), ridge, bias)
         solve = self.factor and self.factor.solver(rows, ridge, self.block)
@@ -85,33 +85,33 @@ class CachedRows:
         return bordered(solve, len(rows), bias)
 
 
-class Band:
+class BandedGram:
     """K as a band matrix, for a kernel that vanishes past a short reach. With the points in order
     along one axis, row n of the band is K[n, n], K[n, n + 1], …, and factorising takes n·width²
     operations."""
 
-    def __init__(self, X: Floats, gram: Gram, along: Floats, reach: float) -> None:
+    def __init__(self, X: Floats, gram: KernelFunction, along: Floats, reach: float) -> None:
         self.order = np.argsort(along, kind="stable")
-        self.place = np.argsort(self.order)
-        self.along, self.reach = along[self.order], reach
-        n, width, X = len(X), band_width(self.along, reach), X[self.order]
+        self.sorted_index = np.argsort(self.order)
+        self.sorted_positions, self.cutoff = along[self.order], reach
+        n, width, X = len(X), band_width(self.sorted_positions, reach), X[self.order]
         self.band = np.empty((n, width))
         padded = np.pad(X, ((0, width), (0, 0)), mode="edge")  # past the end, nothing is read
         for start in range(0, n, 64):
             report_progress("Computing the kernel")
             rows = X[start : start + 64]
             block = gram(rows, padded[start : start + len(rows) + width])
-            self.band[start : start + 64] = _skewed(block, width)
+            self.band[start : start + 64] = _band_of(block, width)
 
-    def product(self, beta: Floats) -> Floats:
+    def multiply(self, beta: Floats) -> Floats:
         band = self.band.T
         total: Floats = blas.dsbmv(len(band) - 1, 1.0, band, beta[self.order], lower=1)
-        return total[self.place]
+        return total[self.sorted_index]
 
-    def factorised(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
-        order = np.argsort(self.place[rows])
-        places, full = self.place[rows[order]], self.band.shape[1]
-        width = band_width(self.along[places], self.reach)
+    def factorise(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
+        order = np.argsort(self.sorted_index[rows])
+        places, full = self.sorted_index[rows[order]], self.band.shape[1]
+        width = band_width(self.sorted_positions[places], self.cutoff)
         partners = sliding_window_view(np.append(places, np.full(width, places[-1])), width)
 
         def build() -> Floats:
@@ -134,7 +134,7 @@ def band_width(along: Floats, reach: float) -> int:
     return int(within.max()) + 1
 
 
-def _skewed(block: Floats, width: int) -> Floats:
+def _band_of(block: Floats, width: int) -> Floats:
     """Row n of the block from its column n on."""
     windows: Floats = sliding_window_view(block.ravel(), width)
     return windows[:: block.shape[1] + 1][: len(block)]

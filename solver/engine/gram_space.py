@@ -20,15 +20,15 @@ from marginlab.solver.boundary import Expansion
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.gram_blocks import GramBlocks
 
-from .gram_matrix import MAX_VALUES, Band, CachedRows, band_width
-from .least_norm import least_norm, shared_by_duplicates
-from .space import MarginEquations, OneBiasSystem, RefinedEquations, Space, State
+from .gram_matrix import MAX_CACHED_VALUES, BandedGram, CachedGram, band_width
+from .least_norm import least_norm, least_norm_of_duplicates
+from .space import DualState, IterativeMarginEquations, MarginEquations, OneBiasKKTSolver, Space
 
 MAX_KERNEL_VALUE = 1e200
-MAX_FACTORISED = 10_000
+MAX_FACTORISED_ROWS = 10_000
 """The most rows whose K is factorised: that takes 800 MB."""
-_FEWEST_FOR_A_BAND = 400
-_FLAT, _THICK = 1e-7, 1e-4
+_MIN_BANDED_POINTS = 400
+_ZERO_WIDTH, _CLEAR_WIDTH = 1e-7, 1e-4
 """A feature of K's factor that is thinner than the first is rounding, and one thicker than the
 second is real."""
 
@@ -40,31 +40,41 @@ class GramSpace(Space):
 
     def __init__(self, problem: GeneralProblem) -> None:
         self.X, self.family = np.ascontiguousarray(problem.X), problem.kernel.family
-        self.sides = np.ptp(problem.X, axis=0)
+        self.feature_ranges = np.ptp(problem.X, axis=0)
         # Only Σβ = 0 lets K be shifted by a constant.
-        self.diameter = math.hypot(*self.sides.tolist()) if problem.centred else math.inf
+        self.diameter = (
+            math.hypot(*self.feature_ranges.tolist()) if problem.can_be_centred else math.inf
+        )
         # Not a method: the matrix would then hold this space, and outlive it until a collection.
         self.kernel = partial(self.family.shifted_gram, diameter=self.diameter)
-        peak = self.family.peak(self.X, self.diameter)
+        peak = self.family.max_kernel_value(self.X, self.diameter)
         if not peak <= MAX_KERNEL_VALUE:
             raise InputError("K(x, z) is undefined or too large on these points.")
         super().__init__(problem, 1.0, peak)
-        self.points = np.arange(len(self.y)) if problem.points is None else problem.points
+        self.points = (
+            np.arange(len(self.y)) if problem.point_of_row is None else problem.point_of_row
+        )
         """The point of each row. K is held for the points, however many rows share each."""
-        self.definite = self.family.definite and not self.family.is_shifted(self.diameter)
+        self.is_positive_definite = self.family.is_strictly_definite and not self.family.is_shifted(
+            self.diameter
+        )
         """Whether K, as it is held, is positive definite. A shifted K is not."""
-        self.least_ridge = 8 * EPS * self.peak + 1e-200
-        self.remember(np.zeros(len(self.y)), np.zeros(len(self.y)))
+        self.min_ridge = 8 * EPS * self.max_kernel_value + 1e-200
+        self.cache_scores(np.zeros(len(self.y)), np.zeros(len(self.y)))
 
     @cached_property
-    def matrix(self) -> CachedRows | Band:
-        along, reach, n = self.X[:, self.sides.argmax()], self.family.reach(), len(self.X)
-        if n >= _FEWEST_FOR_A_BAND and band_width(np.sort(along), reach) < min(
-            0.3 * n, MAX_VALUES / n
+    def matrix(self) -> CachedGram | BandedGram:
+        along, reach, n = (
+            self.X[:, self.feature_ranges.argmax()],
+            self.family.cutoff_distance(),
+            len(self.X),
+        )
+        if n >= _MIN_BANDED_POINTS and band_width(np.sort(along), reach) < min(
+            0.3 * n, MAX_CACHED_VALUES / n
         ):
-            return Band(self.X, self.kernel, along, reach)
+            return BandedGram(self.X, self.kernel, along, reach)
         K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
-        return CachedRows(K, self.definite)
+        return CachedGram(K, self.is_positive_definite)
 
     def shrunk(self, rows: Rows, alpha: Floats, least_ridge: float = 0.0) -> "GramSpace":
         """The problem in these rows' α alone, while the others keep theirs."""
@@ -72,74 +82,79 @@ class GramSpace(Space):
         vars(small).pop("matrix", None)
         points, small.points = np.unique(self.points[rows], return_inverse=True)
         small.X, small.y, small.C = self.X[points], self.y[rows], self.C[rows]
-        small.groups, small.least_ridge = self.groups[rows], least_ridge or self.least_ridge
-        small.diagonal = None if self.diagonal is None else self.diagonal[rows]
+        small.groups, small.min_ridge = self.groups[rows], least_ridge or self.min_ridge
+        small.loss_diagonal = None if self.loss_diagonal is None else self.loss_diagonal[rows]
         by_row = {name: getattr(problem, name) for name in ("weights", "targets")}
         by_row = {name: values[rows] for name, values in by_row.items() if values is not None}
-        shared = None if problem.points is None else small.points
-        small.problem = replace(problem, X=small.X, y=small.y, points=shared, **by_row)
+        shared = None if problem.point_of_row is None else small.points
+        small.problem = replace(problem, X=small.X, y=small.y, point_of_row=shared, **by_row)
         held[rows] = 0
-        others = self.boundary(State(np.abs(held), held, held), 0.0)
-        scores = small.problem.of_rows(replace(others, b=0.0)(small.X)) / self.unit
-        small.linear, small.totals = self.linear[rows] - scores, self.shortfall(held)
-        small.linear_blur += EPS * self.peak * float(np.abs(held).sum())
-        small.remember(np.zeros(len(rows)), np.zeros(len(rows)))
+        others = self.boundary(DualState(np.abs(held), held, held), 0.0)
+        scores = small.problem.repeat_for_rows(replace(others, b=0.0)(small.X)) / self.f_unit
+        small.linear_term, small.group_totals = (
+            self.linear_term[rows] - scores,
+            self.equality_residual(held),
+        )
+        small.linear_term_error += EPS * self.max_kernel_value * float(np.abs(held).sum())
+        small.cache_scores(np.zeros(len(rows)), np.zeros(len(rows)))
         return small
 
     def margin_equations(self, rows: Rows) -> MarginEquations:
-        return RefinedEquations(self, rows, factorise=len(rows) <= MAX_FACTORISED)
+        return IterativeMarginEquations(self, rows, factorise=len(rows) <= MAX_FACTORISED_ROWS)
 
-    def combine(self, beta: Floats) -> Floats:
+    def w_from_beta(self, beta: Floats) -> Floats:
         return beta.copy()
 
-    def product(self, w: Floats) -> Floats:
+    def compute_scores(self, w: Floats) -> Floats:
         if not w.any():
             return np.zeros(len(w))
-        return self.problem.of_rows(self.matrix.product(self.problem.of_points(w)))
+        return self.problem.repeat_for_rows(self.matrix.multiply(self.problem.sum_by_point(w)))
 
-    def remember(self, w: Floats, scores: Floats) -> None:
+    def cache_scores(self, w: Floats, scores: Floats) -> None:
         """Take these as the scores of w, without computing them."""
-        self._last, self._travelled = (w.copy(), scores), 0.0
+        self._cached, self._total_change = (w.copy(), scores), 0.0
 
-    def scores(self, w: Floats) -> Floats:
+    def update_scores(self, w: Floats) -> Floats:
         """w·zₙ for every row. Most steps change few β, so the last scores are updated, while that
         adds no more rounding than a fresh sum has."""
-        change = w - self._last[0]
-        self._travelled += float(np.abs(change).sum())
-        if self._travelled < np.abs(w).sum():
-            self._last = (w.copy(), self._last[1] + self.product(change))
+        change = w - self._cached[0]
+        self._total_change += float(np.abs(change).sum())
+        if self._total_change < np.abs(w).sum():
+            self._cached = (w.copy(), self._cached[1] + self.compute_scores(change))
         else:
-            self.remember(w, self.product(w))
-        return self._last[1]
+            self.cache_scores(w, self.compute_scores(w))
+        return self._cached[1]
 
     def squared_norm(self, w: Floats, scores: Floats) -> float:
         return max(float(w @ scores), 0.0)
 
-    def norm(self, state: State) -> float:
+    def norm(self, state: DualState) -> float:
         """‖w‖. It is 0 only if f is constant: a sum that cancels to rounding is not enough."""
         scores, total = self.scores_of(state), float(np.abs(state.w).sum())
-        square, rounding = self.squared_norm(state.w, scores), EPS * total * self.peak
+        square, rounding = self.squared_norm(state.w, scores), EPS * total * self.max_kernel_value
         # Where no position has both signs, only an exact 0 can be told from a small ‖w‖.
-        if square > rounding * total * (EPS if self.family.definite else 1):
+        if square > rounding * total * (EPS if self.family.is_strictly_definite else 1):
             return math.sqrt(square)
-        if self.family.definite or np.ptp(scores) <= 8 * self._rounding_of_scores(state.w):
+        if self.family.is_strictly_definite or np.ptp(scores) <= 8 * self._rounding_of_scores(
+            state.w
+        ):
             return 0.0
         return math.sqrt(abs(float(state.w @ scores)))  # negative only if K is indefinite
 
     def _rounding_of_scores(self, w: Floats) -> float:
         """The rounding error of w·zₙ, from its terms: K may be far below its peak at most
         points."""
-        terms = self.boundary(State(np.abs(w), w, w), 0.0).term_sizes(self.X) / self.unit
-        return EPS * (float(terms.max()) + float(np.abs(self.linear).max()))
+        terms = self.boundary(DualState(np.abs(w), w, w), 0.0).term_sizes(self.X) / self.f_unit
+        return EPS * (float(terms.max()) + float(np.abs(self.linear_term).max()))
 
-    def tie(self, state: State, basis: Rows) -> float:
+    def tie_tolerance(self, state: DualState, basis: Rows) -> float:
         spread = float(np.ptp(self.scores_of(state)))
-        rounding = 2 * EPS * self.peak * float(np.abs(state.w).sum())
-        return tolerances.TOUCH * min(1, spread) + rounding
+        rounding = 2 * EPS * self.max_kernel_value * float(np.abs(state.w).sum())
+        return tolerances.SAME_POSITION * min(1, spread) + rounding
 
-    def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
+    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasKKTSolver:
         report_progress("Factorising the kernel on the margin")
-        factorised = self.matrix.factorised(self.points[rows], ridge, self.bias)
+        factorised = self.matrix.factorise(self.points[rows], ridge, self.bias)
 
         def solve(
             w_error: Floats, residual: Floats, shortfall: float
@@ -147,17 +162,19 @@ class GramSpace(Space):
             # The part of w_error on these rows joins the unknowns, which spares a product.
             own, dw = w_error[rows], w_error.copy()
             dw[rows] = 0
-            right = residual + ridge * own - self.product(dw)[rows]
+            right = residual + ridge * own - self.compute_scores(dw)[rows]
             dw[rows], db = factorised(right, shortfall + float(own.sum()))
             return dw[rows] - own, dw, db
 
         return solve
 
-    def least_norm(self, rows: Rows, alpha: Floats, groups: Floats) -> tuple[Floats, bool] | None:
+    def least_norm_alpha(
+        self, rows: Rows, alpha: Floats, groups: Floats
+    ) -> tuple[Floats, bool] | None:
         y, alpha, C = self.y[rows], alpha[rows], self.C[rows]
-        if not self.family.definite and (Z := self.exact_factor(rows)) is not None:
-            return least_norm(np.column_stack([groups, Z]) * y[:, None], alpha, C, _FLAT)
-        return shared_by_duplicates(self.X[self.points[rows]], y, alpha, C, groups)
+        if not self.family.is_strictly_definite and (Z := self.low_rank_features(rows)) is not None:
+            return least_norm(np.column_stack([groups, Z]) * y[:, None], alpha, C, _ZERO_WIDTH)
+        return least_norm_of_duplicates(self.X[self.points[rows]], y, alpha, C, groups)
 
     def gram(self, rows: Rows) -> Floats:
         X = self.X[self.points[rows]]
@@ -166,40 +183,42 @@ class GramSpace(Space):
     def centred_gram(self, rows: Rows) -> Floats:
         """K with the rows' mean as the origin, where that changes nothing but b."""
         K = self.gram(rows)
-        if self.problem.centred:
+        if self.problem.can_be_centred:
             K -= K.mean(axis=0)
             K -= K.mean(axis=1)[:, None]
         return K
 
-    def exact_factor(self, rows: Rows) -> Floats | None:
+    def low_rank_features(self, rows: Rows) -> Floats | None:
         """Features of these points, in units of the largest, if K's rank is plainly too low for
         them to be independent. A spectrum that only fades into rounding proves nothing."""
-        K = self.centred_gram(rows) / (self.peak or 1)
-        factor, order, rank, _ = lapack.dpstrf(K, tol=10 * _FLAT**2, lower=1)
-        if rank >= len(rows) - self.problem.centred or (
-            rank and factor[rank - 1, rank - 1] < _THICK
+        K = self.centred_gram(rows) / (self.max_kernel_value or 1)
+        factor, order, rank, _ = lapack.dpstrf(K, tol=10 * _ZERO_WIDTH**2, lower=1)
+        if rank >= len(rows) - self.problem.can_be_centred or (
+            rank and factor[rank - 1, rank - 1] < _CLEAR_WIDTH
         ):
             return None
         return np.tril(factor[:, :rank])[np.argsort(order)] if rank else np.zeros((len(rows), 1))
 
     @cached_property
-    def _factor(self) -> Floats:
+    def _eigenvector_features(self) -> Floats:
         values, vectors = np.linalg.eigh(self.centred_gram(np.arange(len(self.y))))
         kept = values >= min(tolerances.ZERO_EIGENVALUE * values[-1], values[-1])
         factor: Floats = vectors[:, kept] * np.sqrt(np.abs(values[kept]))
         return factor
 
-    def coordinates(self) -> Floats:
-        return self._factor
+    def feature_matrix(self) -> Floats:
+        return self._eigenvector_features
 
-    def to_coordinates(self, w: Floats) -> Floats:
-        return w @ self._factor
+    def explicit_weights(self, w: Floats) -> Floats:
+        return w @ self._eigenvector_features
 
-    def boundary(self, state: State, b: float) -> Expansion:
-        beta = self.problem.of_points(state.w) * self.unit
-        support, b = beta.nonzero()[0], self.b_offset + b * self.unit
+    def boundary(self, state: DualState, b: float) -> Expansion:
+        beta = self.problem.sum_by_point(state.w) * self.f_unit
+        support, b = beta.nonzero()[0], self.b_offset + b * self.f_unit
         # A b that is only rounding error becomes 0. Otherwise its sign could decide a prediction.
-        rounding = EPS * self.peak * float(np.abs(beta).sum())
-        b = 0.0 if abs(b) <= min(rounding, tolerances.ZERO_F * self.unit) else b
+        rounding = EPS * self.max_kernel_value * float(np.abs(beta).sum())
+        b = 0.0 if abs(b) <= min(rounding, tolerances.ZERO_F * self.f_unit) else b
         kernel = self.problem.kernel
-        return Expansion(self.X[support], beta[support], b, kernel, self.diameter, self.peak)
+        return Expansion(
+            self.X[support], beta[support], b, kernel, self.diameter, self.max_kernel_value
+        )

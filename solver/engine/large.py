@@ -15,56 +15,60 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.general import Candidate
-from marginlab.solver.solution import Run
+from marginlab.solver.solution import SolverRun
 
-from .decomposition import WORKING_SET, Decomposition
-from .gram_space import MAX_FACTORISED, GramSpace
+from .decomposition import WORKING_SET_SIZE, Decomposition
+from .gram_space import MAX_FACTORISED_ROWS, GramSpace
 from .polish import polish
-from .space import RefinedEquations, Space, State
+from .space import DualState, IterativeMarginEquations, Space
 from .warm_start import kkt_violations, row_keys
 
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 0.1, 0.005  # see `Decomposition.run`
-_NEAR = 0.05  # a row this near to its margin, besides the violation that is left, may yet reach it
-_CLEAR = 1e-3  # a row this far from its margin is so even if single precision has blurred f
+_NEAR_MARGIN = (
+    0.05  # a row this near to its margin, besides the violation that is left, may yet reach it
+)
+_CLEAR_OF_MARGIN = (
+    1e-3  # a row this far from its margin is so even if single precision has blurred f
+)
 _RIDGE = 1e-8  # of K's peak: it lets duplicates be factorised, and refinement takes it out again
 _MAX_ATTEMPTS, _MAX_STEPS = 12, 25
 
-TakeOver = Callable[[Space, State], Iterator[Candidate]]
+Fallback = Callable[[Space, DualState], Iterator[Candidate]]
 
 
 def solve_large(
-    space: GramSpace, alpha: Floats, run: Run, take_over: TakeOver
+    space: GramSpace, alpha: Floats, run: SolverRun, take_over: Fallback
 ) -> Iterator[Candidate]:
     """Candidates for a large kernel problem, starting from this α. `take_over` solves the shrunk
     problem where K is too nearly singular for the quick method."""
     rough, tolerance = Decomposition(space, alpha), _FIRST_TOLERANCE
-    copies, reach = _duplicate_groups(space), _NEAR
+    copies, reach = _duplicate_groups(space), _NEAR_MARGIN
     for _ in range(_MAX_ATTEMPTS):
-        converged = rough.run(tolerance, max_rounds=50 + 20 * len(alpha) // WORKING_SET)
+        converged = rough.run(tolerance, max_rounds=50 + 20 * len(alpha) // WORKING_SET_SIZE)
         run.rounds, run.iterations = 1, rough.rounds
-        run.working_set = min(WORKING_SET, len(alpha))
-        if len(space.free(rough.state.alpha)) > 0.9 * MAX_FACTORISED:
+        run.working_set_size = min(WORKING_SET_SIZE, len(alpha))
+        if len(space.free_rows(rough.state.alpha)) > 0.9 * MAX_FACTORISED_ROWS:
             yield from _by_decomposition_alone(space, rough.state.alpha, run)
             return
-        held = _shared_evenly(space, rough.state.alpha, copies)
+        held = _equalise_duplicates(space, rough.state.alpha, copies)
         near = _near_the_margin(rough, held, reach)
         last_chance = not converged or tolerance < _LAST_TOLERANCE
         for candidate in _solve_shrunk(space, held, near, take_over if last_chance else None):
             found = held.copy()
             found[near] = candidate.alpha * space.alpha_scale
-            rough.move_to(found)
-            if not _others_are_clear(rough, near):
+            rough.set_alpha(found)
+            if not _shrinking_is_safe(rough, near):
                 reach *= 2
                 break
             run.reused = not rough.rounds and _same_active_set(space, alpha, found)
-            yield _expanded(space, candidate, near, found)
+            yield _unshrunk_candidate(space, candidate, near, found)
         else:
             if last_chance:
                 return
             tolerance /= 5
 
 
-def _shared_evenly(space: Space, alpha: Floats, copies: Rows | None) -> Floats:
+def _equalise_duplicates(space: Space, alpha: Floats, copies: Rows | None) -> Floats:
     """α with duplicates at one level, so that they reach their bounds together."""
     if copies is None:
         return alpha
@@ -73,29 +77,32 @@ def _shared_evenly(space: Space, alpha: Floats, copies: Rows | None) -> Floats:
 
 def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:
     """The rows that are free or may become so, and no more than can be factorised."""
-    distances = rough.distances()
-    distances[rough.space.free(alpha)] = distances[_bias_limiting_rows(rough)] = -np.inf
-    limit = reach * rough.typical + max(rough.gap, 0)
-    if len(alpha) > MAX_FACTORISED:
-        limit = min(limit, np.partition(distances, MAX_FACTORISED)[MAX_FACTORISED])
+    distances = rough.violation_distances()
+    distances[rough.space.free_rows(alpha)] = distances[_bias_limiting_rows(rough)] = -np.inf
+    limit = reach * rough.typical_surplus + max(rough.kkt_gap, 0)
+    if len(alpha) > MAX_FACTORISED_ROWS:
+        limit = min(limit, np.partition(distances, MAX_FACTORISED_ROWS)[MAX_FACTORISED_ROWS])
     return distances <= limit
 
 
-def _others_are_clear(rough: Decomposition, near: Mask) -> bool:
+def _shrinking_is_safe(rough: Decomposition, near: Mask) -> bool:
     """Whether the rows that were left out are still well away from their margins."""
-    clear = rough.distances()[~near].min(initial=np.inf) >= _CLEAR * rough.typical
+    clear = (
+        rough.violation_distances()[~near].min(initial=np.inf)
+        >= _CLEAR_OF_MARGIN * rough.typical_surplus
+    )
     return bool(clear and near[_bias_limiting_rows(rough)].all())
 
 
 def _bias_limiting_rows(rough: Decomposition) -> list[int]:
     """The rows that confine each group's bias from either side, however far off they are."""
     rising, falling = rough.space.movable_gradients(rough.state)
-    groups = rough.space.groups_or_all()
+    groups = rough.space.group_masks_or_all()
     return [int(np.where(g, cost, np.inf).argmin()) for g in groups for cost in (-rising, falling)]
 
 
 def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
-    signs = [np.sign(space.problem.of_points(alpha * space.y)) for alpha in (one, other)]
+    signs = [np.sign(space.problem.sum_by_point(alpha * space.y)) for alpha in (one, other)]
     same_bounded = np.array_equal(one == space.C, other == space.C)
     return bool(one.any()) and np.array_equal(signs[0], signs[1]) and same_bounded
 
@@ -107,23 +114,23 @@ def _duplicate_groups(space: GramSpace) -> Rows | None:
 
 
 def _solve_shrunk(
-    space: GramSpace, alpha: Floats, near: Mask, take_over: TakeOver | None
+    space: GramSpace, alpha: Floats, near: Mask, take_over: Fallback | None
 ) -> Iterator[Candidate]:
     """Candidates for the problem in the near rows' α alone."""
     rows = near.nonzero()[0]
     with progress_stage(f"Solving exactly for the {len(rows):,} points near the margin"):
-        shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.peak)
+        shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.max_kernel_value)
     if (found := _primal_dual_active_set(shrunk, alpha[rows])) is not None:
         yield from polish(shrunk, found)
     if take_over:
         shrunk = space.shrunk(rows, alpha)
-        yield from take_over(shrunk, shrunk.state(alpha[rows] if found is None else found))
+        yield from take_over(shrunk, shrunk.state_at(alpha[rows] if found is None else found))
 
 
 def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
     """Solve for the free rows, bound all that overshoot and free all that violate, until there are
     none. From a good start that takes a few steps. None if it does not settle."""
-    state, free = space.state(alpha), (alpha > 0) & (alpha < space.C)
+    state, free = space.state_at(alpha), (alpha > 0) & (alpha < space.C)
     free |= kkt_violations(space, state)[1] > 0
     fewest, setbacks = len(alpha) + 1, 0
     for _ in range(_MAX_STEPS):
@@ -131,18 +138,18 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
         if not (len(rows) and space.groups[rows].any(axis=0).all()):
             return state.alpha
         ridge = (
-            np.full(len(rows), space.least_ridge)
-            if space.diagonal is None
-            else space.diagonal[rows]
+            np.full(len(rows), space.min_ridge)
+            if space.loss_diagonal is None
+            else space.loss_diagonal[rows]
         )
-        step, _, biases = space.system(rows, ridge)(
-            0 * alpha, state.gradient[rows], space.shortfall(state.w)
+        step, _, biases = space.kkt_solver(rows, ridge)(
+            0 * alpha, state.gradient[rows], space.equality_residual(state.w)
         )
         alpha = state.alpha.copy()
         alpha[rows] += step * space.y[rows]
-        spare = space.spare(biases, space.state(alpha).gradient)
+        spare = space.surplus(biases, space.state_at(alpha).gradient)
         # The ridge leaves a free row this far off its margin, and so a duplicate of it too.
-        tie = tolerances.TOUCH / 2 + 2 * space.least_ridge * np.abs(step).max()
+        tie = tolerances.SAME_POSITION / 2 + 2 * space.min_ridge * np.abs(step).max()
         violates = ~free & (np.where(alpha == 0, -spare, spare) > tie)
         clipped = alpha.clip(0, space.C)
         changes = violates | (clipped != alpha)
@@ -151,32 +158,34 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
         fewest, setbacks = min(fewest, count), setbacks + (count >= fewest)
         if setbacks > 3 or count > 4 * fewest + 20:
             break
-        free, state = free ^ changes, space.state(clipped)
+        free, state = free ^ changes, space.state_at(clipped)
     return None
 
 
-def _expanded(space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats) -> Candidate:
+def _unshrunk_candidate(
+    space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats
+) -> Candidate:
     """The candidate for the whole problem. The other rows' scores are known only roughly, so ‖w‖
     is left to follow from the f that the certificate needs anyway."""
     tight = np.zeros(len(alpha), bool)
-    tight[near] = shrunk.tight
-    f = space.boundary(State(alpha, alpha * space.y, alpha), 0.0)
+    tight[near] = shrunk.is_tight
+    f = space.boundary(DualState(alpha, alpha * space.y, alpha), 0.0)
     return replace(
         shrunk,
         problem=space.problem,
         boundary=replace(f, b=shrunk.boundary.b),
         alpha=alpha / space.alpha_scale,
-        tight=tight,
+        is_tight=tight,
         known_norm=None,
     )
 
 
-def _by_decomposition_alone(space: GramSpace, alpha: Floats, run: Run) -> Iterator[Candidate]:
+def _by_decomposition_alone(space: GramSpace, alpha: Floats, run: SolverRun) -> Iterator[Candidate]:
     """Solve by decomposition in double precision, where so many α are free that their K cannot be
     held. That K is then far from singular, so the method gains digits quickly."""
     exact = Decomposition(space, alpha, single=False)
-    exact.run(0, max_rounds=100 * len(alpha) // WORKING_SET)
+    exact.run(0, max_rounds=100 * len(alpha) // WORKING_SET_SIZE)
     run.iterations += exact.rounds
-    space.remember(exact.state.w, space.scores_of(exact.state))
-    as_it_is = RefinedEquations(space, space.free(exact.state.alpha), factorise=False)
+    space.cache_scores(exact.state.w, space.scores_of(exact.state))
+    as_it_is = IterativeMarginEquations(space, space.free_rows(exact.state.alpha), factorise=False)
     yield from polish(space, exact.state.alpha, as_it_is)

@@ -33,23 +33,25 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
         return 0 * alpha, False
     wanted = alpha @ U
     size = float(np.linalg.norm(wanted))
-    shortest = _clipped(U, wanted, C, size)
+    shortest = _shortest_by_newton(U, wanted, C, size)
     if np.linalg.norm(shortest @ U - wanted) > max(tolerances.CANCELLATION, flat) * size:
         return None
     # Newton's damping leaves a trace on the α that belong on a bound. Where the others cannot
     # take it up, it was real: under a huge C, α differ by that many orders of magnitude.
-    for trace in shortest.max() * np.array([10 * flat, tolerances.BALANCED]):
+    for trace in shortest.max() * np.array([10 * flat, tolerances.EQUALITY_ROUNDING]):
         swept = np.where(shortest <= trace, 0, np.where(shortest >= C - trace, C, shortest))
         free = (swept > 0) & (swept < C)
         # The free α lie in the span of their rows. Where λ grew large, its rounding has left that.
-        swept[free] = U[free] @ np.linalg.lstsq(U[free], swept[free], rcond=tolerances.BALANCED)[0]
+        swept[free] = (
+            U[free] @ np.linalg.lstsq(U[free], swept[free], rcond=tolerances.EQUALITY_ROUNDING)[0]
+        )
         swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
         if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
             break
     return swept, is_unique_alpha(U, swept <= 0, swept >= C)
 
 
-def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
+def _shortest_by_newton(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
     """α = clip(Uλ, 0, C) with Uᵀα = wanted, by Newton's method on λ."""
     unclipped = U @ wanted
     for _ in range(100):
@@ -72,7 +74,7 @@ def _clipped(U: Floats, wanted: Floats, C: Floats, size: float) -> Floats:
     return unclipped.clip(0, C)
 
 
-def shared_by_duplicates(
+def least_norm_of_duplicates(
     X: Floats, y: Floats, alpha: Floats, C: Floats, groups: Floats
 ) -> tuple[Floats, bool] | None:
     """The α of least norm and whether it is unique, where only duplicate points can trade α. Those
@@ -111,7 +113,7 @@ def is_unique_alpha(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
     if free.sum() > U.shape[1]:
         return False
     _, widths, axes = np.linalg.svd(U[free])
-    if (widths < tolerances.TOUCH).any():
+    if (widths < tolerances.SAME_POSITION).any():
         return False
     if free.all():
         return True
@@ -119,4 +121,4 @@ def is_unique_alpha(U: Floats, at_zero: Mask, at_C: Mask) -> bool:
     # while each moves only inwards?
     inwards = np.where(at_zero, 1, -1)[~free, None] * U[~free] @ axes[len(widths) :].T
     convex = np.vstack([inwards.T, np.ones(len(inwards))])
-    return bool(optimize.nnls(convex, np.eye(len(convex))[-1])[1] > tolerances.TOUCH)
+    return bool(optimize.nnls(convex, np.eye(len(convex))[-1])[1] > tolerances.SAME_POSITION)

@@ -8,27 +8,29 @@ from scipy.linalg import lapack, solve_triangular
 
 from ..basics.arrays import Floats, Rows
 from ..basics.progress import report_progress
-from .gram_matrix import Gram
+from .gram_matrix import KernelFunction
 
-_CANDIDATES = 48  # for pivots, in each round
+_PIVOT_CANDIDATES = 48  # for pivots, in each round
 
 
 @dataclass(frozen=True)
-class LowRank:
+class LowRankFactor:
     Z: Floats
     pivots: Rows
     """The points whose rows of K it has exactly."""
     error: float
     """The mean of the diagonal of K − ZZᵀ."""
 
-    def expansion(self, w: Floats) -> Floats:
+    def beta_from_w(self, w: Floats) -> Floats:
         """The β on the pivots for which Σβₙzₙ = w."""
         beta = np.zeros(len(self.Z))
         beta[self.pivots] = solve_triangular(self.Z[self.pivots], w, trans="T", lower=True)
         return beta
 
 
-def low_rank(X: Floats, gram: Gram, most: int, tolerance: float) -> LowRank:
+def incomplete_cholesky(
+    X: Floats, gram: KernelFunction, most: int, tolerance: float
+) -> LowRankFactor:
     """Up to `most` features, or as few as leave this share of K's diagonal unexplained."""
     n = len(X)
     left = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
@@ -37,7 +39,7 @@ def low_rank(X: Floats, gram: Gram, most: int, tolerance: float) -> LowRank:
         report_progress("Approximating the kernel")
         # Candidates are spread over what is left unexplained; the worst alone would be neighbours.
         shares = left.clip(0).cumsum()
-        spread = np.searchsorted(shares, shares[-1] * np.linspace(0.01, 0.99, _CANDIDATES))
+        spread = np.searchsorted(shares, shares[-1] * np.linspace(0.01, 0.99, _PIVOT_CANDIDATES))
         rows = np.union1d(spread, left.argmax())
         known = features[:rank, rows]
         block = gram(X[rows], X[rows]) - known.T @ known
@@ -50,4 +52,4 @@ def low_rank(X: Floats, gram: Gram, most: int, tolerance: float) -> LowRank:
         new = np.matmul(inverse, rest, out=features[rank : rank + count])
         left -= np.einsum("ij,ij->j", new, new)
         pivots = np.append(pivots, rows[kept])
-    return LowRank(features[: len(pivots)].T, pivots, float(np.abs(left).mean()))
+    return LowRankFactor(features[: len(pivots)].T, pivots, float(np.abs(left).mean()))

@@ -24,12 +24,14 @@ from scipy.linalg.blas import dnrm2
 from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.progress import report_progress
 
-from .space import Space, State
+from .space import DualState, Space
 
-_SHRINK, _EASY_STEPS = 4.0, 10  # R falls this far after a stage of no more steps
-_LOOSE = 0.1  # a stage ends once a step foresees β to within this share of the stage's move
+_SHRINK_FACTOR, _EASY_STEPS = 4.0, 10  # R falls this far after a stage of no more steps
+_STAGE_TOLERANCE = (
+    0.1  # a stage ends once a step foresees β to within this share of the stage's move
+)
 _FIRST_GUESS_FACTOR = 2.5  # for a first guess, both of those are this many times as large
-_STIFF = 10.0  # with a vast C, α is expected to grow this many times
+_ALPHA_GROWTH = 10.0  # with a vast C, α is expected to grow this many times
 _MAX_STAGES, _MAX_STEPS = 60, 40
 _MAX_ROUNDING = 1e-3  # of f: past it, further stages cannot help
 
@@ -37,79 +39,86 @@ _MAX_ROUNDING = 1e-3  # of f: past it, further stages cannot help
 class Newton:
     """One run of the augmented Lagrangian method. `R` is the weight of its proximal term."""
 
-    def __init__(self, space: Space, start: State, b: Floats, width: float) -> None:
+    def __init__(self, space: Space, start: DualState, b: Floats, width: float) -> None:
         """`b` has each group's bias, and `start.w` need not be Σαyz. `width` is about how far its
         gradient is from the optimum's."""
         self.space, self.steps = space, 0
-        self.floor, self.ceiling = space.box()
+        self.floor, self.ceiling = space.beta_bounds()
         self.w, self.b, self.centre = start.w, b, start.alpha * space.y
         self.scores = space.scores_of(start)
         typical = float(space.C.mean())
         if space.dimension is None or typical == np.inf:
-            typical = min(typical, _STIFF * max(1 / (space.peak or 1), float(start.alpha.max())))
-        self.R = max(width / typical, space.least_ridge)
-        if space.dimension and space.diagonal is not None:
-            self.R = space.least_ridge  # the squared loss is smooth as it is
+            typical = min(
+                typical,
+                _ALPHA_GROWTH * max(1 / (space.max_kernel_value or 1), float(start.alpha.max())),
+            )
+        self.R = max(width / typical, space.min_ridge)
+        if space.dimension and space.loss_diagonal is not None:
+            self.R = space.min_ridge  # the squared loss is smooth as it is
 
     def stages(self, first_guess: bool = False) -> Iterator[bool]:
         """Run stage after stage, and yield whether each left the active set as it was."""
         space, factor = self.space, _FIRST_GUESS_FACTOR if first_guess else 1
         for _ in range(_MAX_STAGES):
-            settled = bool(self.centre.any()) and self._predict()
-            steps = 0 if settled else self._minimise(factor * _LOOSE)
-            self.centre = self._clipped(self._unclipped())
+            settled = bool(self.centre.any()) and self._try_same_active_set()
+            steps = 0 if settled else self._minimise(factor * _STAGE_TOLERANCE)
+            self.centre = self._clip(self._unclipped_beta())
             yield settled
-            rounding = EPS * space.peak * float(np.abs(self.centre).sum())
-            if (steps in (0, _MAX_STEPS) and space.least_ridge == self.R) or (
+            rounding = EPS * space.max_kernel_value * float(np.abs(self.centre).sum())
+            if (steps in (0, _MAX_STEPS) and space.min_ridge == self.R) or (
                 not space.dimension and not rounding < _MAX_ROUNDING
             ):
                 return
             # The further R falls, the more corners lie on the way to the next minimum.
-            shrink = (factor * _SHRINK) ** (3 if settled else min(1, _EASY_STEPS / steps))
-            self.R = max(self.R / shrink, space.least_ridge)
+            shrink = (factor * _SHRINK_FACTOR) ** (3 if settled else min(1, _EASY_STEPS / steps))
+            self.R = max(self.R / shrink, space.min_ridge)
 
-    def state(self) -> State:
+    def state(self) -> DualState:
         alpha = np.abs(self.centre)
-        return State(alpha, self.w, self.space.gradient(alpha, self.scores))
+        return DualState(alpha, self.w, self.space.gradient(alpha, self.scores))
 
-    def _unclipped(self) -> Floats:
+    def _unclipped_beta(self) -> Floats:
         """Each row's β for the present w and b, before it is clipped to its bounds."""
         space = self.space
-        residual = space.linear - self.scores
+        residual = space.linear_term - self.scores
         residual -= space.bias_of_rows(self.b)
-        if space.diagonal is not None:
-            residual -= space.diagonal * self.centre
+        if space.loss_diagonal is not None:
+            residual -= space.loss_diagonal * self.centre
         residual /= self._ridge
         residual += self.centre
         return residual
 
     @property
     def _ridge(self) -> Floats | float:
-        return self.R if self.space.diagonal is None else self.R + self.space.diagonal
+        return self.R if self.space.loss_diagonal is None else self.R + self.space.loss_diagonal
 
-    def _clipped(self, beta: Floats) -> Floats:
+    def _clip(self, beta: Floats) -> Floats:
         return np.minimum(np.maximum(beta, self.floor), self.ceiling)
 
-    def _sloped(self, unclipped: Floats) -> Mask:
+    def _is_free(self, unclipped: Floats) -> Mask:
         """The rows whose β is strictly between its bounds, on the rounded part of the hinge."""
         return (self.floor < unclipped) & (unclipped < self.ceiling)
 
-    def _direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, Floats, Floats, float]:
+    def _newton_direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, Floats, Floats, float]:
         """Newton's δw and δb, the change in the scores, and the curvature along the step."""
         report_progress(f"Newton's method, step {self.steps + 1}")
         space, rows = self.space, sloped.nonzero()[0]
         self.steps += 1
-        ridge = self.R + (np.zeros(len(rows)) if space.diagonal is None else space.diagonal[rows])
-        w_error = space.combine(beta) - self.w
-        _, dw, db = space.system(rows, ridge)(w_error, np.zeros(len(rows)), space.shortfall(beta))
-        scores = space.product(dw)
+        ridge = self.R + (
+            np.zeros(len(rows)) if space.loss_diagonal is None else space.loss_diagonal[rows]
+        )
+        w_error = space.w_from_beta(beta) - self.w
+        _, dw, db = space.kkt_solver(rows, ridge)(
+            w_error, np.zeros(len(rows)), space.equality_residual(beta)
+        )
+        scores = space.compute_scores(dw)
         shift = scores[rows] + space.bias_of_rows(db, rows)
         return dw, db, scores, float(shift @ (shift / ridge))
 
-    def _step(self, start: Floats, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
+    def _take_step(self, start: Floats, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
         """Newton's step from this active set, as far as it descends. Its length, and the β that it
         foresaw. `start` is β before it is clipped."""
-        dw, db, scores, curvature = self._direction(beta, sloped)
+        dw, db, scores, curvature = self._newton_direction(beta, sloped)
         shift, square = scores + self.space.bias_of_rows(db), self.space.squared_norm(dw, scores)
         rate = shift / self._ridge
         if self._has_active_set(start - rate, beta, sloped):
@@ -123,40 +132,42 @@ class Newton:
         return t, np.where(sloped, beta - rate, beta)
 
     def _has_active_set(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
-        if np.count_nonzero(self._sloped(unclipped) != sloped):
+        if np.count_nonzero(self._is_free(unclipped) != sloped):
             return False
-        return bool(((self._clipped(unclipped) == beta) | sloped).all())
+        return bool(((self._clip(unclipped) == beta) | sloped).all())
 
-    def _predict(self) -> bool:
+    def _try_same_active_set(self) -> bool:
         """A step that assumes the centre's active set. Returns whether it held."""
-        if not (sloped := self._sloped(self.centre)).any():
+        if not (sloped := self._is_free(self.centre)).any():
             return self._bounds_hold()
-        if not (self.space.groups[sloped].any(axis=0) | self.space.is_balanced(self.centre)).all():
+        if not (
+            self.space.groups[sloped].any(axis=0) | self.space.meets_equalities(self.centre)
+        ).all():
             return False
-        start = self._unclipped()
-        whole = self._step(start, np.where(sloped, start, self.centre), sloped)[0] == 1
-        return whole and self._has_active_set(self._unclipped(), self.centre, sloped)
+        start = self._unclipped_beta()
+        whole = self._take_step(start, np.where(sloped, start, self.centre), sloped)[0] == 1
+        return whole and self._has_active_set(self._unclipped_beta(), self.centre, sloped)
 
     def _bounds_hold(self) -> bool:
         """Whether a centre with no free β is optimal. A warm start's w may be far from its Σβz."""
         space, centre = self.space, self.centre
-        shift = space.product(space.combine(centre) - self.w)
-        unclipped = self._unclipped() - shift / self._ridge
-        balanced = space.is_balanced(centre).all()
-        return bool(balanced and (self._clipped(unclipped) == centre).all())
+        shift = space.compute_scores(space.w_from_beta(centre) - self.w)
+        unclipped = self._unclipped_beta() - shift / self._ridge
+        balanced = space.meets_equalities(centre).all()
+        return bool(balanced and (self._clip(unclipped) == centre).all())
 
     def _minimise(self, tolerance: float) -> int:
         """Minimise roughly, as the next stage moves the minimum. Returns the number of steps."""
-        start = self._unclipped()
-        beta, groups = self._clipped(start), self.space.groups_or_all()
+        start = self._unclipped_beta()
+        beta, groups = self._clip(start), self.space.group_masks_or_all()
         for step in range(1, _MAX_STEPS + 1):
-            sloped = self._sloped(start)
+            sloped = self._is_free(start)
             for members in groups:
                 if not np.count_nonzero(sloped & members):  # nothing would hold its bias
                     sloped[np.where(members, np.abs(start - beta), np.inf).argmin()] = True
-            t, foreseen = self._step(start, beta, sloped)
-            start = self._unclipped()
-            beta = self._clipped(start)
+            t, foreseen = self._take_step(start, beta, sloped)
+            start = self._unclipped_beta()
+            beta = self._clip(start)
             # What is left undone must shrink with what a stage does, or the stages could cycle.
             missed, moved = dnrm2(beta - foreseen), dnrm2(beta - self.centre)
             if t == 0 or (t > 0.5 and missed <= tolerance * moved):
@@ -174,7 +185,7 @@ class Newton:
         t: float,
     ) -> float:
         """The slope of the function that is minimised, t of the way along Newton's step."""
-        moved = self._clipped(start - t * rate if t else start)
+        moved = self._clip(start - t * rate if t else start)
         return (t - 1) * square - curvature + float(shift.dot(beta - moved))
 
 

@@ -11,6 +11,6 @@ def normalise(problem: GeneralProblem) -> Space:
     """The problem's dual as a `Space`: a `FeatureSpace`, centred and scaled, if Φ(x) can be listed,
     and otherwise a `GramSpace`, which uses only the kernel matrix K."""
     family = problem.kernel.family
-    if family.listed(problem.X.shape[1]):
-        return FeatureSpace(problem, family.features(problem.X))
+    if family.uses_feature_map(problem.X.shape[1]):
+        return FeatureSpace(problem, family.feature_map(problem.X))
     return GramSpace(problem)

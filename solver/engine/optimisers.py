@@ -15,11 +15,11 @@ from marginlab.solver.qp import QP
 
 OnIterate = Callable[[Floats, Floats], None]
 
-_SMALL = 24  # variables
+_FEW_VARIABLES = 24  # variables
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScipyResult:
     """scipy's result: the variables u, the Lagrange multipliers, and how the run went."""
 
     u: Floats
@@ -29,7 +29,7 @@ class Outcome:
     message: str
 
 
-def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcome:
+def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> ScipyResult:
     """Run scipy's `method` from u = 0. SLSQP has multipliers only at its end; until then they are
     NaN. scipy's tolerances are absolute, so the QP must be scaled to numbers near 1."""
     A, c = qp.A, qp.c
@@ -50,20 +50,20 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> Outcom
     def gradient(u: Floats) -> Floats:
         return A @ u + c
 
-    arguments = _for_slsqp(qp) if method == "slsqp" else _for_trust_constr(qp)
+    arguments = _slsqp_arguments(qp) if method == "slsqp" else _trust_constr_arguments(qp)
     if not len(qp.r):
         del arguments["constraints"]
     report_progress(f"{METHODS[method]} is optimising")
     # SLSQP ends a small QP sooner than anyone could cancel it, and a callback would slow it.
-    if on_iterate or method != "slsqp" or len(c) > _SMALL:
+    if on_iterate or method != "slsqp" or len(c) > _FEW_VARIABLES:
         arguments["callback"] = callback
     # The certificate judges the result, so scipy's remarks about rank and rounding add nothing.
     with warnings.catch_warnings(action="ignore"):
         result = optimize.minimize(objective, np.zeros(len(c)), jac=gradient, **arguments)
-    return Outcome(*read(result), int(result.nit), str(result.message))
+    return ScipyResult(*read(result), int(result.nit), str(result.message))
 
 
-def _for_slsqp(qp: QP) -> dict[str, Any]:
+def _slsqp_arguments(qp: QP) -> dict[str, Any]:
     return {
         "method": "SLSQP",
         "bounds": optimize.Bounds(qp.lower, qp.upper),
@@ -76,7 +76,7 @@ def _for_slsqp(qp: QP) -> dict[str, Any]:
     }
 
 
-def _for_trust_constr(qp: QP) -> dict[str, Any]:
+def _trust_constr_arguments(qp: QP) -> dict[str, Any]:
     bounded = np.isfinite(qp.lower).any()
     return {
         "method": "trust-constr",

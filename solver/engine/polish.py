@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.general import Candidate, GeneralProblem
-from marginlab.solver.kernels import Polynomial
+from marginlab.solver.kernels import PolynomialKernel
 
-from .space import MarginEquations, Space, State
+from .space import DualState, MarginEquations, Space
 
 
 def polish(
@@ -29,24 +29,24 @@ def polish(
     """The answers with this active set, the one of least norm first; or none, if it is wrong.
     `equations` are those of its free rows."""
     alpha, w = alpha.copy(), None
-    equations = equations or space.margin_equations(space.free(alpha))
+    equations = equations or space.margin_equations(space.free_rows(alpha))
     if len(basis := equations.basis):
         alpha[basis], w = equations.solve(alpha)
-    state = space.state(alpha, w)
+    state = space.state_at(alpha, w)
     if (intervals := _bias_intervals(space, state, basis)) is None:
         return
 
-    tie, norm = space.tie(state, basis) + 2 * space.linear_blur, space.norm(state)
+    tie, norm = space.tie_tolerance(state, basis) + 2 * space.linear_term_error, space.norm(state)
     biases, room = choose_biases(space.problem, intervals, tie, flat=not norm)
-    tie += 4 * EPS * (float(np.abs(biases).sum()) + (space.diagonal is not None))
-    spare = space.spare(biases, state.gradient)
+    tie += 4 * EPS * (float(np.abs(biases).sum()) + (space.loss_diagonal is not None))
+    spare = space.surplus(biases, state.gradient)
     spare[basis] = 0
     beyond, within = spare > tie, spare < -tie
     if ((beyond & (alpha != 0)) | (within & (alpha != space.C))).any():
         return
 
     tight = ~(beyond | within)
-    rows, (b, rho) = tight.nonzero()[0], b_and_rho(space.problem, biases, space.unit)
+    rows, (b, rho) = tight.nonzero()[0], b_and_rho(space.problem, biases, space.f_unit)
     for choice, unique in _optimal_alphas(space, alpha, rows, len(basis), rho):
         alpha[rows] = choice
         if (snapped := _snap(choice, space.C[rows], float(alpha.max()), norm)) is None:
@@ -58,17 +58,17 @@ def polish(
         lost = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
         if lost.any() or (len(basis) and not len(free)):
             for each in polish(space, alpha):
-                yield replace(each, doubtful=doubtful or each.doubtful)
+                yield replace(each, needs_more_precision=doubtful or each.needs_more_precision)
         if space.dimension is None:  # w is α itself, so it is snapped with it
-            state = State(alpha, alpha * space.y, state.gradient)
+            state = DualState(alpha, alpha * space.y, state.gradient)
         yield Candidate(
             space.problem,
             space.boundary(state, b),
             rho,
             alpha / space.alpha_scale,
-            norm * space.unit / space.scale,
+            norm * space.f_unit / space.length_unit,
             tight,
-            room * space.unit,
+            room * space.f_unit,
             unique,
             doubtful,
         )
@@ -78,22 +78,22 @@ def differ_by_a_tie(rough: Candidate, precise: Candidate) -> bool:
     """Whether the two answers are equal to rounding, but put a point on different sides of a tie.
     This happens at a breakpoint of the C path, where an α has just reached its bound."""
     problem = rough.problem
-    flags = [np.array([c.alpha == 0, c.bounded, c.tight]) for c in (rough, precise)]
-    if problem.homogeneous or not problem.kernel.linear or np.array_equal(flags[0], flags[1]):
+    flags = [np.array([c.alpha == 0, c.bounded, c.is_tight]) for c in (rough, precise)]
+    if problem.is_homogeneous or not problem.kernel.is_linear or np.array_equal(flags[0], flags[1]):
         return False
     change = float(np.abs(rough.alpha - precise.alpha).max())
-    effect_on_f = change * float((np.ptp(problem.X, axis=0) ** 2).sum()) / problem.unit
+    effect_on_f = change * float((np.ptp(problem.X, axis=0) ** 2).sum()) / problem.f_unit
     same_alpha = change <= tolerances.ON_BOUND * precise.alpha.max()
-    return bool(same_alpha and effect_on_f <= tolerances.SPLIT_TIE)
+    return bool(same_alpha and effect_on_f <= tolerances.SAME_ANSWER)
 
 
-def _bias_intervals(space: Space, state: State, basis: Rows) -> Floats | None:
+def _bias_intervals(space: Space, state: DualState, basis: Rows) -> Floats | None:
     """A row of the basis fixes its group's bias. Without one, the KKT conditions only confine it,
     and no α is free to meet the group's equality: None if that is not met."""
-    members = space.members(basis)
+    members = space.group_masks(basis)
     if all(fixed := [each.any() for each in members]):
         intervals = np.empty((len(members), 2))
-    elif (space.is_balanced(state.alpha * space.y) | fixed).all():
+    elif (space.meets_equalities(state.alpha * space.y) | fixed).all():
         intervals = space.bias_intervals(*space.movable_gradients(state))
     else:
         return None
@@ -115,7 +115,7 @@ def choose_biases(
             room[group] = low - biases[group], high - biases[group]
     if len(biases) == 2:
         rho, least = (biases[1] - biases[0]) / 2, (intervals[1, 0] - intervals[0, 1]) / 2
-        if problem.homogeneous:
+        if problem.is_homogeneous:
             wanted = 0 if flat else rho
         elif rho + (room[1, 1] - room[0, 0]) / 2 > tie:  # ρ ≤ 0 cuts its interval short
             wanted = least / 2 if -np.inf < least < -tie else 0
@@ -141,14 +141,16 @@ def _optimal_alphas(
 ) -> Iterator[tuple[Floats, bool]]:
     """Choices of α on the tight rows that give the same f, and whether each is the only one."""
     found = alpha.copy()
-    if (len(rows) <= rank and space.dimension) or not len(rows) or space.diagonal is not None:
+    if (len(rows) <= rank and space.dimension) or not len(rows) or space.loss_diagonal is not None:
         yield found[rows], True
         return
     groups = space.groups[rows]
     at_limit = rho == space.problem.max_rho  # then Σα may fall short of S
-    if at_limit and (shortest := space.least_norm(rows, found, groups.sum(axis=1, keepdims=True))):
+    if at_limit and (
+        shortest := space.least_norm_alpha(rows, found, groups.sum(axis=1, keepdims=True))
+    ):
         yield shortest
-    if shortest := space.least_norm(rows, found, groups):
+    if shortest := space.least_norm_alpha(rows, found, groups):
         yield shortest
     yield found[rows], False
 
@@ -159,7 +161,7 @@ def _snap(alpha: Floats, C: Floats, size: float, norm: float) -> Floats | None:
     near = tolerances.ON_BOUND * size
     if ((alpha < -near) | (alpha > C + near)).any():
         return None
-    harmless = tolerances.NEGLIGIBLE_F * norm + 2 * tolerances.BALANCED * size
+    harmless = tolerances.NEGLIGIBLE_F * norm + 2 * tolerances.EQUALITY_ROUNDING * size
     noise = np.minimum(min(near, harmless), C / 1000)
     return np.where(alpha <= noise, 0, np.where(alpha >= C - noise, C, alpha))
 
@@ -167,7 +169,7 @@ def _snap(alpha: Floats, C: Floats, size: float, norm: float) -> Floats | None:
 def _in_doubt(
     space: Space,
     equations: MarginEquations,
-    state: State,
+    state: DualState,
     rows: Rows,
     choice: Floats,
     unique: bool,
@@ -177,21 +179,21 @@ def _in_doubt(
     """Whether rounding could have decided something that shows in f or in the table. `choice` is
     α on the tight rows before it was snapped."""
     family, alpha = space.problem.kernel.family, state.alpha
-    margin = rho / space.unit if space.problem.homogeneous and rho else 1.0
-    if isinstance(family, Polynomial) and tie > 2 * tolerances.MAX_TIE * margin:
+    margin = rho / space.f_unit if space.problem.is_homogeneous and rho else 1.0
+    if isinstance(family, PolynomialKernel) and tie > 2 * tolerances.MAX_TIE * margin:
         return True
-    if not family.explicit:
+    if not family.has_feature_map:
         return False
     if not unique or not state.w.any():  # then no one α is promised, only f
         blurred = EPS * alpha.max() > tolerances.ALPHA_ACCURACY * margin
         return bool(blurred and (alpha == space.C).any())
-    error, blur = equations.errors(alpha)
+    error, blur = equations.rounding_errors(alpha)
     errors = np.full(len(alpha), error.max(initial=0))
     errors[equations.basis] = error
     errors, room = errors[rows], space.C[rows] - choice
     unresolved = (choice * tolerances.ALPHA_ACCURACY < errors) | (room < 16 * errors)
     # In the engine's units, a change in one α moves f by about as much.
-    effect = (np.minimum(np.abs(choice), np.abs(room)) + errors) * space.peak
+    effect = (np.minimum(np.abs(choice), np.abs(room)) + errors) * space.max_kernel_value
     felt = effect > tolerances.NEGLIGIBLE_F * margin
     snapped = choice != alpha[rows]
     return blur > tolerances.MAX_TIE * margin or bool(((unresolved | snapped) & felt).any())

@@ -3,32 +3,35 @@
 import numpy as np
 
 from marginlab.solver.problem import Problem
-from marginlab.solver.solution import Cause, Change, Failure, Remedy
+from marginlab.solver.solution import Failure, FailureCause, Remedy, RemedyKind
 
 
-def diagnose(problem: Problem, cause: Cause) -> Failure:
+def diagnose(problem: Problem, cause: FailureCause) -> Failure:
     """The failure with its remedies. The decision function is a sum of terms αyK that may cancel
     beyond the precision available, so each remedy makes α or the values of K smaller."""
     kernel, X, remedies = problem.kernel, problem.X, []
     spreads = X.std(axis=0)
     varying = spreads > 0
     if (np.abs(X[:, varying]).max(initial=0) > 30) or (spreads[varying] < 0.03).any():
-        remedies.append(Remedy(Change.STANDARDISE))
+        remedies.append(Remedy(RemedyKind.STANDARDISE))
     if "C" not in problem.kind.parameters:
         if (nu := min(problem.largest_nu, 2 * problem.nu)) > problem.nu:
-            remedies.append(Remedy(Change.LARGER_NU, nu))
+            remedies.append(Remedy(RemedyKind.LARGER_NU, nu))
     elif problem.C is None:
         remedies.insert(
-            0 if kernel.family.definite else len(remedies), Remedy(Change.SOFT_MARGIN, 1.0)
+            0 if kernel.family.is_strictly_definite else len(remedies),
+            Remedy(RemedyKind.SOFT_MARGIN, 1.0),
         )
     elif problem.C > 1 or not remedies:
-        remedies.append(Remedy(Change.SMALLER_C, min(1.0, problem.C / 1000)))
-    if kernel.family.definite and varying.any():
+        remedies.append(Remedy(RemedyKind.SMALLER_C, min(1.0, problem.C / 1000)))
+    if kernel.family.is_strictly_definite and varying.any():
         # Bumps about as narrow as the points are apart no longer need to cancel each other.
         gamma = len(X) ** (2 / max(2, problem.d)) / float(spreads @ spreads)
         remedies.append(
-            Remedy(Change.LARGER_GAMMA, min(float(f"{max(gamma, 10 * kernel.gamma):.0e}"), 1e30))
+            Remedy(
+                RemedyKind.LARGER_GAMMA, min(float(f"{max(gamma, 10 * kernel.gamma):.0e}"), 1e30)
+            )
         )
     if "degree" in kernel.family.parameters and kernel.degree > 1:
-        remedies.append(Remedy(Change.LOWER_DEGREE, kernel.degree // 2))
+        remedies.append(Remedy(RemedyKind.LOWER_DEGREE, kernel.degree // 2))
     return Failure(cause, tuple(remedies))

@@ -17,10 +17,10 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.general import GeneralProblem
-from marginlab.solver.solution import Witness
+from marginlab.solver.solution import HullOverlap
 
 from .active_set import pivot
-from .feature_space import NARROW, FeatureSpace
+from .feature_space import FEW_FEATURES, FeatureSpace
 from .gram_space import GramSpace
 from .space import Space
 from .warm_start import start_newton
@@ -30,47 +30,48 @@ from .warm_start import start_newton
 class Separability:
     """The result of testing whether the two classes' convex hulls meet."""
 
-    witness: Witness | None
+    overlap: HullOverlap | None
     """The proof that the hulls meet, if they do."""
-    nearest: Floats | None = None
+    nearest_alpha: Floats | None = None
     """Where they are apart in the problem's own space: the α of their nearest points."""
 
 
 def compare_hulls(space: Space) -> Separability:
     """Whether the convex hulls of the two classes meet in feature space, for a hard margin."""
     problem = space.problem
-    if not problem.hard:
+    if not problem.is_hard_margin:
         return Separability(None)
-    own = problem.kernel.linear
+    own = problem.kernel.is_linear
     if isinstance(space, GramSpace):
-        if (witness := _shared_position(problem)) or space.family.definite:
+        if (witness := _overlap_of_duplicates(problem)) or space.family.is_strictly_definite:
             return Separability(witness)
-        if (Z := space.exact_factor(np.arange(len(space.y)))) is None:
+        if (Z := space.low_rank_features(np.arange(len(space.y)))) is None:
             return Separability(None)
         space = FeatureSpace(problem, Z)
     elif not own:
         family = problem.kernel.family
-        space = FeatureSpace(problem, family.separating_features(problem.X))
+        space = FeatureSpace(problem, family.well_scaled_features(problem.X))
     assert isinstance(space, FeatureSpace)
-    touch = max(tolerances.TOUCH * space.radius, 2 * space.blur)
+    touch = max(tolerances.SAME_POSITION * space.radius, 2 * space.position_error)
     zero = np.zeros(len(space.y))
-    if space.dimension > NARROW:  # pivots are slow, and any separating plane will do
-        newton = start_newton(space, space.state(zero))
+    if space.dimension > FEW_FEATURES:  # pivots are slow, and any separating plane will do
+        newton = start_newton(space, space.state_at(zero))
         for _ in islice(newton.stages(), 8):
             least = (space.y * (newton.scores + space.groups @ newton.b)).min()
             if least > touch * np.linalg.norm(newton.w):
                 return Separability(None)
-        return Separability(_witness(space, _closest(space), touch))
+        return Separability(_verified_overlap(space, _nearest_by_least_squares(space), touch))
     limit = 200 + 50 * space.dimension
     result = pivot(space, zero, limit, 2 / touch if touch else math.inf)
     if not result.unbounded and result.pivots < limit:
         return Separability(None, result.alpha if own else None)
     return Separability(
-        _witness(space, result.alpha, touch) or _witness(space, _closest(space), touch)
+        _verified_overlap(space, result.alpha, touch)
+        or _verified_overlap(space, _nearest_by_least_squares(space), touch)
     )
 
 
-def _closest(space: FeatureSpace) -> Floats:
+def _nearest_by_least_squares(space: FeatureSpace) -> Floats:
     """α for the hulls' nearest points, by least squares. That copes with the needle-thin triangles
     that make pivoting go round in circles."""
     report_progress("Looking for a point in both convex hulls")
@@ -80,7 +81,7 @@ def _closest(space: FeatureSpace) -> Floats:
     return nnls(system, wanted, maxiter=30 * len(space.y))[0]
 
 
-def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None:
+def _verified_overlap(space: FeatureSpace, alpha: Floats, touch: float) -> HullOverlap | None:
     """The point that α names in both hulls, if it really is in both."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
@@ -92,14 +93,16 @@ def _witness(space: FeatureSpace, alpha: Floats, touch: float) -> Witness | None
         return None
     point = weights @ problem.X[rows] / 2
     point[np.abs(point) <= 4 * EPS * (weights @ np.abs(problem.X[rows]))] = 0
-    return Witness(rows, weights, point if problem.kernel.linear and space.bias else None)
+    return HullOverlap(rows, weights, point if problem.kernel.is_linear and space.bias else None)
 
 
-def _shared_position(problem: GeneralProblem) -> Witness | None:
+def _overlap_of_duplicates(problem: GeneralProblem) -> HullOverlap | None:
     """No kernel separates a position that has both labels; an RBF kernel separates all else."""
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
-    touch = max(tolerances.TOUCH * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max())
+    touch = max(
+        tolerances.SAME_POSITION * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max()
+    )
     distance, partner = KDTree(X[negative]).query(
         X[positive], distance_upper_bound=2 * touch + 1e-150
     )
@@ -107,4 +110,4 @@ def _shared_position(problem: GeneralProblem) -> Witness | None:
     if np.min(distance) > touch:
         return None
     rows = np.array([positive[closest], negative[np.take(partner, closest)]])
-    return Witness(rows, np.full(2, 1.0 if problem.bias else 0.5), X[rows[0]])
+    return HullOverlap(rows, np.full(2, 1.0 if problem.bias else 0.5), X[rows[0]])

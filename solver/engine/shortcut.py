@@ -19,7 +19,7 @@ from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.methods import METHODS
-from marginlab.solver.solution import Run
+from marginlab.solver.solution import SolverRun
 
 from .active_set import ratio_test
 from .polish import b_and_rho
@@ -37,22 +37,22 @@ _Found = tuple[Candidate, int] | None
 """A candidate, and the number of pivots that it took."""
 
 
-def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[Candidate]:
+def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iterator[Candidate]:
     """Yield a candidate found from the answer `before` the edit, or nothing if in doubt."""
     old, f = before.problem, before.boundary
-    if problem.squared or problem.weights is not None:
+    if problem.squared_loss or problem.weights is not None:
         return
     found = None
     if (len(problem.y), problem.C) != (len(old.y), old.C):
         if run.method not in METHODS and isinstance(f, Expansion):
             found = _same_answer(problem, before)
-    elif problem.kernel.linear:
-        if problem.centred and problem.X.shape[1] <= _MAX_FEATURES:
+    elif problem.kernel.is_linear:
+        if problem.can_be_centred and problem.X.shape[1] <= _MAX_FEATURES:
             found = _same_active_set(problem, before)
     # With SMO or one of scipy's methods, the user wants to see that method work.
     elif run.method not in METHODS and isinstance(f, Expansion):
         same = (f.kernel, old.X.shape) == (problem.kernel, problem.X.shape)
-        if same and f.kernel.family.definite and not f.is_shifted:
+        if same and f.kernel.family.is_strictly_definite and not f.is_shifted:
             found = _by_pivots(problem, before, f)
     if found:
         candidate, run.pivots = found
@@ -64,8 +64,18 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: Run) -> Iterator[C
 def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
     """The last answer itself, if only C has changed and every α is well below both values of C."""
     old = before.problem
-    settings = ("X", "kernel", "y", "weights", "rho", "targets", "alpha_sum", "squared", "bias")
-    if before.doubtful or before.alpha.max() >= (1 - _CLEAR) * min(problem.C, old.C):
+    settings = (
+        "X",
+        "kernel",
+        "y",
+        "weights",
+        "rho",
+        "targets",
+        "alpha_sum",
+        "squared_loss",
+        "bias",
+    )
+    if before.needs_more_precision or before.alpha.max() >= (1 - _CLEAR) * min(problem.C, old.C):
         return None
     same = all(np.array_equal(getattr(problem, name), getattr(old, name)) for name in settings)
     return (replace(before, problem=problem), 0) if same else None
@@ -73,11 +83,11 @@ def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
 
 def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
     """Solve the KKT equations of the last active set. With the linear kernel it seldom changes."""
-    X, y, C = problem.of_rows(problem.X), problem.y, problem.C
+    X, y, C = problem.repeat_for_rows(problem.X), problem.y, problem.C
     d = X.shape[1]
     bounded = before.alpha == C
     tight = (before.alpha > 0) ^ bounded
-    free, (groups, totals) = tight.nonzero()[0], problem.equalities()
+    free, (groups, totals) = tight.nonzero()[0], problem.equality_groups()
     if not len(totals) < len(free) <= d + len(totals):
         return None
 
@@ -98,7 +108,7 @@ def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
     norm, size = math.hypot(*sizes), C if bounded.any() else max(alphas)
     b, rho = b_and_rho(problem, biases, 1.0)
     b -= float(w.dot(origin))
-    unit = rho if problem.homogeneous else problem.unit
+    unit = rho if problem.is_homogeneous else problem.f_unit
     terms = alpha.dot(np.abs(Z)).tolist()  # w is what is left when these have cancelled
     if failed or not (
         error[0] * max(map(abs, solution[:, 0].tolist())) < _MAX_ERROR * norm
@@ -114,22 +124,27 @@ def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
     if not np.where(bounded, -spare, spare).min() > _CLEAR * unit:
         return None
     f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
-    return Candidate(problem, f, rho, alpha, norm, tight, room, unique=True), 0
+    return Candidate(problem, f, rho, alpha, norm, tight, room, alpha_unique=True), 0
 
 
 def _by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
     """Run the active-set method on the rows near the margin. This is for the RBF kernel."""
-    y, C, alpha, (groups, totals) = problem.y, problem.C, before.alpha.copy(), problem.equalities()
-    count = int(before.tight.sum())
+    y, C, alpha, (groups, totals) = (
+        problem.y,
+        problem.C,
+        before.alpha.copy(),
+        problem.equality_groups(),
+    )
+    count = int(before.is_tight.sum())
     if not 0 < count <= _MAX_FREE or alpha.max() > C:
         return None
     distances = np.abs(before.margins - before.rho)
-    moved = problem.of_rows(problem.X != before.problem.X).any(axis=1)
+    moved = problem.repeat_for_rows(problem.X != before.problem.X).any(axis=1)
     distances[moved | (problem.targets != before.problem.targets)] = 0
     size = min(count + _NEAR_ROWS, len(y))
     near = distances.argpartition(size - 1)[:size]
 
-    beta, X = problem.of_points(alpha * y), problem.of_rows(problem.X)[near]
+    beta, X = problem.sum_by_point(alpha * y), problem.repeat_for_rows(problem.X)[near]
     support, gram = beta.nonzero()[0], f.kernel.family.gram
     gradient = (y * problem.r)[near] - gram(X, problem.X[support]) @ beta[support]
     found = _active_set_method(
@@ -139,12 +154,12 @@ def _by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Fou
         return None
     alpha[near], basis, biases, pivots = found
 
-    beta, (b, rho) = problem.of_points(alpha * y), b_and_rho(problem, biases, 1.0)
+    beta, (b, rho) = problem.sum_by_point(alpha * y), b_and_rho(problem, biases, 1.0)
     support, tight = beta.nonzero()[0], np.zeros(len(y), bool)
     tight[near[basis]] = True
     f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)
     candidate = Candidate(problem, f, rho, alpha, None, tight, np.zeros((len(totals), 2)), True)
-    unit = (rho or abs(b)) if problem.homogeneous else problem.unit
+    unit = (rho or abs(b)) if problem.is_homogeneous else problem.f_unit
     spare = np.where(alpha == 0, 1, -1) * (candidate.margins - rho)
     clear = _CLEAR * float(alpha.max())
     if not (

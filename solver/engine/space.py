@@ -4,8 +4,8 @@
     subject to a fixed Σβₙ in each group of rows.
 
 A *row* is one margin constraint yₙf(xₙ) ≥ rₙ − ξₙ (see `general.py`), with features zₙ = Φ(xₙ), and
-w = Σβₙzₙ. In code, `linear` is pₙ = yₙrₙ, which is yₙ in C-SVC, and `diagonal` is Dₙ, which is
-1/(2Cₙ) for the squared loss and otherwise 0. A *group* is the rows of one equality constraint.
+w = Σβₙzₙ. In code, `linear_term` is pₙ = yₙrₙ, which is yₙ in C-SVC, and `loss_diagonal` is Dₙ,
+which is 1/(2Cₙ) for the squared loss and otherwise 0. A *group* is the rows of one equality.
 
 There is one group, or none without a bias, or two in a ν problem, and each has a bias of its own.
 The gradient gₙ = pₙ − w·zₙ − Dₙβₙ is also the bias that would put row n on its margin. α is optimal
@@ -30,19 +30,19 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.general import GeneralProblem
 
-System = Callable[[Floats, Floats, Floats], tuple[Floats, Floats, Floats]]
+KKTSolver = Callable[[Floats, Floats, Floats], tuple[Floats, Floats, Floats]]
 """(w_error, residual, shortfall) → (δβ, δw, δb), where on some rows, and for some diagonal R,
 
     δw = w_error + Σδβₙzₙ,   δw·zₙ + δb + Rₙδβₙ = residualₙ,   Σδβₙ = shortfall in each group.
 """
-OneBiasSystem = Callable[[Floats, Floats, float], tuple[Floats, Floats, float]]
-"""A `System` whose rows are all in one group. Without a bias, δb = 0."""
+OneBiasKKTSolver = Callable[[Floats, Floats, float], tuple[Floats, Floats, float]]
+"""A `KKTSolver` whose rows are all in one group. Without a bias, δb = 0."""
 
 _ALPHA_SUM = 16  # in the engine's units, where only the equalities set the size of α
 
 
 @dataclass
-class State:
+class DualState:
     """α, with the w and the gradient that go with it."""
 
     alpha: Floats
@@ -60,10 +60,10 @@ class MarginEquations(Protocol):
     def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
         """The basis's α, and w, while every other α stays as it is."""
 
-    def express(self, row: int) -> tuple[Floats, float]:
+    def project_row(self, row: int) -> tuple[Floats, float]:
         """The combination of the basis that is nearest to a row, and the squared distance."""
 
-    def errors(self, alpha: Floats) -> tuple[Floats, float]:
+    def rounding_errors(self, alpha: Floats) -> tuple[Floats, float]:
         """How far rounding may have moved each α that `solve` gave, and f."""
 
 
@@ -72,78 +72,86 @@ class Space(ABC):
 
     dimension: int | None
     """The number of features, where they are listed."""
-    least_ridge: float
-    """The least diagonal that rounding leaves of any use in `system`."""
+    min_ridge: float
+    """The least diagonal that rounding leaves of any use in `kkt_solver`."""
 
     def __init__(self, problem: GeneralProblem, scale: float, peak: float) -> None:
         self.problem, self.y, self.bias = problem, problem.y, problem.bias
-        self.scale, self.peak = scale, peak
+        self.length_unit, self.max_kernel_value = scale, peak
         """The unit of length, and in that unit the size of the largest zₙ·zₘ."""
-        self.unit = problem.unit
+        self.f_unit = problem.f_unit
         """The unit of f."""
-        if problem.homogeneous:
+        if problem.is_homogeneous:
             size = (problem.alpha_sum or problem.delta) * scale**2 * (peak or 1) / _ALPHA_SUM
-            self.unit = 2.0 ** math.frexp(size)[1]
-        self.alpha_scale = scale**2 / self.unit
+            self.f_unit = 2.0 ** math.frexp(size)[1]
+        self.alpha_scale = scale**2 / self.f_unit
         """The engine's α is the user's times this."""
-        self.C = problem.bounds * self.alpha_scale
-        self.diagonal = 1 / (2 * scale**2 * problem.costs) if problem.squared else None
-        self.groups, totals = problem.equalities()
-        self.totals = totals * self.alpha_scale
+        self.C = problem.upper_bounds * self.alpha_scale
+        self.loss_diagonal = 1 / (2 * scale**2 * problem.costs) if problem.squared_loss else None
+        self.groups, totals = problem.equality_groups()
+        self.group_totals = totals * self.alpha_scale
 
-        self.b_offset, self.linear_blur = _b_offset(problem), 0.0
+        self.b_offset, self.linear_term_error = _b_offset(problem), 0.0
         if (targets := problem.targets) is None:
-            self.linear = self.y * problem.rho - self.b_offset
+            self.linear_term = self.y * problem.rho - self.b_offset
         else:
-            self.linear = (targets - self.b_offset + self.y * problem.rho) / self.unit
-            self.linear_blur = EPS * (float(np.abs(targets).max()) + abs(problem.rho)) / self.unit
+            self.linear_term = (targets - self.b_offset + self.y * problem.rho) / self.f_unit
+            self.linear_term_error = (
+                EPS * (float(np.abs(targets).max()) + abs(problem.rho)) / self.f_unit
+            )
             """How far rounding to binary may have moved p from what was typed."""
 
-    def state(self, alpha: Floats, w: Floats | None = None) -> State:
-        w = self.weights(alpha) if w is None else w
-        return State(alpha, w, self.gradient(alpha, self.scores(w)))
+    def state_at(self, alpha: Floats, w: Floats | None = None) -> DualState:
+        w = self.w_from_alpha(alpha) if w is None else w
+        return DualState(alpha, w, self.gradient(alpha, self.update_scores(w)))
 
     def gradient(self, alpha: Floats, scores: Floats) -> Floats:
-        gradient = self.linear - scores
-        return gradient if self.diagonal is None else gradient - self.diagonal * alpha * self.y
+        gradient = self.linear_term - scores
+        return (
+            gradient
+            if self.loss_diagonal is None
+            else gradient - self.loss_diagonal * alpha * self.y
+        )
 
-    def scores_of(self, state: State) -> Floats:
+    def scores_of(self, state: DualState) -> Floats:
         """w·zₙ for every row, recovered from the gradient."""
         return self.gradient(state.alpha, state.gradient)
 
-    def free(self, alpha: Floats) -> Rows:
+    def free_rows(self, alpha: Floats) -> Rows:
         """The rows whose α is strictly between its bounds."""
         return ((alpha > 0) & (alpha < self.C)).nonzero()[0]
 
-    def members(self, rows: Rows | slice = slice(None)) -> list[Mask]:
+    def group_masks(self, rows: Rows | slice = slice(None)) -> list[Mask]:
         """For each group, which of these rows belong to it."""
         return list(self.groups[rows].T > 0)
 
-    def groups_or_all(self) -> list[Mask]:
+    def group_masks_or_all(self) -> list[Mask]:
         """The members of each group. Without a bias, all the rows count as one group."""
-        return self.members() if len(self.totals) > 1 else [np.ones(len(self.y), bool)]
+        return self.group_masks() if len(self.group_totals) > 1 else [np.ones(len(self.y), bool)]
 
     def bias_of_rows(self, biases: Floats, rows: Rows | slice = slice(None)) -> Floats | float:
         """Each row's bias, from each group's: one number, where all the rows share it."""
         return self.groups[rows] @ biases if len(biases) > 1 else float(sum(biases.tolist()))
 
-    def spare(self, biases: Floats, gradient: Floats, rows: Rows | slice = slice(None)) -> Floats:
+    def surplus(self, biases: Floats, gradient: Floats, rows: Rows | slice = slice(None)) -> Floats:
         """The surplus yₙf(xₙ) − rₙ of each row's constraint. It is negative inside the margin."""
         return self.y[rows] * (self.bias_of_rows(biases, rows) - gradient)
 
-    def box(self) -> tuple[Floats, Floats]:
+    def beta_bounds(self) -> tuple[Floats, Floats]:
         """The least and the greatest β of each row."""
         return np.where(self.y > 0, 0, -self.C), np.where(self.y > 0, self.C, 0)
 
-    def shortfall(self, beta: Floats) -> Floats:
+    def equality_residual(self, beta: Floats) -> Floats:
         """What each group's Σβ lacks."""
-        return self.totals - beta @ self.groups
+        return self.group_totals - beta @ self.groups
 
-    def is_balanced(self, beta: Floats) -> Mask:
+    def meets_equalities(self, beta: Floats) -> Mask:
         """For each group, whether β meets its equality."""
-        return np.abs(self.shortfall(beta)) <= tolerances.BALANCED * float(np.abs(beta).sum())
+        return np.abs(self.equality_residual(beta)) <= tolerances.EQUALITY_ROUNDING * float(
+            np.abs(beta).sum()
+        )
 
-    def movable_gradients(self, state: State) -> tuple[Floats, Floats]:
+    def movable_gradients(self, state: DualState) -> tuple[Floats, Floats]:
         """The gradient where β can rise (else −∞), and the gradient where it can fall (else +∞)."""
         positive, above, below = self.y > 0, state.alpha > 0, state.alpha < self.C
         rises, falls = np.where(positive, below, above), np.where(positive, above, below)
@@ -157,7 +165,7 @@ class Space(ABC):
         rising, falling = rising[rows], falling[rows]
         ends = [
             (rising.max(where=each, initial=-np.inf), falling.min(where=each, initial=np.inf))
-            for each in self.members(rows)
+            for each in self.group_masks(rows)
         ]
         return np.reshape(ends, (-1, 2))
 
@@ -169,14 +177,14 @@ class Space(ABC):
         return float((low - high).max())
 
     def margin_equations(self, rows: Rows) -> MarginEquations:
-        return RefinedEquations(self, rows)
+        return IterativeMarginEquations(self, rows)
 
-    def system(self, rows: Rows, ridge: Floats) -> System:
+    def kkt_solver(self, rows: Rows, ridge: Floats) -> KKTSolver:
         """The equations that put these rows on their margins, factorised. A group with none of
         these rows keeps its bias."""
-        solve = self.one_bias_system(rows, ridge)
+        solve = self.one_bias_kkt_solver(rows, ridge)
         present = [len(rows) > 0] if self.bias else []
-        if len(self.totals) > 1:
+        if len(self.group_totals) > 1:
             present = [bool(column.any()) for column in self.groups[rows].T]
         if sum(present) < 2:
 
@@ -190,7 +198,7 @@ class Space(ABC):
 
         # The second group's bias differs from the first's by one more unknown, which is eliminated.
         second = self.groups[rows, 1]
-        unit_step, unit_dw, unit_db = solve(self.combine(np.zeros(len(self.y))), second, 0.0)
+        unit_step, unit_dw, unit_db = solve(self.w_from_beta(np.zeros(len(self.y))), second, 0.0)
 
         def with_two_biases(
             w_error: Floats, residual: Floats, shortfall: Floats
@@ -202,20 +210,20 @@ class Space(ABC):
 
         return with_two_biases
 
-    def weights(self, alpha: Floats) -> Floats:
+    def w_from_alpha(self, alpha: Floats) -> Floats:
         """w = Σαyz."""
-        return self.combine(alpha * self.y)
+        return self.w_from_beta(alpha * self.y)
 
-    def scores(self, w: Floats) -> Floats:
+    def update_scores(self, w: Floats) -> Floats:
         """w·zₙ for every row, for a w that is near the last one."""
-        return self.product(w)
+        return self.compute_scores(w)
 
     @abstractmethod
-    def combine(self, beta: Floats) -> Floats:
+    def w_from_beta(self, beta: Floats) -> Floats:
         """Σβz."""
 
     @abstractmethod
-    def product(self, w: Floats) -> Floats:
+    def compute_scores(self, w: Floats) -> Floats:
         """w·zₙ for every row."""
 
     @abstractmethod
@@ -223,19 +231,21 @@ class Space(ABC):
         """‖w‖², given its scores."""
 
     @abstractmethod
-    def norm(self, state: State) -> float:
+    def norm(self, state: DualState) -> float:
         """‖w‖, and exactly 0 where it is only rounding."""
 
     @abstractmethod
-    def tie(self, state: State, basis: Rows) -> float:
+    def tie_tolerance(self, state: DualState, basis: Rows) -> float:
         """How far two entries of the gradient may differ and still be equal."""
 
     @abstractmethod
-    def one_bias_system(self, rows: Rows, ridge: Floats) -> OneBiasSystem:
+    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasKKTSolver:
         """The factorised equations that put these rows on their margins, with one bias for all."""
 
     @abstractmethod
-    def least_norm(self, rows: Rows, alpha: Floats, groups: Floats) -> tuple[Floats, bool] | None:
+    def least_norm_alpha(
+        self, rows: Rows, alpha: Floats, groups: Floats
+    ) -> tuple[Floats, bool] | None:
         """The shortest α within bounds on these rows that has the same Σαyz and, in each column of
         `groups`, the same Σαy; and whether it is the only one. None if there is none."""
 
@@ -244,73 +254,83 @@ class Space(ABC):
         """zᵢ·zⱼ among these rows."""
 
     @abstractmethod
-    def coordinates(self) -> Floats:
+    def feature_matrix(self) -> Floats:
         """Z, with a row for each row, such that ZZᵀ is K as far as the problem can tell."""
 
     @abstractmethod
-    def to_coordinates(self, w: Floats) -> Floats:
-        """Weights on `coordinates`, from w in the space's own form."""
+    def explicit_weights(self, w: Floats) -> Floats:
+        """Weights on `feature_matrix`, from w in the space's own form."""
 
     @abstractmethod
-    def boundary(self, state: State, b: float) -> Boundary:
+    def boundary(self, state: DualState, b: float) -> Boundary:
         """f in the user's units."""
 
 
 def _b_offset(problem: GeneralProblem) -> float:
     """Roughly the best b for w = 0: the median target, or the label of the heavier class."""
-    if not problem.bias or problem.hard:
+    if not problem.bias or problem.is_hard_margin:
         return 0.0
     if problem.targets is not None:
         return float(np.median(problem.targets[:: len(problem.y) // 64 + 1]))
-    if problem.squared:
+    if problem.squared_loss:
         return 0.0
     lead = float(problem.y.sum() if problem.weights is None else problem.y @ problem.weights)
     return problem.rho * float(np.sign(round(lead, 9)))
 
 
-class RefinedEquations:
+class IterativeMarginEquations:
     """The margin equations for any rows, independent or not, solved by iterative refinement. A tiny
     ridge lets them be factorised; where they have no solution, it makes the step so long that some
     α meets a bound. Unless it may `factorise`, it leaves α as it is."""
 
     def __init__(self, space: Space, rows: Rows, factorise: bool = True) -> None:
         self.space, self.basis = space, rows
-        self.diagonal = np.zeros(len(rows)) if space.diagonal is None else space.diagonal[rows]
-        ridge = np.maximum(self.diagonal, space.least_ridge)
-        self.system: System = lambda w_error, residual, shortfall: (
+        self.diagonal = (
+            np.zeros(len(rows)) if space.loss_diagonal is None else space.loss_diagonal[rows]
+        )
+        ridge = np.maximum(self.diagonal, space.min_ridge)
+        self.kkt_solver: KKTSolver = lambda w_error, residual, shortfall: (
             0 * residual,
             w_error,
             0 * shortfall,
         )
         if len(rows) and factorise:
-            self.system = space.system(rows, ridge)
+            self.kkt_solver = space.kkt_solver(rows, ridge)
         self.residuals: tuple[Floats, Floats, Floats] | None = None
         """What `solve` left of the equations."""
 
     def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
         space, rows = self.space, self.basis
         beta = alpha * space.y
-        w, b, worst = space.combine(beta), np.zeros(len(rows)), np.inf
+        w, b, worst = space.w_from_beta(beta), np.zeros(len(rows)), np.inf
         for turn in range(6):
-            residual = space.linear[rows] - space.scores(w)[rows] - self.diagonal * beta[rows] - b
+            residual = (
+                space.linear_term[rows]
+                - space.update_scores(w)[rows]
+                - self.diagonal * beta[rows]
+                - b
+            )
             size = np.abs(residual).max(initial=0)
-            self.residuals = (space.combine(beta) - w, residual, space.shortfall(beta))
-            if turn > bool(space.dimension) and not 8 * EPS * min(space.peak, 1) < size < worst / 4:
+            self.residuals = (space.w_from_beta(beta) - w, residual, space.equality_residual(beta))
+            if (
+                turn > bool(space.dimension)
+                and not 8 * EPS * min(space.max_kernel_value, 1) < size < worst / 4
+            ):
                 break
-            step, dw, db = self.system(*self.residuals)
+            step, dw, db = self.kkt_solver(*self.residuals)
             beta[rows] += step
             w, b, worst = w + dw, b + space.bias_of_rows(db, rows), size
         return beta[rows] * space.y[rows], w
 
-    def express(self, row: int) -> tuple[Floats, float]:
+    def project_row(self, row: int) -> tuple[Floats, float]:
         space, unit = self.space, np.zeros(len(self.space.y))
         unit[row] = -1
         none = np.zeros(len(self.basis))
-        shares, apart, _ = self.system(space.combine(unit), none, space.groups[row])
-        distance = space.squared_norm(apart, space.product(apart))
-        if space.diagonal is not None:
-            distance += float(self.diagonal @ shares**2) + space.diagonal[row]
-        return shares, max(distance, space.least_ridge)
+        shares, apart, _ = self.kkt_solver(space.w_from_beta(unit), none, space.groups[row])
+        distance = space.squared_norm(apart, space.compute_scores(apart))
+        if space.loss_diagonal is not None:
+            distance += float(self.diagonal @ shares**2) + space.loss_diagonal[row]
+        return shares, max(distance, space.min_ridge)
 
-    def errors(self, alpha: Floats) -> tuple[Floats, float]:
-        return np.abs(self.system(*self.residuals)[0]) if self.residuals else np.zeros(0), 0.0
+    def rounding_errors(self, alpha: Floats) -> tuple[Floats, float]:
+        return np.abs(self.kkt_solver(*self.residuals)[0]) if self.residuals else np.zeros(0), 0.0

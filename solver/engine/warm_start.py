@@ -14,11 +14,11 @@ from marginlab.solver.boundary import Expansion
 from marginlab.solver.general import Candidate, GeneralProblem
 
 from .feature_space import FeatureSpace
-from .gram_matrix import Band
+from .gram_matrix import BandedGram
 from .gram_space import GramSpace
-from .low_rank import low_rank
+from .low_rank import incomplete_cholesky
 from .newton import Newton
-from .space import Space, State
+from .space import DualState, Space
 
 _FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
 _FEWEST_TO_CARRY = 40_000  # kernel values; fewer are quicker to compute again
@@ -37,46 +37,46 @@ class WarmStart:
         self.earlier_alpha = np.where(rows >= 0, before.alpha[rows], 0.0)
         alpha, bounded = self.earlier_alpha * space.alpha_scale, before.bounded[rows] & (rows >= 0)
         weighted = old.weights is not None or new.weights is not None
-        if bounded.any() and (weighted or (old.C, old.squared) != (new.C, new.squared)):
-            if new.hard or new.squared:
+        if bounded.any() and (weighted or (old.C, old.squared_loss) != (new.C, new.squared_loss)):
+            if new.is_hard_margin or new.squared_loss:
                 self.before = None
                 return
-            alpha = np.where(bounded, space.C, alpha * (new.bounds / old.bounds[rows]))
+            alpha = np.where(bounded, space.C, alpha * (new.upper_bounds / old.upper_bounds[rows]))
         self.alpha = np.minimum(alpha, space.C)
         if before.rho == new.max_rho:  # Σα fell short of S, and the engine holds it to S
             room = np.tile((space.C - self.alpha).reshape(2, -1).min(axis=0), 2)
-            shortfall = np.abs(space.totals).sum() - self.alpha.sum()
+            shortfall = np.abs(space.group_totals).sum() - self.alpha.sum()
             self.alpha += room * np.clip(shortfall / (room.sum() or 1), 0, 1)
 
     @cached_property
-    def state(self) -> State:
+    def state(self) -> DualState:
         """α with the earlier f on the present points. That f is steadier than Σαyz, which a large C
         amplifies."""
         if self.before is None:
-            return self.space.state(self.alpha)
-        beta = self.earlier_alpha * self.space.y / self.space.unit
+            return self.space.state_at(self.alpha)
+        beta = self.earlier_alpha * self.space.y / self.space.f_unit
         return _with_earlier_f(self.space, self.alpha, self.before, self.rows, beta)
 
 
 def _with_earlier_f(
     space: Space, alpha: Floats, before: Candidate, rows: Rows, beta: Floats
-) -> State:
+) -> DualState:
     old, new = before.problem, space.problem
     f = before.boundary
     if (old.kernel, old.X.shape[1], old.bias) != (new.kernel, new.X.shape[1], new.bias):
-        return space.state(alpha)
+        return space.state_at(alpha)
     if not isinstance(space, GramSpace):
-        w = None if f.weights is None else f.weights * (space.scale / space.unit)
-        return space.state(alpha, w)
+        w = None if f.weights is None else f.weights * (space.length_unit / space.f_unit)
+        return space.state_at(alpha, w)
     if isinstance(f, Expansion) and len(f.vectors) * len(new.X) > _FEWEST_TO_CARRY:
         _carry_scores(space, before, f, rows, beta)
     free = (alpha > 0) & (alpha < space.C)
-    for members, shortfall in zip(space.members(), space.shortfall(beta), strict=True):
+    for members, shortfall in zip(space.group_masks(), space.equality_residual(beta), strict=True):
         if (movers := members & free).any():
             beta[movers] += shortfall / movers.sum()
         else:
             beta[np.where(members, np.abs(beta), -1).argmax()] += shortfall
-    return space.state(alpha, beta)
+    return space.state_at(alpha, beta)
 
 
 def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows:
@@ -97,7 +97,9 @@ def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows:
 def row_keys(problem: GeneralProblem) -> Floats:
     """A number for each row, which rows that differ are unlikely to share."""
     mix = np.cos(np.arange(problem.X.shape[1]) + 1.0)
-    return problem.of_rows((problem.X * mix).sum(axis=1)) + problem.y * (1 + np.pi * problem.r)
+    return problem.repeat_for_rows((problem.X * mix).sum(axis=1)) + problem.y * (
+        1 + np.pi * problem.r
+    )
 
 
 def _carry_scores(
@@ -105,26 +107,26 @@ def _carry_scores(
 ) -> None:
     """Update the earlier w·zₙ for the support vectors that came or went, to spare a pass over K."""
     old, new = before.problem, space.problem
-    old_X, X = old.of_rows(old.X), new.of_rows(space.X)
+    old_X, X = old.repeat_for_rows(old.X), new.repeat_for_rows(space.X)
     stayed = (rows >= 0) & (old_X[rows] == X).all(axis=1)
     same_shift = f.is_shifted == space.family.is_shifted(space.diameter)
     if 2 * stayed.sum() < len(X) or not same_shift:
         return
-    scores = old.of_rows(before.f)[rows] - f.b
+    scores = old.repeat_for_rows(before.f)[rows] - f.b
     scores[~stayed] = f(X[~stayed]) - f.b
     kept = np.where(stayed, beta, 0)
-    lost = before.alpha * old.y - np.bincount(rows[stayed], kept[stayed] * space.unit, len(old.y))
+    lost = before.alpha * old.y - np.bincount(rows[stayed], kept[stayed] * space.f_unit, len(old.y))
     gone = lost.nonzero()[0]
-    scores -= new.of_rows(lost[gone] @ space.kernel(old_X[gone], space.X))
-    space.remember(kept, scores / space.unit)
+    scores -= new.repeat_for_rows(lost[gone] @ space.kernel(old_X[gone], space.X))
+    space.cache_scores(kept, scores / space.f_unit)
 
 
-def kkt_violations(space: Space, state: State) -> tuple[Floats, Floats]:
+def kkt_violations(space: Space, state: DualState) -> tuple[Floats, Floats]:
     """The biases that the free rows suggest, and how far each row's gradient is on the wrong side
     of its bias."""
     rising, falling = space.movable_gradients(state)
-    free, biases = space.free(state.alpha), np.zeros(len(space.totals))
-    for group, members in enumerate(space.members(free)):
+    free, biases = space.free_rows(state.alpha), np.zeros(len(space.group_totals))
+    for group, members in enumerate(space.group_masks(free)):
         if members.any():
             biases[group] = np.median(state.gradient[free[members]])
         else:
@@ -134,33 +136,35 @@ def kkt_violations(space: Space, state: State) -> tuple[Floats, Floats]:
     return biases, np.maximum(rising - b, b - falling).clip(0)
 
 
-def is_near(space: Space, state: State, few: int) -> bool:
+def is_near(space: Space, state: DualState, few: int) -> bool:
     """Whether only a few rows will join or leave the active set on the way to the optimum."""
-    if len(space.free(state.alpha)) > few:
+    if len(space.free_rows(state.alpha)) > few:
         return False
     violators = np.count_nonzero(kkt_violations(space, state)[1])
     # A row that does so changes Σαyz, and its group's Σαy, by at most C.
     beta = state.alpha * space.y
-    mismatch = np.abs(np.append(space.combine(beta) - state.w, space.shortfall(beta) / 4)).max()
+    mismatch = np.abs(
+        np.append(space.w_from_beta(beta) - state.w, space.equality_residual(beta) / 4)
+    ).max()
     return bool(violators + 4 * mismatch / space.C.max() <= few)
 
 
-def start_newton(space: Space, state: State) -> Newton:
+def start_newton(space: Space, state: DualState) -> Newton:
     """Newton's method from this state. A large kernel problem starts from a low-rank copy of K."""
     n, y, problem = len(space.y), space.y, space.problem
     widest = 2.0
-    if problem.targets is None and not problem.homogeneous:  # w·z can be no larger than this
+    if problem.targets is None and not problem.is_homogeneous:  # w·z can be no larger than this
         minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
-        widest = min(widest, 4 * float(minority) * space.peak) or 1.0
+        widest = min(widest, 4 * float(minority) * space.max_kernel_value) or 1.0
     if state.alpha.any():
         biases, violations = kkt_violations(space, state)
-        error = space.combine(state.alpha * y) - state.w
+        error = space.w_from_beta(state.alpha * y) - state.w
         mismatch = float(np.abs(error).sum() / (np.abs(state.w).sum() + np.abs(error).sum() or 1))
         width = max(float(violations.sum()) / n, mismatch / 10, 1e-4 * widest)
         return Newton(space, state, biases, min(width, widest))
-    newton = Newton(space, state, np.zeros(len(space.totals)), widest)
+    newton = Newton(space, state, np.zeros(len(space.group_totals)), widest)
     many = len(problem.X) >= _FEWEST_TO_APPROXIMATE
-    if many and isinstance(space, GramSpace) and not isinstance(space.matrix, Band):
+    if many and isinstance(space, GramSpace) and not isinstance(space.matrix, BandedGram):
         _run_rough_stages(space, newton)
     return newton
 
@@ -170,14 +174,14 @@ def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
     each adds R to K's diagonal, so errors in K that are well below R do not matter."""
     n, problem = len(space.X), space.problem
     tolerance = min(max(1e-6 / float(space.C.max()), 1e-13), 1e-5)
-    rough = low_rank(space.X, space.family.gram, min(n // 6, _MOST_RANK), tolerance)
+    rough = incomplete_cholesky(space.X, space.family.gram, min(n // 6, _MOST_RANK), tolerance)
     if not len(rough.pivots):
         return
     flat = FeatureSpace(problem, rough.Z)
-    first = Newton(flat, flat.state(np.zeros(len(space.y))), newton.b, 1.0)
-    area, unit = flat.scale**2, flat.unit / space.unit
+    first = Newton(flat, flat.state_at(np.zeros(len(space.y))), newton.b, 1.0)
+    area, unit = flat.length_unit**2, flat.f_unit / space.f_unit
     # A small C asks for a ridge far above K's own size, which only adds stages with every row in.
-    first.R = min(newton.R, np.sqrt(0.2 * space.peak * newton.R)) / area
+    first.R = min(newton.R, np.sqrt(0.2 * space.max_kernel_value * newton.R)) / area
     for settled in first.stages():
         if settled or first.R * area < 20 * rough.error:
             break
@@ -188,10 +192,10 @@ def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
     )
     if settled and rough.error < 1e3 * tolerance:  # then few rows of K will be wanted twice
         newton.w = newton.centre
-        f = space.boundary(State(np.abs(newton.w), newton.w, space.linear), 0.0)
-        space.remember(newton.w, problem.of_rows(f(space.X) - f.b) / space.unit)
+        f = space.boundary(DualState(np.abs(newton.w), newton.w, space.linear_term), 0.0)
+        space.cache_scores(newton.w, problem.repeat_for_rows(f(space.X) - f.b) / space.f_unit)
     else:  # the same f, which Σβₙzₙ would not be
         newton.w = np.zeros(len(space.y))
-        newton.w[:n] = rough.expansion(first.w * unit / flat.scale)
-    newton.scores = space.scores(newton.w)
+        newton.w[:n] = rough.beta_from_w(first.w * unit / flat.length_unit)
+    newton.scores = space.update_scores(newton.w)
     newton.b = first.b * unit + float(np.mean(first.scores * unit - newton.scores))

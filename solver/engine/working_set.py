@@ -12,20 +12,20 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.general import Candidate
 from marginlab.solver.smo import smo
-from marginlab.solver.solution import Run
+from marginlab.solver.solution import SolverRun
 
 from .optimisers import minimise
 from .polish import polish
-from .space import Space, State
+from .space import DualState, Space
 from .working_set_qp import WorkingSetQP
 
-WHOLE = 30
+MAX_WHOLE_ROWS = 30
 """From a cold start, a problem of up to this many rows is handed over whole."""
 
 _MAX_ROUNDS = 12
 _MAX_KERNEL_ROUNDS = 300
 _SMO_TOLERANCE, _FINE_SMO_TOLERANCE = 1e-3, 1e-9  # the first is LIBSVM's
-_WHOLE_IF_NOT_CONVEX = 3000
+_MAX_WHOLE_NON_CONVEX = 3000
 
 
 @dataclass
@@ -33,8 +33,8 @@ class WorkingSetSolver:
     """Improves `state` with the method that `run` names, one working set at a time."""
 
     space: Space
-    state: State
-    run: Run
+    state: DualState
+    run: SolverRun
 
     def candidates(self, whole: bool, alpha_size: float | None = None) -> Iterator[Candidate]:
         """Polished answers, until the method gets no further."""
@@ -57,7 +57,7 @@ class WorkingSetSolver:
                 yield from polish(space, self.state.alpha)
             rising, falling = space.movable_gradients(self.state)
             inside = max(0, space.kkt_gap(rising, falling, rows))
-            if space.kkt_gap(rising, falling) > 2 * inside + space.tie(self.state, rows):
+            if space.kkt_gap(rising, falling) > 2 * inside + space.tie_tolerance(self.state, rows):
                 continue
             if converged and inside > self._smo_tolerance(rows):
                 continue
@@ -67,19 +67,19 @@ class WorkingSetSolver:
             if by_smo or (retries := retries - 1) < 0:
                 return
 
-    def climb(self) -> Generator[Candidate, None, State]:
+    def non_convex_candidates(self) -> Generator[Candidate, None, DualState]:
         """SMO alone, to finer and finer tolerances. It needs no convexity. Where it is given the
         whole problem it takes LIBSVM's steps, and so tends to the same local optimum."""
         space, n = self.space, len(self.space.y)
         # LIBSVM takes the last of equal violators, and scikit-learn hands it class −1 as +1.
-        sign = -1 if space.problem.targets is None and space.problem.centred else 1
+        sign = -1 if space.problem.targets is None and space.problem.can_be_centred else 1
         for share in (_SMO_TOLERANCE, 1e-6, _FINE_SMO_TOLERANCE):
-            for _ in range(3 if n <= _WHOLE_IF_NOT_CONVEX else _MAX_KERNEL_ROUNDS + n // 5):
+            for _ in range(3 if n <= _MAX_WHOLE_NON_CONVEX else _MAX_KERNEL_ROUNDS + n // 5):
                 rising, falling = space.movable_gradients(self.state)
-                gap, tolerance = space.kkt_gap(rising, falling), share * self._spread()
+                gap, tolerance = space.kkt_gap(rising, falling), share * self._spread_of_f()
                 if gap <= tolerance:
                     break
-                if n <= _WHOLE_IF_NOT_CONVEX:
+                if n <= _MAX_WHOLE_NON_CONVEX:
                     self._run_smo(np.arange(n)[::-1], tolerance, 1000 + 10 * n, sign)
                 else:
                     rows = self._select_working_set(rising, falling)
@@ -91,17 +91,17 @@ class WorkingSetSolver:
         """The free rows, and from either side of each group the worst violators, or the rows that
         are nearest to violating."""
         space = self.space
-        if (d := space.dimension) and space.diagonal is None:
+        if (d := space.dimension) and space.loss_diagonal is None:
             each, most_free = min(d + 2, 12), 3 * d + 6
         else:
             each, most_free = (64, 128) if self.run.method == "smo" else (12, len(rising))
-        free, costs = space.free(self.state.alpha), np.array([-rising, falling])
+        free, costs = space.free_rows(self.state.alpha), np.array([-rising, falling])
         if len(free) > most_free:
             free = free[:: len(free) // most_free + 1]
         else:
             costs[:, free] = np.inf
-        if len(space.totals) > 1:
-            costs = np.vstack([np.where(members, costs, np.inf) for members in space.members()])
+        if len(space.group_totals) > 1:
+            costs = np.vstack([np.where(members, costs, np.inf) for members in space.group_masks()])
         chosen = [free]
         for cost in costs:
             rows = np.argpartition(cost, min(each, len(cost) - 1))[:each]
@@ -121,42 +121,44 @@ class WorkingSetSolver:
             return False
         run.iterations += outcome.iterations
         run.message = outcome.message
-        alpha, w, biases = subproblem.read(outcome.u, outcome.multipliers)
+        alpha, w, biases = subproblem.read_answer(outcome.u, outcome.multipliers)
         if not np.abs(np.concatenate([alpha, w, biases])).max() < 1e150:
             return False
-        alpha = self._replaced(rows, subproblem.on_bounds(alpha, w, biases))
-        self.state = space.state(alpha, subproblem.axes @ w if space.dimension else None)
+        alpha = self._alpha_with(rows, subproblem.snap_to_bounds(alpha, w, biases))
+        self.state = space.state_at(alpha, subproblem.axes @ w if space.dimension else None)
         return True
 
-    def _spread(self) -> float:
-        return min(1.0, float(np.ptp(self.space.linear - self.state.gradient))) or 1.0
+    def _spread_of_f(self) -> float:
+        return min(1.0, float(np.ptp(self.space.linear_term - self.state.gradient))) or 1.0
 
     def _smo_tolerance(self, rows: Rows) -> float:
         # SMO gains digits slowly, so on a large set it stops early, and others finish its work.
-        return self._spread() * (_SMO_TOLERANCE if len(rows) > WHOLE else _FINE_SMO_TOLERANCE)
+        return self._spread_of_f() * (
+            _SMO_TOLERANCE if len(rows) > MAX_WHOLE_ROWS else _FINE_SMO_TOLERANCE
+        )
 
     def _run_smo(self, rows: Rows, tolerance: float, limit: int, sign: int = 1) -> bool:
         """Run SMO on these rows, and return whether it converged. `sign` −1 swaps the classes."""
         space, run = self.space, self.run
-        before = space.state(self.state.alpha) if space.dimension else self.state
+        before = space.state_at(self.state.alpha) if space.dimension else self.state
         self._count_round(rows)
 
         K = space.gram(rows)
-        if space.diagonal is not None:
-            K += np.diag(space.diagonal[rows])
+        if space.loss_diagonal is not None:
+            K += np.diag(space.loss_diagonal[rows])
         given = (sign * space.y, space.C, space.groups, before.alpha, sign * before.gradient)
         y, C, groups, alpha, gradient = (each[rows] for each in given)
         alpha, steps = smo(K, y, C, groups, alpha, gradient, tolerance, limit)
         run.iterations += steps
         run.message = "No pair is left to improve" if steps < limit else "Step limit reached"
-        self.state = space.state(self._replaced(rows, alpha))
+        self.state = space.state_at(self._alpha_with(rows, alpha))
         return steps < limit
 
     def _count_round(self, rows: Rows) -> None:
         self.run.rounds += 1
-        self.run.working_set = max(self.run.working_set, len(rows))
+        self.run.working_set_size = max(self.run.working_set_size, len(rows))
 
-    def _replaced(self, rows: Rows, values: Floats) -> Floats:
+    def _alpha_with(self, rows: Rows, values: Floats) -> Floats:
         """The present α, with these values in these rows."""
         alpha = self.state.alpha.copy()
         alpha[rows] = values

@@ -14,7 +14,7 @@ from marginlab.solver.dual import dual, with_second_equality
 from marginlab.solver.primal import primal, with_variable_rho
 from marginlab.solver.qp import QP
 
-from .space import Space, State
+from .space import DualState, Space
 
 _HEADING_FOR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
 
@@ -23,10 +23,10 @@ class WorkingSetQP:
     """Builds `qp`, the problem in these rows' α alone, and reads scipy's answer to it back."""
 
     def __init__(
-        self, space: Space, rows: Rows, state: State, formulation: str, alpha_size: float | None
+        self, space: Space, rows: Rows, state: DualState, formulation: str, alpha_size: float | None
     ) -> None:
-        self.space, self.rows, self.dual = space, rows, formulation == "dual"
-        everywhere, held = space.coordinates(), state.alpha.copy()
+        self.space, self.rows, self.is_dual = space, rows, formulation == "dual"
+        everywhere, held = space.feature_matrix(), state.alpha.copy()
         held[rows] = 0
         pools = np.array([np.where(space.y > 0, held, 0), np.where(space.y < 0, held, 0)])
         totals = pools.sum(axis=1)
@@ -37,94 +37,104 @@ class WorkingSetQP:
         self.Z = Z @ self.axes
         self.y = np.append(space.y[rows], np.array([1, -1])[used])
         self.alpha = np.append(state.alpha[rows], totals[used])
-        self.pooled = np.arange(len(Z)) >= len(rows)
-        costs = space.problem.costs[rows] * space.scale**2
-        costs = costs if space.problem.squared else costs / space.unit
+        self.is_pooled = np.arange(len(Z)) >= len(rows)
+        costs = space.problem.costs[rows] * space.length_unit**2
+        costs = costs if space.problem.squared_loss else costs / space.f_unit
         self.costs = np.append(costs, np.full(used.sum(), costs[0]))
-        self.r = self.y * np.append(space.linear[rows], np.zeros(used.sum()))
+        self.r = self.y * np.append(space.linear_term[rows], np.zeros(used.sum()))
         self.delta = space.problem.delta * space.alpha_scale
         self.alpha_sum = (space.problem.alpha_sum or 0) * space.alpha_scale
 
-        self.w = space.to_coordinates(state.w) @ self.axes
+        self.w = space.explicit_weights(state.w) @ self.axes
         gradient = self._gradient(state.alpha[rows], self.w)
-        self.biases, self.alpha_size, self.margin_size = self._sizes(gradient, alpha_size)
+        self.biases, self.alpha_size, self.margin_size = self._estimate_sizes(gradient, alpha_size)
         self.objective_unit = self.alpha_size * self.margin_size
-        self.constraint_unit = self.alpha_size if self.dual else self.margin_size
-        qp = self._dual() if self.dual else self._primal()
-        self.qp = qp.holding(self.held).scaled(
-            self.units[~self.held], self.objective_unit, self.constraint_unit
+        self.constraint_unit = self.alpha_size if self.is_dual else self.margin_size
+        qp = self._build_dual() if self.is_dual else self._build_primal()
+        self.qp = qp.without_variables(self.is_fixed).scaled(
+            self.units[~self.is_fixed], self.objective_unit, self.constraint_unit
         )
 
     def _gradient(self, alpha: Floats, w: Floats) -> Floats:
         space, rows = self.space, self.rows
-        gradient = space.linear[rows] - self.Z[: len(rows)] @ w
-        if space.diagonal is not None:
-            gradient -= (space.diagonal * space.y)[rows] * alpha
+        gradient = space.linear_term[rows] - self.Z[: len(rows)] @ w
+        if space.loss_diagonal is not None:
+            gradient -= (space.loss_diagonal * space.y)[rows] * alpha
         return gradient
 
-    def _sizes(self, gradient: Floats, alpha_size: float | None) -> tuple[Floats, float, float]:
+    def _estimate_sizes(
+        self, gradient: Floats, alpha_size: float | None
+    ) -> tuple[Floats, float, float]:
         """First biases, and the expected sizes of α and of the constraints' residuals."""
         space, count = self.space, len(gradient)
         largest = float(self.alpha[:count].max())
         alpha_size = alpha_size or largest or min(float(self.costs.max()), 10.0)
         reach = alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
-        reach = 1.0 if space.problem.squared or space.problem.targets is not None else min(reach, 1)
+        reach = (
+            1.0
+            if space.problem.squared_loss or space.problem.targets is not None
+            else min(reach, 1)
+        )
         if not largest:
-            return np.zeros(len(space.totals)), alpha_size, reach or 1.0
+            return np.zeros(len(space.group_totals)), alpha_size, reach or 1.0
         # Gradients far from the rest belong to rows whose bounds are not in doubt.
-        members = space.members(self.rows)
+        members = space.group_masks(self.rows)
         biases = np.array([np.sort(gradient[each])[each.sum() // 2] for each in members])
         residuals = np.abs(gradient - space.bias_of_rows(biases, self.rows))
         spread = float(np.sort(residuals)[count * 3 // 4])
         return biases, alpha_size, max(min(spread, 1.0), 1e-4 * reach) or 1.0
 
-    def _dual(self) -> QP:
+    def _build_dual(self) -> QP:
         space, K = self.space, self.Z @ self.Z.T
-        qp = dual(K, self.y, self.costs, space.problem.squared, space.bias, self.r, self.delta)
+        qp = dual(K, self.y, self.costs, space.problem.squared_loss, space.bias, self.r, self.delta)
         if self.alpha_sum:
             qp = with_second_equality(qp, self.alpha_sum)
-        self.start, self.held = self.alpha, self.pooled
+        self.start, self.is_fixed = self.alpha, self.is_pooled
         self.units = np.full(len(self.y), self.alpha_size)
         return qp.shifted(self.start)
 
-    def _primal(self) -> QP:
+    def _build_primal(self) -> QP:
         space, d = self.space, len(self.w)
-        qp = primal(self.Z, self.y, self.costs, space.problem.squared, self.r, self.delta)
+        qp = primal(self.Z, self.y, self.costs, space.problem.squared_loss, self.r, self.delta)
         slacks = len(qp.c) - 1 - d
-        shortfalls = self._gradient(0 * self.alpha[~self.pooled], self.w)
+        shortfalls = self._gradient(0 * self.alpha[~self.is_pooled], self.w)
         shortfalls -= space.bias_of_rows(self.biases, self.rows)
-        xi = np.append(np.maximum(0, space.y[self.rows] * shortfalls), np.zeros(self.pooled.sum()))
+        xi = np.append(
+            np.maximum(0, space.y[self.rows] * shortfalls), np.zeros(self.is_pooled.sum())
+        )
         self.start = np.concatenate(
             [[self.biases.mean() if space.bias else 0], self.w, xi[:slacks]]
         )
-        self.held = np.concatenate([[not space.bias], np.zeros(d, bool), self.pooled[:slacks]])
+        self.is_fixed = np.concatenate(
+            [[not space.bias], np.zeros(d, bool), self.is_pooled[:slacks]]
+        )
         self.units = np.full(len(qp.c), self.margin_size)
         self.units[1 : 1 + d] = step = self.objective_unit**0.5
         self.units[0] = max(step, self.margin_size)
         if self.alpha_sum:
             qp = with_variable_rho(qp, self.alpha_sum)
             self.start = np.append(self.start, np.diff(self.biases) / 2)
-            self.held, self.units = (
-                np.append(self.held, False),
+            self.is_fixed, self.units = (
+                np.append(self.is_fixed, False),
                 np.append(self.units, self.units[0]),
             )
-        multipliers = np.where(self.pooled, self.alpha, 0)
-        return qp.relaxed(multipliers, slice(len(self.rows))).shifted(self.start)
+        multipliers = np.where(self.is_pooled, self.alpha, 0)
+        return qp.lagrangian(multipliers, slice(len(self.rows))).shifted(self.start)
 
-    def read(self, u: Floats, multipliers: Floats) -> tuple[Floats, Floats, Floats]:
+    def read_answer(self, u: Floats, multipliers: Floats) -> tuple[Floats, Floats, Floats]:
         """α on the working set, w on the span, and each group's bias, from an answer to `qp`."""
         values = self.start.copy()
-        values[~self.held] += self.units[~self.held] * u
+        values[~self.is_fixed] += self.units[~self.is_fixed] * u
         multipliers = multipliers * (self.objective_unit / self.constraint_unit)
-        if self.dual:
-            alpha, w = values[~self.pooled], (values * self.y) @ self.Z
+        if self.is_dual:
+            alpha, w = values[~self.is_pooled], (values * self.y) @ self.Z
             b, rho = -multipliers[:1], multipliers[1:]
         else:
             alpha, w = multipliers, values[1 : 1 + len(self.w)]
             b, rho = values[: int(self.space.bias)], values[-1:]
         return alpha, w, np.append(b - rho, b + rho) if self.alpha_sum else b
 
-    def on_bounds(self, alpha: Floats, w: Floats, biases: Floats) -> Floats:
+    def snap_to_bounds(self, alpha: Floats, w: Floats, biases: Floats) -> Floats:
         """α with each entry put on the bound that it was heading for.
 
         At the optimum, either a row's α is on a bound or its constraint is tight. An optimiser
@@ -132,7 +142,7 @@ class WorkingSetQP:
         """
         space, C = self.space, self.space.C[self.rows]
         alpha = alpha.clip(0, C)
-        spare = space.spare(biases, self._gradient(alpha, w), self.rows)
+        spare = space.surplus(biases, self._gradient(alpha, w), self.rows)
         size = float(alpha.max())
         pushed = alpha - spare * (size / self.margin_size)
         near, on = _HEADING_FOR_A_BOUND * size, _ON_A_BOUND * size

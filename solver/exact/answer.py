@@ -26,7 +26,9 @@ class AlphaFamily:
 
     def __init__(self, solved: ExactOptimum) -> None:
         field, base = solved.exact.field, solved.alpha
-        self.name, self.letter = ("(α, α*)", "s") if solved.exact.problem.regression else ("α", "t")
+        self.name, self.letter = (
+            ("(α, α*)", "s") if solved.exact.problem.is_regression else ("α", "t")
+        )
         for row, direction in solved.directions.items():
             field.spend(2 * len(base))
             base = base - direction * solved.alpha[row]
@@ -93,7 +95,7 @@ class ExactAnswer:
         self.norm = field.root(square if field.sign(square) > 0 else 0)
         self.margin = self.width = self.distances = None
         """1/‖w‖, 2/‖w‖ and yₙf(xₙ)/‖w‖. They are None when w = 0, and in regression."""
-        if field.sign(square) > 0 and not exact.problem.regression:
+        if field.sign(square) > 0 and not exact.problem.is_regression:
             over_norm = partial(field.root, field.number(1) / square)
             self.margin, self.width = over_norm(1), over_norm(2)
             self.distances = tuple(map(over_norm, margins))

@@ -9,7 +9,7 @@ import numpy as np
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.basics.surds import exact_as_typed
-from marginlab.solver.kernels import Custom, Polynomial
+from marginlab.solver.kernels import CustomKernel, PolynomialKernel
 from marginlab.solver.problem import Problem
 
 from .field import ExactField, Number, NumberField, Numbers
@@ -38,7 +38,7 @@ class ExactProblem:
     def __init__(self, problem: Problem, field: NumberField, formulas: list[Terms]) -> None:
         self.problem, self.field = problem, field
         self.general = general = problem.kind.reduce(problem)
-        self._X = general.of_rows(general.X)
+        self._X = general.repeat_for_rows(general.X)
         self.X, self.y = field.numbers(self._X), field.numbers(general.y)
         self.n = n = len(self.y)
         self.rho = field.number(general.rho)
@@ -49,10 +49,10 @@ class ExactProblem:
         if problem.C is not None:
             weights = np.ones(n) if general.weights is None else general.weights
             self.costs = field.numbers(weights) * field.number(problem.C)
-        self.upper = [None] * n if self.costs is None or problem.squared else list(self.costs)
+        self.upper = [None] * n if self.costs is None or problem.squared_loss else list(self.costs)
         self.ridge = field.numbers(np.zeros(n))
         """What squared slack adds to the diagonal of K: 1/(2Cₙ)."""
-        if problem.squared and self.costs is not None:
+        if problem.squared_loss and self.costs is not None:
             self.ridge = field.numbers(np.full(n, 0.5)) / self.costs
         self._formulas = formulas
         self.coordinates = self._coordinates()
@@ -93,21 +93,21 @@ class ExactProblem:
     def _coordinates(self) -> list[Coordinate]:
         kernel, field, d = self.problem.kernel, self.field, self.problem.d
         one = field.number(1)
-        if kernel.linear:
+        if kernel.is_linear:
             return [Coordinate(one, {(j,): one}) for j in range(d)]
         if kernel.name == "transform":  # in floats, Φ is not multiplied out, and so has no terms
-            formulas = self._formulas or [{} for _ in kernel.coordinates]
+            formulas = self._formulas or [{} for _ in kernel.phi_formulas]
             terms = ({powers: field.number(c) for powers, c in f.items()} for f in formulas)
             return [Coordinate(one, each) for each in terms]
         family = kernel.family
-        if not isinstance(family, Polynomial) or family.dimension(d) > _MAX_MONOMIALS:
+        if not isinstance(family, PolynomialKernel) or family.dimension(d) > _MAX_MONOMIALS:
             return []
         monomials = family.squared_terms(d, field.number)
         return [Coordinate(square, {powers: one}) for powers, square in monomials]
 
     def _features(self) -> Numbers:
         if self.coordinates and not self.coordinates[0].terms:
-            return self.problem.kernel.family.features(self._X).astype(object)
+            return self.problem.kernel.family.feature_map(self._X).astype(object)
         Z = self.field.numbers(np.zeros((self.n, len(self.coordinates))))
         for j, coordinate in enumerate(self.coordinates):
             for powers, c in coordinate.terms.items():
@@ -134,18 +134,18 @@ def exact_problem(problem: Problem) -> ExactProblem:
         raise NoExactForm(f"Exact values are found for up to {_MAX_CELLS:,} coordinates in all.")
     kernel, formulas = problem.kernel, []
     typed = [*problem.X.flat, problem.C or 1, *(() if problem.weights is None else problem.weights)]
-    if problem.regression:
+    if problem.is_regression:
         typed += [*problem.y, problem.epsilon]
     match kernel.name:
         case "poly":
             typed += [kernel.gamma, kernel.coef0]
         case "transform":
-            for text in kernel.coordinates:
+            for text in kernel.phi_formulas:
                 report_progress("Multiplying out Φ")
                 formulas.append(multiply_out(parse_formula(text).tree))
         case "custom":
-            tree = parse_formula(kernel.formula, Custom.variables).tree
-            formulas = [multiply_out(tree, Custom.variables)]
+            tree = parse_formula(kernel.formula, CustomKernel.variables).tree
+            formulas = [multiply_out(tree, CustomKernel.variables)]
             if any(powers.count(1) % 2 for powers in formulas[0]):
                 raise NoExactForm("Exact values need a K with only even powers of dist.")
         case name if name != "linear":

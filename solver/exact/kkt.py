@@ -70,7 +70,7 @@ class ExactOptimum:
     @property
     def penalty(self) -> Number:
         xi, costs = self.xi, self.exact.costs
-        return 0 if costs is None else costs.dot(xi * xi if self.exact.problem.squared else xi)
+        return 0 if costs is None else costs.dot(xi * xi if self.exact.problem.squared_loss else xi)
 
 
 def solve_exactly(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
@@ -83,7 +83,7 @@ def solve_exactly(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
     directions = {}
     # Only the α of points on the margin can differ between optima. Squared slack allows none to.
     on = [n for n in range(exact.n) if not surplus[n]]
-    if on and not exact.problem.squared:
+    if on and not exact.problem.squared_loss:
         A, upper = reduced(field, _invariants(exact, on))[0], [exact.upper[n] for n in on]
         if len(A) < len(on):
             alpha[on] = nearest(field, A, alpha[on], upper, alpha[on] * 0)
@@ -94,11 +94,11 @@ def solve_exactly(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
 
 def from_floats(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
     """The certified answer as it is, in a problem of floats."""
-    answer, general = optimum.general, exact.general
-    low, high = (0.0 if abs(b) < _ZERO * general.unit else b for b in optimum.b_range)
-    f = general.of_rows(optimum.f)
+    answer, general = optimum.candidate, exact.general
+    low, high = (0.0 if abs(b) < _ZERO * general.f_unit else b for b in optimum.b_range)
+    f = general.repeat_for_rows(optimum.f)
     scores = f - (low + high) / 2 if optimum.norm else 0 * f
-    surplus = np.where(answer.tight & (answer.xi == 0), 0.0, general.y * f - general.r)
+    surplus = np.where(answer.is_tight & (answer.xi == 0), 0.0, general.y * f - general.r)
     alpha, scores, surplus = (each.astype(object) for each in (answer.alpha, scores, surplus))
     return ExactOptimum(exact, alpha, scores, (low, high), surplus, {})
 
@@ -106,14 +106,14 @@ def from_floats(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
 def _from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
     """The exact α: 0 or Cₙ where it is so in floats, and else what puts a point on the margin."""
     field, y, problem = exact.field, exact.y, exact.problem
-    floats = optimum.general.alpha
-    bounded = floats >= exact.general.bounds
+    floats = optimum.candidate.alpha
+    bounded = floats >= exact.general.upper_bounds
     free = np.flatnonzero((floats > 0) & ~bounded).tolist()
     alpha = y * 0
     alpha[bounded] = np.array(exact.upper, object)[bounded]
     if not free:
         return alpha
-    if problem.squared and 0 < len(exact.coordinates) < len(free):
+    if problem.squared_loss and 0 < len(exact.coordinates) < len(free):
         alpha[free] = _by_ridge_regression(exact, free)
         return alpha
     # Row n: Σₘ αₘyₘKₙₘ + b = yₙrₙ. Subtracting the first row from the others removes b.

@@ -170,7 +170,7 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     """The features' indices, the label's, and why each other column is not used."""
     names_a_class = choice.positive or choice.negative
     if names_a_class and not choice.task.has_classes:
-        raise InputError(f"In {choice.task.text}, there are no classes to choose from.")
+        raise InputError(f"In {choice.task.title}, there are no classes to choose from.")
     if choice.threshold is not None and (names_a_class or not choice.task.has_classes):
         raise InputError("A threshold makes two classes by itself, and is only for classification.")
     reasons = roles.unusable_columns(table)

@@ -37,7 +37,7 @@ def reimported(old: Scene, new: Data) -> Scene:
         return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
-        new = new.added(points, new.task.no_label, Use.NEW_POINT, file_units=True)
+        new = new.added(points, new.task.missing_label, Use.NEW_POINT, file_units=True)
     display = rescaled_display(display, old.data, new)
     return old.but(data=new, model=scene.model, display=display, shown=None)
 

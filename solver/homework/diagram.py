@@ -56,14 +56,14 @@ class Diagram(NamedTuple):
 
 def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     """The problem's diagram. None unless there are two features, or one feature and a target."""
-    X = np.column_stack([problem.X, problem.y]) if problem.regression else problem.X
+    X = np.column_stack([problem.X, problem.y]) if problem.is_regression else problem.X
     if X.shape[1] != 2:
         return None
     xs, ys = _grid_lines(X)
     corner, extent = np.array([xs[0], ys[0]]), np.array([np.ptp(xs), np.ptp(ys)])
     scale = (_SOLVED_SIZE if optimum else _BLANK_SIZE) / extent.max()
     width, height = (extent * scale).tolist()
-    across, up = ("x", "t") if problem.regression else ("x₁", "x₂")
+    across, up = ("x", "t") if problem.is_regression else ("x₁", "x₂")
     labels = [Caption(width + 6, 0, across, "l"), Caption(0, height + 6, up, "b")]
     strokes, dots = [], []
 
@@ -82,7 +82,7 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
         places = (vertices - corner) * scale
         strokes.append(Polyline(places, 0.5 if level else 1, dashed=level != 0))
     for n, (x, y) in enumerate(((X - corner) * scale).tolist()):
-        filled = problem.regression or problem.y[n] > 0
+        filled = problem.is_regression or problem.y[n] > 0
         dots.append(Dot(x, y, filled, bool(optimum and optimum.support[n])))
         labels.append(Caption(x + 7, y + 4, str(n + 1), "bl"))
     return Diagram(width, height, strokes, dots, labels)
@@ -105,10 +105,10 @@ def _curves(optimum: Optimum, xs: Floats, ys: Floats) -> Iterator[tuple[int, Flo
     """The vertices of each piece of f's curve, with 0, and of the margins or the tube, with ±1."""
     problem, (first, last) = optimum.problem, np.multiply(_BESIDE_NODES, xs[1] - xs[0])
     across, up = (np.linspace(lines[0] + first, lines[-1] - last, _NODES) for lines in (xs, ys))
-    if problem.regression:  # the tube's curves are levels of t − f
+    if problem.is_regression:  # the tube's curves are levels of t − f
         heights, unit = up[:, None] - optimum.boundary(across[:, None]), problem.epsilon
     else:
         heights, unit = optimum.boundary.on_grid(across, up), 1
     tracer = contourpy.contour_generator(across, up, heights)
-    for level in (-1, 0, 1) if optimum.norm or problem.regression else ():
+    for level in (-1, 0, 1) if optimum.norm or problem.is_regression else ():
         yield from ((level, np.asarray(piece)) for piece in tracer.lines(level * unit))

@@ -74,7 +74,7 @@ def exercises(
 
 def _places(problem: Problem, labelled: bool = False) -> frozenset[tuple[float, ...]]:
     """The set of points. In regression, a point's target is part of its place."""
-    table = np.c_[problem.X, problem.y] if labelled or problem.regression else problem.X
+    table = np.c_[problem.X, problem.y] if labelled or problem.is_regression else problem.X
     return frozenset(map(tuple, table.tolist()))
 
 
@@ -185,16 +185,16 @@ def _suits_hand_work(optimum: Optimum) -> bool:
         return False
     if np.count_nonzero(optimum.on_margin) > free:  # a role that the picture cannot show
         return False
-    if optimum.support.all() and problem.kernel.linear:
+    if optimum.support.all() and problem.kernel.is_linear:
         return False
     if problem.type == "c-svc":
         lone_point = abs(problem.y.sum()) > len(problem.y) - 4
         if lone_point or (problem.C is not None and optimum.xi.max() <= _ZERO):
             return False
     w = () if optimum.w is None else optimum.w
-    if not _are_small_fractions(np.array([*optimum.general.alpha, optimum.b, *w])):
+    if not _are_small_fractions(np.array([*optimum.candidate.alpha, optimum.b, *w])):
         return False
-    return problem.kernel.linear or solve(problem.replace(kernel=LINEAR)).optimum is None
+    return problem.kernel.is_linear or solve(problem.replace(kernel=LINEAR)).optimum is None
 
 
 def _shape(optimum: Optimum) -> object:

@@ -146,7 +146,7 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
     students = []
     for number, (student, problem) in enumerate(key, 1):
         own, marks = handed_in[student.id], {}
-        parts = [part for part in rows[0].answers if part != MARGIN or not problem.regression]
+        parts = [part for part in rows[0].answers if part != MARGIN or not problem.is_regression]
         if not parts:
             raise InputError("Regression has no margin to mark. Add a column w, b or alpha.")
         if own and own[-1].too_long:

@@ -101,7 +101,7 @@ def _boxes(shares: dict[str, float], *texts: str) -> Boxes:
 def _sheet(exercise: Exercise) -> list[Part]:
     """One page. The boxes come first, so that they are in the same place on every sheet."""
     problem = exercise.problem
-    if problem.regression:
+    if problem.is_regression:
         answers = [_boxes({"$w$ =": 0.5, "$b$ =": 0.5}), _boxes({"$α − α*$ =": 1})]
         caption = []
     else:
@@ -160,7 +160,7 @@ def _working(optimum: Optimum) -> Iterable[Part]:
         yield figure
         yield prose(
             "Support vectors are boxed. $f$ is solid, and the edges of the tube are dashed."
-            if optimum.problem.regression
+            if optimum.problem.is_regression
             else "Filled points are positive, open ones negative, and support vectors are boxed. "
             "The decision boundary is solid, and the margins are dashed."
         )

@@ -101,7 +101,7 @@ class Exercise:
             "id": self.student.id,
             **({"name": self.student.name} if self.student.name else {}),
             "points": np.column_stack([problem.X, problem.y]).astype(int).tolist(),
-            **({"type": problem.type, "epsilon": problem.epsilon} if problem.regression else {}),
+            **({"type": problem.type, "epsilon": problem.epsilon} if problem.is_regression else {}),
             "C": problem.C,
             "kernel": {"name": kernel.name} | parameters,
             "exact": self.answer.json(),
@@ -135,13 +135,13 @@ def practice(kind: str, seed: int) -> Scene:
 def statement(problem: Problem) -> Paragraph:
     """What an exercise asks, with its C, ε or K."""
     C, epsilon = (typed_value(each).display for each in (problem.C or 0, problem.epsilon))
-    if problem.regression:
+    if problem.is_regression:
         return prose(
             "Fit $f(x) = wx + b$ to these points by ε-SVR, which minimises $½w² + CΣ(ξₙ + ξₙ*)$, "
             f"with $ε = {epsilon}$ and $C = {C}$. A point above the tube has the multiplier $αₙ$, "
             "and one below it has $αₙ*$."
         )
-    if not problem.kernel.linear:
+    if not problem.kernel.is_linear:
         return prose(
             "These points are not linearly separable. Find the hard-margin SVM with the kernel "
             "$K(x, x′) = (1 + x·x′)²$. Give $w$ in the coordinates "
@@ -159,14 +159,14 @@ def tasks(problem: Problem) -> list[Paragraph]:
     """The numbered steps that the student is asked for."""
     constraints = "Write down the constraints that the points give."
     dual = "Write down the Gram matrix, and the dual problem with its numbers."
-    if problem.regression:
+    if problem.is_regression:
         steps = [
             constraints,
             dual,
             "Decide which points lie inside, on and outside the tube, and find each $αₙ − αₙ*$.",
             "Find $w$ and $b$, and draw $f$ with its tube.",
         ]
-    elif not problem.kernel.linear:
+    elif not problem.kernel.is_linear:
         steps = [
             dual,
             "Decide which points are support vectors, and find $α$, $w$ and $b$.",

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.tasks import CLASSIFICATION
 
-from .kind import Fit, Kind, Role, Specification, row_by_row, zero_level
+from .kind import Fit, Kind, Role, Specification, fit_from_rows, zero_tolerance
 
 
 class CSVC(Kind):
@@ -28,19 +28,19 @@ class CSVC(Kind):
             C=problem.C or math.inf,
             weights=problem.weights,
             rho=1.0,
-            squared=problem.squared,
+            squared_loss=problem.squared_loss,
             bias=problem.bias,
         )
 
     def interpret(self, answer: Candidate) -> Fit:
-        fit = row_by_row(answer)
-        on_boundary = (np.abs(fit.f) <= zero_level(fit.f, fit.boundary.b)) & ~fit.on_margin
+        fit = fit_from_rows(answer)
+        on_boundary = (np.abs(fit.f) <= zero_tolerance(fit.f, fit.boundary.b)) & ~fit.on_margin
         fit.margins[on_boundary] = 0
-        if not answer.problem.squared:
+        if not answer.problem.squared_loss:
             fit.xi[on_boundary] = answer.rho
         return fit
 
-    def levels(self, fit: Fit) -> tuple[float, ...]:
+    def margin_levels(self, fit: Fit) -> tuple[float, ...]:
         return -1.0, 1.0
 
     def roles(self, fit: Fit) -> NDArray[np.int8]:

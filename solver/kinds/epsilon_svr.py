@@ -13,7 +13,7 @@ import numpy as np
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.tasks import REGRESSION
 
-from .kind import Fit, Kind, Specification, row_by_row
+from .kind import Fit, Kind, Specification, fit_from_rows
 
 
 class EpsilonSVR(Kind):
@@ -37,13 +37,13 @@ class EpsilonSVR(Kind):
             weights=None if problem.weights is None else problem.weights[points],
             rho=-problem.epsilon,
             targets=problem.y[points],
-            points=points,
-            squared=problem.squared,
+            point_of_row=points,
+            squared_loss=problem.squared_loss,
             bias=problem.bias,
         )
 
     def interpret(self, answer: Candidate) -> Fit:
-        rows = row_by_row(answer)
+        rows = fit_from_rows(answer)
         alpha, alpha_star = rows.alpha.reshape(2, -1)
         xi, xi_star = rows.xi.reshape(2, -1)
         return replace(
@@ -58,6 +58,6 @@ class EpsilonSVR(Kind):
             bounded=np.logical_or(*rows.bounded.reshape(2, -1)),
         )
 
-    def levels(self, fit: Fit) -> tuple[float, ...]:
+    def margin_levels(self, fit: Fit) -> tuple[float, ...]:
         epsilon = fit.epsilon or 0.0
         return -epsilon, epsilon

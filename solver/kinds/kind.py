@@ -42,7 +42,7 @@ class Specification(Protocol):
     @property
     def kernel(self) -> Kernel: ...
     @property
-    def squared(self) -> bool: ...
+    def squared_loss(self) -> bool: ...
     @property
     def bias(self) -> bool: ...
     @property
@@ -87,11 +87,11 @@ class Fit:
     equivalent_C: float | None = None
     """For ν-SVC, the C at which C-SVC has the same answer. None where ρ = 0."""
 
-    def by_name(self) -> dict[str, Any]:
+    def field_values(self) -> dict[str, Any]:
         """The fields, without what is cached: another thread may be filling that in."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
-    __getstate__ = by_name
+    __getstate__ = field_values
 
     @cached_property
     def support(self) -> Mask:
@@ -127,7 +127,7 @@ class Kind(ABC):
         """The general problem's answer in this kind's own terms."""
 
     @abstractmethod
-    def levels(self, fit: Fit) -> tuple[float, ...]:
+    def margin_levels(self, fit: Fit) -> tuple[float, ...]:
         """The values of f, or for regression of t − f, along which the margins run."""
 
     def largest_nu(self, problem: Specification) -> float:
@@ -148,15 +148,15 @@ def total_weight(problem: Specification) -> float:
 
 def on_margin(answer: Candidate) -> Mask:
     """The rows that meet their constraint exactly, with no slack."""
-    return answer.tight & (answer.alpha == 0) if answer.problem.squared else answer.tight
+    return answer.is_tight & (answer.alpha == 0) if answer.problem.squared_loss else answer.is_tight
 
 
-def zero_level(f: Floats, b: float) -> float:
+def zero_tolerance(f: Floats, b: float) -> float:
     """The size up to which a value of f is what rounding leaves of 0, given f on the data."""
     return tolerances.ZERO_F * min(1.0, float(np.abs(f).max())) + 8 * EPS * abs(b)
 
 
-def row_by_row(answer: Candidate) -> Fit:
+def fit_from_rows(answer: Candidate) -> Fit:
     """The answer as it stands, for a problem with one row for each point."""
     tight = on_margin(answer)
     return Fit(
@@ -166,7 +166,7 @@ def row_by_row(answer: Candidate) -> Fit:
         f=answer.f,
         margins=np.where(tight, answer.rho, answer.margins),
         alpha=answer.alpha,
-        alpha_unique=answer.unique,
+        alpha_unique=answer.alpha_unique,
         xi=answer.xi,
         on_margin=tight,
         bounded=answer.bounded,

@@ -40,15 +40,15 @@ class NuSVC(CSVC):
             flat = replace(answer, boundary=replace(answer.boundary.scaled(0), b=0.0))
             return replace(super().interpret(flat), rho_range=answer.rho_range)
         equivalent = replace(answer.problem, C=answer.problem.C / rho, rho=1.0, alpha_sum=None)
-        room = [[answer.bias_room[:, 0].max(), answer.bias_room[:, 1].min()]]
+        room = [[answer.bias_leeway[:, 0].max(), answer.bias_leeway[:, 1].min()]]
         scaled = replace(
             answer,
             problem=equivalent,
             boundary=answer.boundary.scaled(1 / rho),
             rho=1.0,
-            alpha=np.where(answer.bounded, equivalent.bounds, answer.alpha / rho),
+            alpha=np.where(answer.bounded, equivalent.upper_bounds, answer.alpha / rho),
             known_norm=answer.norm / rho,
-            bias_room=np.array(room) / rho,
+            bias_leeway=np.array(room) / rho,
         )
         vars(scaled)["f"] = answer.f / rho  # a second pass over the kernel would add nothing
         fit = super().interpret(scaled)

@@ -10,7 +10,7 @@ import numpy as np
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.tasks import NOVELTY
 
-from .kind import Fit, Kind, Specification, row_by_row, total_weight
+from .kind import Fit, Kind, Specification, fit_from_rows, total_weight
 
 
 class OneClass(Kind):
@@ -34,7 +34,7 @@ class OneClass(Kind):
         )
 
     def interpret(self, answer: Candidate) -> Fit:
-        return row_by_row(answer)
+        return fit_from_rows(answer)
 
-    def levels(self, fit: Fit) -> tuple[float, ...]:
+    def margin_levels(self, fit: Fit) -> tuple[float, ...]:
         return ()

@@ -21,7 +21,7 @@ from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache, Subproblem
-from marginlab.solver.scores import AnyScore, Score
+from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.tasks import NEGATIVE, POSITIVE, UNLABELLED
 
@@ -131,7 +131,7 @@ class TrainedModel:
         # The problems share their support vectors, so K is computed once for each of those.
         f = np.tile([optimum.b for optimum in self.optima], (len(X), 1))
         for vectors, problems, coefficients in self._support_by_class:
-            f[:, problems] += GramBlocks(self.model.kernel, X, vectors, math.inf).times(
+            f[:, problems] += GramBlocks(self.model.kernel, X, vectors, math.inf).multiply(
                 coefficients
             )
         for column, optimum in zip(f.T, self.optima, strict=True):
@@ -202,7 +202,7 @@ class TrainedModel:
         f[unknown] = self._f_at(self.data.X[unknown])
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
             if optimum := self.solutions[class_pair].answer:
-                column[self.data.training(class_pair).rows] = optimum.clean_f
+                column[self.data.training(class_pair).rows] = optimum.f_without_rounding
         return self.decide(f)
 
     @cached_property
@@ -217,7 +217,7 @@ class TrainedModel:
         """What validation adds up over these rows: 1 for each error or outlier, or the squared
         errors of a regression. `f` (rows, problems) takes the place of the model's own."""
         decisions = self.decide(self.decisions.f[rows] if f is None else f)
-        return self.data.task.losses(*self._true_and_predicted(rows, decisions))
+        return self.data.task.point_errors(*self._true_and_predicted(rows, decisions))
 
     def _true_and_predicted(
         self, rows: Rows, given: Predictions
@@ -235,7 +235,7 @@ class TrainedModel:
         """One two-class problem's f, and y = ±1, on the training or test rows of its classes."""
         solution, y = self.solutions[class_pair], self.data.signs(class_pair)
         if use == Use.TRAINING and (optimum := solution.answer):
-            return optimum.clean_f, optimum.problem.y
+            return optimum.f_without_rounding, optimum.problem.y
         rows = np.flatnonzero((self.data.uses == use) & (y != 0))
         return decision_values(solution, self.data.X[rows]), y[rows]
 
@@ -246,9 +246,9 @@ class TrainedModel:
         decisions = Predictions(self.decisions.f[rows], self.decisions.votes[rows])
         return self.data.task.score(*self._true_and_predicted(rows, decisions), len(self.classes))
 
-    def score(self, use: Use) -> Score | None:
+    def score(self, use: Use) -> ClassificationScore | None:
         """A classifier's score on the training or the test rows. None for any other model."""
-        return score if isinstance(score := self.evaluate(use), Score) else None
+        return score if isinstance(score := self.evaluate(use), ClassificationScore) else None
 
 
 def train(data: Data, model: Model, cache: SolutionCache | None = None) -> TrainedModel:

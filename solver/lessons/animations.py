@@ -115,7 +115,7 @@ def _lift(scene: Scene) -> Iterator[Still]:
     title, flat = "", len(scene.data.features) == 2
     if flat:
         needs.require(scene, *LIFT_NEEDS)
-    if flat and scene.model.kernel.linear:  # under which nothing would rise
+    if flat and scene.model.kernel.is_linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Mapped onto a paraboloid"
     solutions = SolutionCache().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)

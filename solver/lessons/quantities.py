@@ -23,7 +23,7 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import with_fresh_test_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
-from marginlab.solver.scores import Score
+from marginlab.solver.scores import ClassificationScore
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import line_of, score_line
@@ -92,7 +92,7 @@ class SolvedScene:
         return trained
 
     @property
-    def all_classes(self) -> Score | None:
+    def all_classes(self) -> ClassificationScore | None:
         """The training score, if the plot shows several classes rather than one pair of them."""
         pairs = self.scene.class_pairs
         overview = len(pairs) > 1 and self.scene.display.shown not in pairs
@@ -135,7 +135,7 @@ class SolvedScene:
         scene = self.classification_scene
         if in_plane and len(scene.data.features) != 2:
             raise InputError("This needs two features.")
-        if not scene.model.kernel.linear:
+        if not scene.model.kernel.is_linear:
             raise InputError("This needs the linear kernel.")
         return scene
 
@@ -168,14 +168,14 @@ def _hard_from(solved: SolvedScene) -> Value:
 def _test_error(solved: SolvedScene) -> Value:
     return _test_score(
         solved, with_fresh_test_points(solved.classification_scene.data, FRESH_POINTS)
-    ).rate
+    ).error_rate
 
 
 def _test_errors(solved: SolvedScene) -> Value:
     return _test_score(solved, solved.classification_scene.data).errors
 
 
-def _test_score(solved: SolvedScene, data: Data) -> Score:
+def _test_score(solved: SolvedScene, data: Data) -> ClassificationScore:
     score = replace(solved.trained, data=data).score(Use.TEST)
     return required(score, "There are no test points.")
 
@@ -284,7 +284,7 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "hard": ("Hard margin", lambda s: s.scene.model.hard),
     "C": ("C", lambda s: None if s.scene.model.hard else s.scene.model.C),
     "kernel": ("Kernel", lambda s: s.scene.model.kernel.name),
-    "linear": ("Linear kernel", lambda s: s.scene.model.kernel.linear),
+    "linear": ("Linear kernel", lambda s: s.scene.model.kernel.is_linear),
     "gamma": ("γ", lambda s: s.scene.model.kernel.gamma),
     "degree": ("Degree", lambda s: s.scene.model.kernel.degree),
     "rho": ("ρ", lambda s: s.scene.display.rho),
@@ -308,7 +308,7 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "alpha_unique": ("α is unique", lambda s: s.optimum.alpha_unique),
     "norm": ("‖w‖", lambda s: s.optimum.norm),
     "margin": ("Margin 1/‖w‖", lambda s: s.optimum.margin),
-    "width": ("Width 2/‖w‖", lambda s: s.optimum.width),
+    "width": ("Width 2/‖w‖", lambda s: s.optimum.margin_width),
     "primal_objective": ("Primal objective", lambda s: s.optimum.primal_objective),
     "dual_objective": ("Dual objective", lambda s: s.optimum.dual_objective),
     "alpha_sum": ("Σα", lambda s: s.optimum.alpha.sum()),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.methods import METHODS, SCIPY
+from marginlab.solver.methods import METHODS, SCIPY_METHODS
 
 ALGORITHMS = {
     "perceptron": "Perceptron",
@@ -11,7 +11,7 @@ ALGORITHMS = {
     "sgd": "SGD",
     "pegasos": "Pegasos",
     "smo": "SMO",
-} | {name: METHODS[name] for name in SCIPY}
+} | {name: METHODS[name] for name in SCIPY_METHODS}
 """Each algorithm's name in code and files, and its name for people."""
 DEFAULT_RATES = {"perceptron": 1.0, "subgradient": 0.01, "sgd": 0.01}
 """For the algorithms whose learning rate can be chosen."""

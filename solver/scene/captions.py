@@ -25,7 +25,7 @@ def model_in_words(model: Model) -> str:
 
     numbers = filter(model.offers, ("C", "epsilon", "nu"))
     words = ["hard margin"] if model.hard else list(map(equation, numbers))
-    if not model.kernel.linear:
+    if not model.kernel.is_linear:
         words += [model.kernel.family.title, *map(equation, model.kernel.family.parameters)]
     weights = comma_list([show(weight) for weight in model.class_weights], MAX_CLASSES)
     words += [_VARIANT_LABELS[name].format(weights) for name in model.in_force if name != "hard"]
@@ -35,7 +35,7 @@ def model_in_words(model: Model) -> str:
 def caption_of(scene: Scene) -> str:
     """Such as “Linear SVM: C = 1; 40 training points.”, for a scene (the data and the model)."""
     data, model = scene.data, scene.model
-    name = "Linear SVM" if model.kernel.linear else "Kernel SVM"
+    name = "Linear SVM" if model.kernel.is_linear else "Kernel SVM"
     words = [f"{name if model.type == Model.type else model.kind.title}: {model_in_words(model)}"]
     if len(scene.class_pairs) > 1:
         words.append(f"{len(data.classes)} classes, {MULTICLASS_SCHEMES[model.multiclass]}")

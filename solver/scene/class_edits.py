@@ -21,7 +21,7 @@ _LETTER_NAMES = ("A", "B")
 def with_another_class(scene: Scene) -> Scene:
     names = _LETTER_NAMES if scene.data.classes == SIGN_NAMES else scene.data.classes
     if not scene.data.task.has_classes:
-        raise InputError(f"In {scene.data.task.text}, the points have no classes.")
+        raise InputError(f"In {scene.data.task.title}, the points have no classes.")
     if len(names) >= MAX_CLASSES:
         raise InputError(f"A classifier can have up to {MAX_CLASSES} classes.")
     letters = [first + last for first in ("", *"ABC") for last in ascii_uppercase]

@@ -12,7 +12,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Expansion
-from marginlab.solver.kernels import Transform
+from marginlab.solver.kernels import TransformKernel
 
 from .display import ViewRange
 from .grid_evaluation import evaluate_on_grid, kernel_values_per_node, rbf_reach, rbf_width
@@ -74,7 +74,10 @@ class Contours:
         if (share := _MOST_KERNEL_VALUES / max(columns * rows * kernel_values_per_node(f), 1)) < 1:
             columns, rows = (max(int(count * share**0.5), 16) for count in (columns, rows))
         self._sample(view, columns, rows)
-        if isinstance(f.kernel.family, Transform) and _crossings(self.values) > _MOST_CROSSINGS:
+        if (
+            isinstance(f.kernel.family, TransformKernel)
+            and _crossings(self.values) > _MOST_CROSSINGS
+        ):
             self._sample(view, columns // 3 + 1, rows // 3 + 1)
         self.undefined = bool(np.isnan(self.values).any())
         """Whether Φ is undefined somewhere in the view."""
@@ -132,9 +135,9 @@ class Contours:
 
     def _level(self, level: int) -> Curves:
         curves = _line(self._all if level else self._signed, level)
-        if not self.f.kernel.family.explicit or len(curves.points) > _MOST_CHECKED:
+        if not self.f.kernel.family.has_feature_map or len(curves.points) > _MOST_CHECKED:
             return curves
-        if isinstance(self.f.kernel.family, Transform):
+        if isinstance(self.f.kernel.family, TransformKernel):
             curves = self._bisected(curves, level)
         for ridge, beside in self._ridges:
             before, on, after = beside - level

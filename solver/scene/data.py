@@ -154,7 +154,7 @@ class Data:
     def _check_task(self) -> None:
         classless = len(self.classes) == 2 and NEGATIVE not in self.labels
         if not self.task.has_classes and not classless:
-            raise InputError(f"In {self.task.text}, the points have no classes.")
+            raise InputError(f"In {self.task.title}, the points have no classes.")
         if (self.targets is None) == (self.task.has_targets):
             raise InputError("Points have targets in regression, and in no other task.")
         if self.targets is None:
@@ -258,9 +258,9 @@ class Data:
         if self.scaling:
             X = X if file_units else self.scaling.inverse(X)
             return self.with_scaling(None).added(X, labels, use).with_scaling(self.scaling)
-        labels = np.where(np.equal(use, Use.NEW_POINT), self.task.no_label, labels)
+        labels = np.where(np.equal(use, Use.NEW_POINT), self.task.missing_label, labels)
         new = {"X": X, "uses": np.full(len(X), use)}
-        new |= self.task.stored(np.broadcast_to(labels, len(X)))
+        new |= self.task.label_arrays(np.broadcast_to(labels, len(X)))
         joined: dict[str, Any] = {n: np.concatenate([a, new[n]]) for n, a in self.arrays.items()}
         return replace(self, **joined)
 
@@ -280,7 +280,7 @@ class Data:
         """With other class codes or targets. A new point that is given a label trains, and a row
         that is given the task's `no_label` becomes a new point."""
         new: dict[str, Any] = {n: a.copy() for n, a in self.arrays.items() if a.ndim == 1}
-        for name, values in self.task.stored(np.asarray(labels)).items():
+        for name, values in self.task.label_arrays(np.asarray(labels)).items():
             new[name][rows] = values
         new["uses"][self.uses == Use.NEW_POINT] = Use.TRAINING
         new["uses"][new["labels"] == UNLABELLED] = Use.NEW_POINT

@@ -9,7 +9,7 @@ from scipy.special import comb
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Expansion, Hyperplane
-from marginlab.solver.kernels import Polynomial, RadialBasis
+from marginlab.solver.kernels import PolynomialKernel, RBFKernel
 
 from .slices import Drawn, Slice
 
@@ -20,7 +20,7 @@ _MAX_VALUE = 1e150
 
 def rbf_width(f: Drawn) -> float | None:
     """If f is a sum of Gaussian bumps, the distance at which each has fallen to 1/e."""
-    return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RadialBasis) else None
+    return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RBFKernel) else None
 
 
 def rbf_reach(f: Expansion, width: float) -> float:
@@ -31,7 +31,7 @@ def rbf_reach(f: Expansion, width: float) -> float:
 def kernel_values_per_node(f: Drawn) -> int:
     """How many kernel values each node of a grid takes; 0 where the nodes share their work."""
     whole = f.whole if isinstance(f, Slice) else f
-    shared = isinstance(f.kernel.family, Polynomial | RadialBasis)
+    shared = isinstance(f.kernel.family, PolynomialKernel | RBFKernel)
     return len(whole.vectors) if isinstance(whole, Expansion) and not shared else 0
 
 
@@ -39,9 +39,9 @@ def evaluate_on_grid(f: Drawn, xs: Floats, ys: Floats) -> Floats:
     """f on the grid of ascending xs and ys, of shape (ys, xs). NaN where Φ is undefined."""
     family = f.kernel.family
     with np.errstate(over="ignore", invalid="ignore"):
-        if isinstance(f, Hyperplane) and f.kernel.linear:
+        if isinstance(f, Hyperplane) and f.kernel.is_linear:
             values = f.weights[0] * xs + (f.weights[1] * ys + f.b)[:, None]
-        elif isinstance(f, Hyperplane) and isinstance(family, Polynomial):
+        elif isinstance(f, Hyperplane) and isinstance(family, PolynomialKernel):
             values = _polynomial_on_grid(f, family, xs, ys)
         elif isinstance(f, Expansion) and len(f.vectors) and (width := rbf_width(f)):
             values = _rbf_on_grid(f, width, xs, ys)
@@ -50,7 +50,7 @@ def evaluate_on_grid(f: Drawn, xs: Floats, ys: Floats) -> Floats:
     return np.asarray(values.clip(-_MAX_VALUE, _MAX_VALUE, out=values))
 
 
-def _polynomial_on_grid(f: Hyperplane, family: Polynomial, xs: Floats, ys: Floats) -> Floats:
+def _polynomial_on_grid(f: Hyperplane, family: PolynomialKernel, xs: Floats, ys: Floats) -> Floats:
     powers = np.arange(f.kernel.degree + 1)
     table = np.zeros((len(powers), len(powers)))
     for (i, j, factor), weight in zip(family.monomials(), f.weights, strict=True):
@@ -108,7 +108,7 @@ def _truncated_rbf_on_grid(f: Expansion, reach: float, xs: Floats, ys: Floats) -
         for block in np.array_split(strip[A[strip, 1].argsort()], parts):
             ends = np.array([A[block].min(axis=0) - reach, A[block].max(axis=0) + reach])
             across, up = slice(*xs.searchsorted(ends[:, 0])), slice(*ys.searchsorted(ends[:, 1]))
-            values[up, across] += family.on_grid(
+            values[up, across] += family.sum_on_grid(
                 A[block], f.coefficients[block], xs[across], ys[up], f.diameter
             )
     return values

@@ -71,7 +71,7 @@ def with_kernel_family(scene: Scene, name: str) -> Scene:
 def with_phi_coordinate(scene: Scene, text: str, place: int) -> Scene:
     """With another formula for one coordinate of Φ. An empty text removes it,
     and "F1; F2" puts several in its place."""
-    coordinates = list(scene.model.kernel.coordinates)
+    coordinates = list(scene.model.kernel.phi_formulas)
     coordinates[place : place + 1] = [part for part in text.split(";") if part.strip()]
     if not coordinates:
         raise InputError("Φ needs a coordinate, such as x1^2.")

@@ -66,14 +66,14 @@ class Scene:
 
     def __post_init__(self) -> None:
         d, classes = len(self.data.features), len(self.data.classes)
-        self.model.kernel.family.check_features(d)
+        self.model.kernel.family.check_feature_count(d)
         if self.model.task is not self.data.task:
             raise InputError(
-                f"{self.model.type} does {self.model.task.text}, but these points are for "
-                f"{self.data.task.text}. Choose {' or '.join(types_for(self.data.task))}."
+                f"{self.model.type} does {self.model.task.title}, but these points are for "
+                f"{self.data.task.title}. Choose {' or '.join(types_for(self.data.task))}."
             )
         if not self.data.task.has_classes and self.model.class_pair:
-            raise InputError(f"In {self.data.task.text}, there are no classes to choose from.")
+            raise InputError(f"In {self.data.task.title}, there are no classes to choose from.")
         if len(self.model.class_weights) not in (2, classes):
             raise InputError("“class_weights” must be a list of 2, or have one for each class.")
         sides = {self.class_pairs[0].positive, self.class_pairs[0].negative}
@@ -91,7 +91,7 @@ class Scene:
             if saved.scene.saved_boundaries or len(saved.scene.data.features) != d:
                 raise InputError(f"“{saved.label}” must have {d} features and no boundaries.")
             if saved.scene.data.task is not self.data.task:
-                raise InputError(f"“{saved.label}” must be a model for {self.data.task.text}.")
+                raise InputError(f"“{saved.label}” must be a model for {self.data.task.title}.")
 
     @classmethod
     def of(

@@ -10,7 +10,7 @@ from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
-from marginlab.solver.kernels import Kernel, Polynomial, RadialBasis
+from marginlab.solver.kernels import Kernel, PolynomialKernel, RBFKernel
 
 _COARSE = 64  # nodes each way, where f has no form that a slice keeps
 _CELLS_AT_ONCE = 500_000
@@ -37,7 +37,7 @@ class Slice:
         """f on the grid, of shape (len(ys), len(xs)), interpolated from a coarser grid."""
         if not self.basis[1].any():  # a number line
             return np.tile(self(np.column_stack([xs, xs])), (len(ys), 1))
-        if isinstance(self.kernel.family, Polynomial):  # so many values fix it exactly
+        if isinstance(self.kernel.family, PolynomialKernel):  # so many values fix it exactly
             nodes, spread = chebpts1(self.kernel.degree + 1), _by_polynomial
         else:
             nodes, spread = np.linspace(-1, 1, min(_COARSE, len(xs))), _by_straight_lines
@@ -64,9 +64,9 @@ def _by_straight_lines(nodes: Floats, values: Floats, at: Floats) -> Floats:
 
 def sliced(f: Boundary, origin: Floats, basis: Floats) -> Drawn:
     """z ↦ f(origin + z₁·basis[0] + z₂·basis[1]), for a basis of orthogonal unit vectors."""
-    if f.kernel.linear and f.weights is not None:
+    if f.kernel.is_linear and f.weights is not None:
         return Hyperplane(basis @ f.weights, float(f(origin[None])[0]))
-    bumps = isinstance(f.kernel.family, RadialBasis) and basis[1].any()
+    bumps = isinstance(f.kernel.family, RBFKernel) and basis[1].any()
     if not (bumps and isinstance(f, Expansion)):
         return Slice(f, origin, basis)
     # A slice of a Gaussian bump is a lower bump of the same width.

@@ -30,7 +30,7 @@ def rescaled_boundary(f: Boundary, old: Scaling | None, new: Scaling | None) -> 
     if old == new:
         return f
     a, c = unit_conversion(new, old)
-    if f.kernel.linear and f.weights is not None:
+    if f.kernel.is_linear and f.weights is not None:
         return Hyperplane(a * f.weights, float(f.b + c @ f.weights))
 
     def on_grid(xs: Floats, ys: Floats) -> Floats:

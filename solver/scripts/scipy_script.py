@@ -47,9 +47,9 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
     if kernel.name not in ("linear", "transform", *piece.KERNEL_BODIES):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
     general, explicit = problem.kind.reduce(problem), kernel.name in ("linear", "transform")
-    primal = scene.model.formulation == "primal" and n <= WHOLE and problem.plain
+    primal = scene.model.formulation == "primal" and n <= WHOLE and problem.is_standard_c_svc
     primal &= kernel.family.always_convex  # else K may have no factor
-    centred = (primal or explicit) and general.centred
+    centred = (primal or explicit) and general.can_be_centred
 
     parts = [_points(scene, general, optimum, primal)]
     if kernel.name == "transform":
@@ -60,7 +60,7 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
     else:
         parts += [piece.CENTRE] if centred else []
         parts.append(piece.LINEAR_KERNEL if explicit else kernel_code(kernel))
-        parts += [piece.TWO_ROWS if problem.regression else "", _class_weights(general)]
+        parts += [piece.TWO_ROWS if problem.is_regression else "", _class_weights(general)]
         if _suits_one_call(general) and not scene.data.is_lopsided:
             parts += [piece.DUAL.format(r=_required_margins(general)), piece.HINGE_BIAS]
         else:
@@ -70,7 +70,7 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
         if explicit:
             parts.append("w = (alpha * y) @ X\n")
     parts.append("f = score[:n] + b\n")
-    if general.hard and not optimum:
+    if general.is_hard_margin and not optimum:
         parts.append(piece.CHECK_MARGIN)
     if centred:
         parts.append("b -= w @ centre\n")
@@ -81,9 +81,9 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
 
 def _suits_one_call(general: GeneralProblem) -> bool:
     """Whether the dual is the textbook's and is small, and its targets are of an ordinary size."""
-    variant = general.squared or general.weights is not None or general.alpha_sum is not None
-    ordinary = len(general.y) <= WHOLE and _PLAIN_SPREAD[0] < general.unit < _PLAIN_SPREAD[1]
-    return general.centred and ordinary and not variant
+    variant = general.squared_loss or general.weights is not None or general.alpha_sum is not None
+    ordinary = len(general.y) <= WHOLE and _PLAIN_SPREAD[0] < general.f_unit < _PLAIN_SPREAD[1]
+    return general.can_be_centred and ordinary and not variant
 
 
 def kernel_code(kernel: Kernel) -> str:
@@ -96,7 +96,7 @@ def kernel_code(kernel: Kernel) -> str:
 def feature_map_code(kernel: Kernel, d: int) -> str:
     """The source of a function `phi(X)` that applies a typed Φ to points with d features."""
     variables = ", ".join(f"x{i}" for i in range(1, d + 1)) if d > 1 else "(x1,)"
-    phi = (_numpy(z) for z in kernel.coordinates)
+    phi = (_numpy(z) for z in kernel.phi_formulas)
     columns = (code if re.search(r"\bx", code) else f"np.full(len(X), {code})" for code in phi)
     return piece.FEATURE_MAP.format(variables=variables, phi=", ".join(columns))
 
@@ -125,16 +125,16 @@ def _required_margins(general: GeneralProblem) -> str:
 
 def _dual_in_rounds(general: GeneralProblem) -> str:
     """Code that finds α a few at a time, and then b."""
-    totals = general.equalities()[1].tolist()
+    totals = general.equality_groups()[1].tolist()
     code = piece.DUAL_IN_ROUNDS.format(
         r=_required_margins(general),
-        ridge="1 / (2 * C)" if general.squared else "0.0",
-        upper="np.inf" if general.squared else "C",
+        ridge="1 / (2 * C)" if general.squared_loss else "0.0",
+        upper="np.inf" if general.squared_loss else "C",
         groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
         totals=", ".join(map(repr, totals)),
         start=piece.FEASIBLE_START if any(totals) else "",
         violation="(low - high).max()" if totals else "max(low[0], -high[0])  # b is held at 0",
-        unit=general.unit,
+        unit=general.f_unit,
         shift=piece.ROUGH_BIAS if totals else "0",
         equalities=piece.EQUALITIES if totals else "",
     )
@@ -146,7 +146,7 @@ def _comparison(optimum: Optimum, general: GeneralProblem, classes: bool) -> str
     facts.append(f"b = {optimum.b + 0.0:.8g}")
     if optimum.w is not None:
         facts.append(f"w = ({', '.join(f'{each:.8g}' for each in optimum.w + 0.0)})")
-    return piece.COMPARE.format(certified=", ".join(facts), unit=general.unit)
+    return piece.COMPARE.format(certified=", ".join(facts), unit=general.f_unit)
 
 
 def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, primal: bool) -> str:
@@ -158,8 +158,8 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
     names.append(("y = -1", scene.names.negative, DisplayNames.negative))
     # repr leaves nothing in a name that could end the comment.
     remarks = "".join(f"# {key}: {name!r}\n" for key, name, plain in names if name != plain)
-    size = general.C * training.X.var(axis=0).sum() / general.unit
-    if not (general.hard or _COMFORTABLE[0] < size < _COMFORTABLE[1]):
+    size = general.C * training.X.var(axis=0).sum() / general.f_unit
+    if not (general.is_hard_margin or _COMFORTABLE[0] < size < _COMFORTABLE[1]):
         remarks += piece.EXTREME
     table = np.c_[training.X, training.y][:, : d + len(label)]
     rows = [", ".join(map(repr, row)) for row in table.tolist()]
@@ -176,7 +176,7 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
         points="".join(f"    [{row}],\n" for row in rows),
         d=d,
         labels=f"{label[0]} = points[:, {d}]" if label else "y = np.ones(n)",
-        C="np.inf" if general.hard else repr(general.C),
+        C="np.inf" if general.is_hard_margin else repr(general.C),
     )
 
 

@@ -91,7 +91,7 @@ class Algorithm:
         self.C = problem.C or math.inf
 
     def start(self) -> Iterate:
-        w = np.zeros(self.problem.d) if self.problem.kernel.linear else None
+        w = np.zeros(self.problem.d) if self.problem.kernel.is_linear else None
         scores = np.zeros(self.N) if self.dual else None
         return Iterate(0, 0, np.zeros(self.N), w, 0.0, scores=scores)
 
@@ -225,13 +225,13 @@ class TextbookSmo(Algorithm):
 
         The KKT conditions hold when no entry of the first is below an entry of the second.
         """
-        positive, above, below = self.y > 0, alpha > 0, alpha < self.problem.bounds
+        positive, above, below = self.y > 0, alpha > 0, alpha < self.problem.upper_bounds
         can_rise, can_fall = np.where(positive, below, above), np.where(positive, above, below)
         return np.where(can_rise, errors, np.inf), np.where(can_fall, errors, -np.inf)
 
     def _along_the_line(self, now: Iterate, rows: Rows, K: Floats) -> PairUpdate:
         (ai, aj), (yi, yj) = now.alpha[rows].tolist(), self.y[rows].tolist()
-        Ci, Cj = self.problem.bounds[rows].tolist()
+        Ci, Cj = self.problem.upper_bounds[rows].tolist()
         Ei, Ej = (np.asarray(now.scores)[rows] + now.b - self.y[rows]).tolist()
         if yi == yj:
             low, high = max(0, ai + aj - Ci), min(Cj, ai + aj)
@@ -243,7 +243,7 @@ class TextbookSmo(Algorithm):
 
     def _clipped(self, rows: Rows, update: PairUpdate) -> Floats:
         """The new αᵢ and αⱼ. One that is within rounding of a bound is put on it."""
-        (ai, aj), bounds = update.before, self.problem.bounds[rows]
+        (ai, aj), bounds = update.before, self.problem.upper_bounds[rows]
         new = min(max(update.unclipped, update.low), update.high)
         pair = np.array([ai + self.y[rows].prod() * (aj - new), new])
         rounding = TIE * max(ai, aj)
@@ -253,7 +253,7 @@ class TextbookSmo(Algorithm):
         """The b that puts a free point of the pair on its margin. If neither is free, it is the
         mean of their two values; or, after the last step, the midpoint of the optimal interval."""
         wanted = (self.y - scores)[rows]
-        if (free := (alpha[rows] > 0) & (alpha[rows] < self.problem.bounds[rows])).any():
+        if (free := (alpha[rows] > 0) & (alpha[rows] < self.problem.upper_bounds[rows])).any():
             return float(wanted[free][0])
         rising, falling = self._movable_errors(alpha, scores - self.y)
         if falling.max() - rising.min() <= SMO_TOLERANCE:
@@ -277,10 +277,10 @@ class ScipyMethod(Algorithm):
             )
         if on_dual:
             self.K = problem.kernel.family.gram(self.X, self.X)
-            qp = dual(self.K, self.y, problem.costs, problem.squared, problem.bias)
+            qp = dual(self.K, self.y, problem.costs, problem.squared_loss, problem.bias)
         else:
-            qp = primal(self.X, self.y, problem.costs, problem.squared)
-            qp = qp if problem.bias else qp.holding(np.arange(len(qp.c)) == 0)
+            qp = primal(self.X, self.y, problem.costs, problem.squared_loss)
+            qp = qp if problem.bias else qp.without_variables(np.arange(len(qp.c)) == 0)
         self._reports: list[tuple[Floats, Floats]] = []
         with suppress(ValueError, np.linalg.LinAlgError):  # scipy met an overflow of its own
             minimise(qp, method, lambda u, alpha: self._reports.append((u.copy(), alpha.copy())))

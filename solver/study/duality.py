@@ -47,7 +47,7 @@ class Bias:
         free, count = (answer.alpha > 0) & ~answer.bounded, len(general.X)
         if not general.bias:
             self.rule, groups = BiasRule.NONE, []
-        elif general.hard:
+        elif general.is_hard_margin:
             self.rule, groups = BiasRule.HARD, [y < 0, y > 0]
         elif free.any():
             self.rule, groups = BiasRule.FREE, [np.arange(len(y)) == free.argmax()]
@@ -70,19 +70,21 @@ class Duality:
     """The Lagrangian's terms, the KKT conditions and the rule for b, at one optimum."""
 
     def __init__(self, optimum: Optimum) -> None:
-        answer, problem, family = optimum.general, optimum.problem, optimum.problem.kernel.family
+        answer, problem, family = optimum.candidate, optimum.problem, optimum.problem.kernel.family
         self.optimum, self.statement, self.bias = optimum, statement(problem), Bias(answer)
         self.support = np.flatnonzero(optimum.support)
-        self.coefficients = answer.problem.of_points(answer.alpha * answer.problem.y)[self.support]
+        self.coefficients = answer.problem.sum_by_point(answer.alpha * answer.problem.y)[
+            self.support
+        ]
         """What each support vector is multiplied by in w."""
         self.w_terms: Floats | None = None
         """Each one's term of w, as a row; None where the coordinates of Φ cannot be listed."""
-        if family.explicit:
-            self.w_terms = self.coefficients[:, None] * family.features(problem.X[self.support])
-        active = answer.tight | (answer.alpha > 0)
+        if family.has_feature_map:
+            self.w_terms = self.coefficients[:, None] * family.feature_map(problem.X[self.support])
+        active = answer.is_tight | (answer.alpha > 0)
         self.surplus = np.where(active, 0, answer.margins - answer.rho).clip(0)
         """By how much each row's constraint is met; exactly 0 where it is active."""
-        self.r = answer.problem.bounds - answer.alpha if self.statement.bound else None
+        self.r = answer.problem.upper_bounds - answer.alpha if self.statement.bound else None
         """Each row's multiplier of ξ ≥ 0; None where α has no upper bound."""
         self.violations: dict[str, dict[str, float]] = {name: {} for name in CONDITIONS}
         """For each of CONDITIONS, the worst violation of each of its formulas."""
@@ -92,7 +94,7 @@ class Duality:
     @property
     def lagrangian(self) -> dict[str, float]:
         """Each term of L, with its sign, and its value."""
-        answer, says, sides = self.optimum.general, self.statement, len(self.statement.stars)
+        answer, says, sides = self.optimum.candidate, self.statement, len(self.statement.stars)
         general = answer.problem
         linear = general.delta * answer.boundary.b - (general.alpha_sum or 0) * answer.rho
         terms = {"½‖w‖²": answer.norm**2 / 2, says.penalty: answer.penalty, says.linear: linear}
@@ -119,7 +121,7 @@ def _violations(
         yield STATIONARITY, says.slack_rule, np.abs(answer.alpha - 2 * general.costs * answer.xi)
 
     surpluses = answer.margins - answer.rho + answer.xi
-    columns = np.array([answer.alpha, answer.xi, general.bounds - answer.alpha, surpluses])
+    columns = np.array([answer.alpha, answer.xi, general.upper_bounds - answer.alpha, surpluses])
     for side, (alpha, xi, r, surplus) in enumerate(np.split(columns, len(says.stars), axis=1)):
         star, text = says.stars[side], says.surpluses[side]
         yield PRIMAL, f"{text} ≥ 0", -surplus
@@ -165,6 +167,6 @@ class BothSolutions:
         except MethodTooSlow as refusal:
             self.refusal = str(refusal)
         if self.primal and self.primal.optimum and self.dual.optimum:
-            one, other = self.primal.optimum.general, self.dual.optimum.general
+            one, other = self.primal.optimum.candidate, self.dual.optimum.candidate
             self.gap = abs(one.primal_objective - other.dual_objective)
             self.disagreement = float(np.abs(one.f - other.f).max())

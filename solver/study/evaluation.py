@@ -16,7 +16,7 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import with_fresh_test_points
-from marginlab.solver.scores import Score
+from marginlab.solver.scores import ClassificationScore
 
 from .loss import LogisticRegression
 
@@ -34,7 +34,7 @@ class Evaluation:
         self.scores = {name: score for name, score in scores.items() if score}
         self.areas: dict[str, float] = {}
         """The AUC on each of those sets. Empty unless there are two classes."""
-        if isinstance(self.scores["training"], Score) and not trained.several:
+        if isinstance(self.scores["training"], ClassificationScore) and not trained.several:
             pair = trained.class_pairs[0]
             self.areas = {name: auc(*trained.f_and_y(pair, uses[name])) for name in self.scores}
 
@@ -120,10 +120,15 @@ class LogisticScores:
         if len(pairs) > 1:
             self.description += " Like the SVM, it combines two-class models."
             predicted = trained.decide(f).classes
-            self.score = Score.of(trained.truth[rows], predicted, len(trained.classes))
+            self.score = ClassificationScore.from_labels(
+                trained.truth[rows], predicted, len(trained.classes)
+            )
         else:
             f, y = f[:, 0], y[rows]
-            self.score, self.curves = Score.of_signs(f, y), ThresholdCurves.of(f, y)
+            self.score, self.curves = (
+                ClassificationScore.from_decision_values(f, y),
+                ThresholdCurves.of(f, y),
+            )
             self.calibration = CalibrationCurve.of(_LOGISTIC(f), y)
 
 
@@ -131,7 +136,7 @@ def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
     """The data with a fresh test set, drawn from the generator that made the example."""
     new_points = data.X[data.rows_for(Use.NEW_POINT)]
     return with_fresh_test_points(data, size, 1 + seed).added(
-        new_points, data.task.no_label, Use.NEW_POINT
+        new_points, data.task.missing_label, Use.NEW_POINT
     )
 
 

@@ -108,7 +108,7 @@ class FeaturePicture:
         problem, kernel, X = self.problem, self.problem.kernel, self.problem.X
         optimum = solution.optimum if solution.optimum and solution.optimum.norm else None
         if count := _coordinates_drawn(problem):
-            names = ["x₁", "x₂"] if kernel.linear else [*map(typeset, kernel.coordinates)]
+            names = ["x₁", "x₂"] if kernel.is_linear else [*map(typeset, kernel.phi_formulas)]
             self.Z = _defined(_in_a_plane(kernel, X))
             self.titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
             if optimum and (w := optimum.boundary.weights) is not None:
@@ -154,7 +154,7 @@ class Embedding:
         self.places = _defined(self.picture.rows(X))
         self.net, self.curve = polylines(np.empty((0, 1, 2))), False
         """What Φ makes of the plane's grid or, as one `curve`, of the points' own line."""
-        if solution.problem.kernel.linear or (grid := _grid(X)) is None:
+        if solution.problem.kernel.is_linear or (grid := _grid(X)) is None:
             return
         with np.errstate(all="ignore"):  # a typed Φ may be undefined between the points
             net = self.picture.place(grid.reshape(-1, X.shape[1])).reshape(*grid.shape[:2], 2)
@@ -194,13 +194,13 @@ def _grid(X: Floats) -> Floats | None:
 def _coordinates_drawn(problem: Problem) -> int:
     """The number of Φ's coordinates, if they are so few that they serve as the axes; or else 0."""
     kernel = problem.kernel
-    count = problem.d if kernel.linear else len(kernel.coordinates)
+    count = problem.d if kernel.is_linear else len(kernel.phi_formulas)
     return count if kernel.name in ("linear", "transform") and count <= 2 else 0
 
 
 def _in_a_plane(kernel: Kernel, X: Floats) -> Floats:
     """Φ(X) as two columns. If Φ has one coordinate, the second is 0."""
-    Z = kernel.family.features(X)
+    Z = kernel.family.feature_map(X)
     return Z if Z.shape[1] == 2 else np.insert(Z, 1, 0, axis=1)
 
 
@@ -225,7 +225,7 @@ def pull_back(
 
 def _approach(shown: FeaturePicture, x: Floats, target: Floats) -> Floats:
     """The point near x that is drawn closest to `target`, by damped Gauss–Newton steps."""
-    if shown.problem.kernel.linear and not shown.projection:
+    if shown.problem.kernel.is_linear and not shown.projection:
         return target[: len(x)]
     if len(x) > _MAX_DRAGGED_FEATURES:
         raise InputError(f"Here a dragged point can have up to {_MAX_DRAGGED_FEATURES} features.")

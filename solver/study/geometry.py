@@ -30,7 +30,7 @@ class Hulls:
         corners = np.vstack([self.positive, self.negative])
         labels = np.repeat([1.0, -1.0], [len(self.positive), len(self.negative)])
         solution = solve(Problem(corners, labels))
-        self.shared = solution.witness.point if solution.witness else None
+        self.shared = solution.hull_overlap.point if solution.hull_overlap else None
         """A point in both hulls, where they meet."""
         self.optimum = optimum = solution.optimum
         """The hard margin's optimum for the corners, and so for all the points."""
@@ -38,7 +38,7 @@ class Hulls:
             # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
             alpha = optimum.alpha
             ends = [np.average(corners, 0, np.where(labels == s, alpha, 0)) for s in (-1, 1)]
-            self.bridge, self.distance = np.array(ends), optimum.width
+            self.bridge, self.distance = np.array(ends), optimum.margin_width
 
 
 @dataclass(frozen=True, eq=False)

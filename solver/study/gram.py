@@ -31,7 +31,7 @@ class GramMatrix:
         """The point of each row and column. Those of class +1, the `positives`, come first."""
         self.positives, self.thinned = int((signs[self.points] > 0).sum()), len(kept) < n
         self.K = K = _kernel_values(kernel, X[self.points])
-        if kernel.family.explicit and not (defined := np.isfinite(K.diagonal())).all():
+        if kernel.family.has_feature_map and not (defined := np.isfinite(K.diagonal())).all():
             raise undefined_at(self.points[defined.argmin()])
         if not np.isfinite(K).all():
             raise InputError("K is undefined, or too large to draw, for some pair of the points.")
@@ -45,8 +45,8 @@ class PairGeometry:
         (xx, xz), (_, zz) = _kernel_values(kernel, pair).tolist()
         self.cosine = xz / math.sqrt(xx) / math.sqrt(zz) if min(xx, zz) > 0 else math.nan
         # K's own values would cancel where the two points are close, or far from the origin.
-        if family.explicit and family.listed(len(x)):
-            squared = float((np.diff(family.features(pair), axis=0) ** 2).sum())
+        if family.has_feature_map and family.uses_feature_map(len(x)):
+            squared = float((np.diff(family.feature_map(pair), axis=0) ** 2).sum())
         else:
             shifted = family.shifted_gram(pair, pair, float(np.linalg.norm(x - z)))
             squared = float(shifted.trace() - 2 * shifted[0, 1])
@@ -74,7 +74,7 @@ def evenly_spaced(n: int, limit: int) -> Rows:
 def _kernel_values(kernel: Kernel, X: Floats) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         K = kernel.family.gram(X, X)
-    if kernel.linear:  # points at right angles give 0, not rounding error
+    if kernel.is_linear:  # points at right angles give 0, not rounding error
         lengths = np.sqrt(K.diagonal())
         K[np.abs(K) <= 2 * EPS * np.outer(lengths, lengths)] = 0
     return K

@@ -21,7 +21,7 @@ class LeastSquares:
     """
 
     def __init__(self, problem: Problem) -> None:
-        linear = problem.kernel.linear
+        linear = problem.kernel.is_linear
         self.boundary = _ordinary(problem.X, problem.y) if linear else _with_kernel(problem)
         self.f = self.boundary(problem.X)
         """The fitted value at each of the problem's points."""

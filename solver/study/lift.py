@@ -121,7 +121,7 @@ def raised_by(height: str) -> Kernel:
 
 def height_formula(kernel: Kernel) -> str | None:
     """The formula for z, if the kernel is Φ(x) = (x₁, x₂, z); otherwise None."""
-    *floor, last = kernel.coordinates
+    *floor, last = kernel.phi_formulas
     return last if kernel.name == "transform" and floor == ["x1", "x2"] else None
 
 
@@ -134,7 +134,7 @@ def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height
             "z = Φ(x) along w", lambda X: (f(X) - f.b) / norm, norm, lambda X: np.full(len(X), f.b)
         )
     w = optimum.boundary.weights if optimum else None
-    curved = _curved(kernel, samples) if family.explicit else None
+    curved = _curved(kernel, samples) if family.has_feature_map else None
     if curved is None or (curved.sum() > 1 and (w is None or not w[curved].any())):
         raise InputError(
             "With this kernel the height z is measured along w. It cannot be drawn while the "
@@ -147,19 +147,19 @@ def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height
         direction *= np.sign(direction.sum()) or 1
         title = "z = Φ(x) along w" if curved.all() else "z = Φ(x)'s curved part, along w"
     elif curved.any():
-        title = f"z = {typeset(kernel.coordinates[int(curved.argmax())])}"
+        title = f"z = {typeset(kernel.phi_formulas[int(curved.argmax())])}"
     return _Height(
         title,
-        lambda X: family.features(X)[:, curved] @ direction,
+        lambda X: family.feature_map(X)[:, curved] @ direction,
         float(weights[curved] @ direction),
-        lambda X: family.features(X)[:, ~curved] @ weights[~curved] + b,
+        lambda X: family.feature_map(X)[:, ~curved] @ weights[~curved] + b,
     )
 
 
 def _curved(kernel: Kernel, samples: Floats) -> Mask:
     """The coordinates of Φ that no plane fits, among the points or near the origin."""
     X = np.vstack([samples, _PROBES])
-    Z = kernel.family.features(X)
+    Z = kernel.family.feature_map(X)
     defined = np.isfinite(Z).all(axis=0)
     Z = np.where(defined, Z, 0)
     basis = np.linalg.qr(np.column_stack([np.ones(len(X)), X - X.mean(axis=0)]))[0]

@@ -75,13 +75,13 @@ class LogisticRegression:
         X, y, kernel, family = problem.X, problem.y, problem.kernel, problem.kernel.family
         if abs(y.sum()) == len(y):
             raise InputError("Logistic regression needs points of both classes.")
-        listed = family.explicit and problem.d <= MAX_UNKNOWNS
+        listed = family.has_feature_map and problem.d <= MAX_UNKNOWNS
         if not listed and len(y) > MAX_UNKNOWNS:
             raise InputError(
                 f"With this kernel, or so many features, logistic regression takes up to "
                 f"{MAX_UNKNOWNS:,} points; there are {len(y):,}."
             )
-        values = family.features(X) if listed else family.gram(X, X)
+        values = family.feature_map(X) if listed else family.gram(X, X)
         if not np.abs(values).max() < _SQUARABLE:
             raise InputError("Φ(x) is undefined or too large at some of the points.")
         if listed:

@@ -45,12 +45,12 @@ KNOWN_FORMULAS = KindNeed(
 )
 
 LINEAR = Need(
-    lambda scene: scene.model.kernel.linear,
+    lambda scene: scene.model.kernel.is_linear,
     "This needs the linear kernel.",
     "Choose it in the side panel.",
 )
 EXPLICIT_FEATURES = Need(
-    lambda scene: scene.model.kernel.family.explicit,
+    lambda scene: scene.model.kernel.family.has_feature_map,
     "This needs a feature map Φ whose coordinates can be listed.",
     "Choose the linear kernel, a polynomial of low degree, or a typed Φ.",
 )

@@ -44,7 +44,7 @@ def score_own(scene: Scene) -> Scores | None:
         if line and scaling:  # its w must be in the features that the model sees
             scaled = rescaled_boundary(line, None, scaling)
             line = scaled if isinstance(scaled, Hyperplane) else None
-    elif "own_line" in overlays and scene.model.kernel.linear and len(scene.data.features) == 2:
+    elif "own_line" in overlays and scene.model.kernel.is_linear and len(scene.data.features) == 2:
         f = line = line_of(scene)
         X = scene.data.X
     else:

@@ -153,7 +153,7 @@ class _PathFollower:
         radius = float(np.linalg.norm(centred, axis=1).max())
         self.radius = radius if radius > rounding else max(1.0, rounding / EPS)
         self.Z = y[:, None] * np.column_stack([np.ones(len(y)), centred / self.radius])
-        self.tie = max(tolerances.TOUCH, rounding / self.radius)
+        self.tie = max(tolerances.SAME_POSITION, rounding / self.radius)
         self.latest: Solution | None = None
 
     def first(self) -> PathPiece:

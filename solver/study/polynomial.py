@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from marginlab.solver.basics.numbers import subscript, superscript
-from marginlab.solver.kernels import Polynomial
+from marginlab.solver.kernels import PolynomialKernel
 from marginlab.solver.solution import Optimum
 
 _NEGLIGIBLE = 1e-11  # a term this small beside the largest, at every point, is rounding error
@@ -16,9 +16,9 @@ def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
     problem = optimum.problem
     family = problem.kernel.family
     w = optimum.boundary.weights
-    if not isinstance(family, Polynomial) or w is None:
+    if not isinstance(family, PolynomialKernel) or w is None:
         return []
-    Z = family.features(problem.X)
+    Z = family.feature_map(problem.X)
     constant, terms = optimum.b, []
     sizes = np.abs(w) * np.abs(Z).max(axis=0)
     rounding = _NEGLIGIBLE * sizes.max()

@@ -38,9 +38,9 @@ class WrittenQP:
         Z = _features(problem)
         general, says = problem.kind.reduce(problem), statement(problem)
         n, d, m, bias = *Z.shape, len(general.y), int(problem.bias)
-        Z = general.of_rows(Z)
-        qp = primal(Z, general.y, general.costs, general.squared, general.r, general.delta)
-        qp = qp.holding(np.arange(len(qp.c)) < 1 - bias)
+        Z = general.repeat_for_rows(Z)
+        qp = primal(Z, general.y, general.costs, general.squared_loss, general.r, general.delta)
+        qp = qp.without_variables(np.arange(len(qp.c)) < 1 - bias)
         A, c, P = qp.A, qp.c, qp.P
         names = [f"w{subscript(k + 1)}" for k in range(d)]
         names = ["b", *names] if bias else names
@@ -77,12 +77,12 @@ class WrittenQP:
         self.active: Mask = np.zeros(len(r), dtype=np.bool_)
         """The rows that hold with equality at the optimum; none without one."""
         if optimum:
-            answer = optimum.general
+            answer = optimum.candidate
             w = (answer.alpha * general.y) @ Z if (w := answer.boundary.weights) is None else w
             b, variable = np.full(bias, answer.boundary.b), np.full(extra, nu_variable(answer))
             self.u = np.concatenate([b, w, variable, answer.xi[: self.slacks]])
             at_zero = self.u[first : first + floors] == 0
-            self.active = np.append(answer.tight | (answer.alpha > 0), at_zero)
+            self.active = np.append(answer.is_tight | (answer.alpha > 0), at_zero)
             self.left = np.where(self.active, r, self.P @ self.u)
 
 
@@ -99,6 +99,6 @@ def _features(problem: Problem) -> Floats:
         raise InputError(f"The QP is written out only if w has up to {MAX_QP_WEIGHTS} entries.")
     if problem.nu > problem.largest_nu:
         raise InputError(f"With these classes, ν can be at most {show(problem.largest_nu)}.")
-    if not np.isfinite(Z := family.features(problem.X)).all():
+    if not np.isfinite(Z := family.feature_map(problem.X)).all():
         raise InputError("Φ(x) is undefined or too large at some of the points.")
     return Z

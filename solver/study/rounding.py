@@ -13,4 +13,4 @@ def snapped(values: Floats, rounding: Floats | float, exact: Floats | float = 0.
 
 def tidy_sum(terms: Floats) -> Floats:
     """The sum of the rows, with 0 where they cancel but for rounding."""
-    return snapped(terms.sum(axis=0), tolerances.BALANCED * np.abs(terms).sum(axis=0))
+    return snapped(terms.sum(axis=0), tolerances.EQUALITY_ROUNDING * np.abs(terms).sum(axis=0))

@@ -75,7 +75,7 @@ def scores(
 ) -> Scores:
     """The scores from f at each point. Within `rounding` of 0 or ±1, f is taken to be just that."""
     f = snapped(f, rounding, f.round().clip(-1, 1))
-    if problem.regression:
+    if problem.is_regression:
         margins = -np.abs(problem.y - f)
         xi = hinge_loss(margins, -problem.epsilon)
         xi[xi <= rounding + 8 * EPS * np.abs(problem.y)] = 0
@@ -85,7 +85,7 @@ def scores(
     objective = None
     if norm is not None:
         with np.errstate(over="ignore"):
-            slack = xi * xi if problem.squared else xi
+            slack = xi * xi if problem.squared_loss else xi
             objective = norm * norm / 2 + (0 if problem.C is None else float(problem.costs @ slack))
     return Scores(f, margins, xi, norm, objective)
 
@@ -93,9 +93,9 @@ def scores(
 def features(problem: Problem) -> Floats:
     """Φ(x) for each point, of shape (points, coordinates)."""
     family = problem.kernel.family
-    if not family.explicit:
+    if not family.has_feature_map:
         raise InputError(f"With the {family.title} kernel, w has no coordinates to type. Give α.")
-    return family.features(problem.X)
+    return family.feature_map(problem.X)
 
 
 def score_hyperplane(problem: Problem, w: Floats, b: float) -> Scores:
@@ -147,10 +147,13 @@ def as_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
 def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> Hyperplane | None:
     """Fit w and b to the formula, at points within ±reach. None if they do not fit it exactly."""
     family, d = kernel.family, len(reach)
-    if not family.explicit or (size := family.features(np.ones((1, d))).size) > _MAX_FITTED:
+    if (
+        not family.has_feature_map
+        or (size := family.feature_map(np.ones((1, d))).size) > _MAX_FITTED
+    ):
         return None
     probes = np.random.default_rng(0).uniform(-1, 1, (8 * size + 60, d)) * reach
-    Z, f = family.features(probes), parse_formula(text)(probes)
+    Z, f = family.feature_map(probes), parse_formula(text)(probes)
     defined = np.isfinite(Z).all(axis=1)
     Z, f = Z[defined], f[defined]
     if len(f) <= size + 1 or not np.isfinite(f).all():

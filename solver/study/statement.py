@@ -75,7 +75,7 @@ class Statement:
 
 def statement(problem: Problem) -> Statement:
     """The formulas for this problem's kind of SVM, written with Φ and K if it has a kernel."""
-    if problem.kernel.linear:
+    if problem.kernel.is_linear:
         return STATEMENTS[problem.type](problem, "xₙ", "xₙ·xₘ")
     return STATEMENTS[problem.type](problem, "Φ(xₙ)", "K(xₙ, xₘ)")
 
@@ -107,7 +107,7 @@ def _c_svc(problem: Problem, x: str, K: str) -> Statement:
         surpluses=("mₙ − 1 + ξₙ",),
         bound=C,
     )
-    if not problem.squared:
+    if not problem.squared_loss:
         return soft
     return replace(
         soft,

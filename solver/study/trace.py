@@ -14,7 +14,7 @@ from marginlab.solver.basics.arrays import Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
-from marginlab.solver.methods import SCIPY
+from marginlab.solver.methods import SCIPY_METHODS
 from marginlab.solver.scene.algorithm_settings import ALGORITHMS, DEFAULT_RATES
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
@@ -53,7 +53,7 @@ def algorithm_name(scene: Scene) -> str:
     """The algorithm that was chosen; or else the model's method, or SMO where that applies."""
     name = scene.display.algorithm.name
     smo_applies = scene.model.formulation == "dual" and not first_unmet(scene, _BY_HAND["smo"][1])
-    if name is None and scene.model.method in SCIPY:
+    if name is None and scene.model.method in SCIPY_METHODS:
         return str(scene.model.method)
     return name or ("smo" if smo_applies else "slsqp")
 
@@ -107,7 +107,7 @@ class AlgorithmRun:
         if abs(problem.y.sum()) == len(problem.y):
             raise InputError("Add training points of both classes.")
         if kind is None:
-            on_dual = scene.model.formulation == "dual" or not problem.kernel.linear
+            on_dual = scene.model.formulation == "dual" or not problem.kernel.is_linear
             self.algorithm: Algorithm = ScipyMethod(problem, self.name, on_dual)
         else:
             seed = settings.seed if settings.order == "random" else None
@@ -147,16 +147,16 @@ class AlgorithmRun:
             if problem.C is None:
                 violation = slack.max()
             else:
-                objective += float(problem.costs @ (slack**2 if problem.squared else slack))
+                objective += float(problem.costs @ (slack**2 if problem.squared_loss else slack))
         else:
             margins = problem.y * (iterate.scores + iterate.b)
             objective = dual_objective(problem, alpha, iterate.scores)
-            violation = max(0, -alpha.min(), (alpha - problem.bounds).max())
+            violation = max(0, -alpha.min(), (alpha - problem.upper_bounds).max())
         test_f = boundary(self._test_X) if boundary and len(self.test_rows) else iterate.b
         wrong, zero = np.zeros(self._row_count, bool), TIE * np.abs(margins).max()
         wrong[self.rows], wrong[self.test_rows] = margins <= zero, ~(self._test_y * test_f > zero)
         errors = (int(wrong[rows].sum()) for rows in (self.rows, self.test_rows))
-        bounded = (alpha >= (1 - TIE) * problem.bounds) & self.algorithm.dual
+        bounded = (alpha >= (1 - TIE) * problem.upper_bounds) & self.algorithm.dual
         score = StepScore(iterate.number, objective, *errors)
         return MeasuredStep(iterate, score, boundary, wrong, bounded, float(violation))
 
@@ -173,8 +173,8 @@ class AlgorithmRun:
             return None
         X, kernel = self.problem.X[used], self.problem.kernel
         beta = (iterate.alpha * self.problem.y)[used]
-        if kernel.family.listed(self.problem.d):
-            return Hyperplane(beta @ kernel.family.features(X), iterate.b, kernel)
+        if kernel.family.uses_feature_map(self.problem.d):
+            return Hyperplane(beta @ kernel.family.feature_map(X), iterate.b, kernel)
         return Expansion(X, beta, iterate.b, kernel, diameter=math.inf, peak=1.0)
 
 
@@ -198,7 +198,7 @@ class Trace:
         """The score after each pass."""
         last, most = run.algorithm.start(), np.clip(_KEPT_NUMBERS // n, *_KEPT_RANGE)
         kept, spacing = [last], 1
-        for last, ends_pass in run.iterates(math.inf if run.name in SCIPY else run.passes):
+        for last, ends_pass in run.iterates(math.inf if run.name in SCIPY_METHODS else run.passes):
             if ends_pass:
                 self.passes.append(run.measure(last).score)
             if last.number % spacing == 0:

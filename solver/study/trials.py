@@ -149,7 +149,7 @@ def _separable(trained: TrainedModel) -> bool:
     for class_pair in trained.class_pairs:
         solution = trained.solutions[class_pair]
         problem, optimum = solution.problem, solution.optimum
-        if problem.kernel.linear and optimum and not optimum.errors:
+        if problem.kernel.is_linear and optimum and not optimum.errors:
             continue
         if solve(Problem(problem.X, problem.y)).status == Status.NOT_SEPARABLE:
             return False

@@ -161,7 +161,7 @@ def _projection_of(
     optimum = solution.optimum if solution and len(data) else None
     if not (solution and optimum and optimum.norm and optimum.problem.d == len(data.features)):
         return onto_principal_components(data)
-    if optimum.problem.kernel.linear:
+    if optimum.problem.kernel.is_linear:
         return along_w(data, optimum.boundary)
     try:
         shown = FeaturePicture(solution)

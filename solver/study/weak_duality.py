@@ -30,8 +30,8 @@ class DualPoint:
     def __init__(self, problem: Problem, alpha: Floats) -> None:
         family, X, beta = problem.kernel.family, problem.X, alpha * problem.y
         # Σαy = 0 lets the origin move to the points, so that a large offset does not cancel.
-        if family.listed(problem.d):
-            Z = family.features(X)
+        if family.uses_feature_map(problem.d):
+            Z = family.feature_map(X)
             middle = Z.mean(axis=0) if problem.bias else np.zeros(Z.shape[1])
             w = beta @ (Z - middle)
             scores = (Z - middle) @ w
@@ -55,7 +55,7 @@ class DualCurve:
         self.optimum, self.row, problem = optimum, row, optimum.problem
         if (n := len(alpha)) > MAX_HAND_POINTS:
             raise InputError(f"α can be set for up to {MAX_HAND_POINTS} points; there are {n:,}.")
-        top = min(problem.bounds[row], float(f"{2 * optimum.alpha.max():.2g}"))
+        top = min(problem.upper_bounds[row], float(f"{2 * optimum.alpha.max():.2g}"))
         self.values, self.objectives = np.linspace(0, top, 41), np.empty(41)
         for k, value in enumerate(self.values):
             report_progress("Evaluating the dual")
@@ -70,10 +70,10 @@ def best_b(problem: Problem, scores: Floats) -> float:
         return 0.0
     y, gradient = problem.y, problem.y - scores  # each is the b that puts a point on its margin
     low, high = gradient[y < 0].min(), gradient[y > 0].max()
-    if problem.C is None or (problem.squared and low >= high):
+    if problem.C is None or (problem.squared_loss and low >= high):
         return float(low + high) / 2
     weights = np.ones(len(y)) if problem.weights is None else problem.weights
-    if problem.squared:
+    if problem.squared_loss:
         signed = weights * y
         return brentq(lambda b: float(signed @ hinge_loss(y * b, y * gradient)), low, high)
     # The penalty falls as b rises, until the points whose gradient is below b weigh as much as
@@ -86,13 +86,13 @@ def best_b(problem: Problem, scores: Floats) -> float:
 
 def dual_objective(problem: Problem, alpha: Floats, scores: Floats) -> float:
     """D(α) = Σαₙ − ½‖w‖², less Σαₙ²/(4Cₙ) for the squared loss. `scores` has each w·Φ(xₙ)."""
-    ridge = alpha**2 @ (1 / (4 * problem.costs)) if problem.squared else 0
+    ridge = alpha**2 @ (1 / (4 * problem.costs)) if problem.squared_loss else 0
     return float(alpha.sum() - (alpha * problem.y) @ scores / 2 - ridge)
 
 
 def is_feasible(problem: Problem, alpha: Floats) -> bool:
     """Whether there is one α for each point, within its box, and Σαy = 0 where there is a bias."""
-    if len(alpha) != len(problem.y) or (alpha > np.minimum(problem.bounds, _SQUARABLE)).any():
+    if len(alpha) != len(problem.y) or (alpha > np.minimum(problem.upper_bounds, _SQUARABLE)).any():
         return False
     balanced = not problem.bias or abs(alpha @ problem.y) <= _FEASIBLE * alpha.sum()
     return bool(balanced and (alpha >= 0).all())
@@ -101,7 +101,7 @@ def is_feasible(problem: Problem, alpha: Floats) -> bool:
 def shortfall(optimum: Optimum, objective: float) -> float:
     """The least P − D(α). Within rounding it is 0, so that D never seems to pass P."""
     gap = optimum.primal_objective - objective
-    return 0.0 if abs(gap) <= optimum.gap + _ROUNDING * optimum.primal_objective else gap
+    return 0.0 if abs(gap) <= optimum.duality_gap + _ROUNDING * optimum.primal_objective else gap
 
 
 def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Floats:
@@ -110,7 +110,7 @@ def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Float
     The other class's support vectors make up the difference if they can, then the rest of the
     support vectors, and only then points with α = 0.
     """
-    y, alpha, bounds = problem.y, alpha.astype(np.float64), problem.bounds
+    y, alpha, bounds = problem.y, alpha.astype(np.float64), problem.upper_bounds
     alpha[row] = np.clip(value, 0, bounds[row])
     if not alpha[row] <= _SQUARABLE:
         raise InputError(f"α cannot be set to {value:g}.")

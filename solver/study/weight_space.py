@@ -86,7 +86,7 @@ def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
 
     def penalty(w: Floats, allowed: float = 0) -> tuple[float, Floats]:
         xi = hinge_loss(normals @ w, least)
-        each, slope = (xi * xi, 2 * xi) if problem.squared else (xi, xi > 0)
+        each, slope = (xi * xi, 2 * xi) if problem.squared_loss else (xi, xi > 0)
         return float(problem.costs @ each) - allowed, -(problem.costs * slope) @ normals
 
     if problem.C is not None:

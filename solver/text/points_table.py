@@ -172,7 +172,7 @@ class ResultsTable:
                 ColumnKind.ROLE: optimum.roles,
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
-            found[ColumnKind.F] = f = self._f(optimum, spread(optimum.clean_f), trained)
+            found[ColumnKind.F] = f = self._f(optimum, spread(optimum.f_without_rounding), trained)
             if data.targets is None and everyone:
                 found[ColumnKind.MARGIN] = optimum.margins + 0.0
             elif data.targets is None:
@@ -184,7 +184,7 @@ class ResultsTable:
         if not everyone:
             codes = found.setdefault(ColumnKind.ROLE, np.full(self.size, np.nan))
             right, wrong, test, new = range(len(roles), len(roles) + 4)
-            roles += (*data.task.test_roles, "test", "new point")
+            roles += (*data.task.test_role_names, "test", "new point")
             codes[data.uses == Use.TEST], codes[data.uses == Use.NEW_POINT] = test, new
             if optimum and trained:
                 judged = trained.rows_for(Use.TEST)

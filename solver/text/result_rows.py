@@ -99,12 +99,12 @@ def solution_rows(
     else:
         rows["alpha_sum"] = ("Σ(α + α*)", number(float((answer.alpha + answer.alpha_star).sum())))
     rows["support"] = ("Support vectors", f"{np.count_nonzero(answer.support):,}")
-    if problem.bound < np.inf:
-        rows["bounded"] = (f"Bounded, {task.bound}", f"{answer.bounded.sum():,}")
+    if problem.max_upper_bound < np.inf:
+        rows["bounded"] = (f"Bounded, {task.bounded_text}", f"{answer.bounded.sum():,}")
     name, label = task.errors_row
     rows[name] = (label, f"{answer.training_errors:,} of {count:,}")
     if task.has_targets:
-        rows |= _score_rows(RegressionScore.of(problem.y, answer.f))
+        rows |= _score_rows(RegressionScore.from_predictions(problem.y, answer.f))
     rows["time"] = ("Solve time", f"{1000 * solution.run.seconds:,.1f} ms")
     return _mask_hidden(rows, display)
 
@@ -122,7 +122,7 @@ def nu_bound_cells(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]
         # Where ε has fallen to 0, ν-SVR can have fewer support vectors than that.
         signs = ["≤" if a <= b + _ROUNDING else ">" for a, b in pairwise(ordered)]
     return [
-        (low, scene.data.task.margin_errors),
+        (low, scene.data.task.margin_errors_name),
         (signs[0], ""),
         (show(nu, digits=3), "ν"),
         (signs[1], ""),
@@ -217,7 +217,7 @@ def _equation_row(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
     if w is not None and len(w) <= MAX_INLINE_WEIGHTS:
         terms = [(weight, f"x{subscript(i)}") for i, weight in enumerate(w.tolist(), 1)]
     else:
-        expansion = f"Σ{task.coefficient}K(xₙ, x)"
+        expansion = f"Σ{task.coefficient_text}K(xₙ, x)"
         terms = [(1, expansion if w is None else "w·x")] if answer.norm else []
     f = show_sum([*terms, (answer.b, "")], fractions)
     if task.has_targets:
@@ -230,4 +230,8 @@ def _equation_row(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
 
 def _gap_above_rounding(optimum: Optimum) -> float:
     """The duality gap, or 0 where the objectives differ only in their last digits."""
-    return optimum.gap if optimum.gap > _ROUNDING * abs(optimum.primal_objective) else 0.0
+    return (
+        optimum.duality_gap
+        if optimum.duality_gap > _ROUNDING * abs(optimum.primal_objective)
+        else 0.0
+    )

@@ -13,7 +13,7 @@ def fold_table(
 ) -> list[list[str]]:
     """Rows of text with the mean, spread and each fold's score, for the setting at `place`."""
     rates = results.fold_rates[place]
-    columns = {task.loss_name if task is REGRESSION else "outlier rate": rates}
+    columns = {task.metric_name if task is REGRESSION else "outlier rate": rates}
     if task is CLASSIFICATION:
         columns = {"error rate": rates, "accuracy": 1 - rates}
     rows = [["", *columns]]

@@ -15,12 +15,12 @@ from marginlab.solver.basics.numbers import (
     subscript,
 )
 from marginlab.solver.learning.trained_model import TrainedModel
-from marginlab.solver.methods import METHODS, SCIPY, TITLES
+from marginlab.solver.methods import METHOD_TITLES, METHODS, SCIPY_METHODS
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.model import MULTICLASS_SCHEMES
 from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import DisplayNames, Scene
-from marginlab.solver.solution import Cause, Optimum, Run, Solution, Status
+from marginlab.solver.solution import FailureCause, Optimum, Solution, SolverRun, Status
 from marginlab.solver.study.polynomial import polynomial_terms
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 
@@ -37,10 +37,10 @@ _NOT_CONVEX = {
 }
 """The message for an indefinite K, by whether Σαy = 0 lets it be centred."""
 _FAILURE_CAUSES = {
-    Cause.ROUNDING: (
+    FailureCause.ROUNDING: (
         "f is a sum of terms so large that their rounding, in double precision, hides the margin."
     ),
-    Cause.TOO_MUCH_WORK: (
+    FailureCause.TOO_MUCH_WORK: (
         "The terms of f cancel too far for double precision, and in a higher one "
         "this many points would take too long."
     ),
@@ -63,25 +63,27 @@ def _outcome_sentence(solution: Solution, names: DisplayNames, fractions: Fracti
         return "Nothing to solve yet: add a point."
     if solution.status == Status.INFEASIBLE:
         return infeasible_sentence(problem.nu, problem.largest_nu)
-    if solution.witness:
+    if solution.hull_overlap:
         if not problem.bias:
             return "Not separable with b = 0: the origin lies in the convex hull of the yₙΦ(xₙ)."
-        if (point := solution.witness.point) is None:
+        if (point := solution.hull_overlap.point) is None:
             return "Not separable: the classes' convex hulls meet in feature space."
         place = ", ".join(show(x, fractions) for x in point[:_MAX_COORDINATES])
         place = f"({place}, …)" if problem.d > _MAX_COORDINATES else f"({place})"
-        if problem.kernel.linear:
+        if problem.kernel.is_linear:
             return f"Not separable: {place} lies in both convex hulls."
         return f"Not separable: {place} lies in both classes."
-    if solution.eigenvalue is not None:
-        sentence = _NOT_CONVEX[problem.kind.reduce(problem).centred].format(
-            show(solution.eigenvalue)
+    if solution.negative_eigenvalue is not None:
+        sentence = _NOT_CONVEX[problem.kind.reduce(problem).can_be_centred].format(
+            show(solution.negative_eigenvalue)
         )
-        if solution.stationary:
-            return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.stationary)}"
+        if solution.kkt_point:
+            return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.kkt_point)}"
         return sentence
     if optimum is None:
-        cause = _FAILURE_CAUSES[solution.failure.cause if solution.failure else Cause.ROUNDING]
+        cause = _FAILURE_CAUSES[
+            solution.failure.cause if solution.failure else FailureCause.ROUNDING
+        ]
         return f"Not certified, so no answer is shown. {cause}"
     return _optimum_sentence(optimum, names)
 
@@ -148,7 +150,7 @@ def trained_model_sentence(
     if trained.status == Status.INFEASIBLE:
         return infeasible_sentence(scene.model.nu, largest_nu(scene))
     solutions = {class_pair: trained.solutions[class_pair] for class_pair in trained.class_pairs}
-    unproved = next((each for each in solutions.values() if each.stationary), None)
+    unproved = next((each for each in solutions.values() if each.kkt_point), None)
     for class_pair, solution in solutions.items():
         if solution is (trained.failed or unproved):
             names = scene.but(shown=class_pair).names
@@ -170,44 +172,46 @@ def optimiser_report(solution: Solution) -> str:
     if run.bits <= 53:
         return " ".join(_double_precision_report(solution))
     higher = f"Double precision ran out, so the answer was finished in {run.bits:,}-bit arithmetic."
-    return higher if solution.witness else " ".join([*_double_precision_report(solution), higher])
+    return (
+        higher if solution.hull_overlap else " ".join([*_double_precision_report(solution), higher])
+    )
 
 
 def _double_precision_report(solution: Solution) -> list[str]:
     run, problem = solution.run, solution.problem
     if run.reused:
         return ["The last answer's support vectors still work, so no optimiser ran."]
-    if solution.witness:
+    if solution.hull_overlap:
         return ["Geometry decided this, so no optimiser ran."]
     if not (run.rounds or run.pivots) and solution.optimum and not solution.optimum.norm:
         return ["The optimum has w = 0, which was found directly, so no optimiser ran."]
     sentences = _method_report(run, problem) if run.rounds else []
-    if run.rescued:
+    if run.used_fallback:
         sentences.append(f"Its answer did not certify (it said “{run.message}”).")
     if run.newton_steps:
         sentences.append(f"Newton's method went on for {counted(run.newton_steps, 'step')}.")
     pivots = counted(run.pivots, "pivot")
     if not run.rounds:
         sentences.append(f"The active-set method took {pivots} from the last answer.")
-    elif run.rescued:
+    elif run.used_fallback:
         sentences.append(f"The active-set method took over, and needed {pivots}.")
     elif run.pivots:
         sentences.append(f"The active-set method finished with {pivots}.")
     return sentences
 
 
-def _method_report(run: Run, problem: Problem) -> list[str]:
-    title = TITLES[run.method]
-    effort = counted(run.iterations, "iteration" if run.method in SCIPY else "step")
+def _method_report(run: SolverRun, problem: Problem) -> list[str]:
+    title = METHOD_TITLES[run.method]
+    effort = counted(run.iterations, "iteration" if run.method in SCIPY_METHODS else "step")
     if run.method in METHODS:
         sentences = [f"{title} took {effort} on the {run.formulation}."]
     else:
         sentences = [f"{title} took {effort}."]
-    if run.working_set < len(problem.y):
-        sentences.append(f"It was given up to {run.working_set:,} points at a time.")
-    if run.estimated and problem.C is None:
+    if run.working_set_size < len(problem.y):
+        sentences.append(f"It was given up to {run.working_set_size:,} points at a time.")
+    if run.used_first_guess and problem.C is None:
         sentences.append("The convex hulls gave its first guess.")
-    elif run.estimated:
+    elif run.used_first_guess:
         sentences.append("Newton's method gave its first guess.")
     return sentences
 

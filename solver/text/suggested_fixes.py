@@ -17,7 +17,7 @@ from marginlab.solver.scene.model_edits import (
     with_setting,
 )
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.solution import Change, Remedy, Solution, Status
+from marginlab.solver.solution import Remedy, RemedyKind, Solution, Status
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 from .kernel_faults import KernelFault, kernel_fault
@@ -40,11 +40,11 @@ _USE_FASTEST = SuggestedFix(
     "Use the fastest method", lambda s: s.but(formulation="dual", method=None)
 )
 _REMEDY_SETTINGS = {
-    Change.SOFT_MARGIN: ("C", _SOFTEN.text),
-    Change.SMALLER_C: ("C", "Lower C to {}"),
-    Change.LARGER_NU: ("nu", "Raise ν to {}"),
-    Change.LARGER_GAMMA: ("gamma", "Raise γ to {}"),
-    Change.LOWER_DEGREE: ("degree", "Lower the degree to {}"),
+    RemedyKind.SOFT_MARGIN: ("C", _SOFTEN.text),
+    RemedyKind.SMALLER_C: ("C", "Lower C to {}"),
+    RemedyKind.LARGER_NU: ("nu", "Raise ν to {}"),
+    RemedyKind.LARGER_GAMMA: ("gamma", "Raise γ to {}"),
+    RemedyKind.LOWER_DEGREE: ("degree", "Lower the degree to {}"),
 }
 """The setting that each of the solver's remedies changes, and the text of its button."""
 
@@ -83,15 +83,17 @@ def _fixes_for_zero_w(scene: Scene, problem: Problem) -> list[SuggestedFix]:
     if model.offers("nu"):
         largest = largest_nu(scene)
         nu = min(round_to_3_digits((model.nu + largest) / 2), largest)
-        return [_fix_by_setting(*_REMEDY_SETTINGS[Change.LARGER_NU], nu)] if nu > model.nu else []
+        return (
+            [_fix_by_setting(*_REMEDY_SETTINGS[RemedyKind.LARGER_NU], nu)] if nu > model.nu else []
+        )
     uneven = abs(problem.y @ problem.costs) > 1e-9 * problem.costs.sum()
     return [_BALANCE] if uneven and not model.balanced else []
 
 
 def _fix_from_remedy(remedy: Remedy) -> SuggestedFix:
-    if remedy.change is Change.STANDARDISE:
+    if remedy.kind is RemedyKind.STANDARDISE:
         return _STANDARDISE
-    return _fix_by_setting(*_REMEDY_SETTINGS[remedy.change], remedy.value or 0)
+    return _fix_by_setting(*_REMEDY_SETTINGS[remedy.kind], remedy.value or 0)
 
 
 def _fix_by_setting(name: str, text: str, value: float) -> SuggestedFix:

@@ -5,7 +5,7 @@ import re
 
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.exact.values import show_terms, typed_value
-from marginlab.solver.kernels import Custom, Kernel
+from marginlab.solver.kernels import CustomKernel, Kernel
 
 from .notation import WorkedLine, formula, indexed, monomial, prose, table, vector
 from .step import MAX_LISTED, StepContext, WorkedStep
@@ -16,14 +16,14 @@ _NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|
 def feature_space(work: StepContext) -> WorkedStep | None:
     """The step that shows K, and Φ if it can be listed. None for the linear kernel."""
     kernel, exact = work.problem.kernel, work.exact
-    if kernel.linear:
+    if kernel.is_linear:
         return None
     K = formula(f"K(x, x') = {_kernel_formula(kernel)}")
     if not exact.coordinates:
         words = "The dual needs $Φ$ only through the kernel $K(x, x') = Φ(x)·Φ(x')$, which is"
         return WorkedStep("The kernel", (prose(words), K))
     if kernel.name == "transform":
-        names = tuple(_typeset(parse_formula(text).tree) for text in kernel.coordinates)
+        names = tuple(_typeset(parse_formula(text).tree) for text in kernel.phi_formulas)
         lines: list[WorkedLine] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
     else:
         names = tuple(
@@ -55,7 +55,7 @@ def _kernel_formula(kernel: Kernel) -> str:
         case "rbf":
             return r"\exp(" + show_terms([(-gamma, r"\|x-x'\|^2")], latex=True) + ")"
         case "custom":
-            return _typeset(parse_formula(kernel.formula, Custom.variables).tree)
+            return _typeset(parse_formula(kernel.formula, CustomKernel.variables).tree)
     return r"\Phi(x)\cdot\Phi(x')"
 
 

@@ -11,7 +11,7 @@ from .step import MAX_LISTED, StepContext, WorkedStep
 
 
 def points_table(problem: Problem) -> FormulaGrid:
-    if problem.regression:
+    if problem.is_regression:
         columns = {"tₙ": [typed_value(t).latex for t in problem.y]}
     else:
         columns = {"yₙ": [f"{y:+.0f}" for y in problem.y]}
@@ -65,7 +65,7 @@ def constraints(work: StepContext) -> WorkedStep | None:
 
 
 def gram_matrix(work: StepContext) -> WorkedStep:
-    entry = "xₙ·xₘ" if work.problem.kernel.linear else "K(xₙ, xₘ)"
+    entry = "xₙ·xₘ" if work.problem.kernel.is_linear else "K(xₙ, xₘ)"
     cells = ([work.given(work.K[n, m]).latex for m in work.points] for n in work.points)
     words = f"The dual sees the points only through $Kₙₘ = {entry}$. In the order of the points,"
     lines = (prose(words), grid("r" * len(work.points), cells, name="K ="))
@@ -83,7 +83,7 @@ def the_dual(work: StepContext) -> WorkedStep:
         linear.append((-typed_value(problem.epsilon), "Σ(αₙ + αₙ*)"))
         words = "Give the constraints the multipliers $αₙ$ and $αₙ*$. The dual is to maximise"
         numbers = "With the numbers put in, and $βₙ = αₙ − αₙ*$,"
-    elif problem.squared:
+    elif problem.squared_loss:
         numbers = f"The last sum adds $1/(2{work.C})$ to the diagonal of $K$. {numbers}"
     squares = [(work.given(K[n, n] + work.exact.ridge[n]), f"{names[n]}²") for n in work.points]
     products = [

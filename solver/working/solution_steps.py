@@ -48,7 +48,7 @@ def _known_of_alpha(work: StepContext, row: int) -> str:
     alpha, C = work.symbol("α", row), at_point(work.C, work.point(row))
     if row not in work.free:
         return f"{alpha} = {C if row in work.bounded else 0}"
-    if work.problem.squared:
+    if work.problem.squared_loss:
         return f"{at_point(work.statement.slack_rule, row)} > 0"
     below = "≤" if work.solved.directions else "<"
     return f"0 {below} {alpha}" if work.problem.C is None else f"0 {below} {alpha} {below} {C}"
@@ -91,7 +91,7 @@ def weights(work: StepContext) -> WorkedStep:
     answer, problem, support = work.answer, work.problem, work.points_of(work.support)
 
     def image(n: int) -> str:
-        if problem.kernel.linear and problem.d <= MAX_LISTED:
+        if problem.kernel.is_linear and problem.d <= MAX_LISTED:
             return "(" + r",\,".join(f"{{{typed_value(x).latex}}}" for x in problem.X[n]) + ")"
         return at_point(work.statement.x, n)
 
@@ -136,7 +136,7 @@ def _b_from(work: StepContext, row: int) -> list[WorkedLine]:
     n, level = work.point(row), work.given(work.levels[row])
     if work.regression:
         words = f"Point {n + 1} is on an edge of the tube, so"
-    elif work.problem.squared:
+    elif work.problem.squared_loss:
         slack = at_point(f"ξₙ = αₙ/(2{work.C})", n)
         words = f"Point {n + 1} has the slack ${slack} = {work.answer.xi[n].display}$, so"
         level = work.answer.f[n]
@@ -182,7 +182,7 @@ def margin(work: StepContext) -> WorkedStep:
     square = equals(work.field.value(work.solved.norm_squared))
     how = "w·w" if answer.w else r"Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
     words = "The margin is the distance from the decision boundary to where $f = ±1$."
-    if not work.problem.kernel.linear:
+    if not work.problem.kernel.is_linear:
         words += " It is measured in the feature space."
     lines = (
         prose(words),
@@ -210,7 +210,7 @@ def kkt_check(work: StepContext) -> WorkedStep:
         columns["ξₙ"] = answer.xi
         words = "The slack is $ξₙ = 1 − yₙf(xₙ)$ where that is positive, and 0 elsewhere. " + (
             f"Every point has ${statement.slack_rule}$."
-            if problem.squared
+            if problem.squared_loss
             else f"Wherever $yₙf(xₙ) > 1$ we have $αₙ = 0$, and wherever $ξₙ > 0$ we have "
             f"$αₙ = {work.C}$."
         )

@@ -32,7 +32,7 @@ class StepContext:
         self.solved, self.answer, self.exact = solved, ExactAnswer(solved), solved.exact
         self.problem, self.field = self.exact.problem, self.exact.field
         """`field` does the arithmetic, and turns a `Number` into a `Value` that can be printed."""
-        self.regression = self.problem.regression
+        self.regression = self.problem.is_regression
         self.points = tuple(range(len(self.problem.y)))
         self.rows = rows = list(range(self.exact.n))
         self.K = self.exact.gram(rows, rows)

@@ -63,7 +63,7 @@ def linear_system(work: StepContext) -> WorkedStep | None:
             "$f(xₙ) = tₙ + ε$ for a free $αₙ*$."
         )
     else:
-        needed = f"1 − αₙ/(2{work.C})" if work.problem.squared else "1"
+        needed = f"1 − αₙ/(2{work.C})" if work.problem.squared_loss else "1"
         f = "Σₘ αₘyₘKₙₘ + b" if work.problem.bias else "Σₘ αₘyₘKₙₘ"
         words = f"Write $f(xₙ) = {f}$. Then $yₙf(xₙ) = {needed}$ for each unknown $αₙ$."
     if work.problem.bias:

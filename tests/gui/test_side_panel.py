@@ -67,7 +67,7 @@ def test_an_impossible_hard_margin_shows_no_answer_and_offers_the_soft_one(user)
     user.click((2.5, 0), RIGHT)
     assert user.status.startswith("Not separable")
     assert user.results == {} and set(user.column(Column.ALPHA)) == {""}
-    assert np.allclose(user.document.solution.witness.point[1], 0)
+    assert np.allclose(user.document.solution.hull_overlap.point[1], 0)
     user.click(user.window.side.results.remedy)
     assert user.status.startswith("Optimal") and user.numbers(Column.XI).max() > 1
     assert not user.window.side.results.remedy.isVisible()

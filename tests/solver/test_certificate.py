@@ -48,8 +48,10 @@ def best(request):
         kernel = replace(kernel, gamma=0.002)
     for C in (2, 30, 0.2):  # until some α is free, and some constraint has room to spare
         problem = Problem(X, y, kernel=kernel, **{"C": C, "nu": 0.3, "epsilon": 0.5} | settings)
-        answer = (best := solve(problem).optimum).general
-        if ((answer.alpha > 0) & ~answer.bounded).any() and (~answer.tight > answer.bounded).any():
+        answer = (best := solve(problem).optimum).candidate
+        if ((answer.alpha > 0) & ~answer.bounded).any() and (
+            ~answer.is_tight > answer.bounded
+        ).any():
             return best
     return pytest.fail("No C gives a problem to perturb.")
 
@@ -65,11 +67,11 @@ def near_misses(answer):
     """Each condition's name, with an answer that just fails it."""
     problem, f, size = answer.problem, answer.boundary, answer.alpha.max()
     free = np.flatnonzero((answer.alpha > 0) & ~answer.bounded)[0]
-    beyond = np.flatnonzero(~answer.tight & (answer.alpha == 0))[0]
-    unit = abs(f.b) if problem.delta else answer.rho if problem.homogeneous else 1
+    beyond = np.flatnonzero(~answer.is_tight & (answer.alpha == 0))[0]
+    unit = abs(f.b) if problem.delta else answer.rho if problem.is_homogeneous else 1
 
     yield "bounds", with_alpha(answer, {beyond: -1e-15 * size})
-    if np.isfinite(bound := problem.bounds[free]):
+    if np.isfinite(bound := problem.upper_bounds[free]):
         yield "bounds", with_alpha(answer, {free: bound * (1 + 1e-15) - answer.alpha[free]})
 
     if problem.bias:
@@ -82,8 +84,11 @@ def near_misses(answer):
     yield "slackness", with_alpha(answer, {beyond: 1e-12 * size})
     for sign in (1, -1):
         yield "slackness", replace(answer, boundary=replace(f, b=f.b + sign * MISS * unit))
-    yield "slackness", replace(answer, tight=answer.tight | (np.arange(len(problem.y)) == beyond))
-    for row in np.flatnonzero(answer.bounded & ~answer.tight)[:1]:
+    yield (
+        "slackness",
+        replace(answer, is_tight=answer.is_tight | (np.arange(len(problem.y)) == beyond)),
+    )
+    for row in np.flatnonzero(answer.bounded & ~answer.is_tight)[:1]:
         yield "slackness", with_alpha(answer, {row: -1e-12 * size})
 
     partner = np.flatnonzero(problem.y == problem.y[free])
@@ -98,14 +103,14 @@ def near_misses(answer):
 
 
 def test_a_near_miss_on_any_condition_is_refused(best):
-    assert certify(best.general).holds
-    misses = list(near_misses(best.general))
+    assert certify(best.candidate).holds
+    misses = list(near_misses(best.candidate))
     assert {name for name, _ in misses} == set(vars(best.certificate))
     for number, (name, miss) in enumerate(misses):
         assert not getattr(certify(miss), name) <= 1, (name, number)
     candidates = [miss for _, miss in misses]
     assert pipeline._first_certified(best.problem, candidates) is None
-    assert pipeline._first_certified(best.problem, [*candidates, best.general]).b == best.b
+    assert pipeline._first_certified(best.problem, [*candidates, best.candidate]).b == best.b
 
 
 def test_a_fast_growing_typed_kernel_has_its_margin_and_equal_objectives():
@@ -134,7 +139,7 @@ def test_a_small_negative_eigenvalue_is_not_hidden_by_a_large_one():
     """Among the small points this K is dot − dot², and elsewhere it is vast."""
     X, y = [[0.1], [0.3], [0.5], [0.8], [60], [70]], [1, -1, 1, -1, 1, -1]
     solution = solve(Problem(X, y, 1, Kernel("custom", formula="dot - dot^2 + (dot/4)^8")))
-    assert solution.status == "not_convex" and solution.eigenvalue < 0
+    assert solution.status == "not_convex" and solution.negative_eigenvalue < 0
 
 
 @pytest.mark.parametrize("n", [40, 300])
@@ -145,7 +150,7 @@ def test_a_sigmoid_that_is_not_convex_ends_at_a_kkt_point_as_libsvm_does(n, gamm
         problem = Problem(X, y, 1, Kernel("sigmoid", gamma=gamma, coef0=coef0))
         solution = solve(problem)
         assert solution.status == "not_convex" and solution.optimum is None
-        point, K = solution.stationary, judge.gram(problem)
+        point, K = solution.kkt_point, judge.gram(problem)
         margins = y * (K @ (point.alpha * y) + point.b)
         assert (point.alpha[margins > 1 + 1e-7] == 0).all() and abs(point.alpha @ y) < 1e-9
         assert (point.alpha[margins < 1 - 1e-7] == 1).all()
@@ -155,7 +160,7 @@ def test_a_sigmoid_that_is_not_convex_ends_at_a_kkt_point_as_libsvm_does(n, gamm
 
 def test_one_far_point_excuses_no_error_in_a_one_class_boundary():
     X = np.vstack([default_rng(0).normal(size=(20, 2)), [1000, 0]]) + np.array([5, 0])
-    answer = solve(Problem(X, None, type="one-class", kernel=Kernel("poly"))).optimum.general
+    answer = solve(Problem(X, None, type="one-class", kernel=Kernel("poly"))).optimum.candidate
     assert certify(answer).holds and answer.f.max() > 1e4 * abs(answer.boundary.b)
     shifted = replace(answer.boundary, b=answer.boundary.b * (1 + MISS))
     assert certify(replace(answer, boundary=shifted)).slackness > 1

@@ -30,13 +30,15 @@ def test_every_route_gives_one_right_answer(family, seeds, tally):
         if family in (families.crossing, families.touching):
             assert solutions[0].status == "not_separable"
         if family is families.thin_gap and C is None:
-            assert solutions[0].optimum.width == pytest.approx(1e-5, rel=1e-8)
+            assert solutions[0].optimum.margin_width == pytest.approx(1e-5, rel=1e-8)
 
 
 @pytest.mark.parametrize("route", ROUTES, ids="-".join)
 def test_classroom_data_almost_never_needs_rescue(route, seeds):
     cases = [family(default_rng(seed)) for family in CLASSROOM for seed in seeds(15)]
-    assert sum(solve(Problem(*case), *route).run.rescued for case in cases) <= len(cases) // 30
+    assert (
+        sum(solve(Problem(*case), *route).run.used_fallback for case in cases) <= len(cases) // 30
+    )
 
 
 def test_small_integer_cases_are_exact(seeds):
@@ -144,7 +146,7 @@ def test_the_shortcut_answers_as_a_cold_solve_or_not_at_all(family, seeds):
             moved = X.copy()
             moved[rng.choice(before.alpha.nonzero()[0])] += reach * rng.normal(0, X.std(axis=0))
             problem = Problem(moved, y, C)
-            if list(shortcut(problem.kind.reduce(problem), before.optimum.general, before.run)):
+            if list(shortcut(problem.kind.reduce(problem), before.optimum.candidate, before.run)):
                 taken += 1
                 quick, cold = solve(problem, start=before), solve(problem)
                 judge.assert_optimal(moved, y, C, quick)
@@ -195,4 +197,4 @@ def test_large_problems(shape, C, seeds):
         X = {"grid": X.round(), "salary": X * [10, 3e4], "tiny": X * 1e-5}.get(shape, X)
         solution = solve(Problem(X, y, C))
         judge.assert_right(X, y, C, solution)
-        assert solution.run.working_set <= 30 and solution.run.pivots < 200
+        assert solution.run.working_set_size <= 30 and solution.run.pivots < 200

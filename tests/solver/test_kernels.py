@@ -40,8 +40,8 @@ def assert_kkt(problem, solution):
     K = pairwise_kernels(np.array(problem.X), metric=kernel.name, **parameters(kernel))
     m = y * (K @ (alpha * y) + solution.b)
     tol = 1e-7 + 1e-14 * (np.abs(K) @ alpha)
-    assert (alpha[m > 1 + tol] == 0).all() and (alpha[m < 1 - tol] == problem.bound).all()
-    assert alpha.min() >= 0 and alpha.max() <= problem.bound
+    assert (alpha[m > 1 + tol] == 0).all() and (alpha[m < 1 - tol] == problem.max_upper_bound).all()
+    assert alpha.min() >= 0 and alpha.max() <= problem.max_upper_bound
     assert abs(alpha @ y) <= 1e-9 * alpha.sum()
     return K
 
@@ -115,13 +115,13 @@ def test_rows_of_K_kept_from_an_earlier_edit_are_never_stale(seeds):
 def test_not_separable_comes_with_a_proof():
     X, y = np.array([[x, 0.0] for x in range(4)]), np.array([1, -1, 1, -1.0])
     kernel = Kernel("poly", degree=2)
-    witness = solve(Problem(X, y, None, kernel)).witness
+    witness = solve(Problem(X, y, None, kernel)).hull_overlap
     assert witness.weights == pytest.approx(np.array([1, 3, 3, 1])[witness.rows] / 4)
     assert solve(Problem(X, y, None, Kernel("poly", degree=3))).status == "optimal"
 
     assert solve(Problem(X, y, None, Kernel("rbf"))).status == "optimal"
     X[3] = X[0]
-    assert list(solve(Problem(X, y, None, Kernel("rbf"))).witness.rows) == [0, 3]
+    assert list(solve(Problem(X, y, None, Kernel("rbf"))).hull_overlap.rows) == [0, 3]
 
 
 def test_rbf_works_where_every_kernel_value_is_nearly_one():

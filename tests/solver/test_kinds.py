@@ -12,7 +12,7 @@ from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.certificate import certify
 from marginlab.solver.engine.precise.solving import solve_precisely
 from marginlab.solver.engine.shortcut import shortcut
-from marginlab.solver.solution import Run
+from marginlab.solver.solution import SolverRun
 from tests import judge
 from tests.families import ROUTES, SHAPES, of_kind
 
@@ -90,7 +90,7 @@ def test_the_rbf_shortcut_answers_as_a_cold_solve_or_not_at_all(type, shape, see
             X = problem.X.copy()
             X[rng.choice(before.optimum.support.nonzero()[0])] += reach * rng.normal(size=problem.d)
             moved = problem.replace(X=X)
-            if list(shortcut(moved.kind.reduce(moved), before.optimum.general, before.run)):
+            if list(shortcut(moved.kind.reduce(moved), before.optimum.candidate, before.run)):
                 taken += 1
                 judge.assert_same_table(solve(moved), solve(moved, start=before))
     assert taken or shape != SHAPES[0]
@@ -143,8 +143,8 @@ def test_alpha_is_the_shortest_and_its_uniqueness_is_told_truly(type, seeds):
 def test_higher_precision_alone_gives_the_same_answer(type, seeds):
     for seed in seeds(10):
         problem = of_kind(default_rng(seed), type, SHAPES[seed % 2], KERNELS[seed % 5], n=7)
-        usual = solve(problem).optimum.general
-        precise = next(solve_precisely(usual.problem, None, Run("dual", "smo")))
+        usual = solve(problem).optimum.candidate
+        precise = next(solve_precisely(usual.problem, None, SolverRun("dual", "smo")))
         assert certify(precise).holds
         assert precise.f == approx(usual.f, abs=1e-9) and precise.rho == approx(usual.rho, abs=1e-9)
         assert precise.b_range == approx(usual.b_range, abs=1e-9)

@@ -118,10 +118,10 @@ def test_small_limits_on_memory_change_nothing(gamma, monkeypatch):
     """At γ = 2, more α are free than may be factorised."""
     problem = table(default_rng(1), 900, Kernel("rbf", gamma=gamma))
     usual = solve(problem)
-    monkeypatch.setattr(gram_matrix, "MAX_VALUES", 5_000)
+    monkeypatch.setattr(gram_matrix, "MAX_CACHED_VALUES", 5_000)
     monkeypatch.setattr(cholesky, "_PANEL", 20)
     for module in (large, gram_space):
-        monkeypatch.setattr(module, "MAX_FACTORISED", 200)
+        monkeypatch.setattr(module, "MAX_FACTORISED_ROWS", 200)
     judge.assert_same_table(usual, solve(problem), 1e-7)
 
 
@@ -146,7 +146,7 @@ def test_the_kernel_by_matrix_products_loses_no_digits(offset, spread):
     B[:50] = A[:50] + 0.1
     K, vector = np.exp(-0.2 * cdist(A, B, "sqeuclidean")), np.cos(np.arange(400))
     blocks = GramBlocks(Kernel("rbf", gamma=0.2), A, B, np.inf)
-    assert blocks.times(vector) == approx(K @ vector, abs=1e-12)
+    assert blocks.multiply(vector) == approx(K @ vector, abs=1e-12)
 
 
 @pytest.mark.parametrize("gamma", [0.002, 0.5])

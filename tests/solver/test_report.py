@@ -41,7 +41,7 @@ def test_a_change_of_route_runs_the_new_one():
 
 def test_a_rescue_is_told_with_scipy_s_own_words():
     cases = (solve(Problem(*families.large_units_large_C(default_rng(s)))) for s in range(50))
-    rescued = next(solution for solution in cases if solution.run.rescued)
+    rescued = next(solution for solution in cases if solution.run.used_fallback)
     assert rescued.run.message in optimiser_report(rescued)
     assert "active-set method took over" in optimiser_report(rescued)
 
@@ -63,4 +63,4 @@ def test_the_negative_eigenvalue_is_of_the_matrix_that_is_named(type):
     solution = solve(Problem(X, [1, -1] * 6, 1, kernel, type=type))
     H = np.eye(12) - ("centred" in status_sentence(solution, Scene().names)) / 12
     lowest = np.linalg.eigvalsh(H @ kernel.family.gram(X, X) @ H)[0]
-    assert solution.eigenvalue == pytest.approx(lowest)
+    assert solution.negative_eigenvalue == pytest.approx(lowest)

@@ -84,7 +84,7 @@ def test_past_classroom_size_and_through_warm_edits(variant, seeds):
             problem.subset(np.arange(130) != warm.alpha.argmax()),
             problem.replace(C=3 * (problem.C or 1)),
             problem.replace(bias=not problem.bias),
-            problem.replace(C=1, loss="hinge" if problem.squared else "squared"),
+            problem.replace(C=1, loss="hinge" if problem.squared_loss else "squared"),
         ):
             judge.assert_same_table(solve(edit), solve(edit, start=warm), 1e-6)
 
@@ -98,7 +98,7 @@ def test_a_weight_of_two_is_a_point_given_twice():
 
 def test_without_a_bias_the_origin_in_the_hull_of_yx_is_the_proof():
     problem = Problem([[1.0], [2.0]], [-1, 1], bias=False)
-    witness = solve(problem).witness
+    witness = solve(problem).hull_overlap
     assert witness.weights[np.argsort(witness.rows)] == pytest.approx([2 / 3, 1 / 3])
     assert solve(problem.replace(bias=True)).status == "optimal"
 
@@ -115,7 +115,9 @@ def test_a_formula_that_is_no_kernel_gets_its_lowest_eigenvalue(kernel, gram, bi
     X, y = families.blobs(default_rng(0), 30)
     solution, centre = solve(Problem(X, y, 1, kernel, bias=bias)), np.eye(30) - bias / 30
     assert solution.status == "not_convex" and solution.alpha is None
-    assert solution.eigenvalue == pytest.approx(np.linalg.eigvalsh(centre @ gram(X) @ centre)[0])
+    assert solution.negative_eigenvalue == pytest.approx(
+        np.linalg.eigvalsh(centre @ gram(X) @ centre)[0]
+    )
 
 
 def test_with_a_bias_K_need_only_be_positive_on_vectors_that_sum_to_zero():

@@ -29,7 +29,7 @@ def test_every_route_gives_the_worked_answer(case, route):
     assert optimum.b_range == pytest.approx(case.get("b_range", [case["b"]] * 2), **close)
     assert optimum.primal_objective == pytest.approx(case["objective"], **close)
     assert optimum.dual_objective == pytest.approx(case["objective"], **close)
-    assert not solution.run.rescued
+    assert not solution.run.used_fallback
 
 
 @pytest.mark.parametrize(("formulation", "method"), ROUTES)
@@ -46,8 +46,8 @@ def test_scipy_is_given_the_chosen_problem_and_solves_it(monkeypatch, formulatio
         unpolished.append(found[0] / subproblem.space.alpha_scale)
         return found
 
-    unpolished, real_read = [], WorkingSetQP.read
-    monkeypatch.setattr(WorkingSetQP, "read", read)
+    unpolished, real_read = [], WorkingSetQP.read_answer
+    monkeypatch.setattr(WorkingSetQP, "read_answer", read)
     monkeypatch.setattr(optimize, "minimize", spy)
     scene = four_points()
     solution = solve(Problem(scene.data.X, scene.training.y, C), formulation, method)
@@ -79,7 +79,7 @@ def test_a_typed_tie_is_a_tie():
 
 def test_one_position_with_both_labels():
     X, y = [[2, 3], [2, 3]], [1, -1]
-    assert list(solve(Problem(X, y)).witness.point) == [2, 3]
+    assert list(solve(Problem(X, y)).hull_overlap.point) == [2, 3]
     soft = solve(Problem(X, y, C=2)).optimum
     assert (list(soft.w), soft.b_range, list(soft.alpha)) == ([0, 0], (-1, 1), [2, 2])
 

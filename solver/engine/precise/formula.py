@@ -8,9 +8,9 @@ import gmpy2
 import numpy as np
 
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.kernels import Custom, Kernel
+from marginlab.solver.kernels import CustomKernel, Kernel
 
-from .numbers import Numbers, as_typed, times
+from .numbers import BigFloats, matvec, to_mpfr_by_decimals
 
 _OPERATORS: dict[type[ast.AST], Any] = {
     ast.Add: operator.add,
@@ -23,33 +23,37 @@ _OPERATORS: dict[type[ast.AST], Any] = {
 }
 
 
-def typed_kernel(kernel: Kernel, A: Numbers, b: Numbers) -> Numbers:
+def evaluate_kernel(kernel: Kernel, A: BigFloats, b: BigFloats) -> BigFloats:
     """K(a, b) for each row of A."""
-    dot = times(A, b)
-    if not isinstance(kernel.family, Custom):
-        return np.asarray(_function("tanh")(dot * as_typed(kernel.gamma) + as_typed(kernel.coef0)))
-    values = {"dot": dot, "dist": _function("sqrt")(((A - b) ** 2).sum(axis=1))}
+    dot = matvec(A, b)
+    if not isinstance(kernel.family, CustomKernel):
+        return np.asarray(
+            _elementwise("tanh")(
+                dot * to_mpfr_by_decimals(kernel.gamma) + to_mpfr_by_decimals(kernel.coef0)
+            )
+        )
+    values = {"dot": dot, "dist": _elementwise("sqrt")(((A - b) ** 2).sum(axis=1))}
     values |= {"pi": gmpy2.const_pi(), "e": gmpy2.exp(1)}
     return np.asarray(
-        0 * dot + _value(parse_formula(kernel.formula, Custom.variables).tree, values)
+        0 * dot + _evaluate(parse_formula(kernel.formula, CustomKernel.variables).tree, values)
     )
 
 
-def _function(name: str) -> Any:
+def _elementwise(name: str) -> Any:
     return (
         np.abs if name == "abs" else np.frompyfunc(getattr(gmpy2, name.replace("ln", "log")), 1, 1)
     )
 
 
-def _value(node: ast.expr, values: dict[str, Any]) -> Any:
+def _evaluate(node: ast.expr, values: dict[str, Any]) -> Any:
     """The value of a formula's tree, which `parse_formula` has checked to be arithmetic."""
     match node:
         case ast.Name(id=name):
             return values[name]
         case ast.UnaryOp(op=op, operand=operand):
-            return _OPERATORS[type(op)](_value(operand, values))
+            return _OPERATORS[type(op)](_evaluate(operand, values))
         case ast.BinOp(left=left, op=op, right=right):
-            return _OPERATORS[type(op)](_value(left, values), _value(right, values))
+            return _OPERATORS[type(op)](_evaluate(left, values), _evaluate(right, values))
         case ast.Call(func=ast.Name(id=name), args=[argument]):
-            return _function(name)(_value(argument, values))
-    return as_typed(ast.literal_eval(node))
+            return _elementwise(name)(_evaluate(argument, values))
+    return to_mpfr_by_decimals(ast.literal_eval(node))

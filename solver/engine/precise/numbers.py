@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.progress import report_progress
 
-Number: TypeAlias = Any
-Numbers: TypeAlias = NDArray[Any]
+BigFloat: TypeAlias = Any
+BigFloats: TypeAlias = NDArray[Any]
 
-exactly: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
-as_typed: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
+to_mpfr: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
+to_mpfr_by_decimals: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
 """Converts floats by their decimals: 0.1 becomes a tenth, so that a typed tie stays a tie."""
-_whole: Any = np.frompyfunc(gmpy2.mpz, 1, 1)
+_to_mpz: Any = np.frompyfunc(gmpy2.mpz, 1, 1)
 _BLOCK = 20_000  # products between checkpoints
 
 
@@ -36,15 +36,15 @@ class Budget:
             raise TooMuchWork
 
 
-def rounded(values: Numbers) -> Floats:
+def to_floats(values: BigFloats) -> Floats:
     return values.astype(np.float64)
 
 
-def power_of_two(exponent: int) -> Number:
+def power_of_two(exponent: int) -> BigFloat:
     return gmpy2.mul_2exp(gmpy2.mpfr(1), exponent) if exponent >= 0 else 1 / power_of_two(-exponent)
 
 
-def times(A: Numbers, x: Numbers) -> Numbers:
+def matvec(A: BigFloats, x: BigFloats) -> BigFloats:
     """A @ x, in blocks, so that the user can interrupt it."""
     total, step = np.zeros(len(A), dtype=object), _BLOCK // (len(x) + 1) + 1
     for start in range(0, len(A) if len(x) else 0, step):
@@ -53,7 +53,7 @@ def times(A: Numbers, x: Numbers) -> Numbers:
     return total
 
 
-def rough_product(A: Numbers, B: Numbers) -> Floats:
+def fixed_point_matmul(A: BigFloats, B: BigFloats) -> Floats:
     """A @ B to within about 1e-9, however far its terms cancel. Each row of B is packed into one
     long integer, so that a single multiplication scales all of it."""
     sizes = np.abs(B).max(axis=1) + power_of_two(-2000)
@@ -61,7 +61,7 @@ def rough_product(A: Numbers, B: Numbers) -> Floats:
     fraction = 40
     point = fraction + max(0, int(gmpy2.get_exp(np.abs(A).sum(axis=1).max())))
     slot = point + point + 4
-    left, right = _whole(A * power_of_two(fraction)), _whole((B + 1) * power_of_two(point))
+    left, right = _to_mpz(A * power_of_two(fraction)), _to_mpz((B + 1) * power_of_two(point))
     packed = np.array([gmpy2.pack(row.tolist(), slot) for row in right], dtype=object)
     ones, half = gmpy2.pack([1] * B.shape[1], slot), 1 << (slot - 1)
     product = np.empty((len(A), B.shape[1]), dtype=object)
@@ -70,4 +70,4 @@ def rough_product(A: Numbers, B: Numbers) -> Floats:
         # Adding half a slot keeps each sum positive, so that none borrows from its neighbour.
         total = shares @ packed + (half - (shares.sum() << point)) * ones
         product[row] = gmpy2.unpack(total, slot)
-    return rounded(((product - half) >> point) * power_of_two(-fraction))
+    return to_floats(((product - half) >> point) * power_of_two(-fraction))

@@ -14,15 +14,15 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 
 from .kernel import PreciseGram
-from .numbers import Budget, Number, Numbers, rounded, times
+from .numbers import BigFloat, BigFloats, Budget, matvec, to_floats
 
 
 class Basis:
     """The free rows, and the triangular L with LLᵀ = their K + diagonal."""
 
-    def __init__(self, gram: PreciseGram, diagonal: Numbers, budget: Budget) -> None:
+    def __init__(self, gram: PreciseGram, diagonal: BigFloats, budget: Budget) -> None:
         self.gram, self.diagonal, self.budget = gram, diagonal, budget
-        self.groups = gram.problem.equalities()[0].astype(int).astype(object)
+        self.groups = gram.problem.equality_groups()[0].astype(int).astype(object)
         self.rows: Rows = np.empty(0, dtype=np.intp)
         self.L = np.zeros((0, 0), dtype=object)
 
@@ -31,7 +31,7 @@ class Basis:
         self.budget.spend(k * k / 2, f"{k + 1} points on the margin")
         self.rows = np.append(self.rows, row)
         column = self.gram.column(self.rows, row)
-        shares = self._forward(column[:k])
+        shares = self._forward_substitute(column[:k])
         self.L = np.pad(self.L, (0, 1))
         self.L[k] = [*shares, gmpy2.sqrt(column[k] + self.diagonal[row] - sum(shares * shares))]
 
@@ -42,12 +42,12 @@ class Basis:
             L[j:, j : j + 2] = L[j:, j : j + 2] @ np.array([[cos, -sin], [sin, cos]])
         self.L = L[:, :-1]
 
-    def solve(self, gradient: Numbers, shortfall: Numbers) -> tuple[Numbers, Numbers]:
+    def solve(self, gradient: BigFloats, shortfall: BigFloats) -> tuple[BigFloats, BigFloats]:
         """δβ and the biases, where (K + diagonal)δβ + bias = gradient, and Σδβ makes up each
         group's shortfall. Every group must have a row in the basis."""
-        x, biases = self._forward(gradient), np.zeros(len(shortfall), dtype=object)
+        x, biases = self._forward_substitute(gradient), np.zeros(len(shortfall), dtype=object)
         if len(shortfall):
-            E = np.array([self._forward(column) for column in self.groups[self.rows].T])
+            E = np.array([self._forward_substitute(column) for column in self.groups[self.rows].T])
             A, right = E @ E.T, E @ x - shortfall
             if len(A) == 1:
                 biases = right / A[0]
@@ -59,7 +59,7 @@ class Basis:
             x[j] = (x[j] - self.L[j + 1 :, j] @ x[j + 1 :]) / self.L[j, j]
         return x, biases
 
-    def _forward(self, right: Numbers) -> Numbers:
+    def _forward_substitute(self, right: BigFloats) -> BigFloats:
         x = right.copy()
         for j in range(len(x)):
             x[j] = (x[j] - self.L[j, :j] @ x[:j]) / self.L[j, j]
@@ -70,22 +70,28 @@ class ActiveSetMethod:
     """Solves the dual of `space.py` by pivoting. After `run`, the answer is in `beta` and `w`."""
 
     def __init__(
-        self, Z: Numbers, linear: Numbers, totals: Numbers, C: Numbers, basis: Basis, noise: Number
+        self,
+        Z: BigFloats,
+        linear: BigFloats,
+        totals: BigFloats,
+        C: BigFloats,
+        basis: Basis,
+        noise: BigFloat,
     ) -> None:
         """ZZᵀ is K, and `noise` is the gradient's rounding per unit of Σα."""
-        self.Z, self.rough, self.basis, self.noise = Z, rounded(Z), basis, noise
+        self.Z, self.Z_doubles, self.basis, self.noise = Z, to_floats(Z), basis, noise
         self.linear, self.totals, self.y = linear, totals, basis.gram.problem.y.astype(int)
         self.floor, self.ceiling = np.where(self.y > 0, 0, -C), np.where(self.y > 0, C, 0)
         self.w, self.pivots = np.zeros(Z.shape[1], dtype=object), 0
         self.biases = np.zeros(len(totals), dtype=object)
-        self._summed = np.zeros(len(C), dtype=object)  # the β that w was summed from
+        self._beta_in_w = np.zeros(len(C), dtype=object)  # the β that w was summed from
 
-    def run(self, alpha: Numbers) -> None:
+    def run(self, alpha: BigFloats) -> None:
         """Pivot from this α until no row violates the KKT conditions."""
         basis, groups = self.basis, self.basis.groups
         self.beta = alpha * self.y
-        self.rises, self.falls = self.beta < self.ceiling, self.beta > self.floor
-        for row in np.flatnonzero(self.rises & self.falls).tolist():
+        self.can_rise, self.can_fall = self.beta < self.ceiling, self.beta > self.floor
+        for row in np.flatnonzero(self.can_rise & self.can_fall).tolist():
             basis.add(row)
         gradient = self.gradient(basis.rows)
         while True:
@@ -108,29 +114,31 @@ class ActiveSetMethod:
             gradient = np.append(gradient, self.gradient(np.array([row])))
             self.pivots += 1
 
-    def _first_of_group(self, members: Mask, shortfall: Number) -> int:
+    def _first_of_group(self, members: Mask, shortfall: BigFloat) -> int:
         """The row that enters the basis to fix a group's bias, and to make up its shortfall."""
-        rough = self._rough_gradient()[0]
-        if shortfall < 0 or not (members & self.rises).any():
-            return int(np.where(members & self.falls, rough, np.inf).argmin())
-        return int(np.where(members & self.rises, -rough, np.inf).argmin())
+        rough = self._gradient_in_doubles()[0]
+        if shortfall < 0 or not (members & self.can_rise).any():
+            return int(np.where(members & self.can_fall, rough, np.inf).argmin())
+        return int(np.where(members & self.can_rise, -rough, np.inf).argmin())
 
-    def gradient(self, rows: Rows) -> Numbers:
+    def gradient(self, rows: Rows) -> BigFloats:
         self._update_w()
-        gradient: Numbers = self.linear[rows] - times(self.Z[rows], self.w)
+        gradient: BigFloats = self.linear[rows] - matvec(self.Z[rows], self.w)
         gradient -= self.basis.diagonal[rows] * self.beta[rows]
         return gradient
 
     def _update_w(self) -> None:
-        changed = np.flatnonzero(self.beta != self._summed)
-        self.w = self.w + times(self.Z[changed].T, self.beta[changed] - self._summed[changed])
-        self._summed = self.beta.copy()
+        changed = np.flatnonzero(self.beta != self._beta_in_w)
+        self.w = self.w + matvec(self.Z[changed].T, self.beta[changed] - self._beta_in_w[changed])
+        self._beta_in_w = self.beta.copy()
 
-    def _ratio_test(self, rows: Rows, step: Numbers) -> tuple[Number, int | None]:
+    def _ratio_test(self, rows: Rows, step: BigFloats) -> tuple[BigFloat, int | None]:
         """Take the step up to the first bound. Return its length, and the place that met one."""
         beta, length, place = self.beta[rows], 1, None
         bounds = np.where(step > 0, self.ceiling[rows], self.floor[rows])
-        past = np.flatnonzero(np.abs(step) > np.abs(bounds - beta) + self.noise * self._size())
+        past = np.flatnonzero(
+            np.abs(step) > np.abs(bounds - beta) + self.noise * self._alpha_size()
+        )
         if len(past):
             room = (bounds - beta)[past] / step[past]
             length, place = room.min(), int(past[room.argmin()])
@@ -138,25 +146,30 @@ class ActiveSetMethod:
         if place is not None:
             beta[place] = bounds[place]
         self.beta[rows] = beta = beta.clip(self.floor[rows], self.ceiling[rows])
-        self.rises[rows], self.falls[rows] = beta < self.ceiling[rows], beta > self.floor[rows]
+        self.can_rise[rows], self.can_fall[rows] = (
+            beta < self.ceiling[rows],
+            beta > self.floor[rows],
+        )
         return length, place
 
-    def _size(self) -> Number:
+    def _alpha_size(self) -> BigFloat:
         return np.abs(self.beta).sum() + 1
 
     @np.errstate(all="ignore")
-    def _rough_gradient(self) -> tuple[Floats, Floats]:
+    def _gradient_in_doubles(self) -> tuple[Floats, Floats]:
         """The gradient of the rows on a bound, in double precision, and how far off each may be."""
         self._update_w()
-        w, linear = rounded(self.w), rounded(self.linear)
-        return linear - self.rough @ w, 1e-14 * (np.abs(self.rough) @ np.abs(w) + np.abs(linear))
+        w, linear = to_floats(self.w), to_floats(self.linear)
+        return linear - self.Z_doubles @ w, 1e-14 * (
+            np.abs(self.Z_doubles) @ np.abs(w) + np.abs(linear)
+        )
 
     def _worst_violator(self) -> int | None:
-        gradient, blur = self._rough_gradient()
-        side = self.rises.astype(int) - self.falls
+        gradient, blur = self._gradient_in_doubles()
+        side = self.can_rise.astype(int) - self.can_fall
         side[self.basis.rows] = 0
         with np.errstate(all="ignore"):
-            b = self.basis.groups.astype(float) @ rounded(self.biases)
+            b = self.basis.groups.astype(float) @ to_floats(self.biases)
             violation, blur = side * (gradient - b), blur + 1e-14 * np.abs(b)
             sure = violation > blur
             rows = np.flatnonzero(~(violation < -blur) & (side != 0))
@@ -164,6 +177,6 @@ class ActiveSetMethod:
             return int(np.where(sure, violation, 0).argmax())
         self.basis.budget.spend(len(rows) * len(self.w), "checking the ties")
         exact = side[rows] * (self.gradient(rows) - self.basis.groups[rows] @ self.biases)
-        if len(rows) and exact.max() > self.noise * self._size():
+        if len(rows) and exact.max() > self.noise * self._alpha_size():
             return int(rows[exact.argmax()])
         return None

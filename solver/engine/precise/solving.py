@@ -16,105 +16,122 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.engine.least_norm import is_unique_alpha
 from marginlab.solver.engine.polish import b_and_rho, choose_biases
 from marginlab.solver.general import Candidate, GeneralProblem
-from marginlab.solver.solution import Cause, Run, Witness
+from marginlab.solver.solution import FailureCause, HullOverlap, SolverRun
 
 from .interior_point import guess_alpha
-from .kernel import Indefinite, PreciseGram
-from .numbers import Budget, Number, Numbers, TooMuchWork, as_typed, exactly, power_of_two, rounded
+from .kernel import IndefiniteKernel, PreciseGram
+from .numbers import (
+    BigFloat,
+    BigFloats,
+    Budget,
+    TooMuchWork,
+    power_of_two,
+    to_floats,
+    to_mpfr,
+    to_mpfr_by_decimals,
+)
 from .pivoting import ActiveSetMethod, Basis
 
-MOST_PRODUCTS = 4e7
+MAX_MULTIPLICATIONS = 4e7
 """The budget of multiplications, about ten seconds' work. Polynomials, which courses set on raw
 columns, get twenty times this."""
-MOST_BITS = 8000
+MAX_BITS = 8000
 
 
 def solve_precisely(
-    problem: GeneralProblem, alpha: Floats | None, run: Run
-) -> Iterator[Candidate | Witness | Cause]:
+    problem: GeneralProblem, alpha: Floats | None, run: SolverRun
+) -> Iterator[Candidate | HullOverlap | FailureCause]:
     """An outcome for each precision that is tried. `alpha`, if given, is near the optimum."""
     family, n, d = problem.kernel.family, len(problem.y), problem.X.shape[1]
-    patient = family.explicit and not (alpha is not None and family.dimension(d) <= d)
-    budget = Budget(MOST_PRODUCTS * (20 if patient else 1))
+    patient = family.has_feature_map and not (alpha is not None and family.dimension(d) <= d)
+    budget = Budget(MAX_MULTIPLICATIONS * (20 if patient else 1))
     rank = min(len(problem.X), family.dimension(d))
-    free = 0 if alpha is None else np.count_nonzero((alpha > 0) & (alpha < problem.bounds))
+    free = 0 if alpha is None else np.count_nonzero((alpha > 0) & (alpha < problem.upper_bounds))
     if rank**2 * (n / 2 - rank / 3) + free**3 / 6 > budget.left / 2:
-        yield Cause.TOO_MUCH_WORK
+        yield FailureCause.TOO_MUCH_WORK
         return
-    span = _first_span(problem)
-    while (bits := 3 * span + 320) <= MOST_BITS:
+    span = _expected_lost_bits(problem)
+    while (bits := 3 * span + 320) <= MAX_BITS:
         run.bits = bits
         try:
             with gmpy2.context(precision=bits):
-                outcome = _Attempt(problem, alpha, span, budget).outcome()
-        except (TooMuchWork, Indefinite) as error:
-            yield Cause.TOO_MUCH_WORK if isinstance(error, TooMuchWork) else Cause.ROUNDING
+                outcome = _FixedPrecisionSolve(problem, alpha, span, budget).outcome()
+        except (TooMuchWork, IndefiniteKernel) as error:
+            yield (
+                FailureCause.TOO_MUCH_WORK
+                if isinstance(error, TooMuchWork)
+                else FailureCause.ROUNDING
+            )
             return
         if outcome:
             yield outcome
         span *= 2
 
 
-def _first_span(problem: GeneralProblem) -> int:
+def _expected_lost_bits(problem: GeneralProblem) -> int:
     """How many bits the terms of f are expected to lose as they cancel."""
     family = problem.kernel.family
-    if not family.explicit:
+    if not family.has_feature_map:
         return 128
-    size = math.log2(family.largest_square(problem.X) or 1)
-    C = 1 if problem.hard else problem.C / problem.unit
+    size = math.log2(family.max_squared_norm(problem.X) or 1)
+    C = 1 if problem.is_hard_margin else problem.C / problem.f_unit
     return 32 + int(max(abs(size), abs(size + math.log2(C))))
 
 
-class _Attempt:
-    """One solve at a fixed precision, which finds the optimum if the terms of f lose at most `span`
-    bits as they cancel. Here f is in `unit`, and α in `unit`/(K's peak)."""
+class _FixedPrecisionSolve:
+    """One solve at a fixed precision, which finds the optimum if the terms of f lose at most
+    `lost_bits` bits as they cancel. Here f is in `f_unit`, and α in `f_unit`/(K's peak)."""
 
     def __init__(
         self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
     ) -> None:
-        self.problem, self.span, self.gram = problem, span, PreciseGram(problem)
-        peak, self.ridge = self.gram.peak, power_of_two(-2 * span - 128)
+        self.problem, self.lost_bits, self.gram = problem, span, PreciseGram(problem)
+        peak, self.ridge = self.gram.max_value, power_of_two(-2 * span - 128)
         # Where nothing else sets their size, α is made so large that f is not lost as it cancels.
-        self.unit = gmpy2.mpfr(problem.unit)
-        if problem.homogeneous:
-            self.unit = (problem.alpha_sum or problem.delta) * peak / power_of_two(span)
-        self.alpha_scale = peak / self.unit
-        self.C: Numbers = exactly(problem.bounds) * self.alpha_scale
+        self.f_unit = gmpy2.mpfr(problem.f_unit)
+        if problem.is_homogeneous:
+            self.f_unit = (problem.alpha_sum or problem.delta) * peak / power_of_two(span)
+        self.alpha_scale = peak / self.f_unit
+        self.C: BigFloats = to_mpfr(problem.upper_bounds) * self.alpha_scale
         diagonal = np.zeros(len(self.C), dtype=object)
-        if problem.squared:
-            diagonal = 1 / (2 * peak * exactly(problem.costs))
-        linear = problem.y.astype(int) * as_typed(problem.rho)
+        if problem.squared_loss:
+            diagonal = 1 / (2 * peak * to_mpfr(problem.costs))
+        linear = problem.y.astype(int) * to_mpfr_by_decimals(problem.rho)
         if problem.targets is not None:
-            linear = linear + as_typed(problem.targets)
-        self.groups, totals = problem.equalities()
+            linear = linear + to_mpfr_by_decimals(problem.targets)
+        self.groups, totals = problem.equality_groups()
         if totals.any():  # νN is a whole number wherever it was typed as one
             counts = [gmpy2.mpfr(f"{total / problem.C:.15g}") for total in totals]
             totals = np.array(counts) * problem.C * self.alpha_scale
-        Z = self.gram.factor(budget)
+        Z = self.gram.cholesky_factor(budget)
         basis = Basis(self.gram, diagonal + self.ridge, budget)
         noise = power_of_two(56 - gmpy2.get_context().precision)
-        self.method = ActiveSetMethod(Z, linear / self.unit, exactly(totals), self.C, basis, noise)
+        self.method = ActiveSetMethod(
+            Z, linear / self.f_unit, to_mpfr(totals), self.C, basis, noise
+        )
         if alpha is None:
-            start = self._guess(rounded(diagonal))
+            start = self._guess_alpha(to_floats(diagonal))
         else:
-            start = exactly(alpha) * self.alpha_scale
+            start = to_mpfr(alpha) * self.alpha_scale
         self.method.run(np.minimum(start, self.C))
 
-    def _guess(self, diagonal: Floats) -> Numbers:
+    def _guess_alpha(self, diagonal: Floats) -> BigFloats:
         problem, method = self.problem, self.method
-        size = power_of_two(self.span if problem.homogeneous else 0)
-        C = rounded(self.C / size).clip(1e-150, 2.0 ** min(self.span + 32, 800))
-        r, totals = rounded(method.linear) * problem.y, rounded(method.totals / size)
-        alpha = guess_alpha(method.rough, problem.y, r, C, diagonal, self.groups, totals)
-        return np.where((alpha == C) & np.isfinite(problem.bounds), self.C, exactly(alpha) * size)
+        size = power_of_two(self.lost_bits if problem.is_homogeneous else 0)
+        C = to_floats(self.C / size).clip(1e-150, 2.0 ** min(self.lost_bits + 32, 800))
+        r, totals = to_floats(method.linear) * problem.y, to_floats(method.totals / size)
+        alpha = guess_alpha(method.Z_doubles, problem.y, r, C, diagonal, self.groups, totals)
+        return np.where(
+            (alpha == C) & np.isfinite(problem.upper_bounds), self.C, to_mpfr(alpha) * size
+        )
 
-    def outcome(self) -> Candidate | Witness | None:
+    def outcome(self) -> Candidate | HullOverlap | None:
         """The optimum, or the proof that no hard margin exists; None if it needs more bits."""
         problem, method, positive = self.problem, self.method, self.problem.y > 0
         alpha, square = np.abs(method.beta), method.w @ method.w
         tie = power_of_two(-100) * min(1, (alpha.max() or 1) * (self.gram.diagonal.max() or 1))
         if not self._is_accurate(alpha, tie):
-            return self._witness(alpha, square)
+            return self._hull_overlap(alpha, square)
         alpha = np.where(alpha < tie, 0, np.where(alpha > self.C - tie, self.C, alpha))
         gradient = method.gradient(np.arange(len(alpha)))
         rises = np.where(positive, alpha < self.C, alpha > 0)
@@ -128,37 +145,37 @@ class _Attempt:
         ]
         flat = square <= tie**2
         biases, room = choose_biases(problem, np.array(intervals, object).reshape(-1, 2), tie, flat)
-        b, rho = b_and_rho(problem, biases, self.unit)
+        b, rho = b_and_rho(problem, biases, self.f_unit)
         tight = np.abs(gradient - method.basis.groups @ biases) <= tie
         if rho == problem.max_rho:  # then Σα may fall short of S, so α and α* need not both push
             alpha = alpha - np.tile(alpha.reshape(2, -1).min(axis=0), 2)
         # A free α may lie nearer to C than any double does, and must not pass for a bounded one.
-        most = np.where(alpha < self.C, np.nextafter(problem.bounds, 0), problem.bounds)
+        most = np.where(alpha < self.C, np.nextafter(problem.upper_bounds, 0), problem.upper_bounds)
         published = np.where(
-            alpha < self.C, np.minimum(rounded(alpha / self.alpha_scale), most), most
+            alpha < self.C, np.minimum(to_floats(alpha / self.alpha_scale), most), most
         )
         return Candidate(
             problem,
-            self.gram.boundary(alpha * method.y, b * self.unit, self.unit),
+            self.gram.boundary(alpha * method.y, b * self.f_unit, self.f_unit),
             rho,
             published,
-            0.0 if flat else float(gmpy2.sqrt(square / self.gram.peak) * self.unit),
+            0.0 if flat else float(gmpy2.sqrt(square / self.gram.max_value) * self.f_unit),
             tight,
-            rounded(room * self.unit),
-            problem.squared or self._is_unique(alpha, tight),
+            to_floats(room * self.f_unit),
+            problem.squared_loss or self._is_unique(alpha, tight),
         )
 
-    def _is_accurate(self, alpha: Numbers, tie: Number) -> bool:
+    def _is_accurate(self, alpha: BigFloats, tie: BigFloat) -> bool:
         """Whether both rounding and the ridge have moved α by much less than a tie."""
         method, basis = self.method, self.method.basis
         rounding = method.noise / self.ridge * (alpha.sum() + 1)
         drift = basis.solve(self.ridge * method.beta[basis.rows], 0 * method.totals)[0]
         return bool(max(rounding, self.ridge * alpha.max(), *np.abs(drift)) < tie / 2**16)
 
-    def _is_unique(self, alpha: Numbers, tight: Mask) -> bool:
+    def _is_unique(self, alpha: BigFloats, tight: Mask) -> bool:
         if not tight.any():
             return True
-        Z = self.method.rough
+        Z = self.method.Z_doubles
         sizes = np.abs(Z).max(axis=0)
         P = np.column_stack([self.groups, Z / np.where(sizes > 0, sizes, 1)])
         U, widths, _ = np.linalg.svd((P * self.problem.y[:, None])[tight], full_matrices=False)
@@ -167,12 +184,12 @@ class _Attempt:
             U, alpha[tight] == 0, (alpha == self.C)[tight]
         )
 
-    def _witness(self, alpha: Numbers, square: Number) -> Witness | None:
+    def _hull_overlap(self, alpha: BigFloats, square: BigFloat) -> HullOverlap | None:
         """A point in both hulls, if α is kept finite only by the ridge added to K's diagonal."""
         problem, sizes = self.problem, np.abs(self.method.Z).max(axis=0)
-        thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.span))).any()
-        if not problem.hard or thin or square > power_of_two(-64) * alpha.sum():
+        thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.lost_bits))).any()
+        if not problem.is_hard_margin or thin or square > power_of_two(-64) * alpha.sum():
             return None
-        weights = rounded(alpha / alpha.sum()) * (2 if problem.bias else 1)
+        weights = to_floats(alpha / alpha.sum()) * (2 if problem.bias else 1)
         rows = np.flatnonzero(weights > 1e-20)
-        return Witness(rows, weights[rows], None)
+        return HullOverlap(rows, weights[rows], None)

@@ -46,7 +46,7 @@ def test_no_line_is_left_once_the_hulls_meet(user):
     user.drag((3, 0), (4.4, -0.4))
     assert user.status.startswith("Not separable")
     assert painted(
-        user, user.document.solution.witness.point, LIGHT.bad, 12
+        user, user.document.solution.hull_overlap.point, LIGHT.bad, 12
     )  # a star, behind point 3
     assert not painted(user, (3.2, 2.2), LIGHT.ink)
 

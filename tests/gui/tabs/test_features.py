@@ -31,7 +31,7 @@ def test_a_preset_separates_the_rings_with_a_straight_line(user):
     user.choose(page.presets, "(x₁², x₂²)")
     X, shown = user.document.scene.data.X, page.plot
     assert_allclose(shown.points.data.X, X**2)
-    assert shown.boundary.kernel.linear
+    assert shown.boundary.kernel.is_linear
     assert_allclose(shown.boundary(X**2), user.document.optimum.boundary(X))
     assert user.window.width() == 1280
     user.keys("Ctrl+Z")

@@ -230,7 +230,8 @@ def test_a_line_of_the_check_selects_its_own_point_beside_a_test_set(user):
 def test_a_hyperplane_is_measured_with_no_training_set(user):
     scene = Scene.empty(CLASSIFICATION).but(overlays=frozenset({"own_formula"}))
     user.document.open(
-        scene.but(data=scene.data.added([[5, 6]], scene.data.task.no_label, Use.NEW_POINT)), "Sums"
+        scene.but(data=scene.data.added([[5, 6]], scene.data.task.missing_label, Use.NEW_POINT)),
+        "Sums",
     )
     user.settle()
     user.fill(user.window.findChild(FormulaBar).field, "2x1 + 3x2 - 7")

@@ -24,7 +24,7 @@ def test_every_view_works_or_names_its_need(user, kind):
         assert shown.isVisible() or view not in FOR_EVERY_KIND
         assert not (unmet and shown.isVisible())
 
-    P = pytest.approx(user.document.optimum.general.primal_objective, abs=1e-4)
+    P = pytest.approx(user.document.optimum.candidate.primal_objective, abs=1e-4)
     assert [*map(number, cells(opened(user, "duality", "problems").sheet)["P, D"])] == [P, P]
     assert number(cells(opened(user, "duality", "lagrangian").terms)["= L"][0]) == P
 

@@ -250,7 +250,9 @@ def awkward_scenes():
 
     def tested(scene, *rows):
         data = scene.data.used_for(np.array(rows), Use.TEST)
-        return scene.but(data=data.added([-9] * data.X.shape[1], data.task.no_label, Use.NEW_POINT))
+        return scene.but(
+            data=data.added([-9] * data.X.shape[1], data.task.missing_label, Use.NEW_POINT)
+        )
 
     yield Scene()
     yield Scene.of(X[:2], [1, 1])

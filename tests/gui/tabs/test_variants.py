@@ -80,7 +80,7 @@ def test_a_variant_is_stated_and_solved_as_itself(user, variant, wanted, unwante
 
     tab = opened(user, "duality", "try")
     user.fill(tab.field, "99")
-    assert (tab.alpha <= user.document.optimum.problem.bounds).all()
+    assert (tab.alpha <= user.document.optimum.problem.upper_bounds).all()
     assert number(cells(tab.sheet)["P − D(α)"][0]) > 0
     user.click(tab.best)
     assert number(cells(tab.sheet)["D(α)"][0]) == least
@@ -126,5 +126,5 @@ def test_every_view_survives_test_points_with_none_that_train(user, caplog, kern
     for name, view in VIEWS:
         opened(user, name, view).grab()
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
-    if d > 2 or not kernel.linear:
+    if d > 2 or not kernel.is_linear:
         assert "needs training points" in reason(opened(user, "kernels", "features"))

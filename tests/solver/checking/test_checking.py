@@ -238,7 +238,7 @@ def test_an_unreadable_alpha_gets_a_message(text, message):
 
 def score_formula(problem, text):
     scene = Scene.of(problem.X, problem.y, kernel=problem.kernel, overlays={"own_formula"})
-    return score_own(with_formula(scene.with_C(problem.bound), text))
+    return score_own(with_formula(scene.with_C(problem.max_upper_bound), text))
 
 
 def test_the_hinge_loss_of_a_given_line():

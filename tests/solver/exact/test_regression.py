@@ -66,7 +66,7 @@ def test_exact_answers_agree_with_floats_and_pass_the_check(kernel):
         marks = mark_parts(solution, {k: ", ".join(x.text for x in v) for k, v in typed.items()})
         for mark in marks.values():
             assert mark.optimal and mark.objective == pytest.approx(found.objective.number)
-        if problem.bias and not problem.squared:
+        if problem.bias and not problem.squared_loss:
             assert worked_solution(optimum).steps[-1].rows == tuple(range(n))
 
 

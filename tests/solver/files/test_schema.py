@@ -77,7 +77,7 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
         for each in (scene, load_scene(saved)):
             data, _ = ImportSource("", test=path).with_test_file(each.data)
             points = [typed_point(data, [row[n - 1] for n in choice.features]) for row in typed]
-            data = data.added(points, data.task.no_label, Use.NEW_POINT, file_units=True)
+            data = data.added(points, data.task.missing_label, Use.NEW_POINT, file_units=True)
             trained = train(data, each.model)
             for use in (Use.TEST, Use.NEW_POINT):
                 assert np.array_equal(data.X[data.rows_for(use)], scene.data.X), seed

@@ -19,7 +19,7 @@ from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scores import RegressionScore, Score
+from marginlab.solver.scores import ClassificationScore, RegressionScore
 
 RNG = np.random.default_rng(0)
 Y = RNG.choice([-1.0, 1.0], 200, p=[0.7, 0.3])
@@ -28,7 +28,7 @@ F = (Y + 1.5 * RNG.normal(size=200)).round(1)  # with many ties
 
 def test_the_scores_of_several_classes():
     truth, predicted = np.random.default_rng(1).integers(0, 4, (2, 90))
-    score = Score.of(truth, predicted, 4)
+    score = ClassificationScore.from_labels(truth, predicted, 4)
     wanted = metrics.precision_recall_fscore_support(truth, predicted)[:3]
     assert np.array([score.precision, score.recall, score.f1]) == approx(np.array(wanted))
     assert score.accuracy == approx(metrics.accuracy_score(truth, predicted))
@@ -37,14 +37,16 @@ def test_the_scores_of_several_classes():
 @pytest.mark.parametrize("right", [0, 7, 19, 20])
 def test_the_interval_is_wilsons(right):
     wanted = binomtest(right, 20).proportion_ci(method="wilson")
-    assert Score(np.array([[right, 20 - right], [0, 0]])).accuracy_interval == approx(wanted)
+    assert ClassificationScore(np.array([[right, 20 - right], [0, 0]])).accuracy_interval == approx(
+        wanted
+    )
 
 
 def test_the_scores_of_a_regression():
-    score = RegressionScore.of(Y, F)
+    score = RegressionScore.from_predictions(Y, F)
     judges = metrics.mean_squared_error, metrics.mean_absolute_error, metrics.r2_score
     assert [score.mse, score.mae, score.r2] == approx([judge(Y, F) for judge in judges])
-    assert np.isnan(RegressionScore.of(np.full(200, 0.1), F).r2)
+    assert np.isnan(RegressionScore.from_predictions(np.full(200, 0.1), F).r2)
 
 
 def test_the_curves_and_their_areas():

@@ -30,7 +30,7 @@ def edits_of(scene, random):
     # The RBF kernel's hard margin is beyond the judge's precision.
     if scene.model.kernel.name != "rbf" and scene.model.type == "c-svc":
         yield scene.but(hard=not scene.model.hard)
-        yield scene.but(kernel=Kernel("poly") if scene.model.kernel.linear else Kernel())
+        yield scene.but(kernel=Kernel("poly") if scene.model.kernel.is_linear else Kernel())
 
 
 @pytest.mark.parametrize("file", sorted(FOLDER.iterdir()), ids=lambda file: file.stem)

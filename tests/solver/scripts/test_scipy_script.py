@@ -10,7 +10,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from marginlab.solver import InputError, Kernel, solve
-from marginlab.solver.kernels import FAMILIES, RadialBasis
+from marginlab.solver.kernels import FAMILIES, RBFKernel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
@@ -198,7 +198,7 @@ def test_a_zero_is_printed_as_one(formulation, run):
 
 
 def test_an_unknown_kernel_is_not_exported_as_another(monkeypatch):
-    monkeypatch.setitem(FAMILIES, "laplace", RadialBasis)
+    monkeypatch.setitem(FAMILIES, "laplace", RBFKernel)
     with pytest.raises(InputError, match="laplace"):
         script_of(SQUARE.but(kernel=Kernel("laplace")))
 
@@ -233,7 +233,7 @@ def test_every_kind_of_svm(kind, kernel, n, run):
     best, output = solve(scene.problem()).optimum, run(scene)
     assert "agrees with the certified" in output
     assert printed(output, "b") == pytest.approx([best.b], rel=1e-4, abs=1e-4)
-    if kernel.linear:
+    if kernel.is_linear:
         assert printed(output, "w") == pytest.approx(best.w, rel=1e-4, abs=1e-4)
 
 

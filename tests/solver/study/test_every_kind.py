@@ -28,7 +28,7 @@ def scene_of(kind, kernel="linear", seed=0, **settings):
 @pytest.mark.parametrize("kind", KINDS)
 def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
     both = BothSolutions(scene_of(kind, kernel).problem())
-    duality, answer = Duality(both.dual.optimum), both.dual.optimum.general
+    duality, answer = Duality(both.dual.optimum), both.dual.optimum.candidate
     worst = (max(each.values()) for each in duality.violations.values())
     assert max(both.gap, both.disagreement, *worst) < 1e-8
     assert sum(duality.lagrangian.values()) == pytest.approx(answer.dual_objective)
@@ -37,8 +37,8 @@ def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_wrong_answer_violates_the_conditions(kind):
     optimum = solve(scene_of(kind).problem()).optimum
-    alpha = optimum.general.alpha + np.eye(len(optimum.general.alpha))[0] * 2
-    wrong = Duality(replace(optimum, general=replace(optimum.general, alpha=alpha)))
+    alpha = optimum.candidate.alpha + np.eye(len(optimum.candidate.alpha))[0] * 2
+    wrong = Duality(replace(optimum, candidate=replace(optimum.candidate, alpha=alpha)))
     failed = {name for name, each in wrong.violations.items() if max(each.values()) > 1e-3}
     assert failed >= {"stationarity", "dual feasibility"}
 
@@ -54,8 +54,8 @@ def test_the_stated_rule_gives_b(kind, seed):
     formula = duality.statement.bias_rules[duality.bias.side].removeprefix("b = ")
     for symbol, value in values.items():
         formula = formula.replace(symbol, f"({value})")
-    formula = formula.replace("ρ", f"*{nu_variable(optimum.general)}").replace("−", "-")
-    assert eval(formula) == pytest.approx(optimum.general.boundary.b)
+    formula = formula.replace("ρ", f"*{nu_variable(optimum.candidate)}").replace("−", "-")
+    assert eval(formula) == pytest.approx(optimum.candidate.boundary.b)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -70,7 +70,7 @@ def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
         method="SLSQP",
         tol=1e-12,
     )
-    assert found.fun == pytest.approx(optimum.general.primal_objective)
+    assert found.fun == pytest.approx(optimum.candidate.primal_objective)
     assert_allclose(found.x, qp.u, atol=1e-5)
     surplus = qp.P @ qp.u - qp.r
     assert np.abs(surplus[qp.active]).max() < 1e-9 < surplus[~qp.active].min()

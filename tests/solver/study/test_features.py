@@ -39,7 +39,7 @@ def test_the_boundary_is_exactly_straight(kernel):
 
 def test_second_axis_is_the_principal_direction_across_w():
     shown, optimum = pictured(CURVED[0])
-    Z = CURVED[0].family.features(X)
+    Z = CURVED[0].family.feature_map(X)
     unit = (optimum.alpha * Y) @ Z / optimum.norm
     across = Z - np.outer(Z @ unit, unit)
     left, sizes, _ = np.linalg.svd(across - across.mean(axis=0))

@@ -8,7 +8,7 @@ from marginlab.solver.study.least_squares import LeastSquares
 def test_with_a_kernel_it_minimises_the_regularised_squared_loss():
     rng = np.random.default_rng(0)
     X, t, kernel = rng.normal(size=(9, 1)), rng.normal(size=9), Kernel("poly", degree=3)
-    Z = kernel.family.features(X)
+    Z = kernel.family.feature_map(X)
 
     def objective(u):
         return u[1:] @ u[1:] / 2 + 2 * np.sum((t - Z @ u[1:] - u[0]) ** 2)

@@ -49,8 +49,8 @@ def test_a_hand_set_alpha_stays_feasible_and_below_the_primal(problem):
     for _ in range(100):
         row, value = rng.integers(len(alpha)), rng.uniform(-1, 3)
         alpha = with_alpha(problem, alpha, row, value)
-        assert alpha[row] == np.clip(value, 0, problem.bound)
-        assert ((alpha >= 0) & (alpha <= problem.bound)).all()
+        assert alpha[row] == np.clip(value, 0, problem.max_upper_bound)
+        assert ((alpha >= 0) & (alpha <= problem.max_upper_bound)).all()
         assert abs(alpha @ problem.y) < 1e-12
         assert DualPoint(problem, alpha).objective < best + 1e-12
 
