@@ -83,7 +83,7 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
     if args.command == "launcher":
         from marginlab.gui.desktop import launcher
 
-        return partial(launcher.run, args.remove)
+        return partial(launcher.run_launcher, args.remove)
 
     from marginlab.gui import entry
 
@@ -92,7 +92,7 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
 
         return partial(run_worksheet, args, entry.paper_pdf, entry.has_font)
     if args.command == "export":
-        return partial(entry.export, args)
+        return partial(entry.run_export, args)
     return partial(entry.load_window(), args)
 
 

@@ -1,4 +1,4 @@
-"""Starts the application. The log and the exception hook come before any window."""
+"""Starts the Qt application: it sets up the log and the exception hook, and opens the window."""
 
 import argparse
 import logging
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from marginlab.solver.basics.version import VERSION
 
 from .desktop.installation import installed_path
-from .desktop.libraries import explaining_failure
+from .desktop.qt_startup import explaining_qt_failure
 from .desktop.user_storage import data_folder
 from .look.fonts import use_bundled_font
 from .look.typeset import typeset
@@ -49,11 +49,11 @@ class Application(QApplication):
         return True
 
 
-def application() -> QApplication:
+def ensure_application() -> QApplication:
     """Return the one QApplication, created if need be, with our name, icon, style and font."""
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        with explaining_failure():
+        with explaining_qt_failure():
             app = Application()
     app.setOrganizationName("MarginLab")
     app.setApplicationName("MarginLab")
@@ -66,6 +66,7 @@ def application() -> QApplication:
 
 
 def start_log() -> None:
+    """Send the log to stderr, and to a file in the user's data folder if that can be written."""
     folder = data_folder()
     handlers: list[logging.Handler] = [logging.StreamHandler()]
     try:
@@ -97,7 +98,7 @@ def open_window() -> MainWindow:
     return window
 
 
-def _warm_up(window: MainWindow) -> None:
+def _preload(window: MainWindow) -> None:
     """Once the first screen is up, load what would otherwise hold up a drag or a study tab."""
     window.document.solving.worker.warm_up()
     threading.Thread(target=typeset, args=("x", "black"), daemon=True).start()
@@ -105,7 +106,7 @@ def _warm_up(window: MainWindow) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Open the window, and return the exit status when it has closed."""
-    app = application()
+    app = ensure_application()
     start_log()
     sys.excepthook = report_exception
     window = open_window()
@@ -114,5 +115,5 @@ def run(args: argparse.Namespace) -> int:
     window.start(args)
     if isinstance(app, Application):
         app.file_requested.connect(lambda path: window.opening.open(path))
-    QTimer.singleShot(300, window, lambda: _warm_up(window))
+    QTimer.singleShot(300, window, lambda: _preload(window))
     return app.exec()

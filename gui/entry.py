@@ -7,11 +7,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from .desktop.libraries import load_qt
+from .desktop.qt_startup import load_qt
 
 
-def _needing_qt(module: str, function: str) -> Callable[..., Any]:
-    """Returns a function of gui/files that loads Qt only when it is called. Text needs none."""
+def _lazy_function(module: str, function: str) -> Callable[..., Any]:
+    """Returns a stand-in for a function in gui/files, which imports it and Qt when called."""
 
     def call(*args: object) -> Any:
         load_qt(for_window=False)
@@ -20,8 +20,8 @@ def _needing_qt(module: str, function: str) -> Callable[..., Any]:
     return call
 
 
-paper_pdf = _needing_qt("homework_pdf", "paper_pdf")
-has_font = _needing_qt("homework_pdf", "has_font")
+paper_pdf = _lazy_function("homework_pdf", "paper_pdf")
+has_font = _lazy_function("homework_pdf", "has_font")
 
 
 def load_window() -> Callable[[argparse.Namespace], int]:
@@ -34,7 +34,7 @@ def load_window() -> Callable[[argparse.Namespace], int]:
     return run
 
 
-def export(args: argparse.Namespace) -> int:
+def run_export(args: argparse.Namespace) -> int:
     """Run `marginlab export`: a lesson, an animation, a worked solution or a figure."""
     from marginlab.solver.cli import commands, materials
 
@@ -44,9 +44,9 @@ def export(args: argparse.Namespace) -> int:
     if str(args.file) == args.file.name and not args.file.exists() and built_in.exists():
         args.file = built_in
     if materials.is_of_lesson(args):
-        return materials.run_lesson(args, _needing_qt("handout", "lesson_pdf"))
+        return materials.run_lesson(args, _lazy_function("handout", "lesson_pdf"))
     if args.animate or args.out.suffix.lower() == ".gif":
-        return materials.run_animation(args, _needing_qt("animation", "animation_gif"))
+        return materials.run_animation(args, _lazy_function("animation", "animation_gif"))
     if args.worked:
         return commands.run_worked(args, paper_pdf)
-    return commands.run_export(args, _needing_qt("figure", "export_without_display"))
+    return commands.run_export(args, _lazy_function("figure", "export_without_display"))

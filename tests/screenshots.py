@@ -22,7 +22,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtTest import QTest
 from sklearn.datasets import load_breast_cancer
 
-from marginlab.gui.app import application
+from marginlab.gui.app import ensure_application
 from marginlab.gui.files.marking import MarkingDialog
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
@@ -256,7 +256,7 @@ PARTS = (drag, tutorial, homework, lab, lecture, authoring, marking, overlays, v
 
 
 def main(names):
-    application()
+    ensure_application()
     for part in PARTS:
         if part.__name__ in names or not names:
             user = User()

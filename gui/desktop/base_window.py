@@ -19,7 +19,7 @@ from marginlab.solver.scene.scene import Scene
 
 
 class BaseWindow(QMainWindow):
-    """The widgets and state that every component, such as saving or the lesson player, is given."""
+    """Holds the widgets and the state that components, such as the lesson player, share."""
 
     def __init__(self, scene: Scene, title: str) -> None:
         super().__init__()

@@ -27,12 +27,12 @@ from marginlab.solver.files.atomic import file_stamp
 
 from .user_storage import settings
 
-_FOLDER = "files/folder"
-_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+_LAST_FOLDER_KEY = "files/folder"
+_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 class ValueComboBox(QComboBox):
-    """A drop-down list of titles, each of which stands for a value."""
+    """A drop-down list whose items each have a title and a Python value."""
 
     def fill(self, choices: Collection[tuple[str, object]], current: object) -> None:
         """List these titles, and select the one whose value is `current`, if there is one."""
@@ -50,7 +50,7 @@ class ValueComboBox(QComboBox):
 
 
 class Form(QDialog):
-    """Named controls, with OK and Cancel below them."""
+    """A dialog with a row for each labelled control, and OK and Cancel below them."""
 
     _changed = Signal()
 
@@ -78,21 +78,22 @@ class Form(QDialog):
         return self.add(name, line, tip)
 
     def add_choice(
-        self, name: str, choices: Mapping[str, object], tip: str, first: object = None
+        self, name: str, choices: Mapping[str, object], tip: str, default: object = None
     ) -> ValueComboBox:
+        """Add a drop-down list of the titles in `choices`, with `default` or the first chosen."""
         box = ValueComboBox()
-        box.fill(choices.items(), first or next(iter(choices.values()), None))
+        box.fill(choices.items(), default or next(iter(choices.values()), None))
         box.currentIndexChanged.connect(self._changed)
         return self.add(name, box, tip)
 
-    def validate(self, check: Callable[[], object], *signals: SignalInstance) -> None:
+    def set_validator(self, check: Callable[[], object], *signals: SignalInstance) -> None:
         """Call `check` now, and when a text or a choice changes or one of `signals` is emitted.
 
         If it raises an InputError, OK is greyed and the reason is shown. Text that it returns is
         shown as a remark.
         """
 
-        def follow(*_: object) -> None:
+        def revalidate(*_: object) -> None:
             try:
                 remark, valid = check(), True
             except InputError as error:
@@ -107,8 +108,8 @@ class Form(QDialog):
         label.setAccessibleName("Remarks")
         self.rows.addRow(label)
         for signal in (self._changed, *signals):
-            signal.connect(follow)
-        follow()
+            signal.connect(revalidate)
+        revalidate()
 
     def open_then(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""
@@ -131,7 +132,7 @@ class Form(QDialog):
 def ask_question(
     parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
 ) -> None:
-    """Show a button for each answer, and Cancel. Enter gives the first: it must lose nothing."""
+    """Show a button for each answer, and Cancel. The first is the default: it must lose nothing."""
     cancel, role = QMessageBox.StandardButton.Cancel, QMessageBox.ButtonRole
     box = QMessageBox(QMessageBox.Icon.Warning, title, text, cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -149,14 +150,14 @@ def confirm_if_changed(
     path: Path,
     stamp: str,
     write: Callable[[], object],
-    elsewhere: Callable[[], object],
+    save_as: Callable[[], object],
 ) -> None:
     """Call `write`, but ask first if the file has changed since it had this `file_stamp`."""
     if file_stamp(path) in ("", stamp):
         write()
     else:
         text = f"{path.name} was changed since you opened or saved it, perhaps in another window."
-        ask_question(parent, "File Changed", text, {"Save &As…": elsewhere, "&Replace It": write})
+        ask_question(parent, "File Changed", text, {"Save &As…": save_as, "&Replace It": write})
 
 
 def ask_to_open(
@@ -177,7 +178,7 @@ def ask_to_write(
     extensions: Collection[str],
     then: Callable[[Path], object],
 ) -> None:
-    """Ask for a file to write. A name with none of `extensions` gets the suggestion's."""
+    """Ask for a file to write. If its extension is not in `extensions`, add the suggested one."""
 
     def chosen(path: Path) -> None:
         if path.suffix.lower() in extensions:
@@ -196,7 +197,7 @@ def ask_to_write(
 
 
 def safe_file_name(title: str, ending: str) -> Path:
-    """Returns a file name to suggest for a scene with this title."""
+    """Returns the title, without its extension or any forbidden characters, plus `ending`."""
     stem = re.sub(r"\.[A-Za-z]\w*$", "", title)
     return Path(re.sub(r'[\\/:*?"<>|\0- ]+', " ", stem).strip(" .")[:60] + ending)
 
@@ -205,16 +206,16 @@ def _file_dialog(
     parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]
 ) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = str(settings().value(_FOLDER, documents))
+    folder = str(settings().value(_LAST_FOLDER_KEY, documents))
     # Qt would offer a missing folder as the file's name.
     dialog = QFileDialog(parent, title, folder if QDir(folder).exists() else QDir.homePath(), kinds)
-    for name, picture in _ARROWS.items():  # Qt's own dialog has black ones, in either theme
+    for name, picture in _ICONS.items():  # Qt's own dialog has black ones, in either theme
         if button := dialog.findChild(QToolButton, name):
             button.setIcon(icon(picture))
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])
-        settings().setValue(_FOLDER, str(path.parent))
+        settings().setValue(_LAST_FOLDER_KEY, str(path.parent))
         then(path)
 
     dialog.accepted.connect(accepted)

@@ -7,22 +7,15 @@ import numpy as np
 import scipy
 from PySide6.QtCore import QSize, Qt, QUrl, qVersion
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent, QTextCursor
-from PySide6.QtWidgets import (
-    QDialog,
-    QGridLayout,
-    QLabel,
-    QLineEdit,
-    QListWidget,
-    QMainWindow,
-    QPushButton,
-)
+from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QLineEdit, QListWidget, QPushButton
 
 from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.solver.basics.version import VERSION
 
+from .base_window import BaseWindow
 from .installation import installed_path
-from .reader import Reader
-from .shortcuts import sheet
+from .markdown_viewer import MarkdownViewer
+from .shortcut_table import shortcuts_html
 from .user_storage import data_folder
 
 PAGE_ORDER = (
@@ -35,26 +28,26 @@ PAGE_ORDER = (
 
 
 class _HelpWindow(QDialog):
-    """A Markdown `Reader` over a Close button, with room in the grid above it and to its left."""
+    """A `MarkdownViewer` over a Close button, with room in the grid above it and to its left."""
 
-    def __init__(self, window: QMainWindow, title: str, size: QSize) -> None:
+    def __init__(self, window: BaseWindow, title: str, size: QSize) -> None:
         super().__init__(window)
         self.setWindowTitle(title)
         self.resize(size.boundedTo(window.screen().availableSize() * 0.92))
-        self.reader = Reader(title)
+        self.viewer = MarkdownViewer(title)
         close = with_tip(QPushButton("Close", autoDefault=False), "Close", "Close the window (Esc)")
         close.clicked.connect(self.close)
         self.addAction("Close", QKeySequence.StandardKey.Close).triggered.connect(self.close)
         self.grid = QGridLayout(self)
-        self.grid.addWidget(self.reader, 1, 1)
+        self.grid.addWidget(self.viewer, 1, 1)
         self.grid.addWidget(close, 2, 1, Qt.AlignmentFlag.AlignRight)
         self.grid.setColumnStretch(1, 1)
 
 
-class Manual(_HelpWindow):
-    def __init__(self, window: QMainWindow, folder: Path | None = None) -> None:
+class ManualWindow(_HelpWindow):
+    def __init__(self, window: BaseWindow, folder: Path | None = None) -> None:
         super().__init__(window, "MarginLab Manual", QSize(1040, 720))
-        files = sorted((folder or installed_path("docs")).glob("*.md"), key=_place_in_manual)
+        files = sorted((folder or installed_path("docs")).glob("*.md"), key=_manual_sort_key)
         self.pages = {file: file.read_text("utf-8") for file in files}
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         with_tip(self.search, "Find", "List the pages with these words; Enter finds the next")
@@ -70,60 +63,60 @@ class Manual(_HelpWindow):
         for row, widget in enumerate((self.search, self.contents, self.back)):
             widget.setMaximumWidth(self.fontMetrics().averageCharWidth() * 32)
             self.grid.addWidget(widget, row, 0)
-        self.grid.addWidget(self.reader, 0, 1, 2, 1)
+        self.grid.addWidget(self.viewer, 0, 1, 2, 1)
         self.setTabOrder(self.search, self.contents)
 
-        self.contents.currentRowChanged.connect(self._turn_to)
-        self.reader.sourceChanged.connect(self._mark_page)
-        self.reader.backwardAvailable.connect(self.back.setEnabled)
-        self.back.clicked.connect(self.reader.backward)
-        self.search.textChanged.connect(self._filter)
+        self.contents.currentRowChanged.connect(self._open_page)
+        self.viewer.sourceChanged.connect(self._select_in_contents)
+        self.viewer.backwardAvailable.connect(self.back.setEnabled)
+        self.back.clicked.connect(self.viewer.backward)
+        self.search.textChanged.connect(self._filter_pages)
         self.search.returnPressed.connect(self._find_next)
         QShortcut(QKeySequence.StandardKey.Find, self, lambda: self.search.setFocus())
         self.contents.setCurrentRow(0)
 
-    def _turn_to(self, row: int) -> None:
-        if row >= 0 and (file := list(self.pages)[row]) != Path(self.reader.page.toLocalFile()):
-            self.reader.setSource(QUrl.fromLocalFile(file))
+    def _open_page(self, row: int) -> None:
+        if row >= 0 and (file := list(self.pages)[row]) != Path(self.viewer.page_url.toLocalFile()):
+            self.viewer.setSource(QUrl.fromLocalFile(file))
 
-    def _mark_page(self, url: QUrl) -> None:
+    def _select_in_contents(self, url: QUrl) -> None:
         file = Path(url.toLocalFile())
         self.contents.setCurrentRow(list(self.pages).index(file) if file in self.pages else -1)
 
-    def _filter(self, words: str) -> None:
+    def _filter_pages(self, words: str) -> None:
         matches = [words.casefold() in text.casefold() for text in self.pages.values()]
         if any(matches) and not matches[self.contents.currentRow()]:
             self.contents.setCurrentRow(matches.index(True))
         for row, match in enumerate(matches):
             self.contents.setRowHidden(row, not match)
-        self.reader.moveCursor(QTextCursor.MoveOperation.Start)
-        self.reader.find(words)
+        self.viewer.moveCursor(QTextCursor.MoveOperation.Start)
+        self.viewer.find(words)
 
     def _find_next(self) -> None:
         """Find the next match on this page, or else on the next page that is listed."""
-        if not self.reader.find(self.search.text()):
+        if not self.viewer.find(self.search.text()):
             listed = [row for row in range(len(self.pages)) if not self.contents.isRowHidden(row)]
             if rows := [row for row in listed if row > self.contents.currentRow()] or listed:
                 self.contents.setCurrentRow(rows[0])
-                self._filter(self.search.text())
+                self._filter_pages(self.search.text())
 
 
-def _place_in_manual(file: Path) -> tuple[list[bool], str]:
+def _manual_sort_key(file: Path) -> tuple[list[bool], str]:
     return [file.stem != name for name in PAGE_ORDER], file.stem
 
 
-class Shortcuts(_HelpWindow):
-    def __init__(self, window: QMainWindow) -> None:
+class ShortcutsWindow(_HelpWindow):
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__(window, "Keys and Mouse", QSize(1180, 860))
         self._menus = window.menuBar().actions()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.reader.setHtml(sheet(self._menus))
+        self.viewer.setHtml(shortcuts_html(self._menus))
         super().showEvent(event)
 
 
-class About(_HelpWindow):
-    def __init__(self, window: QMainWindow) -> None:
+class AboutWindow(_HelpWindow):
+    def __init__(self, window: BaseWindow) -> None:
         super().__init__(window, "About MarginLab", QSize(760, 600))
         icon = QLabel()
         icon.setPixmap(self.windowIcon().pixmap(QSize(96, 96), self.devicePixelRatio()))
@@ -138,5 +131,5 @@ class About(_HelpWindow):
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.grid.addWidget(icon, 0, 0)
         self.grid.addWidget(self.summary, 0, 1)
-        self.grid.addWidget(self.reader, 1, 0, 1, 2)
-        self.reader.setSource(QUrl.fromLocalFile(installed_path("resources/licences/README.md")))
+        self.grid.addWidget(self.viewer, 1, 0, 1, 2)
+        self.viewer.setSource(QUrl.fromLocalFile(installed_path("resources/licences/README.md")))

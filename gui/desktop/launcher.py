@@ -18,14 +18,16 @@ from marginlab.solver.basics.version import VERSION
 
 from .installation import IS_BUNDLED, installed_path, system_environment
 
-CLASSES = r"Software\Classes"
+FILE_TYPES_KEY = r"Software\Classes"
 """Where in the registry a user's file types are."""
 
 
-def run(remove: bool) -> int:
-    register = {"win32": on_windows, "darwin": on_macos}.get(sys.platform, on_linux)
+def run_launcher(remove: bool) -> int:
+    """Add the menu entry, or remove it, and return the exit status."""
+    others = {"win32": register_on_windows, "darwin": register_on_macos}
+    register = others.get(sys.platform, register_on_linux)
     try:
-        entry = register(None if remove else _command())
+        entry = register(None if remove else _launch_command())
     except (OSError, UnicodeError, subprocess.CalledProcessError) as error:
         raise InputError(f"The menu entry cannot be changed: {error}") from None
     if remove:
@@ -35,15 +37,15 @@ def run(remove: bool) -> int:
     return 0
 
 
-def _command() -> list[str]:
+def _launch_command() -> list[str]:
     """Returns the command that opens the window, whatever the folder and PATH, with no console."""
     program = Path(sys.executable)
     if sys.platform == "win32":
-        return [str(program.with_name("MarginLab.exe") if IS_BUNDLED else _window_script())]
+        return [str(program.with_name("MarginLab.exe") if IS_BUNDLED else _windows_executable())]
     return [str(program)] if IS_BUNDLED else [str(program), str(installed_path("main.py"))]
 
 
-def _window_script() -> Path:
+def _windows_executable() -> Path:
     """Returns the program that pip or uv made: a Windows shortcut from Qt takes no arguments."""
     for package in metadata.distributions(name="marginlab"):
         for file in package.files or []:
@@ -52,17 +54,17 @@ def _window_script() -> Path:
     raise InputError("Install MarginLab first, or run this as `uv run main.py launcher`.")
 
 
-# Each of the three adds an entry that runs `command`, or with None removes it, and says where.
+# Each of these adds a menu entry that runs `command`, or removes it if None, and returns its path.
 
 
-def on_linux(command: list[str] | None) -> Path:
+def register_on_linux(command: list[str] | None) -> Path:
     data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
     entry, icons = data / "applications/marginlab.desktop", data / "icons/hicolor"
-    template = _read("packaging/marginlab.desktop").decode()
+    template = _read_resource("packaging/marginlab.desktop").decode()
     files = {
         entry: template.replace("Exec=marginlab", f"Exec={_exec_line(command or [])}").encode(),
-        icons / "scalable/apps/marginlab.svg": _read("icons/marginlab.svg"),
-        data / "mime/packages/marginlab.xml": _read("packaging/marginlab.xml"),
+        icons / "scalable/apps/marginlab.svg": _read_resource("icons/marginlab.svg"),
+        data / "mime/packages/marginlab.xml": _read_resource("packaging/marginlab.xml"),
     }
     if command:
         _write_all(files)
@@ -73,10 +75,8 @@ def on_linux(command: list[str] | None) -> Path:
         return entry
     with suppress(FileNotFoundError):
         os.utime(icons)  # tells the desktop that its cache of icons is old
-    for tool, folder in (
-        ("update-mime-database", data / "mime"),
-        ("update-desktop-database", entry.parent),
-    ):
+    databases = {"update-mime-database": data / "mime", "update-desktop-database": entry.parent}
+    for tool, folder in databases.items():
         if shutil.which(tool) and folder.is_dir():
             with system_environment():
                 subprocess.run([tool, folder], check=True, capture_output=True)
@@ -94,19 +94,19 @@ def _exec_line(command: list[str]) -> str:
     return line.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%")
 
 
-def on_macos(command: list[str] | None) -> Path:
+def register_on_macos(command: list[str] | None) -> Path:
     app = Path.home() / "Applications/MarginLab.app"
     script = app / "Contents/MacOS/launch"
     if app.exists() and not script.exists():
         raise InputError(f"{app} is the application itself, which needs no launcher.")
-    about = plistlib.loads(_read("packaging/Info.plist"))
-    about |= {"CFBundleExecutable": script.name, "CFBundleShortVersionString": VERSION}
+    plist = plistlib.loads(_read_resource("packaging/Info.plist"))
+    plist |= {"CFBundleExecutable": script.name, "CFBundleShortVersionString": VERSION}
     # A script has no architecture, so macOS would start it, and Python, under Rosetta.
-    about["LSArchitecturePriority"] = [platform.machine()]
+    plist["LSArchitecturePriority"] = [platform.machine()]
     files = {
         script: f'#!/bin/sh\nexec {shlex.join(command or [])} "$@"\n'.encode(),
-        app / "Contents/Info.plist": plistlib.dumps(about),
-        app / "Contents/Resources/marginlab.icns": _read("icons/marginlab.icns"),
+        app / "Contents/Info.plist": plistlib.dumps(plist),
+        app / "Contents/Resources/marginlab.icns": _read_resource("icons/marginlab.icns"),
     }
     if command:
         _write_all(files)
@@ -116,7 +116,7 @@ def on_macos(command: list[str] | None) -> Path:
     return app
 
 
-def on_windows(command: list[str] | None) -> Path:
+def register_on_windows(command: list[str] | None) -> Path:
     from PySide6.QtCore import QFile, QFileInfo
 
     link = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/MarginLab.lnk")
@@ -128,11 +128,11 @@ def on_windows(command: list[str] | None) -> Path:
         target = QFileInfo(link).symLinkTarget()
         if not (target and Path(target).samefile(program)):
             raise OSError(f"Windows made no shortcut at {link}")
-    _set_file_type(command[0] if command else None)
+    _register_file_types(command[0] if command else None)
     return link
 
 
-def _set_file_type(program: str | None) -> None:
+def _register_file_types(program: str | None) -> None:
     """Register or remove the file types, as does resources/packaging/installer.nsi."""
     if sys.platform == "win32":
         import ctypes
@@ -149,7 +149,7 @@ def _set_file_type(program: str | None) -> None:
             rf"{kind}\shell\open\command": f'"{escaped}" "%1"',
         }
         for name, value in reversed(values.items()):
-            key = rf"{CLASSES}\{name}"
+            key = rf"{FILE_TYPES_KEY}\{name}"
             if program:
                 winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, value)
             else:
@@ -158,7 +158,7 @@ def _set_file_type(program: str | None) -> None:
         ctypes.windll.shell32.SHChangeNotify(0x08000000, 0, None, None)  # SHCNE_ASSOCCHANGED
 
 
-def _read(name: str) -> bytes:
+def _read_resource(name: str) -> bytes:
     return installed_path(f"resources/{name}").read_bytes()
 
 

@@ -16,9 +16,8 @@ _MAX_FILES = 9
 
 def add_file(path: Path) -> None:
     name = str(path.absolute())
-    settings().setValue(
-        _SETTINGS_KEY, [name, *(other for other in _stored_paths() if other != name)][:_MAX_FILES]
-    )
+    others = [other for other in _stored_paths() if other != name]
+    settings().setValue(_SETTINGS_KEY, [name, *others][:_MAX_FILES])
 
 
 def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
@@ -39,6 +38,4 @@ def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
 def _stored_paths() -> list[str]:
     stored = settings().value(_SETTINGS_KEY)
     names = stored if isinstance(stored, list) else [stored]  # a list of one comes back as text
-    return [name for name in names if isinstance(name, str) and name and "\0" not in name][
-        :_MAX_FILES
-    ]
+    return [n for n in names if isinstance(n, str) and n and "\0" not in n][:_MAX_FILES]

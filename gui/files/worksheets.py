@@ -49,7 +49,7 @@ class WorksheetForm(Form):
         self._wants_workings: bool | None = None
         """None until the user chooses, so that the number of variants decides."""
         self._workings.clicked.connect(lambda on: setattr(self, "_wants_workings", on))
-        self.validate(self._read_plan, self._roster.changed, self._workings.clicked)
+        self.set_validator(self._read_plan, self._roster.changed, self._workings.clicked)
         self.setMinimumWidth(480)
         writing.worker.warm_up()
         self.open_then(self._export)

@@ -20,7 +20,7 @@ def use_bundled_font() -> None:
 
 
 def resolved_font(pixels: int = 0) -> QFont:
-    """Returns the default font by its own name. Other programs do not know Qt's alias for it."""
+    """Returns the default font under its real family name, which a PDF or SVG viewer needs."""
     font = QFont(QFontInfo(QFont()).family())
     if pixels:
         font.setPixelSize(pixels)

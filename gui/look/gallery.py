@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from .widgets import ENTER_KEYS, heading_label, plain_label, with_tip
 
-_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
+_ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
 class Popup(QFrame):
@@ -33,19 +33,20 @@ class Popup(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # that click must not add a point
         self._window = parent.window()
 
-    def room(self) -> QRect:
+    def available_area(self) -> QRect:
+        """Returns the part of the window that is on the screen, in screen coordinates."""
         room = QRect(self._window.mapToGlobal(QPoint()), self._window.size())
         return room.intersected(self._window.screen().availableGeometry()).adjusted(6, 0, -6, -6)
 
     def show_at(self, corner: QPoint, size: QSize) -> None:
-        """Show it as near to `corner`, a place on the screen, as keeps it within the window."""
-        room = self.room()
+        """Show it with its top left at `corner` on the screen, or moved to fit in the window."""
+        room = self.available_area()
         size = size.boundedTo(QSize(room.width(), room.bottom() - corner.y()))
         left = max(room.left(), min(corner.x(), room.right() - size.width()))
         self.setGeometry(QRect(QPoint(left, corner.y()), size))
         self.show()
 
-    def run(self, action: QAction) -> None:
+    def close_and_trigger(self, action: QAction) -> None:
         self.close()
         action.trigger()
 
@@ -83,54 +84,57 @@ class GalleryCard(QPushButton):
 
 
 class Gallery(Popup):
-    def __init__(self, window: QWidget, name: str, most_columns: int) -> None:
+    """A popup of cards. Call `add_section` for each group of them, and then `open`."""
+
+    def __init__(self, window: QWidget, name: str, max_columns: int) -> None:
         super().__init__(window, name)
         self.cards: list[GalleryCard] = []
-        self._most_columns, self._scroller, self._content = most_columns, QScrollArea(), QWidget()
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._max_columns, self._content = max_columns, QWidget()
+        self._scroll_area = QScrollArea()
+        self._scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._content.setObjectName("cards")
         self._grid = QGridLayout(self._content)
         self._grid.setSpacing(2)
         self._group = QButtonGroup(self)  # in which the arrows move the focus to the nearest card
 
     def add_section(self, cards: Sequence[GalleryCard], title: str = "") -> None:
-        fit = (self.room().width() - 40) // (cards[0].width() + 2)
-        grid, columns = self._grid, max(1, min(self._most_columns, fit))
+        columns_that_fit = (self.available_area().width() - 40) // (cards[0].width() + 2)
+        grid, columns = self._grid, max(1, min(self._max_columns, columns_that_fit))
         if title:
             grid.addWidget(label := heading_label(title), grid.rowCount(), 0, 1, columns)
             label.setContentsMargins(8, 6, 0, 0)
         top = grid.rowCount()
         for place, card in enumerate(cards):
-            self._group.addButton(self._connected(card, card.action))
-            card.focused.connect(self._scroller.ensureWidgetVisible)
+            self._group.addButton(self._bind_button(card, card.action))
+            card.focused.connect(self._scroll_area.ensureWidgetVisible)
             grid.addWidget(card, top + place // columns, place % columns, Qt.AlignmentFlag.AlignTop)
         self.cards += cards
 
-    def open(self, corner: QPoint, more: Sequence[QAction]) -> None:
-        """Show the gallery, with a plain button at its foot for each of `more`."""
-        self._scroller.setWidget(self._content)
-        whole, foot = QVBoxLayout(self), QHBoxLayout()
-        for action in more:
-            foot.addWidget(self._connected(QPushButton(action.iconText()), action))
-            foot.setContentsMargins(15, 0, 15, 12)
-        foot.addStretch()
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.addWidget(self._scroller)
-        whole.addLayout(foot)
-        bar, below = self._scroller.verticalScrollBar().sizeHint(), foot.sizeHint()
+    def open(self, corner: QPoint, extra_actions: Sequence[QAction]) -> None:
+        """Show the gallery, with a plain button below the cards for each of `extra_actions`."""
+        self._scroll_area.setWidget(self._content)
+        layout, footer = QVBoxLayout(self), QHBoxLayout()
+        for action in extra_actions:
+            footer.addWidget(self._bind_button(QPushButton(action.iconText()), action))
+            footer.setContentsMargins(15, 0, 15, 12)
+        footer.addStretch()
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._scroll_area)
+        layout.addLayout(footer)
+        bar, below = self._scroll_area.verticalScrollBar().sizeHint(), footer.sizeHint()
         self.show_at(corner, self._content.size() + QSize(bar.width() + 4, below.height() + 10))
         self.setFocus()
 
-    def _connected(self, button: QPushButton, action: QAction) -> QPushButton:
+    def _bind_button(self, button: QPushButton, action: QAction) -> QPushButton:
         button.setEnabled(action.isEnabled())
-        button.clicked.connect(lambda: self.run(action))
+        button.clicked.connect(lambda: self.close_and_trigger(action))
         return with_tip(button, action.iconText(), action.toolTip())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focus = self.focusWidget()
         if event.key() in ENTER_KEYS and isinstance(focus, QPushButton):
             focus.click()
-        elif event.key() in _ARROWS and not isinstance(focus, GalleryCard):
+        elif event.key() in _ARROW_KEYS and not isinstance(focus, GalleryCard):
             self.cards[0].setFocus()
         else:
             super().keyPressEvent(event)

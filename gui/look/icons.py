@@ -1,4 +1,4 @@
-"""Lucide's icons, by their names. They take the theme's colour whenever they are drawn."""
+"""Loads the icons of the Lucide set by name, and draws them in the current theme's colours."""
 
 from functools import cache
 from importlib.resources import files
@@ -13,28 +13,28 @@ from PySide6.QtSvg import QSvgRenderer
 
 @cache
 def icon(name: str) -> QIcon:
-    _archive().getinfo(f"{name}.svg")  # a misspelt name fails here, not in the middle of painting
-    return QIcon(_Engine(name))
+    _lucide_archive().getinfo(f"{name}.svg")  # a misspelt name fails here, not while painting
+    return QIcon(_ThemedIconEngine(name))
 
 
 @cache
-def _archive() -> ZipFile:
+def _lucide_archive() -> ZipFile:
     return ZipFile(BytesIO(files(lucide).joinpath("lucide.zip").read_bytes()))
 
 
 @cache
 def _renderer(name: str, colour: str) -> QSvgRenderer:
-    svg = _archive().read(f"{name}.svg").replace(b"currentColor", colour.encode())
+    svg = _lucide_archive().read(f"{name}.svg").replace(b"currentColor", colour.encode())
     return QSvgRenderer(svg.replace(b'stroke-width="2"', b'stroke-width="1.75"'))
 
 
-class _Engine(QIconEngine):
+class _ThemedIconEngine(QIconEngine):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._name = name
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._name)
+        return _ThemedIconEngine(self._name)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         palette, role = QGuiApplication.palette(), QPalette.ColorRole

@@ -29,8 +29,8 @@ from .theme import LIGHT
 
 DPI = 96
 _MARGINS = QMarginsF(72, 72, 72, 72)
-_LETTER_COUNTRIES = "BZ CA CL CO CR GT MX NI PA PH PR SV US VE"
-_FINE = 960  # a PDF's own resolution, to which Qt rounds some lengths
+_LETTER_PAPER_COUNTRIES = "BZ CA CL CO CR GT MX NI PA PH PR SV US VE"
+_PDF_RESOLUTION = 960  # dots per inch; high, because Qt rounds some lengths to dots
 
 
 class Block(Protocol):
@@ -45,11 +45,11 @@ class Block(Protocol):
 class PaintedBlock:
     """A block of a fixed height, which a function paints."""
 
-    size: float
+    fixed_height: float
     paint: Callable[[QPainter, QRectF], None]
 
     def height(self, width: float) -> float:
-        return self.size
+        return self.fixed_height
 
 
 @dataclass(frozen=True)
@@ -101,33 +101,33 @@ def buffer_bytes(file: QBuffer) -> bytes:
 
 
 def pdf_writer(file: QBuffer, resolution: int, size: QSizeF | None) -> QPdfWriter:
-    """Returns a writer of pages without margins: of this size, or the country's usual paper."""
+    """Returns a PDF writer with no margins, whose pages have this size, or else A4 or Letter."""
     pdf = QPdfWriter(file)
     pdf.setCreator("MarginLab")
     pdf.setResolution(resolution)
     if size:
         exact = QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(size / DPI, QPageSize.Unit.Inch, "", exact))
-    elif QLocale.territoryToCode(QLocale().territory()) in _LETTER_COUNTRIES.split():
+    elif QLocale.territoryToCode(QLocale().territory()) in _LETTER_PAPER_COUNTRIES.split():
         pdf.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
     pdf.setPageMargins(QMarginsF())
     return pdf
 
 
 def pdf_bytes(blocks: Iterable[Block], title: str, slide: QSizeF | None = None) -> bytes:
-    """Returns a PDF on the country's usual paper, or on bare pages of a slide's size."""
+    """Returns a PDF of the blocks, on A4 or Letter, or on marginless pages of size `slide`."""
     start_headless_qt()
-    pdf = pdf_writer(file := new_buffer(), _FINE, slide)
+    pdf = pdf_writer(file := new_buffer(), _PDF_RESOLUTION, slide)
     pdf.setTitle(title)
     paper = QSizeF(pdf.pageLayout().fullRectPixels(DPI).size())
-    _write(pdf, _pages(blocks, title, paper, bare=slide is not None))
+    _paint_on_device(pdf, _page_painters(blocks, title, paper, bare=slide is not None))
     return buffer_bytes(file)
 
 
 def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool) -> list[bytes]:
     """Returns each page as a saved QPicture, so that a worker can do the slow part of printing."""
     recorded = []
-    for paint in _pages(blocks, title, paper, bare):
+    for paint in _page_painters(blocks, title, paper, bare):
         with QPainter(picture := QPicture()) as painter:
             paint(painter)
         picture.save(file := new_buffer())
@@ -147,10 +147,12 @@ def print_pages(printer: QPagedPaintDevice, recorded: Iterable[bytes]) -> None:
         painter.scale(own, own)
         painter.drawPicture(0, 0, picture)
 
-    _write(printer, [partial(play, page) for page in recorded])
+    _paint_on_device(printer, [partial(play, page) for page in recorded])
 
 
-def _write(device: QPagedPaintDevice, pages: Iterable[Callable[[QPainter], None]]) -> None:
+def _paint_on_device(
+    device: QPagedPaintDevice, pages: Iterable[Callable[[QPainter], None]]
+) -> None:
     painter, zoom = QPainter(), device.logicalDpiX() / DPI
     if not painter.begin(device):
         raise InputError("The printer, or its file, cannot be opened.")
@@ -163,29 +165,35 @@ def _write(device: QPagedPaintDevice, pages: Iterable[Callable[[QPainter], None]
                 paint(painter)
 
 
-def _pages(
+def _page_painters(
     blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool
 ) -> list[Callable[[QPainter], None]]:
-    """Returns what paints each page: unless it is `bare`, with margins and a numbered foot."""
+    """Returns a function for each page that paints it. `bare` pages have no margins or footer."""
     body = QRectF(0, 0, *paper.toTuple()) - (QMarginsF() if bare else _MARGINS)
-    pages = list(_paged(blocks, body.size()))
+    pages = list(_paginate(blocks, body.size()))
 
     def paint(number: int, painter: QPainter) -> None:
+        page = pages[number - 1]
+        height = page.height(body.width())
+        shrink = min(1, body.height() / max(height, 1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(resolved_font(11))
-        with progress_stage(f"Writing page {number} of {len(pages)}", number, len(pages)):
-            _paint_page(painter, pages[number - 1], body)
+        text = f"Writing page {number} of {len(pages)}"
+        with progress_stage(text, number, len(pages)), QPainterStateGuard(painter):
+            painter.translate(body.left() + body.width() * (1 - shrink) / 2, body.top())
+            painter.scale(shrink, shrink)
+            page.paint(painter, QRectF(0, 0, body.width(), height))
         if not bare:
-            foot = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
+            footer = QRectF(body.left(), body.bottom() + 24, body.width(), 20)
             painter.setFont(resolved_font(14))
             painter.setPen(LIGHT.muted)
-            painter.drawText(foot.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
-            painter.drawText(foot, Qt.AlignmentFlag.AlignRight, str(number))
+            painter.drawText(footer.adjusted(0, 0, -40, 0), Qt.AlignmentFlag.AlignLeft, title)
+            painter.drawText(footer, Qt.AlignmentFlag.AlignRight, str(number))
 
     return [partial(paint, number) for number in range(1, len(pages) + 1)]
 
 
-def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[KeepTogether]:
+def _paginate(blocks: Iterable[Block], size: QSizeF) -> Iterable[KeepTogether]:
     """Yields the blocks of each page in turn."""
     page: list[Block] = []
     used = 0.0
@@ -200,13 +208,3 @@ def _paged(blocks: Iterable[Block], size: QSizeF) -> Iterable[KeepTogether]:
             used += height
     if page:
         yield KeepTogether(*page)
-
-
-def _paint_page(painter: QPainter, page: KeepTogether, body: QRectF) -> None:
-    height = page.height(body.width())
-    shrink = min(1, body.height() / max(height, 1))
-    painter.save()
-    painter.translate(body.left() + body.width() * (1 - shrink) / 2, body.top())
-    painter.scale(shrink, shrink)
-    page.paint(painter, QRectF(0, 0, body.width(), height))
-    painter.restore()

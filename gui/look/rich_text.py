@@ -27,17 +27,17 @@ from marginlab.solver.text.lesson_latex import formula_to_latex, split_formula_r
 from marginlab.solver.text.markup import Span, strip_markup, text_blocks
 
 from .fonts import resolved_font
-from .typeset import MATH_FONT_SIZE, MATH_TO_TEXT_RATIO, Formula, check_formula, typeset
+from .typeset import EM, MATH_SCALE, Formula, check_formula, typeset
 
-_GAP = "\xa0"  # stands in for a formula, and is widened to make room for it
-_UNLIMITED = 1e6  # pixels
+_PLACEHOLDER = "\xa0"  # a no-break space, which stands in for an inline formula
+_UNLIMITED_WIDTH = 1e6  # pixels
 # In ems:
 _ROW_INDENT, _LIST_INDENT, _BETWEEN_BLOCKS, _BETWEEN_COLUMNS = 1.2, 1.4, 0.35, 0.9
-_TALLEST_IMAGE = 14
+_MAX_IMAGE_HEIGHT = 14
 
 
 @lru_cache(maxsize=16)
-def _decoded(png: bytes) -> QImage:
+def _image_from_png(png: bytes) -> QImage:
     return QImage.fromData(png)
 
 
@@ -55,18 +55,19 @@ class RichText:
         """`size` is in pixels. `colours` and the PNG `images` are by their names in the text."""
         self.text, self.size, self.colour = text, size, colour
         self._colours, self._images = colours or {}, images or {}
-        self._start(-1)
+        self._reset_layout(-1)
 
-    def _start(self, width: float) -> None:
+    def _reset_layout(self, width: float) -> None:
         self.faults: list[str] = []
         self.smallest_font_size = self.size
-        """The size of its smallest type, after any formula was shrunk to fit."""
+        """The smallest font size in it, after any formula was shrunk to fit."""
         self.used_width = 0.0
+        """The width of its widest line."""
         self._width, self._height = width, 0.0
         self._layouts: list[QTextLayout] = []
         self._formulas: list[tuple[Formula, QPointF]] = []
-        self._pictures: list[tuple[QImage, QRectF]] = []
-        self._rules: list[QLineF] = []
+        self._placed_images: list[tuple[QImage, QRectF]] = []
+        self._table_lines: list[QLineF] = []
 
     @property
     def plain_text(self) -> str:
@@ -75,13 +76,14 @@ class RichText:
     def height(self, width: float) -> float:
         """Lay the text out at this width, ready for `paint`, and return its height."""
         if width != self._width:
-            self._start(width)
+            self._reset_layout(width)
             for block in text_blocks(self.text):
                 if self._height:
                     self._height += _BETWEEN_BLOCKS * self.size / (2 if block.bullet else 1)
-                left, top = min(block.depth * _LIST_INDENT * self.size, width / 2), self._height
+                indent, top = _LIST_INDENT * self.size, self._height
+                left = min(block.depth * indent, width / 2)
                 if block.bullet:
-                    self._add_words([Span(block.bullet)], left - _LIST_INDENT * self.size, width)
+                    self._add_paragraph([Span(block.bullet)], left - indent, width)
                     self._height = top
                 if block.is_table:
                     self._add_table(block.rows, left, width - left)
@@ -96,12 +98,12 @@ class RichText:
         hints = QPainter.RenderHint
         painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
         painter.setPen(QPen(QColor(self.colour), self.size / 20))
-        painter.drawLines(self._rules)
+        painter.drawLines(self._table_lines)
         for layout in self._layouts:
             layout.draw(painter, QPointF())
         for formula, at in self._formulas:
             formula.paint(painter, at)
-        for image, box in self._pictures:
+        for image, box in self._placed_images:
             if painter.paintEngine().type() == QPaintEngine.Type.Raster:  # it would skip pixels
                 pixels = painter.deviceTransform().mapRect(box).size().toSize()
                 image = image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation)
@@ -123,64 +125,63 @@ class RichText:
                 bottom = max(bottom, self._height)
             self._height = bottom + padding
             rules[2:] = [self._height]
-        self._rules += [QLineF(left, y, end - gap, y) for y in rules]
+        self._table_lines += [QLineF(left, y, end - gap, y) for y in rules]
 
     def _natural_width(self, cell: list[Span]) -> float:
         trial = RichText("", self.size, self.colour, self._colours, self._images)
-        trial._add_cell(cell, 0, _UNLIMITED)
+        trial._add_cell(cell, 0, _UNLIMITED_WIDTH)
         return trial.used_width
 
     def _add_cell(self, cell: list[Span], left: float, room: float) -> None:
         """Add a paragraph or a cell. A displayed formula or an image has lines of its own."""
         run: list[Span] = []
-        for piece in cell:
-            rows = self._rows(piece, room) if piece.kind == "display" else []
-            if rows or piece.kind == "image":
-                self._add_words(run, left, room)
+        for span in cell:
+            rows = self._display_rows(span, room) if span.kind == "display" else []
+            if rows or span.kind == "image":
+                self._add_paragraph(run, left, room)
                 run = []
             if rows:
-                self._add_rows(rows, left)
-            elif piece.kind == "image":
-                self._add_image(piece.text, left, room)
+                self._add_display_rows(rows, left)
+            elif span.kind == "image":
+                self._add_image(span.text, left, room)
             else:
-                run.append(piece)
-        self._add_words(run, left, room)
+                run.append(span)
+        self._add_paragraph(run, left, room)
 
     def _add_image(self, name: str, left: float, room: float) -> None:
-        if (image := _decoded(self._images.get(name, b""))).isNull():
+        if (image := _image_from_png(self._images.get(name, b""))).isNull():
             self.faults.append(f"The lesson holds no image “{name}” that can be read.")
             return
-        natural = image.size().toSizeF() * self.size / MATH_FONT_SIZE
-        width, height = min(room, natural.width()), _TALLEST_IMAGE * self.size
+        natural = image.size().toSizeF() * self.size / EM
+        width, height = min(room, natural.width()), _MAX_IMAGE_HEIGHT * self.size
         size = natural.scaled(width, height, Qt.AspectRatioMode.KeepAspectRatio)
-        self._pictures.append((image, QRectF(QPointF(left, self._height), size)))
+        self._placed_images.append((image, QRectF(QPointF(left, self._height), size)))
         self._height += size.height()
         self.used_width = max(self.used_width, left + size.width())
 
-    def _formula(self, source: str, piece: Span, room: float) -> Formula | None:
-        colour = self._colours.get(piece.colour, self.colour)
+    def _try_typeset(self, source: str, span: Span, room: float) -> Formula | None:
+        colour = self._colours.get(span.colour, self.colour)
         try:
             check_formula(latex := formula_to_latex(source, self._colours))
-            drawn = typeset(latex, colour, piece.kind == "inline")
+            drawn = typeset(latex, colour, span.kind == "inline")
         except InputError as reason:
-            if (fault := f"“{piece.text.strip()}”: {reason}") not in self.faults:
+            if (fault := f"“{span.text.strip()}”: {reason}") not in self.faults:
                 self.faults.append(fault)
             return None
-        formula = drawn.scaled(MATH_TO_TEXT_RATIO * self.size / MATH_FONT_SIZE).shrunk_to_width(
-            max(room, 1)
-        )
+        formula = drawn.scaled(MATH_SCALE * self.size / EM).shrunk_to_width(max(room, 1))
         self.smallest_font_size = min(self.smallest_font_size, formula.size)
         return formula
 
-    def _rows(self, piece: Span, room: float) -> list[Formula]:
+    def _display_rows(self, span: Span, room: float) -> list[Formula]:
         """Returns a displayed formula's rows, or none if any of them cannot be drawn."""
-        first, *later = split_formula_rows(piece.text)
-        rows = [self._formula(first, piece, room)]
+        first, *later = split_formula_rows(span.text)
+        rows = [self._try_typeset(first, span, room)]
         # After {}, a sign that begins a later row is spaced as a sum's.
-        rows += [self._formula("{}" + row, piece, room - _ROW_INDENT * self.size) for row in later]
+        room -= _ROW_INDENT * self.size
+        rows += [self._try_typeset("{}" + row, span, room) for row in later]
         return [row for row in rows if row] if all(rows) else []
 
-    def _add_rows(self, rows: list[Formula], left: float) -> None:
+    def _add_display_rows(self, rows: list[Formula], left: float) -> None:
         for place, row in enumerate(rows):
             above, below = max(-row.box.top(), 0.9 * self.size), row.box.bottom()
             baseline = self._height + above + 0.1 * self.size
@@ -189,18 +190,18 @@ class RichText:
             self._height = baseline + max(below, 0.3 * self.size) + 0.1 * self.size
             self.used_width = max(self.used_width, start + row.box.width())
 
-    def _add_words(self, run: list[Span], left: float, room: float) -> None:
-        if not any(piece.text.strip() for piece in run):
+    def _add_paragraph(self, run: list[Span], left: float, room: float) -> None:
+        if not any(span.text.strip() for span in run):
             return
         font = resolved_font(max(1, round(self.size)))
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # it may be magnified
         text, formats, formulas = "", [], {}
-        for part, style, formula in self._styled(run, font, room):
-            span = QTextLayout.FormatRange()
-            span.start, span.length, span.format = _length(text), _length(part), style
-            formats.append(span)
+        for part, style, formula in self._formatted_runs(run, font, room):
+            formats.append(entry := QTextLayout.FormatRange())
+            entry.start, entry.length = _utf16_length(text), _utf16_length(part)
+            entry.format = style
             if formula:
-                formulas[_length(text)] = formula
+                formulas[entry.start] = formula
             text += part
         layout = QTextLayout(text.rstrip("\u2028"), font)
         option = QTextOption()
@@ -228,23 +229,24 @@ class RichText:
                 self._formulas.append((formula, QPointF(x, baseline)))
         self._layouts.append(layout)
 
-    def _styled(
+    def _formatted_runs(
         self, run: list[Span], font: QFont, room: float
     ) -> Iterator[tuple[str, QTextCharFormat, Formula | None]]:
-        for place, piece in enumerate(run):
-            style, text = QTextCharFormat(), piece.text
-            style.setForeground(QColor(self._colours.get(piece.colour, self.colour)))
-            if piece.kind == "inline" and (formula := self._formula(text, piece, room - 2)):
-                extra = formula.box.width() - QFontMetricsF(font).horizontalAdvance(_GAP)
+        """Yields each span's text and format. A formula's text is a space as wide as it is."""
+        for place, span in enumerate(run):
+            style, text = QTextCharFormat(), span.text
+            style.setForeground(QColor(self._colours.get(span.colour, self.colour)))
+            if span.kind == "inline" and (formula := self._try_typeset(text, span, room - 2)):
+                extra = formula.box.width() - QFontMetricsF(font).horizontalAdvance(_PLACEHOLDER)
                 style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
                 style.setFontLetterSpacing(extra)
-                yield _GAP, style, formula
+                yield _PLACEHOLDER, style, formula
             else:
-                style.setFontItalic(piece.italic)
-                if piece.bold:
+                style.setFontItalic(span.italic)
+                if span.bold:
                     style.setFontWeight(QFont.Weight.Bold)
                 text = text if place else text.lstrip()
-                yield _unbroken(text).replace("\n", "\u2028"), style, None
+                yield _with_no_break_spaces(text).replace("\n", "\u2028"), style, None
 
 
 def _column_widths(wanted: list[float], room: float) -> list[float]:
@@ -256,12 +258,12 @@ def _column_widths(wanted: list[float], room: float) -> list[float]:
     return widths
 
 
-def _length(text: str) -> int:
+def _utf16_length(text: str) -> int:
     """Returns the length in UTF-16 units, as Qt counts it."""
     return len(text.encode("utf-16-le", errors="replace")) // 2
 
 
-def _unbroken(text: str) -> str:
+def _with_no_break_spaces(text: str) -> str:
     """Returns the text with no-break spaces in “w = 0”, “(1, −1)” and “point 3”."""
     inside = (
         r"(?<=[=<>≤≥+−]) | (?=[=<>≤≥+−] |[+−]\d)|(?<=\d,) (?=[−\d][^ ()]*[,)])"

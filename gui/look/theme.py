@@ -21,12 +21,14 @@ class Theme:
 
     paper: str
     panel: str
+    """The background of the window around the plot."""
     raised: str
     """The background of buttons, menus and other popups."""
     ink: str
     muted: str
     positive: str
     negative: str
+    """`positive` and `negative` are the colours of the classes +1 and −1."""
     negative_tint: str
     """Tints of `negative` are mixed from this. A little orange on a dark ground would be brown."""
     accent: str
@@ -50,11 +52,11 @@ class Theme:
             "slack": self.bad,
         }
 
-    def tint(self, colour: str, share: float) -> QColor:
+    def tint(self, colour: str, fraction: float) -> QColor:
         """Returns an opaque mix of the colour and the paper, which is quicker to fill with."""
         if colour == self.negative:
-            colour = _mix(self.negative_tint, colour, share)
-        return QColor(_mix(self.paper, colour, share))
+            colour = _mix(self.negative_tint, colour, fraction)
+        return QColor(_mix(self.paper, colour, fraction))
 
 
 LIGHT = Theme(
@@ -92,14 +94,14 @@ def faded(colour: str, opacity: float) -> QColor:
 
 
 @lru_cache(maxsize=256)  # each frame asks for the same few
-def _mix(ground: str, colour: str, share: float) -> str:
-    a, b = QColor(ground), QColor(colour)
-    pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
-    return QColor(*(round(low + share * (high - low)) for low, high in pairs)).name()
+def _mix(ground: str, colour: str, fraction: float) -> str:
+    """Returns the colour that lies this `fraction` of the way from `ground` to `colour`."""
+    channels = zip(QColor(ground).getRgb(), QColor(colour).getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(low + fraction * (high - low)) for low, high in channels)).name()
 
 
 class Appearance(QObject):
-    """The theme in force. It follows the system's unless the user chooses one."""
+    """Holds the current theme, which follows the system's unless the user chooses one."""
 
     changed = Signal()
 
@@ -125,17 +127,18 @@ class Appearance(QObject):
         """Within the block, use the light theme at scale 1, for exports. Nothing is repainted."""
         own = self.theme
         try:
-            self._switch_to(LIGHT)
+            self._set_theme(LIGHT)
             yield
         finally:
-            self._switch_to(own)
+            self._set_theme(own)
 
-    def _switch_to(self, theme: Theme) -> None:
+    def _set_theme(self, theme: Theme) -> None:
         if theme != self.theme:
             self.theme = theme
             self.changed.emit()
 
     def apply(self) -> None:
+        """Choose the theme again, and restyle the application if it has changed."""
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
         self.theme = replace(DARK if dark else LIGHT, scale=self._scale)
@@ -150,13 +153,13 @@ class Appearance(QObject):
 
 
 @cache
-def _style_sheet(theme: Theme, type_size: float) -> str:
+def _style_sheet(theme: Theme, font_size: float) -> str:
     inks = {"hover": 0.07, "sunk": 0.07, "line": 0.12, "edge": 0.22, "faint": 0.42, "outline": 0.55}
     sheet = Template((_RESOURCES / "style.qss").read_text("utf-8")).substitute(
         asdict(theme),
-        **{name: _mix(theme.panel, theme.ink, share) for name, share in inks.items()},
+        **{name: _mix(theme.panel, theme.ink, fraction) for name, fraction in inks.items()},
         wash=_mix(theme.raised, theme.positive, 0.17),
-        small=round(0.9 * type_size, 1),
+        small=round(0.9 * font_size, 1),
         scheme="dark" if theme.paper == DARK.paper else "light",
     )
     # Rounded down, because Qt draws no curve at all where a radius is over half the width.

@@ -14,17 +14,17 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from marginlab.solver import InputError
 
-MATH_FONT_SIZE = 20
-"""The height of the type that formulas are set in, before they are scaled."""
-MATH_TO_TEXT_RATIO = 1.16
+EM = 20
+"""The font size, in pixels, at which formulas are typeset before they are scaled."""
+MATH_SCALE = 1.16
 """Enlarges formulas, whose font looks smaller than a screen font of the same size."""
-_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
-_UNREADABLE = "This formula cannot be typeset."
-_ZIAMATH = threading.Lock()
+_TEXT_COMMAND = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag\*?)\s*\{(?:\\.|[^{}\\]|\{[^{}]*\})*\}")
+_CANNOT_TYPESET = "This formula cannot be typeset."
+_ZIAMATH_LOCK = threading.Lock()
 """ziamath reads every glyph through one shared file position, so only one thread may use it."""
 
 
-def _escaped(text: re.Match[str]) -> str:
+def _xml_escaped(text: re.Match[str]) -> str:
     """Returns the text with &, < and > as entities: the converter copies it into XML as it is."""
     return re.sub(r"\\?&|[<>]", lambda sign: f"&#{ord(sign[0][-1])};", text[0])
 
@@ -35,9 +35,9 @@ class Formula:
 
     svg: bytes
     box: QRectF
-    """Its outline, measured from the start of its baseline."""
-    size: float = MATH_FONT_SIZE
-    """The height of its type."""
+    """Its bounding box, measured from the start of its baseline."""
+    size: float = EM
+    """Its font size, in pixels."""
 
     def scaled(self, factor: float) -> "Formula":
         box = QRectF(self.box.topLeft() * factor, self.box.size() * factor)
@@ -53,17 +53,16 @@ class Formula:
 
 @lru_cache(maxsize=2048)
 def typeset(latex: str, colour: str, inline: bool = False) -> Formula:
+    """Returns the LaTeX as a `Formula` of size `EM`. Raises InputError if it cannot be parsed."""
     import ziamath  # late: it loads a font
 
     ziamath.config.svg2 = False  # Qt draws no <symbol>
+    source = _TEXT_COMMAND.sub(_xml_escaped, latex)
     try:
-        with _ZIAMATH:
-            math = ziamath.Latex(
-                _TEXT.sub(_escaped, latex), size=MATH_FONT_SIZE, color=colour, inline=inline
-            )
-            svg = math.svgxml()
+        with _ZIAMATH_LOCK:
+            svg = ziamath.Latex(source, size=EM, color=colour, inline=inline).svgxml()
     except Exception as error:  # its LaTeX parser has no base class for errors
-        raise InputError(_UNREADABLE) from error
+        raise InputError(_CANNOT_TYPESET) from error
     svg.set("stroke-width", "0")  # or Qt outlines every glyph in a PDF, and the type looks bold
     _, top, width, height = map(float, svg.get("viewBox").split())
     return Formula(ElementTree.tostring(svg), QRectF(0, top, width, height))
@@ -80,17 +79,15 @@ def check_formula(latex: str) -> None:
     from ziamath import zmath
 
     try:
-        mathml = zmath.tex2mml(_TEXT.sub(_escaped, latex))
+        mathml = zmath.tex2mml(_TEXT_COMMAND.sub(_xml_escaped, latex))
     except Exception as error:
-        raise InputError(_UNREADABLE) from error
+        raise InputError(_CANNOT_TYPESET) from error
     if unknown := re.search(r"<m[io][^>]*>(\\[A-Za-z]+)", mathml):
         raise InputError(f"There is no command {unknown[1]}.")
-    with _ZIAMATH:
-        for character in html.unescape(re.sub("<[^>]*>", "", mathml)):
-            if not (character.isspace() or zmath.loadedfonts["default"].glyphindex(character)):
-                raise InputError(
-                    f"A formula cannot hold “{character}”. Write it outside the formula."
-                )
+    with _ZIAMATH_LOCK:
+        for sign in html.unescape(re.sub("<[^>]*>", "", mathml)):
+            if not (sign.isspace() or zmath.loadedfonts["default"].glyphindex(sign)):
+                raise InputError(f"A formula cannot hold “{sign}”. Write it outside the formula.")
 
 
 class FormulaLabel(QWidget):

@@ -1,4 +1,7 @@
-"""Small controls that the panels share."""
+"""Small widgets that the panels and dialogs share.
+
+A widget's `show_value` displays a value from the program, and emits no signal of an edit.
+"""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -50,7 +53,7 @@ def heading_label(text: str) -> QLabel:
 
 
 class ExpandButton(QPushButton):
-    """A flat button that opens and closes what is below it."""
+    """A flat button with an arrow, which expands or collapses the section below it."""
 
     expansion_changed = Signal()
 
@@ -68,7 +71,7 @@ class ExpandButton(QPushButton):
 
 
 class SegmentedButtons(QFrame):
-    """A row of buttons, one of which is down."""
+    """A row of buttons, of which one is checked. A click emits `chosen` with its value."""
 
     chosen = Signal(str)
 
@@ -106,6 +109,8 @@ class DropDown(QComboBox):
 
 
 class Slider(QSlider):
+    """A horizontal slider that ignores the mouse wheel unless it has the focus."""
+
     def __init__(self, name: str, tip: str, low: int, high: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         with_tip(self, name, tip)
@@ -153,7 +158,7 @@ class IntegerBox(QSpinBox):
 
 
 class LineEdit(QLineEdit):
-    """A text field that leaves Undo and Redo to the scene until something is typed in it."""
+    """A text field that passes Undo and Redo on to the window until something is typed in it."""
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

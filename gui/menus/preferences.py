@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.layout import RememberedLayout
+from marginlab.gui.desktop.saved_layout import SavedLayout
 from marginlab.gui.desktop.user_storage import settings
 
 from .presenting import Presenting
@@ -17,7 +17,7 @@ _SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 class HelpAndPreferences:
     def __init__(self, window: BaseWindow, presenting: Presenting) -> None:
         self.window, self._appearance = window, window.document.appearance
-        self._presenting, self.layout = presenting, RememberedLayout(window.workspace)
+        self._presenting, self.layout = presenting, SavedLayout(window.workspace)
         self.dialogs: dict[str, QDialog] = {}
 
         add, group, show = window.commands.add, QActionGroup(window), self._show
@@ -48,10 +48,12 @@ class HelpAndPreferences:
 
     def _show(self, name: str) -> None:
         # Late, to keep the start quick.
-        from marginlab.gui.desktop.help import About, Manual, Shortcuts
+        from marginlab.gui.desktop.help import AboutWindow, ManualWindow, ShortcutsWindow
 
         if name not in self.dialogs:
-            kind = {"manual": Manual, "shortcuts": Shortcuts, "about": About}[name]
+            kind = {"manual": ManualWindow, "shortcuts": ShortcutsWindow, "about": AboutWindow}[
+                name
+            ]
             self.dialogs[name] = kind(self.window)
         self.dialogs[name].show()
         self.dialogs[name].raise_()

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.shortcuts import keys_of, title_of
+from marginlab.gui.desktop.shortcut_table import menu_text, shortcut_text
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import ENTER_KEYS, ExpandButton, plain_label, with_tip
@@ -47,7 +47,7 @@ class SearchItem:
 
     @property
     def title(self) -> str:
-        return title_of(self.action)
+        return menu_text(self.action)
 
     @cached_property
     def _texts(self) -> list[list[str]]:
@@ -101,7 +101,7 @@ class SearchBox(Popup):
         self.list.currentItemChanged.connect(self._explain)
         self.list.itemClicked.connect(self._run_current)
         self._find("")
-        line, room = self.fontMetrics().height(), self.room()
+        line, room = self.fontMetrics().height(), self.available_area()
         size = QSize(42 * line, 25 * line)
         self.list.setColumnWidth(0, 17 * line)
         self.list.setColumnWidth(1, 15 * line)
@@ -153,8 +153,8 @@ class SearchBox(Popup):
         self.found = matching(self._items, text)
         self.list.clear()
         for item in self.found:
-            tick = " ✓" if item.action.isChecked() else ""
-            row = QTreeWidgetItem(self.list, [item.title + tick, item.place, keys_of(item.action)])
+            title = f"{item.title} ✓" if item.action.isChecked() else item.title
+            row = QTreeWidgetItem(self.list, [title, item.place, shortcut_text(item.action)])
             for column in (1, 2) if item.action.isEnabled() else (0, 1, 2):
                 row.setForeground(column, self.palette().placeholderText())
         self.list.setCurrentIndex(self.list.model().index(0, 0))
@@ -172,7 +172,7 @@ class SearchBox(Popup):
 
     def _run_current(self) -> None:
         if (action := self._current()) and action.isEnabled():
-            self.run(action)
+            self.close_and_trigger(action)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
@@ -206,7 +206,7 @@ def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterato
             continue
         if isinstance(menu := action.menu(), QMenu):
             menu.aboutToShow.emit()  # some are filled only then
-            yield from _in_menus(menu.actions(), (*path, title_of(action)))
+            yield from _in_menus(menu.actions(), (*path, menu_text(action)))
         else:
             yield SearchItem(action, " › ".join(path))
 

@@ -106,5 +106,5 @@ def _ask_for_new_point(window: BaseWindow) -> None:
         if document.edit("Add new point", with_point):
             window.plot.mention_if_unseen(len(document.scene.data) - 1)
 
-    form.validate(lambda: parse_point(data, field.text()))
+    form.set_validator(lambda: parse_point(data, field.text()))
     form.open_then(add_point)

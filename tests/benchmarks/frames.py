@@ -19,7 +19,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from marginlab.gui.app import application
+from marginlab.gui.app import ensure_application
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
@@ -29,7 +29,7 @@ from tests import families
 from tests.gui.plot.seeing import deep
 from tests.gui.user import User
 
-app = application()
+app = ensure_application()
 
 
 class Paints(QObject):

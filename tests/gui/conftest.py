@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from marginlab.gui.app import application
+from marginlab.gui.app import ensure_application
 from marginlab.gui.jobs import background
 from tests.gui.user import User
 
@@ -33,7 +33,7 @@ def quick_workers(monkeypatch):
 
 @pytest.fixture(scope="session")
 def app(qapp):
-    return application()
+    return ensure_application()
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from scipy.io import savemat
 
-from marginlab.gui.desktop.libraries import DRAWING, WINDOWING
+from marginlab.gui.desktop.qt_startup import DRAWING_LIBRARIES, X11_LIBRARIES
 from marginlab.gui.look.theme import DARK
 from marginlab.solver import Problem, solve
 from marginlab.solver.lessons.lessonfile import load_lesson
@@ -55,7 +55,7 @@ def test_it_is_small_and_carries_what_it_needs(folder):
     files = [file for file in folder.rglob("*") if file.is_file() and not file.is_symlink()]
     assert sum(file.stat().st_size for file in files) < 260e6
     names = {file.name for file in files}
-    assert names >= {"marginlab.svg", *DRAWING, *WINDOWING} - {"libxcb.so.1"}
+    assert names >= {"marginlab.svg", *DRAWING_LIBRARIES, *X11_LIBRARIES} - {"libxcb.so.1"}
     assert names >= {file.name for file in ROOT.glob("docs/**/*.*")}
     ours = [file.name for file in ROOT.glob("resources/licences/*")]
     for licence in ("MarginLab.txt", "Python.txt", "scipy/LICENSE.txt", "mdurl/LICENSE", *ours):

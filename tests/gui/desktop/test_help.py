@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from marginlab.gui.desktop.help import Manual
+from marginlab.gui.desktop.help import ManualWindow
 from marginlab.gui.desktop.installation import installed_path
 from marginlab.gui.look.theme import DARK
 from marginlab.solver.basics.version import VERSION
@@ -22,16 +22,16 @@ def opened(user, name):
     return dialog
 
 
-def cursor_in(reader, text):
-    found = reader.document().find(text)
+def cursor_in(viewer, text):
+    found = viewer.document().find(text)
     assert not found.isNull()
     found.setPosition(found.selectionStart() + 3)
     return found
 
 
-def click_link(reader, text):
-    at = reader.cursorRect(cursor_in(reader, text)).center()
-    QTest.mouseClick(reader.viewport(), Qt.LeftButton, pos=at)
+def click_link(viewer, text):
+    at = viewer.cursorRect(cursor_in(viewer, text)).center()
+    QTest.mouseClick(viewer.viewport(), Qt.LeftButton, pos=at)
 
 
 @pytest.fixture
@@ -50,43 +50,43 @@ def manual(user, tmp_path):
     (folder / "dual.md").write_text(
         f"# The dual\n\n{filler}## What α means\n\nA force.\n\n{filler}Another force.\n", "utf-8"
     )
-    manual = Manual(user.window, folder)
+    manual = ManualWindow(user.window, folder)
     manual.show()
     assert QTest.qWaitForWindowActive(manual)
     return manual
 
 
 def test_a_link_leads_to_its_heading_and_back_returns(manual):
-    reader = manual.reader
-    click_link(reader, "the multipliers")
+    viewer = manual.viewer
+    click_link(viewer, "the multipliers")
     assert manual.contents.currentItem().text() == "The dual"
-    assert 0 <= reader.cursorRect(cursor_in(reader, "What α means")).top() < 60
+    assert 0 <= viewer.cursorRect(cursor_in(viewer, "What α means")).top() < 60
     QTest.mouseClick(manual.back, Qt.LeftButton)
     assert manual.contents.currentItem().text() == "Using it"
 
 
 def test_a_link_to_something_that_is_no_page_is_plain_text(manual):
-    assert cursor_in(manual.reader, "the multipliers").charFormat().isAnchor()
-    assert not cursor_in(manual.reader, "the code").charFormat().isAnchor()
+    assert cursor_in(manual.viewer, "the multipliers").charFormat().isAnchor()
+    assert not cursor_in(manual.viewer, "the code").charFormat().isAnchor()
 
 
 def test_a_wide_picture_is_shown_whole(manual):
-    reader = manual.reader
+    viewer = manual.viewer
     for width in (700, 560):
         manual.resize(width, 500)
         QTest.qWait(1)
-        shot = reader.viewport().grab().toImage()
+        shot = viewer.viewport().grab().toImage()
         column = [shot.pixelColor(QPoint(shot.width() - 30, y)) for y in range(shot.height())]
         assert column.count(Qt.magenta) == pytest.approx((shot.width() - 40) / 10, abs=2)
-        assert reader.horizontalScrollBar().maximum() == 0
+        assert viewer.horizontalScrollBar().maximum() == 0
 
 
 def test_a_picture_in_a_table_leaves_the_next_cell_clear(manual):
-    page = Path(manual.reader.page.toLocalFile()).with_name("table.md")
+    page = Path(manual.viewer.page_url.toLocalFile()).with_name("table.md")
     page.write_text("| A | B |\n|---|---|\n| ![A picture](images/wide.png) | Its text. |\n")
-    manual.reader.setSource(QUrl.fromLocalFile(page))
-    shot = manual.reader.viewport().grab().toImage()
-    text = manual.reader.cursorRect(cursor_in(manual.reader, "Its text"))
+    manual.viewer.setSource(QUrl.fromLocalFile(page))
+    shot = manual.viewer.viewport().grab().toImage()
+    text = manual.viewer.cursorRect(cursor_in(manual.viewer, "Its text"))
     row = [x for x in range(shot.width()) if shot.pixelColor(x, text.center().y()) == Qt.magenta]
     assert shot.width() / 3 < max(row) < text.left()
 
@@ -96,7 +96,7 @@ def test_find_lists_the_pages_and_steps_through_them(manual):
     assert [manual.contents.isRowHidden(row) for row in range(2)] == [True, False]
     lines = []
     for _ in range(3):
-        lines.append(manual.reader.textCursor().block().text())
+        lines.append(manual.viewer.textCursor().block().text())
         QTest.keyClick(manual.search, Qt.Key_Return)
     assert lines == ["A force.", "Another force.", "A force."]
 
@@ -106,7 +106,7 @@ def test_f1_shows_every_page_of_the_manual(user):
     manual = opened(user, "manual")
     assert manual.contents.count() == len(PAGES) > 0
     for row in range(len(PAGES)):
-        assert manual.reader.toPlainText().startswith(manual.contents.item(row).text())
+        assert manual.viewer.toPlainText().startswith(manual.contents.item(row).text())
         QTest.keyClick(manual.contents, Qt.Key_Down)
     user.keys("Esc")
     assert not manual.isVisible()
@@ -128,7 +128,7 @@ def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
     action = user.window.commands.add("bold", "<b>Bold && &New…", print, "Ctrl+Alt+J")
     user.window.menus["study"].addAction(action)
     user.keys("?")
-    text = " ".join(opened(user, "shortcuts").reader.toPlainText().split())
+    text = " ".join(opened(user, "shortcuts").viewer.toPlainText().split())
     for row in (
         "Flip Label F",
         "Save Boundary to Compare K",
@@ -144,12 +144,12 @@ def test_about_gives_the_version_and_the_licences(user):
     user.menu("Help", "About")
     about = user.window.preferences.dialogs["about"]
     assert f"MarginLab {VERSION}" in about.summary.text()
-    assert all(name in about.reader.toPlainText() for name in ("MIT", "LGPL-3.0"))
+    assert all(name in about.viewer.toPlainText() for name in ("MIT", "LGPL-3.0"))
 
 
 def test_the_links_of_an_open_manual_follow_the_theme(user):
     user.keys("F1")
-    reader = opened(user, "manual").reader
+    viewer = opened(user, "manual").viewer
     user.menu("View", "Theme", "Dark")
-    links = [run.charFormat() for run in reader._runs() if run.charFormat().anchorHref()]
+    links = [run.charFormat() for run in viewer._format_runs() if run.charFormat().anchorHref()]
     assert {link.foreground().color().name() for link in links} == {DARK.positive}

@@ -39,7 +39,7 @@ def test_a_double_click_starts_the_program_with_the_file(name, tmp_path, home):
     program, record = recorder(tmp_path / name)
     scene = program.with_name("week 3.marginlab")
     scene.write_text("{}")
-    entry = launcher.on_linux([str(program), str(program.with_name("main.py"))])
+    entry = launcher.register_on_linux([str(program), str(program.with_name("main.py"))])
 
     checked = subprocess.run(["desktop-file-validate", entry], capture_output=True, text=True)
     assert (checked.returncode, checked.stdout) == (0, "")
@@ -71,13 +71,13 @@ def test_the_command_adds_the_entry_and_takes_it_away(home):
 
 
 def test_removing_what_is_not_there_writes_nothing(home):
-    assert launcher.run(remove=True) == 0
+    assert launcher.run_launcher(remove=True) == 0
     assert not home.exists()
 
 
 def test_it_works_without_the_desktops_tools_and_says_so(home, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
-    assert launcher.run(remove=False) == 0
+    assert launcher.run_launcher(remove=False) == 0
     assert (home / "data/applications/marginlab.desktop").is_file()
     assert "update-mime-database is missing" in capsys.readouterr().err
 
@@ -86,21 +86,21 @@ def test_a_folder_that_cannot_be_written_is_named(home):
     (home / "data").mkdir(parents=True)
     (home / "data/applications").write_text("a file is in the way")
     with pytest.raises(InputError, match="applications"):
-        launcher.run(remove=False)
+        launcher.run_launcher(remove=False)
 
 
 @pytest.mark.parametrize("name", AWKWARD[2::2])
 def test_the_macos_launcher_is_an_app_that_starts_the_program(name, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     program, record = recorder(tmp_path / name)
-    app = launcher.on_macos([str(program), name])
+    app = launcher.register_on_macos([str(program), name])
     about = plistlib.loads((app / "Contents/Info.plist").read_bytes())
     assert about["LSArchitecturePriority"] == [platform.machine()]
     assert about["LSMinimumSystemVersion"] == "14.4"
     assert (app / "Contents/Resources" / about["CFBundleIconFile"]).is_file()
     subprocess.run([app / "Contents/MacOS" / about["CFBundleExecutable"], "a b"], check=True)
     assert json.loads(record.read_text()) == [name, "a b"]
-    launcher.on_macos(None)
+    launcher.register_on_macos(None)
     assert not app.exists()
 
 
@@ -109,5 +109,5 @@ def test_the_macos_launcher_never_removes_the_real_application(tmp_path, monkeyp
     real = tmp_path / "Applications/MarginLab.app/Contents/MacOS"
     real.mkdir(parents=True)
     with pytest.raises(InputError, match="the application itself"):
-        launcher.on_macos(None)
+        launcher.register_on_macos(None)
     assert real.exists()

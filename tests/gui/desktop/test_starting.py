@@ -10,7 +10,7 @@ import psutil
 import PySide6
 import pytest
 
-from marginlab.gui.desktop.libraries import DRAWING, WINDOWING
+from marginlab.gui.desktop.qt_startup import DRAWING_LIBRARIES, X11_LIBRARIES
 from tests.program import (
     FOUR_POINTS,
     FROM_CHECKOUT,
@@ -65,7 +65,7 @@ def test_every_library_that_qt_links_to_has_a_package():
     headers = subprocess.check_output(["objdump", "-p", *files], text=True)
     everywhere = r"libQt6|libicu|ld-linux|lib(c|m|z|dl|pthread|gcc_s|stdc\+\+)\.so"
     needed = {n for n in re.findall(r"NEEDED\s+(\S+)", headers) if not re.match(everywhere, n)}
-    assert needed == set(DRAWING | WINDOWING)
+    assert needed == set(DRAWING_LIBRARIES | X11_LIBRARIES)
 
 
 def test_with_no_console_it_starts_its_worker_and_ends_on_ctrl_c(home):

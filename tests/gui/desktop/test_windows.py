@@ -22,7 +22,7 @@ def classes(tmp_path, monkeypatch):
     import winreg
 
     key = rf"Software\MarginLab test {uuid.uuid4()}"
-    monkeypatch.setattr(launcher, "CLASSES", key)
+    monkeypatch.setattr(launcher, "FILE_TYPES_KEY", key)
     monkeypatch.setenv("APPDATA", str(tmp_path / "Ελένη"))
     winreg.CreateKey(winreg.HKEY_CURRENT_USER, key).Close()
     yield lambda name: winreg.QueryValue(winreg.HKEY_CURRENT_USER, rf"{key}\{name}")
@@ -38,19 +38,19 @@ def program(tmp_path):
 
 
 def test_the_launcher_makes_a_shortcut_and_a_file_type_and_takes_them_away(classes, program):
-    link = launcher.on_windows([program])
+    link = launcher.register_on_windows([program])
     assert link.is_relative_to(os.environ["APPDATA"])
     assert Path(QFileInfo(link).symLinkTarget()).samefile(program)
     command = classes(classes(".marginlesson") + r"\shell\open\command")
     assert command == '"{}" "%1"'.format(program.replace("%", "%%"))
-    launcher.on_windows(None)
+    launcher.register_on_windows(None)
     assert not link.exists()
 
 
 def test_a_shortcut_that_was_not_made_is_an_error(classes, program, monkeypatch):
     monkeypatch.setattr(QFile, "link", lambda *_: True)
     with pytest.raises(OSError, match="no shortcut"):
-        launcher.on_windows([program])
+        launcher.register_on_windows([program])
 
 
 def test_saving_over_a_file_that_is_held_open_says_to_close_it(tmp_path):

@@ -20,9 +20,9 @@ from tests.program import ROOT
 
 WINDOW = """
 import sys
-from marginlab.gui.app import application, open_window
+from marginlab.gui.app import ensure_application, open_window
 from marginlab.solver.cli.arguments import parse
-app, window = application(), open_window()
+app, window = ensure_application(), open_window()
 window.start(parse([]))
 window.document.edit("Add", lambda scene: scene.added((float(sys.argv[1]), 1 / 3), 1))
 app.exec()
@@ -189,9 +189,9 @@ def test_what_is_typed_after_a_mistake_in_the_editor_survives(user, new_user):
 
 DEADLY = """
 import os
-from marginlab.gui.app import application, open_window
+from marginlab.gui.app import ensure_application, open_window
 from marginlab.solver.cli.arguments import parse
-app, window = application(), open_window()
+app, window = ensure_application(), open_window()
 window.document.changed.connect(lambda: os._exit(3))
 window.start(parse([]))
 """

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from marginlab.solver.basics.errors import InputError
 
-DRAWING = {
+DRAWING_LIBRARIES = {
     "libEGL.so.1": ("libegl1", "libglvnd-egl"),
     "libGL.so.1": ("libgl1", "libglvnd-glx"),
     "libX11.so.6": ("libx11-6", "libX11"),
@@ -23,7 +23,7 @@ DRAWING = {
 }
 """The libraries that importing Qt needs, each with its package in Debian and in Fedora."""
 
-WINDOWING = {
+X11_LIBRARIES = {
     "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb"),
     "libxcb.so.1": ("libxcb1", "libxcb"),
     "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
@@ -45,15 +45,16 @@ WINDOWING = {
 
 
 def load_qt(for_window: bool) -> None:
+    """Import Qt, or raise an InputError that names the packages to install."""
     try:
         import_module("PySide6.QtWidgets")
     except ImportError as error:
-        advice = _what_to_install(DRAWING | WINDOWING if for_window else DRAWING)
+        advice = _install_advice(DRAWING_LIBRARIES | (X11_LIBRARIES if for_window else {}))
         raise InputError(advice or f"Qt cannot be loaded: {error}") from None
 
 
 @contextmanager
-def explaining_failure() -> Iterator[None]:
+def explaining_qt_failure() -> Iterator[None]:
     """Create the QApplication in this block. If Qt can reach no screen, the user is told why."""
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
@@ -77,16 +78,18 @@ def _why_no_window() -> str:
     if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM", "") not in ("", "xcb"):
         return ""
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if display and (advice := _what_to_install(WINDOWING)):
+    if display and (advice := _install_advice(X11_LIBRARIES)):
         return advice
-    cause = f"The display “{display}” does not answer" if display else "There is no display"
-    return (
-        f"{cause}, so no window can open. Start it from a desktop, or through `ssh -X`. "
+    advice = (
+        "Start it from a desktop, or through `ssh -X`. "
         "The commands solve, path and export need no display."
     )
+    if display:
+        return f"The display “{display}” does not answer, so no window can open. {advice}"
+    return f"There is no display, so no window can open. {advice}"
 
 
-def _what_to_install(libraries: dict[str, tuple[str, str]]) -> str:
+def _install_advice(libraries: dict[str, tuple[str, str]]) -> str:
     missing = [name for name in libraries if sys.platform == "linux" and _is_missing(name)]
     if not missing:
         return ""

@@ -33,33 +33,34 @@ GESTURES: dict[str, Rows] = {
 }
 
 
-def _sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
+def _menu_sections(menus: Iterable[QAction]) -> Iterator[tuple[str, Rows]]:
     """Yields the title and the rows of each menu or submenu that has shortcuts."""
     for title in menus:
         if isinstance(menu := title.menu(), QMenu):
-            if rows := [(title_of(a), keys_of(a)) for a in menu.actions() if a.shortcuts()]:
-                yield title_of(title), rows
-            yield from _sections(menu.actions())
+            if rows := [(menu_text(a), shortcut_text(a)) for a in menu.actions() if a.shortcuts()]:
+                yield menu_text(title), rows
+            yield from _menu_sections(menu.actions())
 
 
-def title_of(action: QAction) -> str:
+def menu_text(action: QAction) -> str:
     """Returns the text as its menu shows it, without the & that marks a letter."""
     return re.sub("&(.)", r"\1", action.text())
 
 
-def keys_of(action: QAction) -> str:
+def shortcut_text(action: QAction) -> str:
+    """Returns the action's first two shortcuts, as the user's system writes them."""
     # Qt also binds keys that few keyboards have, named Undo, Zoom In, F14 and so on.
     keys = [key for key in action.shortcuts() if key[0].key() <= Qt.Key.Key_F12]  # type: ignore[index]
     return ", ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys[:2])
 
 
-def sheet(menus: Iterable[QAction]) -> str:
-    """Returns the sheet as rich text, in three columns that are as even as the sections allow."""
+def shortcuts_html(menus: Iterable[QAction]) -> str:
+    """Returns the table as HTML, in three columns that are as even as the sections allow."""
     lines = [
         [f"<td colspan=2><h3>{escape(title)}</h3></td>"]
         + [f"<td>{escape(what)}&nbsp;</td><td><b>{escape(how)}</b></td>" for what, how in rows]
         + ["<td></td>"]
-        for title, rows in (*GESTURES.items(), *_sections(menus))
+        for title, rows in (*GESTURES.items(), *_menu_sections(menus))
     ]
     splits = (
         [list(chain(*part)) for part in (lines[:a], lines[a:b], lines[b:])]

@@ -1,4 +1,4 @@
-"""Remembers the window's place and its panels. The study and lesson docks always start closed.
+"""Saves the window's position and size, and its panels' sizes, from one run to the next.
 
 The settings are plain values that can be checked: Qt's own `restoreGeometry` takes a damaged
 record on trust, and may put the window where no screen is.
@@ -12,19 +12,19 @@ from marginlab.gui.state.workspace import Workspace
 from .user_storage import settings
 
 _PANELS = ("side", "table")
-_FRAME = QMargins(4, 30, 4, 4)
+_WINDOW_FRAME = QMargins(4, 30, 4, 4)
 
 
-class RememberedLayout(QObject):
+class SavedLayout(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace, self.window = workspace, workspace.window
-        self._first_size = self.window.size()
+        self._default_size = self.window.size()
 
     def restore(self) -> None:
         """Restore the saved layout now, and save the layout again when the window closes."""
         saved, window = settings(), self.window
-        self._place(saved.value("layout/place"))
+        self._move_onto_screen(saved.value("layout/place"))
         if saved.value("layout/state") == "maximised":
             window.setWindowState(Qt.WindowState.WindowMaximized)
         for name in _PANELS:
@@ -38,18 +38,18 @@ class RememberedLayout(QObject):
 
     def reset(self) -> None:
         self.window.showNormal()
-        self._place(None)
+        self._move_onto_screen(None)
         self.workspace.area.sizes.clear()
         for name in _PANELS:
             self.workspace.docks[name].show()
 
-    def _place(self, saved: object) -> None:
+    def _move_onto_screen(self, saved: object) -> None:
         """Put the window wholly on a screen: where it was if possible, or else in the middle."""
         if isinstance(saved, QRect) and (screen := QGuiApplication.screenAt(saved.center())):
-            room, place = screen.availableGeometry() - _FRAME, saved
+            room, place = screen.availableGeometry() - _WINDOW_FRAME, saved
         else:
-            room, place = self.window.screen().availableGeometry() - _FRAME, QRect()
-            place.setSize(self._first_size)
+            room, place = self.window.screen().availableGeometry() - _WINDOW_FRAME, QRect()
+            place.setSize(self._default_size)
             place.moveCenter(room.center())
         place.setSize(place.size().expandedTo(self.window.minimumSizeHint()).boundedTo(room.size()))
         place.moveTo(

@@ -32,15 +32,15 @@ _MARKDOWN = MarkdownIt("js-default").use(anchors_plugin, max_level=6)
 _RESOURCE = QTextDocument.ResourceType
 
 
-class Reader(QTextBrowser):
+class MarkdownViewer(QTextBrowser):
     def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(_MARGIN)
-        self.page = QUrl()
+        self.page_url = QUrl()
         """The address of the page that is shown. `source()` lags behind `sourceChanged`."""
-        self.anchorClicked.connect(self._follow)
-        self.sourceChanged.connect(self._finish_page)
+        self.anchorClicked.connect(self._follow_link)
+        self.sourceChanged.connect(self._prepare_page)
 
     def doSetSource(self, url: QUrl | str, kind: Any = None) -> None:
         super().doSetSource(url, _RESOURCE.HtmlResource)
@@ -52,27 +52,28 @@ class Reader(QTextBrowser):
             return _STYLE + _MARKDOWN.render(bytes(content.data()).decode()).strip()
         return content
 
-    def _follow(self, link: QUrl) -> None:
-        url = self.page.resolved(link)
+    def _follow_link(self, link: QUrl) -> None:
+        url = self.page_url.resolved(link)
         if url.isLocalFile():
             self.setSource(url)
         else:
             with system_environment():
                 QDesktopServices.openUrl(url)
 
-    def _file(self, link: str) -> str:
-        return self.page.resolved(QUrl(link)).toLocalFile()
+    def _local_path(self, link: str) -> str:
+        return self.page_url.resolved(QUrl(link)).toLocalFile()
 
-    def _finish_page(self, page: QUrl) -> None:
-        self.page = page
-        for run in self._runs():
-            file = (link := run.charFormat().anchorHref()) and self._file(link)
+    def _prepare_page(self, page: QUrl) -> None:
+        """Unlink the links that lead to no page, fit the pictures, and scroll to the anchor."""
+        self.page_url = page
+        for run in self._format_runs():
+            file = (link := run.charFormat().anchorHref()) and self._local_path(link)
             if file and not (file.endswith(".md") and Path(file).is_file()):
                 run.setCharFormat(QTextCharFormat())  # such as source code: not a page to show
         self._fit_pictures()
         self.scrollToAnchor(page.fragment(QUrl.ComponentFormattingOption.FullyDecoded))
 
-    def _runs(self) -> list[QTextCursor]:
+    def _format_runs(self) -> list[QTextCursor]:
         """Returns a cursor that selects each stretch of text with one format."""
         cursors, text = [], self.document()
         for block in map(text.findBlockByNumber, range(text.blockCount())):
@@ -85,16 +86,19 @@ class Reader(QTextBrowser):
     def _fit_pictures(self) -> None:
         """Scale the pictures to fit. The text layout would do it without smoothing."""
         room, ratio = max(self.viewport().width() - 2 * _MARGIN, 100), self.devicePixelRatio()
-        for run in self._runs():
+        for run in self._format_runs():
             style = run.charFormat().toImageFormat()
-            if style.isValid() and not (picture := QPixmap(self._file(style.name()))).isNull():
+            if (
+                style.isValid()
+                and not (picture := QPixmap(self._local_path(style.name()))).isNull()
+            ):
                 table = run.currentTable()
                 share = room // table.columns() - 3 * _CELL_PADDING if table else room
                 style.setWidth(min(picture.width(), share))
                 smooth = Qt.TransformationMode.SmoothTransformation
                 fitted = picture.scaledToWidth(round(style.width() * ratio), smooth)
                 fitted.setDevicePixelRatio(ratio)
-                address = self.page.resolved(QUrl(style.name()))
+                address = self.page_url.resolved(QUrl(style.name()))
                 self.document().addResource(_RESOURCE.ImageResource, address, fitted)
                 run.setCharFormat(style)
 
@@ -104,7 +108,7 @@ class Reader(QTextBrowser):
         if event.type() == QEvent.Type.PaletteChange:
             colour = QTextCharFormat()
             colour.setForeground(QGuiApplication.palette().link())
-            for run in self._runs():
+            for run in self._format_runs():
                 if run.charFormat().anchorHref():
                     run.mergeCharFormat(colour)
 
