@@ -132,9 +132,7 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
             flag("--caption", help="write the settings under the figure")
             flag("--fractions", help="write 5/18 in a .tex table")
             flag("--decimal-comma", help="write 0,5;1,5 in a .csv table")
-            add(
-                "--library", choices=("scipy", "sklearn"), help="the library that a .py script uses"
-            )
+            add("--library", choices=("scipy", "sklearn"), help="what a .py script solves with")
             flag("--worked", help="write the worked solution, as .pdf or .tex")
             add("--animate", choices=_ANIMATIONS, help="what moves, in a .gif")
             flag("--slides", help="print a lesson with a page for each slide")
@@ -211,12 +209,7 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
     add("--sheet", metavar="NAME", default="", help="the workbook's sheet")
-    add(
-        "--encoding",
-        metavar="NAME",
-        default="",
-        help="the text's encoding, such as cp1251 or gb18030",
-    )
+    add("--encoding", metavar="NAME", default="", help="the text's encoding, such as cp1251")
     add("--features", metavar="A,B,...", type=_columns, help="columns, a run such as 3-6, or all")
     add("--label", metavar="L", help="the column of classes, or of targets")
     add("--labels", metavar="FILE", type=Path, help="a separate file of labels")

@@ -198,10 +198,10 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     elif is_scene_file(args.file):
         scene, remarks = apply_choice(load_scene(args.file), args)
     else:
-        source = source_from(args)
-        table = source.read(unlabelled=args.type == "one-class")
+        source, choice = source_from(args), choice_from(args)
+        table = source.read(unlabelled=not choice.task.has_labels)
         with naming(args.file):
-            imported = source.imported(table, choice_from(args))
+            imported = source.imported(table, choice)
         scene, reasons, remarks = imported.scene, imported.reasons, list(imported.warnings)
         if scene.data.is_lopsided:
             remarks.append("The features' scales differ widely; --standardize evens them out.")

@@ -7,6 +7,7 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show, show_fixed
+from marginlab.solver.basics.user_text import comma_list
 from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.files.atomic import write_files
@@ -18,7 +19,7 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
 from .as_json import json_text
-from .terminal import aligned, showing_progress, tell
+from .terminal import showing_progress, tabulated, tell
 
 _OPTIONS = {ALPHA: "α", LINE: "The hyperplane", MARGIN: "The margin"}
 
@@ -57,19 +58,20 @@ def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
     if not isinstance(mark, BoundaryVerdict):
         return words
     scores, f = mark.scores, mark.boundary
-    w = "" if f.weights is None else f"w = ({', '.join(map(show, f.weights.tolist()))}), "
+    values = [f"b = {show(f.b)}", f"{'D' if part == ALPHA else 'P'} = {show(mark.objective)}"]
+    if f.weights is not None:
+        values.insert(0, f"w = ({', '.join(map(show, f.weights.tolist()))})")
     if problem.is_regression:
         columns = {"t − f(x)": problem.y - scores.f, "ξ + ξ*": scores.xi}
     else:
         columns = {"y·f(x)": scores.margins, "distance": scores.distances, "ξ": scores.xi}
     cells = [["#", *map(str, range(1, len(scores.f) + 1))]] + [
-        [heading, *map(show_fixed, values.tolist())]
-        for heading, values in ({"f(x)": scores.f} | columns).items()
-        if not np.isnan(values).all()
+        [heading, *map(show_fixed, column.tolist())]
+        for heading, column in ({"f(x)": scores.f} | columns).items()
+        if not np.isnan(column).all()
     ]
-    objective = f"{'D' if part == ALPHA else 'P'} = {show(mark.objective)}"
-    table = aligned((column, False) for column in cells)
-    return f"{words}\n\nYours has {w}b = {show(f.b)} and {objective}.\n\n{table}"
+    table = tabulated(zip(*cells, strict=True), left=())
+    return f"{words}\n\nYours has {comma_list(values)}.\n\n{table}"
 
 
 def run_worksheet(

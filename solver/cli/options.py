@@ -109,7 +109,7 @@ def idle_options(scene: Scene, args: Namespace) -> list[str]:
     idle += [
         f"--{key} has no effect on {scene.model.type}; see --type."
         for key in ("C", "epsilon", "nu")
-        if getattr(args, key) is not None and key not in scene.model.kind.parameters
+        if getattr(args, key) is not None and not scene.model.offers(key)
     ]
     if scene.model.hard and (args.loss or args.class_weight):
         idle.append("--loss and --class-weight have no effect, as a hard margin has no slack.")

@@ -19,20 +19,21 @@ from marginlab.solver.text.result_rows import (
 )
 from marginlab.solver.text.suggested_fixes import fixes_for_solution
 
-from .terminal import aligned, tabulated
+from .terminal import tabulated
 
 _STANDARDISED = "The numbers above are for standardised features, (x − mean) / standard deviation."
 _MOST_FEATURES = 12
 _MOST_WEIGHTS = 100
 _OF_A_PROBLEM = ("b", "margin", "support", "errors")
+_TWO_LEFT = (0, 1)  # the first two columns of a table align left
 
 
 def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
     """The status in one sentence, followed after a failure by what to try."""
     sentence = status_messages.trained_model_sentence(scene, trained, fractions)
     if (failed := trained.failed) and failed.failure:
-        ways = (way.text[0].lower() + way.text[1:] for way in fixes_for_solution(scene, failed))
-        return f"{sentence} To go on: {'; or '.join(ways)}."
+        remedies = (f"{way.text}." for way in fixes_for_solution(scene, failed))
+        return " ".join([sentence, "Here is what may help.", *remedies])
     return sentence
 
 
@@ -55,13 +56,13 @@ def trained_model_text(
         return blocks[0]
     totals = trained_model_rows(trained)
     if trained.several:
-        blocks += [tabulated([*totals.values()], 2), _problems(scene, trained, fractions)]
+        blocks += [tabulated(totals.values(), _TWO_LEFT), _problems(scene, trained, fractions)]
     elif optimum := solution.answer:
         shown = solution_rows(solution, fractions) | totals
         names = () if "w" in shown else scene.data.features
         weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
         blocks += [
-            tabulated([*weights, *shown.values()], 2),
+            tabulated([*weights, *shown.values()], _TWO_LEFT),
             status_messages.optimiser_report(solution),
         ]
         blocks.append(_table(ResultsTable(scene, optimum, trained), fractions))
@@ -78,9 +79,9 @@ def _table(table: ResultsTable, fractions: Fractions) -> str:
     if len(table.scene.data.features) > _MOST_FEATURES:
         left_out.add(ColumnKind.FEATURE)
     columns = [column for column in table.columns if column.kind not in left_out]
-    cells = ([c.heading, *(c.text(row, fractions) for row in rows)] for c in columns)
-    words = (c.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE) for c in columns)
-    return aligned(zip(cells, words, strict=True))
+    cells = ([column.text(row, fractions) for column in columns] for row in rows)
+    words = [i for i, c in enumerate(columns) if c.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE)]
+    return tabulated([[column.heading for column in columns], *cells], left=words)
 
 
 def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
@@ -90,19 +91,19 @@ def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
         shown = solution_rows(trained.solutions[class_pair], fractions)
         numbers = (shown[key].text if key in shown else "" for key in _OF_A_PROBLEM)
         rows.append([names.positive, names.negative, *numbers])
-    return tabulated(rows, 2)
+    return tabulated(rows, _TWO_LEFT)
 
 
 def _confusion(trained: TrainedModel) -> str:
     score = trained.score(Use.TEST)
-    title = "Test points" if score else "Training points"
+    title = "Test points, predicted as" if score else "Training points, predicted as"
     if not (score := score or (trained.score(Use.TRAINING) if trained.several else None)):
         return ""
 
     def percentage(value: float) -> str:
         return f"{value:.1%}".replace("nan%", "")
 
-    rows = [[f"{title}, predicted as", *trained.classes, "recall"]]
+    rows = [[title, *trained.classes, "recall"]]
     for name, counts, recall in zip(trained.classes, score.confusion, score.recall, strict=True):
         rows.append([name, *(f"{count:,}" for count in counts), percentage(recall)])
     return tabulated([*rows, ["precision", *map(percentage, score.precision), ""]])
@@ -122,7 +123,7 @@ def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: 
         elif scene.data.task.has_targets:
             verdict = f"f = {show_fixed(f, fractions)}"
         else:
-            predicted = scene.prediction_text(f)
-            verdict = f"f = {show_fixed(f, fractions)}, {'in' if tied else 'so'} {predicted}"
+            template = "f = {}, in {}" if tied else "f = {}, so {}"
+            verdict = template.format(show_fixed(f, fractions), scene.prediction_text(f))
         lines.append([f"({', '.join(show(value, fractions, 8) for value in x)}):", verdict])
-    return tabulated(lines, 2) if lines else ""
+    return tabulated(lines, _TWO_LEFT)

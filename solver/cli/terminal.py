@@ -3,7 +3,7 @@
 import sys
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from marginlab.solver.basics.progress import Progress, progress_listener
@@ -42,22 +42,17 @@ def showing_progress() -> Iterator[None]:
             write("")
 
 
-def aligned(columns: Iterable[tuple[Sequence[str], bool]]) -> str:
-    """The columns side by side. Each is given as its cells, and whether they keep to the left."""
+def tabulated(rows: Iterable[Sequence[str]], left: Container[int] = (0,)) -> str:
+    """The rows as a table. Columns whose indices are in `left` align left, and the rest right."""
     padded = []
-    for cells, left in columns:
+    for index, cells in enumerate(zip(*rows, strict=True)):
         # Names come from the user's file, and may hold what a terminal takes for commands.
         safe = [cell if cell.isprintable() else clean_text(cell) for cell in cells]
         widths = [*map(_width, safe)]
         widest = max(widths)
-        gaps = (" " * (widest - width) for width in widths)
-        padded.append([c + gap if left else gap + c for c, gap in zip(safe, gaps, strict=True)])
+        pairs = zip(safe, (" " * (widest - width) for width in widths), strict=True)
+        padded.append([cell + gap if index in left else gap + cell for cell, gap in pairs])
     return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
-
-
-def tabulated(rows: Sequence[Sequence[str]], words: int = 1) -> str:
-    """The rows as a table. The first `words` columns keep to the left, and the rest right."""
-    return aligned((cells, i < words) for i, cells in enumerate(zip(*rows, strict=True)))
 
 
 def _width(text: str) -> int:

@@ -90,13 +90,11 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         for number, cells in enumerate(scores.values()):
             cells[place] = "" if number else status.replace("_", " ")
     columns |= scores
-    blocks = [tabulated([list(columns), *map(list, zip(*columns.values(), strict=True))], 0)]
+    blocks = [tabulated([list(columns), *zip(*columns.values(), strict=True)], left=())]
     if (best := results.best) is None:
         return f"{blocks[0]}\n\nNo setting has an answer in every fold."
-    setting = results.settings[best]
-    sentences = [
-        f"Lowest MSE: {setting}." if task.has_targets else f"Fewest {task.metric_name}: {setting}."
-    ]
+    template = "Lowest MSE: {setting}." if task.has_targets else "Fewest {metric}: {setting}."
+    sentences = [template.format(metric=task.metric_name, setting=results.settings[best])]
     if len(results.tied) > 1:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
     blocks.append(" ".join([*sentences, *search_caveats(results, task, search.validation)]))

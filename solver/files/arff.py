@@ -48,9 +48,10 @@ def read_arff(text: list[str]) -> RawTable:
             misfits.append(number)
 
     declared = [i for i, name in enumerate(names) if match_key(name) in (outputs or ["class"])]
-    label = declared[0] if declared else len(names) - 1 if kinds[-1].startswith("{") else None
+    last_if_nominal = len(names) - 1 if kinds[-1].startswith("{") else None
+    label = declared[0] if declared else last_if_nominal
     columns = [RawColumn(name, [row[i] for row in rows.values()]) for i, name in enumerate(names)]
-    warning = skipped(misfits, "line", f"the header names {len(names)} attributes")
+    warning = skipped(misfits, "line", f"The header names {len(names)} attributes.")
     if misfits and not rows:
         raise InputError(f"No row fits. {warning}")
     used = {i for i, name in enumerate(names) if match_key(name) in inputs}

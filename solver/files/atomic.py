@@ -18,9 +18,9 @@ def write_atomically(path: str | Path, data: bytes) -> None:
         if target.exists():
             # The rename would replace even these.
             if not target.is_file():
-                raise OSError("it is a folder or a device")
+                raise OSError("It is a folder or a device")
             if not os.access(target, os.W_OK):
-                raise OSError("the file is read-only")
+                raise OSError("The file is read-only")
         with draft.open("xb") as file:
             with suppress(OSError):  # there is no old file, or the disk keeps no permissions
                 shutil.copymode(target, draft)
@@ -31,8 +31,8 @@ def write_atomically(path: str | Path, data: bytes) -> None:
     except OSError as error:
         cause = error.strerror or error
         if sys.platform == "win32" and isinstance(error, PermissionError) and error.filename2:
-            cause = "another program, such as Excel, has it open. Close it there"  # in the rename
-        raise InputError(f"Cannot write {path}: {cause}.") from None
+            cause = "Another program, such as Excel, has it open. Close it there"  # in the rename
+        raise InputError(f"Cannot write {path}. {cause}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -11,7 +11,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, match_key
 
 from .cells import SHEET_ERROR, is_number, is_word
-from .grid import SPACES, Row, read_grid, usual_width, with_blank_rows
+from .grid import SPACES, Row, read_grid, usual_width
 from .limits import SPARE_LINES, check_shape, refusing
 from .raw_table import RawColumn, RawTable, ReadOptions, spread
 from .roles import is_known_name
@@ -41,6 +41,8 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
+    if options.one_column and (table := _single_column(text, options)):
+        return table
     numbers, lines = _content(text, options.comments)
     for line in spread(lines, 50):
         check_shape(len(lines), max(map(line.count, "\t;,|")), SPARE_LINES)
@@ -57,11 +59,11 @@ def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
     table = read_grid(rows, delimiter, headings=options.headings)
     start = max((n for n in rows if n < table.lines[0]), default=0)  # the header's line
     below = enumerate(text[start:], start + 1)
-    table = with_blank_rows(table, (n for n, line in below if _EMPTY_CELLS.fullmatch(line)))
+    table = table.with_blank_rows(n for n, line in below if _EMPTY_CELLS.fullmatch(line))
     return replace(table, warnings=(*warnings, *table.warnings))
 
 
-def read_single_column(text: list[str], options: ReadOptions) -> RawTable | None:
+def _single_column(text: list[str], options: ReadOptions) -> RawTable | None:
     """A table of one column, written down the page or as one list. None for a wider table."""
     numbers, lines = _content(text, options.comments)
     listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
@@ -75,9 +77,9 @@ def read_single_column(text: list[str], options: ReadOptions) -> RawTable | None
     cells = [line.strip().strip('",;[]') for line in lines]
     headed = is_word(cells[0]) and all(map(is_number, spread(cells[1:], 3)))
     headed = headed or match_key(cells[0]) in map(match_key, options.headings)
-    column = RawColumn(clean_text(cells[0]) if headed else "", cells[headed:])
+    name, start = (clean_text(cells[0]), 1) if headed else ("", 0)
     blank = (n for n in range(numbers[0], numbers[-1]) if not text[n - 1].strip('" '))
-    return with_blank_rows(RawTable([column], numbers[headed:]), blank)
+    return RawTable([RawColumn(name, cells[start:])], numbers[start:]).with_blank_rows(blank)
 
 
 def _content(text: list[str], comments: bool = True) -> tuple[list[int], list[str]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from marginlab.solver.basics.errors import InputError
@@ -75,7 +75,7 @@ def read_grid(
         else:
             kept[line] = row + [""] * (width - len(row))
     if misfits:
-        warnings.append(skipped([*misfits], unit, f"the other rows have {width} cells"))
+        warnings.append(skipped([*misfits], unit, f"The other rows have {width} cells."))
     lines, rows = list(kept), list(kept.values())
     names = [from_spreadsheet_text(clean_text(name)) for name in names] + [""] * (
         width - len(names)
@@ -84,13 +84,6 @@ def read_grid(
     columns = [RawColumn(n, [r[i] for r in rows], style.thousands) for i, n in enumerate(names)]
     table = RawTable(columns, lines, unit, tuple(warnings), label, ignored=ignored, style=style)
     return as_exported(replace(table, misfits=misfits))
-
-
-def with_blank_rows(table: RawTable, blank: Iterable[int]) -> RawTable:
-    """The table with these lines as empty rows, so that predictions stay beside their own rows."""
-    if table.unit == "column":
-        return table
-    return replace(table, misfits=table.misfits | {line: [""] for line in blank})
 
 
 def _header_over_text(rows: list[Row], width: int) -> tuple[Row, int]:

@@ -20,8 +20,9 @@ from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELL
 
 from . import roles
 from .cells import class_name, to_number
-from .import_summary import summary
+from .import_summary import summary, unused_columns_text
 from .raw_table import ColumnName, RawTable
+from .roles import UnusedColumns, WhyUnused
 from .rows import MatchedTable, check_size, with_test_rows
 
 ALL = "all"
@@ -74,8 +75,7 @@ class Imported:
     """The result of an import: the scene, and what to tell the user about it."""
 
     scene: Scene
-    reasons: dict[int, str]
-    """Why each column is not used, by its index."""
+    reasons: UnusedColumns
     warnings: tuple[str, ...]
 
     @property
@@ -166,7 +166,7 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
     return Imported(Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings))
 
 
-def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | None, dict[int, str]]:
+def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | None, UnusedColumns]:
     """The features' indices, the label's, and why each other column is not used."""
     names_a_class = choice.positive or choice.negative
     if names_a_class and not choice.task.has_classes:
@@ -175,8 +175,8 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
         raise InputError("A threshold makes two classes by itself, and is only for classification.")
     reasons = roles.unusable_columns(table)
     if choice.ids is not None:
-        reasons = {i: why for i, why in reasons.items() if why != roles.ID}
-        reasons |= {number - 1: roles.ID for number in choice.ids}
+        reasons = {i: why for i, why in reasons.items() if why != WhyUnused.ID}
+        reasons |= {number - 1: WhyUnused.ID for number in choice.ids}
     chosen = _chosen_features(table, choice.features or (ALL,))
     free, named = [i for i in range(len(table.columns)) if i not in reasons], set(chosen)
     if choice.label is not None and (both := table.find(choice.label)) in named:
@@ -186,15 +186,15 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     free = [i for i in free if i != label]
     usual = [i for i in roles.usual_features(table, free, label) if i not in named]
     features = [*dict.fromkeys(j for i in chosen for j in (usual if i is None else [i]))]
-    reasons |= dict.fromkeys(free, roles.TEXT) | dict.fromkeys(usual, roles.NOT_CHOSEN)
-    reasons |= dict.fromkeys(roles.renamed_labels(table, free, label), roles.RENAMED_LABEL)
+    reasons |= dict.fromkeys(free, WhyUnused.TEXT) | dict.fromkeys(usual, WhyUnused.NOT_CHOSEN)
+    reasons |= dict.fromkeys(roles.renamed_labels(table, free, label), WhyUnused.RENAMED_LABEL)
     if label is not None and not choice.task.has_labels:
-        reasons[label], label = roles.NO_LABELS, None
+        reasons[label], label = WhyUnused.NO_LABELS, None
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
     if not features:
-        unused = " ".join(f"Column {table.describe(i)}: {why}." for i, why in reasons.items())
+        unused = unused_columns_text([column.name for column in table.columns], reasons)[:500]
         hint = option_hint("--features chooses")
-        raise InputError(f"There are no features{hint}. {unused[:500]}".strip())
+        raise InputError(f"There are no features{hint}. {unused}".strip())
     return features, label, reasons
 
 
@@ -264,14 +264,14 @@ def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]
 
 
 def _schema_columns(
-    table: RawTable, label: int | None, reasons: dict[int, str], rows: Rows | slice
+    table: RawTable, label: int | None, reasons: UnusedColumns, rows: Rows | slice
 ) -> tuple[SchemaColumn, ...]:
     """Each column's role, and the values that each text feature has in these rows."""
     columns = []
     for i, column in enumerate(table.columns):
         role = ColumnRole.LABEL if i == label else ColumnRole.FEATURE
         if i in reasons:
-            role = ColumnRole.ID if reasons[i] == roles.ID else ColumnRole.UNUSED
+            role = ColumnRole.ID if reasons[i] == WhyUnused.ID else ColumnRole.UNUSED
         is_text = role is ColumnRole.FEATURE and not column.is_numeric
         levels = column.classes.among(rows) if is_text else ()
         columns.append(SchemaColumn(column.name, role, levels))

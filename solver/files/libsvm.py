@@ -21,6 +21,7 @@ _EXTRAS = ("qid", "sid", "cost")
 _EXTRA = rf"(\s+({'|'.join(_EXTRAS)}):\S+)*"
 _ROW = re.compile(rf"\s*[^\s:,;]+(,\d+)*{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
 _BATCH = 100_000  # values turned into numbers at a time, as texts take too much room
+_SYMMETRY_TOLERANCE = 1e-3  # relative; a precomputed kernel may be written with few digits
 
 
 def is_libsvm(text: list[str]) -> bool:
@@ -61,7 +62,7 @@ def read_libsvm(text: list[str]) -> RawTable:
         )
     # The label follows the features, so that a feature's column number is its index.
     columns = [RawColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [RawColumn("label", labels)]
-    warnings = [skipped(titles, "line", "a row is like “label 1:x₁ 2:x₂”")] if titles else []
+    warnings = [skipped(titles, "line", "A row is like “label 1:x₁ 2:x₂”.")] if titles else []
     if any(costs):
         columns.append(RawColumn("cost", [cost or "1" for cost in costs]))
         if (columns[-1].numbers != 1).any():
@@ -100,7 +101,7 @@ def _is_precomputed(columns: Floats) -> bool:
     n = columns.shape[1]
     if len(columns) != n + 1 or not np.array_equal(columns[0], np.arange(1, n + 1)):
         return False
-    return np.allclose(columns[1:], columns[1:].T, rtol=1e-3)
+    return np.allclose(columns[1:], columns[1:].T, rtol=_SYMMETRY_TOLERANCE)
 
 
 def widened(table: RawTable, indices: range) -> RawTable:

@@ -44,17 +44,19 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The whole file, which may have up to `limit` bytes."""
     try:
         with path.open("rb") as file:
-            check_bytes(path.stat().st_size, limit=limit)
+            check_bytes(path.stat().st_size, limit)
             data = file.read(limit + 1)  # a pipe does not tell its size
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror or error}.") from None
-    check_bytes(len(data), limit=limit)
+    check_bytes(len(data), limit)
     return data
 
 
-def check_bytes(size: int, subject: str = "The file", limit: int = MAX_BYTES) -> None:
+def check_bytes(size: int, limit: int = MAX_BYTES, unpacked: bool = False) -> None:
+    if size > limit and unpacked:
+        raise InputError(f"Unpacked, the file is larger than the limit of {limit // 10**6} MB.")
     if size > limit:
-        raise InputError(f"{subject} is larger than the limit of {limit // 10**6} MB.")
+        raise InputError(f"It is larger than the limit of {limit // 10**6} MB.")
 
 
 def check_cells(count: int) -> None:

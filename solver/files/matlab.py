@@ -75,7 +75,7 @@ def _validated_file(data: bytes) -> bytes:
         if kind == _COMPRESSED:
             unpacked = zlib.decompressobj().decompress(body, room + 1)
             room -= len(unpacked)
-            check_bytes(MAX_ARRAY_BYTES - room, "Unpacked, the file", MAX_ARRAY_BYTES)
+            check_bytes(MAX_ARRAY_BYTES - room, MAX_ARRAY_BYTES, unpacked=True)
             [(kind, body)] = _elements(memoryview(unpacked), order)
         if kind == _MATRIX and (body := _validated_matrix(body, order)):
             kept += [struct.pack(order + "II", kind, len(body)), body]

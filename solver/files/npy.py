@@ -46,7 +46,7 @@ def _tables(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
         if name and not shape:
             return  # a dictionary of settings beside the data
         raise InputError(
-            f"The array {quoted(name) + ' ' if name else ''}holds pickled Python objects, which "
+            (f"{quoted(name)}: " if name else "") + "The array holds pickled Python objects, which "
             "could run code. Save it again after .astype(float) or .astype(str)."
         )
     check_cells(math.prod(shape))  # numpy sets aside whatever the header claims

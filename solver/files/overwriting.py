@@ -18,8 +18,8 @@ _SIGNATURES = (SIGNATURE.encode(), b"/Creator (" + "\ufeffMarginLab".encode("utf
 def extension_of(path: Path, known: Collection[str]) -> str:
     """The extension in lower case. Raises InputError unless it is a known one."""
     if path.suffix.lower() not in known:
-        choices = " ".join(known) if len(known) == 1 else f"one of {' '.join(known)}"
-        raise InputError(f"{path.name}: The name must end in {choices}.")
+        rule = "The name must end in one of {}." if len(known) > 1 else "The name must end in {}."
+        raise InputError(f"{path.name}: {rule.format(' '.join(known))}")
     return path.suffix.lower()
 
 

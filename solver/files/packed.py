@@ -25,9 +25,9 @@ _IGNORED_MEMBERS = re.compile(
     re.IGNORECASE,
 )
 _DOCUMENTS = {
-    "word/document.xml": "a Word document",
-    "ppt/presentation.xml": "a PowerPoint presentation",
-    "Index/Document.iwa": "a Numbers or Pages document",
+    "word/document.xml": "Word document",
+    "ppt/presentation.xml": "PowerPoint presentation",
+    "Index/Document.iwa": "Numbers or Pages document",
 }
 
 
@@ -38,7 +38,7 @@ def unpacked(data: bytes) -> bytes:
             [data] = unzipped(data, [_only_table(names)]).values()
         elif opener := _opener(data):
             data = opener(io.BytesIO(data)).read(MAX_BYTES + 1)
-            check_bytes(len(data), "Unpacked, the file")
+            check_bytes(len(data), unpacked=True)
     if _opener(data):
         raise InputError("It is packed twice. Unpack it first.")
     return data
@@ -56,7 +56,7 @@ def unzipped(data: bytes, names: Iterable[str], limit: int = MAX_BYTES) -> dict[
     """These members of a zip archive. None is read beyond the size that it declares."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     sizes = {name: archive.getinfo(name).file_size for name in names}
-    check_bytes(sum(sizes.values()), "Unpacked, the file", limit)
+    check_bytes(sum(sizes.values()), limit, unpacked=True)
     return {name: archive.open(name).read(size) for name, size in sizes.items()}
 
 

@@ -42,7 +42,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     X, warnings = data.scaling(X) if data.scaling else X, [*found.table.notes(), *gaps, *unseen]
     usable = (np.abs(X) <= MAX_COORDINATE).all(axis=1)
     if huge := [table.lines[row] for row in complete[~usable].tolist()]:
-        warnings.append(skipped(huge, table.unit, f"a value is larger than {MAX_COORDINATE:g}"))
+        warnings.append(skipped(huge, table.unit, f"A value is larger than {MAX_COORDINATE:g}."))
 
     decisions = trained.predict(X[usable])
     f = decisions.f[:, 0]

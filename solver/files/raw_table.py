@@ -1,7 +1,7 @@
 """A file's columns as they were written, before any is chosen as a feature or the label."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -220,6 +220,11 @@ class RawTable:
             )
         return notes
 
+    def with_blank_rows(self, lines: Iterable[int]) -> Self:
+        """The table with these lines as empty rows, so that predictions stay beside their rows."""
+        blank = {} if self.unit == "column" else {line: [""] for line in lines}
+        return replace(self, misfits=self.misfits | blank)
+
     def with_style(self, delimiter: str, thousands: str) -> Self:
         """The table read with another file's thousands mark, unless it shows that it differs."""
         if self.style.evident or delimiter != self.style.delimiter:
@@ -258,9 +263,8 @@ def spread(items: Sequence[T], count: int) -> list[T]:
 
 
 def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
-    """A warning such as “Skipped lines 3 and 7: a value is missing.”"""
-    noun = unit if len(lines) == 1 else f"{unit}s"
-    return f"Skipped {noun} {comma_list(lines, 50)}: {reason}."
+    """A warning such as “Skipped lines 3 and 7. A value is missing.” `reason` is a sentence."""
+    return f"Skipped {unit if len(lines) == 1 else f'{unit}s'} {comma_list(lines, 50)}. {reason}"
 
 
 def class_key(cell: str) -> tuple[float, str]:

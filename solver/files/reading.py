@@ -12,7 +12,7 @@ from marginlab.solver.basics.user_text import clean_text, option_hint, quoted
 
 from . import limits
 from .arff import is_arff, read_arff
-from .delimited import read_delimited, read_single_column
+from .delimited import read_delimited
 from .jsondata import read_json
 from .libsvm import is_libsvm, read_libsvm
 from .matlab import is_matlab, is_octave, read_matlab, read_octave
@@ -30,11 +30,11 @@ _UNICODE = ("utf", "ascii")  # how their names start
 _OLDER = ("cp1252", "gb18030", "cp949")
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_OLDER)
 _SURE = 0.02  # chardet takes a word such as “Größe” for Chinese, but with less confidence than this
-_USUAL = ReadOptions()
+_DEFAULT_OPTIONS = ReadOptions()
 _MAX_LINES = 2_000_000
 
 
-def read_table(path: str | Path, options: ReadOptions = _USUAL) -> RawTable:
+def read_table(path: str | Path, options: ReadOptions = _DEFAULT_OPTIONS) -> RawTable:
     """The file's table of cells. Raises InputError, with the file's name, if it has none."""
     is_array = any(recognise(limits.first_bytes(path)) for recognise, _ in _ARRAY_FORMATS)
     limit = limits.MAX_ARRAY_BYTES if is_array else limits.MAX_BYTES
@@ -57,9 +57,9 @@ def read_table(path: str | Path, options: ReadOptions = _USUAL) -> RawTable:
         return table if encoding.startswith(_UNICODE) else replace(table, encoding=encoding)
 
 
-def read_pasted(text: str, options: ReadOptions = _USUAL) -> RawTable:
+def read_pasted(text: str, options: ReadOptions = _DEFAULT_OPTIONS) -> RawTable:
     """Cells from a spreadsheet, or the text of any file that `read_table` takes."""
-    limits.check_bytes(len(text), "The text")
+    limits.check_bytes(len(text))
     return _read_text(text, options)
 
 
@@ -105,5 +105,4 @@ def _read_text(text: str, options: ReadOptions) -> RawTable:
     for recognise, read in _TEXT_FORMATS:
         if recognise(lines):
             return read(lines)
-    single = read_single_column(lines, options) if options.one_column else None
-    return single or read_delimited(lines, options)
+    return read_delimited(lines, options)

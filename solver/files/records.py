@@ -13,13 +13,13 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.tasks import TASKS, LearningTask
 
-_KINDS = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a finite number",
-    str: "text",
-    list: "a list",
-    dict: "an object",
+_WRONG_TYPE = {
+    bool: "“{}” must be true or false, not {}.",
+    int: "“{}” must be a whole number, not {}.",
+    float: "“{}” must be a finite number, not {}.",
+    str: "“{}” must be text, not {}.",
+    list: "“{}” must be a list, not {}.",
+    dict: "“{}” must be an object, not {}.",
 }
 
 
@@ -74,7 +74,7 @@ def typed(value: object, kind: type, name: str) -> Any:
     if kind is int and type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is not kind or (isinstance(value, float) and not math.isfinite(value)):
-        raise InputError(f"“{name}” must be {_KINDS[kind]}, not {quoted(json.dumps(value))}.")
+        raise InputError(_WRONG_TYPE[kind].format(name, quoted(json.dumps(value))))
     # JSON can spell half of a character, which nothing could print.
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 

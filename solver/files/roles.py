@@ -4,6 +4,7 @@ docs/file-formats.md. `free` lists the indices of the columns that have no role 
 import math
 import re
 from collections.abc import Sequence
+from enum import Enum
 
 import numpy as np
 
@@ -13,14 +14,20 @@ from marginlab.solver.scene.model import MAX_CLASSES
 from .cells import is_missing
 from .raw_table import RawColumn, RawTable
 
-# The reasons why a column is not used.
-ID = "an ID"
-EMPTY = "empty or nearly empty"
-IGNORED = "the file says so"
-TEXT = "text"
-RENAMED_LABEL = "it only renames the label"
-NOT_CHOSEN = "not chosen"
-NO_LABELS = "a one-class SVM uses no labels"
+
+class WhyUnused(Enum):
+    """Why a column is neither a feature nor the label. Each value is the user's message."""
+
+    ID = "Left out {columns}, which held IDs."
+    EMPTY = "Left out {columns}, which held few values or none."
+    IGNORED = "Left out {columns}, as the file says to."
+    TEXT = "Left out {columns}, which held text."
+    RENAMED_LABEL = "Left out {columns}, which only renamed the label."
+    NOT_CHOSEN = "Left out {columns}, which you did not choose."
+    NO_LABELS = "Left out {columns}, because a one-class SVM uses no labels."
+
+
+UnusedColumns = dict[int, WhyUnused]  # by the column's index
 
 _LABEL_NAME = re.compile(
     r"(.*[ _.]|class|true)?(labels?|targets?)|((target|true)[ _.]?)?class(es)?"
@@ -46,18 +53,18 @@ def is_known_name(name: str) -> bool:
     return is_label_name(name) or _axis_of(name) is not None
 
 
-def unusable_columns(table: RawTable) -> dict[int, str]:
+def unusable_columns(table: RawTable) -> UnusedColumns:
     """The reason for each column that is neither a feature nor the label, unless it is chosen."""
-    reasons: dict[int, str] = {}
+    reasons: UnusedColumns = {}
     for i, column in enumerate(table.columns):
         if i == table.label or i in table.features:
             continue
         if i in table.ignored or table.features:
-            reasons[i] = IGNORED
+            reasons[i] = WhyUnused.IGNORED
         elif _is_nearly_empty(column) and not is_label_name(column.name):
-            reasons[i] = EMPTY
+            reasons[i] = WhyUnused.EMPTY
         elif _is_id(table, i, first=len(reasons) == i):
-            reasons[i] = ID
+            reasons[i] = WhyUnused.ID
     return reasons
 
 

@@ -60,10 +60,10 @@ class MatchedTable:
             garbled |= {row: cell for row, cell in cells.items() if cell in bad}
 
         missing = [table.lines[n] for n in np.flatnonzero(~complete).tolist() if n not in garbled]
-        warnings = [skipped(missing, table.unit, "a value is missing")] if missing else []
+        warnings = [skipped(missing, table.unit, "A value is missing.")] if missing else []
         if rows := sorted(garbled):
             examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
-            reason = "{} are not finite numbers" if examples[1:] else "{} is not a finite number"
+            reason = "{} are not finite numbers." if examples[1:] else "{} is not a finite number."
             lines = [table.lines[n] for n in rows]
             warnings.append(skipped(lines, table.unit, reason.format(comma_list(examples, 3))))
         return np.flatnonzero(complete), warnings

@@ -54,7 +54,7 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
     """The scene of a JSON object of any version. Only its points are required."""
     if not isinstance(given, dict) or given.get("format", FORMAT) != FORMAT:
         raise InputError(f"This is not a MarginLab scene: its “format” is not “{FORMAT}”.")
-    check_version(version := given.get("version", 1), FORMAT_VERSION, "scene")
+    check_version(version := given.get("version", 1), FORMAT_VERSION)
     if "points" not in given and points is None:
         raise InputError("This is not a MarginLab scene: it has no “points”.")
     if version == 1:
@@ -94,7 +94,7 @@ def save_scene(scene: Scene, path: str | Path) -> None:
 
 def load_scene(path: str | Path) -> Scene:
     with naming(path):
-        return scene_from_json(read_json(path, "scene"))
+        return scene_from_json(read_json(path))
 
 
 def is_scene_file(path: str | Path) -> bool:
@@ -108,22 +108,22 @@ def json_start(path: str | Path) -> str:
     return start.decode(json.detect_encoding(start), errors="ignore")
 
 
-def read_json(path: str | Path, kind: str) -> object:
+def read_json(path: str | Path) -> object:
     content = read_bytes(Path(path))
     try:
         return json.loads(content)
     except UnicodeDecodeError:
-        raise InputError(f"The {kind} is damaged or cut short, or it is not UTF-8 text.") from None
+        raise InputError("The file is damaged or cut short, or it is not UTF-8 text.") from None
     except (ValueError, RecursionError) as error:
         hint = " A backslash is written twice." if "escape" in str(error) else ""
-        raise InputError(f"The {kind} is damaged or cut short ({error}).{hint}") from None
+        raise InputError(f"The file is damaged or cut short ({error}).{hint}") from None
 
 
-def check_version(value: object, newest: int, kind: str) -> None:
+def check_version(value: object, newest: int) -> None:
     version = typed(value, int, "version")
     if version > newest:
         raise InputError(
-            f"The {kind} is in format version {version}, from a newer MarginLab; this one reads "
+            f"It is in format version {version}, from a newer MarginLab; this one reads "
             f"up to version {newest}. Update MarginLab to open it."
         )
     if version < 1:
@@ -191,10 +191,8 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
         rest["targets"], labels = labels, np.where(np.isnan(labels), np.nan, 1)
     known, is_new = [-1, 1] if count == 2 else list(range(count)), np.isnan(labels)
     if (wrong := ~(np.isin(labels, known) | is_new)).any():
-        n, allowed = wrong.argmax(), "±1" if count == 2 else f"from 0 to {count - 1}"
-        raise InputError(
-            f"Point {n + 1} has the label {labels[n]:g}, but labels must be {allowed}."
-        )
+        n, allowed = wrong.argmax(), "±1" if count == 2 else f"0–{count - 1}"
+        raise InputError(f"Point {n + 1} has the label {labels[n]:g}. Labels must be {allowed}.")
     uses = np.where(is_new, Use.NEW_POINT, Use.TRAINING)
     for number in list_of(given.get("test") or [], int, "test"):
         if not 1 <= number <= len(uses) or is_new[number - 1]:
@@ -225,7 +223,7 @@ def _points(value: object, d: int | None) -> Floats:
             and {*map(type, point[:-1] if point[-1] is None else point)} <= {int, float}
             and point[-1] == point[-1]
         ):
-            shape = "[x1, x2, y]" if d == 2 else f"{d + 1} numbers, with its label last"
+            shape = {1: "[x1, y]", 2: "[x1, x2, y]"}.get(d, f"[x1, …, x{d}, y]")
             raise InputError(f"Point {number} must be {shape}, not {quoted(json.dumps(point))}.")
     with refusing("A point has a number that is far too large.", OverflowError):
         return np.array(points, np.float64).reshape(-1, d + 1)

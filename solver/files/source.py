@@ -10,12 +10,12 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.basics.user_text import comma_list, match_key, option_hint, quoted
 from marginlab.solver.scene.data import Data
 
-from . import roles
 from .cells import is_word
 from .importing import ImportChoice, Imported, to_scene
 from .libsvm import widened
 from .raw_table import ColumnName, RawColumn, RawTable, ReadOptions
 from .reading import naming, read_pasted, read_table
+from .roles import WhyUnused, label_candidates, unusable_columns, usable_columns
 from .rows import with_test_rows
 
 
@@ -120,12 +120,12 @@ def read_with_schema(data: Data, path: Path, labelled: bool) -> RawTable:
 
 
 def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
-    free = roles.usable_columns(labels)
+    free = usable_columns(labels)
     if len(labels.columns) == 1 or len(free) == 1:
         return labels.columns[free[0] if free else 0]
     if name is not None:
         return labels.columns[labels.find(name)]
-    if len(candidates := roles.label_candidates(labels, free)) == 1:
+    if len(candidates := label_candidates(labels, free)) == 1:
         return labels.columns[candidates[0]]
     raise InputError(
         f"Which of the columns {labels.describe()} holds the labels? "
@@ -150,12 +150,13 @@ def _transposed_to_fit(points: RawTable, count: int) -> RawTable:
     return RawTable(columns, range(1, count + 1), "row", variables=points.variables)
 
 
+def _id_columns(table: RawTable) -> list[RawColumn]:
+    return [table.columns[i] for i, why in unusable_columns(table).items() if why is WhyUnused.ID]
+
+
 def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> RawColumn | None:
     """The labels in the points' order, where both files have IDs. None where one has not."""
-    ours, theirs = (
-        [each.columns[i] for i, why in roles.unusable_columns(each).items() if why == roles.ID]
-        for each in (points, labels)
-    )
+    ours, theirs = _id_columns(points), _id_columns(labels)
     others = [each for each in labels.columns if each is not column and each.name]
     # Any column that the two files share says which label is whose.
     named = {match_key(each.name): each for each in points.columns}

@@ -20,26 +20,26 @@ _UNPACK = "Unpack it, and open the table inside."
 # How the file starts, what it is, and what to do.
 _FORMATS = (
     # Early files say “MATLAB 7.0”, so the header's text does not tell.
-    (rb"MATLAB 7\.3|MATLAB.{506}" + _HDF5, "MATLAB's format 7.3 (HDF5)", _V7),
-    (rb"Octave-1-[LB]", "Octave's binary format", _V7),
-    (_HDF5, "an HDF5 file", "In Python, read X and y with h5py, and save them with numpy.savez."),
-    (rb"RD[ABX][23]\r?\n", "R's own format (.RData)", _R.format("get(load(…))")),
-    (rb"X\n\0\0\0[\x02\x03]", "R's own format (.rds)", _R.format("readRDS(…)")),
-    (_PICKLE + b"|" + _ZIPPED_PICKLE, "a Python pickle", _TRUST),
-    (rb"PAR1\x15", "a Parquet file", _PANDAS.format("read_parquet")),
-    (rb"ARROW1\0|FEA1\0", "a Feather file", _PANDAS.format("read_feather")),
-    (rb"\$FL[23]@", "an SPSS file", _SAVE),
-    (rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\0", "a Stata file", _PANDAS.format("read_stata")),
-    (_SAS, "a SAS file", _PANDAS.format("read_sas")),
-    (rb"SQLite format 3\0", "an SQLite database", _SAVE),
-    (rb"%PDF-\d", "a PDF document", COPY),
-    (rb"\{\\rtf1", "a rich text document", "Save it as plain text."),
-    (rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a", "a picture, not text", "Type or paste the points."),
-    (rb".{257}ustar(\0|  \0)", "a tar archive", _UNPACK),
-    (rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", _UNPACK),
-    (rb"Rar!\x1a\x07", "a RAR archive", _UNPACK),
-    (rb"\x28\xb5\x2f\xfd", "a Zstandard archive", _UNPACK),
-    (rb"version \S+git-lfs", "a Git LFS pointer", "Fetch the data itself with git lfs pull."),
+    (rb"MATLAB 7\.3|MATLAB.{506}" + _HDF5, "MATLAB 7.3 file (HDF5)", _V7),
+    (rb"Octave-1-[LB]", "Octave binary file", _V7),
+    (_HDF5, "HDF5 file", "In Python, read X and y with h5py, and save them with numpy.savez."),
+    (rb"RD[ABX][23]\r?\n", "R data file (.RData)", _R.format("get(load(…))")),
+    (rb"X\n\0\0\0[\x02\x03]", "R data file (.rds)", _R.format("readRDS(…)")),
+    (_PICKLE + b"|" + _ZIPPED_PICKLE, "Python pickle", _TRUST),
+    (rb"PAR1\x15", "Parquet file", _PANDAS.format("read_parquet")),
+    (rb"ARROW1\0|FEA1\0", "Feather file", _PANDAS.format("read_feather")),
+    (rb"\$FL[23]@", "SPSS file", _SAVE),
+    (rb"<stata_dta>|[\x6e-\x73][\x01\x02]\x01\0", "Stata file", _PANDAS.format("read_stata")),
+    (_SAS, "SAS file", _PANDAS.format("read_sas")),
+    (rb"SQLite format 3\0", "SQLite database", _SAVE),
+    (rb"%PDF-\d", "PDF document", COPY),
+    (rb"\{\\rtf1", "rich text document", "Save it as plain text."),
+    (rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a", "picture", "Type or paste the points."),
+    (rb".{257}ustar(\0|  \0)", "tar archive", _UNPACK),
+    (rb"7z\xbc\xaf\x27\x1c", "7-Zip archive", _UNPACK),
+    (rb"Rar!\x1a\x07", "RAR archive", _UNPACK),
+    (rb"\x28\xb5\x2f\xfd", "Zstandard archive", _UNPACK),
+    (rb"version \S+git-lfs", "Git LFS pointer", "Fetch the data itself with git lfs pull."),
 )
 
 
@@ -50,4 +50,4 @@ def refuse_unsupported(data: bytes) -> None:
 
 
 def unsupported(name: str, advice: str) -> InputError:
-    return InputError(f"This is {name}, which MarginLab does not read. {advice}")
+    return InputError(f"MarginLab does not read this type of file: {name}. {advice}")

@@ -12,8 +12,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
 
 from .cells import plain_number
-from .delimited import read_delimited, read_single_column
-from .grid import read_grid, with_blank_rows
+from .delimited import read_delimited
+from .grid import read_grid
 from .limits import MAX_CELLS, SPARE_LINES, check_shape
 from .packed import ZIP_SIGNATURE, holds_workbook, member_names, unzipped
 from .raw_table import RawTable, ReadingQuestion, ReadOptions
@@ -61,12 +61,11 @@ def _table(cells: list[list[object]], options: ReadOptions) -> RawTable:
     rows = {n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
         lines = [clean_text(_text(row[0])) for row in cells]
-        single = read_single_column(lines, options) if options.one_column else None
-        return replace(single or read_delimited(lines, options), unit="row")
+        return replace(read_delimited(lines, options), unit="row")
     table = read_grid(rows, "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
     table = replace(table, style=replace(table.style, delimiter="", evident=True))
-    return with_blank_rows(table, (n for n in range(table.lines[0], len(cells)) if n not in rows))
+    return table.with_blank_rows(n for n in range(table.lines[0], len(cells)) if n not in rows)
 
 
 def _text(cell: object) -> str:
@@ -98,11 +97,10 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
     except (InputError, GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
+        damage = (zipfile.BadZipFile, zlib.error, calamine.XmlError, calamine.ZipError)
         if isinstance(error, calamine.PasswordError) or _ENCRYPTED in data:
             cause = "The workbook is locked by a password. Save a copy without one."
-        elif isinstance(
-            error, zipfile.BadZipFile | zlib.error | calamine.XmlError | calamine.ZipError
-        ):
+        elif isinstance(error, damage):
             cause = f"The workbook is damaged ({error})."
         else:
             cause = f"MarginLab cannot read this as a workbook ({error}). Save the table as CSV."

@@ -46,12 +46,12 @@ _INNERMOST_LIST = re.compile(r"\[\n[^][{}]*\]")
 
 def load_lesson(path: str | Path) -> Lesson:
     with naming(path):
-        return lesson_from_json(scenefile.read_json(path, "lesson"))
+        return lesson_from_json(scenefile.read_json(path))
 
 
 def save_lesson(lesson: Lesson, path: str | Path) -> None:
     content = lesson_text(lesson).encode(errors="replace")
-    check_bytes(len(content), "The lesson")
+    check_bytes(len(content))
     write_atomically(path, content)
 
 
@@ -85,7 +85,7 @@ def stored_image(path: Path) -> tuple[str, bytes]:
 def lesson_from_json(data: object) -> Lesson:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"This is not a MarginLab lesson: its “format” is not “{FORMAT}”.")
-    scenefile.check_version(data.get("version"), FORMAT_VERSION, "lesson")
+    scenefile.check_version(data.get("version"), FORMAT_VERSION)
     migrate = _MIGRATIONS.get(data["version"])
     key = "steps" if migrate else "sections"
     given = known_keys(data, "The lesson", ("format", "version", "title", key), ("images",))

@@ -144,7 +144,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
 
 def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
     """The name of its class in sklearn.svm, and its arguments as code."""
-    model, kernel = trained.model, trained.model.kernel
+    model, kernel, in_force = trained.model, trained.model.kernel, trained.model.in_force
     name, *keys = _ESTIMATORS[model.type]
     arguments: dict[str, object] = {key: getattr(model, key) for key in keys}
     plain_kernel = kernel.name in ("linear", "transform")
@@ -154,17 +154,17 @@ def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
         )
     for optimum in trained.optima:
         require_a_classifier(optimum)
-    if model.hard:
+    if "hard" in in_force:
         arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
-    elif model.balanced:
+    elif "balanced" in in_force:
         arguments["class_weight"] = '"balanced"'
     elif any(best.problem.weights is not None for best in trained.optima):
         arguments["class_weight"] = _class_weights(trained)
-    loss = "squared_hinge" if model.loss == "squared" and not model.hard else "hinge"
-    if not model.bias and plain_kernel and (model.multiclass == "ovr" or not trained.several):
+    loss = "squared_hinge" if "loss" in in_force else "hinge"
+    if "bias" in in_force and plain_kernel and (model.multiclass == "ovr" or not trained.several):
         arguments |= {"loss": f'"{loss}"', "fit_intercept": False, "max_iter": "1_000_000"}
         return "LinearSVC", arguments | {"tol": "1e-6"}
-    if loss != "hinge" or not model.bias:
+    if "loss" in in_force or "bias" in in_force:
         raise InputError(
             "scikit-learn has no SVM that solves this problem: its SVC has a bias and the hinge "
             "loss, and its LinearSVC penalises the bias. Export the scipy script instead."

@@ -201,7 +201,7 @@ def test_a_large_file_is_read_in_the_background(user, file):
     assert not dialog().ok.isEnabled()  # the preview is of the choice before
     answer(user, "Cancel")
     drop(user, path)  # its answer comes after the one that was abandoned
-    assert dialog().note.toPlainText().startswith("4,000 points")
+    assert dialog().note.toPlainText().startswith("Read 4,000 points")
 
 
 def test_a_file_that_changed_is_read_again(user, file):

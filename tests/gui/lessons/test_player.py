@@ -85,7 +85,7 @@ def test_a_broken_file_changes_nothing(user, tmp_path):
     lessons = start(user)
     (path := tmp_path / "cut.marginlesson").write_bytes(FIXTURE.read_bytes()[:200])
     drop(user, path)
-    assert "cut.marginlesson: The lesson is damaged" in user.notice
+    assert "cut.marginlesson: The file is damaged" in user.notice
     assert lessons.lesson.title.startswith("Lecture A")
 
 

@@ -98,7 +98,7 @@ def test_not_certified(marginlab, tmp_path):
     options = ["--hard", "--kernel", "rbf", "--gamma", "0.1"]
     data = marginlab("solve", "mixed.txt", *options, "--json", status=4).json
     assert (data["status"], data["b"], len(data["points"])) == ("not_certified", None, 1500)
-    assert "use a soft margin" in marginlab("solve", "mixed.txt", *options, status=4).stdout
+    assert "Use a soft margin" in marginlab("solve", "mixed.txt", *options, status=4).stdout
 
 
 def test_c_is_1_by_default_and_w_0_has_no_margin(marginlab):

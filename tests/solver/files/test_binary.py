@@ -97,7 +97,7 @@ def test_one_of_several_tables_is_chosen_by_the_user(read):
 def test_gaps_in_a_sheet_are_reported_by_row(read):
     imported = read(xlsx([[], HEADER, [1, None, 1], *ROWS, [], ["#DIV/0!", 2, 1]]))
     assert_clean(imported)
-    assert imported.warnings == ("Skipped rows 3 and 10: a value is missing.",)
+    assert imported.warnings == ("Skipped rows 3 and 10. A value is missing.",)
 
 
 def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(read):

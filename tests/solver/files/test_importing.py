@@ -27,8 +27,8 @@ FLOWERS = """length,width,height,Species
 def test_the_summary_says_what_was_used(read):
     imported = read("mass,speed,kind\n1.5,2,cat\n3,4.5,dog\n")
     assert imported.summary == (
-        "2 points: x₁ is column 1 (mass), x₂ is column 2 (speed); "
-        "in column 3 (kind), “dog” is +1 and “cat” is −1."
+        "Read 2 points. x₁ is column 1 (mass). x₂ is column 2 (speed). "
+        "In column 3 (kind), “dog” is +1 and “cat” is −1."
     )
     assert imported.scene.names == DisplayNames("mass", "speed", "dog", "cat")
     assert imported.choice == ImportChoice((1, 2), 3, "dog", "cat", ids=())
@@ -84,7 +84,7 @@ def test_one_against_the_rest_and_against_one(read):
     one = read(FLOWERS, features=(2,), label="species", positive="lily", negative="tulip")
     assert one.scene.data.X.tolist() == [[3.2], [3.3]]
     assert one.scene.training.y.tolist() == [-1, 1]
-    assert one.warnings == ("Skipped line 5: a value is missing.",)
+    assert one.warnings == ("Skipped line 5. A value is missing.",)
 
 
 def test_either_of_two_classes_decides_the_other(read):
@@ -177,7 +177,7 @@ def test_the_roles_that_are_inferred(text, roles, read):
     assert [column.role for column in columns] == roles.split()
     for number, column in enumerate(columns, 1):
         if column.role in ("id", "unused"):
-            assert f"Not used: column {number} ({column.name})" in imported.summary
+            assert f"Left out column {number} ({column.name})" in imported.summary
 
 
 def test_a_continuous_last_column_is_a_candidate_and_can_be_a_target(read):

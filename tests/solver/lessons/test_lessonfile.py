@@ -130,7 +130,7 @@ def test_only_lessons_are_taken_for_lessons(tmp_path):
     [
         ('1,\n  "title"', '7, "new": 0, "title"', "format version 7, from a newer MarginLab"),
         ('1,\n  "title"', '0, "title"', "no format version 0"),
-        ('1,\n        "hard"', '99, "hard"', "Section 2: The scene is in format version 99"),
+        ('1,\n        "hard"', '99, "hard"', "Section 2: It is in format version 99"),
         ("marginlab-lesson", "marginlab", "not a MarginLab lesson"),
         ('"Marges & écarts"', '" "', "title is empty"),
         ('"title": "The least that a step needs", ', "", "Section 1: It has no “title”"),
