@@ -89,7 +89,7 @@ def solution_rows(
         rows["equivalent_C"] = ("Equivalent C", number(answer.equivalent_C))
     if solution.optimum and task.has_classes:
         rows["margin"] = ("Margin 1/‖w‖", number(answer.margin))
-        rows["width"] = ("Width 2/‖w‖", number(answer.width))
+        rows["width"] = ("Width 2/‖w‖", number(answer.margin_width))
     if solution.optimum:
         rows["primal"] = ("Primal objective", number(answer.primal_objective))
         rows["dual"] = ("Dual objective", number(answer.dual_objective))
