@@ -103,6 +103,6 @@ class MarkingDialog(QDialog):
 def _verdict(marks: StudentMarks, part: str) -> str:
     if part not in marks.marks:
         return "blank"
-    if not marks.marks[part].readable:
+    if not marks.marks[part].is_readable:
         return "unreadable"
     return "right" if marks.is_right(part) else "wrong"

@@ -114,10 +114,10 @@ class Equation:
         places = [
             (cell, QPointF(left + (width - cell.box.width()) * _ALIGNMENTS[side], baseline))
             for row, baseline in zip(self._cells, baselines, strict=True)
-            for cell, left, width, side in zip(row, lefts, widths, grid.columns, strict=True)
+            for cell, left, width, side in zip(row, lefts, widths, grid.alignments, strict=True)
         ]
         strokes = QPainterPath()
-        if grid.ruled:
+        if grid.has_header:
             under_heading = _baselines(self._cells[:1])[1]
             strokes.addPolygon([QPointF(0, under_heading), QPointF(end, under_heading)])
         if grid.name:

@@ -47,9 +47,11 @@ class ExactValueFinder(QObject):
     def _start(self) -> None:
         if optimum := self._optimum:
             from marginlab.solver.exact.answer import exact_values  # late, for a quick start
-            from marginlab.solver.exact.exact_problem import is_quick
+            from marginlab.solver.exact.exact_problem import is_quick_to_solve_exactly
 
-            self._task.start(partial(exact_values, optimum), is_quick(optimum.problem))
+            self._task.start(
+                partial(exact_values, optimum), is_quick_to_solve_exactly(optimum.problem)
+            )
 
     def _done(self, known: ExactForms) -> None:
         self._known = known

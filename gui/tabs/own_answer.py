@@ -15,7 +15,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show, show_sum, subscript
-from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
+from marginlab.solver.checking.answer_parts import ALPHA, HYPERPLANE, MARGIN, mark_parts
 from marginlab.solver.checking.typed_points import with_typed_points
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.homework.exercises import EXERCISE_KINDS
@@ -34,7 +34,7 @@ _INVITATION = "New exercise gives a few points to solve by hand, with the answer
 _TASK = "The answer shows once every part below is right."
 _FIELDS = {
     ALPHA: ("α", "One for each point, in order: fractions, roots or rounded decimals"),
-    LINE: ("w, b", "w and then b, or f(x) as a formula, such as x1 - x2 - 1"),
+    HYPERPLANE: ("w, b", "w and then b, or f(x) as a formula, such as x1 - x2 - 1"),
     MARGIN: ("Margin", "1/‖w‖, such as sqrt(2)/2 or 0.707"),
 }
 
@@ -131,7 +131,9 @@ class AnswerForm(StudyView):
         self.fields[ALPHA].setPlaceholderText(f"α − α*: {hint}" if self._regression else hint)
         for widget in (self._labels[MARGIN], self.fields[MARGIN]):
             widget.setVisible(not self._regression)
-        self.fields[LINE].setPlaceholderText("w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b")
+        self.fields[HYPERPLANE].setPlaceholderText(
+            "w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b"
+        )
         self.fields[MARGIN].setPlaceholderText("1/‖w‖")
         self._task.cancel()
         if (solution := document.solution) is None or not (
@@ -150,7 +152,7 @@ class AnswerForm(StudyView):
     @property
     def _parts(self) -> list[str]:
         """The parts that this kind of SVM has."""
-        return [ALPHA, LINE] if self._regression else list(_FIELDS)
+        return [ALPHA, HYPERPLANE] if self._regression else list(_FIELDS)
 
     def follow_selection(self) -> None:
         self._list_points()
@@ -185,7 +187,7 @@ class AnswerForm(StudyView):
             label.setVisible(name in marks)
             label.setText(marks[name].summary if name in marks else "")
             palette = label.palette()
-            colour = theme.good if name in marks and marks[name].optimal else theme.bad
+            colour = theme.good if name in marks and marks[name].is_optimal else theme.bad
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             label.setPalette(palette)
         self.note.setText(reason or numbering_warning(self.document))
@@ -193,15 +195,15 @@ class AnswerForm(StudyView):
         self._list_points()
         name, verdict = self._shown()
         source = f"from your {_FIELDS[name][0]}"
-        self.sketch(Sketch(verdict.boundary, source, verdict.rows) if verdict else None)
+        self.sketch(Sketch(verdict.boundary, source, verdict.points) if verdict else None)
         if marks and self._asked:
             self._asked = False
-            if len(marks) == len(self._parts) and all(mark.optimal for mark in marks.values()):
+            if len(marks) == len(self._parts) and all(mark.is_optimal for mark in marks.values()):
                 self.all_right.emit()
 
     def _shown(self) -> tuple[str, BoundaryVerdict | None]:
         """The answer that is drawn: the last one that was checked, and has a boundary."""
-        for name in (self._latest, ALPHA, LINE):
+        for name in (self._latest, ALPHA, HYPERPLANE):
             if isinstance(verdict := self.marks.get(name), BoundaryVerdict):
                 return name, verdict
         return ALPHA, None
@@ -223,12 +225,12 @@ class AnswerForm(StudyView):
             Line([f"Its objective is {objective}"]),
             heading("point", "f(x)", *columns),
         ]
-        wanted = np.append(self.selected, verdict.rows).astype(np.intp)
+        wanted = np.append(self.selected, verdict.points).astype(np.intp)
         points, rest = listed(np.arange(len(scores.f)), wanted)
         second = self.scene.training.y - scores.f if self._regression else scores.margins
         for n in points:
             cells = [str(n + 1), *(self.fixed(each[n]) for each in (scores.f, second, scores.xi))]
-            lines.append(Line(cells, self.rows(n), lit=n in verdict.rows, mistake=True))
+            lines.append(Line(cells, self.rows(n), lit=n in verdict.points, mistake=True))
         self.sheet.show_lines(lines + rest)
 
 

@@ -158,7 +158,7 @@ class WorkingView(ResultView[Typeset]):
 
     def _turn_to(self, count: int) -> None:
         worked = self.found.worked
-        if count > worked.statement_steps and is_hidden(self.document):
+        if count > worked.problem_step_count and is_hidden(self.document):
             reveal(self.document)
         self.edit_settings("Show steps", self, worked_steps=max(1, min(count, len(worked.steps))))
 
@@ -169,20 +169,26 @@ class WorkingView(ResultView[Typeset]):
     def show_result(self, typeset: Typeset) -> None:
         worked, hidden = typeset.worked, is_hidden(self.document)
         total = len(worked.steps)
-        count = max(1, min(self.settings.worked_steps, worked.statement_steps if hidden else total))
+        count = max(
+            1, min(self.settings.worked_steps, worked.problem_step_count if hidden else total)
+        )
         if turned := count != self.count:
             self.count, self.current = count, count - 1
         self.steps.show_steps(typeset, self.count, self.current)
         if turned:
             self.steps.scroll_to(self.current)
         self.place.setText(f"{self.count} of {total}")
-        self.next.setText("Reveal" if hidden and count == worked.statement_steps else "Next step")
+        self.next.setText(
+            "Reveal" if hidden and count == worked.problem_step_count else "Next step"
+        )
         self.back.setEnabled(self.count > 1)
         for forward in (self.next, self.all):
             forward.setEnabled(self.count < total)
-        self.note.setText(f"{worked.note} {numbering_warning(self.document)}".strip())
+        self.note.setText(f"{worked.rounding_note} {numbering_warning(self.document)}".strip())
         self.note.setVisible(bool(self.note.text()))
         if self.up_to_date:
             step = worked.steps[self.current]
             label = step.title[0].lower() + step.title[1:]
-            self.sketch(Sketch(None, label, step.rows) if step.rows else None)
+            self.sketch(
+                Sketch(None, label, step.highlighted_points) if step.highlighted_points else None
+            )

@@ -13,11 +13,11 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
 
-from .typed_numbers import TypedNumbers, joined, parse_numbers, with_rounding
-from .verdict import ROUNDING, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_apart
+from .typed_numbers import TypedNumbers, concatenate, evaluate_with_rounding, parse_numbers
+from .verdict import FLOAT_ERROR, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_distinct
 
 _BIAS_ROUNDING = 4096 * EPS  # what the solver's sums may leave in a large b
-_OTHER_SCALE = 0.02  # a factor nearer to 1 is more likely rounding
+_MIN_SCALE_ERROR = 0.02  # a factor nearer to 1 is more likely rounding
 _WRONG_WAY = Fault("w is facing the wrong way: f > 0 is the +1 side.")
 _WRONG_SCALE = Fault("w has the right direction but the wrong scale: on the margin, y·f must be 1.")
 _OFF_BY_EPSILON = Fault("b is off by ε: a point on the tube's edge has f = t ± ε, not f = t.")
@@ -26,9 +26,9 @@ _OFF_BY_EPSILON = Fault("b is off by ε: a point on the tube's edge has f = t ±
 def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
     """Judge `text`: w, in the coordinates of Φ, and then b; or the formula for f(x)."""
     d = features(problem).shape[1]
-    typed = _from_formula(problem, text) if _is_formula(text) else parse_numbers(text)
+    typed = _read_formula(problem, text) if _is_formula(text) else parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
-        typed = joined(typed, parse_numbers("0"))
+        typed = concatenate(typed, parse_numbers("0"))
     if len(typed.values) != d + 1:
         raise InputError(
             f"A hyperplane needs {d + 1} numbers, {d} for w and then b, not {len(typed.values)}."
@@ -37,18 +37,18 @@ def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> Bo
 
 
 def read_weights(problem: Problem, text: str) -> TypedNumbers:
-    """w alone, from a list or from the formula for f(x)."""
+    """Reads w alone, from a list or from the formula for f(x)."""
     d = features(problem).shape[1]
     if _is_formula(text):
-        return _from_formula(problem, text)[:d]
+        return _read_formula(problem, text)[:d]
     if len((typed := parse_numbers(text, single=d == 1)).values) != d:
         raise InputError(f"w needs {counted(d, 'number')}, not {len(typed.values)}.")
     return typed
 
 
-def read_one(text: str, name: str) -> TypedNumbers:
+def read_one_number(text: str) -> TypedNumbers:
     if len((typed := parse_numbers(text, single=True)).values) != 1:
-        raise InputError(f"{name} is one number, such as 0.707 or sqrt(2)/2.")
+        raise InputError("Give one number, such as 0.707 or sqrt(2)/2.")
     return typed
 
 
@@ -56,31 +56,32 @@ def _is_formula(text: str) -> bool:
     return "x" in text.lower()
 
 
-def _from_formula(problem: Problem, text: str) -> TypedNumbers:
+def _read_formula(problem: Problem, text: str) -> TypedNumbers:
     def coefficients(formula: str) -> Floats:
-        if (line := as_hyperplane(problem, formula)) is None:
-            form = "w·x + b" if problem.kernel.is_linear else "w·Φ(x) + b with this kernel's Φ"
-            raise InputError(f"That formula is not of the form {form}.")
-        return np.append(line.weights, line.b)
+        if (line := as_hyperplane(problem, formula)) is not None:
+            return np.append(line.weights, line.b)
+        if problem.kernel.is_linear:
+            raise InputError("That formula is not of the form w·x + b.")
+        raise InputError("That formula is not of the form w·Φ(x) + b with this kernel's Φ.")
 
-    return with_rounding(text, coefficients)
+    return evaluate_with_rounding(text, coefficients)
 
 
 def judge_hyperplane(
     problem: Problem, w: TypedNumbers, b: TypedNumbers, optimum: Optimum | None
 ) -> BoundaryVerdict:
-    """Judge w and b together. A wrong pair gets any usual slip, and the condition it breaks."""
+    """Judge w and b together. A wrong pair gets any common mistake, and the condition it breaks."""
     line = Hyperplane(w.values, float(b.values[0]), problem.kernel)
     scored = score_hyperplane(problem, w.values, line.b)
     broken = _broken_constraint(problem, scored, line.b)
-    fault = broken or _not_minimal(problem, scored)
+    fault = broken or _why_not_optimal(problem, scored)
     verdict = of_w = _judge_weights(w, optimum, fault)
-    if of_w.optimal:
+    if of_w.is_optimal:
         verdict = _judge_bias(b, optimum, Fault("w is right, but b is not."))
     return BoundaryVerdict(
-        [] if verdict.optimal else [*dict.fromkeys([*verdict.found, fault])],
-        rounded=verdict.optimal and (verdict.rounded or of_w.rounded),
-        feasible=verdict.optimal or not broken,
+        [] if verdict.is_optimal else [*dict.fromkeys([*verdict.faults, fault])],
+        is_rounded=verdict.is_optimal and (verdict.is_rounded or of_w.is_rounded),
+        is_feasible=verdict.is_optimal or not broken,
         objective=scored.objective or 0.0,
         scores=scored,
         boundary=line,
@@ -92,11 +93,11 @@ def check_weights(problem: Problem, text: str, optimum: Optimum | None) -> Verdi
 
 
 def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
-    return _judge_bias(read_one(text, "b"), optimum, Fault("b is not optimal."))
+    return _judge_bias(read_one_number(text), optimum, Fault("b is not optimal."))
 
 
 def hyperplane_from_weights(optimum: Optimum, text: str) -> Hyperplane:
-    """A typed w, with the b that makes its f equal the optimal f at the points' centre."""
+    """Returns the typed w, with the b that makes its f equal the optimal f at the points' mean."""
     w, centre = read_weights(optimum.problem, text).values, features(optimum.problem).mean(axis=0)
     return Hyperplane(w, float(optimum.f.mean() - w @ centre), optimum.problem.kernel)
 
@@ -109,74 +110,78 @@ def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Ve
         right = general.sum_by_point(optimum.candidate.alpha * general.y) @ features(
             optimum.problem
         )
-    room = TOLERANCE * np.abs(right).max()
+    tolerance = TOLERANCE * np.abs(right).max()
 
-    def fits(w: TypedNumbers) -> bool:
-        return bool((np.abs(w.values - right) <= w.rounding + room).all())
+    def is_right(w: TypedNumbers) -> bool:
+        return bool((np.abs(w.values - right) <= w.rounding + tolerance).all())
 
     along = w.values @ right
     k = float(right @ right / along) if along else 1  # the factor that brings it nearest
-    rescaled = abs(k - 1) > _OTHER_SCALE and not optimum.problem.is_regression
-    slip = (w.scaled(k), _WRONG_WAY if k < 0 else _WRONG_SCALE)
-    return judge(w, fits, [slip] if rescaled else [], fault)
+    rescaled = abs(k - 1) > _MIN_SCALE_ERROR and not optimum.problem.is_regression
+    mistake = (w.scaled(k), _WRONG_WAY if k < 0 else _WRONG_SCALE)
+    return judge(w, is_right, [mistake] if rescaled else [], fault)
 
 
 def _judge_bias(b: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdict:
     if optimum is None:
         return Verdict([fault])
     low, high = optimum.b_range
-    room = TOLERANCE * optimum.candidate.problem.f_unit + _BIAS_ROUNDING * abs(optimum.b)
+    tolerance = TOLERANCE * optimum.candidate.problem.f_unit + _BIAS_ROUNDING * abs(optimum.b)
 
-    def fits(b: TypedNumbers) -> bool:
-        return bool(low - room - b.rounding[0] <= b.values[0] <= high + room + b.rounding[0])
+    def is_right(b: TypedNumbers) -> bool:
+        return bool(
+            low - tolerance - b.rounding[0] <= b.values[0] <= high + tolerance + b.rounding[0]
+        )
 
-    slips = [(b.scaled(-1), Fault("b has the wrong sign: here f(x) = w·x + b."))]
+    mistakes = [(b.scaled(-1), Fault("b has the wrong sign: here f(x) = w·x + b."))]
     if (epsilon := optimum.epsilon) and (optimum.support & ~optimum.bounded).any():
-        slips += [(replace(b, values=b.values + e), _OFF_BY_EPSILON) for e in (epsilon, -epsilon)]
-    return judge(b, fits, slips, fault)
+        mistakes += [
+            (replace(b, values=b.values + e), _OFF_BY_EPSILON) for e in (epsilon, -epsilon)
+        ]
+    return judge(b, is_right, mistakes, fault)
 
 
 def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | None:
     if b and not problem.bias:
         return Fault("This problem has no bias, so b must be 0.")
-    if problem.C is None and (short := scored.margins < 1 - ROUNDING).any():
+    if problem.C is None and (short := scored.margins < 1 - FLOAT_ERROR).any():
         n = int(short.argmax())
-        margin = show_apart(scored.margins[n])
+        margin = show_distinct(scored.margins[n])
         detail = f"Point {n + 1} has y·f = {margin}, but a hard margin needs y·f ≥ 1."
         return Fault("The hyperplane breaks a constraint of the hard margin.", detail, (n,))
     return None
 
 
-def _not_minimal(problem: Problem, scored: Scores) -> Fault:
-    """Why a feasible hyperplane is not optimal."""
-    kind, m = "The hyperplane is feasible, but its objective can be lower.", scored.margins
+def _why_not_optimal(problem: Problem, scored: Scores) -> Fault:
+    """Returns the reason why a feasible hyperplane is not optimal."""
+    category, m = "The hyperplane is feasible, but its objective can be lower.", scored.margins
     if problem.C is None:
         sides = {"No point is on the margin, so it could be wider.": np.ones(len(m), bool)}
         if problem.bias:
             sides["No +1 point is on the margin, so it could be wider."] = problem.y > 0
             sides["No −1 point is on the margin, so it could be wider."] = problem.y < 0
         for sentence, side in sides.items():
-            if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + ROUNDING:
-                nearest = f"The nearest is point {n + 1}, with y·f = {show_apart(m[n])}."
-                return Fault(kind, f"{sentence} {nearest}", (n,))
+            if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + FLOAT_ERROR:
+                nearest = f"The nearest is point {n + 1}, with y·f = {show_distinct(m[n])}."
+                return Fault(category, f"{sentence} {nearest}", (n,))
     objective = show(scored.objective or 0)
-    return Fault(kind, f"The constraints hold, but the objective, {objective}, can be lower.")
+    return Fault(category, f"The constraints hold, but the objective, {objective}, can be lower.")
 
 
 def check_margin(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
     """Judge `text` as the geometric margin, 1/‖w‖."""
     if problem.is_regression:
         raise InputError("Regression has a tube, and no margin to give.")
-    typed = read_one(text, "The margin")
+    typed = read_one_number(text)
     if not (optimum and (norm := optimum.norm)):
         return Verdict([Fault("This problem has no margin.")])
 
-    def fits(margin: TypedNumbers) -> bool:
+    def is_right(margin: TypedNumbers) -> bool:
         return bool(abs(margin.values[0] - 1 / norm) <= margin.rounding[0] + TOLERANCE / norm)
 
-    slips = [
+    mistakes = [
         (typed.scaled(0.5), Fault("That is the margin's whole width, 2/‖w‖. The margin is 1/‖w‖.")),
         (typed.scaled(norm**-2), Fault("That is ‖w‖. The margin is 1/‖w‖.")),
         (typed.scaled(norm), Fault("That is 1/‖w‖². The margin is 1/‖w‖.")),
     ]
-    return judge(typed, fits, slips, Fault("That is not the optimal margin, 1/‖w‖."))
+    return judge(typed, is_right, mistakes, Fault("That is not the optimal margin, 1/‖w‖."))

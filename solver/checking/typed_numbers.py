@@ -16,11 +16,11 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 
-_LARGEST = 1e100  # so that every product stays finite
+_MAX_VALUE = 1e100  # so that every product stays finite
 _MAX_LENGTH = 1_000_000
 # Dashes, and the full-width characters of an East Asian keyboard.
-_PLAIN = str.maketrans({"−": "-", "–": "-"} | {chr(0xFEE0 + k): chr(k) for k in range(33, 127)})
-_BESIDE_DECIMAL_COMMAS = r";|(?<!\d),|,(?!\d)"
+_TO_ASCII = str.maketrans({"−": "-", "–": "-"} | {chr(0xFEE0 + k): chr(k) for k in range(33, 127)})
+_SEPARATOR_NOT_DECIMAL_COMMA = r";|(?<!\d),|,(?!\d)"
 _DECIMAL_COMMA = re.compile(r",(?=\d)")
 _DECIMAL = re.compile(r"(?<![\d.])(\d+\.\d*|\.\d+|\d+(?=e[-+]?\d))(e[-+]?\d{1,3})?", re.IGNORECASE)
 
@@ -32,34 +32,36 @@ class TypedNumbers:
     values: Floats
     rounding: Floats
     """How far each value may be from the number that the student rounded; 0 if it is exact."""
-    coarse: Floats
-    """`rounding` if one significant digit were enough. It only serves to name that mistake."""
+    loose_rounding: Floats
+    """What `rounding` would be if one significant digit were enough. It detects that mistake."""
 
     def __getitem__(self, part: slice | Rows) -> "TypedNumbers":
-        return TypedNumbers(self.values[part], self.rounding[part], self.coarse[part])
+        return TypedNumbers(self.values[part], self.rounding[part], self.loose_rounding[part])
 
     def scaled(self, k: float | Floats) -> "TypedNumbers":
-        return TypedNumbers(k * self.values, np.abs(k * self.rounding), np.abs(k * self.coarse))
+        return TypedNumbers(
+            k * self.values, np.abs(k * self.rounding), np.abs(k * self.loose_rounding)
+        )
 
-    def loosened(self) -> "TypedNumbers":
-        return replace(self, rounding=self.coarse)
+    def with_loose_rounding(self) -> "TypedNumbers":
+        return replace(self, rounding=self.loose_rounding)
 
 
-def with_rounding(text: str, evaluate: Callable[[str], Floats | float]) -> TypedNumbers:
+def evaluate_with_rounding(text: str, evaluate: Callable[[str], Floats | float]) -> TypedNumbers:
     """The values that `evaluate` reads from the text, and how far they move when each rounded
     decimal in it moves by half a unit in its last place."""
-    if not (np.abs(values := np.atleast_1d(evaluate(text))) <= _LARGEST).all():
-        raise InputError(f"The numbers can be up to {_LARGEST:g} in size.")
-    rounding, coarse = np.zeros((2, len(values)))
+    if not (np.abs(values := np.atleast_1d(evaluate(text))) <= _MAX_VALUE).all():
+        raise InputError(f"The numbers can be up to {_MAX_VALUE:g} in size.")
+    rounding, loose_rounding = np.zeros((2, len(values)))
     for found in _DECIMAL.finditer(text):
         _, digits, exponent = (number := Decimal(found[0])).as_tuple()
         moved = number + Decimal(5).scaleb(int(exponent) - 1) if number else number
         with suppress(InputError):  # an exponent, as in x^2.0, cannot move
             change = abs(evaluate(f"{text[: found.start()]}{moved}{text[found.end() :]}") - values)
-            coarse += change
+            loose_rounding += change
             if len(digits) >= 2:
                 rounding += change
-    return TypedNumbers(values, rounding, coarse)
+    return TypedNumbers(values, rounding, loose_rounding)
 
 
 def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
@@ -69,13 +71,13 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
     """
     if len(text) > _MAX_LENGTH:
         raise InputError(f"An answer can have up to {_MAX_LENGTH:,} characters.")
-    text = re.sub(r"(?<!\w)[^\W\d]\w*\*?\s*[=≈]", "", text.translate(_PLAIN))
+    text = re.sub(r"(?<!\w)[^\W\d]\w*\*?\s*[=≈]", "", text.translate(_TO_ASCII))
     # Brackets round a list go; those of (1 + √5)/2 stay.
     text = re.sub(r"[\[\]{}]", "", text).strip().strip(",; ")
     if single:
         pieces = text.split(";")
     elif ";" in text and not re.search(r",\d+,", text):
-        pieces = re.split(_BESIDE_DECIMAL_COMMAS, text)
+        pieces = re.split(_SEPARATOR_NOT_DECIMAL_COMMA, text)
     else:
         pieces = re.split("[,;]", text) if "," in text else text.split()
     entries = [_unbracketed(each.strip()) for each in pieces]
@@ -83,11 +85,15 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
         raise InputError("Type the numbers with commas between them, such as 1/2, 0.5, 1, 0.")
     if not all(entries):
         raise InputError(f"Number {entries.index('') + 1} is missing.")
-    return joined(*(with_rounding(_DECIMAL_COMMA.sub(".", each), parse_number) for each in entries))
+    return concatenate(
+        *(evaluate_with_rounding(_DECIMAL_COMMA.sub(".", each), parse_number) for each in entries)
+    )
 
 
-def joined(*lists: TypedNumbers) -> TypedNumbers:
-    arrays = zip(*((each.values, each.rounding, each.coarse) for each in lists), strict=True)
+def concatenate(*lists: TypedNumbers) -> TypedNumbers:
+    arrays = zip(
+        *((each.values, each.rounding, each.loose_rounding) for each in lists), strict=True
+    )
     return TypedNumbers(*map(np.concatenate, arrays))
 
 

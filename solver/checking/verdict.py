@@ -11,23 +11,23 @@ from marginlab.solver.study.scoring import Scores
 from .typed_numbers import TypedNumbers
 
 TOLERANCE = 1e-7  # as near as the certified answer is promised to be
-ROUNDING = 1e-9  # what floating point may leave in a sum that should be exact
-_FOUR_DIGITS = 1e-3  # two numbers nearer than this can look alike with four digits
+FLOAT_ERROR = 1e-9  # what floating point may leave in a sum that should be exact
+_FOUR_DIGIT_RESOLUTION = 1e-3  # two numbers nearer than this can look alike with four digits
 
 
 class Fault(NamedTuple):
     """One thing that is wrong with an answer."""
 
-    kind: str
+    category: str
     """A sentence with no numbers in it, by which a class's mistakes are counted."""
     detail: str = ""
     """A sentence with this answer's own numbers, where there is more to say."""
-    rows: tuple[int, ...] = ()
-    """The points that it names."""
+    points: tuple[int, ...] = ()
+    """The indices of the points that it names, for the plot to highlight."""
 
     @property
     def text(self) -> str:
-        return self.detail or self.kind
+        return self.detail or self.category
 
 
 TOO_FEW_DIGITS = Fault(
@@ -39,65 +39,68 @@ TOO_FEW_DIGITS = Fault(
 class Verdict:
     """The judgement of one part of an answer."""
 
-    found: Sequence[Fault]
-    """What is wrong, beginning with the slip if it is a usual one. Empty if the part is right."""
-    rounded: bool = False
+    faults: Sequence[Fault]
+    """What is wrong, beginning with any common mistake. Empty if the part is right."""
+    is_rounded: bool = False
     """Whether it is right only to the digits that were given."""
-    readable: bool = True
+    is_readable: bool = True
 
     @property
-    def optimal(self) -> bool:
-        return not self.found
+    def is_optimal(self) -> bool:
+        return not self.faults
 
     @property
-    def faults(self) -> list[str]:
-        return [fault.text for fault in self.found]
+    def messages(self) -> list[str]:
+        return [fault.text for fault in self.faults]
 
     @property
-    def rows(self) -> tuple[int, ...]:
-        return tuple(row for fault in self.found for row in fault.rows)
+    def points(self) -> tuple[int, ...]:
+        return tuple(point for fault in self.faults for point in fault.points)
 
     @property
     def summary(self) -> str:
-        right = "Right, to the digits given." if self.rounded else "Right."
-        return " ".join(self.faults) or right
+        right = "Right, to the digits given." if self.is_rounded else "Right."
+        return " ".join(self.messages) or right
 
     def json(self) -> dict[str, object]:
-        return {"optimal": self.optimal, "faults": self.faults}
+        return {"optimal": self.is_optimal, "faults": self.messages}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BoundaryVerdict(Verdict):
     """The judgement of an α or of a hyperplane, with the decision boundary that it gives."""
 
-    feasible: bool
+    is_feasible: bool
     objective: float
-    """D for α, and P for a hyperplane."""
+    """The dual objective of an α, or the primal objective of a hyperplane."""
     scores: Scores
     boundary: Boundary
 
     def json(self) -> dict[str, object]:
         pairs = zip(self.scores.f.tolist(), self.scores.xi.tolist(), strict=True)
         points = [{"f": f, "xi": xi} for f, xi in pairs]
-        own = {"feasible": self.feasible, "objective": self.objective, "points": points}
+        own = {"feasible": self.is_feasible, "objective": self.objective, "points": points}
         return super().json() | own
 
 
-Slip = tuple[TypedNumbers, Fault]
-"""A usual mistake: the typed numbers with that mistake undone, and what to say if they then fit."""
+CommonMistake = tuple[TypedNumbers, Fault]
+"""The typed numbers with one common mistake undone, and what to say if they are then right."""
 
 
 def judge(
-    typed: TypedNumbers, fits: Callable[[TypedNumbers], bool], slips: Iterable[Slip], fault: Fault
+    typed: TypedNumbers,
+    is_right: Callable[[TypedNumbers], bool],
+    mistakes: Iterable[CommonMistake],
+    fault: Fault,
 ) -> Verdict:
-    """Right if the numbers fit the optimum. If not, the first slip that explains them is named, or
-    else `fault`. Too few digits is a slip in any answer."""
-    if fits(typed):
-        return Verdict([], rounded=not fits(replace(typed, rounding=0 * typed.rounding)))
-    slips = [(typed.loosened(), TOO_FEW_DIGITS), *slips]
-    return Verdict([next((slip for undone, slip in slips if fits(undone)), fault)])
+    """Returns a verdict of right if `is_right(typed)`. Otherwise it names the first common mistake
+    that explains the numbers, or else `fault`. Giving too few digits is always tried first."""
+    if is_right(typed):
+        return Verdict([], is_rounded=not is_right(replace(typed, rounding=0 * typed.rounding)))
+    mistakes = [(typed.with_loose_rounding(), TOO_FEW_DIGITS), *mistakes]
+    return Verdict([next((mistake for undone, mistake in mistakes if is_right(undone)), fault)])
 
 
-def show_apart(value: float, other: float = 1.0) -> str:
-    """The value, with enough digits to differ from the other one."""
-    return show(value, digits=4 if abs(value - other) > _FOUR_DIGITS * abs(other) else 9)
+def show_distinct(value: float, other: float = 1.0) -> str:
+    """Formats the value with enough digits to look different from `other`."""
+    return show(value, digits=4 if abs(value - other) > _FOUR_DIGIT_RESOLUTION * abs(other) else 9)

@@ -51,7 +51,7 @@ def run_solve(args: Namespace) -> int:
         remarks.append(f"No exact solution is given. {reason}")
     elif args.exact:
         from marginlab.solver.exact.answer import exact_answer, known_values
-        from marginlab.solver.exact.values import NoExactForm
+        from marginlab.solver.exact.printable import NoExactForm
 
         objects = data.get("problems") or [data for _ in trained.class_pairs]
         for class_pair, each in zip(trained.class_pairs, objects, strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.basics.user_text import comma_list
-from marginlab.solver.checking.answer_parts import ALPHA, LINE, MARGIN, mark_parts
+from marginlab.solver.checking.answer_parts import ALPHA, HYPERPLANE, MARGIN, mark_parts
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_outputs, extension_of
@@ -21,7 +21,7 @@ from marginlab.solver.solution import Solution
 from .as_json import json_text
 from .terminal import showing_progress, tabulated, tell
 
-_OPTIONS = {ALPHA: "α", LINE: "The hyperplane", MARGIN: "The margin"}
+_OPTIONS = {ALPHA: "α", HYPERPLANE: "The hyperplane", MARGIN: "The margin"}
 
 
 def typed_answers(args: Namespace) -> dict[str, str]:
@@ -37,14 +37,14 @@ def typed_answers(args: Namespace) -> dict[str, str]:
 def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) -> int:
     """Judge the answer and print the verdict. Returns 0 if every part is right, and else 1."""
     marks = mark_parts(solution, answers)
-    if unreadable := [mark for mark in marks.values() if not mark.readable]:
+    if unreadable := [mark for mark in marks.values() if not mark.is_readable]:
         raise InputError(unreadable[0].summary)
-    right = all(mark.optimal for mark in marks.values())
+    right = all(mark.is_optimal for mark in marks.values())
     if as_json:
         parts = {part: mark.json() for part, mark in marks.items()}
-        whole = parts.get(LINE) or next(iter(parts.values()))
+        whole = parts.get(HYPERPLANE) or next(iter(parts.values()))
         if len(parts) > 1:
-            faults = [fault for mark in marks.values() for fault in mark.faults]
+            faults = [fault for mark in marks.values() for fault in mark.messages]
             whole = whole | {"optimal": right, "faults": faults, "parts": parts}
         print(json_text(whole))
     else:
@@ -54,7 +54,7 @@ def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) ->
 
 
 def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
-    words = mark.summary if mark.optimal else "\n".join(["Not optimal.", *mark.faults])
+    words = mark.summary if mark.is_optimal else "\n".join(["Not optimal.", *mark.messages])
     if not isinstance(mark, BoundaryVerdict):
         return words
     scores, f = mark.scores, mark.boundary

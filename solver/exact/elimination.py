@@ -3,10 +3,10 @@ Unlike a library's routines, these can be cancelled between two pivots."""
 
 import numpy as np
 
-from .field import Number, NumberField, Numbers
+from .arithmetic import Arithmetic, Number, Numbers
 
 
-def reduced(field: NumberField, matrix: Numbers) -> tuple[Numbers, list[int]]:
+def row_reduce(arithmetic: Arithmetic, matrix: Numbers) -> tuple[Numbers, list[int]]:
     """The non-zero rows of the reduced row echelon form, and the column of each one's pivot."""
     rows, pivots = matrix.copy(), list[int]()
     for column in range(rows.shape[1]):
@@ -16,25 +16,25 @@ def reduced(field: NumberField, matrix: Numbers) -> tuple[Numbers, list[int]]:
         rows[[k, found]] = rows[[found, k]]
         rows[k] = rows[k] / rows[k, column]
         others = [i for i in range(len(rows)) if i != k and rows[i, column]]
-        field.spend(len(others) * (rows.shape[1] - column), rows[k])
+        arithmetic.count_work(len(others) * (rows.shape[1] - column), rows[k])
         rows[others, column:] -= np.outer(rows[others, column], rows[k, column:])
         pivots.append(column)
     return rows[: len(pivots)], pivots
 
 
-def solved(field: NumberField, A: Numbers, c: Numbers) -> Numbers:
-    """The x with Ax = c, for a regular A."""
-    return reduced(field, np.column_stack([A, c]))[0][:, -1]
+def solve_linear_system(arithmetic: Arithmetic, A: Numbers, c: Numbers) -> Numbers:
+    """Returns the x with Ax = c, for an invertible A."""
+    return row_reduce(arithmetic, np.column_stack([A, c]))[0][:, -1]
 
 
-def multipliers(field: NumberField, A: Numbers, c: Numbers) -> Numbers:
-    """The λ for which Aᵀλ is the least x with Ax = c. The rows of A are independent."""
-    field.spend(A.size * len(A), A[:, -1:].flat)
-    return solved(field, A.dot(A.T), c)
+def least_norm_multipliers(arithmetic: Arithmetic, A: Numbers, c: Numbers) -> Numbers:
+    """Returns the λ for which x = Aᵀλ is the least-norm solution of Ax = c. A has full row rank."""
+    arithmetic.count_work(A.size * len(A), A[:, -1:].flat)
+    return solve_linear_system(arithmetic, A.dot(A.T), c)
 
 
-def nearest(
-    field: NumberField, A: Numbers, start: Numbers, upper: list[Number | None], target: Numbers
+def nearest_feasible(
+    arithmetic: Arithmetic, A: Numbers, start: Numbers, upper: list[Number | None], target: Numbers
 ) -> Numbers:
     """The x nearest to `target` with Ax = A·start and 0 ≤ x ≤ upper, by the active-set method.
 
@@ -42,20 +42,24 @@ def nearest(
     """
     x, free = start.copy(), np.ones(len(start), dtype=bool)
     while True:
-        lagrange = multipliers(field, A[:, free], A[:, free].dot((x - target)[free]))
+        lagrange = least_norm_multipliers(
+            arithmetic, A[:, free], A[:, free].dot((x - target)[free])
+        )
         step = target + A.T.dot(lagrange) - x
-        length, blocking = field.number(1), None
+        length, blocking = arithmetic.convert(1), None
         for n in np.flatnonzero(free):
-            sign = field.sign(step[n])
-            if sign and (wall := 0 if sign < 0 else upper[n]) is not None:
-                room = (wall - x[n]) / step[n]
-                if field.sign(room - length) < 0:
+            sign = arithmetic.sign(step[n])
+            if sign and (bound := 0 if sign < 0 else upper[n]) is not None:
+                room = (bound - x[n]) / step[n]
+                if arithmetic.sign(room - length) < 0:
                     length, blocking = room, n
         x[free] += step[free] * length
         if blocking is not None:
             free[blocking] = False
             continue
-        inward = [n for n in np.flatnonzero(~free) if field.sign(step[n]) == (-1 if x[n] else 1)]
+        inward = [
+            n for n in np.flatnonzero(~free) if arithmetic.sign(step[n]) == (-1 if x[n] else 1)
+        ]
         if not inward:
             return x
         free[inward[0]] = True

@@ -11,13 +11,13 @@ import numpy as np
 
 from marginlab.solver.solution import Optimum
 
-from .elimination import multipliers, nearest, reduced, solved
-from .exact_problem import ExactProblem
-from .field import Number, Numbers
-from .values import NoExactForm
+from .arithmetic import Arithmetic, Number, Numbers
+from .elimination import least_norm_multipliers, nearest_feasible, row_reduce, solve_linear_system
+from .exact_problem import ExactProblem, exact_problem
+from .printable import NoExactForm
 
-_ZERO = 1e-12  # a float b this small, beside the size of f, is shown as 0
-_TIED = (
+_NEGLIGIBLE_B = 1e-12  # a float b this small, beside the size of f, is shown as 0
+_NEAR_TIE = (
     "Some points tie to within rounding but not exactly, so their roles do not pass the exact "
     "KKT check. Type them as fractions or roots, such as 1/3 or sqrt(3)/2."
 )
@@ -25,17 +25,16 @@ _TIED = (
 
 @dataclass(frozen=True, eq=False)
 class ExactOptimum:
-    """An optimum in the numbers of its problem's field. Arrays have an entry for each row."""
+    """An optimum in the arithmetic of its `ExactProblem`. Arrays have an entry for each row."""
 
     exact: ExactProblem
     alpha: Numbers
-    scores: Numbers
-    """w·Φ(xₙ)."""
+    f_without_bias: Numbers
     b_range: tuple[Number, Number]
     surplus: Numbers
     """yₙf(xₙ) − rₙ: 0 on the margin, and negative where there is slack."""
-    directions: dict[int, Numbers]
-    """For each row whose α can be chosen, how all of α changes with it."""
+    free_directions: dict[int, Numbers]
+    """If α is not unique: for each row whose α can be chosen, how all of α changes with it."""
 
     @property
     def b(self) -> Number:
@@ -44,139 +43,153 @@ class ExactOptimum:
     @property
     def f(self) -> list[Number]:
         """f at each point."""
-        scores = self.scores[: len(self.exact.problem.y)]
-        return [self.exact.field.total([score, self.b]) for score in scores]
+        f_without_bias = self.f_without_bias[: len(self.exact.problem.y)]
+        return [self.exact.arithmetic.sum([score, self.b]) for score in f_without_bias]
 
     @property
     def xi(self) -> Numbers:
-        sign = self.exact.field.sign
+        sign = self.exact.arithmetic.sign
         return np.array([-each if sign(each) < 0 else 0 for each in self.surplus], object)
 
     @property
     def norm_squared(self) -> Number:
-        return (self.alpha * self.exact.y).dot(self.scores)
+        return (self.alpha * self.exact.y).dot(self.f_without_bias)
 
     @property
-    def sums(self) -> Numbers:
-        """Σαₙyₙ times each column of Z: w, but for the coordinates' roots."""
+    def unscaled_w(self) -> Numbers:
+        """Σαₙyₙ times each column of Z. Each coordinate's scale turns this into w."""
         beta = self.alpha * self.exact.y
-        return np.array([self.exact.field.total(beta * z) for z in self.exact.Z.T], object)
+        return np.array([self.exact.arithmetic.sum(beta * z) for z in self.exact.Z.T], object)
 
     @property
-    def dual(self) -> Number:
+    def dual_objective(self) -> Number:
         ridge = (self.alpha * self.alpha).dot(self.exact.ridge)
         return self.alpha.dot(self.exact.r) - (self.norm_squared + ridge) / 2
 
     @property
-    def penalty(self) -> Number:
+    def slack_penalty(self) -> Number:
         xi, costs = self.xi, self.exact.costs
         return 0 if costs is None else costs.dot(xi * xi if self.exact.problem.squared_loss else xi)
 
 
-def solve_exactly(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
-    """The optimal α of least norm, and the middle of the optimal b."""
-    field, y = exact.field, exact.y
-    alpha = _from_roles(exact, optimum)
-    scores = exact.scores(alpha)
-    low, high = _verified_b(exact, alpha, scores)
-    surplus = y * (scores + (low + high) / 2) - exact.r
+def solve_exactly(optimum: Optimum) -> ExactOptimum:
+    """Returns the exact optimum whose α has the least norm, or raises `NoExactForm`."""
+    exact = exact_problem(optimum.problem)
+    arithmetic, y = exact.arithmetic, exact.y
+    alpha = _alpha_from_roles(exact, optimum)
+    f_without_bias = exact.f_without_bias(alpha)
+    low, high = _verified_b_range(exact, alpha, f_without_bias)
+    surplus = y * (f_without_bias + (low + high) / 2) - exact.r
     directions = {}
     # Only the α of points on the margin can differ between optima. Squared slack allows none to.
-    on = [n for n in range(exact.n) if not surplus[n]]
+    on = [n for n in range(exact.row_count) if not surplus[n]]
     if on and not exact.problem.squared_loss:
-        A, upper = reduced(field, _invariants(exact, on))[0], [exact.upper[n] for n in on]
+        A, upper = (
+            row_reduce(arithmetic, _invariance_matrix(exact, on))[0],
+            [exact.upper_bounds[n] for n in on],
+        )
         if len(A) < len(on):
-            alpha[on] = nearest(field, A, alpha[on], upper, alpha[on] * 0)
-            movable = _movable(exact, A, alpha[on], upper)
-            directions = _directions(exact, A[:, movable], [on[i] for i in movable])
-    return ExactOptimum(exact, alpha, scores, (low, high), surplus, directions)
+            alpha[on] = nearest_feasible(arithmetic, A, alpha[on], upper, alpha[on] * 0)
+            movable = _movable_alphas(exact, A, alpha[on], upper)
+            directions = _null_space_directions(exact, A[:, movable], [on[i] for i in movable])
+    return ExactOptimum(exact, alpha, f_without_bias, (low, high), surplus, directions)
 
 
-def from_floats(exact: ExactProblem, optimum: Optimum) -> ExactOptimum:
-    """The certified answer as it is, in a problem of floats."""
+def in_float_arithmetic(optimum: Optimum) -> ExactOptimum:
+    """Returns the certified answer's floats in the same form, for a problem with no exact one."""
+    exact = ExactProblem(optimum.problem, Arithmetic(), [])
     answer, general = optimum.candidate, exact.general
-    low, high = (0.0 if abs(b) < _ZERO * general.f_unit else b for b in optimum.b_range)
+    low, high = (0.0 if abs(b) < _NEGLIGIBLE_B * general.f_unit else b for b in optimum.b_range)
     f = general.repeat_for_rows(optimum.f)
-    scores = f - (low + high) / 2 if optimum.norm else 0 * f
+    f_without_bias = f - (low + high) / 2 if optimum.norm else 0 * f
     surplus = np.where(answer.is_tight & (answer.xi == 0), 0.0, general.y * f - general.r)
-    alpha, scores, surplus = (each.astype(object) for each in (answer.alpha, scores, surplus))
-    return ExactOptimum(exact, alpha, scores, (low, high), surplus, {})
+    alpha, f_without_bias, surplus = (
+        each.astype(object) for each in (answer.alpha, f_without_bias, surplus)
+    )
+    return ExactOptimum(exact, alpha, f_without_bias, (low, high), surplus, {})
 
 
-def _from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
+def _alpha_from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
     """The exact α: 0 or Cₙ where it is so in floats, and else what puts a point on the margin."""
-    field, y, problem = exact.field, exact.y, exact.problem
+    arithmetic, y, problem = exact.arithmetic, exact.y, exact.problem
     floats = optimum.candidate.alpha
     bounded = floats >= exact.general.upper_bounds
     free = np.flatnonzero((floats > 0) & ~bounded).tolist()
     alpha = y * 0
-    alpha[bounded] = np.array(exact.upper, object)[bounded]
+    alpha[bounded] = np.array(exact.upper_bounds, object)[bounded]
     if not free:
         return alpha
     if problem.squared_loss and 0 < len(exact.coordinates) < len(free):
-        alpha[free] = _by_ridge_regression(exact, free)
+        alpha[free] = _alpha_by_ridge_regression(exact, free)
         return alpha
     # Row n: Σₘ αₘyₘKₙₘ + b = yₙrₙ. Subtracting the first row from the others removes b.
     A = (exact.gram(free, free) + np.diag(exact.ridge[free])) * y[free]
-    system = np.column_stack([A, (y * exact.r - exact.scores(alpha))[free]])
+    system = np.column_stack([A, (y * exact.r - exact.f_without_bias(alpha))[free]])
     if problem.bias:
         system = np.vstack([system[1:] - system[0], [*y[free], -alpha.dot(y)]])
-    rows, pivots = reduced(field, system)
+    rows, pivots = row_reduce(arithmetic, system)
     if len(free) in pivots:
-        raise NoExactForm(_TIED)
+        raise NoExactForm(_NEAR_TIE)
     A, c = rows[:, :-1], rows[:, -1]
     if len(pivots) < len(free):  # of many solutions, one near the floats' is within the bounds
         ratios = (each.as_integer_ratio() for each in floats[free].tolist())
-        near = np.array([field.number(1) * p / q for p, q in ratios], object)
-        c = near + A.T.dot(multipliers(field, A, c - A.dot(near)))
+        near = np.array([arithmetic.convert(1) * p / q for p, q in ratios], object)
+        c = near + A.T.dot(least_norm_multipliers(arithmetic, A, c - A.dot(near)))
     alpha[free] = c
     return alpha
 
 
-def _by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
+def _alpha_by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
     """α for the squared loss, where αₙ = 2Cₙξₙ and f is the ridge regression of yr on the support
     vectors. That takes one equation for each coordinate, and the dual one for each point."""
-    field, y, r, ridge = exact.field, exact.y[rows], exact.r[rows], exact.ridge[rows]
-    Z, penalties = exact.Z[rows], [field.number(1) / square for square in exact.squares]
+    arithmetic, y, r, ridge = exact.arithmetic, exact.y[rows], exact.r[rows], exact.ridge[rows]
+    Z, penalties = (
+        exact.Z[rows],
+        [arithmetic.convert(1) / square for square in exact.squared_scales],
+    )
     if exact.problem.bias:
         Z, penalties = np.column_stack([Z, y * y]), [*penalties, 0]
-    field.spend(Z.size * Z.shape[1], Z[0])
+    arithmetic.count_work(Z.size * Z.shape[1], Z[0])
     weighted = Z.T / ridge
-    fit = solved(field, weighted.dot(Z) + np.diag(np.array(penalties, object)), weighted.dot(y * r))
+    fit = solve_linear_system(
+        arithmetic, weighted.dot(Z) + np.diag(np.array(penalties, object)), weighted.dot(y * r)
+    )
     return np.asarray((r - y * Z.dot(fit)) / ridge)
 
 
-def _verified_b(exact: ExactProblem, alpha: Numbers, scores: Numbers) -> tuple[Number, Number]:
+def _verified_b_range(
+    exact: ExactProblem, alpha: Numbers, f_without_bias: Numbers
+) -> tuple[Number, Number]:
     """The least and the greatest b with which α meets every KKT condition."""
-    sign, y = exact.field.sign, exact.y
+    sign, y = exact.arithmetic.sign, exact.y
     if exact.problem.bias and alpha.dot(y):
-        raise NoExactForm(_TIED)
+        raise NoExactForm(_NEAR_TIE)
     lows, highs = ([], []) if exact.problem.bias else ([y[0] * 0], [y[0] * 0])
     # biases[n] is the b that would put point n on its margin, or with squared slack ξₙ inside it.
-    biases = y * (exact.r - alpha * exact.ridge) - scores
-    for n, upper in enumerate(exact.upper):
+    biases = y * (exact.r - alpha * exact.ridge) - f_without_bias
+    for n, upper in enumerate(exact.upper_bounds):
         room = 1 if upper is None else sign(upper - alpha[n])
         if sign(alpha[n]) < 0 or room < 0:
-            raise NoExactForm(_TIED)
+            raise NoExactForm(_NEAR_TIE)
         outside, inside = (lows, highs) if exact.general.y[n] > 0 else (highs, lows)
         if room:
             outside.append(biases[n])
         if alpha[n]:
             inside.append(biases[n])
-    low, high = exact.field.greatest(lows), exact.field.least(highs)
+    low, high = exact.arithmetic.max(lows), exact.arithmetic.min(highs)
     if sign(low - high) > 0:
-        raise NoExactForm(_TIED)
+        raise NoExactForm(_NEAR_TIE)
     return low, high
 
 
-def _invariants(exact: ExactProblem, rows: list[int]) -> Numbers:
-    """An A such that a change in the α of these rows keeps w and Σαy just when it keeps Aα."""
+def _invariance_matrix(exact: ExactProblem, rows: list[int]) -> Numbers:
+    """Returns an A such that changing these rows' α keeps w and Σαy if and only if it keeps Aα."""
     y = exact.y[rows]
     table = exact.Z[rows].T if exact.coordinates else exact.gram(rows, rows)
     return np.vstack([table * y, y]) if exact.problem.bias else np.asarray(table * y)
 
 
-def _movable(
+def _movable_alphas(
     exact: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
 ) -> list[int]:
     """The indices of the α that can leave their bounds, or are off them, in some optimum."""
@@ -184,15 +197,15 @@ def _movable(
     while stuck:
         # Pull them all inwards. If any can move, the nearest optimum has one that did.
         pull = [(-1 if a else 1) if i in stuck else 0 for i, a in enumerate(alpha)]
-        pulled = nearest(exact.field, A, alpha, upper, alpha + np.array(pull, object))
+        pulled = nearest_feasible(exact.arithmetic, A, alpha, upper, alpha + np.array(pull, object))
         if not (moved := {i for i in stuck if pulled[i] - alpha[i]}):
             break
         stuck -= moved
     return [i for i in range(len(alpha)) if i not in stuck]
 
 
-def _directions(exact: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
-    echelon, pivots = reduced(exact.field, A)
+def _null_space_directions(exact: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
+    echelon, pivots = row_reduce(exact.arithmetic, A)
     directions = {}
     for i in sorted(set(range(len(rows))) - set(pivots)):
         direction = directions[rows[i]] = exact.y * 0

@@ -9,16 +9,16 @@ from typing import TypeAlias
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.basics.surds import Surd
 
-from .values import NoExactForm
+from .printable import NoExactForm
 
 Powers: TypeAlias = tuple[int, ...]
 """A monomial's variables, each as often as its power: (0, 0, 1) is x₁²x₂."""
-Terms: TypeAlias = dict[Powers, Surd]
-"""A polynomial: the coefficient of each monomial."""
+ExactPolynomial: TypeAlias = dict[Powers, Surd]
+"""The coefficient of each monomial."""
 
 _MAX_DEGREE = 20
 _MAX_PRODUCTS = 50_000  # of two terms, in one multiplication: about a second
-_MAX_SIZE = 4000  # bits in one coefficient
+_MAX_COEFFICIENT_BITS = 4000
 _MAX_RADICAND = 10**10  # up to here, `square_root` finds every square factor
 _ONE = Surd.of({1: Fraction(1)})
 _NOT_POLYNOMIAL = (
@@ -27,8 +27,8 @@ _NOT_POLYNOMIAL = (
 )
 
 
-def multiply_out(node: ast.expr, variables: tuple[str, ...] = ()) -> Terms:
-    """The terms of a parsed formula in these variables, or else in x1, x2, …"""
+def expand_polynomial(node: ast.expr, variables: tuple[str, ...] = ()) -> ExactPolynomial:
+    """Expands a parsed formula into a polynomial in `variables`, or by default in x1, x2, …"""
     match node:
         case ast.Constant(value=int() | float() as number) if abs(number) < 1e300:
             return {(): Surd.of({1: Fraction(repr(number))})}
@@ -36,12 +36,12 @@ def multiply_out(node: ast.expr, variables: tuple[str, ...] = ()) -> Terms:
             column = variables.index(name) if variables else int(name[1:] or 1) - 1
             return {(column,): _ONE}
         case ast.UnaryOp(op=op, operand=operand):
-            terms = multiply_out(operand, variables)
+            terms = expand_polynomial(operand, variables)
             return _product(terms, {(): -_ONE}) if isinstance(op, ast.USub) else terms
         case ast.Call(func=ast.Name(id="sqrt"), args=[argument]):
-            return _power(multiply_out(argument, variables), Fraction(1, 2))
+            return _power(expand_polynomial(argument, variables), Fraction(1, 2))
         case ast.BinOp(left=left, op=op, right=right):
-            a, b = multiply_out(left, variables), multiply_out(right, variables)
+            a, b = expand_polynomial(left, variables), expand_polynomial(right, variables)
             match op:
                 case ast.Add():
                     return _sum(a, b)
@@ -56,26 +56,26 @@ def multiply_out(node: ast.expr, variables: tuple[str, ...] = ()) -> Terms:
     raise NoExactForm(_NOT_POLYNOMIAL)
 
 
-def _sum(a: Terms, b: Terms) -> Terms:
+def _sum(a: ExactPolynomial, b: ExactPolynomial) -> ExactPolynomial:
     total = a | {powers: c + a.get(powers, 0) for powers, c in b.items()}
     return {powers: c for powers, c in total.items() if c}
 
 
-def _product(a: Terms, b: Terms) -> Terms:
+def _product(a: ExactPolynomial, b: ExactPolynomial) -> ExactPolynomial:
     sizes = [sum(len(c.terms) for c in each.values()) for each in (a, b)]
     if sizes[0] * sizes[1] > _MAX_PRODUCTS:
         raise NoExactForm("Exact work was cancelled: the formula has too many terms.")
-    terms: Terms = {}
+    terms: ExactPolynomial = {}
     for (p, c), (q, d) in product(a.items(), b.items()):
         report_progress("Multiplying out the formula")
         powers = tuple(sorted(p + q))
         terms[powers] = c * d + terms.get(powers, 0)
-        if len(powers) > _MAX_DEGREE or terms[powers].bits > _MAX_SIZE:
+        if len(powers) > _MAX_DEGREE or terms[powers].bits > _MAX_COEFFICIENT_BITS:
             raise NoExactForm(_NOT_POLYNOMIAL)
     return {powers: c for powers, c in terms.items() if c}
 
 
-def _power(base: Terms, exponent: Fraction) -> Terms:
+def _power(base: ExactPolynomial, exponent: Fraction) -> ExactPolynomial:
     """base ** exponent. Only a constant may have a negative exponent, or one that is a half."""
     if abs(exponent) > _MAX_DEGREE or exponent.denominator > 2:
         raise NoExactForm(_NOT_POLYNOMIAL)
@@ -88,13 +88,13 @@ def _power(base: Terms, exponent: Fraction) -> Terms:
         if not (divisor := _constant(base)) or len(divisor.terms) > 4:
             raise NoExactForm(_NOT_POLYNOMIAL)
         base = {(): 1 / divisor}
-    result: Terms = {(): _ONE}
+    result: ExactPolynomial = {(): _ONE}
     for _ in range(abs(exponent.numerator)):
         result = _product(result, base)
     return result
 
 
-def _constant(terms: Terms) -> Surd:
+def _constant(terms: ExactPolynomial) -> Surd:
     if any(terms):
         raise NoExactForm(_NOT_POLYNOMIAL)
     return terms.get((), Surd(()))

@@ -20,7 +20,7 @@ from .worksheets import Student
 
 PART_NAMES = {WEIGHTS: "w", BIAS: "b", ALPHA: "α", MARGIN: "Margin"}
 """The columns that a table of answers can have, and their names for people."""
-_TOO_LONG = Verdict([Fault("Its row has more cells than there are headings.")], readable=False)
+_TOO_LONG = Verdict([Fault("Its row has more cells than there are headings.")], is_readable=False)
 _MAX_QUOTED = 200  # characters of one message, which may quote a student's text
 
 
@@ -47,7 +47,7 @@ class StudentMarks:
     """A part that was left blank has none."""
 
     def is_right(self, part: str) -> bool:
-        return part in self.marks and self.marks[part].optimal
+        return part in self.marks and self.marks[part].is_optimal
 
     @property
     def score(self) -> float:
@@ -55,7 +55,7 @@ class StudentMarks:
 
     @property
     def unreadable(self) -> bool:
-        return not all(mark.readable for mark in self.marks.values())
+        return not all(mark.is_readable for mark in self.marks.values())
 
     @property
     def feedback(self) -> str:
@@ -71,10 +71,10 @@ class StudentMarks:
                 sentences.append(f"{name} was left blank.")
             elif SHEET_ERROR.fullmatch(text := self.submissions[-1].answers[part]):
                 sentences.append(f"Check by hand: the spreadsheet has the error {text} for {name}.")
-            elif not mark.readable:
+            elif not mark.is_readable:
                 cause = mark.summary[:_MAX_QUOTED] + ("…" if mark.summary[_MAX_QUOTED:] else "")
                 sentences.append(f"Check by hand: {name} cannot be read. {cause}")
-            elif not mark.optimal:
+            elif not mark.is_optimal:
                 sentences.append(mark.summary)
         return " ".join(dict.fromkeys(sentences)) or "All right."
 
@@ -82,15 +82,15 @@ class StudentMarks:
         """The boundary that the answer gives, a label for it, and the points that it gets wrong.
         Of two such answers, a wrong one is preferred."""
         found = [
-            (mark.optimal, mark.boundary, label, mark.rows)
+            (mark.is_optimal, mark.boundary, label, mark.points)
             for part, label in ((WEIGHTS, "the student's w and b"), (ALPHA, "from the student's α"))
             if isinstance(mark := self.marks.get(part), BoundaryVerdict)
         ]
         w = self.marks.get(WEIGHTS)
-        alone = w and w.readable and not isinstance(w, BoundaryVerdict)
+        alone = w and w.is_readable and not isinstance(w, BoundaryVerdict)
         if w and alone and (optimum := solve(self.problem).optimum):
             boundary = hyperplane_from_weights(optimum, self.submissions[-1].answers[WEIGHTS])
-            found.append((w.optimal, boundary, "the student's w, without their b", ()))
+            found.append((w.is_optimal, boundary, "the student's w, without their b", ()))
         return min(found, key=lambda each: each[0])[1:] if found else None
 
     def json(self) -> dict[str, object]:
@@ -110,8 +110,8 @@ class ClassMarks:
         """Each kind of mistake and how many students made it, the commonest first."""
         counts = Counter[str]()
         for each in self.students:
-            wrong = [mark for mark in each.marks.values() if mark.readable and mark.found]
-            counts.update([*dict.fromkeys(mark.found[0].kind for mark in wrong)])
+            wrong = [mark for mark in each.marks.values() if mark.is_readable and mark.faults]
+            counts.update([*dict.fromkeys(mark.faults[0].category for mark in wrong)])
         return counts.most_common()
 
     def summary(self) -> list[str]:

@@ -8,8 +8,8 @@ from html import escape
 from xml.etree import ElementTree as xml
 
 from marginlab.solver.basics.progress import progress_stage
-from marginlab.solver.exact.values import Value
-from marginlab.solver.working.notation import Paragraph, WorkedLine, indexed, prose
+from marginlab.solver.exact.printable import PrintableNumber
+from marginlab.solver.working.notation import Paragraph, WorkedLine, indexed, paragraph
 from marginlab.solver.working.problem_steps import points_table
 from marginlab.solver.working.worked_solution import worked_solution
 
@@ -34,15 +34,15 @@ def moodle_xml(exercises: Sequence[Exercise], category: str) -> bytes:
 def _add_question(quiz: xml.Element, exercise: Exercise) -> None:
     question, problem = xml.SubElement(quiz, "question", type="cloze"), exercise.problem
     _add_text(question, "name", escape(f"{exercise.title}, ID {exercise.student.id}"))
-    asked = _html([statement(problem), points_table(problem), prose(_DIGITS)])
-    boxes = (_html([prose(f"${name}$ = ")], _box(value)) for name, value in _answers(exercise))
+    asked = _html([statement(problem), points_table(problem), paragraph(_DIGITS)])
+    boxes = (_html([paragraph(f"${name}$ = ")], _box(value)) for name, value in _answers(exercise))
     _add_text(question, "questiontext", asked + "".join(boxes), format="html")
     steps = enumerate(worked_solution(exercise.optimum).steps, 1)
     feedback = (f"<h5>{number}. {step.title}</h5>{_html(step.lines)}" for number, step in steps)
     _add_text(question, "generalfeedback", "".join(feedback), format="html")
 
 
-def _answers(exercise: Exercise) -> list[tuple[str, Value]]:
+def _answers(exercise: Exercise) -> list[tuple[str, PrintableNumber]]:
     answer = exercise.answer
     return [
         *((indexed("w", j), value) for j, value in enumerate(answer.w or ())),
@@ -53,7 +53,7 @@ def _answers(exercise: Exercise) -> list[tuple[str, Value]]:
     ]
 
 
-def _box(value: Value) -> str:
+def _box(value: PrintableNumber) -> str:
     """A numerical answer worth one mark. Its tolerance is half a unit in the second digit."""
     number = Decimal(f"{value.number:.12g}")
     tolerance = Decimal(5).scaleb(number.adjusted() - 2) if number else Decimal(0)

@@ -8,9 +8,9 @@ from typing import TypeAlias
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.exact.answer import ExactAnswer
-from marginlab.solver.exact.values import Value
+from marginlab.solver.exact.printable import PrintableNumber
 from marginlab.solver.solution import Optimum, Solution, Status
-from marginlab.solver.working.notation import FormulaGrid, Paragraph, WorkedLine, prose
+from marginlab.solver.working.notation import FormulaGrid, Paragraph, WorkedLine, paragraph
 from marginlab.solver.working.problem_steps import points_table
 from marginlab.solver.working.worked_solution import worked_solution
 
@@ -86,7 +86,7 @@ def worked_paper(solution: Solution) -> Paper:
     if optimum := solution.optimum:
         return Paper(title, [[Heading(title), *_working(optimum)]])
     reason = _UNSOLVED.get(solution.status, "No answer was certified, so there is no working.")
-    parts = (Heading(title), diagram(problem), points_table(problem), prose(reason))
+    parts = (Heading(title), diagram(problem), points_table(problem), paragraph(reason))
     return Paper(title, [list(filter(None, parts))])
 
 
@@ -95,7 +95,9 @@ def worksheet_paper(exercises: Sequence[Exercise]) -> Paper:
 
 
 def _boxes(shares: dict[str, float], *texts: str) -> Boxes:
-    return Boxes(tuple(map(prose, shares)), tuple(shares.values()), texts or ("",) * len(shares))
+    return Boxes(
+        tuple(map(paragraph, shares)), tuple(shares.values()), texts or ("",) * len(shares)
+    )
 
 
 def _sheet(exercise: Exercise) -> list[Part]:
@@ -106,14 +108,14 @@ def _sheet(exercise: Exercise) -> list[Part]:
         caption = []
     else:
         answers = [_boxes({"$w$ =": 0.7, "$b$ =": 0.3}), _boxes({"$α$ =": 0.7, "Margin =": 0.3})]
-        caption = [prose("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
+        caption = [paragraph("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
     across = zip(*points_table(problem).rows, strict=True)
     parts = (
         Heading(exercise.title),
         _boxes(_WHO, *exercise.student),
         *answers,
         statement(problem),
-        FormulaGrid("c" * (len(problem.y) + 1), tuple(across), ruled=True),
+        FormulaGrid("c" * (len(problem.y) + 1), tuple(across), has_header=True),
         diagram(problem),
         *caption,
         *tasks(problem),
@@ -126,7 +128,7 @@ def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
     answers = [_in_brief(each.answer) for each in exercises]
     rows = [("Variant", *answers[0]), *((str(k), *a.values()) for k, a in enumerate(answers, 1))]
     ids = ("ID", *(each.student.id for each in exercises))
-    table = KeyTable(ids, tuple(tuple(map(prose, row)) for row in rows))
+    table = KeyTable(ids, tuple(tuple(map(paragraph, row)) for row in rows))
     sections: list[list[Part]] = [[Heading("Answer key"), table]]
     for number, each in enumerate(exercises if workings else (), 1):
         with progress_stage(
@@ -140,8 +142,8 @@ def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
 def _in_brief(answer: ExactAnswer) -> dict[str, str]:
     """What a marker looks for, under its heading."""
 
-    def listed(values: Iterable[Value]) -> str:
-        return f"${', '.join(each.display for each in values)}$"
+    def listed(values: Iterable[PrintableNumber]) -> str:
+        return f"${', '.join(each.unicode for each in values)}$"
 
     cells = {"$w$": listed(answer.w or ()), "$b$": listed([answer.b]), "$α$": listed(answer.alpha)}
     if answer.alpha_star:  # as the sheet asks for it. With ε > 0, one of each pair is 0.
@@ -150,7 +152,7 @@ def _in_brief(answer: ExactAnswer) -> dict[str, str]:
         cells["$α − α*$"] = listed(alpha if alpha.number else -star for alpha, star in pairs)
     if margin := answer.margin:
         decimal = "" if margin.text.isdecimal() else f" ≈ {margin.number:.3g}"
-        cells["Margin"] = f"${margin.display}{decimal}$"
+        cells["Margin"] = f"${margin.unicode}{decimal}$"
     return cells
 
 
@@ -158,14 +160,14 @@ def _working(optimum: Optimum) -> Iterable[Part]:
     """The diagram of the answer, and then the numbered steps."""
     if figure := diagram(optimum.problem, optimum):
         yield figure
-        yield prose(
+        yield paragraph(
             "Support vectors are boxed. $f$ is solid, and the edges of the tube are dashed."
             if optimum.problem.is_regression
             else "Filled points are positive, open ones negative, and support vectors are boxed. "
             "The decision boundary is solid, and the margins are dashed."
         )
-    if (worked := worked_solution(optimum)).note:
-        yield prose(worked.note)
+    if (worked := worked_solution(optimum)).rounding_note:
+        yield paragraph(worked.rounding_note)
     for number, step in enumerate(worked.steps, 1):
         yield Heading(f"{number}. {step.title}", minor=True)
         yield from step.lines

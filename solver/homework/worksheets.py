@@ -9,11 +9,11 @@ import numpy as np
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.exact.answer import ExactAnswer, exact_answer
-from marginlab.solver.exact.values import typed_value
+from marginlab.solver.exact.printable import printable_input
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.working.notation import Paragraph, prose
+from marginlab.solver.working.notation import Paragraph, paragraph
 
 from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, exercises
 
@@ -134,22 +134,22 @@ def practice(kind: str, seed: int) -> Scene:
 
 def statement(problem: Problem) -> Paragraph:
     """What an exercise asks, with its C, ε or K."""
-    C, epsilon = (typed_value(each).display for each in (problem.C or 0, problem.epsilon))
+    C, epsilon = (printable_input(each).unicode for each in (problem.C or 0, problem.epsilon))
     if problem.is_regression:
-        return prose(
+        return paragraph(
             "Fit $f(x) = wx + b$ to these points by ε-SVR, which minimises $½w² + CΣ(ξₙ + ξₙ*)$, "
             f"with $ε = {epsilon}$ and $C = {C}$. A point above the tube has the multiplier $αₙ$, "
             "and one below it has $αₙ*$."
         )
     if not problem.kernel.is_linear:
-        return prose(
+        return paragraph(
             "These points are not linearly separable. Find the hard-margin SVM with the kernel "
             "$K(x, x′) = (1 + x·x′)²$. Give $w$ in the coordinates "
             "$Φ(x) = (1, √2x_1, √2x_2, x_1², √2x_1x_2, x_2²)$."
         )
     if problem.C is None:
-        return prose("Find the hard-margin SVM for these points.")
-    return prose(
+        return paragraph("Find the hard-margin SVM for these points.")
+    return paragraph(
         f"Find the soft-margin SVM for these points, which minimises $½‖w‖² + CΣξₙ$, "
         f"with $C = {C}$."
     )
@@ -184,4 +184,4 @@ def tasks(problem: Problem) -> list[Paragraph]:
             "Draw the decision boundary and both margins.",
         ]
     steps.append("Check the KKT conditions at every point.")
-    return [prose(f"({letter}) {step}") for letter, step in zip("abcdef", steps, strict=False)]
+    return [paragraph(f"({letter}) {step}") for letter, step in zip("abcdef", steps, strict=False)]

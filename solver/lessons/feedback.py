@@ -53,7 +53,7 @@ def _on_number(question: QuestionText, reply: str) -> Feedback:
     for value, why in question.mistakes:
         if len(value) == count and _agrees(typed, value):
             return Feedback(False, why)
-    if _agrees(typed.loosened(), question.answer):
+    if _agrees(typed.with_loose_rounding(), question.answer):
         return Feedback(False, "That is close. Give at least two significant digits.")
     if _agrees(typed, np.negative(question.answer)):
         return Feedback(False, f"Check the sign. {question.hint}")

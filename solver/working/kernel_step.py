@@ -4,85 +4,97 @@ import ast
 import re
 
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.exact.values import show_terms, typed_value
+from marginlab.solver.exact.printable import printable_input, sum_text
 from marginlab.solver.kernels import CustomKernel, Kernel
 
-from .notation import WorkedLine, formula, indexed, monomial, prose, table, vector
-from .step import MAX_LISTED, StepContext, WorkedStep
+from .notation import (
+    WorkedLine,
+    formula,
+    indexed,
+    monomial,
+    numbered_table,
+    paragraph,
+    vector_pieces,
+)
+from .step import MAX_COORDINATES, StepContext, WorkedStep
 
-_NAMES = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|"}
+_LATEX_OF_NAME = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|"}
 
 
-def feature_space(work: StepContext) -> WorkedStep | None:
+def feature_space_step(context: StepContext) -> WorkedStep | None:
     """The step that shows K, and Φ if it can be listed. None for the linear kernel."""
-    kernel, exact = work.problem.kernel, work.exact
+    kernel, exact = context.problem.kernel, context.exact
     if kernel.is_linear:
         return None
     K = formula(f"K(x, x') = {_kernel_formula(kernel)}")
     if not exact.coordinates:
         words = "The dual needs $Φ$ only through the kernel $K(x, x') = Φ(x)·Φ(x')$, which is"
-        return WorkedStep("The kernel", (prose(words), K))
+        return WorkedStep("The kernel", (paragraph(words), K))
     if kernel.name == "transform":
-        names = tuple(_typeset(parse_formula(text).tree) for text in kernel.phi_formulas)
-        lines: list[WorkedLine] = [prose("Each point is replaced by $Φ(x)$, whose coordinates are")]
+        names = tuple(_to_latex(parse_formula(text).tree) for text in kernel.phi_formulas)
+        lines: list[WorkedLine] = [
+            paragraph("Each point is replaced by $Φ(x)$, whose coordinates are")
+        ]
     else:
         names = tuple(
-            show_terms([(work.field.root(z.square), monomial(powers))], latex=True)
+            sum_text(
+                [(context.arithmetic.printable_root(z.squared_scale), monomial(powers))], latex=True
+            )
             for z in exact.coordinates
             for powers in z.terms
         )
         words = (
             "Multiplied out, this is the dot product $Φ(x)·Φ(x')$, where $Φ$ has the coordinates"
         )
-        lines = [prose("The kernel is"), K, prose(words)]
+        lines = [paragraph("The kernel is"), K, paragraph(words)]
     pieces = [rf"{indexed('z', j)} = {name},\quad" for j, name in enumerate(names)]
     lines.append(formula(*pieces[:-1], pieces[-1].removesuffix(r",\quad")))
-    if len(names) <= MAX_LISTED:
-        images = ["".join(vector(work.image(n))) for n in work.points]
-        lines += [prose("So the points become"), table({"Φ(xₙ)": images})]
-    return WorkedStep("The feature space", tuple(lines), work.points)
+    if len(names) <= MAX_COORDINATES:
+        images = ["".join(vector_pieces(context.feature_vector(n))) for n in context.points]
+        lines += [paragraph("So the points become"), numbered_table({"Φ(xₙ)": images})]
+    return WorkedStep("The feature space", tuple(lines), context.points)
 
 
 def _kernel_formula(kernel: Kernel) -> str:
     """The LaTeX for K(x, x′), with the kernel's parameters put in."""
-    gamma, coef0 = typed_value(kernel.gamma), typed_value(kernel.coef0)
+    gamma, coef0 = printable_input(kernel.gamma), printable_input(kernel.coef0)
     dot = r"x\cdot x'"
     match kernel.name:
         case "poly":
-            return f"({show_terms([(coef0, ''), (gamma, dot)], latex=True)})^{{{kernel.degree}}}"
+            return f"({sum_text([(coef0, ''), (gamma, dot)], latex=True)})^{{{kernel.degree}}}"
         case "sigmoid":
-            return rf"\tanh({show_terms([(gamma, dot), (coef0, '')], latex=True)})"
+            return rf"\tanh({sum_text([(gamma, dot), (coef0, '')], latex=True)})"
         case "rbf":
-            return r"\exp(" + show_terms([(-gamma, r"\|x-x'\|^2")], latex=True) + ")"
+            return r"\exp(" + sum_text([(-gamma, r"\|x-x'\|^2")], latex=True) + ")"
         case "custom":
-            return _typeset(parse_formula(kernel.formula, CustomKernel.variables).tree)
+            return _to_latex(parse_formula(kernel.formula, CustomKernel.variables).tree)
     return r"\Phi(x)\cdot\Phi(x')"
 
 
-def _typeset(node: ast.expr, level: int = 0) -> str:
+def _to_latex(node: ast.expr, level: int = 0) -> str:
     """The LaTeX for a parsed formula, bracketed if it binds less tightly than `level`: 1 for a
     factor, 2 for the base of a power. Only the tree is read, so no typed text reaches LaTeX."""
     match node:
         case ast.Constant(value=int() | float() as number):
-            latex, binding = typed_value(float(number)).latex, 2
+            latex, binding = printable_input(float(number)).latex, 2
         case ast.Name(id=name):
-            latex, binding = _NAMES.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
+            latex, binding = _LATEX_OF_NAME.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
         case ast.UnaryOp(op=op, operand=operand):
-            latex, binding = ("-" if isinstance(op, ast.USub) else "") + _typeset(operand, 1), 0
+            latex, binding = ("-" if isinstance(op, ast.USub) else "") + _to_latex(operand, 1), 0
         case ast.Call(func=ast.Name(id=name), args=[argument]):
-            inner, binding = _typeset(argument), 1
+            inner, binding = _to_latex(argument), 1
             special = {"sqrt": rf"\sqrt{{{inner}}}", "abs": f"|{inner}|"}
             latex = special.get(name, rf"\{name}({inner})")
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
-            latex, binding = f"{{{_typeset(left, 2)}}}^{{{_typeset(right)}}}", 1
+            latex, binding = f"{{{_to_latex(left, 2)}}}^{{{_to_latex(right)}}}", 1
         case ast.BinOp(left=left, op=ast.Div(), right=right):
-            latex, binding = rf"\frac{{{_typeset(left)}}}{{{_typeset(right)}}}", 1
+            latex, binding = rf"\frac{{{_to_latex(left)}}}{{{_to_latex(right)}}}", 1
         case ast.BinOp(left=left, op=ast.Mult(), right=right):
-            second = _typeset(right, 1)
+            second = _to_latex(right, 1)
             times = r"\cdot " if re.match(r"\{*\d|\\frac", second) else r"\,"
-            first = _typeset(left, 0 if isinstance(left, ast.UnaryOp) else 1)
+            first = _to_latex(left, 0 if isinstance(left, ast.UnaryOp) else 1)
             latex, binding = first + times + second, 1
         case ast.BinOp(left=left, op=op, right=right):
             sign = "+" if isinstance(op, ast.Add) else "-"
-            latex, binding = f"{_typeset(left)} {sign} {_typeset(right, 1)}", 0
+            latex, binding = f"{_to_latex(left)} {sign} {_to_latex(right, 1)}", 0
     return f"({latex})" if binding < level else latex

@@ -10,9 +10,9 @@ from typing import TypeAlias
 from marginlab.solver.basics.latex_symbols import unicode_to_latex
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.exact.polynomials import Powers
-from marginlab.solver.exact.values import Value
+from marginlab.solver.exact.printable import PrintableNumber
 
-_WIDTH = 52  # symbols in one row of a formula
+_MAX_ROW_SYMBOLS = 52
 
 # Bold tells the point x₁ from the coordinate x_1.
 _VECTOR = re.compile(r"(?<![a-z\\])(x(?![a-z_])|w(?![a-z_₀-₉]))")
@@ -34,7 +34,7 @@ class DisplayedFormula:
 
     @property
     def latex(self) -> str:
-        rows = wrapped(self.pieces)
+        rows = wrap_pieces(self.pieces)
         return rows[0] if len(rows) == 1 else FormulaGrid("l", tuple((row,) for row in rows)).latex
 
 
@@ -42,78 +42,81 @@ class DisplayedFormula:
 class FormulaGrid:
     """A table, a system of equations or a matrix."""
 
-    columns: str
-    """The alignment of each column: l, c or r."""
+    alignments: str
+    """A letter for each column: l, c or r."""
     rows: tuple[tuple[str, ...], ...]
-    ruled: bool = False
-    """Whether the first row is a heading, with a rule under it."""
+    has_header: bool = False
     name: str = ""
-    """What stands before a matrix's brackets."""
+    """For a matrix, what stands before its brackets, such as “K =”."""
 
     @property
     def latex(self) -> str:
         first, *rest = (" & ".join(row) for row in self.rows)
-        if self.ruled:
+        if self.has_header:
             rest[0] = r"\hline " + rest[0]
         body = r" \\ ".join([first, *rest])
-        array = rf"\begin{{array}}{{{self.columns}}} {body} \end{{array}}"
+        array = rf"\begin{{array}}{{{self.alignments}}} {body} \end{{array}}"
         return rf"{self.name} \left({array}\right)" if self.name else array
 
 
 WorkedLine: TypeAlias = Paragraph | DisplayedFormula | FormulaGrid
 
 
-def prose(text: str) -> Paragraph:
+def paragraph(text: str) -> Paragraph:
     """A paragraph from our own text, never the user's. Symbols go in dollars: “so $α₁ = 1/2$”."""
     # A message may name a Greek letter without them.
-    latex = re.sub(r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_math(m[1] or m[2]).strip()}$", text)
+    latex = re.sub(
+        r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_to_math_latex(m[1] or m[2]).strip()}$", text
+    )
     plain = re.sub(r"_(\d)", lambda m: subscript(int(m[1])), text.replace("$", ""))
     return Paragraph(latex, plain)
 
 
 def formula(*pieces: str) -> DisplayedFormula:
     """A displayed formula from LaTeX, in which Greek letters and subscripts may be Unicode."""
-    return DisplayedFormula(tuple(map(_math, pieces)))
+    return DisplayedFormula(tuple(map(_to_math_latex, pieces)))
 
 
 def grid(
-    columns: str, rows: Iterable[Iterable[str]], ruled: bool = False, name: str = ""
+    alignments: str, rows: Iterable[Iterable[str]], has_header: bool = False, name: str = ""
 ) -> FormulaGrid:
-    return FormulaGrid(columns, tuple(tuple(map(_math, row)) for row in rows), ruled, name)
+    return FormulaGrid(
+        alignments, tuple(tuple(map(_to_math_latex, row)) for row in rows), has_header, name
+    )
 
 
-def _math(text: str) -> str:
+def _to_math_latex(text: str) -> str:
     """The LaTeX for a formula in Unicode, with its vectors in bold."""
     text = _VECTOR.sub(r"\\mathbf{\g<0>}", text).replace("*", "^*")
     text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
     return unicode_to_latex(re.sub(r"√(\d+|\(.*\))", r"\\sqrt{\1}", text))
 
 
-def table(columns: dict[str, list[str]]) -> FormulaGrid:
+def numbered_table(columns: dict[str, list[str]]) -> FormulaGrid:
     """A table with these headed columns, and a numbered row for each point."""
     rows = ([str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True)))
-    return grid("c" * (len(columns) + 1), [["n", *columns], *rows], ruled=True)
+    return grid("c" * (len(columns) + 1), [["n", *columns], *rows], has_header=True)
 
 
-def wrapped(pieces: Iterable[str]) -> list[str]:
-    """The pieces, run together into rows that fit a page."""
+def wrap_pieces(pieces: Iterable[str]) -> list[str]:
+    """Joins a formula's pieces into rows that fit a page. Later rows are indented."""
     rows: list[str] = []
     for piece in pieces:
-        if rows and _width(rows[-1] + piece) <= _WIDTH:
+        if rows and _symbol_count(rows[-1] + piece) <= _MAX_ROW_SYMBOLS:
             rows[-1] += " " + piece
         else:
             rows.append(r"\qquad {}" + piece if rows else piece)
     return rows
 
 
-def _width(latex: str) -> int:
+def _symbol_count(latex: str) -> int:
     latex = re.sub(r"\\t?frac\{(.*?)\}\{(\d+)\}", lambda m: max(m[1], m[2], key=len), latex)
     latex = re.sub(r"\\(left|right|textstyle)|[{}_^ ]", "", latex)
     return len(re.sub(r"\\[a-z]+", "x", latex)) + sum(map(latex.count, "+-="))
 
 
-def vector(entries: Iterable[Value | str]) -> list[str]:
-    """The pieces of (a, b, c)."""
+def vector_pieces(entries: Iterable[PrintableNumber | str]) -> list[str]:
+    """The LaTeX for (a, b, c), as pieces between which a line may be broken."""
     written = (each if isinstance(each, str) else each.latex for each in entries)
     pieces = ["{" + each.replace(r"\frac", r"\tfrac") + r"},\," for each in written]
     pieces[-1] = pieces[-1].removesuffix(r",\,")
@@ -122,17 +125,17 @@ def vector(entries: Iterable[Value | str]) -> list[str]:
     return pieces
 
 
-def equals(value: Value) -> str:
+def equals_text(value: PrintableNumber) -> str:
     """The right side of an equation: exact, rounded or both, as in “= √2/2 ≈ 0.7071”."""
-    rounded = Value(value.number).latex
-    if not value.short:
+    rounded = PrintableNumber(value.number).latex
+    if not value.prints_exactly:
         return f"≈ {{{rounded}}}"
     return f"= {{{value.latex}}}" + (f" ≈ {rounded}" if "sqrt" in value.text else "")
 
 
-def factor(value: Value) -> str:
+def as_factor(value: PrintableNumber) -> str:
     """The value's LaTeX, in brackets if it is negative or a sum."""
-    return f"({{{value.latex}}})" if value.number < 0 or value.compound else value.latex
+    return f"({{{value.latex}}})" if value.number < 0 or value.is_sum else value.latex
 
 
 def indexed(symbol: str, index: int) -> str:
@@ -152,6 +155,6 @@ def monomial(powers: Powers) -> str:
     )
 
 
-def at_point(formula: str, point: int) -> str:
+def with_subscript(formula: str, point: int) -> str:
     """The formula with the point's number in place of the subscript n."""
     return formula.replace("ₙ", subscript(point + 1))

@@ -1,14 +1,24 @@
 """Writes the last steps of a worked (by-hand) solution of a small SVM: each point's role (whether
-its α is 0, free or C), then α, w, b, the margin and the KKT check. `work` holds the solved problem,
-and a *row* is one constraint with its α; see step.py."""
+its α is 0, free or C), then α, w, b, the margin and the KKT check. `context` holds the solved
+problem, and a *row* is one constraint with its α; see step.py."""
 
-from marginlab.solver.exact.values import Value, signed_terms, typed_value
+from marginlab.solver.exact.printable import PrintableNumber, printable_input, signed_terms
 
-from .notation import WorkedLine, at_point, equals, factor, formula, monomial, prose, table, vector
-from .step import MAX_LISTED, StepContext, WorkedStep
+from .notation import (
+    WorkedLine,
+    as_factor,
+    equals_text,
+    formula,
+    monomial,
+    numbered_table,
+    paragraph,
+    vector_pieces,
+    with_subscript,
+)
+from .step import MAX_COORDINATES, StepContext, WorkedStep
 
 # By the sum of the signs of y·f − 1 and y·f.
-_MARGIN_PLACES = {
+_MARGIN_SENTENCES = {
     2: "Point {} lies beyond the margin, with ${}$.",
     1: "Point {} lies on the margin, with ${}$.",
     0: "Point {} lies inside the margin, with ${}$.",
@@ -16,7 +26,7 @@ _MARGIN_PLACES = {
     -2: "Point {} lies on the wrong side, with ${}$.",
 }
 # By the sum of the signs of t − f − ε and t − f + ε.
-_TUBE_PLACES = {
+_TUBE_SENTENCES = {
     2: "Point {} lies above the tube, with ${}$ and ${}$.",
     1: "Point {} lies on the tube's upper edge, with ${}$ and ${}$.",
     0: "Point {} lies within the tube, with ${}$ and ${}$.",
@@ -25,182 +35,206 @@ _TUBE_PLACES = {
 }
 
 
-def roles(work: StepContext) -> WorkedStep:
+def roles_step(context: StepContext) -> WorkedStep:
     """The step that says where each point lies, and so whether its α is 0, free or C."""
-    solved, sign = work.solved, work.field.sign
+    optimum, sign = context.optimum, context.arithmetic.sign
     words = (
         "Where a point lies decides its multiplier. By hand, these roles are a guess from the "
         "picture. The last step proves that the guess is right."
     )
-    lines = [prose(words)]
-    for n in work.points:
-        rows = work.rows_of(n)
-        if work.regression:
-            sentence = _TUBE_PLACES[sign(solved.surplus[rows[1]]) - sign(solved.surplus[n])]
+    lines = [paragraph(words)]
+    for n in context.points:
+        rows = context.rows_of(n)
+        if context.is_regression:
+            sentence = _TUBE_SENTENCES[sign(optimum.surplus[rows[1]]) - sign(optimum.surplus[n])]
         else:
-            sentence = _MARGIN_PLACES[sign(solved.surplus[n]) + sign(solved.f[n] * work.exact.y[n])]
-        lines.append(prose(sentence.format(n + 1, *(_known_of_alpha(work, row) for row in rows))))
-    return WorkedStep("The roles", tuple(lines), work.points_of(work.free + work.bounded))
+            sentence = _MARGIN_SENTENCES[
+                sign(optimum.surplus[n]) + sign(optimum.f[n] * context.exact.y[n])
+            ]
+        lines.append(
+            paragraph(sentence.format(n + 1, *(_alpha_condition(context, row) for row in rows)))
+        )
+    return WorkedStep(
+        "The roles", tuple(lines), context.points_of(context.free_rows + context.bounded_rows)
+    )
 
 
-def _known_of_alpha(work: StepContext, row: int) -> str:
+def _alpha_condition(context: StepContext, row: int) -> str:
     """What a row's role says of its multiplier, such as “α₂ = C”."""
-    alpha, C = work.symbol("α", row), at_point(work.C, work.point(row))
-    if row not in work.free:
-        return f"{alpha} = {C if row in work.bounded else 0}"
-    if work.problem.squared_loss:
-        return f"{at_point(work.statement.slack_rule, row)} > 0"
-    below = "≤" if work.solved.directions else "<"
-    return f"0 {below} {alpha}" if work.problem.C is None else f"0 {below} {alpha} {below} {C}"
+    alpha, C = context.row_symbol("α", row), with_subscript(context.C, context.point_of(row))
+    if row not in context.free_rows:
+        return f"{alpha} = {C if row in context.bounded_rows else 0}"
+    if context.problem.squared_loss:
+        return f"{with_subscript(context.statement.slack_rule, row)} > 0"
+    below = "≤" if context.optimum.free_directions else "<"
+    return f"0 {below} {alpha}" if context.problem.C is None else f"0 {below} {alpha} {below} {C}"
 
 
-def multipliers(work: StepContext, unique: bool) -> WorkedStep:
+def alpha_step(context: StepContext, unique: bool) -> WorkedStep:
     """The step that states α, and all the optimal α if it is not `unique`."""
-    answer, lines = work.answer, list[WorkedLine]()
-    if family := answer.family:
-        lines.append(prose("The equations do not fix $α$. All their solutions give the same $w$:"))
-        lines.append(formula(f"{family.name} =", *vector(family.entries(latex=True))))
-        if family.limits:
-            lines.append(prose(f"Every multiplier is within its bounds for ${family.interval}$."))
+    answer, lines = context.answer, list[WorkedLine]()
+    if family := answer.alpha_family:
+        lines.append(
+            paragraph("The equations do not fix $α$. All their solutions give the same $w$:")
+        )
+        lines.append(formula(f"{family.symbol} =", *vector_pieces(family.entry_texts(latex=True))))
+        if family.parameter_range:
+            lines.append(
+                paragraph(f"Every multiplier is within its bounds for ${family.range_text}$.")
+            )
     if not unique:
         words = "Each solution within the bounds is optimal. The one of least norm is"
-    elif work.free:
+    elif context.free_rows:
         words = "With the other multipliers put in their places,"
     else:
         words = "Every multiplier is at a bound, so there is nothing to solve:"
-    lines.append(prose(words))
-    sign = "=" if all(each.short for each in (*answer.alpha, *answer.alpha_star)) else "≈"
-    if work.regression:
-        lines.append(formula(f"α {sign}", *vector(answer.alpha)))
-        lines.append(formula(f"α* {sign}", *vector(answer.alpha_star)))
+    lines.append(paragraph(words))
+    sign = "=" if all(each.prints_exactly for each in (*answer.alpha, *answer.alpha_star)) else "≈"
+    if context.is_regression:
+        lines.append(formula(f"α {sign}", *vector_pieces(answer.alpha)))
+        lines.append(formula(f"α* {sign}", *vector_pieces(answer.alpha_star)))
     else:
-        total = rf"\qquad Σₙ αₙ {equals(answer.alpha_sum)}"
-        lines.append(formula(f"α {sign}", *vector(answer.alpha), total))
-    return WorkedStep("The multipliers", tuple(lines), work.points_of(work.free + work.bounded))
+        total = rf"\qquad Σₙ αₙ {equals_text(answer.alpha_sum)}"
+        lines.append(formula(f"α {sign}", *vector_pieces(answer.alpha), total))
+    return WorkedStep(
+        "The multipliers", tuple(lines), context.points_of(context.free_rows + context.bounded_rows)
+    )
 
 
-def _expansion(work: StepContext) -> list[tuple[Value, int]]:
+def _dual_coefficients(context: StepContext) -> list[tuple[PrintableNumber, int]]:
     """Each support vector's coefficient in w, and its point."""
-    beta = work.solved.alpha * work.exact.y
-    rows = sorted(work.support, key=work.point)
-    return [(work.field.value(beta[row]), work.point(row)) for row in rows]
+    beta = context.optimum.alpha * context.exact.y
+    rows = sorted(context.support_rows, key=context.point_of)
+    return [(context.printable(beta[row]), context.point_of(row)) for row in rows]
 
 
-def weights(work: StepContext) -> WorkedStep:
-    """The step that adds up w from the support vectors."""
-    answer, problem, support = work.answer, work.problem, work.points_of(work.support)
+def w_step(context: StepContext) -> WorkedStep:
+    answer, problem, support = (
+        context.answer,
+        context.problem,
+        context.points_of(context.support_rows),
+    )
 
-    def image(n: int) -> str:
-        if problem.kernel.is_linear and problem.d <= MAX_LISTED:
-            return "(" + r",\,".join(f"{{{typed_value(x).latex}}}" for x in problem.X[n]) + ")"
-        return at_point(work.statement.x, n)
+    def feature_vector(n: int) -> str:
+        if problem.kernel.is_linear and problem.d <= MAX_COORDINATES:
+            return "(" + r",\,".join(f"{{{printable_input(x).latex}}}" for x in problem.X[n]) + ")"
+        return with_subscript(context.statement.x, n)
 
-    terms = signed_terms((beta, image(n)) for beta, n in _expansion(work))
-    pieces = [f"{work.statement.w} =", *terms]
+    terms = signed_terms((beta, feature_vector(n)) for beta, n in _dual_coefficients(context))
+    pieces = [f"{context.statement.w} =", *terms]
     if answer.w and support:
-        first, *rest = vector(answer.w)
-        result = [("= " if all(each.short for each in answer.w) else "≈ ") + first, *rest]
+        first, *rest = vector_pieces(answer.w)
+        result = [("= " if all(each.prints_exactly for each in answer.w) else "≈ ") + first, *rest]
         pieces += [" ".join(result)] if len(result) <= 6 else result
     words = "The tube holds every point, so there are no support vectors:"
     if support:
         words = "Only the support vectors contribute:"
-    return WorkedStep("The weights", (prose(words), formula(*pieces)), support)
+    return WorkedStep("The weights", (paragraph(words), formula(*pieces)), support)
 
 
-def bias(work: StepContext) -> WorkedStep:
+def bias_step(context: StepContext) -> WorkedStep:
     """The step that finds b, and then writes out the decision function f."""
-    solved, answer, problem = work.solved, work.answer, work.problem
-    inner = [n for n in work.free if solved.alpha[n] and work.exact.upper[n] != solved.alpha[n]]
+    optimum, answer, problem = context.optimum, context.answer, context.problem
+    free = [
+        n
+        for n in context.free_rows
+        if optimum.alpha[n] and context.exact.upper_bounds[n] != optimum.alpha[n]
+    ]
     lines: list[WorkedLine]
     if not problem.bias:
-        rows, lines = [], [prose("There is no bias: $b = 0$.")]
-    elif inner:
-        rows, lines = inner[:1], _b_from(work, inner[0])
+        rows, lines = [], [paragraph("There is no bias: $b = 0$.")]
+    elif free:
+        rows, lines = free[:1], _b_from_free_row(context, free[0])
     else:
-        rows, lines = _b_between(work)
-    if answer.terms:
-        terms = signed_terms((c, monomial(powers)) for c, powers in answer.terms)
+        rows, lines = _b_from_limits(context)
+    if answer.f_terms:
+        terms = signed_terms((c, monomial(powers)) for c, powers in answer.f_terms)
     else:
-        bumps = [(beta, at_point("K(xₙ, x)", n)) for beta, n in _expansion(work)]
-        terms = signed_terms([*bumps, (answer.b, "")])
-    if work.regression:
+        kernel_terms = [
+            (beta, with_subscript("K(xₙ, x)", n)) for beta, n in _dual_coefficients(context)
+        ]
+        terms = signed_terms([*kernel_terms, (answer.b, "")])
+    if context.is_regression:
         title, words = "The bias and the regression function", "A new point is given the value"
     else:
         title, words = "The bias and the classifier", "A new point is given the sign of"
-    lines += [prose(words), formula("f(x) =", *terms)]
-    return WorkedStep(title, tuple(lines), work.points_of(rows))
+    lines += [paragraph(words), formula("f(x) =", *terms)]
+    return WorkedStep(title, tuple(lines), context.points_of(rows))
 
 
-def _b_from(work: StepContext, row: int) -> list[WorkedLine]:
-    """b from the row of a support vector whose α is strictly between its bounds."""
-    n, level = work.point(row), work.given(work.levels[row])
-    if work.regression:
+def _b_from_free_row(context: StepContext, row: int) -> list[WorkedLine]:
+    """The lines that find b from a row whose α is strictly between its bounds."""
+    n, level = context.point_of(row), context.printable_input(context.active_f[row])
+    if context.is_regression:
         words = f"Point {n + 1} is on an edge of the tube, so"
-    elif work.problem.squared_loss:
-        slack = at_point(f"ξₙ = αₙ/(2{work.C})", n)
-        words = f"Point {n + 1} has the slack ${slack} = {work.answer.xi[n].display}$, so"
-        level = work.answer.f[n]
+    elif context.problem.squared_loss:
+        slack = with_subscript(f"ξₙ = αₙ/(2{context.C})", n)
+        words = f"Point {n + 1} has the slack ${slack} = {context.answer.xi[n].unicode}$, so"
+        level = context.answer.f[n]
     else:
         words = f"Point {n + 1} is on the margin, so"
-    rule = at_point(work.statement.bias_rules[0 if row == n else 1], n)
-    numbers = f"= {{{level.latex}}} − {factor(work.field.value(work.solved.scores[row]))}"
-    return [prose(words), formula(rule, numbers, equals(work.answer.b))]
+    rule = with_subscript(context.statement.bias_rules[0 if row == n else 1], n)
+    w_dot_x = context.printable(context.optimum.f_without_bias[row])
+    numbers = f"= {{{level.latex}}} − {as_factor(w_dot_x)}"
+    return [paragraph(words), formula(rule, numbers, equals_text(context.answer.b))]
 
 
-def _b_between(work: StepContext) -> tuple[list[int], list[WorkedLine]]:
+def _b_from_limits(context: StepContext) -> tuple[list[int], list[WorkedLine]]:
     """Where no α is free: the two rows that limit b, and the lines that say how."""
-    solved, y = work.solved, work.exact.general.y
-    biases = work.levels - solved.scores
+    optimum, y = context.optimum, context.exact.general.y
+    biases = context.active_f - optimum.f_without_bias
     # A row limits b from below if it has y = +1 and α = 0, or y = −1 and α = C.
-    below = [(y[n] > 0) != bool(solved.alpha[n]) for n in work.rows]
-    first, last = (
-        min(
-            (n for n in work.rows if below[n] == side),
-            key=lambda n: abs(work.field.value(biases[n] - end).number),
-        )
-        for side, end in zip((True, False), solved.b_range, strict=True)
-    )
-    low, high = work.answer.b_range
+    below = [(y[n] > 0) != bool(optimum.alpha[n]) for n in context.rows]
+    first = max((n for n in context.rows if below[n]), key=lambda n: float(biases[n]))
+    last = min((n for n in context.rows if not below[n]), key=lambda n: float(biases[n]))
+    low, high = context.answer.b_range
     words = (
         "No multiplier is strictly between its bounds, so no equation gives $b$. But a constraint "
-        f"whose multiplier is 0 must hold without slack, and one whose multiplier is ${work.C}$ "
-        f"must have no room to spare. The tightest limits come from point {work.point(first) + 1} "
-        f"and point {work.point(last) + 1}:"
+        f"whose multiplier is 0 must hold without slack, and one whose multiplier is ${context.C}$ "
+        "must have no room to spare. The tightest limits come from "
+        f"point {context.point_of(first) + 1} and point {context.point_of(last) + 1}:"
     )
-    choice = f"Every such $b$ is optimal. We take the middle, $b = {work.answer.b.display}$."
+    choice = f"Every such $b$ is optimal. We take the middle, $b = {context.answer.b.unicode}$."
     if low == high:
-        choice = f"So $b = {low.display}$."
+        choice = f"So $b = {low.unicode}$."
     limits = formula(f"{{{low.latex}}} ≤ b ≤ {{{high.latex}}}")
-    return [first, last], [prose(words), limits, prose(choice)]
+    return [first, last], [paragraph(words), limits, paragraph(choice)]
 
 
-def margin(work: StepContext) -> WorkedStep:
-    answer = work.answer
+def margin_step(context: StepContext) -> WorkedStep:
+    answer = context.answer
     if not (answer.margin and answer.width):
         words = "Here $w = 0$, so there is no boundary and no margin: $f$ is the constant $b$."
-        return WorkedStep("The margin", (prose(words),))
-    square = equals(work.field.value(work.solved.norm_squared))
+        return WorkedStep("The margin", (paragraph(words),))
+    square = equals_text(context.printable(context.optimum.norm_squared))
     how = "w·w" if answer.w else r"Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
     words = "The margin is the distance from the decision boundary to where $f = ±1$."
-    if not work.problem.kernel.is_linear:
+    if not context.problem.kernel.is_linear:
         words += " It is measured in the feature space."
     lines = (
-        prose(words),
-        formula(rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {equals(answer.margin)}"),
-        prose("Some books call the whole width between the two margins the margin. That is"),
-        formula(rf"\frac{{2}}{{‖w‖}} {equals(answer.width)}"),
+        paragraph(words),
+        formula(
+            rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {equals_text(answer.margin)}"
+        ),
+        paragraph("Some books call the whole width between the two margins the margin. That is"),
+        formula(rf"\frac{{2}}{{‖w‖}} {equals_text(answer.width)}"),
     )
-    on_margin = tuple(n for n in work.rows if not work.solved.surplus[n])
+    on_margin = tuple(n for n in context.rows if not context.optimum.surplus[n])
     return WorkedStep("The margin", lines, on_margin)
 
 
-def kkt_check(work: StepContext) -> WorkedStep:
-    problem, answer, solved, field = work.problem, work.answer, work.solved, work.field
-    statement = work.statement
+def kkt_check_step(context: StepContext) -> WorkedStep:
+    problem, answer, optimum, arithmetic = (
+        context.problem,
+        context.answer,
+        context.optimum,
+        context.arithmetic,
+    )
+    statement = context.statement
     columns = {"αₙ": answer.alpha, "yₙf(xₙ)": answer.margins}
-    if work.regression:
-        pairs = zip(field.numbers(problem.y), solved.f, strict=True)
-        residuals = tuple(field.value(field.total([t, -f])) for t, f in pairs)
+    if context.is_regression:
+        pairs = zip(arithmetic.convert_array(problem.y), optimum.f, strict=True)
+        residuals = tuple(context.printable(arithmetic.sum([t, -f])) for t, f in pairs)
         columns = {"αₙ": answer.alpha, "αₙ*": answer.alpha_star, "tₙ − f(xₙ)": residuals}
         columns |= {"ξₙ": answer.xi, "ξₙ*": answer.xi_star}
         words = "Inside the tube both multipliers are 0. The multiplier of any slack is $C$."
@@ -212,19 +246,23 @@ def kkt_check(work: StepContext) -> WorkedStep:
             f"Every point has ${statement.slack_rule}$."
             if problem.squared_loss
             else f"Wherever $yₙf(xₙ) > 1$ we have $αₙ = 0$, and wherever $ξₙ > 0$ we have "
-            f"$αₙ = {work.C}$."
+            f"$αₙ = {context.C}$."
         )
     if problem.bias:
         words += f" Also ${statement.balance}$."
-    half = solved.norm_squared / 2
-    parts = f"= {factor(field.value(half))} + {factor(field.value(solved.penalty))}"
+    half, penalty = optimum.norm_squared / 2, optimum.slack_penalty
+    parts = f"= {as_factor(context.printable(half))} + {as_factor(context.printable(penalty))}"
     primal = [*statement.primal, parts] if statement.penalty else statement.primal
     dual = ("− ½‖w‖²" if "ΣΣ" in term else term for term in statement.dual)
     lines = (
-        table({name: [each.display for each in values] for name, values in columns.items()}),
-        prose(f"{words} So the KKT conditions hold, and the two objectives agree:"),
-        formula("P =", *primal, equals(field.value(half + solved.penalty))),
-        formula("D =", *dual, equals(answer.objective)),
-        prose("By weak duality no feasible $P$ is below any feasible $D$, so both are optimal."),
+        numbered_table(
+            {name: [each.unicode for each in values] for name, values in columns.items()}
+        ),
+        paragraph(f"{words} So the KKT conditions hold, and the two objectives agree:"),
+        formula("P =", *primal, equals_text(context.printable(half + penalty))),
+        formula("D =", *dual, equals_text(answer.objective)),
+        paragraph(
+            "By weak duality no feasible $P$ is below any feasible $D$, so both are optimal."
+        ),
     )
-    return WorkedStep("The KKT check", lines, work.points)
+    return WorkedStep("The KKT check", lines, context.points)

@@ -1,10 +1,9 @@
-"""Puts together the steps of the worked solution for an optimum."""
+"""Writes the worked (by-hand) solution of a small SVM, for the window and for answer keys."""
 
 from dataclasses import dataclass
 
-from marginlab.solver.exact.exact_problem import exact_problem, float_problem
-from marginlab.solver.exact.kkt import from_floats, solve_exactly
-from marginlab.solver.exact.values import NoExactForm
+from marginlab.solver.exact.kkt import in_float_arithmetic, solve_exactly
+from marginlab.solver.exact.printable import NoExactForm
 from marginlab.solver.solution import Optimum
 
 from . import kernel_step, problem_steps, solution_steps, system_steps
@@ -14,37 +13,39 @@ from .step import StepContext, WorkedStep
 @dataclass(frozen=True)
 class WorkedSolution:
     steps: tuple[WorkedStep, ...]
-    statement_steps: int
+    problem_step_count: int
     """How many of the first steps only state the problem, and give nothing away."""
-    note: str
-    """Why some numbers are rounded, if they are."""
+    rounding_note: str
 
 
 def worked_solution(optimum: Optimum) -> WorkedSolution:
     """The steps to this optimum, in exact numbers where it has them and otherwise in the certified
     answer's decimals. The problem must meet `needs.WORKED_SOLUTION_NEEDS`."""
     try:
-        work = StepContext(solve_exactly(exact_problem(optimum.problem), optimum))
-        short, unique = work.answer.short and work.answer.objective.short, not work.answer.family
+        context = StepContext(solve_exactly(optimum))
+        short, unique = (
+            context.answer.prints_exactly and context.answer.objective.prints_exactly,
+            not context.answer.alpha_family,
+        )
         note = "" if short else "Numbers whose exact form is long are rounded to four digits."
     except NoExactForm as reason:
-        work = StepContext(from_floats(float_problem(optimum.problem), optimum))
+        context = StepContext(in_float_arithmetic(optimum))
         note, unique = f"Numbers are rounded to four digits. {reason}", optimum.alpha_unique
     question = (
-        problem_steps.the_problem(work),
-        kernel_step.feature_space(work),
-        problem_steps.constraints(work),
-        problem_steps.gram_matrix(work),
-        problem_steps.the_dual(work),
+        problem_steps.primal_step(context),
+        kernel_step.feature_space_step(context),
+        problem_steps.constraints_step(context),
+        problem_steps.gram_matrix_step(context),
+        problem_steps.dual_step(context),
     )
     solution = (
-        solution_steps.roles(work),
-        system_steps.linear_system(work),
-        system_steps.elimination(work),
-        solution_steps.multipliers(work, unique),
-        solution_steps.weights(work),
-        solution_steps.bias(work),
-        None if work.regression else solution_steps.margin(work),
-        solution_steps.kkt_check(work),
+        solution_steps.roles_step(context),
+        system_steps.linear_system_step(context) if context.free_rows else None,
+        system_steps.elimination_step(context) if context.free_rows else None,
+        solution_steps.alpha_step(context, unique),
+        solution_steps.w_step(context),
+        solution_steps.bias_step(context),
+        None if context.is_regression else solution_steps.margin_step(context),
+        solution_steps.kkt_check_step(context),
     )
     return WorkedSolution(tuple(filter(None, question + solution)), sum(map(bool, question)), note)

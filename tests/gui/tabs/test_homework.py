@@ -150,10 +150,10 @@ def test_an_answer_for_regression_is_drawn(user):
     user.document.open(Scene.of([[0], [1], [4]], [0, 1, 3], type="epsilon-svr", epsilon=0.5), "Fit")
     form = homework(user, "check").form
     user.fill(form.fields["line"], "x/2 + 1")
-    assert not form.marks["line"].optimal and not form.fields["margin"].isVisible()
+    assert not form.marks["line"].is_optimal and not form.fields["margin"].isVisible()
     assert "from your w, b" in texts(user) and "choose two features" not in texts(user)
     user.fill(form.fields["line"], "0.5, 0.5")
-    assert form.marks["line"].optimal
+    assert form.marks["line"].is_optimal
 
 
 def retype(line, text):

@@ -39,7 +39,7 @@ def test_each_slide_keeps_what_was_set_in_its_view(user, new_user, tmp_path):
     other.keys("PgDown")
     form = other.window.study.page.view.form
     assert form.fields["line"].text() == "x1 - "
-    assert list(form.marks) == ["margin"] and form.marks["margin"].optimal
+    assert list(form.marks) == ["margin"] and form.marks["margin"].is_optimal
     other.keys("PgDown")
     view = other.window.study.page.view
     assert view.field.text() == "0.2" and view.disc.X[0] == pytest.approx([0, 0], abs=0.02)

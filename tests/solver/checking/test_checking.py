@@ -56,7 +56,7 @@ def test_alpha_is_judged_as_given():
 )
 def test_any_optimal_alpha_passes(text, rounded):
     verdict = alpha(SEVEN, text)
-    assert (verdict.optimal, verdict.rounded) == (True, rounded)
+    assert (verdict.is_optimal, verdict.is_rounded) == (True, rounded)
 
 
 @pytest.mark.parametrize(
@@ -76,9 +76,9 @@ def test_any_optimal_alpha_passes(text, rounded):
 )
 def test_a_wrong_alpha_is_told_its_first_fault(problem, text, fault, rows, feasible):
     verdict = alpha(problem, text)
-    assert (verdict.optimal, verdict.feasible) == (False, feasible)
-    assert fault in verdict.faults[-1]
-    assert rows in (None, verdict.rows)
+    assert (verdict.is_optimal, verdict.is_feasible) == (False, feasible)
+    assert fault in verdict.messages[-1]
+    assert rows in (None, verdict.points)
 
 
 @pytest.mark.parametrize(
@@ -95,16 +95,16 @@ def test_a_wrong_alpha_is_told_its_first_fault(problem, text, fault, rows, feasi
 )
 def test_the_usual_slips(check, text, slip):
     verdict = check(FOUR, text)
-    assert not verdict.optimal
-    assert slip in verdict.faults[0]
+    assert not verdict.is_optimal
+    assert slip in verdict.messages[0]
 
 
 def test_a_line_can_be_typed_as_a_formula():
     assert line(FOUR, "f(x) = x₁ − x₂ − 1").summary == "Right."
     assert "wrong scale" in line(FOUR, "2x1 = 2x2 + 2").summary
     assert line(SEVEN, "(8x1^2 - 16x1 + 6x2^2 - 15)/9").summary == "Right."
-    assert line(SEVEN, "0.89x1^2 - 1.78x1 + 0.67x2^2 - 1.67").rounded
-    assert not line(SEVEN, "0.89x1^2 - 1.75x1 + 0.67x2^2 - 1.67").optimal
+    assert line(SEVEN, "0.89x1^2 - 1.78x1 + 0.67x2^2 - 1.67").is_rounded
+    assert not line(SEVEN, "0.89x1^2 - 1.75x1 + 0.67x2^2 - 1.67").is_optimal
     with pytest.raises(InputError, match="not of the form w·x"):
         line(FOUR, "x1^2 - 1")
     with pytest.raises(InputError, match="in size"):
@@ -123,16 +123,21 @@ def test_the_width_is_not_the_margin():
         mark_parts(solve(FOUR), {"margin": text})["margin"]
         for text in ("1/√2", "0,71", "0.70", "1.414")
     )
-    assert [each.optimal for each in (exact, rounded, wrong, width)] == [True, True, False, False]
-    assert (exact.rounded, rounded.rounded) == (False, True)
+    assert [each.is_optimal for each in (exact, rounded, wrong, width)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    assert (exact.is_rounded, rounded.is_rounded) == (False, True)
     assert "2/‖w‖" in width.summary and "2/‖w‖" not in wrong.summary
 
 
 def test_rounding_must_leave_something_of_the_answer():
     far = FOUR.replace(X=FOUR.X * 1000)
-    assert not alpha(far, "0.0, 0.0, 0.0, 0.0").optimal
-    assert not line(far, "0.0, 0.0, -1").optimal
-    assert alpha(far, "5e-7, 5e-7, 1e-6, 0").optimal
+    assert not alpha(far, "0.0, 0.0, 0.0, 0.0").is_optimal
+    assert not line(far, "0.0, 0.0, -1").is_optimal
+    assert alpha(far, "5e-7, 5e-7, 1e-6, 0").is_optimal
 
 
 SQUARE = problem_of([(0, 0, -1), (0, 2, -1), (2, 0, 1), (2, 2, 1)])
@@ -159,31 +164,31 @@ TWO = problem_of([(0, 0, -1), (1, 5, 1)])
     ],
 )
 def test_each_number_is_judged_by_how_it_was_typed(check, problem, text, right):
-    assert check(problem, text).optimal == right
+    assert check(problem, text).is_optimal == right
 
 
 def test_too_few_digits_are_named_as_the_slip():
     assert (
-        alpha(TWO, "0.08, 0.08").found[0] == line(TWO, "0.08, 0.4, -1").found[0] == TOO_FEW_DIGITS
+        alpha(TWO, "0.08, 0.08").faults[0] == line(TWO, "0.08, 0.4, -1").faults[0] == TOO_FEW_DIGITS
     )
 
 
 def test_any_b_of_the_interval_passes():
-    passes = [line(cases.INTERVAL, f"3/10, -1/5, {b}").optimal for b in ("-1", "1/10", "1/9")]
+    passes = [line(cases.INTERVAL, f"3/10, -1/5, {b}").is_optimal for b in ("-1", "1/10", "1/9")]
     assert passes == [True, True, False]
 
 
 def test_a_wrong_line_is_told_its_first_fault():
     short = line(FOUR, "1, 0, -1")
-    assert (short.feasible, short.rows) == (False, (1,))
+    assert (short.is_feasible, short.points) == (False, (1,))
     loose = line(FOUR, "2, -3, -1")
-    assert loose.feasible and "No +1 point is on the margin" in loose.summary
+    assert loose.is_feasible and "No +1 point is on the margin" in loose.summary
     assert "can be lower" in line(QUIZ, "1, 0, -2").summary
     assert "b must be 0" in line(cases.NO_BIAS, "0, 2, -1").summary
 
 
 def test_without_an_optimum_nothing_is_right():
-    assert not check_hyperplane(problem_of(cases.XOR), "1, 1, 0", None).feasible
+    assert not check_hyperplane(problem_of(cases.XOR), "1, 1, 0", None).is_feasible
     assert "hard margin" in check_alpha(problem_of(cases.XOR), "1, 1, 1, 1", None).summary
 
 
@@ -196,13 +201,13 @@ def test_right_answers_pass_and_altered_ones_do_not(variant, kernel):
         exact = exact_answer(optimum)
         for check, values in ((check_alpha, exact.alpha), (check_hyperplane, (*exact.w, exact.b))):
             verdict = check(problem, ", ".join(each.text for each in values), optimum)
-            assert verdict.optimal and not verdict.rounded
+            assert verdict.is_optimal and not verdict.is_rounded
             assert verdict.objective == pytest.approx(exact.objective.number)
             numbers = np.array([each.number for each in values])
-            assert check(problem, ", ".join(f"{x:.2e}" for x in numbers), optimum).optimal
+            assert check(problem, ", ".join(f"{x:.2e}" for x in numbers), optimum).is_optimal
             numbers[0] += 0.01 + 0.01 * abs(numbers).max()
             wrong = check(problem, ", ".join(f"{x:.6f}" for x in numbers), optimum)
-            assert not wrong.optimal and wrong.faults
+            assert not wrong.is_optimal and wrong.messages
 
 
 @pytest.mark.parametrize(

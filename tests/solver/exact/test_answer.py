@@ -11,7 +11,7 @@ from marginlab.solver import Kernel, Problem
 from marginlab.solver.basics.numbers import parse_number, show, show_fixed
 from marginlab.solver.basics.progress import Cancelled, progress_listener
 from marginlab.solver.exact.answer import exact_answer, known_values
-from marginlab.solver.exact.values import NoExactForm, show_terms
+from marginlab.solver.exact.printable import NoExactForm, sum_text
 from tests.solver.exact import cases
 from tests.solver.exact.cases import optimum_of, problem_of, seeded
 
@@ -20,7 +20,7 @@ EXAMPLES = json.loads((Path(__file__).parents[1] / "worked_examples.json").read_
 
 def formula(found):
     names = {(): "", (0,): "x₁", (1,): "x₂", (0, 0): "x₁²", (1, 1): "x₂²"}
-    return show_terms((c, names[powers]) for c, powers in found.terms)
+    return sum_text((c, names[powers]) for c, powers in found.f_terms)
 
 
 def answer(problem):
@@ -43,17 +43,25 @@ def test_the_four_points():
         "margin": "sqrt(2)/2",
         "alpha": ["1/2", "1/2", "1", "0"],
     }
-    assert (found.margin.display, found.margin.latex) == ("√2/2", r"\frac{\sqrt{2}}{2}")
-    assert (found.width.display, found.family, formula(found)) == ("√2", None, "x₁ − x₂ − 1")
+    assert (found.margin.unicode, found.margin.latex) == ("√2/2", r"\frac{\sqrt{2}}{2}")
+    assert (found.width.unicode, found.alpha_family, formula(found)) == ("√2", None, "x₁ − x₂ − 1")
     assert vars(pickle.loads(pickle.dumps(found))) == vars(found)
 
 
 def test_seven_points_have_a_family():
     found = answer(cases.SEVEN)
     assert formula(found) == "(8/9)x₁² + (2/3)x₂² − (16/9)x₁ − 5/3"
-    assert (found.alpha_sum.text, found.margin.display) == ("76/27", "3√57/38")
-    assert found.family.entries() == ["0", "11/9 − 2t", "5/27 + 2t", "8/9", "14/27 − t", "t", "0"]
-    assert texts(found.family.limits) == "0 14/27"
+    assert (found.alpha_sum.text, found.margin.unicode) == ("76/27", "3√57/38")
+    assert found.alpha_family.entry_texts() == [
+        "0",
+        "11/9 − 2t",
+        "5/27 + 2t",
+        "8/9",
+        "14/27 − t",
+        "t",
+        "0",
+    ]
+    assert texts(found.alpha_family.parameter_range) == "0 14/27"
     assert texts(found.alpha) == "0 19/27 19/27 8/9 7/27 7/27 0"
 
 
@@ -111,12 +119,12 @@ def test_decimals_are_taken_as_typed():
 def test_margins_with_roots(far, margin):
     found = answer(problem_of([(0, 0, -1), (*map(parse_number, far), 1)]))
     assert found.margin.text == margin
-    assert parse_number(found.margin.display) == pytest.approx(found.margin.number, rel=1e-15)
+    assert parse_number(found.margin.unicode) == pytest.approx(found.margin.number, rel=1e-15)
 
 
 def test_a_typed_kernel_that_is_a_polynomial():
     typed = cases.SEVEN.replace(kernel=Kernel("custom", formula="(1 + dot)^2"))
-    assert vars(answer(typed).family) == vars(answer(cases.SEVEN).family)
+    assert vars(answer(typed).alpha_family) == vars(answer(cases.SEVEN).alpha_family)
     by_distance = cases.FOUR.replace(kernel=Kernel("custom", formula="-dist^2/2"))
     assert texts(answer(by_distance).alpha) == "1/2 1/2 1 0"
 
@@ -131,7 +139,7 @@ def test_worked_examples(example):
     found = answer(problem)
     assert numbers(found.alpha) == pytest.approx(example["alpha"], rel=1e-12)
     assert found.b.number == pytest.approx(example["b"], rel=1e-12)
-    assert (found.family is None) == example["alpha_unique"]
+    assert (found.alpha_family is None) == example["alpha_unique"]
 
 
 @pytest.mark.parametrize("kernel", cases.KERNELS)
@@ -145,16 +153,16 @@ def test_exact_and_floating_answers_agree(variant, kernel):
         assert numbers(found.b_range) == pytest.approx(optimum.b_range, abs=1e-7)
         assert numbers(found.w) == pytest.approx(optimum.boundary.weights, abs=1e-7)
         assert found.objective.number == pytest.approx(optimum.primal_objective, rel=1e-9)
-        assert (found.family is None) == optimum.alpha_unique
+        assert (found.alpha_family is None) == optimum.alpha_unique
 
 
 def test_every_member_of_a_family_has_the_same_w():
     problem = problem_of([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
-    family = answer(problem).family
-    assert (len(family.directions), family.limits) == (3, None)
+    family = answer(problem).alpha_family
+    assert (len(family.free_directions), family.parameter_range) == (3, None)
     A = np.vstack([problem.X.T * problem.y, problem.y])
     assert A @ numbers(family.base) == pytest.approx([1, 0, 0])
-    assert not any((A @ numbers(each)).any() for each in family.directions)
+    assert not any((A @ numbers(each)).any() for each in family.free_directions)
 
 
 @pytest.mark.parametrize("loss", ["hinge", "squared"])
@@ -174,9 +182,9 @@ def test_numbers_past_the_range_of_floats():
     optimum = optimum_of(Problem(rng.normal(size=(10, 2)), [1, -1] * 5, 10, cubic))
     margin = exact_answer(optimum).margin
     [(radicand, _)] = margin.surd.terms
-    assert radicand > sys.float_info.max and not margin.short
+    assert radicand > sys.float_info.max and not margin.prints_exactly
     assert margin.number == pytest.approx(optimum.margin)
-    assert margin.display == f"{optimum.margin:.4g}"
+    assert margin.unicode == f"{optimum.margin:.4g}"
 
 
 def test_wrong_roles_fail_the_exact_check():

@@ -65,9 +65,9 @@ def test_exact_answers_agree_with_floats_and_pass_the_check(kernel):
         typed = {"alpha": found.alpha + found.alpha_star, "line": (*found.w, found.b)}
         marks = mark_parts(solution, {k: ", ".join(x.text for x in v) for k, v in typed.items()})
         for mark in marks.values():
-            assert mark.optimal and mark.objective == pytest.approx(found.objective.number)
+            assert mark.is_optimal and mark.objective == pytest.approx(found.objective.number)
         if problem.bias and not problem.squared_loss:
-            assert worked_solution(optimum).steps[-1].rows == tuple(range(n))
+            assert worked_solution(optimum).steps[-1].highlighted_points == tuple(range(n))
 
 
 @pytest.mark.parametrize(
@@ -88,5 +88,5 @@ def test_exact_answers_agree_with_floats_and_pass_the_check(kernel):
 )
 def test_an_answer_is_checked(problem, part, text, slip):
     [mark] = mark_parts(solve(problem), {part: text}).values()
-    assert mark.readable and mark.optimal == (slip is None)
-    assert mark.optimal or slip in mark.found[0].kind
+    assert mark.is_readable and mark.is_optimal == (slip is None)
+    assert mark.is_optimal or slip in mark.faults[0].category

@@ -78,8 +78,8 @@ def test_the_four_points_in_stages():
         assert line in written(found["The elimination"])
     assert r"(\frac12,\frac12,1,0)" in written(found["The multipliers"])
     assert r"\frac\sqrt22" in written(found["The margin"])
-    assert found["The weights"].rows == (0, 1, 2)
-    assert found["The bias and the classifier"].rows == (0,)
+    assert found["The weights"].highlighted_points == (0, 1, 2)
+    assert found["The bias and the classifier"].highlighted_points == (0,)
 
 
 def test_the_dual_with_squared_slack():
@@ -99,12 +99,13 @@ def test_whole_families_are_given():
     )
     bias = steps(cases.INTERVAL)["The bias and the classifier"]
     assert r"-1\leb\le\frac110" in written(bias)
-    assert bias.rows == (0, 3)
+    assert bias.highlighted_points == (0, 3)
 
 
 def test_rounding_is_owned_up_to():
     notes = [
-        worked_solution(optimum_of(PROBLEMS[name])).note for name in ("four", "rbf", "dragged")
+        worked_solution(optimum_of(PROBLEMS[name])).rounding_note
+        for name in ("four", "rbf", "dragged")
     ]
     assert [("rounded" in note) for note in notes] == [False, True, True]
 

@@ -1,5 +1,5 @@
 """The arithmetic in which an SVM is solved exactly: fractions and a few square roots, with a limit
-on the work. *Field* is meant as in algebra. Floats stand in where no exact form exists."""
+on the work. The same interface also works in floats, for a problem with no exact form."""
 
 import math
 from collections.abc import Iterable
@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.basics.surds import Surd, exact_as_typed
 
-from .values import NoExactForm, Value
+from .printable import NoExactForm, PrintableNumber
 
 Number: TypeAlias = Any
-"""An element of a field. It has + − × / and is false only if 0; ask the field for its sign."""
+"""A float, a fraction or a `Surd`. Only + − × / are common to them; use `Arithmetic.sign`."""
 Numbers: TypeAlias = NDArray[Any]
 
 MAX_DIGITS = 2000
@@ -24,52 +24,55 @@ MAX_DIGITS = 2000
 _MAX_BITS = MAX_DIGITS / math.log10(2)
 _MAX_WORK = 4e6  # operations on small fractions: some seconds
 _MAX_ROOTS = 3
-_CANCELLATION = 1e-12  # a sum of floats this small beside its terms is rounding error
+_CANCELLATION_TOLERANCE = 1e-12  # a sum of floats this small beside its terms is rounding error
 
 
-class NumberField:
-    """Arithmetic in floats, for a problem with no exact form. It is the base of `ExactField`."""
+class Arithmetic:
+    """Arithmetic in floats, for a problem with no exact form. `ExactArithmetic` overrides it."""
 
-    def number(self, typed: float | Surd) -> Number:
+    def convert(self, typed: float | Surd) -> Number:
         return float(typed)
 
-    def numbers(self, typed: NDArray[np.float64]) -> Numbers:
-        return np.array([self.number(each) for each in typed.flat], object).reshape(typed.shape)
+    def convert_array(self, typed: NDArray[np.float64]) -> Numbers:
+        return np.array([self.convert(each) for each in typed.flat], object).reshape(typed.shape)
 
     def sign(self, number: Number) -> int:
         return int(number > 0) - int(number < 0)
 
-    def total(self, terms: Iterable[Number]) -> Number:
+    def sum(self, terms: Iterable[Number]) -> Number:
         """The sum of the terms, which is 0 where only rounding error is left of it."""
         terms = list(terms)
-        return sum(terms) if abs(sum(terms)) > _CANCELLATION * sum(map(abs, terms)) else 0.0
+        return (
+            sum(terms) if abs(sum(terms)) > _CANCELLATION_TOLERANCE * sum(map(abs, terms)) else 0.0
+        )
 
-    def least(self, numbers: Iterable[Number]) -> Number:
+    def min(self, numbers: Iterable[Number]) -> Number:
         return reduce(lambda a, b: a if self.sign(a - b) <= 0 else b, numbers)
 
-    def greatest(self, numbers: Iterable[Number]) -> Number:
-        return -self.least(-number for number in numbers)
+    def max(self, numbers: Iterable[Number]) -> Number:
+        return -self.min(-number for number in numbers)
 
-    def value(self, number: Number, decimal: bool = False) -> Value:
+    def printable(self, number: Number, decimal: bool = False) -> PrintableNumber:
         """The number, ready to print. With `decimal`, 47/10 is written as 4.7."""
-        return Value(float(number))
+        return PrintableNumber(float(number))
 
-    def values(self, numbers: Iterable[Number]) -> tuple[Value, ...]:
-        return tuple(map(self.value, numbers))
+    def printables(self, numbers: Iterable[Number]) -> tuple[PrintableNumber, ...]:
+        return tuple(map(self.printable, numbers))
 
-    def root(self, square: Number, times: Number = 1) -> Value:
+    def printable_root(self, square: Number, times: Number = 1) -> PrintableNumber:
         """times · √square, ready to print."""
-        return Value(times * math.sqrt(square))
+        return PrintableNumber(times * math.sqrt(square))
 
-    def spend(self, operations: int, sample: Iterable[Number] = ()) -> None:
-        """Announce work on numbers like those in `sample`. It may be cancelled or refused."""
+    def count_work(self, operations: int, sample: Iterable[Number] = ()) -> None:
+        """Counts operations on numbers like `sample`. Raises `NoExactForm` if there are too
+        many."""
 
 
-class ExactField(NumberField):
+class ExactArithmetic(Arithmetic):
     """Exact arithmetic on `Surd`s, or on gmpy2's much quicker fractions if no root is needed."""
 
     def __init__(self, surds: Iterable[Surd]) -> None:
-        """The smallest field that holds these numbers."""
+        """Chooses the quickest kind of number that can hold all of these."""
         from gmpy2 import mpq
 
         radicands = {1}
@@ -77,39 +80,38 @@ class ExactField(NumberField):
             radicands |= {r * s // math.gcd(r, s) ** 2 for s in radicands}
             if len(radicands) > 2**_MAX_ROOTS:
                 raise NoExactForm(f"Exact values allow up to {_MAX_ROOTS} unrelated square roots.")
-        self._fraction = mpq if len(radicands) == 1 else None
-        self._cost = 1 if self._fraction else 4 * len(radicands) ** 2
-        """Of one operation, in operations on fractions."""
+        self._fraction_type = mpq if len(radicands) == 1 else None
+        self._work_per_operation = 1 if self._fraction_type else 4 * len(radicands) ** 2
         self._work = 0.0
 
-    def number(self, typed: float | Surd) -> Number:
+    def convert(self, typed: float | Surd) -> Number:
         surd = typed if isinstance(typed, Surd) else exact_as_typed(typed)
-        return self._fraction(surd.rational) if self._fraction else surd
+        return self._fraction_type(surd.rational) if self._fraction_type else surd
 
     def sign(self, number: Number) -> int:
         return super().sign(number.approximation() if isinstance(number, Surd) else number)
 
-    def total(self, terms: Iterable[Number]) -> Number:
+    def sum(self, terms: Iterable[Number]) -> Number:
         return sum(terms)
 
-    def value(self, number: Number, decimal: bool = False) -> Value:
-        self.spend(0, [number])
+    def printable(self, number: Number, decimal: bool = False) -> PrintableNumber:
+        self.count_work(0, [number])
         surd = _as_surd(number)
-        return Value(float(surd), surd, decimal=decimal)
+        return PrintableNumber(float(surd), surd, as_decimal=decimal)
 
-    def root(self, square: Number, times: Number = 1) -> Value:
-        self.spend(0, [square, times])
+    def printable_root(self, square: Number, times: Number = 1) -> PrintableNumber:
+        self.count_work(0, [square, times])
         inner, factor = _as_surd(square), _as_surd(times)
         if (root := inner.sqrt()) is None and factor:
-            whole = self.value(square * times * times).surd
-            return Value(float(factor) * math.sqrt(inner), whole, root=True)
+            whole = self.printable(square * times * times).surd
+            return PrintableNumber(float(factor) * math.sqrt(inner), whole, is_root=True)
         surd = factor if root is None else root * factor
-        return Value(float(surd), surd)
+        return PrintableNumber(float(surd), surd)
 
-    def spend(self, operations: int, sample: Iterable[Number] = ()) -> None:
+    def count_work(self, operations: int, sample: Iterable[Number] = ()) -> None:
         report_progress("Solving exactly")
         bits = max(map(_bits, sample), default=0)
-        self._work += operations * (1 + bits / 200) * self._cost
+        self._work += operations * (1 + bits / 200) * self._work_per_operation
         if bits > _MAX_BITS:
             raise NoExactForm(f"Exact work was cancelled: its numbers pass {MAX_DIGITS:,} digits.")
         if self._work > _MAX_WORK:
