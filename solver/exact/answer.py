@@ -13,7 +13,7 @@ from .printable import NoExactForm, PrintableNumber, printable_input, sum_text
 
 _MAX_SENTENCE_LENGTH = 160  # characters
 _ARRAY_RESULTS = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star", "b_range", "w")
-_SCALAR_RESULTS = ("b", "norm", "margin", "width")
+_SCALAR_RESULTS = ("b", "norm", "margin", "margin_width")
 """Both tuples name attributes that an `Optimum` and an `ExactAnswer` have in common."""
 
 
@@ -109,11 +109,11 @@ class ExactAnswer:
         self.margins = arithmetic.printables(margins)
         """The functional margins yₙf(xₙ). In regression, −|tₙ − f(xₙ)|."""
         self.norm = arithmetic.printable_root(square if arithmetic.sign(square) > 0 else 0)
-        self.margin = self.width = self.distances = None
+        self.margin = self.margin_width = self.distances = None
         """1/‖w‖, 2/‖w‖ and yₙf(xₙ)/‖w‖. They are None when w = 0, and in regression."""
         if arithmetic.sign(square) > 0 and not exact.problem.is_regression:
             over_norm = partial(arithmetic.printable_root, arithmetic.convert(1) / square)
-            self.margin, self.width = over_norm(1), over_norm(2)
+            self.margin, self.margin_width = over_norm(1), over_norm(2)
             self.distances = tuple(map(over_norm, margins))
 
     @property

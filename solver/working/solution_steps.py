@@ -203,7 +203,7 @@ def _b_from_limits(context: StepContext) -> tuple[list[int], list[WorkedLine]]:
 
 def margin_step(context: StepContext) -> WorkedStep:
     answer = context.answer
-    if not (answer.margin and answer.width):
+    if not (answer.margin and answer.margin_width):
         words = "Here $w = 0$, so there is no boundary and no margin: $f$ is the constant $b$."
         return WorkedStep("The margin", (paragraph(words),))
     square = equals_text(context.printable(context.optimum.norm_squared))
@@ -217,7 +217,7 @@ def margin_step(context: StepContext) -> WorkedStep:
             rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {equals_text(answer.margin)}"
         ),
         paragraph("Some books call the whole width between the two margins the margin. That is"),
-        formula(rf"\frac{{2}}{{‖w‖}} {equals_text(answer.width)}"),
+        formula(rf"\frac{{2}}{{‖w‖}} {equals_text(answer.margin_width)}"),
     )
     on_margin = tuple(n for n in context.rows if not context.optimum.surplus[n])
     return WorkedStep("The margin", lines, on_margin)

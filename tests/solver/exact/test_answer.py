@@ -44,7 +44,11 @@ def test_the_four_points():
         "alpha": ["1/2", "1/2", "1", "0"],
     }
     assert (found.margin.unicode, found.margin.latex) == ("√2/2", r"\frac{\sqrt{2}}{2}")
-    assert (found.width.unicode, found.alpha_family, formula(found)) == ("√2", None, "x₁ − x₂ − 1")
+    assert (found.margin_width.unicode, found.alpha_family, formula(found)) == (
+        "√2",
+        None,
+        "x₁ − x₂ − 1",
+    )
     assert vars(pickle.loads(pickle.dumps(found))) == vars(found)
 
 
