@@ -90,7 +90,7 @@ def _load_command(argv: list[str]) -> Callable[[], int]:
     if args.command == "worksheet":
         from marginlab.solver.cli.homework import run_worksheet
 
-        return partial(run_worksheet, args, entry.paper_pdf, entry.has_font)
+        return partial(run_worksheet, args, entry.printout_pdf, entry.has_font)
     if args.command == "export":
         return partial(entry.run_export, args)
     return partial(entry.load_window(), args)

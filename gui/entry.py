@@ -20,7 +20,7 @@ def _lazy_function(module: str, function: str) -> Callable[..., Any]:
     return call
 
 
-paper_pdf = _lazy_function("homework_pdf", "paper_pdf")
+printout_pdf = _lazy_function("homework_pdf", "printout_pdf")
 has_font = _lazy_function("homework_pdf", "has_font")
 
 
@@ -43,10 +43,10 @@ def run_export(args: argparse.Namespace) -> int:
     built_in = installed_path("resources/lessons") / f"{args.file.name}.marginlesson"
     if str(args.file) == args.file.name and not args.file.exists() and built_in.exists():
         args.file = built_in
-    if materials.is_of_lesson(args):
-        return materials.run_lesson(args, _lazy_function("handout", "lesson_pdf"))
+    if materials.is_lesson_export(args):
+        return materials.export_lesson(args, _lazy_function("handout", "lesson_pdf"))
     if args.animate or args.out.suffix.lower() == ".gif":
-        return materials.run_animation(args, _lazy_function("animation", "animation_gif"))
+        return materials.export_animation(args, _lazy_function("animation", "animation_gif"))
     if args.worked:
-        return commands.run_worked(args, paper_pdf)
+        return commands.run_worked_solution(args, printout_pdf)
     return commands.run_export(args, _lazy_function("figure", "export_without_display"))

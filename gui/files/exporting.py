@@ -15,8 +15,8 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text
-from marginlab.solver.files.spreadsheet import table_text
+from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text_file
+from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.scripts.sklearn_script import SKLEARN_NEEDS
 from marginlab.solver.study.needs import ANY_KIND
 
@@ -92,7 +92,7 @@ class Exporting:
             self._writing.start(partial(write_figure, frame, path, size), path, False, done)
             return
         job = partial(
-            export_text,
+            export_text_file,
             frame.scene,
             None if frame.concealed else frame.solution,
             path,
@@ -120,7 +120,7 @@ class Exporting:
         rows = model.order[model.lines_of(frame.selection)] if several else model.order
         text = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
         comma = uses_decimal_comma()
-        job = partial(table_text, frame.scene, frame.answer, rows, comma, frame.trained)
+        job = partial(table_csv, frame.scene, frame.answer, rows, comma, frame.trained)
         self._start_copying(frame, job, len(rows) <= MOST_POINTS_ON_GUI_THREAD, text)
 
     def _copy_figure(self, frame: Frame) -> None:

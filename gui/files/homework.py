@@ -49,8 +49,8 @@ def add_homework_commands(window: BaseWindow, writing: Writing) -> None:
 
 
 def _worked_bytes(scene: Scene, name: Path) -> bytes:
-    from marginlab.solver.homework.paper_files import worked_bytes
+    from marginlab.solver.homework.printout_files import worked_solution_bytes
 
-    from .homework_pdf import paper_pdf
+    from .homework_pdf import printout_pdf
 
-    return worked_bytes(solve(scene.problem()), name, paper_pdf)
+    return worked_solution_bytes(solve(scene.problem()), name, printout_pdf)

@@ -21,7 +21,7 @@ from marginlab.gui.look.pages import (
 from marginlab.gui.look.rich_text import RichText
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.homework.diagram import Diagram
-from marginlab.solver.homework.papers import Boxes, Heading, KeyTable, Paper, Part
+from marginlab.solver.homework.printouts import BoxRow, Heading, KeyTable, Printout, PrintoutPart
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 
 _INK, _PAPER, _FAINT = "#000000", "#ffffff", "#d0d0d0"
@@ -37,7 +37,7 @@ _SIDES = {
 _POINT = DPI / 72  # pixels in a printer's point
 
 
-def paper_pdf(paper: Paper) -> bytes:
+def printout_pdf(paper: Printout) -> bytes:
     start_headless_qt()
     blocks: list[Block] = []
     for number, section in enumerate(paper.sections, 1):
@@ -59,7 +59,7 @@ def has_font(text: str) -> bool:
     return all(0 not in run.glyphIndexes() for run in layout.glyphRuns())
 
 
-def _blocks(parts: list[Part]) -> Iterator[Block]:
+def _blocks(parts: list[PrintoutPart]) -> Iterator[Block]:
     """Yields a section's blocks. Headings, and words that lead to a formula, stay with it."""
     held: list[Block] = []
     for part in parts:
@@ -80,11 +80,11 @@ def _blocks(parts: list[Part]) -> Iterator[Block]:
     yield PAGE_BREAK
 
 
-def _block(part: Heading | Boxes | WorkedLine | Diagram) -> Block:
+def _block(part: Heading | BoxRow | WorkedLine | Diagram) -> Block:
     match part:
         case Heading(text, minor):
             return RichText(f"**{text}**", 16 if minor else 21, _INK)
-        case Boxes():
+        case BoxRow():
             return PaintedBlock(34, partial(_paint_boxes, part))
         case Paragraph(latex):
             return RichText(latex, _SIZE, _INK)
@@ -113,7 +113,7 @@ def _cells(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
         left += share * row.width()
 
 
-def _paint_boxes(boxes: Boxes, painter: QPainter, row: QRectF) -> None:
+def _paint_boxes(boxes: BoxRow, painter: QPainter, row: QRectF) -> None:
     painter.setFont(resolved_font(_SIZE))
     painter.setPen(QPen(QColor(_INK), 0.8))
     for label, text, cell in zip(boxes.labels, boxes.texts, _cells(row, boxes.shares), strict=True):

@@ -20,8 +20,8 @@ from marginlab.gui.plot.layered import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show_lossless
+from marginlab.solver.files.import_source import ImportSource
 from marginlab.solver.files.importing import ALL, MEDIAN, ImportChoice, parse_threshold
-from marginlab.solver.files.source import ImportSource
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import MAX_CLASSES
 from marginlab.solver.scene.scene import Scene

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.importing import Ambiguous, ImportChoice, Imported
-from marginlab.solver.files.raw_table import RawTable, ReadingQuestion
-from marginlab.solver.files.roles import is_continuous
-from marginlab.solver.files.source import ImportSource
+from marginlab.solver.files.column_roles import is_continuous
+from marginlab.solver.files.import_source import ImportSource
+from marginlab.solver.files.importing import AmbiguousImport, ImportChoice, ImportResult
+from marginlab.solver.files.raw_table import AmbiguousFile, RawTable
 from marginlab.solver.scene.scene import Scene
 
 _MOST_BYTES_ON_GUI_THREAD = 30_000  # on the GUI thread; a larger file is read in the background
@@ -24,7 +24,7 @@ class Reading:
 
     source: ImportSource
     choice: ImportChoice
-    imported: Imported | None
+    imported: ImportResult | None
     problem: str
     """Why nothing was imported."""
     question: str
@@ -67,7 +67,7 @@ def read(source: ImportSource, choice: ImportChoice) -> Reading:
     questions: list[InputError] = []
     try:
         table = _table(source, choice)
-    except ReadingQuestion as question:
+    except AmbiguousFile as question:
         questions.append(question)
         table = _table(source := replace(source, **question.suggestion), choice)
     imported, problem = None, ""
@@ -76,7 +76,7 @@ def read(source: ImportSource, choice: ImportChoice) -> Reading:
             imported = source.imported(table, choice)
             choice = replace(imported.choice, threshold=choice.threshold)  # “median” stays so
         except InputError as error:
-            if isinstance(error, Ambiguous) and error.suggestion != choice:
+            if isinstance(error, AmbiguousImport) and error.suggestion != choice:
                 questions.append(error)
                 choice = error.suggestion
             else:

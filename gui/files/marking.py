@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QTableView
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.frame import Sketch
-from marginlab.solver.homework.class_lists import mark_files, marks_csv
-from marginlab.solver.homework.marking import PART_NAMES, ClassMarks, StudentMarks
-from marginlab.solver.homework.worksheets import scene_of
+from marginlab.solver.homework.marking import PART_NAMES, MarkSheet, StudentMarks
+from marginlab.solver.homework.marking_files import mark_files, marks_csv
+from marginlab.solver.homework.worksheets import exercise_scene
 
 from .controls import CellsTable, FileField
 from .progress import JobReport
@@ -65,7 +65,7 @@ class MarkingDialog(QDialog):
         else:
             self.summary.show_text("Choose the key and the table of answers.", ready=False)
 
-    def _show(self, marks: ClassMarks) -> None:
+    def _show(self, marks: MarkSheet) -> None:
         self.marks, parts = marks, marks.students[0].parts
         theme = self._window.document.appearance.theme
         rows = [
@@ -92,7 +92,7 @@ class MarkingDialog(QDialog):
         answers = "   ".join(f"{PART_NAMES[part]}: {text[:200]}" for part, text in typed.items())
         self.detail.setText(f"{answers}\n{each.feedback}".strip())
         self._window.docks["study"].hide()  # its view would draw over the student's answer
-        document.open(scene_of(each.problem), f"Exercise of {each.student.id}")
+        document.open(exercise_scene(each.problem), f"Exercise of {each.student.id}")
         if drawing := each.drawing():
             document.set_sketch(Sketch(*drawing))
 

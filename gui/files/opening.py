@@ -18,10 +18,10 @@ from marginlab.gui.state.document import Notice
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli import options
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.files.importing import ImportChoice, choice_of
-from marginlab.solver.files.reimporting import losses, reimported
+from marginlab.solver.files.import_source import ImportSource
+from marginlab.solver.files.importing import ImportChoice, import_choice_of
+from marginlab.solver.files.reimporting import lost_work_warning, with_reimported_data
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
-from marginlab.solver.files.source import ImportSource
 from marginlab.solver.lessons.lessonfile import is_lesson_file
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model_edits import with_kernel_family, with_model_of
@@ -91,7 +91,7 @@ class Opening:
             show = partial(self._show_scene, path, file_stamp(path), args)
             self._read(partial(load_scene, path), ImportSource(path), show)
         else:
-            source = options.source_from(args) if args else ImportSource(path)
+            source = options.import_source_from(args) if args else ImportSource(path)
             self._import(replace(source, content=path), args)
 
     def _open_text(self, text: str) -> None:
@@ -122,7 +122,7 @@ class Opening:
         document = self.document
         if not (schema := document.scene.data.schema):
             return
-        choice = choice_of(document.scene.data)
+        choice = import_choice_of(document.scene.data)
 
         def apply(first: Reading, reading: Reading) -> None:
             old, new = document.scene, reading.scene.data
@@ -130,8 +130,10 @@ class Opening:
             if (reading.source, columns) == (first.source, first.choice):  # edited points stay
                 if reading.choice.standardize != choice.standardize:
                     self._standardise(reading.choice.standardize)
-            elif self._edit("Choose columns", lambda scene: reimported(scene, new)):
-                lost = losses(old, document.scene, first.scene.data if first.imported else None)
+            elif self._edit("Choose columns", lambda scene: with_reimported_data(scene, new)):
+                lost = lost_work_warning(
+                    old, document.scene, first.scene.data if first.imported else None
+                )
                 document.tell(f"{lost} {reading.report}".strip())  # a long notice is cut short
             self._remember(reading.source)
 
@@ -218,7 +220,7 @@ class Opening:
 
     def _import(self, source: ImportSource, args: Namespace | None) -> None:
         """Open a table: at once if it is simple, or else through the import dialog."""
-        choice = options.choice_from(args) if args else ImportChoice()
+        choice = options.import_choice_from(args) if args else ImportChoice()
 
         def show(reading: Reading) -> None:
             now, new = self.document.scene, reading.scene
@@ -277,9 +279,9 @@ def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple
     """
     if args is None:
         return scene, ""
-    scene, warnings = (scene, []) if is_table else options.apply_choice(scene, args)
-    scene = options.apply_options(scene, args)
-    return scene, " ".join([*warnings, *options.idle_options(scene, args)])
+    scene, warnings = (scene, []) if is_table else options.apply_data_options(scene, args)
+    scene = options.apply_model_options(scene, args)
+    return scene, " ".join([*warnings, *options.unused_option_warnings(scene, args)])
 
 
 def _title(source: ImportSource) -> str:

@@ -17,7 +17,7 @@ from PySide6.QtCore import QDir, QLockFile
 from marginlab.gui.lessons.library import Draft
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.files.scenefile import (
-    points_table,
+    points_array,
     save_scene,
     scene_from_json,
     scene_to_json,
@@ -89,7 +89,7 @@ class Snapshot:
             }
             for work in works
         ]
-        tables = [points_table(work.scene.data) for work in works]
+        tables = [points_array(work.scene.data) for work in works]
         arrays = [array for table in tables for array in (table[:, :-1], table[:, -1])]
         content = io.BytesIO()
         np.savez(content, *arrays, notes=json.dumps(notes), lesson=json.dumps(lesson))

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
-from marginlab.solver.homework.class_lists import read_roster
 from marginlab.solver.homework.exercises import EXERCISE_KINDS
-from marginlab.solver.homework.paper_files import (
-    PAPER_FORMATS,
+from marginlab.solver.homework.marking_files import read_roster
+from marginlab.solver.homework.printout_files import (
+    PRINT_FORMATS,
     key_paths,
-    remarks_on,
+    omission_warnings,
     worksheet_files,
 )
 from marginlab.solver.homework.worksheets import MAX_VARIANTS, Student, WorksheetPlan
 
 from .controls import FileField
-from .homework_pdf import has_font, paper_pdf
+from .homework_pdf import has_font, printout_pdf
 from .writing import Writing
 
 _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex", "Moodle XML": ".xml", "JSON": ".json"}
@@ -58,7 +58,7 @@ class WorksheetForm(Form):
         """Make the plan from the fields, and show what it implies. Returns remarks on it."""
         kind, extension = self._kind.value, self._format.value
         self._variants.setEnabled(self._roster.path is None)
-        self._workings.setEnabled(extension in PAPER_FORMATS)
+        self._workings.setEnabled(extension in PRINT_FORMATS)
         students = _roster(path, file_stamp(path)) if (path := self._roster.path) else []
         if students:
             self._variants.setText(str(len(students)))
@@ -71,7 +71,7 @@ class WorksheetForm(Form):
             kind, variants or 0, seed or 0, students, points, support, self._wants_workings
         )
         self._workings.setChecked(self._plan.has_workings)
-        return " ".join(remarks_on(self._plan, extension, has_font))
+        return " ".join(omission_warnings(self._plan, extension, has_font))
 
     def _export(self) -> None:
         name = Path(f"worksheet{self._format.value}")
@@ -93,4 +93,4 @@ def _whole(line: QLineEdit) -> int | None:
 
 
 def _sheets_and_keys(plan: WorksheetPlan, name: Path) -> list[bytes]:
-    return list(worksheet_files(plan, name, paper_pdf).values())
+    return list(worksheet_files(plan, name, printout_pdf).values())

@@ -16,7 +16,7 @@ from marginlab.gui.desktop.dialogs import ask_to_write, safe_file_name
 from marginlab.gui.jobs.background import Job, Task, Worker
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import write_files
-from marginlab.solver.files.overwriting import check_outputs
+from marginlab.solver.files.overwriting import check_overwriting
 from marginlab.solver.study.needs import Need, require
 
 from .progress import Receiver, run_with_progress_bar
@@ -84,7 +84,7 @@ class Writing(QObject):
             self.write(dict(zip(paths, made if isinstance(made, list) else [made], strict=True)))
 
         def start(path: Path) -> None:
-            check_outputs(path, [*inputs, *self.document.origin.inputs], beside(path))
+            check_overwriting(path, [*inputs, *self.document.origin.inputs], beside(path))
             then = partial(write, [path, *beside(path)])
             run_with_progress_bar(self._window, self.worker, f"Exporting {path.name}", job, then)
 
@@ -94,7 +94,7 @@ class Writing(QObject):
         """Ask for a file that is none of `inputs`, and write this table there."""
 
         def write(path: Path) -> None:
-            check_outputs(path, inputs)
+            check_overwriting(path, inputs)
             # Without the byte order mark, Excel garbles names that are not ASCII.
             self.write({path: text.encode("utf-8-sig", "replace")})
 
@@ -109,7 +109,7 @@ class Writing(QObject):
         """Run a job that writes the file, and give its result to `then`. A file that the scene
         came from is refused."""
         try:
-            check_outputs(path, self.document.origin.inputs)
+            check_overwriting(path, self.document.origin.inputs)
         except InputError as error:
             self.document.complain(str(error))
             self.finished.emit(False)

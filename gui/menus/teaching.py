@@ -6,7 +6,7 @@ from functools import partial
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
-from marginlab.solver.files.rows import parse_point
+from marginlab.solver.files.schema_matching import parse_point
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import ANSWER_PARTS, PICTURE_PARTS, VALUE_PARTS, Part
 from marginlab.solver.scene.scene import Scene

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.files.source import ImportSource
+from marginlab.solver.files.import_source import ImportSource
 from marginlab.solver.scene.scene import Scene
 
 Array = NDArray[Any]

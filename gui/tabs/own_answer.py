@@ -19,7 +19,7 @@ from marginlab.solver.checking.answer_parts import ALPHA, HYPERPLANE, MARGIN, ma
 from marginlab.solver.checking.typed_points import with_typed_points
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.homework.exercises import EXERCISE_KINDS
-from marginlab.solver.homework.worksheets import practice, statement
+from marginlab.solver.homework.worksheets import exercise_statement, practice_scene
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
@@ -269,7 +269,7 @@ class PracticeView(StudyView):
         if self._task.busy:
             self.words.setText("Making an exercise…")
         elif self._exercise and self.scene.poses_same_problems(self._exercise):
-            self.words.setText(f"{statement(self._exercise.problem()).text} {_TASK}")
+            self.words.setText(f"{exercise_statement(self._exercise.problem()).text} {_TASK}")
         elif is_hidden(self.document):  # such as an exercise that was saved and opened again
             self.words.setText(f"Find the SVM that the side panel describes. {_TASK}")
         else:
@@ -281,7 +281,7 @@ class PracticeView(StudyView):
     def _begin(self, kind: str | None = None) -> None:
         self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
         self._title = f"{_PRACTICE}: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
-        self._task.start(partial(practice, self._kind, seed))
+        self._task.start(partial(practice_scene, self._kind, seed))
         self.refresh()
 
     def _open(self, scene: Scene) -> None:

@@ -48,8 +48,8 @@ _USAGE = {
     "check": "FILE [--alpha ...] [--line ...] [--margin M] [OPTIONS] [--json]",
 }
 """The usage line of each command that reads data, and so takes the data and problem options."""
-_USUAL_STATUS = "0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
-_OTHER_STATUS = {
+_DEFAULT_EXIT_HELP = "0 optimal, 2 bad usage or input, 3 not separable, 4 no certified answer"
+_EXIT_HELP = {
     "steps": "0 done, 2 bad usage or input",
     "tune": "0 done, 2 bad usage or input, 3 or 4 no setting has an optimum",
     "check": "0 optimal, 1 not optimal, 2 bad usage or input, 4 not judged",
@@ -67,7 +67,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # By hand, because argparse has no optional subcommand beside an optional FILE.
     command = argv[0] if argv and argv[0] in COMMANDS else "window"
     rest = argv if command == "window" else argv[1:]
-    parser = _parser(command)
+    parser = _build_parser(command)
     args, extra = parser.parse_known_args(_with_values_attached(rest, parser))
     if extra and command == "window" and args.file and not args.file.exists():
         if str(args.file) in COMMANDS:
@@ -90,7 +90,7 @@ def _with_values_attached(argv: Sequence[str], parser: _Parser) -> list[str]:
     return attached
 
 
-def _parser(command: str) -> _Parser:
+def _build_parser(command: str) -> _Parser:
     parser = _Parser(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.set_defaults(command=command)
     parser.prog, parser.description = f"marginlab {command}", COMMANDS.get(command)
@@ -102,10 +102,10 @@ def _parser(command: str) -> _Parser:
         parser.description += "\n".join(f"  marginlab {c:9} {t}" for c, t in COMMANDS.items())
         add("file", metavar="FILE", type=Path, nargs="?", help="data or a scene")
     elif command in _USAGE:
-        parser.epilog = f"exit status: {_OTHER_STATUS.get(command, _USUAL_STATUS)}"
+        parser.epilog = f"exit status: {_EXIT_HELP.get(command, _DEFAULT_EXIT_HELP)}"
         add("file", metavar="FILE", type=Path, help="data or a scene")
         add("--id", metavar="ID", help="the variant, if FILE is a worksheet's JSON")
-    _add_own_options(parser, command)
+    _add_command_options(parser, command)
     if usage := _USAGE.get(command):
         parser.usage = f"%(prog)s {usage}"
         if "--json" in usage:
@@ -115,7 +115,7 @@ def _parser(command: str) -> _Parser:
     return parser
 
 
-def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
+def _add_command_options(parser: argparse.ArgumentParser, command: str) -> None:
     add, flag = parser.add_argument, partial(parser.add_argument, action="store_true")
     match command:
         case "solve":
@@ -127,7 +127,7 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
         case "export":
             kinds = ".png .pdf .svg .gif .csv .tex .libsvm .py .marginlab"
             add("out", metavar="OUT", type=Path, help=kinds)
-            add("--size", metavar="WxH", type=_size, help="the figure's size, in pixels")
+            add("--size", metavar="WxH", type=_figure_size, help="the figure's size, in pixels")
             add("--view", metavar="VIEW", help="the figure's view: w, 3d, or features A,B")
             flag("--caption", help="write the settings under the figure")
             flag("--fractions", help="write 5/18 in a .tex table")
@@ -141,15 +141,15 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
         case "steps":
             add("--algorithm", choices=ALGORITHMS, required=True, help="the last two are scipy's")
             length = parser.add_mutually_exclusive_group().add_argument
-            length("--steps", **_WHOLE, help="the number of steps (default 100)")
-            length("--passes", **_WHOLE, help="print a line for each pass")
+            length("--steps", **_INTEGER, help="the number of steps (default 100)")
+            length("--passes", **_INTEGER, help="print a line for each pass")
             rate = "the learning rate (default 1 for the perceptron, and otherwise 0.01)"
             add("--rate", metavar="ETA", type=_number, help=rate)
             add("--order", choices=ORDERS, default="given", help="--seed fixes a random one")
         case "tune":
             parser.set_defaults(C=None, gamma=None, degree=None, epsilon=None, nu=None)
             add("--folds", metavar="K|loo|test", type=_folds, default=10, help="default 10")
-            add("--repeats", **_WHOLE, default=1, help="shuffle N times")
+            add("--repeats", **_INTEGER, default=1, help="shuffle N times")
         case "check":
             add("--alpha", metavar="A1,A2,...", help="one for each point; for SVR, alpha - alpha*")
             add("--line", metavar="W1,W2,...,B", help="w and then b, or a formula such as x1-x2-1")
@@ -159,11 +159,11 @@ def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
             add("out", metavar="OUT", type=Path, help=kinds)
             add("--kind", choices=_EXERCISES, default="hard", help="default hard")
             students = parser.add_mutually_exclusive_group().add_argument
-            students("--variants", **_WHOLE, help="how many exercises (default 1)")
+            students("--variants", **_INTEGER, help="how many exercises (default 1)")
             students("--roster", metavar="FILE", type=Path, help="a table of id, and perhaps name")
-            add("--points", **_WHOLE, help="the number of points in every variant")
-            add("--support-vectors", **_WHOLE, help="how many support vectors every variant has")
-            add("--seed", **_WHOLE, default=0, help="the random seed (default 0)")
+            add("--points", **_INTEGER, help="the number of points in every variant")
+            add("--support-vectors", **_INTEGER, help="how many support vectors every variant has")
+            add("--seed", **_INTEGER, default=0, help="the random seed (default 0)")
             workings = "worked solutions in the key (default: for up to 10 variants)"
             add("--workings", action=argparse.BooleanOptionalAction, help=workings)
         case "mark":
@@ -179,15 +179,15 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
 
     def value(name: str, read: Callable[[str], object], key: str = "") -> dict[str, Any]:
         if lists:
-            read_list = _reading(partial(_list, name))
+            read_list = _argument_type(partial(_parse_values, name))
             return {"dest": f"tried_{name}", "metavar": "A,B,...", "type": read_list}
-        return {"dest": key or name, "metavar": "VALUE", "type": _reading(read)}
+        return {"dest": key or name, "metavar": "VALUE", "type": _argument_type(read)}
 
     group = parser.add_argument_group("the problem (a scene's own settings are the defaults)")
     add: Callable[..., Any] = group.add_argument
     margin, width = group.add_mutually_exclusive_group(), group.add_mutually_exclusive_group()
     margin.add_argument("--hard", action="store_true", help="hard margin")
-    margin.add_argument("--C", **value("C", _penalty), help="soft margin (default 1)")
+    margin.add_argument("--C", **value("C", _parse_C), help="soft margin (default 1)")
     add("--type", choices=KINDS, help="the kind of SVM (default c-svc)")
     add("--epsilon", **value("epsilon", parse_number), help="for epsilon-svr (default 0.1)")
     add("--nu", **value("nu", parse_number), help="for nu-svc, nu-svr, one-class (default 0.5)")
@@ -195,12 +195,16 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--method", choices=METHODS, help="the optimiser (default: one that suits the problem)")
     add("--loss", choices=LOSSES, help="the loss on the slack (default hinge)")
     add("--no-bias", action="store_true", help="hold b at 0")
-    add("--class-weight", metavar="A=1,B=5", type=_weights, help="factors on C, or balanced")
+    add("--class-weight", metavar="A=1,B=5", type=_class_weights, help="factors on C, or balanced")
     add("--multiclass", choices=MULTICLASS_SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
-    width.add_argument("--gamma", **value("gamma", _gamma), help="a number (default 1), or scale")
-    width.add_argument("--sigma", **value("sigma", _sigma, "gamma"), help="gamma = 1/(2 sigma^2)")
+    width.add_argument(
+        "--gamma", **value("gamma", _parse_gamma), help="a number (default 1), or scale"
+    )
+    width.add_argument(
+        "--sigma", **value("sigma", _parse_sigma, "gamma"), help="gamma = 1/(2 sigma^2)"
+    )
     add("--coef0", metavar="VALUE", type=_number, help="default 1")
     add("--phi", metavar='"F1; F2; ..."', help="for transform (default x1^2; x2^2)")
     add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
@@ -210,7 +214,12 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
     add("--sheet", metavar="NAME", default="", help="the workbook's sheet")
     add("--encoding", metavar="NAME", default="", help="the text's encoding, such as cp1251")
-    add("--features", metavar="A,B,...", type=_columns, help="columns, a run such as 3-6, or all")
+    add(
+        "--features",
+        metavar="A,B,...",
+        type=_split_commas,
+        help="columns, a run such as 3-6, or all",
+    )
     add("--label", metavar="L", help="the column of classes, or of targets")
     add("--labels", metavar="FILE", type=Path, help="a separate file of labels")
     add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
@@ -220,12 +229,12 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--test", metavar="FILE", type=Path, help="test points, with the same columns")
     add("--test-labels", metavar="FILE", type=Path, help="a separate file of test labels")
     add("--test-size", metavar="F", type=_number, help="hold out this fraction")
-    add("--seed", **_WHOLE, default=0, help="the random seed of each split (default 0)")
-    point: dict[str, Any] = {"type": _columns, "action": "append", "default": []}
+    add("--seed", **_INTEGER, default=0, help="the random seed of each split (default 0)")
+    point: dict[str, Any] = {"type": _split_commas, "action": "append", "default": []}
     add("--predict", metavar="X1,X2,...", **point, help="a point to classify; may be repeated")
 
 
-def _reading(read: Callable[[str], object]) -> Callable[[str], object]:
+def _argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
     """`read` as an option's type. argparse would replace an InputError's message with its own."""
 
     def checked(text: str) -> object:
@@ -237,7 +246,7 @@ def _reading(read: Callable[[str], object]) -> Callable[[str], object]:
     return checked
 
 
-def _whole(text: str) -> int:
+def _parse_integer(text: str) -> int:
     if text.strip().isdecimal():  # a long seed keeps every digit
         return int(text)
     if not (value := parse_number(text)).is_integer():
@@ -245,32 +254,32 @@ def _whole(text: str) -> int:
     return int(value)
 
 
-_number, _threshold = _reading(parse_number), _reading(parse_threshold)
-_WHOLE: dict[str, Any] = {"metavar": "N", "type": _reading(_whole)}
+_number, _threshold = _argument_type(parse_number), _argument_type(parse_threshold)
+_INTEGER: dict[str, Any] = {"metavar": "N", "type": _argument_type(_parse_integer)}
 
 
-def _penalty(text: str) -> float:
+def _parse_C(text: str) -> float:
     if (C := parse_number(text)) == 0:
         raise InputError(ZERO_C_MESSAGE)
     return C
 
 
-def _list(name: str, text: str) -> tuple[Any, ...]:
+def _parse_values(name: str, text: str) -> tuple[Any, ...]:
     if 0 in (values := parse_value_list(text, name)) and name == "C":
         raise InputError(ZERO_C_MESSAGE)
     return values
 
 
-def _gamma(text: str) -> float | str:
+def _parse_gamma(text: str) -> float | str:
     return SCALE if text.lower() == SCALE else parse_number(text)
 
 
-def _sigma(text: str) -> float:
+def _parse_sigma(text: str) -> float:
     return gamma_from_sigma(parse_number(text))
 
 
-@_reading
-def _weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
+@_argument_type
+def _class_weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
     if text.lower() == "balanced":
         return "balanced"
     # A name may hold “=” or “,” itself, as in “<=50K=2”.
@@ -282,18 +291,18 @@ def _weights(text: str) -> tuple[float, ...] | dict[str, float] | str:
     raise InputError("give balanced, weights by name like A=1,B=5, or those of +1 and -1 like 5,1")
 
 
-@_reading
+@_argument_type
 def _folds(text: str) -> int | str:
     with suppress(InputError):
-        return text if text in ("loo", "test") else _whole(text)
+        return text if text in ("loo", "test") else _parse_integer(text)
     raise InputError("give a number of folds, loo or test")
 
 
-def _columns(text: str) -> tuple[str, ...]:
+def _split_commas(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(","))
 
 
-def _size(text: str) -> tuple[int, int]:
+def _figure_size(text: str) -> tuple[int, int]:
     low, high = SIZE_RANGE
     size = re.fullmatch(r"(\d{1,6})\s*[xX×]\s*(\d{1,6})", text.strip())
     if not size or not all(low <= int(side) <= high for side in size.groups()):

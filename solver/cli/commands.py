@@ -9,13 +9,13 @@ import numpy as np
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text
-from marginlab.solver.files.import_summary import summary
-from marginlab.solver.files.overwriting import check_outputs, extension_of
-from marginlab.solver.files.reading import naming
+from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text_file
+from marginlab.solver.files.import_summary import import_summary
+from marginlab.solver.files.overwriting import check_overwriting, checked_extension
+from marginlab.solver.files.reading import errors_name_file
 from marginlab.solver.files.scenefile import is_scene_file, load_scene
-from marginlab.solver.homework.class_lists import is_key, read_variant
-from marginlab.solver.homework.worksheets import scene_of
+from marginlab.solver.homework.marking_files import is_key_file, read_variant
+from marginlab.solver.homework.worksheets import exercise_scene
 from marginlab.solver.learning.trained_model import TrainedModel, train, true_classes_of
 from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.data import Use
@@ -25,10 +25,17 @@ from marginlab.solver.study.needs import SOLVABLE_BY_HAND, WORKED_SOLUTION_NEEDS
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text import status_messages
 
-from .as_json import json_text, schema_json, trained_model_json
-from .options import apply_choice, apply_options, apply_view, choice_from, idle_options, source_from
-from .output import outcome, trained_model_text, warnings_on
-from .terminal import showing_progress, tell
+from .json_report import json_text, schema_json, trained_model_json
+from .options import (
+    apply_data_options,
+    apply_model_options,
+    apply_view_options,
+    import_choice_from,
+    import_source_from,
+    unused_option_warnings,
+)
+from .terminal import print_remarks, showing_progress
+from .text_report import status_text, status_warnings, trained_model_text
 
 DrawFigure = Callable[[Scene, Solution, Path, tuple[int, int] | None], object]
 
@@ -43,7 +50,7 @@ EXIT_STATUS = {
 
 def run_solve(args: Namespace) -> int:
     scene, remarks = open_scene(args)
-    trained = _trained(scene, args, remarks)
+    trained = _train_or_refuse(scene, args, remarks)
     fractions, asked = args.fractions, scene.data.in_file_units[scene.data.rows_for(Use.NEW_POINT)]
     data = trained_model_json(trained, asked) | schema_json(scene.data) if args.json else {}
     if args.exact and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
@@ -63,7 +70,7 @@ def run_solve(args: Namespace) -> int:
                 fractions = trained.several or known_values(optimum, answer)
             except NoExactForm as lack:
                 remarks.append(str(lack))
-    tell(remarks)
+    print_remarks(remarks)
     print(json_text(data) if args.json else trained_model_text(scene, trained, asked, fractions))
     return EXIT_STATUS[trained.status]
 
@@ -72,11 +79,11 @@ def run_predict(args: Namespace) -> int:
     from marginlab.solver.files.predictions import predict_file
 
     scene, remarks = open_scene(args)
-    if (trained := _trained(scene, args, remarks)).failed:
-        tell([*remarks, outcome(scene, trained)])
+    if (trained := _train_or_refuse(scene, args, remarks)).failed:
+        print_remarks([*remarks, status_text(scene, trained)])
     else:
         predictions = predict_file(trained, args.new, args.probability)
-        tell([*remarks, *predictions.warnings, *warnings_on(scene, trained)])
+        print_remarks([*remarks, *predictions.warnings, *status_warnings(scene, trained)])
         print(predictions.as_csv(), end="")
     return EXIT_STATUS[trained.status]
 
@@ -92,13 +99,13 @@ def run_tune(args: Namespace) -> int:
     failures = set(results.failures.values()) if results.best is None else set()
     if Status.INFEASIBLE in failures:
         raise InputError(infeasible_text(search))
-    tell(remarks)
+    print_remarks(remarks)
     print((results_json if args.json else results_text)(search, results))
     return max((EXIT_STATUS[status] for status in failures), default=0)
 
 
 def run_steps(args: Namespace) -> int:
-    from .steps import algorithm_run_from, idle_step_options, steps_json, steps_text
+    from .steps import algorithm_run_from, steps_json, steps_text, unused_step_option_warnings
 
     scene, remarks = open_scene(args)
     _require_one_problem(scene, args.file, remarks)
@@ -107,7 +114,7 @@ def run_steps(args: Namespace) -> int:
     result = steps_json(run, solution.optimum, args)
     if not solution.optimum:
         remarks.append(status_messages.status_sentence(solution, scene.names))
-    tell(remarks + idle_step_options(run, args))
+    print_remarks(remarks + unused_step_option_warnings(run, args))
     print(json_text(result) if args.json else steps_text(run, result))
     return 0
 
@@ -118,27 +125,27 @@ def run_check(args: Namespace) -> int:
     answers = typed_answers(args)
     scene, remarks = open_scene(args)
     require(scene, SOLVABLE_BY_HAND)
-    solution = _solved(scene, args, remarks)
+    solution = _solve_or_refuse(scene, args, remarks)
     if not (solution.optimum or solution.hull_overlap):
-        tell([*remarks, status_messages.status_sentence(solution, scene.names)])
+        print_remarks([*remarks, status_messages.status_sentence(solution, scene.names)])
         return EXIT_STATUS[solution.status]
     status = print_verdict(solution, answers, args.json)
-    tell(remarks)
+    print_remarks(remarks)
     return status
 
 
-def run_worked(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
+def run_worked_solution(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     """Write the step-by-step worked solution, for `export --worked`."""
-    from marginlab.solver.homework.paper_files import PAPER_FORMATS, worked_bytes
+    from marginlab.solver.homework.printout_files import PRINT_FORMATS, worked_solution_bytes
 
-    checked_out(args, PAPER_FORMATS)
+    check_output_path(args, PRINT_FORMATS)
     scene, remarks = open_scene(args)
     require(scene, *WORKED_SOLUTION_NEEDS)
-    solution = _solved(scene, args, remarks)
-    write_atomically(args.out, worked_bytes(solution, args.out, make_pdf))
+    solution = _solve_or_refuse(scene, args, remarks)
+    write_atomically(args.out, worked_solution_bytes(solution, args.out, make_pdf))
     if not solution.optimum:
         remarks.append(status_messages.status_sentence(solution, scene.names))
-    tell(remarks)
+    print_remarks(remarks)
     return EXIT_STATUS[solution.status]
 
 
@@ -152,7 +159,7 @@ def run_path(args: Namespace) -> int:
         raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
     require(scene, *PATH_NEEDS)
     path = c_path(scene.training.X, scene.training.y)
-    tell(remarks)
+    print_remarks(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
     if args.json:
         print(json_text({"breakpoints": breakpoints, "hard_from": path.hard_from}))
@@ -169,58 +176,60 @@ def run_path(args: Namespace) -> int:
 
 def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     """Write a figure or a text file. It is written also without an optimum; the status says so."""
-    extension = checked_out(args, (*FIGURE_FORMATS, *TEXT_FORMATS))
+    extension = check_output_path(args, (*FIGURE_FORMATS, *TEXT_FORMATS))
     if args.library and extension != ".py":
         raise InputError(f"{args.out.name}: --library is for a Python script, which ends in .py.")
     scene, remarks = open_scene(args)
-    scene = apply_view(scene, args)
+    scene = apply_view_options(scene, args)
     if extension in (".libsvm", ".marginlab"):  # these hold no answer
-        tell([*remarks, *export_text(scene, None, args.out, inputs=inputs_of(args))])
+        print_remarks(
+            [*remarks, *export_text_file(scene, None, args.out, inputs=input_paths(args))]
+        )
         return 0
-    trained = _trained(scene, args, remarks)
+    trained = _train_or_refuse(scene, args, remarks)
     solution = trained.solutions[scene.class_pair]
-    remarks += warnings_on(scene, trained)
+    remarks += status_warnings(scene, trained)
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
         options = {"fractions": args.fractions, "decimal_comma": args.decimal_comma}
         options |= {"trained": None if trained.failed else trained, "library": args.library}
-        remarks += export_text(scene, solution, args.out, **options)
-    tell(remarks)
+        remarks += export_text_file(scene, solution, args.out, **options)
+    print_remarks(remarks)
     return EXIT_STATUS[trained.status]
 
 
 def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     """The scene that FILE and the options describe, and remarks on how it was read."""
     reasons = None
-    if args.id is not None or is_key(args.file):
-        scene, remarks = apply_choice(scene_of(read_variant(args.file, args.id)), args)
+    if args.id is not None or is_key_file(args.file):
+        scene, remarks = apply_data_options(exercise_scene(read_variant(args.file, args.id)), args)
     elif is_scene_file(args.file):
-        scene, remarks = apply_choice(load_scene(args.file), args)
+        scene, remarks = apply_data_options(load_scene(args.file), args)
     else:
-        source, choice = source_from(args), choice_from(args)
+        source, choice = import_source_from(args), import_choice_from(args)
         table = source.read(unlabelled=not choice.task.has_labels)
-        with naming(args.file):
+        with errors_name_file(args.file):
             imported = source.imported(table, choice)
         scene, reasons, remarks = imported.scene, imported.reasons, list(imported.warnings)
         if scene.data.is_lopsided:
             remarks.append("The features' scales differ widely; --standardize evens them out.")
-    scene = apply_options(scene, args)
+    scene = apply_model_options(scene, args)
     if reasons is not None:
-        remarks.insert(0, summary(scene.data, reasons))
-    return scene, remarks + idle_options(scene, args)
+        remarks.insert(0, import_summary(scene.data, reasons))
+    return scene, remarks + unused_option_warnings(scene, args)
 
 
 @showing_progress()
-def _trained(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
+def _train_or_refuse(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
     _require_both_classes(scene, args.file, remarks)
     if (trained := train(scene.data, scene.model)).status == Status.INFEASIBLE:
-        raise InputError(outcome(scene, trained))
+        raise InputError(status_text(scene, trained))
     return trained
 
 
 @showing_progress()
-def _solved(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
+def _solve_or_refuse(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
     _require_one_problem(scene, args.file, remarks)
     return solve(scene.problem(), scene.model.formulation, scene.model.method)
 
@@ -246,12 +255,12 @@ def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
         raise InputError(" ".join([complaint, *remarks]))
 
 
-def inputs_of(args: Namespace) -> list[Path]:
+def input_paths(args: Namespace) -> list[Path]:
     """Every file that the command line names, except the one to be written."""
     return [path for key, path in vars(args).items() if isinstance(path, Path) and key != "out"]
 
 
-def checked_out(args: Namespace, extensions: Collection[str]) -> str:
+def check_output_path(args: Namespace, extensions: Collection[str]) -> str:
     """OUT's extension. Raises InputError if it is none of these, or if OUT is also an input."""
-    check_outputs(args.out, inputs_of(args))
-    return extension_of(args.out, extensions)
+    check_overwriting(args.out, input_paths(args))
+    return checked_extension(args.out, extensions)

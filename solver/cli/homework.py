@@ -11,22 +11,22 @@ from marginlab.solver.basics.user_text import comma_list
 from marginlab.solver.checking.answer_parts import ALPHA, HYPERPLANE, MARGIN, mark_parts
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.files.atomic import write_files
-from marginlab.solver.files.overwriting import check_outputs, extension_of
-from marginlab.solver.homework import paper_files
-from marginlab.solver.homework.class_lists import mark_files, marks_csv, read_roster
+from marginlab.solver.files.overwriting import check_overwriting, checked_extension
+from marginlab.solver.homework import printout_files
+from marginlab.solver.homework.marking_files import mark_files, marks_csv, read_roster
 from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Solution
 
-from .as_json import json_text
-from .terminal import showing_progress, tabulated, tell
+from .json_report import json_text
+from .terminal import format_table, print_remarks, showing_progress
 
-_OPTIONS = {ALPHA: "α", HYPERPLANE: "The hyperplane", MARGIN: "The margin"}
+_PART_TITLES = {ALPHA: "α", HYPERPLANE: "The hyperplane", MARGIN: "The margin"}
 
 
 def typed_answers(args: Namespace) -> dict[str, str]:
     """The text of each part of an answer that `check` was given."""
-    answers = {part: text for part in _OPTIONS if (text := getattr(args, part)) is not None}
+    answers = {part: text for part in _PART_TITLES if (text := getattr(args, part)) is not None}
     if not answers:
         raise InputError("Give at least one of --alpha, --line and --margin.")
     if blank := [part for part, text in answers.items() if not text.strip()]:
@@ -48,12 +48,12 @@ def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) ->
             whole = whole | {"optimal": right, "faults": faults, "parts": parts}
         print(json_text(whole))
     else:
-        titles = {part: f"{_OPTIONS[part]}: " if len(marks) > 1 else "" for part in marks}
-        print("\n\n".join(titles[p] + _mark_text(solution.problem, p, marks[p]) for p in marks))
+        titles = {part: f"{_PART_TITLES[part]}: " if len(marks) > 1 else "" for part in marks}
+        print("\n\n".join(titles[p] + _verdict_text(solution.problem, p, marks[p]) for p in marks))
     return 0 if right else 1
 
 
-def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
+def _verdict_text(problem: Problem, part: str, mark: Verdict) -> str:
     words = mark.summary if mark.is_optimal else "\n".join(["Not optimal.", *mark.messages])
     if not isinstance(mark, BoundaryVerdict):
         return words
@@ -70,29 +70,29 @@ def _mark_text(problem: Problem, part: str, mark: Verdict) -> str:
         for heading, column in ({"f(x)": scores.f} | columns).items()
         if not np.isnan(column).all()
     ]
-    table = tabulated(zip(*cells, strict=True), left=())
+    table = format_table(zip(*cells, strict=True), left=())
     return f"{words}\n\nYours has {comma_list(values)}.\n\n{table}"
 
 
 def run_worksheet(
-    args: Namespace, make_pdf: paper_files.MakePdf, has_font: Callable[[str], bool]
+    args: Namespace, make_pdf: printout_files.MakePdf, has_font: Callable[[str], bool]
 ) -> int:
-    extension = extension_of(args.out, paper_files.WORKSHEET_FORMATS)
-    check_outputs(args.out, [args.roster], paper_files.key_paths(args.out))
+    extension = checked_extension(args.out, printout_files.WORKSHEET_FORMATS)
+    check_overwriting(args.out, [args.roster], printout_files.key_paths(args.out))
     roster = read_roster(args.roster) if args.roster else ()
     variants = 1 if args.variants is None else args.variants
     sizes = args.points, args.support_vectors
     plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes, args.workings)
-    remarks = paper_files.remarks_on(plan, extension, has_font)
+    remarks = printout_files.omission_warnings(plan, extension, has_font)
     with showing_progress():
-        write_files(paper_files.worksheet_files(plan, args.out, make_pdf))
-    tell(remarks)
+        write_files(printout_files.worksheet_files(plan, args.out, make_pdf))
+    print_remarks(remarks)
     return 0
 
 
 def run_mark(args: Namespace) -> int:
     marks = mark_files(args.key, args.answers)
-    tell(marks.summary())
+    print_remarks(marks.summary())
     rows = [each.json() for each in marks.students]
     print(json_text(rows) + "\n" if args.json else marks_csv(marks), end="")
     return 0

@@ -7,9 +7,9 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import comma_list
+from marginlab.solver.files.import_source import ImportSource
 from marginlab.solver.files.importing import ImportChoice
-from marginlab.solver.files.rows import class_code, typed_point
-from marginlab.solver.files.source import ImportSource
+from marginlab.solver.files.schema_matching import class_code, point_from_cells
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.learning.param_grid import SCALE
@@ -20,11 +20,11 @@ from marginlab.solver.scene.model_edits import with_weights_by_class
 from marginlab.solver.scene.scene import Scene
 
 KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "phi", "formula")
-_FOR_TABLES = ("sheet", "encoding", "features", "label", "labels")
-_FOR_CLASSES = ("positive", "negative", "threshold")
+_TABLE_OPTIONS = ("sheet", "encoding", "features", "label", "labels")
+_CLASS_OPTIONS = ("positive", "negative", "threshold")
 
 
-def choice_from(args: Namespace) -> ImportChoice:
+def import_choice_from(args: Namespace) -> ImportChoice:
     """The options that choose columns and classes. With --labels, --label is in that file."""
     label, task = None if args.labels else args.label, KINDS[args.type or Model.type].task
     return ImportChoice(
@@ -32,23 +32,23 @@ def choice_from(args: Namespace) -> ImportChoice:
     )
 
 
-def source_from(args: Namespace) -> ImportSource:
+def import_source_from(args: Namespace) -> ImportSource:
     files = (args.labels, args.test, args.test_labels)
     return ImportSource(args.file or "", *files, args.label, args.sheet, args.encoding)
 
 
-def apply_choice(scene: Scene, args: Namespace) -> tuple[Scene, list[str]]:
+def apply_data_options(scene: Scene, args: Namespace) -> tuple[Scene, list[str]]:
     """A saved scene with its test file and standardisation as the options say; and warnings."""
-    for key in (*_FOR_TABLES, *_FOR_CLASSES):
+    for key in (*_TABLE_OPTIONS, *_CLASS_OPTIONS):
         if getattr(args, key) not in (None, ""):
             raise InputError(f"--{key} is for data files; a scene has its points already.")
     if args.type:  # a one-class SVM needs no labels in the test file either
         scene = scene.with_type(args.type)
-    data, warnings = source_from(args).with_test_file(scene.data)
+    data, warnings = import_source_from(args).with_test_file(scene.data)
     return scene.with_data(data.standardized() if args.standardize else data), list(warnings)
 
 
-def apply_options(scene: Scene, args: Namespace) -> Scene:
+def apply_model_options(scene: Scene, args: Namespace) -> Scene:
     """The scene with its own settings, except those that an option overrides."""
     if args.type:
         scene = scene.with_type(args.type)
@@ -65,17 +65,17 @@ def apply_options(scene: Scene, args: Namespace) -> Scene:
     # SMO solves only the dual. Where an option and the scene clash over that, the option wins.
     if (formulation, method) == ("primal", "smo"):
         formulation, method = args.formulation or "dual", args.method
-    scene = scene.but(formulation=formulation, method=method, **_variant(scene, args))
+    scene = scene.but(formulation=formulation, method=method, **_model_changes(scene, args))
     if isinstance(args.class_weight, dict):
         weights = {class_code(scene.data, name): w for name, w in args.class_weight.items()}
         scene = with_weights_by_class(scene, weights)
-    if points := [typed_point(scene.data, cells) for cells in args.predict]:
+    if points := [point_from_cells(scene.data, cells) for cells in args.predict]:
         no_label = scene.data.task.missing_label
         scene = scene.but(data=scene.data.added(points, no_label, Use.NEW_POINT, file_units=True))
     return _with_kernel(scene, args)
 
 
-def apply_view(scene: Scene, args: Namespace) -> Scene:
+def apply_view_options(scene: Scene, args: Namespace) -> Scene:
     """The scene as --view and --caption show it. A feature goes by its name or its place."""
     scene, features = scene.but(caption=args.caption or scene.display.caption), scene.data.features
     if args.view is None:
@@ -97,7 +97,7 @@ def apply_view(scene: Scene, args: Namespace) -> Scene:
     return scene.but(axes=tuple(places[word] for word in words), solid=False, view=None)
 
 
-def idle_options(scene: Scene, args: Namespace) -> list[str]:
+def unused_option_warnings(scene: Scene, args: Namespace) -> list[str]:
     """A warning for each option that was given and makes no difference."""
     kernel = scene.model.kernel
     used = ("phi",) if kernel.name == "transform" else kernel.family.parameters
@@ -116,7 +116,7 @@ def idle_options(scene: Scene, args: Namespace) -> list[str]:
     return idle
 
 
-def _variant(scene: Scene, args: Namespace) -> dict[str, Any]:
+def _model_changes(scene: Scene, args: Namespace) -> dict[str, Any]:
     """The model's settings that --loss, --no-bias, --class-weight and the like change."""
     keys = ("loss", "multiclass", "epsilon", "nu")
     given = {key: value for key in keys if (value := getattr(args, key)) is not None}

@@ -16,12 +16,12 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.trace import AlgorithmRun, StepScore
 from marginlab.solver.text.update_rules import ending_sentence
 
-from .terminal import tabulated
+from .terminal import format_table
 
 DEFAULT_STEPS, MAX_STEPS = 100, 100_000
-_MOST_ROWS = 4  # that one line of the text lists
+_MAX_ROWS_LISTED = 4  # that one line of the text lists
 
-Entry = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 def algorithm_run_from(scene: Scene, args: Namespace) -> AlgorithmRun:
@@ -31,7 +31,7 @@ def algorithm_run_from(scene: Scene, args: Namespace) -> AlgorithmRun:
     return AlgorithmRun(scene.but(algorithm=settings))
 
 
-def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> Entry:
+def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> JsonObject:
     """Runs the algorithm. The entries are under `steps` or, with --passes, under `passes`."""
     if args.passes:
         iterates = (each for each, ends_pass in run.iterates(args.passes) if ends_pass)
@@ -41,19 +41,19 @@ def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> E
         entries = [
             {"step": each.number, "pass": run.algorithm.pass_of(each)}
             | {"rows": (run.rows[each.rows] + 1).tolist()}
-            | _entry(run, each.w, each.b, run.measure(each).score)
+            | _iterate_json(run, each.w, each.b, run.measure(each).score)
             for each in iterates
         ]
     return {
         "algorithm": run.name,
         "passes" if args.passes else "steps": entries,
         "ending": run.ending,
-        "optimum": optimum and _entry(run, optimum.w, optimum.b, run.score_of(optimum)),
+        "optimum": optimum and _iterate_json(run, optimum.w, optimum.b, run.score_of(optimum)),
     }
 
 
-def _entry(run: AlgorithmRun, w: Floats | None, b: float, score: StepScore) -> Entry:
-    entry: Entry = {"w": None if w is None else (w + 0.0).tolist(), "b": float(b) + 0.0}
+def _iterate_json(run: AlgorithmRun, w: Floats | None, b: float, score: StepScore) -> JsonObject:
+    entry: JsonObject = {"w": None if w is None else (w + 0.0).tolist(), "b": float(b) + 0.0}
     entry |= {"objective": score.objective, "errors": score.errors}
     entry["accuracy"] = 1 - score.errors / len(run.rows)
     if len(run.test_rows):
@@ -62,30 +62,30 @@ def _entry(run: AlgorithmRun, w: Floats | None, b: float, score: StepScore) -> E
     return entry
 
 
-def steps_text(run: AlgorithmRun, result: Entry) -> str:
+def steps_text(run: AlgorithmRun, result: JsonObject) -> str:
     """The result of `steps_json` as a table, with the optimum in its last line."""
     weights = [f"w{subscript(k + 1)}" for k in range(run.problem.d) if run.problem.kernel.is_linear]
     heading = ["step", "pass", "rows", *weights, "b", "D(α)" if run.algorithm.dual else "P(w, b)"]
     table = [[*heading, "errors", "accuracy", *(["test accuracy"] if len(run.test_rows) else [])]]
     for entry in result["passes" if "passes" in result else "steps"]:
         rows = entry["rows"]
-        used = ",".join(map(str, rows)) if len(rows) <= _MOST_ROWS else f"{len(rows)} points"
-        table.append([str(entry["step"]), str(entry["pass"]), used, *_cells(entry)])
+        used = ",".join(map(str, rows)) if len(rows) <= _MAX_ROWS_LISTED else f"{len(rows)} points"
+        table.append([str(entry["step"]), str(entry["pass"]), used, *_iterate_cells(entry)])
     if result["optimum"]:
-        table.append(["optimum", "", "", *_cells(result["optimum"])])
+        table.append(["optimum", "", "", *_iterate_cells(result["optimum"])])
     if "passes" in result:  # the last step's points say nothing about a whole pass
         table = [[*line[:2], *line[3:]] for line in table]
     title = f"{run.title}. No step is certified; only a line named “optimum” is."
-    return "\n\n".join(filter(None, [title, tabulated(table), ending_sentence(run)]))
+    return "\n\n".join(filter(None, [title, format_table(table), ending_sentence(run)]))
 
 
-def _cells(entry: Entry) -> list[str]:
+def _iterate_cells(entry: JsonObject) -> list[str]:
     numbers = map(show_fixed, [*(entry["w"] or ()), entry["b"], entry["objective"]])
     shares = (f"{entry[key]:.2%}" for key in ("accuracy", "test_accuracy") if key in entry)
     return [*numbers, str(entry["errors"]), *shares]
 
 
-def idle_step_options(run: AlgorithmRun, args: Namespace) -> list[str]:
+def unused_step_option_warnings(run: AlgorithmRun, args: Namespace) -> list[str]:
     """A warning for each option that was given and makes no difference to this algorithm."""
     idle = []
     if args.rate is not None and run.name not in DEFAULT_RATES:

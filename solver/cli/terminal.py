@@ -12,7 +12,7 @@ from marginlab.solver.basics.user_text import clean_text
 _INTERVAL = 0.2  # seconds between two updates of the progress
 
 
-def tell(remarks: Iterable[str]) -> None:
+def print_remarks(remarks: Iterable[str]) -> None:
     """Print each remark once. Call it last, so that a refusal is the only message."""
     for remark in dict.fromkeys(remarks):
         print(remark, file=sys.stderr)
@@ -42,20 +42,20 @@ def showing_progress() -> Iterator[None]:
             write("")
 
 
-def tabulated(rows: Iterable[Sequence[str]], left: Container[int] = (0,)) -> str:
+def format_table(rows: Iterable[Sequence[str]], left: Container[int] = (0,)) -> str:
     """The rows as a table. Columns whose indices are in `left` align left, and the rest right."""
     padded = []
     for index, cells in enumerate(zip(*rows, strict=True)):
         # Names come from the user's file, and may hold what a terminal takes for commands.
         safe = [cell if cell.isprintable() else clean_text(cell) for cell in cells]
-        widths = [*map(_width, safe)]
+        widths = [*map(_display_width, safe)]
         widest = max(widths)
         pairs = zip(safe, (" " * (widest - width) for width in widths), strict=True)
         padded.append([cell + gap if index in left else gap + cell for cell, gap in pairs])
     return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
 
-def _width(text: str) -> int:
+def _display_width(text: str) -> int:
     """The number of places that the text fills. A Chinese character takes two."""
     if text.removeprefix("−").isascii():
         return len(text)

@@ -17,8 +17,8 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.text.search_report import fold_table, search_caveats
 from marginlab.solver.text.status_messages import infeasible_sentence
 
-from .as_json import json_text
-from .terminal import tabulated
+from .json_report import json_text
+from .terminal import format_table
 
 
 def grid_search_from(scene: Scene, args: Namespace) -> GridSearch:
@@ -90,7 +90,7 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         for number, cells in enumerate(scores.values()):
             cells[place] = "" if number else status.replace("_", " ")
     columns |= scores
-    blocks = [tabulated([list(columns), *zip(*columns.values(), strict=True)], left=())]
+    blocks = [format_table([list(columns), *zip(*columns.values(), strict=True)], left=())]
     if (best := results.best) is None:
         return f"{blocks[0]}\n\nNo setting has an answer in every fold."
     template = "Lowest MSE: {setting}." if task.has_targets else "Fewest {metric}: {setting}."
@@ -99,5 +99,5 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
     blocks.append(" ".join([*sentences, *search_caveats(results, task, search.validation)]))
     if by_folds:
-        blocks.append(tabulated(fold_table(results, best, task, each_fold=results.repeats == 1)))
+        blocks.append(format_table(fold_table(results, best, task, each_fold=results.repeats == 1)))
     return "\n\n".join(blocks)

@@ -6,11 +6,11 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, match_key, quoted
 
 from .limits import check_shape
-from .raw_table import RawColumn, RawTable, skipped
+from .raw_table import RawColumn, RawTable, skip_warning
 
-_TEXT = "|".join(rf"{mark}(?:[^{mark}\\]|\\.|{mark}{mark})*+{mark}" for mark in "'\"")
-_QUOTED = re.compile(rf"(?<![^\s,{{])(?:{_TEXT})")
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_TEXT}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_QUOTED_TEXT = "|".join(rf"{mark}(?:[^{mark}\\]|\\.|{mark}{mark})*+{mark}" for mark in "'\"")
+_QUOTED = re.compile(rf"(?<![^\s,{{])(?:{_QUOTED_TEXT})")
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED_TEXT}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _ESCAPED_SPACES = dict.fromkeys("tnr", " ")
 
 
@@ -30,7 +30,9 @@ def read_arff(text: list[str]) -> RawTable:
             names.append(clean_text(_unquoted(attribute[1])))
             kinds.append(attribute[2])
         elif line.lower().startswith("@input"):
-            inputs = [match_key(name) for name in _cells("".join(line.split(maxsplit=1)[1:]))]
+            inputs = [
+                match_key(name) for name in _split_values("".join(line.split(maxsplit=1)[1:]))
+            ]
         elif line.lower().startswith("@output"):
             outputs = [match_key(name) for name in line.split(maxsplit=1)[1:]]
     if not names:
@@ -38,10 +40,14 @@ def read_arff(text: list[str]) -> RawTable:
     check_shape(len(content) - start - 1, len(names))
 
     # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
-    zeros = [(_cells(k[1:], end="}") or [""])[0] if k.startswith("{") else "0" for k in kinds]
+    zeros = [
+        (_split_values(k[1:], end="}") or [""])[0] if k.startswith("{") else "0" for k in kinds
+    ]
     rows, misfits = {}, []
     for number, line in content[start + 1 :]:
-        row = _sparse(line, zeros, number) if line.startswith("{") else _cells(line)
+        row = (
+            _expand_sparse_row(line, zeros, number) if line.startswith("{") else _split_values(line)
+        )
         if len(row) >= len(names) and all(cell[:1] in "{" for cell in row[len(names) :]):
             rows[number] = row  # “{2}” after the cells is the row's weight
         else:
@@ -51,7 +57,7 @@ def read_arff(text: list[str]) -> RawTable:
     last_if_nominal = len(names) - 1 if kinds[-1].startswith("{") else None
     label = declared[0] if declared else last_if_nominal
     columns = [RawColumn(name, [row[i] for row in rows.values()]) for i, name in enumerate(names)]
-    warning = skipped(misfits, "line", f"The header names {len(names)} attributes.")
+    warning = skip_warning(misfits, "line", f"The header names {len(names)} attributes.")
     if misfits and not rows:
         raise InputError(f"No row fits. {warning}")
     used = {i for i, name in enumerate(names) if match_key(name) in inputs}
@@ -59,7 +65,7 @@ def read_arff(text: list[str]) -> RawTable:
     return RawTable(columns, [*rows], "line", (warning,) if misfits else (), label, ignored=ignored)
 
 
-def _cells(line: str, end: str = "%", separator: str | None = None) -> list[str]:
+def _split_values(line: str, end: str = "%", separator: str | None = None) -> list[str]:
     """The values before `end`, with their quotation marks and escapes undone."""
     texts = []
     if "'" in line or '"' in line:  # a NUL holds each quoted text's place
@@ -77,10 +83,10 @@ def _unquoted(text: str) -> str:
     return re.sub(escape, lambda m: m[2] or _ESCAPED_SPACES.get(m[1], m[1]), text[1:-1])
 
 
-def _sparse(line: str, zeros: list[str], number: int) -> list[str]:
+def _expand_sparse_row(line: str, zeros: list[str], number: int) -> list[str]:
     """The cells of a sparse row such as “{0 1.5, 3 yes}”, on line `number`."""
     row = zeros.copy()
-    for pair in filter(None, _cells(line[1:], end="}", separator=",")):
+    for pair in filter(None, _split_values(line[1:], end="}", separator=",")):
         index, _, value = pair.partition(" ")
         if not (index.isdecimal() and len(index) < 10 and int(index) < len(row)):
             raise InputError(f"Line {number} has {quoted(pair)} in place of an index and a value.")

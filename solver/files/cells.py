@@ -15,30 +15,30 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.basics.user_text import clean_text, match_key
 
-_MISSING = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
-_NO_NUMBER = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
+_MISSING_MARKS = {"", "?", "~", "na", "n/a", "nan", "<na>", "null", "<null>", "missing"}
+_PLACEHOLDERS = {"-", "--", "–", "—", ".", "none"}  # but “-” and “none” can be classes
 
 SHEET_ERROR = re.compile(r"#(?![\dA-F]{6})[A-ZА-Я¡¿/][A-ZА-Я/0.]+[!?]?|#{4,}")
 """“#N/A” or “#DIV/0!”, in any language's spreadsheet, but not the colour “#FF0000”."""
 
 _DIGIT = re.compile(r"\d")
-_PLAIN = str.maketrans(
+_TO_ASCII = str.maketrans(
     {"’": "'"} | dict.fromkeys("−–—‐‒", "-") | dict.fromkeys("$€£¥₹₽₩\u200b\ufeff")
 )
 _FORTRAN_EXPONENT = re.compile(r"(?<=\d)[dD](?=[-+]\d)")
 _ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
-_GROUPED = {
+_WITH_THOUSANDS = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{decimal}]\d*)?")
     for mark, decimal in ((",", "."), (".", ","), (" ", ".,"), ("'", ".,"))
 }
-_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_AMBIGUOUS_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # Also after “;” and “,”, where a spreadsheet set to another language may start a new cell.
 _FORMULA_START = re.compile(r"""(?:^|(?<=[;,]))(?=['" ]*[-=+@])""")
-_GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
+_FORMULA_GUARD = re.compile(r"""(?:^|(?<=[;,]))'(?=['" ]*[-=+@])""")
 
 
 def is_missing(text: str) -> bool:
-    return match_key(text) in _MISSING or bool(SHEET_ERROR.fullmatch(text.strip()))
+    return match_key(text) in _MISSING_MARKS or bool(SHEET_ERROR.fullmatch(text.strip()))
 
 
 def is_number(text: str) -> bool:
@@ -46,21 +46,21 @@ def is_number(text: str) -> bool:
 
 
 def is_word(text: str) -> bool:
-    return not (is_number(text) or is_missing(text) or text.strip().lower() in _NO_NUMBER)
+    return not (is_number(text) or is_missing(text) or text.strip().lower() in _PLACEHOLDERS)
 
 
 def to_number(text: str, thousands: str = "") -> float:
     """The cell's value, or NaN. `thousands` is the mark that groups digits in “1,234”."""
     if not _DIGIT.search(text) or "_" in text:
         return math.nan
-    text = _FORTRAN_EXPONENT.sub("e", _bare(text))
+    text = _FORTRAN_EXPONENT.sub("e", _normalised(text))
     if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
         text = "-" + (negative[1] or negative[2])
     if text.endswith("%"):
         text = text[:-1].rstrip() + "e-2"
-    for mark, pattern in _GROUPED.items():
+    for mark, pattern in _WITH_THOUSANDS.items():
         if mark in text and pattern.fullmatch(text):
-            if mark == thousands or not _EITHER_WAY.fullmatch(text):
+            if mark == thousands or not _AMBIGUOUS_MARK.fullmatch(text):
                 text = text.replace(mark, "")
             break
     try:
@@ -85,14 +85,14 @@ def to_numbers(cells: Sequence[str], thousands: str = "") -> Floats:
     return np.array(numbers)
 
 
-def plain_number(number: float) -> str:
+def number_text(number: float) -> str:
     """The number with every digit, but “2” for 2.0."""
     return repr(number + 0.0).removesuffix(".0")
 
 
 def class_name(label: str) -> str:
     """What is shown for a class: “9” for the label “9.000e+00”, and a word as it is."""
-    return plain_number(to_number(match_key(label))) if is_number(match_key(label)) else label
+    return number_text(to_number(match_key(label))) if is_number(match_key(label)) else label
 
 
 @dataclass(frozen=True)
@@ -108,13 +108,13 @@ class NumberStyle:
     """A cell whose value depends on the guess."""
 
 
-def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
+def infer_number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
     """The style that these sample cells show, or else the likeliest one for this delimiter."""
     # Semicolons and spaces take the comma's place where it is the decimal mark.
     likely, unclear = {",": (",", ","), "\t": (",", ","), ";": ("", ",.")}.get(delimiter, ("", ","))
     decimal_marks, doubtful = set(), ""
-    for cell in map(_bare, cells):
-        if _EITHER_WAY.fullmatch(cell):
+    for cell in map(_normalised, cells):
+        if _AMBIGUOUS_MARK.fullmatch(cell):
             doubtful = doubtful or (cell if cell[-4] in unclear else "")
         elif (marks := re.findall("[.,]", cell)) and is_number(cell):
             repeated = marks.count(marks[-1]) > 1
@@ -124,9 +124,9 @@ def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
     return NumberStyle(delimiter, "".join({",", "."} - decimal_marks))
 
 
-def _bare(text: str) -> str:
+def _normalised(text: str) -> str:
     """The cell with ASCII digits and signs, and without a currency symbol."""
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN).strip(" \t'")
+    return unicodedata.normalize("NFKC", text).translate(_TO_ASCII).strip(" \t'")
 
 
 def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
@@ -134,11 +134,11 @@ def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def as_spreadsheet_text(name: str) -> str:
+def escape_formulas(name: str) -> str:
     """The name with an apostrophe wherever a spreadsheet would take it for a formula."""
     return _FORMULA_START.sub("'", clean_text(name))
 
 
-def from_spreadsheet_text(cell: str) -> str:
-    """The cell without the apostrophes that `as_spreadsheet_text` added."""
-    return _GUARD.sub("", cell)
+def unescape_formulas(cell: str) -> str:
+    """The cell without the apostrophes that `escape_formulas` added."""
+    return _FORMULA_GUARD.sub("", cell)

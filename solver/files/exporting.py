@@ -16,15 +16,15 @@ from .atomic import write_atomically
 from .cells import to_number
 from .latex import table_latex
 from .libsvm import libsvm_labels, libsvm_text
-from .overwriting import check_outputs, extension_of
+from .overwriting import check_overwriting, checked_extension
+from .results_csv import table_csv
 from .scenefile import scene_text
-from .spreadsheet import table_text
 
 FIGURE_FORMATS = (".png", ".pdf", ".svg")
 TEXT_FORMATS = (".csv", ".tex", ".libsvm", ".py", ".marginlab")
 
 
-def export_text(
+def export_text_file(
     scene: Scene,
     solution: Solution | None,
     path: Path,
@@ -42,10 +42,10 @@ def export_text(
     Python script only: "scipy" or "sklearn".
     """
     optimum, answer = (solution.optimum, solution.answer) if solution else (None, None)
-    match extension := extension_of(path, TEXT_FORMATS):
+    match extension := checked_extension(path, TEXT_FORMATS):
         case ".csv":  # without the byte order mark, Excel garbles α and ξ
             delimiter = ";" if decimal_comma else ","
-            text = "\ufeff" + table_text(scene, answer, None, decimal_comma, trained, delimiter)
+            text = "\ufeff" + table_csv(scene, answer, None, decimal_comma, trained, delimiter)
         case ".tex":
             text = table_latex(scene, answer, fractions, trained)
         case ".libsvm":
@@ -68,7 +68,7 @@ def _export_libsvm(scene: Scene, path: Path, inputs: Collection[Path]) -> list[s
     if test := libsvm_text(scene, Use.TEST).encode():
         # It has no comments either, so only its content shows that such a file is ours.
         if not (test_path.is_file() and test_path.read_bytes() == test):
-            check_outputs(path, inputs, beside=[test_path])
+            check_overwriting(path, inputs, beside=[test_path])
             write_atomically(test_path, test)
         remarks.append(f"The test points are in {test_path.name}.")
     write_atomically(path, libsvm_text(scene).encode())

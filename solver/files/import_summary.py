@@ -6,12 +6,12 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.schema import describe_columns
 
 from .cells import class_name
-from .roles import UnusedColumns
+from .column_roles import UnusedColumns
 
 _MOST_FEATURES_NAMED = 20
 
 
-def summary(data: Data, reasons: UnusedColumns) -> str:
+def import_summary(data: Data, reasons: UnusedColumns) -> str:
     """Sentences that say how many points were read, and what each column became."""
     schema = data.schema_or_names
     names = [column.name for column in schema.columns]

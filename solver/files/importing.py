@@ -18,18 +18,18 @@ from marginlab.solver.scene.scene import THE_REST, Scene
 from marginlab.solver.scene.schema import LEVEL_SEPARATOR, ColumnRole, Schema, SchemaColumn
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED, LearningTask
 
-from . import roles
+from . import column_roles
 from .cells import class_name, to_number
-from .import_summary import summary, unused_columns_text
+from .column_roles import UnusedColumns, WhyUnused
+from .import_summary import import_summary, unused_columns_text
 from .raw_table import ColumnName, RawTable
-from .roles import UnusedColumns, WhyUnused
-from .rows import MatchedTable, check_size, with_test_rows
+from .schema_matching import MatchedTable, check_data_size, with_test_rows
 
 ALL = "all"
 """In a list of features, this word stands for all the columns that are features by default."""
 MEDIAN: Final = "median"
 
-_RUN = re.compile(r"(\d{1,6})\s*[-–]\s*(\d{1,6})")
+_COLUMN_RANGE = re.compile(r"(\d{1,6})\s*[-–]\s*(\d{1,6})")
 _NEGATIVE_WORDS = {"-", "no", "n", "false", "negative", "neg"}
 
 
@@ -71,7 +71,7 @@ class ImportChoice:
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportResult:
     """The result of an import: the scene, and what to tell the user about it."""
 
     scene: Scene
@@ -80,14 +80,14 @@ class Imported:
 
     @property
     def choice(self) -> ImportChoice:
-        return choice_of(self.scene.data)
+        return import_choice_of(self.scene.data)
 
     @property
     def summary(self) -> str:
-        return summary(self.scene.data, self.reasons)
+        return import_summary(self.scene.data, self.reasons)
 
 
-class Ambiguous(InputError):
+class AmbiguousImport(InputError):
     """An import needs the user to choose. `suggestion` is the choice with the likeliest answer."""
 
     def __init__(self, message: str, suggestion: ImportChoice) -> None:
@@ -99,7 +99,7 @@ def parse_threshold(text: str) -> float | Literal["median"]:
     return MEDIAN if match_key(text) == MEDIAN else parse_number(text)
 
 
-def choice_of(data: Data) -> ImportChoice:
+def import_choice_of(data: Data) -> ImportChoice:
     """The choice that reads a table as the data's schema says, with nothing left to infer."""
     schema, positive, negative = data.schema_or_names, None, None
     if data.task.has_classes and len(schema.classes) == 2:
@@ -116,9 +116,9 @@ def choice_of(data: Data) -> ImportChoice:
     )
 
 
-def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported:
+def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> ImportResult:
     """Infer the `Schema` (each column's role), and convert the rows and any test set by it."""
-    features, label, reasons = _columns(table, choice)
+    features, label, reasons = _assign_roles(table, choice)
     schema = Schema(
         _schema_columns(table, label, reasons, slice(None)),
         tuple(features),
@@ -151,29 +151,33 @@ def to_scene(table: RawTable, choice: ImportChoice = ImportChoice()) -> Imported
     elif label is not None:
         names["target_name"] = table.columns[label].name or Data.target_name
     schema = replace(schema, columns=_schema_columns(table, label, reasons, rows))
-    check_size(len(rows), schema.width)
+    check_data_size(len(rows), schema.width)
     names["features"] = _feature_names(schema, exact=bool(table.features))
     data = Data.of(np.empty((0, schema.width)), np.empty(0), choice.task, schema=schema, **names)
     data, _ = replace(matched, schema=schema).added_to(data, rows, uses[rows])
 
-    warnings = [*table.notes(), *gaps, *_lone_classes(table, data, rows)]
+    warnings = [*table.notes(), *gaps, *_lone_class_warnings(table, data, rows)]
     if table.test:
         try:
             data, more = with_test_rows(data, table.test)
             warnings += [f"The test set: {each}" for each in more]
         except InputError as error:  # nobody asked for the file's own test set
             warnings.append(f"Left out the test set, {comma_list(table.test.variables)}. {error}")
-    return Imported(Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings))
+    return ImportResult(
+        Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings)
+    )
 
 
-def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | None, UnusedColumns]:
+def _assign_roles(
+    table: RawTable, choice: ImportChoice
+) -> tuple[list[int], int | None, UnusedColumns]:
     """The features' indices, the label's, and why each other column is not used."""
     names_a_class = choice.positive or choice.negative
     if names_a_class and not choice.task.has_classes:
         raise InputError(f"In {choice.task.title}, there are no classes to choose from.")
     if choice.threshold is not None and (names_a_class or not choice.task.has_classes):
         raise InputError("A threshold makes two classes by itself, and is only for classification.")
-    reasons = roles.unusable_columns(table)
+    reasons = column_roles.unusable_columns(table)
     if choice.ids is not None:
         reasons = {i: why for i, why in reasons.items() if why != WhyUnused.ID}
         reasons |= {number - 1: WhyUnused.ID for number in choice.ids}
@@ -181,13 +185,15 @@ def _columns(table: RawTable, choice: ImportChoice) -> tuple[list[int], int | No
     free, named = [i for i in range(len(table.columns)) if i not in reasons], set(chosen)
     if choice.label is not None and (both := table.find(choice.label)) in named:
         raise InputError(f"Column {table.describe(both)} cannot be a feature and the label.")
-    label = _label(table, choice, [i for i in free if i not in named])
+    label = _choose_label(table, choice, [i for i in free if i not in named])
 
     free = [i for i in free if i != label]
-    usual = [i for i in roles.usual_features(table, free, label) if i not in named]
+    usual = [i for i in column_roles.default_features(table, free, label) if i not in named]
     features = [*dict.fromkeys(j for i in chosen for j in (usual if i is None else [i]))]
     reasons |= dict.fromkeys(free, WhyUnused.TEXT) | dict.fromkeys(usual, WhyUnused.NOT_CHOSEN)
-    reasons |= dict.fromkeys(roles.renamed_labels(table, free, label), WhyUnused.RENAMED_LABEL)
+    reasons |= dict.fromkeys(
+        column_roles.label_duplicates(table, free, label), WhyUnused.RENAMED_LABEL
+    )
     if label is not None and not choice.task.has_labels:
         reasons[label], label = WhyUnused.NO_LABELS, None
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
@@ -203,7 +209,7 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
     found: list[int | None] = []
     for name in names:
         word = match_key(name) if isinstance(name, str) and table.named(name) is None else ""
-        if ends := _RUN.fullmatch(word):
+        if ends := _COLUMN_RANGE.fullmatch(word):
             first, last = sorted(table.find(int(end)) for end in ends.groups())
             found += range(first, last + 1)
         else:
@@ -216,23 +222,25 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
     return found
 
 
-def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None:
+def _choose_label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None:
     """The column that was chosen, or else the only candidate. Raises Ambiguous to ask."""
     columns, wanted = table.columns, choice.positive or choice.negative
     if choice.label is not None:
         label = table.find(choice.label)
     elif not choice.task.has_labels:
         # Of two unlabelled columns, the second may be called y, or hold only ±1.
-        marked = roles.marked_labels(table, free)
+        marked = column_roles.marked_labels(table, free)
         if len(free) == 2 and not choice.features:
-            marked = [i for i in marked if i == table.label or roles.is_label_name(columns[i].name)]
+            marked = [
+                i for i in marked if i == table.label or column_roles.is_label_name(columns[i].name)
+            ]
         return marked[-1] if marked else None
     else:
-        candidates = roles.label_candidates(table, free, choice.wants_classes)
+        candidates = column_roles.label_candidates(table, free, choice.wants_classes)
         if not candidates and len(free) == 1 and not choice.features:
             return free[0]  # and there are no features, which is the first thing to say
         if wanted and len(candidates) > 1:  # only a column that has this class will do
-            fitting = [i for i in candidates if not roles.is_continuous(columns[i])]
+            fitting = [i for i in candidates if not column_roles.is_continuous(columns[i])]
             fitting = [i for i in fitting if columns[i].classes.find(wanted) is not None]
             candidates = fitting or candidates
         if len(candidates) != 1:
@@ -243,24 +251,30 @@ def _label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None
         raise InputError(f"The label, column {title}, is empty. {_missing_label_hint()}")
     if choice.task.has_labels and not choice.wants_classes and not column.is_numeric:
         raise InputError(f"Column {title} holds text. A target or a threshold needs numbers{hint}.")
-    if choice.wants_classes and not wanted and roles.is_continuous(column):
+    if choice.wants_classes and not wanted and column_roles.is_continuous(column):
         doubt = f"Column {title} does not look like classes{hint}."
         suggestion = replace(choice, label=label + 1, task=REGRESSION)
-        raise Ambiguous(f"{doubt} {_continuous_label_hint()} {_missing_label_hint()}", suggestion)
+        raise AmbiguousImport(
+            f"{doubt} {_continuous_label_hint()} {_missing_label_hint()}", suggestion
+        )
     return label
 
 
-def _label_question(table: RawTable, choice: ImportChoice, candidates: list[int]) -> Ambiguous:
+def _label_question(
+    table: RawTable, choice: ImportChoice, candidates: list[int]
+) -> AmbiguousImport:
     hint = option_hint("--label NAME or NUMBER")
     if not candidates:
         doubt = f"No column looks like a label. The columns are {table.describe()}{hint}."
         suggestion = ImportChoice(choice.features, standardize=choice.standardize, task=NOVELTY)
-        return Ambiguous(f"{doubt} {_missing_label_hint()}", suggestion)
+        return AmbiguousImport(f"{doubt} {_missing_label_hint()}", suggestion)
     titles = table.describe(*sorted(candidates), limit=100)
     question = f"Columns {titles} could each be the label. Choose one{hint}."
-    if choice.wants_classes and any(roles.is_continuous(table.columns[i]) for i in candidates):
+    if choice.wants_classes and any(
+        column_roles.is_continuous(table.columns[i]) for i in candidates
+    ):
         question += f" {_continuous_label_hint()}"
-    return Ambiguous(question, replace(choice, label=candidates[-1] + 1))
+    return AmbiguousImport(question, replace(choice, label=candidates[-1] + 1))
 
 
 def _schema_columns(
@@ -302,7 +316,7 @@ def _with_classes(
         return replace(schema, classes=tuple(zip(present))), tuple(map(shown, present))
     others = [name for name in present if name != negative]
     if not positive and len(present) > 2:
-        raise Ambiguous(
+        raise AmbiguousImport(
             f"{known} Choose the one that is +1{option_hint('--positive')}, "
             f"and for −1 all the rest or just one{option_hint('--negative')}. "
             f"The limit without that is {MAX_CLASSES} classes.",
@@ -336,7 +350,7 @@ def _feature_names(schema: Schema, exact: bool) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _lone_classes(table: RawTable, data: Data, rows: Rows) -> list[str]:
+def _lone_class_warnings(table: RawTable, data: Data, rows: Rows) -> list[str]:
     """Warnings about classes of one point, as a mistyped label makes a class of its own."""
     codes, firsts, counts = np.unique(data.labels, return_index=True, return_counts=True)
     return [

@@ -6,23 +6,23 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 
-from .grid import Row, read_grid
-from .limits import SPARE_LINES, check_cells, check_shape
+from .header_detection import Row, table_from_rows
+from .limits import HEADER_LINES, check_cell_count, check_shape
 from .raw_table import RawTable
 
-_REMARK = re.compile(r"(?m)^[ \t]*(#|//|```).*")
-_LAST_COMMA = re.compile(r",(?=[ \t]*\n\s*[\]}])|(?<=[\]}]),(?=\s*[\]}])")
-_START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
+_COMMENT = re.compile(r"(?m)^[ \t]*(#|//|```).*")
+_TRAILING_COMMA = re.compile(r",(?=[ \t]*\n\s*[\]}])|(?<=[\]}]),(?=\s*[\]}])")
+_JSON_START = re.compile(r'\s*(\[\s*[\[{]|\{\s*")')
 _NEXT_RECORD = re.compile(r"(?<=\})[ \t]*\n\s*(?=\{)")
 _MAX_DEPTH = 3
 
 
-def read_json(text: str) -> RawTable | None:
+def read_json_table(text: str) -> RawTable | None:
     """The table, or None if the text is not JSON, such as a list from Python or MATLAB."""
-    if not _START.match(_REMARK.sub("", text[:2000])):
+    if not _JSON_START.match(_COMMENT.sub("", text[:2000])):
         return None
-    text = _LAST_COMMA.sub("", _REMARK.sub("", text))
-    check_cells(text.count(","))
+    text = _TRAILING_COMMA.sub("", _COMMENT.sub("", text))
+    check_cell_count(text.count(","))
     try:
         # In brackets, JSON Lines is a list too. Numbers stay as they were written.
         items = json.loads(f"[{_NEXT_RECORD.sub(',', text)}]", parse_float=str, parse_int=str)
@@ -30,18 +30,18 @@ def read_json(text: str) -> RawTable | None:
         return None
     if len(items) > 1 and isinstance(items[0], list):
         return None
-    header, records = _records(items[0] if len(items) == 1 else items)
-    check_shape(len(records), spare=SPARE_LINES)
-    cells = [_cells(record) for record in records]
+    header, records = _header_and_records(items[0] if len(items) == 1 else items)
+    check_shape(len(records), spare=HEADER_LINES)
+    cells = [_flatten(record) for record in records]
     rows: list[Row] = [[*row.values()] for row in cells]
     if records and isinstance(records[0], dict):
         header = [*dict.fromkeys(name for row in cells for name in row)]
-        check_shape(len(records), len(header), SPARE_LINES)
+        check_shape(len(records), len(header), HEADER_LINES)
         rows = [[row.get(name, "") for name in header] for row in cells]
-    return read_grid({n: row for n, row in enumerate([header, *rows]) if row}, ",", "row")
+    return table_from_rows({n: row for n, row in enumerate([header, *rows]) if row}, ",", "row")
 
 
-def _records(tree: Any) -> tuple[Row, list[Any]]:
+def _header_and_records(tree: Any) -> tuple[Row, list[Any]]:
     """The columns' names where they stand apart, and an item for each point."""
     if isinstance(tree, list):
         return [], tree
@@ -59,7 +59,7 @@ def _records(tree: Any) -> tuple[Row, list[Any]]:
     return [], [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
-def _cells(item: Any, name: str = "", depth: int = 0) -> dict[str, str]:
+def _flatten(item: Any, name: str = "", depth: int = 0) -> dict[str, str]:
     """One point's values by name: {"x": [1, 2]} has x1 and x2."""
     if not isinstance(item, list | dict):
         return {name: "" if item is None else str(item)}
@@ -69,5 +69,5 @@ def _cells(item: Any, name: str = "", depth: int = 0) -> dict[str, str]:
     joint = "." if name and (isinstance(item, dict) or name[-1].isdigit()) else ""
     cells: dict[str, str] = {}
     for key, part in parts:
-        cells |= _cells(part, f"{name}{joint}{key}", depth + 1)
+        cells |= _flatten(part, f"{name}{joint}{key}", depth + 1)
     return cells

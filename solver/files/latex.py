@@ -16,9 +16,9 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.text.points_table import Column, ColumnKind, ResultsTable
 from marginlab.solver.text.status_messages import NOT_PROVED
 
-_MAX_NAME = 40
-_MOST_FEATURES = 4
-_LINE = 12
+_MAX_NAME_LENGTH = 40
+_MAX_FEATURES = 4
+_HEADING_WIDTH = 12
 """The characters in a line of a heading. A longer one would push the table off the page."""
 
 _MATH = MATH_SYMBOLS | {"<": "<", ">": ">", "|": "|", "\\": r"\backslash", "{": r"\{", "}": r"\}"}
@@ -62,7 +62,7 @@ def table_latex(
     def printable(names: tuple[str, ...], plain: Sequence[str]) -> tuple[str, ...]:
         """The names, with the plain one in place of any that pdflatex has no font for."""
         found = []
-        for name, stand_in in zip(map(_shortened, names), plain, strict=True):
+        for name, stand_in in zip(map(_truncated, names), plain, strict=True):
             found.append(name if all(map(character_latex, name)) else stand_in)
             if found[-1] != name:
                 words = " ".join(re.findall(r"[^ -/:-@[-`{-~]+", name))
@@ -76,7 +76,7 @@ def table_latex(
     renamed = scene.but(features=features, classes=classes, target_name=target)
     table = ResultsTable(renamed, optimum, trained, file_units=True)
     columns = table.columns
-    if len(features) > _MOST_FEATURES:
+    if len(features) > _MAX_FEATURES:
         columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
         remarks.append(f"% The {len(features):,} features do not fit the page.\n")
 
@@ -85,11 +85,13 @@ def table_latex(
 
     def cells(column: Column) -> list[str]:
         if column.kind in (ColumnKind.Y, ColumnKind.PREDICTED):
-            column = replace(column, words=[_wrapped(word, 2 * _LINE) for word in column.words])
+            column = replace(
+                column, words=[_wrapped_latex(word, 2 * _HEADING_WIDTH) for word in column.words]
+            )
         texts = [column.text(row, fractions) for row in range(table.size)]
-        return texts if column.words else [*map(_number, texts)]
+        return texts if column.words else [*map(_number_latex, texts)]
 
-    heading = [_wrapped(column.heading, _LINE) for column in columns]
+    heading = [_wrapped_latex(column.heading, _HEADING_WIDTH) for column in columns]
     first, *rows = (
         " & ".join(row) + " \\\\\n" for row in (heading, *zip(*map(cells, columns), strict=True))
     )
@@ -97,17 +99,17 @@ def table_latex(
     return _DOCUMENT % ("".join(remarks), alignment, first, "".join(rows))
 
 
-def _shortened(name: str) -> str:
+def _truncated(name: str) -> str:
     name = clean_text(name)
-    return name if len(name) <= _MAX_NAME else name[: _MAX_NAME - 1] + "…"
+    return name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
 
 
-def _number(text: str) -> str:
+def _number_latex(text: str) -> str:
     digits, _, exponent = text.replace("−", "-").partition("e")
     return rf"${digits}\times10^{{{int(exponent)}}}$" if exponent else digits and f"${digits}$"
 
 
-def _wrapped(name: str, width: int) -> str:
+def _wrapped_latex(name: str, width: int) -> str:
     lines = ["".join(map(character_latex, line)) for line in textwrap.wrap(name, width)]
     # The braces keep \\ from taking a “[” or “*” after it as its own.
     return r"\shortstack[l]{" + r"\\{}".join(lines) + "}" if len(lines) > 1 else "".join(lines)

@@ -14,13 +14,13 @@ from marginlab.solver.scene.scene import Scene
 
 from .cells import to_number, to_numbers
 from .limits import check_shape
-from .raw_table import RawColumn, RawTable, skipped
+from .raw_table import RawColumn, RawTable, skip_warning
 
 # SVMlight's query, slack group and cost factor may stand among the features.
-_EXTRAS = ("qid", "sid", "cost")
-_EXTRA = rf"(\s+({'|'.join(_EXTRAS)}):\S+)*"
-_ROW = re.compile(rf"\s*[^\s:,;]+(,\d+)*{_EXTRA}\s+\d+:[^\s:]+{_EXTRA}(\s+\d+:|\s*$)")
-_BATCH = 100_000  # values turned into numbers at a time, as texts take too much room
+_SVMLIGHT_KEYS = ("qid", "sid", "cost")
+_KEY_PAIRS = rf"(\s+({'|'.join(_SVMLIGHT_KEYS)}):\S+)*"
+_ROW = re.compile(rf"\s*[^\s:,;]+(,\d+)*{_KEY_PAIRS}\s+\d+:[^\s:]+{_KEY_PAIRS}(\s+\d+:|\s*$)")
+_BATCH_SIZE = 100_000  # values turned into numbers at a time, as texts take too much room
 _SYMMETRY_TOLERANCE = 1e-3  # relative; a precomputed kernel may be written with few digits
 
 
@@ -46,7 +46,7 @@ def read_libsvm(text: list[str]) -> RawTable:
         counts.append(len(cells))
         indices.extend(cells)
         texts += cells.values()
-        if len(texts) > _BATCH or len(labels) == len(data):
+        if len(texts) > _BATCH_SIZE or len(labels) == len(data):
             values.append(to_numbers(texts))
             texts = []
     used = np.asarray(indices)
@@ -55,14 +55,14 @@ def read_libsvm(text: list[str]) -> RawTable:
     check_shape(len(labels), width + 1)
     X = np.zeros((width, len(labels)))
     X[used - first, np.arange(len(labels)).repeat(counts)] = np.concatenate(values)
-    if first == 0 and _is_precomputed(X):
+    if first == 0 and _is_precomputed_kernel(X):
         raise InputError(
             "This is a precomputed kernel for LIBSVM: each row has its serial number and then its "
             "kernel values. MarginLab needs the points' features, and computes the kernel itself."
         )
     # The label follows the features, so that a feature's column number is its index.
     columns = [RawColumn(f"x{i}", x) for i, x in enumerate(X, 1)] + [RawColumn("label", labels)]
-    warnings = [skipped(titles, "line", "A row is like “label 1:x₁ 2:x₂”.")] if titles else []
+    warnings = [skip_warning(titles, "line", "A row is like “label 1:x₁ 2:x₂”.")] if titles else []
     if any(costs):
         columns.append(RawColumn("cost", [cost or "1" for cost in costs]))
         if (columns[-1].numbers != 1).any():
@@ -85,7 +85,7 @@ def _read_row(number: int, line: str) -> tuple[str, dict[int, str], str]:
     cells, extras = {}, {}
     for pair in pairs:
         index, colon, value = pair.partition(":")
-        if index in _EXTRAS:
+        if index in _SVMLIGHT_KEYS:
             extras[index] = value
         elif not (colon and index.isdecimal() and len(index) < 10):
             raise InputError(f"Line {number} has {quoted(pair)} in place of index:value.")
@@ -96,7 +96,7 @@ def _read_row(number: int, line: str) -> tuple[str, dict[int, str], str]:
     return label, cells, extras.get("cost", "")
 
 
-def _is_precomputed(columns: Floats) -> bool:
+def _is_precomputed_kernel(columns: Floats) -> bool:
     """Whether the first of these n + 1 columns counts the n rows, and the rest are symmetric."""
     n = columns.shape[1]
     if len(columns) != n + 1 or not np.array_equal(columns[0], np.arange(1, n + 1)):
@@ -104,7 +104,7 @@ def _is_precomputed(columns: Floats) -> bool:
     return np.allclose(columns[1:], columns[1:].T, rtol=_SYMMETRY_TOLERANCE)
 
 
-def widened(table: RawTable, indices: range) -> RawTable:
+def with_zero_columns(table: RawTable, indices: range) -> RawTable:
     """The table with a column for each of these indices too. Those that it lacked are 0."""
     own = table.indices
     whole = range(min(own.start, indices.start), max(own.stop, indices.stop))

@@ -15,7 +15,7 @@ MAX_CELLS = 20_000_000
 """The most cells in a table, not counting its labels."""
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
 """The size limit of a MATLAB or NumPy file, which takes eight bytes for a cell."""
-SPARE_LINES = 1_000
+HEADER_LINES = 1_000
 """Room for titles and headers, in a check made before they are told from the data."""
 
 
@@ -29,7 +29,7 @@ def first_bytes(path: str | Path) -> bytes:
 
 
 @contextmanager
-def refusing(message: str, errors: type[Exception] = Exception) -> Iterator[None]:
+def as_input_error(message: str, errors: type[Exception] = Exception) -> Iterator[None]:
     """Turn the `errors` that a parser raises for a damaged file into an InputError."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -44,22 +44,22 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The whole file, which may have up to `limit` bytes."""
     try:
         with path.open("rb") as file:
-            check_bytes(path.stat().st_size, limit)
+            check_byte_count(path.stat().st_size, limit)
             data = file.read(limit + 1)  # a pipe does not tell its size
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror or error}.") from None
-    check_bytes(len(data), limit)
+    check_byte_count(len(data), limit)
     return data
 
 
-def check_bytes(size: int, limit: int = MAX_BYTES, unpacked: bool = False) -> None:
+def check_byte_count(size: int, limit: int = MAX_BYTES, unpacked: bool = False) -> None:
     if size > limit and unpacked:
         raise InputError(f"Unpacked, the file is larger than the limit of {limit // 10**6} MB.")
     if size > limit:
         raise InputError(f"It is larger than the limit of {limit // 10**6} MB.")
 
 
-def check_cells(count: int) -> None:
+def check_cell_count(count: int) -> None:
     """Refuse an array that is too large, before it is known whether its rows are the points."""
     if count > MAX_CELLS + MAX_POINTS:
         raise InputError(f"An array has {count:,} cells; the limit is {MAX_CELLS:,}.")

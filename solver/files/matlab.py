@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.errors import InputError
 
 from .cells import to_numbers
-from .limits import MAX_ARRAY_BYTES, check_bytes, check_cells, check_shape, refusing
+from .limits import MAX_ARRAY_BYTES, as_input_error, check_byte_count, check_cell_count, check_shape
+from .named_arrays import as_matrix, table_from_arrays
 from .raw_table import RawTable
-from .variables import as_table, read_variables
 
-_HEADER = 128
+_HEADER_SIZE = 128
 _MATRIX, _COMPRESSED = 14, 15
 _VALUE_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
 _CELL, _STRUCT, _CHAR, _SPARSE, _NUMERIC = 1, 2, 4, 5, range(6, 16)
@@ -36,10 +36,12 @@ def is_matlab(data: bytes) -> bool:
 def read_matlab(data: bytes) -> RawTable:
     from scipy.io import loadmat
 
-    with refusing(_DAMAGED):
+    with as_input_error(_DAMAGED):
         file: Any = io.BytesIO(data if _VERSION_4.match(data) else _validated_file(data))
-        variables = dict(_tables(item for item in loadmat(file).items() if item[0][:2] != "__"))
-    return read_variables(variables)
+        variables = dict(
+            _named_arrays(item for item in loadmat(file).items() if item[0][:2] != "__")
+        )
+    return table_from_arrays(variables)
 
 
 def is_octave(text: list[str]) -> bool:
@@ -60,7 +62,7 @@ def read_octave(text: list[str]) -> RawTable:
         elif len(set(map(len, rows))) == 1:
             check_shape(len(rows))
             variables[name] = np.array([to_numbers(row) for row in rows])
-    return read_variables(variables)
+    return table_from_arrays(variables)
 
 
 def _validated_file(data: bytes) -> bytes:
@@ -68,21 +70,21 @@ def _validated_file(data: bytes) -> bytes:
 
     scipy trusts the sizes and type codes that it reads, and a wrong one can crash the process.
     """
-    order = "<" if data[_HEADER - 2 : _HEADER] == b"IM" else ">"
-    kept: list[bytes | memoryview] = [data[:_HEADER]]
+    order = "<" if data[_HEADER_SIZE - 2 : _HEADER_SIZE] == b"IM" else ">"
+    kept: list[bytes | memoryview] = [data[:_HEADER_SIZE]]
     room = MAX_ARRAY_BYTES
-    for kind, body in _elements(memoryview(data)[_HEADER:], order):
+    for kind, body in _split_elements(memoryview(data)[_HEADER_SIZE:], order):
         if kind == _COMPRESSED:
             unpacked = zlib.decompressobj().decompress(body, room + 1)
             room -= len(unpacked)
-            check_bytes(MAX_ARRAY_BYTES - room, MAX_ARRAY_BYTES, unpacked=True)
-            [(kind, body)] = _elements(memoryview(unpacked), order)
+            check_byte_count(MAX_ARRAY_BYTES - room, MAX_ARRAY_BYTES, unpacked=True)
+            [(kind, body)] = _split_elements(memoryview(unpacked), order)
         if kind == _MATRIX and (body := _validated_matrix(body, order)):
             kept += [struct.pack(order + "II", kind, len(body)), body]
     return b"".join(kept)
 
 
-def _elements(data: memoryview, order: str) -> list[tuple[int, memoryview]]:
+def _split_elements(data: memoryview, order: str) -> list[tuple[int, memoryview]]:
     """Each element's type and content."""
     elements, place = [], 0
     while place < len(data):
@@ -102,14 +104,14 @@ def _validated_matrix(matrix: memoryview, order: str) -> memoryview:
     """The matrix with every object, function and complex array in it made empty."""
     if not matrix:
         return matrix
-    elements = _elements(matrix, order)
+    elements = _split_elements(matrix, order)
     (_, flags), (_, dimensions), _name, *parts = elements
     flag, _ = struct.unpack(order + "II", flags)
     kind, is_complex = flag & 0xFF, flag & 0x800
     if is_complex or kind not in (_CELL, _STRUCT, _CHAR, _SPARSE, *_NUMERIC):
         return matrix[:0]
     size = math.prod(struct.unpack(f"{order}{len(dimensions) // 4}I", dimensions))
-    check_cells(size)
+    check_cell_count(size)
     if kind == _STRUCT:
         (_, name_length), (_, field_names), *parts = parts
         size *= len(field_names) // struct.unpack(order + "I", name_length)[0]
@@ -124,19 +126,21 @@ def _validated_matrix(matrix: memoryview, order: str) -> memoryview:
     return memoryview(b"".join(packed))
 
 
-def _tables(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
+def _named_arrays(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
     """Each variable's name and table. A structure's fields count as variables."""
     for name, value in variables:
         if not value.dtype.names:
-            yield name, _as_table(value)
+            yield name, _variable_as_matrix(value)
         elif value.size == 1:
-            yield from _tables((f"{name}.{key}", value[key].item()) for key in value.dtype.names)
+            yield from _named_arrays(
+                (f"{name}.{key}", value[key].item()) for key in value.dtype.names
+            )
 
 
-def _as_table(value: Any) -> NDArray[Any]:
+def _variable_as_matrix(value: Any) -> NDArray[Any]:
     """Floats or text, in two dimensions where the variable has no more."""
     if hasattr(value, "toarray"):
-        check_cells(math.prod(value.shape))
+        check_cell_count(math.prod(value.shape))
         value.tocsc().check_format(full_check=True)
         value = value.toarray()
     if value.dtype == object:
@@ -145,4 +149,4 @@ def _as_table(value: Any) -> NDArray[Any]:
             return np.empty((0, 0))
         cells = [str(cell.item()) if cell.size else "" for cell in arrays]
         return np.reshape(np.array(cells, object), value.shape)
-    return as_table(value)
+    return as_matrix(value)

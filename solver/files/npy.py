@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import quoted
 
-from .limits import MAX_ARRAY_BYTES, check_cells, refusing
-from .packed import member_names, unzipped
+from .archives import member_names, read_members
+from .limits import MAX_ARRAY_BYTES, as_input_error, check_cell_count
+from .named_arrays import as_matrix, table_from_arrays
 from .raw_table import RawTable
-from .variables import as_table, read_variables
 
 _NPY = b"\x93NUMPY"
 _NPZ = re.compile(rb"(?s)PK\x03\x04.{26}[^\0/]{1,200}\.npy")
@@ -27,17 +27,19 @@ def is_numpy(data: bytes) -> bool:
 
 
 def read_numpy(data: bytes) -> RawTable:
-    with refusing("The NumPy file is damaged or cut short."):
+    with as_input_error("The NumPy file is damaged or cut short."):
         files = {"": data}
         if not data.startswith(_NPY):
             names = [name for name in member_names(data) if name.endswith(".npy")]
-            files = unzipped(data, names, MAX_ARRAY_BYTES)
-        found = (_tables(name.removesuffix(".npy"), content) for name, content in files.items())
+            files = read_members(data, names, MAX_ARRAY_BYTES)
+        found = (
+            _named_arrays(name.removesuffix(".npy"), content) for name, content in files.items()
+        )
         variables = dict(chain.from_iterable(found))
-    return read_variables(variables)
+    return table_from_arrays(variables)
 
 
-def _tables(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
+def _named_arrays(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
     """The array, or each field of a structured one."""
     file = io.BytesIO(data)
     old = npy.read_magic(file) == (1, 0)
@@ -49,10 +51,10 @@ def _tables(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
             (f"{quoted(name)}: " if name else "") + "The array holds pickled Python objects, which "
             "could run code. Save it again after .astype(float) or .astype(str)."
         )
-    check_cells(math.prod(shape))  # numpy sets aside whatever the header claims
+    check_cell_count(math.prod(shape))  # numpy sets aside whatever the header claims
     array = npy.read_array(io.BytesIO(data), allow_pickle=False)
     fields = {field: array[field] for field in array.dtype.names or ()}
     for field, value in (fields or {"": array}).items():
         # A stack of images has a feature for each pixel.
         flat = value.reshape(len(value), -1) if value.ndim > 2 and value.size else value
-        yield ".".join(filter(None, (name, field))), as_table(flat)
+        yield ".".join(filter(None, (name, field))), as_matrix(flat)

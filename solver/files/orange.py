@@ -7,8 +7,8 @@ _TYPES = {
     *("c", "continuous", "n", "numeric", "d", "discrete", "categorical"),
     *("s", "string", "text", "t", "time"),
 }
-CLASS = {"c", "class"}
-IGNORED = {"m", "meta", "i", "ignore", "w", "weight"}
+CLASS_FLAGS = {"c", "class"}
+IGNORE_FLAGS = {"m", "meta", "i", "ignore", "w", "weight"}
 _PREFIX = re.compile(r"\A(?=\w+#.)([cmi]?)[CDST]?#")
 
 
@@ -24,7 +24,7 @@ def read_flags(names: list[str], below: list[list[str]]) -> tuple[list[str], lis
     if below and is_type_row(below[0]):
         cells = below[1][: len(names)] if len(below) > 1 else []
         flags = [{word for word in cell.split() if "=" not in word} for cell in cells]
-        flagged = any(flags) and all(flag <= CLASS | IGNORED for flag in flags)
+        flagged = any(flags) and all(flag <= CLASS_FLAGS | IGNORE_FLAGS for flag in flags)
         return (names, flags, 2) if flagged else (names, [], 1)
     flags = [{prefix[1]} if (prefix := _PREFIX.match(name)) else set() for name in names]
     return [_PREFIX.sub("", name) for name in names], flags, 0

@@ -15,7 +15,7 @@ SIGNATURE = "Written by MarginLab"
 _SIGNATURES = (SIGNATURE.encode(), b"/Creator (" + "\ufeffMarginLab".encode("utf-16-be"))
 
 
-def extension_of(path: Path, known: Collection[str]) -> str:
+def checked_extension(path: Path, known: Collection[str]) -> str:
     """The extension in lower case. Raises InputError unless it is a known one."""
     if path.suffix.lower() not in known:
         rule = "The name must end in one of {}." if len(known) > 1 else "The name must end in {}."
@@ -23,7 +23,7 @@ def extension_of(path: Path, known: Collection[str]) -> str:
     return path.suffix.lower()
 
 
-def check_outputs(
+def check_overwriting(
     named: Path, inputs: Iterable[Path | None] = (), beside: Iterable[Path] = ()
 ) -> None:
     """Raise InputError unless `named`, and the files `beside` it, can be written safely."""

@@ -10,11 +10,11 @@ from marginlab.solver.learning.probability import platt_scaling
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.problem import MAX_COORDINATE
 
-from .cells import as_spreadsheet_text, csv_text, is_number, plain_number
-from .raw_table import skipped
-from .reading import naming
-from .rows import match
-from .source import read_with_schema
+from .cells import csv_text, escape_formulas, is_number, number_text
+from .import_source import read_with_schema
+from .raw_table import skip_warning
+from .reading import errors_name_file
+from .schema_matching import match_columns
 
 
 @dataclass(frozen=True)
@@ -28,21 +28,23 @@ class Predictions:
 
     def as_csv(self, decimal_comma: bool = False) -> str:
         """The table as text. A spreadsheet that writes 0,5 expects semicolons between cells."""
-        rows = ([_as_cell(c, decimal_comma) for c in row] for row in (self.heading, *self.rows))
+        rows = ([_csv_cell(c, decimal_comma) for c in row] for row in (self.heading, *self.rows))
         return csv_text(rows, ";" if decimal_comma else ",")
 
 
 def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -> Predictions:
     """Predict each row of the file. `probability` adds that of class +1, by Platt scaling."""
     data, table = trained.data, read_with_schema(trained.data, path, labelled=False)
-    with naming(path):
-        found = match(data, table, labelled=False)
+    with errors_name_file(path):
+        found = match_columns(data, table, labelled=False)
         complete, gaps = found.complete_rows(data.task, labelled=False)
         X, unseen = found.points(complete)
     X, warnings = data.scaling(X) if data.scaling else X, [*found.table.notes(), *gaps, *unseen]
     usable = (np.abs(X) <= MAX_COORDINATE).all(axis=1)
     if huge := [table.lines[row] for row in complete[~usable].tolist()]:
-        warnings.append(skipped(huge, table.unit, f"A value is larger than {MAX_COORDINATE:g}."))
+        warnings.append(
+            skip_warning(huge, table.unit, f"A value is larger than {MAX_COORDINATE:g}.")
+        )
 
     decisions = trained.predict(X[usable])
     f = decisions.f[:, 0]
@@ -51,13 +53,15 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
         given = zip(decisions.classes.tolist(), decided, strict=True)
         results = {"predicted": [names[code] if known else "" for code, known in given]}
     elif not data.task.has_labels:
-        results = {"predicted": _texts(np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1))}
+        results = {
+            "predicted": _number_texts(np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1))
+        }
     else:
-        results = {"predicted": _texts(f)}
+        results = {"predicted": _number_texts(f)}
     if not trained.several:
-        results["f"] = _texts(f)
+        results["f"] = _number_texts(f)
     if probability:
-        results["probability"] = _texts(platt_scaling(data, trained.model)(f))
+        results["probability"] = _number_texts(platt_scaling(data, trained.model)(f))
 
     lines = [table.lines[row] for row in complete[usable].tolist()]
     by_line = dict(zip(lines, zip(*results.values(), strict=True), strict=True))
@@ -81,12 +85,12 @@ def _class_names(trained: TrainedModel) -> list[str]:
     return [own.get(name, name) for name in trained.classes]
 
 
-def _texts(values: Floats) -> list[str]:
+def _number_texts(values: Floats) -> list[str]:
     """Twelve digits of each: beyond them lies only rounding, as in 6.999999999999999."""
-    return [plain_number(float(f"{v:.12g}")) if np.isfinite(v) else "" for v in values.tolist()]
+    return [number_text(float(f"{v:.12g}")) if np.isfinite(v) else "" for v in values.tolist()]
 
 
-def _as_cell(text: str, decimal_comma: bool) -> str:
+def _csv_cell(text: str, decimal_comma: bool) -> str:
     if not is_number(text) or text.lstrip().startswith(("=", "@")):
-        return as_spreadsheet_text(text)
+        return escape_formulas(text)
     return text.replace(".", ",") if decimal_comma and "," not in text else text

@@ -14,7 +14,7 @@ from marginlab.solver.basics.user_text import clean_text, comma_list, match_key,
 from marginlab.solver.scene.data import Uses
 from marginlab.solver.scene.schema import describe_columns
 
-from .cells import NumberStyle, is_missing, is_number, is_word, plain_number, to_number, to_numbers
+from .cells import NumberStyle, is_missing, is_number, is_word, number_text, to_number, to_numbers
 from .limits import check_shape
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class ReadOptions:
     """Whether a line such as “#12,…” is a comment. In a list of IDs it is a row."""
 
 
-class ReadingQuestion(InputError):
+class AmbiguousFile(InputError):
     """The user must choose the sheet or the encoding. `suggestion` has the likeliest one."""
 
     def __init__(self, message: str, **suggestion: Any) -> None:
@@ -52,7 +52,7 @@ class ReadingQuestion(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Classes:
+class Categories:
     """A column read as labels."""
 
     names: list[str]
@@ -87,17 +87,17 @@ class RawColumn:
 
     def text(self, row: int) -> str:
         cell = self.cells[row]
-        return cell if isinstance(cell, str) else plain_number(float(cell))
+        return cell if isinstance(cell, str) else number_text(float(cell))
 
     @property
     def texts(self) -> Sequence[str]:
         cells = self.cells
-        return [*map(plain_number, cells.tolist())] if isinstance(cells, np.ndarray) else cells
+        return [*map(number_text, cells.tolist())] if isinstance(cells, np.ndarray) else cells
 
     @cached_property
     def sample(self) -> list[str]:
         """Cells from all over the column, enough to judge what kind it is."""
-        return [self.text(row) for row in spread(range(len(self.cells)), 100)]
+        return [self.text(row) for row in evenly_spaced(range(len(self.cells)), 100)]
 
     @cached_property
     def numbers(self) -> Floats:
@@ -135,7 +135,7 @@ class RawColumn:
         return bool((self.distinct == self.distinct.round()).all())
 
     @cached_property
-    def classes(self) -> Classes:
+    def classes(self) -> Categories:
         cells, names = self.texts, [*self.levels]
         code = {level: place for place, level in enumerate(names)}
         if not self.levels:
@@ -143,7 +143,7 @@ class RawColumn:
             first = {key: clean_text(cell).strip("'") for cell, key in reversed(keys.items())}
             places = {key: place for place, key in enumerate(sorted(first))}
             names, code = [first[key] for key in places], {c: places[k] for c, k in keys.items()}
-        return Classes(names, np.array([code.get(cell, -1) for cell in cells], np.intp))
+        return Categories(names, np.array([code.get(cell, -1) for cell in cells], np.intp))
 
 
 @dataclass(frozen=True, eq=False)
@@ -256,19 +256,19 @@ class RawTable:
         )
 
 
-def spread(items: Sequence[T], count: int) -> list[T]:
+def evenly_spaced(items: Sequence[T], count: int) -> list[T]:
     """At most `count` items, evenly spaced from the first to the last."""
     places = np.linspace(0, len(items) - 1, min(count, len(items))).round()
     return [items[int(place)] for place in places]
 
 
-def skipped(lines: Sequence[int], unit: str, reason: str) -> str:
+def skip_warning(lines: Sequence[int], unit: str, reason: str) -> str:
     """A warning such as “Skipped lines 3 and 7. A value is missing.” `reason` is a sentence."""
     return f"Skipped {unit if len(lines) == 1 else f'{unit}s'} {comma_list(lines, 50)}. {reason}"
 
 
 def class_key(cell: str) -> tuple[float, str]:
-    """Equal for two spellings of one class, and ordered as `Classes.names` is."""
+    """Equal for two spellings of one class, and ordered as `Categories.names` is."""
     word = match_key(cell)
     if not math.isnan(number := to_number(word)):
         return number, ""

@@ -14,7 +14,7 @@ from marginlab.solver.scene.schema import Schema
 from marginlab.solver.scene.units import rescaled_display
 
 
-def reimported(old: Scene, new: Data) -> Scene:
+def with_reimported_data(old: Scene, new: Data) -> Scene:
     """The old scene's settings with the new data. Names, the test set and new points carry over
     where they still fit, and so does what was drawn, if the features are the same."""
     before, after = old.data.schema, new.schema
@@ -24,8 +24,8 @@ def reimported(old: Scene, new: Data) -> Scene:
     if same_table and same_classes and len(old.data.classes) == len(new.classes):
         new = replace(new, classes=old.data.classes)
     if same_table:
-        names = dict(zip(_sources(before), old.data.features, strict=True))
-        pairs = zip(_sources(after), new.features, strict=True)
+        names = dict(zip(_feature_origins(before), old.data.features, strict=True))
+        pairs = zip(_feature_origins(after), new.features, strict=True)
         features = tuple(names.get(key, name) if key[0] else name for key, name in pairs)
         new = replace(new, features=features)
         uses = old.data.uses[old.data.uses != Use.NEW_POINT]
@@ -33,7 +33,11 @@ def reimported(old: Scene, new: Data) -> Scene:
             new = replace(new, uses=uses).standardized(new.scaling is not None)
     scene, display = with_model_of(Scene.for_data(new), old), old.display
     scene = scene.but(model=scene.model.following_scale(old.data, new))
-    if not (same_table and _sources(before) == _sources(after) and old.data.task is new.task):
+    if not (
+        same_table
+        and _feature_origins(before) == _feature_origins(after)
+        and old.data.task is new.task
+    ):
         return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
@@ -42,9 +46,9 @@ def reimported(old: Scene, new: Data) -> Scene:
     return old.but(data=new, model=scene.model, display=display, shown=None)
 
 
-def losses(old: Scene, new: Scene, as_read: Data | None) -> str:
-    """A sentence that names what `reimported` could not carry over. Empty if there is nothing.
-    `as_read` is the old scene's table, before any edit."""
+def lost_work_warning(old: Scene, new: Scene, as_read: Data | None) -> str:
+    """A sentence that names what `with_reimported_data` could not carry over, or "" if it kept
+    everything. `as_read` is the old scene's data before any edit."""
 
     def parts(scene: Scene) -> dict[str, object]:
         return {
@@ -55,18 +59,18 @@ def losses(old: Scene, new: Scene, as_read: Data | None) -> str:
         }
 
     lost = [name for name, part in parts(old).items() if part and not parts(new)[name]]
-    if as_read and not _plain_rows(old.data).same_rows(_plain_rows(as_read)):
+    if as_read and not _rows_as_in_file(old.data).same_rows(_rows_as_in_file(as_read)):
         lost.insert(0, "your edits to the points")
     return f"These no longer fit, and Undo brings them back: {comma_list(lost)}." if lost else ""
 
 
-def _plain_rows(data: Data) -> Data:
+def _rows_as_in_file(data: Data) -> Data:
     """The rows of the table in the file's own units, with no test set."""
     rows = data.standardized(False).subset(np.flatnonzero(data.uses != Use.NEW_POINT))
     return replace(rows, uses=np.zeros_like(rows.uses))
 
 
-def _sources(schema: Schema) -> list[tuple[str, int, str]]:
+def _feature_origins(schema: Schema) -> list[tuple[str, int, str]]:
     """Where each feature comes from: its column's name and index, and its value if that is text."""
     columns = ((i, schema.columns[i]) for i in schema.features)
     return [(column.name, i, level) for i, column in columns for level in column.levels or [""]]

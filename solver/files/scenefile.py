@@ -24,29 +24,39 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, DisplayNames, Sav
 from marginlab.solver.tasks import REGRESSION, UNLABELLED
 
 from .atomic import write_atomically
-from .limits import first_bytes, read_bytes, refusing
-from .reading import naming
-from .records import list_of, read, read_fields, typed, written
+from .dataclass_json import (
+    checked_list,
+    checked_type,
+    dataclass_to_json,
+    fields_from_json,
+    from_json,
+)
+from .limits import as_input_error, first_bytes, read_bytes
+from .reading import errors_name_file
 
 EXTENSION = ".marginlab"
 FORMAT = "marginlab"
 FORMAT_VERSION = 3
 
-_ROWS = ("X", "labels", "uses", "targets", "unscaled")
+_PER_ROW_FIELDS = ("X", "labels", "uses", "targets", "unscaled")
 _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 
 
 def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
-    """The scene as a JSON object. With `points` off, the caller saves `points_table` itself."""
+    """The scene as a JSON object. With `points` off, the caller saves `points_array` itself."""
     saved_boundaries = [
         {"label": saved.label}
-        | written(saved.scene.model)
-        | written(saved.scene.display)
+        | dataclass_to_json(saved.scene.model)
+        | dataclass_to_json(saved.scene.display)
         | ({} if saved.scene.data.same_as(scene.data) else _data_to_json(saved.scene.data))
         for saved in scene.saved_boundaries
     ]
     head = {"format": FORMAT, "version": FORMAT_VERSION}
-    settings = written(scene.model) | written(scene.display) | {"pins": saved_boundaries}
+    settings = (
+        dataclass_to_json(scene.model)
+        | dataclass_to_json(scene.display)
+        | {"pins": saved_boundaries}
+    )
     return head | settings | _data_to_json(scene.data, points)
 
 
@@ -59,18 +69,18 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
         raise InputError("This is not a MarginLab scene: it has no “points”.")
     if version == 1:
         given = _from_version_1(given)
-    data = _data(given, points)
-    listed = list_of(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
+    data = _data_from_json(given, points)
+    listed = checked_list(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
     saved_boundaries = []
     for saved in listed:  # one without points has the scene's own
-        own = _data(saved) if "points" in saved else data
+        own = _data_from_json(saved) if "points" in saved else data
         settings = saved if "points" in saved else saved | {"scaling": given.get("scaling")}
-        label = typed(saved.get("label"), str, "pins.label")
-        saved_boundaries.append(SavedBoundary(label, _scene(settings, own)))
-    return _scene(given, data).but(saved_boundaries=tuple(saved_boundaries))
+        label = checked_type(saved.get("label"), str, "pins.label")
+        saved_boundaries.append(SavedBoundary(label, _scene_with_settings(settings, own)))
+    return _scene_with_settings(given, data).but(saved_boundaries=tuple(saved_boundaries))
 
 
-def points_table(data: Data) -> Floats:
+def points_array(data: Data) -> Floats:
     """Each row's features in the file's units, and then its label: its target, ±1 for two classes,
     or else its class's code. A new point's label is NaN."""
     codes = 2.0 * data.labels - 1 if len(data.classes) == 2 else data.labels
@@ -93,7 +103,7 @@ def save_scene(scene: Scene, path: str | Path) -> None:
 
 
 def load_scene(path: str | Path) -> Scene:
-    with naming(path):
+    with errors_name_file(path):
         return scene_from_json(read_json(path))
 
 
@@ -120,7 +130,7 @@ def read_json(path: str | Path) -> object:
 
 
 def check_version(value: object, newest: int) -> None:
-    version = typed(value, int, "version")
+    version = checked_type(value, int, "version")
     if version > newest:
         raise InputError(
             f"It is in format version {version}, from a newer MarginLab; this one reads "
@@ -135,12 +145,14 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     formulas for Φ, and two switches among its overlays."""
     new = {key: value for key, value in old.items() if value is not None or key == "points"}
     if "names" in new:
-        names = read(new.pop("names"), DisplayNames, "names")
+        names = from_json(new.pop("names"), DisplayNames, "names")
         new |= {"features": [names.x1, names.x2], "classes": [names.negative, names.positive]}
-    kernel = typed(new.get("kernel", {}), dict, "kernel")
-    if pair := {z: typed(kernel[z], str, f"kernel.{z}") for z in ("z1", "z2") if z in kernel}:
+    kernel = checked_type(new.get("kernel", {}), dict, "kernel")
+    if pair := {
+        z: checked_type(kernel[z], str, f"kernel.{z}") for z in ("z1", "z2") if z in kernel
+    }:
         new["kernel"] = kernel | {"phi": f"{pair.get('z1', 'x1^2')}; {pair.get('z2', 'x2^2')}"}
-    overlays = list_of(new.get("overlays", []), str, "overlays")
+    overlays = checked_list(new.get("overlays", []), str, "overlays")
     if "reveal" in overlays:
         new["revealed"] = True
     if "no_legend" in overlays:
@@ -148,15 +160,17 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     return new | {"overlays": [name for name in overlays if name not in ("reveal", "no_legend")]}
 
 
-def _scene(given: dict[str, Any], data: Data) -> Scene:
-    model = Model(**read_fields(Model, {"type": types_for(data.task)[0]} | given))
-    display = Display(**read_fields(Display, given))
+def _scene_with_settings(given: dict[str, Any], data: Data) -> Scene:
+    model = Model(**fields_from_json(Model, {"type": types_for(data.task)[0]} | given))
+    display = Display(**fields_from_json(Display, given))
     if given.get("scaling") and data.scaling:
-        display = replace(display, own_formula=_in_file_units(display.own_formula, data.scaling))
+        display = replace(
+            display, own_formula=_formula_in_file_units(display.own_formula, data.scaling)
+        )
     return Scene(data, model, display)
 
 
-def _in_file_units(formula: str, scaling: Scaling) -> str:
+def _formula_in_file_units(formula: str, scaling: Scaling) -> str:
     """The user's formula in the file's units. Up to version 2, it was in standardised ones."""
 
     def standardised(variable: re.Match[str]) -> str:
@@ -169,21 +183,27 @@ def _in_file_units(formula: str, scaling: Scaling) -> str:
 
 
 def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
-    given = written(data, leave_out=_ROWS) | {"test": (data.rows_for(Use.TEST) + 1).tolist()}
+    given = dataclass_to_json(data, leave_out=_PER_ROW_FIELDS) | {
+        "test": (data.rows_for(Use.TEST) + 1).tolist()
+    }
     if points:
-        given["points"] = points_table(data).tolist()
+        given["points"] = points_array(data).tolist()
         number = float if data.task.has_targets else int
         for point in given["points"]:
             point[-1] = number(point[-1]) if point[-1] == point[-1] else None
     return given
 
 
-def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
-    rest = read_fields(Data, {key: value for key, value in given.items() if key not in _ROWS})
+def _data_from_json(given: dict[str, Any], table: Floats | None = None) -> Data:
+    rest = fields_from_json(
+        Data, {key: value for key, value in given.items() if key not in _PER_ROW_FIELDS}
+    )
     if (recipe := rest.get("recipe")) and recipe.shape not in SHAPES:
         raise InputError(f"“recipe.shape” must be one of {', '.join(SHAPES)}.")
     if table is None:
-        table = _points(given["points"], len(rest["features"]) if "features" in rest else None)
+        table = _points_from_json(
+            given["points"], len(rest["features"]) if "features" in rest else None
+        )
     rest.setdefault("features", default_feature_names(table.shape[1] - 1))
 
     count, labels = len(rest.get("classes", SIGN_NAMES)), table[:, -1]
@@ -194,7 +214,7 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
         n, allowed = wrong.argmax(), "±1" if count == 2 else f"0–{count - 1}"
         raise InputError(f"Point {n + 1} has the label {labels[n]:g}. Labels must be {allowed}.")
     uses = np.where(is_new, Use.NEW_POINT, Use.TRAINING)
-    for number in list_of(given.get("test") or [], int, "test"):
+    for number in checked_list(given.get("test") or [], int, "test"):
         if not 1 <= number <= len(uses) or is_new[number - 1]:
             raise InputError(f"“test” must list points that have a label, not {number:.6g}.")
         uses[number - 1] = Use.TEST
@@ -202,8 +222,8 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
     if (schema := rest.get("schema")) and schema.width != table.shape[1] - 1:
         raise InputError(f"“schema” gives {schema.width} features, which the points do not have.")
     if (old := given.get("scaling")) is not None:  # up to version 2, with standardised points
-        old = typed(old, dict, "scaling")
-        rest["scaling"] = read(old | {"std": old.get("deviation")}, Scaling, "scaling")
+        old = checked_type(old, dict, "scaling")
+        rest["scaling"] = from_json(old | {"std": old.get("deviation")}, Scaling, "scaling")
         return Data(table[:, :-1], codes, uses, **rest)
     scaling = rest.pop("scaling", None)
     data = Data(table[:, :-1], codes, uses, **rest)
@@ -212,8 +232,8 @@ def _data(given: dict[str, Any], table: Floats | None = None) -> Data:
     return data.with_scaling(scaling)
 
 
-def _points(value: object, d: int | None) -> Floats:
-    points = typed(value, list, "points")
+def _points_from_json(value: object, d: int | None) -> Floats:
+    points = checked_type(value, list, "points")
     if d is None:
         d = max(len(points[0]) - 1, 1) if points and type(points[0]) is list else 2
     for number, point in enumerate(points, 1):
@@ -225,5 +245,5 @@ def _points(value: object, d: int | None) -> Floats:
         ):
             shape = {1: "[x1, y]", 2: "[x1, x2, y]"}.get(d, f"[x1, …, x{d}, y]")
             raise InputError(f"Point {number} must be {shape}, not {quoted(json.dumps(point))}.")
-    with refusing("A point has a number that is far too large.", OverflowError):
+    with as_input_error("A point has a number that is far too large.", OverflowError):
         return np.array(points, np.float64).reshape(-1, d + 1)

@@ -11,26 +11,26 @@ from typing import Any
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
 
-from .cells import plain_number
+from .archives import ZIP_SIGNATURE, holds_workbook, member_names, read_members
+from .cells import number_text
 from .delimited import read_delimited
-from .grid import read_grid
-from .limits import MAX_CELLS, SPARE_LINES, check_shape
-from .packed import ZIP_SIGNATURE, holds_workbook, member_names, unzipped
-from .raw_table import RawTable, ReadingQuestion, ReadOptions
+from .header_detection import table_from_rows
+from .limits import HEADER_LINES, MAX_CELLS, check_shape
+from .raw_table import AmbiguousFile, RawTable, ReadOptions
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 """The name of the stream in which Excel keeps a locked .xlsx."""
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL))
+    return data.startswith((ZIP_SIGNATURE, _XLS_SIGNATURE))
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     """The sheet that was chosen, or else the only visible one that holds a table."""
-    sheets = dict(_sheets(data))
+    sheets = dict(_visible_sheets(data))
     names = comma_list([*map(quoted, sheets)])
     keys = {str(n): name for n, name in enumerate(sheets, 1)} | {match_key(s): s for s in sheets}
     if options.sheet and match_key(options.sheet) not in keys:
@@ -39,7 +39,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     tables, complaints = {}, []
     for name in [chosen] if chosen else sheets:
         try:
-            table = _table(sheets[name], options)
+            table = _sheet_table(sheets[name], options)
         except InputError as error:
             complaints.append(error)
             continue
@@ -48,7 +48,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
             tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
     if len(tables) > 1:
         sizes = {n: len(t.lines) * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
-        raise ReadingQuestion(
+        raise AmbiguousFile(
             f"The workbook has the sheets {names}. Choose one{option_hint('--sheet NAME')}.",
             sheet=max(tables, key=lambda name: sizes[name]),
         )
@@ -57,36 +57,40 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     return tables.popitem()[1]
 
 
-def _table(cells: list[list[object]], options: ReadOptions) -> RawTable:
-    rows = {n: list(map(_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)}
+def _sheet_table(cells: list[list[object]], options: ReadOptions) -> RawTable:
+    rows = {
+        n: list(map(_cell_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
+    }
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
-        lines = [clean_text(_text(row[0])) for row in cells]
+        lines = [clean_text(_cell_text(row[0])) for row in cells]
         return replace(read_delimited(lines, options), unit="row")
-    table = read_grid(rows, "\t", "row", options.headings)
+    table = table_from_rows(rows, "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
     table = replace(table, style=replace(table.style, delimiter="", evident=True))
     return table.with_blank_rows(n for n in range(table.lines[0], len(cells)) if n not in rows)
 
 
-def _text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     """The cell as the sheet shows it. A workbook stores 2 as 2.0."""
     if isinstance(cell, float):
-        return plain_number(cell)
+        return number_text(cell)
     return str(getattr(cell, "value", cell))  # an error cell has a value such as “#NAME?”
 
 
-def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
+def _visible_sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
     """Each visible sheet's name and cells."""
     import python_calamine as calamine
 
     try:
         # calamine cannot tell which cells of an .ods file are merged, and raises if it is asked.
-        merges = not (data.startswith(ZIP_SIGNATURE) and "content.xml" in _checked_parts(data))
+        merges = not (
+            data.startswith(ZIP_SIGNATURE) and "content.xml" in _checked_member_names(data)
+        )
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = calamine.SheetVisibleEnum.Visible
         for name in [each.name for each in book.sheets_metadata if each.visible == visible]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
-            check_shape(sheet.total_height, sheet.total_width, SPARE_LINES)
+            check_shape(sheet.total_height, sheet.total_width, HEADER_LINES)
             cells: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             # A class may be written once, in a cell merged down its rows.
             for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
@@ -107,11 +111,11 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
         raise InputError(cause) from None
 
 
-def _checked_parts(data: bytes) -> list[str]:
+def _checked_member_names(data: bytes) -> list[str]:
     """The names in the archive. Refuses what would fill the memory, as calamine cannot stop."""
     if not holds_workbook(names := member_names(data)):
         raise InputError("This is a zip archive inside another archive. Unpack it first.")
-    for name, content in unzipped(data, names).items():
+    for name, content in read_members(data, names).items():
         if name.startswith("xl/worksheets/"):
             _check_extent(content)
     return names

@@ -14,8 +14,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-_NODES = 81  # along each side of the grid on which curves are traced
-_BESIDE_NODES = (1e-4, 3e-4)  # of a square: a level that passes through nodes is traced raggedly
+_CONTOUR_GRID_SIZE = 81  # along each side of the grid on which curves are traced
+_GRID_OFFSETS = (1e-4, 3e-4)  # of a square: a level that passes through nodes is traced raggedly
 _BLANK_SIZE, _SOLVED_SIZE = 260, 210  # of the longer side: a grid to draw on is the larger
 _GRID_GREY, _AXIS_GREY = 0.82, 0.45
 
@@ -54,7 +54,7 @@ class Diagram(NamedTuple):
     labels: list[Caption]
 
 
-def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
+def build_diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     """The problem's diagram. None unless there are two features, or one feature and a target."""
     X = np.column_stack([problem.X, problem.y]) if problem.is_regression else problem.X
     if X.shape[1] != 2:
@@ -78,7 +78,7 @@ def diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram | None:
     for value, y in zip(ys, (ys - ys[0]) * scale, strict=True):
         strokes.append(rule(value, (0, y), (width, y)))
         labels.append(Caption(-4, y, f"{value:g}", "r"))
-    for level, vertices in _curves(optimum, xs, ys) if optimum else ():
+    for level, vertices in _contour_lines(optimum, xs, ys) if optimum else ():
         places = (vertices - corner) * scale
         strokes.append(Polyline(places, 0.5 if level else 1, dashed=level != 0))
     for n, (x, y) in enumerate(((X - corner) * scale).tolist()):
@@ -101,10 +101,12 @@ def _grid_lines(X: Floats) -> list[Floats]:
     ]
 
 
-def _curves(optimum: Optimum, xs: Floats, ys: Floats) -> Iterator[tuple[int, Floats]]:
+def _contour_lines(optimum: Optimum, xs: Floats, ys: Floats) -> Iterator[tuple[int, Floats]]:
     """The vertices of each piece of f's curve, with 0, and of the margins or the tube, with ±1."""
-    problem, (first, last) = optimum.problem, np.multiply(_BESIDE_NODES, xs[1] - xs[0])
-    across, up = (np.linspace(lines[0] + first, lines[-1] - last, _NODES) for lines in (xs, ys))
+    problem, (first, last) = optimum.problem, np.multiply(_GRID_OFFSETS, xs[1] - xs[0])
+    across, up = (
+        np.linspace(lines[0] + first, lines[-1] - last, _CONTOUR_GRID_SIZE) for lines in (xs, ys)
+    )
     if problem.is_regression:  # the tube's curves are levels of t − f
         heights, unit = up[:, None] - optimum.boundary(across[:, None]), problem.epsilon
     else:

@@ -41,10 +41,10 @@ EXERCISE_KINDS = {
 MAX_DENOMINATOR = 25
 """The largest common denominator of an exercise's α, w and b."""
 
-_QUADRATIC = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
-_MOST_FREE = 4  # free support vectors, each of which adds an equation to solve
+_QUADRATIC_KERNEL = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
+_MAX_FREE = 4  # free support vectors, each of which adds an equation to solve
 _ZERO = 1e-9  # rounding error, beside these problems' small numbers
-_RECENT = 4  # a variant differs in shape from this many before it
+_RECENT_LAYOUTS = 4  # a variant differs in shape from this many before it
 _MAX_PASSED_OVER = 12  # good candidates passed over before a shape may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
 RELEASED_KINDS, RELEASED_VARIANTS = ("hard", "soft", "kernel"), 100
@@ -52,7 +52,7 @@ RELEASED_KINDS, RELEASED_VARIANTS = ("hard", "soft", "kernel"), 100
 count as another exercise. About 2 in 100 kernel exercises repeat a set of points in this way."""
 
 
-def exercises(
+def random_exercises(
     kind: str,
     seed: int,
     points: int | None = None,
@@ -64,21 +64,21 @@ def exercises(
     With `as_released`, a set may come again with other labels. Otherwise a spare problem takes
     that place, so that every other problem stays where version 1.0 had it.
     """
-    spares, seen = _drawn(kind, f"{seed} spare", points, support_vectors), set()
-    for optimum in _drawn(kind, str(seed), points, support_vectors):
-        while not as_released and _places(optimum.problem) in seen:
+    spares, seen = _draw_exercises(kind, f"{seed} spare", points, support_vectors), set()
+    for optimum in _draw_exercises(kind, str(seed), points, support_vectors):
+        while not as_released and _point_set(optimum.problem) in seen:
             optimum = next(spares)
-        seen.add(_places(optimum.problem))
+        seen.add(_point_set(optimum.problem))
         yield optimum
 
 
-def _places(problem: Problem, labelled: bool = False) -> frozenset[tuple[float, ...]]:
+def _point_set(problem: Problem, labelled: bool = False) -> frozenset[tuple[float, ...]]:
     """The set of points. In regression, a point's target is part of its place."""
     table = np.c_[problem.X, problem.y] if labelled or problem.is_regression else problem.X
     return frozenset(map(tuple, table.tolist()))
 
 
-def _drawn(
+def _draw_exercises(
     kind: str, seed: str, points: int | None, support_vectors: int | None
 ) -> Iterator[Optimum]:
     """Random problems that suit hand work. Raises InputError once there seem to be no more."""
@@ -89,23 +89,29 @@ def _drawn(
     passed = misses = 0
     while (misses := misses + 1) <= _MAX_MISSES:
         report_progress("Drawing points")
-        X, y, settings = _candidate(kind, chance, points)
-        if "C" not in settings and not _may_suit(X, y, kind == "kernel", support_vectors):
+        X, y, settings = _random_candidate(kind, chance, points)
+        if "C" not in settings and not _may_have_simple_answer(
+            X, y, kind == "kernel", support_vectors
+        ):
             continue
         problem = Problem(X, y, **settings)
         old_rules = varied and len(shapes) < RELEASED_VARIANTS
-        if _places(problem, labelled=old_rules) in seen:
+        if _point_set(problem, labelled=old_rules) in seen:
             continue
         optimum = solve(problem).optimum
         if not optimum or support_vectors not in (None, optimum.support.sum()):
             continue
         if not _suits_hand_work(optimum):
             continue
-        if old_rules and _shape(optimum) in shapes[-_RECENT:] and passed < _MAX_PASSED_OVER:
+        if (
+            old_rules
+            and _layout_of(optimum) in shapes[-_RECENT_LAYOUTS:]
+            and passed < _MAX_PASSED_OVER
+        ):
             passed += 1
             continue
-        seen |= {_places(problem), _places(problem, labelled=True)}
-        shapes.append(_shape(optimum))
+        seen |= {_point_set(problem), _point_set(problem, labelled=True)}
+        shapes.append(_layout_of(optimum))
         passed = misses = 0
         yield optimum
     raise InputError(
@@ -113,7 +119,7 @@ def _drawn(
     )
 
 
-def _candidate(
+def _random_candidate(
     kind: str, chance: random.Random, count: int | None
 ) -> tuple[Floats, Floats, dict[str, Any]]:
     """Random points, their labels or targets, and the other arguments of their `Problem`."""
@@ -135,7 +141,7 @@ def _candidate(
     if kind == "kernel":
         X = places(-2, 2, 2, (4, 4, 5))
         y = np.array([1.0, 1, -1, -1, pick(-1, 1), *(pick(-1, 1) for _ in X[5:])])
-        return X, y[: len(X)], {"kernel": _QUADRATIC}
+        return X, y[: len(X)], {"kernel": _QUADRATIC_KERNEL}
     X = places(*((-3, 3), (0, 5), (-1, 4))[int(pick(0, 1, 2))], 2, (4, 5, 6))
     # Split along a random direction, and for a soft margin sometimes swap a label.
     order = np.argsort(X @ [pick(-3, -2, -1, 0, 1, 2, 3), pick(-2, -1, 1, 2)], kind="stable")
@@ -147,7 +153,9 @@ def _candidate(
     return X, y, {"C": pick(0.5, 1, 1, 2)}
 
 
-def _may_suit(X: Floats, y: Floats, quadratic: bool, support_vectors: int | None) -> bool:
+def _may_have_simple_answer(
+    X: Floats, y: Floats, quadratic: bool, support_vectors: int | None
+) -> bool:
     """Whether some few support vectors give a hard margin with α in small fractions.
 
     Most candidates fail this, and it is many times quicker than a certified solve.
@@ -166,7 +174,7 @@ def _may_suit(X: Floats, y: Floats, quadratic: bool, support_vectors: int | None
 @cache
 def _support_sets(n: int, size: int | None) -> Mask:
     """A row for each choice of support vectors among n points, with a last column for b."""
-    sizes = [size] if size else range(2, _MOST_FREE + 1)
+    sizes = [size] if size else range(2, _MAX_FREE + 1)
     sets = (rows for k in sizes for rows in combinations(range(n), k))
     return np.array([np.isin(range(n + 1), (*rows, n)) for rows in sets])
 
@@ -181,7 +189,7 @@ def _suits_hand_work(optimum: Optimum) -> bool:
     problem, (low, high) = optimum.problem, optimum.b_range
     free = np.count_nonzero(optimum.support & ~optimum.bounded)
     unique = optimum.alpha_unique and high - low < _ZERO
-    if not (unique and optimum.norm and 2 <= free <= _MOST_FREE):
+    if not (unique and optimum.norm and 2 <= free <= _MAX_FREE):
         return False
     if np.count_nonzero(optimum.on_margin) > free:  # a role that the picture cannot show
         return False
@@ -197,7 +205,7 @@ def _suits_hand_work(optimum: Optimum) -> bool:
     return problem.kernel.is_linear or solve(problem.replace(kernel=LINEAR)).optimum is None
 
 
-def _shape(optimum: Optimum) -> object:
+def _layout_of(optimum: Optimum) -> object:
     """How many points and support vectors there are, and whether the hyperplane is slanted."""
     slanted = optimum.w is None or bool((np.abs(optimum.w) > _ZERO).all())
     return len(optimum.alpha), int(optimum.support.sum()), slanted

@@ -20,7 +20,9 @@ from .worksheets import Student
 
 PART_NAMES = {WEIGHTS: "w", BIAS: "b", ALPHA: "α", MARGIN: "Margin"}
 """The columns that a table of answers can have, and their names for people."""
-_TOO_LONG = Verdict([Fault("Its row has more cells than there are headings.")], is_readable=False)
+_TOO_MANY_CELLS = Verdict(
+    [Fault("Its row has more cells than there are headings.")], is_readable=False
+)
 _MAX_QUOTED = 200  # characters of one message, which may quote a student's text
 
 
@@ -99,7 +101,7 @@ class StudentMarks:
 
 
 @dataclass(frozen=True, eq=False)
-class ClassMarks:
+class MarkSheet:
     students: Sequence[StudentMarks]
     """One for each variant, in the key's order."""
     unknown: Sequence[Submission]
@@ -136,13 +138,13 @@ class ClassMarks:
         return lines
 
 
-def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission]) -> ClassMarks:
+def mark_students(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission]) -> MarkSheet:
     """Judge each student's last row against their own problem."""
     handed_in: dict[str, list[Submission]] = {student.id: [] for student, _ in key}
     unknown: list[Submission] = []
-    restored = _restored_ids(handed_in, {row.id for row in rows})
+    restored = _ids_by_loose_form(handed_in, {row.id for row in rows})
     for row in rows:
-        handed_in.get(restored.get(_loosely(row.id), row.id), unknown).append(row)
+        handed_in.get(restored.get(_loose_id(row.id), row.id), unknown).append(row)
     students = []
     for number, (student, problem) in enumerate(key, 1):
         own, marks = handed_in[student.id], {}
@@ -150,23 +152,23 @@ def mark_class(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submission
         if not parts:
             raise InputError("Regression has no margin to mark. Add a column w, b or alpha.")
         if own and own[-1].too_long:
-            marks = dict.fromkeys(parts, _TOO_LONG)
+            marks = dict.fromkeys(parts, _TOO_MANY_CELLS)
         elif own:
             with progress_stage(f"Marking {number:,} of {len(key):,}", number, len(key)):
                 if (solution := solve(problem)).optimum is None:
                     raise InputError(f"The key's problem for {student.id} has no solution.")
                 marks = mark_parts(solution, {part: own[-1].answers[part] for part in parts})
         students.append(StudentMarks(student, problem, parts, own, marks))
-    return ClassMarks(students, unknown)
+    return MarkSheet(students, unknown)
 
 
-def _loosely(id: str) -> str:
+def _loose_id(id: str) -> str:
     """The ID without what people and spreadsheets change: capitals, and a number's first zeros."""
     return (id.lstrip("0") or "0") if id.isdecimal() else id.casefold()
 
 
-def _restored_ids(known: Collection[str], given: Collection[str]) -> dict[str, str]:
+def _ids_by_loose_form(known: Collection[str], given: Collection[str]) -> dict[str, str]:
     """The key's IDs by their loose forms. One is left out if another ID has the same form, or if
     it was also handed in exactly."""
-    counts = Counter(map(_loosely, known))
-    return {_loosely(id): id for id in known if counts[_loosely(id)] == 1 and id not in given}
+    counts = Counter(map(_loose_id, known))
+    return {_loose_id(id): id for id in known if counts[_loose_id(id)] == 1 and id not in given}

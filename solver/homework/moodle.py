@@ -13,15 +13,15 @@ from marginlab.solver.working.notation import Paragraph, WorkedLine, indexed, pa
 from marginlab.solver.working.problem_steps import points_table
 from marginlab.solver.working.worked_solution import worked_solution
 
-from .worksheets import Exercise, statement
+from .worksheets import Exercise, exercise_statement
 
-_DIGITS = "Give each answer as a decimal, with at least two significant digits."
+_DIGITS_INSTRUCTION = "Give each answer as a decimal, with at least two significant digits."
 
 
 def moodle_xml(exercises: Sequence[Exercise], category: str) -> bytes:
     quiz = xml.Element("quiz")
     heading = xml.SubElement(quiz, "question", type="category")
-    _add_text(heading, "category", f"$course$/top/{category}")
+    _add_text_element(heading, "category", f"$course$/top/{category}")
     for number, exercise in enumerate(exercises, 1):
         with progress_stage(
             f"Writing question {number:,} of {len(exercises):,}", number, len(exercises)
@@ -33,16 +33,21 @@ def moodle_xml(exercises: Sequence[Exercise], category: str) -> bytes:
 
 def _add_question(quiz: xml.Element, exercise: Exercise) -> None:
     question, problem = xml.SubElement(quiz, "question", type="cloze"), exercise.problem
-    _add_text(question, "name", escape(f"{exercise.title}, ID {exercise.student.id}"))
-    asked = _html([statement(problem), points_table(problem), paragraph(_DIGITS)])
-    boxes = (_html([paragraph(f"${name}$ = ")], _box(value)) for name, value in _answers(exercise))
-    _add_text(question, "questiontext", asked + "".join(boxes), format="html")
+    _add_text_element(question, "name", escape(f"{exercise.title}, ID {exercise.student.id}"))
+    asked = _html(
+        [exercise_statement(problem), points_table(problem), paragraph(_DIGITS_INSTRUCTION)]
+    )
+    boxes = (
+        _html([paragraph(f"${name}$ = ")], _answer_box(value))
+        for name, value in _named_answers(exercise)
+    )
+    _add_text_element(question, "questiontext", asked + "".join(boxes), format="html")
     steps = enumerate(worked_solution(exercise.optimum).steps, 1)
     feedback = (f"<h5>{number}. {step.title}</h5>{_html(step.lines)}" for number, step in steps)
-    _add_text(question, "generalfeedback", "".join(feedback), format="html")
+    _add_text_element(question, "generalfeedback", "".join(feedback), format="html")
 
 
-def _answers(exercise: Exercise) -> list[tuple[str, PrintableNumber]]:
+def _named_answers(exercise: Exercise) -> list[tuple[str, PrintableNumber]]:
     answer = exercise.answer
     return [
         *((indexed("w", j), value) for j, value in enumerate(answer.w or ())),
@@ -53,7 +58,7 @@ def _answers(exercise: Exercise) -> list[tuple[str, PrintableNumber]]:
     ]
 
 
-def _box(value: PrintableNumber) -> str:
+def _answer_box(value: PrintableNumber) -> str:
     """A numerical answer worth one mark. Its tolerance is half a unit in the second digit."""
     number = Decimal(f"{value.number:.12g}")
     tolerance = Decimal(5).scaleb(number.adjusted() - 2) if number else Decimal(0)
@@ -71,6 +76,6 @@ def _html(lines: Iterable[WorkedLine], ending: str = "") -> str:
     return "".join(f"<p>{escape(text, quote=False)}{ending}</p>" for text in texts)
 
 
-def _add_text(parent: xml.Element, tag: str, text: str, format: str | None = None) -> None:
+def _add_text_element(parent: xml.Element, tag: str, text: str, format: str | None = None) -> None:
     element = xml.SubElement(parent, tag, {"format": format} if format else {})
     xml.SubElement(element, "text").text = text

@@ -15,10 +15,10 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.working.notation import Paragraph, paragraph
 
-from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, exercises
+from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, random_exercises
 
 MAX_VARIANTS = 1000
-FEW_VARIANTS = 10
+MAX_WORKED_VARIANTS = 10
 """A key for more variants than this leaves out the worked solutions, unless they are asked for."""
 
 
@@ -73,7 +73,7 @@ class WorksheetPlan:
 
     @property
     def has_workings(self) -> bool:
-        return len(self.students) <= FEW_VARIANTS if self.workings is None else self.workings
+        return len(self.students) <= MAX_WORKED_VARIANTS if self.workings is None else self.workings
 
     @property
     def students(self) -> Sequence[Student]:
@@ -108,10 +108,10 @@ class Exercise:
         }
 
 
-def worksheet(plan: WorksheetPlan) -> list[Exercise]:
+def make_exercises(plan: WorksheetPlan) -> list[Exercise]:
     """An exercise for each student. Asking for more with the same seed keeps the first ones."""
     students, made = plan.students, []
-    drawn = exercises(plan.kind, plan.seed, *plan.sizes, len(students) <= RELEASED_VARIANTS)
+    drawn = random_exercises(plan.kind, plan.seed, *plan.sizes, len(students) <= RELEASED_VARIANTS)
     for number, student in enumerate(students, 1):
         with progress_stage(
             f"Making variant {number:,} of {len(students):,}", number, len(students)
@@ -121,18 +121,18 @@ def worksheet(plan: WorksheetPlan) -> list[Exercise]:
     return made
 
 
-def scene_of(problem: Problem) -> Scene:
+def exercise_scene(problem: Problem) -> Scene:
     """An exercise's problem, as a scene for the window."""
     scene = Scene.of(problem.X, problem.y, type=problem.type, epsilon=problem.epsilon)
     return scene.but(hard=problem.C is None, C=problem.C or 1, kernel=problem.kernel)
 
 
-def practice(kind: str, seed: int) -> Scene:
+def practice_scene(kind: str, seed: int) -> Scene:
     """The first variant of that seed's worksheet."""
-    return scene_of(next(exercises(kind, seed)).problem)
+    return exercise_scene(next(random_exercises(kind, seed)).problem)
 
 
-def statement(problem: Problem) -> Paragraph:
+def exercise_statement(problem: Problem) -> Paragraph:
     """What an exercise asks, with its C, ε or K."""
     C, epsilon = (printable_input(each).unicode for each in (problem.C or 0, problem.epsilon))
     if problem.is_regression:
@@ -155,7 +155,7 @@ def statement(problem: Problem) -> Paragraph:
     )
 
 
-def tasks(problem: Problem) -> list[Paragraph]:
+def exercise_steps(problem: Problem) -> list[Paragraph]:
     """The numbered steps that the student is asked for."""
     constraints = "Write down the constraints that the points give."
     dual = "Write down the Gram matrix, and the dual problem with its numbers."

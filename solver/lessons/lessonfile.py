@@ -21,9 +21,15 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.files.limits import check_bytes, read_bytes
-from marginlab.solver.files.reading import naming
-from marginlab.solver.files.records import known_keys, list_of, read_fields, typed, written
+from marginlab.solver.files.dataclass_json import (
+    checked_keys,
+    checked_list,
+    checked_type,
+    dataclass_to_json,
+    fields_from_json,
+)
+from marginlab.solver.files.limits import check_byte_count, read_bytes
+from marginlab.solver.files.reading import errors_name_file
 from marginlab.solver.scene.parts import ANSWER_PARTS, Part
 from marginlab.solver.scene.scene import Scene
 
@@ -45,13 +51,13 @@ _INNERMOST_LIST = re.compile(r"\[\n[^][{}]*\]")
 
 
 def load_lesson(path: str | Path) -> Lesson:
-    with naming(path):
+    with errors_name_file(path):
         return lesson_from_json(scenefile.read_json(path))
 
 
 def save_lesson(lesson: Lesson, path: str | Path) -> None:
     content = lesson_text(lesson).encode(errors="replace")
-    check_bytes(len(content))
+    check_byte_count(len(content))
     write_atomically(path, content)
 
 
@@ -88,14 +94,14 @@ def lesson_from_json(data: object) -> Lesson:
     scenefile.check_version(data.get("version"), FORMAT_VERSION)
     migrate = _MIGRATIONS.get(data["version"])
     key = "steps" if migrate else "sections"
-    given = known_keys(data, "The lesson", ("format", "version", "title", key), ("images",))
+    given = checked_keys(data, "The lesson", ("format", "version", "title", key), ("images",))
     slides = []
-    for number, section in enumerate(list_of(given[key], dict, key), 1):
+    for number, section in enumerate(checked_list(given[key], dict, key), 1):
         with _within(f"Section {number}"):
             slides += _section(migrate(section) if migrate else section)
-    stored = typed(given.get("images", {}), dict, "images")
+    stored = checked_type(given.get("images", {}), dict, "images")
     images = {name: _image(name, text) for name, text in stored.items()}
-    return Lesson(typed(given["title"], str, "title"), tuple(slides), images)
+    return Lesson(checked_type(given["title"], str, "title"), tuple(slides), images)
 
 
 @contextmanager
@@ -109,19 +115,21 @@ def _within(place: str) -> Iterator[None]:
 
 def _image(name: str, text: object) -> bytes:
     with suppress(ValueError):
-        if (content := b64decode(typed(text, str, name))).startswith(b"\x89PNG"):
+        if (content := b64decode(checked_type(text, str, name))).startswith(b"\x89PNG"):
             return content
     raise InputError(f"The image {quoted(name)} must be a PNG file, written in Base64.")
 
 
 def _section(data: dict[str, Any]) -> list[Slide]:
-    given = known_keys(data, "It", ("title", "scene"), ("assumes", "slides"))
-    heading = {key: typed(given.get(key, ""), str, key) for key in _HEADING}
+    given = checked_keys(data, "It", ("title", "scene"), ("assumes", "slides"))
+    heading = {key: checked_type(given.get(key, ""), str, key) for key in _HEADING}
     if not heading["title"].strip():
         raise InputError("The section's title is empty.")
-    scene_json = {"version": _SCENE_VERSION} | typed(given["scene"], dict, "scene")
+    scene_json = {"version": _SCENE_VERSION} | checked_type(given["scene"], dict, "scene")
     before, slides = Slide(scenefile.scene_from_json(scene_json)), []
-    for number, slide in enumerate(list_of(given.get("slides", []), dict, "slides") or [{}], 1):
+    for number, slide in enumerate(
+        checked_list(given.get("slides", []), dict, "slides") or [{}], 1
+    ):
         with _within(f"Slide {number}"):
             slides.append(before := _slide(slide, before, scene_json))
     return [replace(slides[0], **heading), *slides[1:]]
@@ -129,19 +137,19 @@ def _section(data: dict[str, Any]) -> list[Slide]:
 
 def _slide(data: dict[str, Any], before: Slide, scene_json: dict[str, Any]) -> Slide:
     """`scene_json` is the section's scene as the file has it. The slide's “set” is put into it."""
-    given = known_keys(data, "It", (), (*_slide_fields(before), "show", "hide", "set"))
+    given = checked_keys(data, "It", (), (*_slide_fields(before), "show", "hide", "set"))
     if "ask" in given:
-        given["ask"] = _checked_question(typed(given["ask"], dict, "ask"))
-    own = read_fields(Slide, given)
+        given["ask"] = _checked_question(checked_type(given["ask"], dict, "ask"))
+    own = fields_from_json(Slide, given)
     # JSON reads a lone \beta, \frac, \nu, \rho or \text as a control character and letters.
     if re.search("[\b\f\n\r\t]", own.get("math", "") + own.get("numbers", "")):
         raise InputError("In a formula, write each backslash twice, as in \\\\frac.")
     if "selection" in own:
         own["selection"] = tuple(number - 1 for number in own["selection"])
     scene = before.scene
-    if changes := typed(given.get("set", {}), dict, "set"):
+    if changes := checked_type(given.get("set", {}), dict, "set"):
         if scene_json["version"] == scenefile.FORMAT_VERSION:
-            known_keys(changes, "“set”", (), tuple(scenefile.scene_to_json(scene) | scene_json))
+            checked_keys(changes, "“set”", (), tuple(scenefile.scene_to_json(scene) | scene_json))
         for key in ("overlays", "hidden"):  # “show” and “hide” have changed these since
             scene_json[key] = sorted(map(str, getattr(scene.display, key)))
         scene_json |= changes
@@ -157,8 +165,8 @@ def _blank_after(before: Slide, scene: Scene) -> Slide:
 
 def _switched(scene: Scene, given: dict[str, Any]) -> Scene:
     """The scene after a slide's “show” and “hide”."""
-    switches = [(name, True) for name in list_of(given.get("show", []), str, "show")]
-    switches += [(name, False) for name in list_of(given.get("hide", []), str, "hide")]
+    switches = [(name, True) for name in checked_list(given.get("show", []), str, "show")]
+    switches += [(name, False) for name in checked_list(given.get("hide", []), str, "hide")]
     for name, on in sorted(switches, key=lambda switch: switch[0] != _ANSWER):
         hidden = scene.display.hidden
         if name == _ANSWER:
@@ -175,11 +183,11 @@ def _switched(scene: Scene, given: dict[str, Any]) -> Scene:
 def _checked_question(data: dict[str, Any]) -> dict[str, Any]:
     """The question's JSON, with no unknown key, and with each choice's “right” as a condition."""
     optional = ("answer", "hint", "choices", "mistakes", "printed")
-    given, choices = known_keys(data, "A question", ("kind", "text"), optional), []
-    for mistake in list_of(given.get("mistakes", []), dict, "mistakes"):
-        known_keys(mistake, "A mistake", ("reply", "why"))
-    for choice in list_of(given.get("choices", []), dict, "choices"):
-        choices.append(known_keys(choice, "A choice", ("text",), ("right", "why")))
+    given, choices = checked_keys(data, "A question", ("kind", "text"), optional), []
+    for mistake in checked_list(given.get("mistakes", []), dict, "mistakes"):
+        checked_keys(mistake, "A mistake", ("reply", "why"))
+    for choice in checked_list(given.get("choices", []), dict, "choices"):
+        choices.append(checked_keys(choice, "A choice", ("text",), ("right", "why")))
         if isinstance(choice.get("right"), bool):
             choices[-1]["right"] = "True" if choice["right"] else ""
     return given | {"choices": choices}
@@ -219,7 +227,7 @@ def _slide_to_json(before: Slide, slide: Slide) -> dict[str, Any]:
 
 def _slide_fields(slide: Slide) -> dict[str, Any]:
     """Every field as the file has it, but for the scene and the section's heading."""
-    given = written(slide, leave_out=("scene", *_HEADING))
+    given = dataclass_to_json(slide, leave_out=("scene", *_HEADING))
     given["selection"] = [row + 1 for row in slide.selection]
     for key in ("math", "numbers"):  # a tab would read as a lone backslash
         given[key] = " ".join(given[key].split())

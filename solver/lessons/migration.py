@@ -5,7 +5,7 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import quoted
-from marginlab.solver.files.records import known_keys, list_of, typed
+from marginlab.solver.files.dataclass_json import checked_keys, checked_list, checked_type
 from marginlab.solver.study.tabs import FORMER_NAMES, locate
 from marginlab.solver.text.markup import COLOUR_COMMAND, escape_markdown
 
@@ -24,9 +24,11 @@ _VERSION_2_MARKUP = re.compile(
 
 def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     """A step's plain texts become one slide. Each question takes two more: to ask and to answer."""
-    given = known_keys(step, "It", ("title", "scene"), _VERSION_1_KEYS)
-    text, formula, task, tab, view = (typed(given.get(k, ""), str, k) for k in _VERSION_1_TEXTS)
-    scene = {"version": 1} | typed(given["scene"], dict, "scene")
+    given = checked_keys(step, "It", ("title", "scene"), _VERSION_1_KEYS)
+    text, formula, task, tab, view = (
+        checked_type(given.get(k, ""), str, k) for k in _VERSION_1_TEXTS
+    )
+    scene = {"version": 1} | checked_type(given["scene"], dict, "scene")
     first = {
         "say": escape_markdown(text),
         "try": escape_markdown(task),
@@ -36,11 +38,16 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     first["math"] = re.sub(r"\{(?=\{)", "{ ", formula)  # two braces now begin a value
     first |= {"panels": given.get("panels", ["side"]), "selection": given.get("selection")}
     slides = _with_present_views([first])
-    for data in list_of(given.get("questions", []), dict, "questions"):
-        asked = known_keys(data, "A question", ("ask", "answer"), ("point",))
-        answer = _expression(asked, len(typed(scene.get("points", []), list, "points")))
+    for data in checked_list(given.get("questions", []), dict, "questions"):
+        asked = checked_keys(data, "A question", ("ask", "answer"), ("point",))
+        answer = _expression(asked, len(checked_type(scene.get("points", []), list, "points")))
         slides.append(
-            {"ask": {"kind": "open", "text": escape_markdown(typed(asked["ask"], str, "ask"))}}
+            {
+                "ask": {
+                    "kind": "open",
+                    "text": escape_markdown(checked_type(asked["ask"], str, "ask")),
+                }
+            }
         )
         slides.append({"say": f"{{{{told({answer})}}}}"})
     return {"title": given["title"], "scene": scene, "slides": slides}
@@ -48,19 +55,19 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
 
 def _expression(asked: dict[str, Any], count: int) -> str:
     """The expression for a question's answer, in a scene of `count` points."""
-    name, point = typed(asked["answer"], str, "answer"), "selected"
+    name, point = checked_type(asked["answer"], str, "answer"), "selected"
     if name not in (known := [*QUANTITIES, *OF_POINT]):
         raise InputError(f"An answer must be one of {', '.join(known)}; not {quoted(name)}.")
-    if "point" in asked and not 1 <= (point := typed(asked["point"], int, "point")) <= count:
+    if "point" in asked and not 1 <= (point := checked_type(asked["point"], int, "point")) <= count:
         raise InputError(f"There is no point {point}: the scene has {count:,}.")
     return f"{name}[{point}]" if name in OF_POINT else name
 
 
 def from_version_2(step: dict[str, Any]) -> dict[str, Any]:
     """A step's “beats” become slides, and their texts become Markdown that reads the same."""
-    given = known_keys(step, "It", ("title", "scene"), ("assumes", "beats"))
-    slides = _in_markdown(list_of(given.pop("beats", []), dict, "beats"))
-    scene = {"version": 2} | typed(given["scene"], dict, "scene")
+    given = checked_keys(step, "It", ("title", "scene"), ("assumes", "beats"))
+    slides = _in_markdown(checked_list(given.pop("beats", []), dict, "beats"))
+    scene = {"version": 2} | checked_type(given["scene"], dict, "scene")
     return given | {"scene": scene, "slides": _with_present_views(slides)}
 
 
@@ -68,7 +75,9 @@ def _with_present_views(slides: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Renames, in place, each tab and picture that has since been renamed or merged."""
     last = {"tab": "", "tab_view": "", "picture": ""}
     for slide in slides:
-        last |= {key: typed(slide[key], str, key) for key in last if slide.get(key) is not None}
+        last |= {
+            key: checked_type(slide[key], str, key) for key in last if slide.get(key) is not None
+        }
         slide |= last
         if last["tab"] in FORMER_NAMES:
             slide["tab"], slide["tab_view"] = locate(last["tab"], last["tab_view"])

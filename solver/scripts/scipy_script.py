@@ -1,5 +1,5 @@
 """Generates a standalone Python script that trains the user's SVM by solving its QP with scipy. The
-templates are in scipy_parts.py. `general` is the SVM in the form of solver/general.py."""
+templates are in templates.py. `general` is the SVM in the form of solver/general.py."""
 
 import ast
 import re
@@ -17,15 +17,18 @@ from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
-from . import scipy_parts as piece
+from . import templates
 
-WHOLE = 200
+MAX_SINGLE_QP = 200
 """Up to this many multipliers, the script hands scipy the QP in one piece."""
 
-_PLAIN_SPREAD = (0.1, 100)  # of the targets, within which one call of scipy will do
+_ORDINARY_SPREAD = (0.1, 100)  # of the targets, within which one call of scipy will do
 _NUMPY_NAMES = {"x": "x1", "dot": "dot", "dist": "dist", "ln": "np.log"}
 _LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
-_COMFORTABLE = (1e-6, 1e10)  # the range of C times the points' variance in which scipy is accurate
+_ACCURATE_RANGE = (
+    1e-6,
+    1e10,
+)  # the range of C times the points' variance in which scipy is accurate
 
 
 def require_a_classifier(optimum: Optimum) -> None:
@@ -44,61 +47,77 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
         raise InputError("A script needs some training points, and a ν that is feasible for them.")
     if optimum:
         require_a_classifier(optimum)
-    if kernel.name not in ("linear", "transform", *piece.KERNEL_BODIES):
+    if kernel.name not in ("linear", "transform", *templates.KERNEL_BODIES):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
     general, explicit = problem.kind.reduce(problem), kernel.name in ("linear", "transform")
-    primal = scene.model.formulation == "primal" and n <= WHOLE and problem.is_standard_c_svc
+    primal = (
+        scene.model.formulation == "primal" and n <= MAX_SINGLE_QP and problem.is_standard_c_svc
+    )
     primal &= kernel.family.always_convex  # else K may have no factor
     centred = (primal or explicit) and general.can_be_centred
 
-    parts = [_points(scene, general, optimum, primal)]
+    parts = [_header_code(scene, general, optimum, primal)]
     if kernel.name == "transform":
         parts += [feature_map_code(kernel, problem.d), "\nX = phi(X)\n"]
     if primal:
-        parts += [] if explicit else [kernel_code(kernel), piece.FACTOR]
-        parts += [piece.CENTRE, piece.PRIMAL, piece.HINGE_BIAS]
+        parts += [] if explicit else [kernel_code(kernel), templates.FACTORISE_GRAM]
+        parts += [templates.CENTRE_POINTS, templates.PRIMAL, templates.HINGE_BIAS]
     else:
-        parts += [piece.CENTRE] if centred else []
-        parts.append(piece.LINEAR_KERNEL if explicit else kernel_code(kernel))
-        parts += [piece.TWO_ROWS if problem.is_regression else "", _class_weights(general)]
+        parts += [templates.CENTRE_POINTS] if centred else []
+        parts.append(templates.LINEAR_KERNEL if explicit else kernel_code(kernel))
+        parts += [
+            templates.TWO_CONSTRAINTS_PER_POINT if problem.is_regression else "",
+            _class_weights_code(general),
+        ]
         if _suits_one_call(general) and not scene.data.is_lopsided:
-            parts += [piece.DUAL.format(r=_required_margins(general)), piece.HINGE_BIAS]
+            parts += [
+                templates.DUAL.format(r=_required_margins_code(general)),
+                templates.HINGE_BIAS,
+            ]
         else:
-            parts.append(_dual_in_rounds(general))
+            parts.append(_working_set_code(general))
         if classes and general.alpha_sum is not None:
-            parts.append(piece.DIVIDE_BY_RHO)
+            parts.append(templates.DIVIDE_BY_RHO)
         if explicit:
             parts.append("w = (alpha * y) @ X\n")
     parts.append("f = score[:n] + b\n")
     if general.is_hard_margin and not optimum:
-        parts.append(piece.CHECK_MARGIN)
+        parts.append(templates.CHECK_MARGIN)
     if centred:
         parts.append("b -= w @ centre\n")
-    parts += ["\n", piece.SHOW_W if explicit else "", piece.SHOW_B]
-    parts.append("" if primal else piece.SHOW_ALPHA)
-    return "".join([*parts, _comparison(optimum, general, classes) if optimum else piece.UNCHECKED])
+    parts += ["\n", templates.PRINT_W if explicit else "", templates.PRINT_B]
+    parts.append("" if primal else templates.PRINT_ALPHA)
+    return "".join(
+        [
+            *parts,
+            _comparison_code(optimum, general, classes) if optimum else templates.NO_COMPARISON,
+        ]
+    )
 
 
 def _suits_one_call(general: GeneralProblem) -> bool:
     """Whether the dual is the textbook's and is small, and its targets are of an ordinary size."""
     variant = general.squared_loss or general.weights is not None or general.alpha_sum is not None
-    ordinary = len(general.y) <= WHOLE and _PLAIN_SPREAD[0] < general.f_unit < _PLAIN_SPREAD[1]
+    ordinary = (
+        len(general.y) <= MAX_SINGLE_QP
+        and _ORDINARY_SPREAD[0] < general.f_unit < _ORDINARY_SPREAD[1]
+    )
     return general.can_be_centred and ordinary and not variant
 
 
 def kernel_code(kernel: Kernel) -> str:
     """The source of a function `kernel(A, B)` that returns the matrix of K."""
-    formula = _numpy(kernel.formula) if kernel.name == "custom" else ""
-    body = piece.KERNEL_BODIES[kernel.name].format(k=kernel, formula=formula)
-    return piece.KERNEL.format(body=body)
+    formula = _numpy_code(kernel.formula) if kernel.name == "custom" else ""
+    body = templates.KERNEL_BODIES[kernel.name].format(k=kernel, formula=formula)
+    return templates.KERNEL.format(body=body)
 
 
 def feature_map_code(kernel: Kernel, d: int) -> str:
     """The source of a function `phi(X)` that applies a typed Φ to points with d features."""
     variables = ", ".join(f"x{i}" for i in range(1, d + 1)) if d > 1 else "(x1,)"
-    phi = (_numpy(z) for z in kernel.phi_formulas)
+    phi = (_numpy_code(z) for z in kernel.phi_formulas)
     columns = (code if re.search(r"\bx", code) else f"np.full(len(X), {code})" for code in phi)
-    return piece.FEATURE_MAP.format(variables=variables, phi=", ".join(columns))
+    return templates.FEATURE_MAP.format(variables=variables, phi=", ".join(columns))
 
 
 def weights_by_sign(y: Floats, weights: Floats) -> dict[int, float] | None:
@@ -108,7 +127,7 @@ def weights_by_sign(y: Floats, weights: Floats) -> dict[int, float] | None:
     return {sign: float(each[0]) for sign, each in sides.items()} if uniform else None
 
 
-def _class_weights(general: GeneralProblem) -> str:
+def _class_weights_code(general: GeneralProblem) -> str:
     if general.weights is None:
         return ""
     sides = weights_by_sign(general.y, general.weights)
@@ -116,40 +135,42 @@ def _class_weights(general: GeneralProblem) -> str:
     return f"C = np.multiply(C, {each})  # the class weights\n"
 
 
-def _required_margins(general: GeneralProblem) -> str:
+def _required_margins_code(general: GeneralProblem) -> str:
     """Code for r, the right side of each constraint y·f ≥ r − ξ."""
     if general.targets is None:
         return f"np.full(len(y), {general.rho!r})"
     return f"y * t - {abs(general.rho)!r}"
 
 
-def _dual_in_rounds(general: GeneralProblem) -> str:
+def _working_set_code(general: GeneralProblem) -> str:
     """Code that finds α a few at a time, and then b."""
     totals = general.equality_groups()[1].tolist()
-    code = piece.DUAL_IN_ROUNDS.format(
-        r=_required_margins(general),
+    code = templates.WORKING_SET_DUAL.format(
+        r=_required_margins_code(general),
         ridge="1 / (2 * C)" if general.squared_loss else "0.0",
         upper="np.inf" if general.squared_loss else "C",
         groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
         totals=", ".join(map(repr, totals)),
-        start=piece.FEASIBLE_START if any(totals) else "",
+        start=templates.FEASIBLE_START if any(totals) else "",
         violation="(low - high).max()" if totals else "max(low[0], -high[0])  # b is held at 0",
         unit=general.f_unit,
-        shift=piece.ROUGH_BIAS if totals else "0",
-        equalities=piece.EQUALITIES if totals else "",
+        shift=templates.BIAS_GUESS if totals else "0",
+        equalities=templates.EQUALITIES if totals else "",
     )
-    return code + piece.B_OF_GROUPS[len(totals)]
+    return code + templates.BIAS_BY_EQUALITY_COUNT[len(totals)]
 
 
-def _comparison(optimum: Optimum, general: GeneralProblem, classes: bool) -> str:
+def _comparison_code(optimum: Optimum, general: GeneralProblem, classes: bool) -> str:
     facts = [counted(optimum.errors, "error")] if classes else []
     facts.append(f"b = {optimum.b + 0.0:.8g}")
     if optimum.w is not None:
         facts.append(f"w = ({', '.join(f'{each:.8g}' for each in optimum.w + 0.0)})")
-    return piece.COMPARE.format(certified=", ".join(facts), unit=general.f_unit)
+    return templates.COMPARISON.format(certified=", ".join(facts), unit=general.f_unit)
 
 
-def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, primal: bool) -> str:
+def _header_code(
+    scene: Scene, general: GeneralProblem, optimum: Optimum | None, primal: bool
+) -> str:
     data, training, model = scene.data, scene.training, scene.model
     d, label = len(data.features), _LABEL_NAMES[data.task]
     keys = [f"x{i}" for i in range(1, d + 1)]
@@ -159,15 +180,15 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
     # repr leaves nothing in a name that could end the comment.
     remarks = "".join(f"# {key}: {name!r}\n" for key, name, plain in names if name != plain)
     size = general.C * training.X.var(axis=0).sum() / general.f_unit
-    if not (general.is_hard_margin or _COMFORTABLE[0] < size < _COMFORTABLE[1]):
-        remarks += piece.EXTREME
+    if not (general.is_hard_margin or _ACCURATE_RANGE[0] < size < _ACCURATE_RANGE[1]):
+        remarks += templates.EXTREME_C_COMMENT
     table = np.c_[training.X, training.y][:, : d + len(label)]
     rows = [", ".join(map(repr, row)) for row in table.tolist()]
     columns = [*(keys if d < 4 else [keys[0], "...", keys[-1]]), *label]
     if optimum:
         rows = [f"{row}, {f:.8g}" for row, f in zip(rows, (optimum.f + 0.0).tolist(), strict=True)]
         columns.append("and the certified f(x)")
-    return piece.POINTS.format(
+    return templates.HEADER_AND_POINTS.format(
         title=f"A support vector machine ({'hard margin' if model.hard else model.type})",
         formulation="primal" if primal else "dual",
         imports="minimize" if primal else "Bounds, LinearConstraint, minimize",
@@ -180,7 +201,7 @@ def _points(scene: Scene, general: GeneralProblem, optimum: Optimum | None, prim
     )
 
 
-def _numpy(formula: str) -> str:
+def _numpy_code(formula: str) -> str:
     """A formula as code. Its kernel has already checked that it is only arithmetic."""
     code = ast.unparse(ast.parse(to_python_syntax(formula), mode="eval"))
     return re.sub(

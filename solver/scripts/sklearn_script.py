@@ -53,7 +53,7 @@ FEATURES = {features!r}
 if __name__ == "__main__":
     main()
 '''
-_SCORES = {
+_REPORT_BODIES = {
     CLASSIFICATION: """\
     predicted = model.predict(X)
     print("errors:", (predicted != y).sum())
@@ -73,7 +73,7 @@ _SCORES = {
     print("outliers:", (f < -1e-6 * scale).sum())
 """,
 }
-_TWO_CLASSES = """\
+_TWO_CLASS_SCORES = """\
     print("precision:", metrics.precision_score(y, predicted, zero_division=np.nan))
     print("recall:", metrics.recall_score(y, predicted, zero_division=np.nan))
     print("f1:", metrics.f1_score(y, predicted, zero_division=np.nan))
@@ -98,7 +98,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
     imports, steps, definitions = ["import numpy as np"], [], ""
     if task.has_labels:
         imports.append("from sklearn import metrics")
-    name, arguments = _estimator(trained)
+    name, arguments = _estimator_and_arguments(trained)
     estimator = f"{name}({', '.join(f'{key}={code}' for key, code in arguments.items())})"
     if trained.several and model.multiclass == "ovr":
         imports.append("from sklearn.multiclass import OneVsRestClassifier")
@@ -135,14 +135,16 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         whole=".astype(int)" if task.has_classes else "",
         remarks=remarks,
         model=estimator,
-        scores=_SCORES[task].format(two_classes="" if trained.several else _TWO_CLASSES),
+        scores=_REPORT_BODIES[task].format(
+            two_classes="" if trained.several else _TWO_CLASS_SCORES
+        ),
         features=list(data.features),
         classes=f"CLASSES = {classes!r}\n" if task.has_classes else "",
         data="".join(",".join(map(repr, row)) + "\n" for row in lines),
     )
 
 
-def _estimator(trained: TrainedModel) -> tuple[str, dict[str, object]]:
+def _estimator_and_arguments(trained: TrainedModel) -> tuple[str, dict[str, object]]:
     """The name of its class in sklearn.svm, and its arguments as code."""
     model, kernel, in_force = trained.model, trained.model.kernel, trained.model.in_force
     name, *keys = _ESTIMATORS[model.type]

@@ -14,11 +14,11 @@ import openpyxl
 from scipy.io import savemat
 
 from marginlab.solver import InputError
-from marginlab.solver.files.importing import to_scene
+from marginlab.solver.files.importing import import_table
 from marginlab.solver.files.limits import MAX_BYTES
 from marginlab.solver.files.reading import read_table
+from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.files.scenefile import is_scene_file, load_scene, scene_text
-from marginlab.solver.files.spreadsheet import table_text
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.scene import Scene
 from tests.benchmarks.solving import blobs, timed
@@ -27,7 +27,7 @@ ARFF_HEADER = "@relation r\n@attribute a real\n@attribute b real\n@attribute c {
 
 
 def opened(path):
-    return load_scene(path) if is_scene_file(path) else to_scene(read_table(path)).scene
+    return load_scene(path) if is_scene_file(path) else import_table(read_table(path)).scene
 
 
 def files(X, y):
@@ -45,7 +45,7 @@ def files(X, y):
     yield "decimal commas, Windows-1252", european.encode("cp1252")
     yield "tabs, UTF-16", rows("{0}\t{1}\t{2}").encode("utf-16")
     yield "aligned", rows("{2:16.7e}{0:26.17e}{1:26.17e}").encode()
-    yield "exported table", table_text(Scene.of(X, y), None, delimiter=",").encode()
+    yield "exported table", table_csv(Scene.of(X, y), None, delimiter=",").encode()
     yield "LIBSVM", rows("{2} 1:{0} 2:{1}").encode()
     yield "ARFF", (ARFF_HEADER + plain).encode()
     yield "scene", scene_text(Scene.of(X, y)).encode()

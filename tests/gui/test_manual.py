@@ -129,7 +129,7 @@ def test_every_option_is_documented():
     options = {
         name
         for command in arguments.COMMANDS
-        for action in arguments._parser(command)._actions
+        for action in arguments._build_parser(command)._actions
         for name in action.option_strings
     }
     assert options - {"-h"} == set(re.findall(r"--[A-Za-z][\w-]*", PAGES["command-line"]))

@@ -7,8 +7,8 @@ import pytest
 from numpy.random import default_rng
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.cli.output import trained_model_text
-from marginlab.solver.files.spreadsheet import table_text
+from marginlab.solver.cli.text_report import trained_model_text
+from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.examples import four_points
@@ -51,7 +51,7 @@ def test_no_written_number_is_rounding_dust():
     grids = default_rng(0).integers(-3, 4, (60, 6, 2))
     for scene in [quiz, *(Scene.of(X, quiz.training.y) for X in grids)]:
         trained = train(scene.data, scene.model)
-        text = trained_model_text(scene, trained, grids[0, :0], False) + table_text(
+        text = trained_model_text(scene, trained, grids[0, :0], False) + table_csv(
             scene, *trained.optima
         )
         assert not re.findall(r".*(?:e[−-]1|0{12}|9{12}).*", text)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
 from marginlab.solver import InputError
-from marginlab.solver.files.exporting import export_text
+from marginlab.solver.files.exporting import export_text_file
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.examples import four_points
@@ -30,7 +30,7 @@ def copied_figure(user):
 def test_each_text_format_is_the_command_lines(user, tmp_path, extension):
     user.click((1, 1.5))
     export(user, tmp_path / f"a{extension}")
-    export_text(user.document.scene, user.document.solution, tmp_path / f"b{extension}")
+    export_text_file(user.document.scene, user.document.solution, tmp_path / f"b{extension}")
     assert (tmp_path / f"a{extension}").read_bytes() == (tmp_path / f"b{extension}").read_bytes()
     assert user.notice == f"Exported a{extension}." and user.window.isWindowModified()
 
@@ -149,7 +149,7 @@ def test_a_new_kind_of_svm_gets_the_exports_that_apply_to_it(monkeypatch, tmp_pa
     monkeypatch.setitem(KINDS, "new", KINDS["c-svc"])
     scene = four_points().but(type="new")
     trained = train(scene.data, scene.model)
-    write = partial(export_text, scene, trained.solutions[scene.class_pair], trained=trained)
+    write = partial(export_text_file, scene, trained.solutions[scene.class_pair], trained=trained)
     for extension in (".csv", ".tex", ".libsvm", ".py"):
         write(tmp_path / f"a{extension}")
     with pytest.raises(InputError):

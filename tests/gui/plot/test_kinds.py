@@ -10,7 +10,7 @@ from marginlab.gui.layers.markers import WRONG
 from marginlab.gui.layers.points import styles_of
 from marginlab.solver import Kernel
 from marginlab.solver.files.latex import table_latex
-from marginlab.solver.files.spreadsheet import table_text
+from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene
@@ -195,7 +195,7 @@ def test_an_exported_table_says_when_it_is_not_proved_optimal(gamma):
     scene = example_scene(Recipe("overlapping"), kernel)
     trained = train(scene.data, scene.model)
     csv, latex = (
-        write(scene, trained.optima[0], trained=trained) for write in (table_text, table_latex)
+        write(scene, trained.optima[0], trained=trained) for write in (table_csv, table_latex)
     )
     assert csv.count("not proved optimal") == (len(scene.data) if gamma else 0)
     assert (NOT_PROVED in latex) == bool(gamma)

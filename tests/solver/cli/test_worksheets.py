@@ -18,10 +18,10 @@ import pytest
 from marginlab.solver import InputError, Problem, solve
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.homework import exercises
-from marginlab.solver.homework.class_lists import mark_files, read_roster
 from marginlab.solver.homework.exercises import EXERCISE_KINDS, MAX_DENOMINATOR
-from marginlab.solver.homework.marking import Submission, mark_class
-from marginlab.solver.homework.worksheets import Student, WorksheetPlan, worksheet
+from marginlab.solver.homework.marking import Submission, mark_students
+from marginlab.solver.homework.marking_files import mark_files, read_roster
+from marginlab.solver.homework.worksheets import Student, WorksheetPlan, make_exercises
 
 # Of the points and C that version 1.0.0 wrote for `worksheet --seed 7`.
 RELEASED = {
@@ -50,19 +50,19 @@ def test_a_released_command_gives_the_same_exercises(marginlab, tmp_path, kind, 
 @pytest.mark.parametrize("kind", EXERCISE_KINDS)
 def test_a_roster_gets_different_exercises_of_one_size(kind):
     roster = [Student(letter) for letter in "abcde"]
-    made = worksheet(WorksheetPlan(kind, seed=3, roster=roster))
+    made = make_exercises(WorksheetPlan(kind, seed=3, roster=roster))
     assert len({frozenset(map(tuple, each.json()["points"])) for each in made}) == 5
     for each in made:
         assert (len(each.problem.y), each.optimum.support.sum()) == EXERCISE_KINDS[kind].usual
         alpha = [Fraction(x.text) for x in each.answer.alpha + each.answer.alpha_star]
         assert math.lcm(*(x.denominator for x in alpha)) <= MAX_DENOMINATOR
         assert each.answer.family is None and len(set(each.answer.b_range)) == 1
-    first = worksheet(WorksheetPlan(kind, seed=3, roster=roster[:1]))
+    first = make_exercises(WorksheetPlan(kind, seed=3, roster=roster[:1]))
     assert first[0].problem == made[0].problem
 
 
 def test_the_numbers_of_points_and_support_vectors_can_be_fixed():
-    for each in worksheet(WorksheetPlan("hard", 5, points=7, support_vectors=2)):
+    for each in make_exercises(WorksheetPlan("hard", 5, points=7, support_vectors=2)):
         assert (len(each.problem.y), each.optimum.support.sum()) == (7, 2)
 
 
@@ -241,12 +241,12 @@ def test_moodle_questions_accept_the_exact_answers_when_rounded(marginlab, tmp_p
 
 
 def test_a_set_of_points_comes_again_only_where_the_release_had_it(monkeypatch):
-    first, other, spare = (each.optimum for each in worksheet(WorksheetPlan("hard", 3)))
+    first, other, spare = (each.optimum for each in make_exercises(WorksheetPlan("hard", 3)))
     relabelled = solve(first.problem.replace(y=-first.problem.y)).optimum
     drawn = {"0": [first, relabelled, other], "0 spare": [first, spare]}
-    monkeypatch.setattr(exercises, "_drawn", lambda kind, seed, *sizes: iter(drawn[seed]))
-    assert [*exercises.exercises("hard", 0, as_released=True)] == [first, relabelled, other]
-    assert [*exercises.exercises("hard", 0)] == [first, spare, other]
+    monkeypatch.setattr(exercises, "_draw_exercises", lambda kind, seed, *sizes: iter(drawn[seed]))
+    assert [*exercises.random_exercises("hard", 0, as_released=True)] == [first, relabelled, other]
+    assert [*exercises.random_exercises("hard", 0)] == [first, spare, other]
 
 
 @pytest.mark.parametrize("heading", ["id", "id2", "ID1", "Student ID"])
@@ -305,7 +305,7 @@ def test_a_name_with_no_font_is_left_blank_in_a_pdf(marginlab, tmp_path):
 def test_an_id_with_other_zeros_or_capitals_is_matched_if_there_is_no_doubt(known, given, marked):
     problem = Problem([[0], [2]], [-1, 1])
     rows = [Submission(id, line, {"b": "-1"}) for line, id in enumerate(given)]
-    marks = mark_class([(Student(id), problem) for id in known], rows)
+    marks = mark_students([(Student(id), problem) for id in known], rows)
     assert [each.student.id for each in marks.students if each.score] == marked
     assert len(marks.unknown) == len(given) - len(marked)
 

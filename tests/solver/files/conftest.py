@@ -1,7 +1,7 @@
 import pytest
 
+from marginlab.solver.files.import_source import ImportSource
 from marginlab.solver.files.importing import ImportChoice
-from marginlab.solver.files.source import ImportSource
 
 
 @pytest.fixture

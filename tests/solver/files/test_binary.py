@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from marginlab.solver import InputError
-from marginlab.solver.files.raw_table import ReadingQuestion
+from marginlab.solver.files.raw_table import AmbiguousFile
 from marginlab.solver.scene.scene import DisplayNames
 
 X = np.array([[1.5, -2.25], [0, 3.5], [-4.75, 0], [2, 6], [0.1, 1 / 3]])
@@ -83,7 +83,7 @@ def test_a_class_merged_down_its_rows(read):
 def test_one_of_several_tables_is_chosen_by_the_user(read):
     cover, other = [["Data for week", 3]], [[9, 9, 1], [8, 8, -1]]
     book = xlsx(cover, [], other, [HEADER, *ROWS], other, hidden=[2])
-    with pytest.raises(ReadingQuestion, match="“S0”, “S1”, “S3” and “S4”") as question:
+    with pytest.raises(AmbiguousFile, match="“S0”, “S1”, “S3” and “S4”") as question:
         read(book)
     assert question.value.suggestion == {"sheet": "S3"}
     assert read(book, sheet="4").scene.data.X.tolist() == [[9, 9], [8, 8]]

@@ -9,11 +9,11 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 
 from marginlab.solver import InputError, solve
-from marginlab.solver.files.exporting import export_text
-from marginlab.solver.files.importing import to_scene
+from marginlab.solver.files.exporting import export_text_file
+from marginlab.solver.files.importing import import_table
 from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.reading import read_pasted, read_table
-from marginlab.solver.files.spreadsheet import table_text
+from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import DisplayNames, Scene
 from tests import families
@@ -33,7 +33,7 @@ HOSTILE = [
 
 
 def exported(scene, path):
-    export_text(scene, solve(scene.problem()), path)
+    export_text_file(scene, solve(scene.problem()), path)
     return path
 
 
@@ -53,7 +53,7 @@ def test_the_csv_holds_the_table(tmp_path):
 def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
     X, y, C = family(np.random.default_rng(0))
     path = exported(Scene.of(X, y, hard=C is None, C=C or 1), tmp_path / f"t{extension}")
-    again = to_scene(read_table(path))
+    again = import_table(read_table(path))
     assert np.array_equal(again.scene.data.X, X) and np.array_equal(again.scene.training.y, y)
     assert (again.scene.names, again.warnings) == (DisplayNames(), ())
 
@@ -61,9 +61,9 @@ def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
 @pytest.mark.parametrize("names", HOSTILE)
 def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
     scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
-    path, copied = exported(scene, tmp_path / "t.csv"), table_text(scene, None)
+    path, copied = exported(scene, tmp_path / "t.csv"), table_csv(scene, None)
     for dataset in read_table(path), read_pasted(copied):
-        assert to_scene(dataset).scene.but(schema=None).same_as(scene)
+        assert import_table(dataset).scene.but(schema=None).same_as(scene)
     for text in path.read_text("utf-8-sig"), copied:
         for delimiter in ",;\t":  # whichever the spreadsheet's language splits at
             for row in csv.reader(io.StringIO(text), delimiter=delimiter):
@@ -73,12 +73,12 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
 
 
 def test_copied_rows_keep_their_order_and_numbers():
-    copied = table_text(SQUARE, None, [3, 0])
+    copied = table_csv(SQUARE, None, [3, 0])
     assert [line.split("\t")[:4] for line in copied.splitlines()[1:]] == [
         ["4", "3", "0", "1"],
         ["1", "0", "0", "-1"],
     ]
-    assert to_scene(read_pasted(table_text(SQUARE, None, [1]))).scene.training.y.tolist() == [-1]
+    assert import_table(read_pasted(table_csv(SQUARE, None, [1]))).scene.training.y.tolist() == [-1]
 
 
 def test_scikit_learn_reads_the_libsvm_file(tmp_path):
@@ -123,7 +123,7 @@ def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path)
 
 def test_an_unknown_extension_writes_nothing(tmp_path):
     with pytest.raises(InputError, match=r"must end in one of \.csv"):
-        export_text(SQUARE, None, tmp_path / "t.doc")
+        export_text_file(SQUARE, None, tmp_path / "t.doc")
     assert not list(tmp_path.iterdir())
 
 
@@ -134,19 +134,19 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
 def test_decimal_commas(X, names, tmp_path):
     scene, path = Scene.of(X, [1, -1, 1], C=0.01, names=names), tmp_path / "t.csv"
     solution = solve(scene.problem())
-    export_text(scene, solution, path, decimal_comma=True)
-    copied = table_text(scene, solution.optimum, decimal_comma=True)
+    export_text_file(scene, solution, path, decimal_comma=True)
+    copied = table_csv(scene, solution.optimum, decimal_comma=True)
     for text, delimiter in (path.read_text("utf-8-sig"), ";"), (copied, "\t"):
         cells = np.array([row[:7] for row in csv.reader(io.StringIO(text), delimiter=delimiter)])
         assert "." not in "".join(cells[1:].flat)
         numbers = np.char.replace(cells[1:], ",", ".").astype(float)
         assert numbers[:, 1:3].tolist() == X and np.allclose(numbers[:, 5], solution.alpha)
     for dataset in read_table(path), read_pasted(copied):
-        again = to_scene(dataset)
+        again = import_table(dataset)
         assert again.scene.but(C=0.01, schema=None).same_as(scene) and not again.warnings
 
 
 def test_any_name_can_be_one_of_several_classes(tmp_path):
     data = Data([[0, 0], [1, 5], [5, 1]], [0, 1, 2], [0] * 3, ("x", "y"), ("?", "a", "NA"))
-    again = to_scene(read_table(exported(Scene(data), tmp_path / "t.csv"))).scene
+    again = import_table(read_table(exported(Scene(data), tmp_path / "t.csv"))).scene
     assert again.but(schema=None).same_as(Scene(data))

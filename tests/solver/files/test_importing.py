@@ -7,7 +7,7 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files import limits
-from marginlab.solver.files.importing import Ambiguous, ImportChoice
+from marginlab.solver.files.importing import AmbiguousImport, ImportChoice
 from marginlab.solver.files.reading import read_pasted, read_table
 from marginlab.solver.problem import MAX_POINTS
 from marginlab.solver.scene.display import ViewRange
@@ -55,7 +55,7 @@ def test_a_column_of_words_gives_a_feature_for_each(read):
 
 def test_a_question_names_the_choices_and_suggests_a_complete_answer(read):
     text = "a,b,kind\n" + "".join(f"{n}.5,1.5,c{n // 2:02}\n" for n in range(2 * MAX_CLASSES + 2))
-    with pytest.raises(Ambiguous) as raised:
+    with pytest.raises(AmbiguousImport) as raised:
         read(text)
     for part in ("“c00”, “c01”", "(--positive)"):
         assert part in str(raised.value)
@@ -120,7 +120,7 @@ def test_a_choice_that_cannot_be_met(choice, complaint, read):
     ],
 )
 def test_real_ambiguity_is_a_question(text, read):
-    with pytest.raises(Ambiguous):
+    with pytest.raises(AmbiguousImport):
         read(text)
 
 
@@ -182,9 +182,9 @@ def test_the_roles_that_are_inferred(text, roles, read):
 
 def test_a_continuous_last_column_is_a_candidate_and_can_be_a_target(read):
     text = table("rooms,river,age,price", lambda n: (n / 7, n % 2, n / 3, 10 + n / 2))
-    with pytest.raises(Ambiguous, match=r"2 \(river\) and 4 \(price\).*epsilon-svr"):
+    with pytest.raises(AmbiguousImport, match=r"2 \(river\) and 4 \(price\).*epsilon-svr"):
         read(text)
-    with pytest.raises(Ambiguous) as question:
+    with pytest.raises(AmbiguousImport) as question:
         read(text, label="price")
     for data in (read(text, task=REGRESSION), read(text, **vars(question.value.suggestion))):
         assert data.scene.data.targets.tolist() == [10 + n / 2 for n in range(40)]
@@ -194,7 +194,7 @@ def test_a_continuous_last_column_is_a_candidate_and_can_be_a_target(read):
 
 
 def test_two_coordinates_alone_suggest_novelty_detection(read):
-    with pytest.raises(Ambiguous) as question:
+    with pytest.raises(AmbiguousImport) as question:
         read("x1,x2\n0,0\n2,0\n0,2\n2,2\n")
     assert question.value.suggestion.task is NOVELTY
 

@@ -7,12 +7,12 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import Kernel
-from marginlab.solver.files.importing import ImportChoice, choice_of
+from marginlab.solver.files.import_source import ImportSource
+from marginlab.solver.files.importing import ImportChoice, import_choice_of
 from marginlab.solver.files.predictions import predict_file
-from marginlab.solver.files.reimporting import reimported
-from marginlab.solver.files.rows import typed_point
+from marginlab.solver.files.reimporting import with_reimported_data
 from marginlab.solver.files.scenefile import load_scene, save_scene
-from marginlab.solver.files.source import ImportSource
+from marginlab.solver.files.schema_matching import point_from_cells
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.class_edits import without_class
 from marginlab.solver.scene.data import Use
@@ -76,7 +76,9 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
         assert load_scene(saved).same_as(scene), seed
         for each in (scene, load_scene(saved)):
             data, _ = ImportSource("", test=path).with_test_file(each.data)
-            points = [typed_point(data, [row[n - 1] for n in choice.features]) for row in typed]
+            points = [
+                point_from_cells(data, [row[n - 1] for n in choice.features]) for row in typed
+            ]
             data = data.added(points, data.task.missing_label, Use.NEW_POINT, file_units=True)
             trained = train(data, each.model)
             for use in (Use.TEST, Use.NEW_POINT):
@@ -141,7 +143,7 @@ def test_a_test_file_still_fits_after_a_class_is_removed_and_another_renamed(rea
 def test_importing_again_keeps_the_other_settings(read):
     old = read(FLOWERS, standardize=True).scene.but(features=("mass", "b", "c"), C=7)
     old = old.with_data(old.data.used_for(np.array([1]), Use.TEST))
-    choice = choice_of(old.data)
-    new = reimported(old, read(FLOWERS, **vars(choice) | {"features": (3, 1)}).scene.data)
+    choice = import_choice_of(old.data)
+    new = with_reimported_data(old, read(FLOWERS, **vars(choice) | {"features": (3, 1)}).scene.data)
     assert (new.data.features, new.model) == (("c", "mass"), old.model)
     assert approx(old.data.X[:, [2, 0]]) == new.data.X and new.data.uses[1] == Use.TEST

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from marginlab.solver import InputError
-from marginlab.solver.files.importing import to_scene
-from marginlab.solver.files.raw_table import ReadingQuestion
+from marginlab.solver.files.importing import import_table
+from marginlab.solver.files.raw_table import AmbiguousFile
 from marginlab.solver.files.reading import read_pasted
 from marginlab.solver.scene.scene import DisplayNames
 
@@ -198,7 +198,7 @@ def test_forms(form, read):
     imported = read(FORMS[form])
     assert_clean(imported)
     assert imported.warnings == ()
-    assert_clean(to_scene(read_pasted(FORMS[form])))
+    assert_clean(import_table(read_pasted(FORMS[form])))
 
 
 @pytest.mark.parametrize(
@@ -269,7 +269,7 @@ def test_encodings(encoding, names, delimiter, read):
     recognised = unicode or encoding in ("cp1252", "gbk", "cp949")
     try:
         said = " ".join(read(content).warnings)
-    except ReadingQuestion as question:
+    except AmbiguousFile as question:
         said = str(question)
     assert ("--encoding" in said) != unicode
     imported = read(content, encoding="" if recognised else encoding)

@@ -15,7 +15,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.scene.scene import DisplayNames, Scene
-from marginlab.solver.scripts.scipy_script import WHOLE, scipy_script
+from marginlab.solver.scripts.scipy_script import MAX_SINGLE_QP, scipy_script
 from tests import families
 
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
@@ -118,7 +118,9 @@ def test_rounds_end_where_w_is_0(run):
     assert_same_line(scene, run(scene))
 
 
-@pytest.mark.parametrize(("formulation", "n"), [("primal", 30), ("dual", 30), ("dual", WHOLE + 1)])
+@pytest.mark.parametrize(
+    ("formulation", "n"), [("primal", 30), ("dual", 30), ("dual", MAX_SINGLE_QP + 1)]
+)
 @pytest.mark.parametrize(
     "kernel",
     [
@@ -223,7 +225,7 @@ def test_any_features_and_every_variant(d, settings, run):
     assert "agrees with the certified" in run(held_out)
 
 
-@pytest.mark.parametrize("n", [24, WHOLE + 10])
+@pytest.mark.parametrize("n", [24, MAX_SINGLE_QP + 10])
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=0.5)], ids=lambda k: k.name)
 @pytest.mark.parametrize("kind", ["nu-svc", "epsilon-svr", "nu-svr", "one-class"])
 def test_every_kind_of_svm(kind, kernel, n, run):

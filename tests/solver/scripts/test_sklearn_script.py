@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError, Kernel
-from marginlab.solver.cli.as_json import score_json, two_class_json
+from marginlab.solver.cli.json_report import score_json, two_class_json
 from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.scene.class_pair import ClassPair

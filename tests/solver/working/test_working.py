@@ -9,9 +9,18 @@ import pytest
 import ziamath
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.homework.paper_latex import paper_latex
-from marginlab.solver.homework.papers import key_paper, worked_paper, worksheet_paper
-from marginlab.solver.homework.worksheets import Student, WorksheetPlan, statement, worksheet
+from marginlab.solver.homework.printout_latex import printout_latex
+from marginlab.solver.homework.printouts import (
+    key_printout,
+    worked_solution_printout,
+    worksheet_printout,
+)
+from marginlab.solver.homework.worksheets import (
+    Student,
+    WorksheetPlan,
+    exercise_statement,
+    make_exercises,
+)
 from marginlab.solver.working.notation import Paragraph
 from marginlab.solver.working.worked_solution import worked_solution
 from tests.solver.exact import cases
@@ -126,7 +135,7 @@ def test_the_window_can_typeset_every_formula(name):
 def test_every_kind_of_working_compiles(tmp_path):
     optimum_of(cases.MURPHY)
     documents = [
-        paper_latex(worked_paper(solve(each)))
+        printout_latex(worked_solution_printout(solve(each)))
         for each in (*PROBLEMS.values(), problem_of(cases.XOR))
     ]
     head, mark, _ = documents[0].partition(r"\begin{document}")
@@ -138,10 +147,10 @@ def test_every_kind_of_working_compiles(tmp_path):
 @pytest.mark.parametrize("kinds", [("hard", "soft", "kernel"), ("svr",)])
 def test_a_worksheet_hides_what_its_key_shows(tmp_path, kinds):
     roster = [Student(r"[1]_%\\input{x}", "Zoë & 李 $")]
-    exercises = [worksheet(WorksheetPlan(kind, roster=roster))[0] for kind in kinds]
+    exercises = [make_exercises(WorksheetPlan(kind, roster=roster))[0] for kind in kinds]
     sheet, key = (
-        paper_latex(worksheet_paper(exercises)),
-        paper_latex(key_paper(exercises, workings=True)),
+        printout_latex(worksheet_printout(exercises)),
+        printout_latex(key_printout(exercises, workings=True)),
     )
     for giveaway in (r"\qbezier", r"\framebox", "The multipliers"):
         assert giveaway in key and giveaway not in sheet
@@ -150,5 +159,5 @@ def test_a_worksheet_hides_what_its_key_shows(tmp_path, kinds):
 
 
 def test_a_kernel_exercise_tells_coordinates_from_points():
-    asked = statement(cases.SEVEN)
+    asked = exercise_statement(cases.SEVEN)
     assert "√2x₁x₂" in asked.text and r"\sqrt{2}x_1x_2" in asked.latex

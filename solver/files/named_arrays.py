@@ -11,20 +11,20 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, comma_list
 from marginlab.solver.problem import MAX_POINTS
 
+from .column_roles import is_label_name
 from .limits import check_shape
 from .raw_table import RawColumn, RawTable
-from .roles import is_label_name
 
-Variables = dict[str, NDArray[Any]]
+Arrays = dict[str, NDArray[Any]]
 
-_LABELS = re.compile(r"^y|_y$|labels?$", re.IGNORECASE)
+_LABEL_NAME = re.compile(r"^y|_y$|labels?$", re.IGNORECASE)
 _TARGET_NAME = re.compile(r"t_?(train|test|val)?", re.IGNORECASE)
 _TRAINING = re.compile(r"train|trn|tr$", re.IGNORECASE)
 _VALIDATION = re.compile(r"valid|val$|^val[_.]", re.IGNORECASE)
 _HELD_OUT = re.compile(rf"test|tst|[xy_]te$|{_VALIDATION.pattern}", re.IGNORECASE)
 
 
-def as_table(value: NDArray[Any]) -> NDArray[Any]:
+def as_matrix(value: NDArray[Any]) -> NDArray[Any]:
     """The array as floats or text, in at least two dimensions. Other types give an empty one."""
     if value.dtype.kind in "biuf":  # labels are often uint8, where arithmetic wraps round
         return np.atleast_2d(value.astype(np.float64, copy=False))
@@ -33,7 +33,7 @@ def as_table(value: NDArray[Any]) -> NDArray[Any]:
     return np.atleast_2d(value) if value.dtype.kind == "U" else np.empty((0, 0))
 
 
-def read_variables(variables: Variables) -> RawTable:
+def table_from_arrays(variables: Arrays) -> RawTable:
     """The table of X and y, and any test set, chosen from the arrays by name and shape."""
     variables = {
         clean_text(name): _from_one_hot(name, value)
@@ -42,18 +42,18 @@ def read_variables(variables: Variables) -> RawTable:
     }
     if not variables:
         raise InputError("The file holds no matrix of numbers. Save the points as X and y.")
-    tables = _choose(variables)
-    if len(tables) == 1 and (classes := _one_for_each_class(variables)):
-        return _stacked(classes)
-    table = _joined(tables)
-    test = _held_out(tables, variables)
+    tables = _training_arrays(variables)
+    if len(tables) == 1 and (classes := _per_class_matrices(variables)):
+        return _stack_classes(classes)
+    table = _side_by_side(tables)
+    test = _held_out_table(tables, variables)
     used = (*table.variables, *(test.variables if test else ()))
     unused = [name for name in variables if name not in used]
     note = f"Read the variables {comma_list(table.variables)}, and left out {comma_list(unused)}."
     return replace(table, warnings=(note,) if unused else (), test=test)
 
 
-def _joined(tables: Variables) -> RawTable:
+def _side_by_side(tables: Arrays) -> RawTable:
     columns: list[RawColumn] = []
     label = None
     for name, table in tables.items():
@@ -61,13 +61,13 @@ def _joined(tables: Variables) -> RawTable:
         if table.shape[1] == 1 and _is_label(name, tables):
             label = len(columns)
         for i, cells in enumerate(table.T, 1):
-            title = _field(name) + (str(i) if name and table.shape[1] > 1 else "")
+            title = _field_name(name) + (str(i) if name and table.shape[1] > 1 else "")
             columns.append(RawColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
     rows = range(1, len(columns[0].cells) + 1)
     return RawTable(columns, rows, "row", label=label, variables=tuple(tables))
 
 
-def _held_out(tables: Variables, variables: Variables) -> RawTable | None:
+def _held_out_table(tables: Arrays, variables: Arrays) -> RawTable | None:
     """The test or validation set with the same features. One with labels is preferred, and then
     a test set to a validation set."""
     main, *labels = sorted(tables, key=lambda name: -tables[name].shape[1])
@@ -82,20 +82,22 @@ def _held_out(tables: Variables, variables: Variables) -> RawTable | None:
             continue
         validation = bool(_VALIDATION.search(name))
         vectors = (n for n, vector in rest.items() if vector.shape in ((1, len(X)), (len(X), 1)))
-        partners = [n for n in vectors if labels and _may_label(n, name, variables)]
+        partners = [n for n in vectors if labels and _can_be_labels_of(n, name, variables)]
         found.append((not partners, validation, (name, *partners[:1]), X))
     if not found:
         return None
     _, _, names, X = min(found, key=lambda candidate: candidate[:2])
     y = rest[names[1]].reshape(-1, 1) if names[1:] else np.full((len(X), 1), np.nan)
-    return replace(_joined({name: X if name == main else y for name in tables}), variables=names)
+    return replace(
+        _side_by_side({name: X if name == main else y for name in tables}), variables=names
+    )
 
 
-def _choose(variables: Variables) -> Variables:
+def _training_arrays(variables: Arrays) -> Arrays:
     """The points' matrix and the vectors that go with it, each with one row for each point."""
 
     def precedence(name: str) -> tuple[int, ...]:
-        value, is_x = variables[name], _field(name).lower() == "x"
+        value, is_x = variables[name], _field_name(name).lower() == "x"
         is_matrix, held_out = min(value.shape) > 1, _HELD_OUT.search(name)
         return is_matrix, not held_out, is_x, bool(_TRAINING.search(name)), value.size
 
@@ -107,9 +109,9 @@ def _choose(variables: Variables) -> Variables:
         name: value.reshape(-1, 1)
         for name, value in variables.items()
         if name != main and min(value.shape) == 1 and value.size in sizes
-        if _may_label(name, main, variables)
+        if _can_be_labels_of(name, main, variables)
     }
-    partners = [name for name in vectors if name.lower() == _partner(main)]
+    partners = [name for name in vectors if name.lower() == _label_name_for(main)]
     partners += filter(_TRAINING.search, vectors)
     if partners and min(X.shape) > 1:
         vectors = {partners[0]: vectors[partners[0]]}
@@ -120,19 +122,21 @@ def _choose(variables: Variables) -> Variables:
     return {name: tables[name] for name in variables if name in tables}
 
 
-def _partner(name: str) -> str:
+def _label_name_for(name: str) -> str:
     """The name, in lower case, of a matrix's own labels: y for X, and yval for Xval."""
-    return name.removesuffix(_field(name)).lower() + _field(name).lower().replace("x", "y", 1)
+    return name.removesuffix(_field_name(name)).lower() + _field_name(name).lower().replace(
+        "x", "y", 1
+    )
 
 
-def _may_label(vector: str, matrix: str, variables: Variables) -> bool:
+def _can_be_labels_of(vector: str, matrix: str, variables: Arrays) -> bool:
     """Whether both belong to the same set, and the vector to no other matrix."""
     same_set = all(
         bool(p.search(vector)) == bool(p.search(matrix)) for p in (_HELD_OUT, _VALIDATION)
     )
     others = (n for n, v in variables.items() if n not in (matrix, vector) and min(v.shape) > 1)
-    own = vector.lower() == _partner(matrix)
-    return same_set and (own or vector.lower() not in map(_partner, others))
+    own = vector.lower() == _label_name_for(matrix)
+    return same_set and (own or vector.lower() not in map(_label_name_for, others))
 
 
 def _count_points(table: NDArray[Any]) -> int:
@@ -145,7 +149,7 @@ def _count_points(table: NDArray[Any]) -> int:
     return len(table) if wide else int(max(table.shape))
 
 
-def _one_for_each_class(variables: Variables) -> Variables:
+def _per_class_matrices(variables: Arrays) -> Arrays:
     """Matrices of points without labels, such as classA and classB, with a point to a row."""
     matrices = {n: v for n, v in variables.items() if min(v.shape) > 1 and v.dtype.kind == "f"}
     if len(matrices) > 1 and not any(map(_HELD_OUT.search, matrices)):
@@ -155,7 +159,7 @@ def _one_for_each_class(variables: Variables) -> Variables:
     return {}
 
 
-def _stacked(classes: Variables) -> RawTable:
+def _stack_classes(classes: Arrays) -> RawTable:
     check_shape(sum(map(len, classes.values())))
     x1, x2 = np.vstack([*classes.values()]).T
     labels = [name for name, points in classes.items() for _ in points]
@@ -167,8 +171,8 @@ def _stacked(classes: Variables) -> RawTable:
 def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:
     """Targets with a column of 0 and 1 for each class, as class numbers from 1."""
     named = (
-        is_label_name(field := _field(name))
-        or _LABELS.search(field)
+        is_label_name(field := _field_name(name))
+        or _LABEL_NAME.search(field)
         or _TARGET_NAME.fullmatch(field)
     )
     if named and min(value.shape) > 1 and value.dtype.kind == "f":
@@ -178,11 +182,11 @@ def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:
     return value
 
 
-def _field(name: str) -> str:
+def _field_name(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _is_label(name: str, tables: Variables) -> bool:
+def _is_label(name: str, tables: Arrays) -> bool:
     """Whether the vector's name declares it the label. Among three, y may be a coordinate."""
-    field = _field(name)
-    return is_label_name(field) or (len(tables) == 2 and bool(_LABELS.search(field)))
+    field = _field_name(name)
+    return is_label_name(field) or (len(tables) == 2 and bool(_LABEL_NAME.search(field)))

@@ -14,12 +14,12 @@ from marginlab.solver.working.notation import FormulaGrid, Paragraph, WorkedLine
 from marginlab.solver.working.problem_steps import points_table
 from marginlab.solver.working.worked_solution import worked_solution
 
-from .diagram import Diagram, diagram
-from .worksheets import Exercise, statement, tasks
+from .diagram import Diagram, build_diagram
+from .worksheets import Exercise, exercise_statement, exercise_steps
 
 _WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers
-_WHO = {"ID:": 0.3, "Name:": 0.7}
-_UNSOLVED = {
+_STUDENT_BOXES = {"ID:": 0.3, "Name:": 0.7}
+_NO_OPTIMUM_TEXTS = {
     Status.NOT_SEPARABLE: "The classes are not separable, so the constraints cannot all hold and "
     "the dual is unbounded. A soft margin always has a solution.",
     Status.NOT_CONVEX: "The Gram matrix has a negative eigenvalue, so $K$ is not a kernel and the "
@@ -34,7 +34,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Boxes:
+class BoxRow:
     """A row of labelled boxes across the page. Its height never depends on what they hold."""
 
     labels: tuple[Paragraph, ...]
@@ -65,81 +65,88 @@ class KeyTable:
         return [width / sum(widths) for width in widths]
 
 
-Part: TypeAlias = Heading | Boxes | KeyTable | WorkedLine | Diagram
+PrintoutPart: TypeAlias = Heading | BoxRow | KeyTable | WorkedLine | Diagram
 
 
 @dataclass(frozen=True)
-class Paper:
+class Printout:
     """A printable document: a worksheet, a key or a worked solution."""
 
     title: str
-    sections: list[list[Part]]
+    sections: list[list[PrintoutPart]]
     """Each begins a new page."""
 
 
-def worked_paper(solution: Solution) -> Paper:
+def worked_solution_printout(solution: Solution) -> Printout:
     title, problem = "Worked solution", solution.problem
     if solution.status == Status.NEEDS_BOTH_CLASSES:
         raise InputError("There is nothing to work out yet: add a point of each class.")
     if solution.status == Status.NEEDS_POINTS:
         raise InputError("There is nothing to work out yet: add a point.")
     if optimum := solution.optimum:
-        return Paper(title, [[Heading(title), *_working(optimum)]])
-    reason = _UNSOLVED.get(solution.status, "No answer was certified, so there is no working.")
-    parts = (Heading(title), diagram(problem), points_table(problem), paragraph(reason))
-    return Paper(title, [list(filter(None, parts))])
+        return Printout(title, [[Heading(title), *_solution_parts(optimum)]])
+    reason = _NO_OPTIMUM_TEXTS.get(
+        solution.status, "No answer was certified, so there is no working."
+    )
+    parts = (Heading(title), build_diagram(problem), points_table(problem), paragraph(reason))
+    return Printout(title, [list(filter(None, parts))])
 
 
-def worksheet_paper(exercises: Sequence[Exercise]) -> Paper:
-    return Paper("Worksheet", list(map(_sheet, exercises)))
+def worksheet_printout(exercises: Sequence[Exercise]) -> Printout:
+    return Printout("Worksheet", list(map(_exercise_page, exercises)))
 
 
-def _boxes(shares: dict[str, float], *texts: str) -> Boxes:
-    return Boxes(
+def _box_row(shares: dict[str, float], *texts: str) -> BoxRow:
+    return BoxRow(
         tuple(map(paragraph, shares)), tuple(shares.values()), texts or ("",) * len(shares)
     )
 
 
-def _sheet(exercise: Exercise) -> list[Part]:
+def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
     """One page. The boxes come first, so that they are in the same place on every sheet."""
     problem = exercise.problem
     if problem.is_regression:
-        answers = [_boxes({"$w$ =": 0.5, "$b$ =": 0.5}), _boxes({"$α − α*$ =": 1})]
+        answers = [_box_row({"$w$ =": 0.5, "$b$ =": 0.5}), _box_row({"$α − α*$ =": 1})]
         caption = []
     else:
-        answers = [_boxes({"$w$ =": 0.7, "$b$ =": 0.3}), _boxes({"$α$ =": 0.7, "Margin =": 0.3})]
+        answers = [
+            _box_row({"$w$ =": 0.7, "$b$ =": 0.3}),
+            _box_row({"$α$ =": 0.7, "Margin =": 0.3}),
+        ]
         caption = [paragraph("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
     across = zip(*points_table(problem).rows, strict=True)
     parts = (
         Heading(exercise.title),
-        _boxes(_WHO, *exercise.student),
+        _box_row(_STUDENT_BOXES, *exercise.student),
         *answers,
-        statement(problem),
+        exercise_statement(problem),
         FormulaGrid("c" * (len(problem.y) + 1), tuple(across), has_header=True),
-        diagram(problem),
+        build_diagram(problem),
         *caption,
-        *tasks(problem),
+        *exercise_steps(problem),
     )
     return list(filter(None, parts))
 
 
-def key_paper(exercises: Sequence[Exercise], workings: bool) -> Paper:
+def key_printout(exercises: Sequence[Exercise], workings: bool) -> Printout:
     """A line for each variant and then, with `workings`, each one's worked solution."""
-    answers = [_in_brief(each.answer) for each in exercises]
+    answers = [_key_cells(each.answer) for each in exercises]
     rows = [("Variant", *answers[0]), *((str(k), *a.values()) for k, a in enumerate(answers, 1))]
     ids = ("ID", *(each.student.id for each in exercises))
     table = KeyTable(ids, tuple(tuple(map(paragraph, row)) for row in rows))
-    sections: list[list[Part]] = [[Heading("Answer key"), table]]
+    sections: list[list[PrintoutPart]] = [[Heading("Answer key"), table]]
     for number, each in enumerate(exercises if workings else (), 1):
         with progress_stage(
             f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)
         ):
-            working = _working(each.optimum)
-            sections.append([Heading(f"Key: {each.title}"), _boxes(_WHO, *each.student), *working])
-    return Paper("Answer key", sections)
+            working = _solution_parts(each.optimum)
+            sections.append(
+                [Heading(f"Key: {each.title}"), _box_row(_STUDENT_BOXES, *each.student), *working]
+            )
+    return Printout("Answer key", sections)
 
 
-def _in_brief(answer: ExactAnswer) -> dict[str, str]:
+def _key_cells(answer: ExactAnswer) -> dict[str, str]:
     """What a marker looks for, under its heading."""
 
     def listed(values: Iterable[PrintableNumber]) -> str:
@@ -156,9 +163,9 @@ def _in_brief(answer: ExactAnswer) -> dict[str, str]:
     return cells
 
 
-def _working(optimum: Optimum) -> Iterable[Part]:
+def _solution_parts(optimum: Optimum) -> Iterable[PrintoutPart]:
     """The diagram of the answer, and then the numbered steps."""
-    if figure := diagram(optimum.problem, optimum):
+    if figure := build_diagram(optimum.problem, optimum):
         yield figure
         yield paragraph(
             "Support vectors are boxed. $f$ is solid, and the edges of the tube are dashed."

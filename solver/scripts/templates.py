@@ -1,10 +1,10 @@
 """Code templates for the exported Python script that trains an SVM with scipy (scipy_script.py).
 
-PRIMAL and DUAL are the textbook's QPs, each for one call of scipy. DUAL_IN_ROUNDS optimises a few α
-at a time, and serves large problems and every other kind of SVM.
+PRIMAL and DUAL are the textbook's QPs, each for one call of scipy. WORKING_SET_DUAL optimises a
+few α at a time, and serves large problems and every other kind of SVM.
 """
 
-POINTS = '''\
+HEADER_AND_POINTS = '''\
 """{title}, solved in the {formulation} by scipy. Made by MarginLab."""
 
 import numpy as np
@@ -17,7 +17,9 @@ X, n = points[:, :{d}], len(points)
 C = {C}
 '''
 
-EXTREME = "# With this C in these units scipy may stop short, so trust few digits of the answer.\n"
+EXTREME_C_COMMENT = (
+    "# With this C in these units scipy may stop short, so trust few digits of the answer.\n"
+)
 
 KERNEL = """
 
@@ -42,13 +44,13 @@ def phi(X):
 
 """
 
-FACTOR = """
+FACTORISE_GRAM = """
 # Any factor K = X X^T gives features in which the problem is linear.
 values, vectors = np.linalg.eigh(kernel(X, X))
 X = (vectors * np.sqrt(values.clip(0)))[:, values > 1e-15 * values.max()]
 """
 
-CENTRE = """
+CENTRE_POINTS = """
 # Moving the origin to the centre changes only b, and saves digits.
 centre = X.mean(axis=0)
 X = X - centre
@@ -84,7 +86,7 @@ positives = int((y > 0).sum())
 b = np.sort(y * r - score)[positives - 1 : positives + 1].mean()
 """
 
-TWO_ROWS = """
+TWO_CONSTRAINTS_PER_POINT = """
 # Each point has two constraints: one with y = +1 for alpha, and one with y = -1 for alpha*.
 X, t, y = np.r_[X, X], np.r_[t, t], np.repeat([1.0, -1.0], n)
 """
@@ -107,7 +109,7 @@ alpha = unit * minimize(
 score = K @ (alpha * y)
 """
 
-DUAL_IN_ROUNDS = """
+WORKING_SET_DUAL = """
 # The dual: minimise 1/2 alpha.Q alpha - r.alpha, where Q = y y^T * K + diag(ridge), subject to
 # 0 <= alpha <= upper and, in each group of constraints, sum(y * alpha) = that group's total.
 m = len(y)
@@ -155,17 +157,17 @@ for S in np.flatnonzero(alpha)[:, None]:
     score += kernel(X, X[S]) @ (alpha * y)[S]
 """
 
-ROUGH_BIAS = "np.minimum(low, high).clip(limit.min()) @ groups[:, S]  # a guess, to keep p small"
+BIAS_GUESS = "np.minimum(low, high).clip(limit.min()) @ groups[:, S]  # a guess, to keep p small"
 EQUALITIES = "        constraints=LinearConstraint((groups * y)[:, S], 0, 0),\n"
 
-BIASES = """
+GROUP_BIASES = """
 # b may be anywhere from low to high. Take the middle or, if one end is infinite, the other.
 biases = np.where(np.isinf(low), high, low) / 2 + np.where(np.isinf(high), low, high) / 2
 """
-B_OF_GROUPS = (  # for no equality, one and two
+BIAS_BY_EQUALITY_COUNT = (  # for no equality, one and two
     "b = 0\n",
-    BIASES + "b = biases[0]\n",
-    BIASES + "b, rho = biases.mean(), (biases[1] - biases[0]) / 2  # they are b -/+ rho\n",
+    GROUP_BIASES + "b = biases[0]\n",
+    GROUP_BIASES + "b, rho = biases.mean(), (biases[1] - biases[0]) / 2  # they are b -/+ rho\n",
 )
 DIVIDE_BY_RHO = "alpha, score, b = alpha / rho, score / rho, b / rho  # so the margin is f = 1\n"
 
@@ -174,17 +176,17 @@ if not (y * f).min() > 0.99:
     raise SystemExit("scipy found no hard margin. Are the classes separable?")
 """
 
-SHOW_W = """\
+PRINT_W = """\
 w[abs(w) * abs(X).max(axis=0) < 1e-7 * abs(score).max()] = 0  # less is scipy's rounding
 print(f"w = ({', '.join(f'{each:.8g}' for each in w)})")
 """
-SHOW_B = 'print(f"b = {b if abs(b) > 1e-7 * abs(f).max() else 0:.8g}")\n'
-SHOW_ALPHA = """\
+PRINT_B = 'print(f"b = {b if abs(b) > 1e-7 * abs(f).max() else 0:.8g}")\n'
+PRINT_ALPHA = """\
 for row in np.flatnonzero(alpha > 1e-6 * alpha.max())[:20]:  # the first support vectors
     print(f"{'alpha' if row < n else 'alpha*'} of point {row % n + 1}: {alpha[row]:.6g}")
 """
 
-COMPARE = """
+COMPARISON = """
 # scipy can stop short and call it success, so compare with the answer that MarginLab certified.
 certified = points[:, -1]
 if np.allclose(f, certified, rtol=1e-3, atol=1e-3 * min({unit}, abs(certified).max() or 1)):
@@ -194,4 +196,4 @@ else:
     print(f"WARNING: this differs from the certified result, by up to {{off:.3g}} in f.")
     print("Certified: {certified}.")
 """
-UNCHECKED = 'print("WARNING: this script carries no certified result to compare with.")\n'
+NO_COMPARISON = 'print("WARNING: this script carries no certified result to compare with.")\n'

@@ -11,12 +11,12 @@ from marginlab.solver.basics.user_text import comma_list, match_key, option_hint
 from marginlab.solver.scene.data import Data
 
 from .cells import is_word
-from .importing import ImportChoice, Imported, to_scene
-from .libsvm import widened
+from .column_roles import WhyUnused, label_candidates, unusable_columns, usable_columns
+from .importing import ImportChoice, ImportResult, import_table
+from .libsvm import with_zero_columns
 from .raw_table import ColumnName, RawColumn, RawTable, ReadOptions
-from .reading import naming, read_pasted, read_table
-from .roles import WhyUnused, label_candidates, unusable_columns, usable_columns
-from .rows import with_test_rows
+from .reading import errors_name_file, read_pasted, read_table
+from .schema_matching import with_test_rows
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,13 @@ class ImportSource:
         else:
             points = read_table(self.content, options)
         if points.indices and self.test:  # an index that is 0 in every training row is left out
-            points = widened(points, read_table(self.test).indices or points.indices)
+            points = with_zero_columns(points, read_table(self.test).indices or points.indices)
         return self._with_labels(points, self.labels)
 
-    def imported(self, table: RawTable, choice: ImportChoice) -> Imported:
+    def imported(self, table: RawTable, choice: ImportChoice) -> ImportResult:
         """Convert the table that `read` gave to points and labels, and add the test file's rows."""
         try:
-            found = to_scene(replace(table, test=None) if self.test else table, choice)
+            found = import_table(replace(table, test=None) if self.test else table, choice)
         except InputError as error:
             # A wrong encoding, or an array that was left out, may be the cause.
             if table.variables or (table.encoding and not self.encoding):
@@ -82,11 +82,11 @@ class ImportSource:
         if path is None:
             return points
         labels = read_table(path, ReadOptions(usual_encoding=self.encoding, one_column=True))
-        with naming(path):
+        with errors_name_file(path):
             column = _label_column(labels, self.label)
-            if (matched := _matched_by_id(column, labels, points)) is not None:
+            if (matched := _labels_matched_by_id(column, labels, points)) is not None:
                 column = matched
-            elif _has_a_heading(column, len(points.lines)):
+            elif _starts_with_heading(column, len(points.lines)):
                 column = RawColumn(column.text(0), column.cells[1:])
             points = _transposed_to_fit(points, len(column.cells))
             if (count := len(column.cells)) != len(points.lines):
@@ -133,7 +133,7 @@ def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
     )
 
 
-def _has_a_heading(column: RawColumn, points: int) -> bool:
+def _starts_with_heading(column: RawColumn, points: int) -> bool:
     """Whether the first label is a heading. Where labels are text, only their count shows it."""
     if column.name or len(column.cells) != points + 1 or not is_word(column.text(0)):
         return False
@@ -154,7 +154,9 @@ def _id_columns(table: RawTable) -> list[RawColumn]:
     return [table.columns[i] for i, why in unusable_columns(table).items() if why is WhyUnused.ID]
 
 
-def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> RawColumn | None:
+def _labels_matched_by_id(
+    column: RawColumn, labels: RawTable, points: RawTable
+) -> RawColumn | None:
     """The labels in the points' order, where both files have IDs. None where one has not."""
     ours, theirs = _id_columns(points), _id_columns(labels)
     others = [each for each in labels.columns if each is not column and each.name]

@@ -1,5 +1,5 @@
-"""Converts an imported table's rows to X and y. A `Schema` records which columns of the training
-file are the features and the label; `match` finds those columns in a test or prediction file."""
+"""Converts a table's rows to X and y by a `Schema`, which records the training file's feature and
+label columns. Test files, prediction files and typed points are all matched to it here."""
 
 import re
 from collections.abc import Sequence
@@ -24,10 +24,10 @@ from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import Schema
 from marginlab.solver.tasks import NEGATIVE, POSITIVE, LearningTask
 
-from . import roles
+from . import column_roles
 from .cells import is_missing, is_number
-from .libsvm import widened
-from .raw_table import RawTable, class_key, skipped
+from .libsvm import with_zero_columns
+from .raw_table import RawTable, class_key, skip_warning
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +60,17 @@ class MatchedTable:
             garbled |= {row: cell for row, cell in cells.items() if cell in bad}
 
         missing = [table.lines[n] for n in np.flatnonzero(~complete).tolist() if n not in garbled]
-        warnings = [skipped(missing, table.unit, "A value is missing.")] if missing else []
+        warnings = [skip_warning(missing, table.unit, "A value is missing.")] if missing else []
         if rows := sorted(garbled):
             examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
             reason = "{} are not finite numbers." if examples[1:] else "{} is not a finite number."
             lines = [table.lines[n] for n in rows]
-            warnings.append(skipped(lines, table.unit, reason.format(comma_list(examples, 3))))
+            warnings.append(skip_warning(lines, table.unit, reason.format(comma_list(examples, 3))))
         return np.flatnonzero(complete), warnings
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:
         """X (len(rows), schema.width) in the file's own units, and warnings."""
-        check_size(len(rows), self.schema.width)
+        check_data_size(len(rows), self.schema.width)
         X, warnings, start = np.zeros((len(rows), self.schema.width), order="F"), [], 0
         for i, place in zip(self.schema.features, self.features, strict=True):
             column, levels = self.table.columns[place], self.schema.columns[i].levels
@@ -124,7 +124,7 @@ class MatchedTable:
         return task.has_targets or (self.schema.threshold is not None and not exported)
 
 
-def check_size(points: int, features: int) -> None:
+def check_data_size(points: int, features: int) -> None:
     if points > MAX_POINTS or features > MAX_FEATURES or points * features > MAX_CELLS:
         raise InputError(
             f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
@@ -136,7 +136,7 @@ def check_size(points: int, features: int) -> None:
 
 def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     """The data with the table's rows as its test set, in place of any other; and warnings."""
-    found = match(data, table, labelled=data.task.has_labels)
+    found = match_columns(data, table, labelled=data.task.has_labels)
     if data.task.has_labels and (found.label is None or found.table.columns[found.label].is_empty):
         raise InputError(
             f"It has no labels. They can be in a second file{option_hint('--test-labels FILE')}. "
@@ -156,49 +156,49 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     if not len(rows := rows[~np.isnan(labels[rows])]):
         raise InputError(" ".join(["It has no complete row of these classes.", *warnings]))
     data = data.subset(np.flatnonzero(data.uses != Use.TEST))
-    check_size(len(data) + len(rows), found.schema.width)
+    check_data_size(len(data) + len(rows), found.schema.width)
     data, more = found.added_to(data, rows, Use.TEST)
     return data, warnings + more
 
 
-def match(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
+def match_columns(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
     """Find the training data's columns in another table: by name, or else by position."""
     schema = data.schema_or_names
     table = table.with_style(schema.delimiter, schema.thousands)
     if table.indices:
-        return _by_index(schema, table)
+        return _match_by_libsvm_index(schema, table)
     # The features may also go by the names that are shown, as they do in an exported table.
     schemas = [schema]
     if table.features or data.features != default_feature_names(len(data.features)):
         schemas.insert(0 if table.features else 1, schema.with_features_as(data.features))
     for each in schemas if table.has_heading else ():
-        if (places := _by_name(each, table)).keys() >= set(each.features):
+        if (places := _columns_by_name(each, table)).keys() >= set(each.features):
             features = [places[i] for i in each.features]
             label = table.label
             if label is None and each.label is not None:
                 label = places.get(each.label)
             if label is None and labelled and (schema.labels_apart or not data.schema):
-                label = _only_label(data, table, features)
+                label = _sole_label_candidate(data, table, features)
             return MatchedTable(table, each, features, label)
     if table.has_heading and schema.has_heading:
-        found = _by_name(schema, table)
+        found = _columns_by_name(schema, table)
         absent = [quoted(schema.title(i)) for i in schema.features if i not in found]
         raise InputError(
             f"It has no column {comma_list(absent)}, which the training data have. "
             f"Its columns are {table.describe()}."
         )
     # Points that came from no table do not say where the label stands.
-    label = _only_label(data, table, []) if labelled and not data.schema else table.label
-    return _by_position(schema, table, label, labelled)
+    label = _sole_label_candidate(data, table, []) if labelled and not data.schema else table.label
+    return _match_by_position(schema, table, label, labelled)
 
 
-def _only_label(data: Data, table: RawTable, features: list[int]) -> int | None:
-    free = [i for i in roles.usable_columns(table) if i not in features]
-    candidates = roles.label_candidates(table, free, data.task.has_classes)
+def _sole_label_candidate(data: Data, table: RawTable, features: list[int]) -> int | None:
+    free = [i for i in column_roles.usable_columns(table) if i not in features]
+    candidates = column_roles.label_candidates(table, free, data.task.has_classes)
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _by_name(schema: Schema, table: RawTable) -> dict[int, int]:
+def _columns_by_name(schema: Schema, table: RawTable) -> dict[int, int]:
     """The table's column for each of the schema's that it has: of that very name, or else of that
     name however it is typed. The second column of a name goes with the second, and so on."""
     places: dict[int, int] = {}
@@ -213,7 +213,7 @@ def _by_name(schema: Schema, table: RawTable) -> dict[int, int]:
     return places
 
 
-def _by_position(
+def _match_by_position(
     schema: Schema, table: RawTable, label: int | None, labelled: bool
 ) -> MatchedTable:
     """Match a table that has all the training columns or those used, perhaps less the label."""
@@ -222,7 +222,7 @@ def _by_position(
     layouts = [[i for i in each if i != schema.label] for each in (everything, used)]
     if label is None:
         layouts = [everything, *([used] if labelled else []), *layouts]
-    theirs = [range(len(table.columns)), usable := roles.usable_columns(table)]
+    theirs = [range(len(table.columns)), usable := column_roles.usable_columns(table)]
     for columns, layout in product(theirs, layouts):
         places = dict(zip(layout, own := [i for i in columns if i != label], strict=False))
         if len(own) == len(layout):
@@ -237,7 +237,7 @@ def _by_position(
     )
 
 
-def _by_index(schema: Schema, table: RawTable) -> MatchedTable:
+def _match_by_libsvm_index(schema: Schema, table: RawTable) -> MatchedTable:
     """Match a LIBSVM file by its indices. It leaves out zeros, so its width says nothing."""
     if (first := schema.first_index) is None:
         first, offsets = table.indices.start, tuple(range(count := len(schema.features)))
@@ -246,7 +246,7 @@ def _by_index(schema: Schema, table: RawTable) -> MatchedTable:
     if extra := [i for i in table.indices if not first <= i < first + count]:
         warning = f"The training data have no index {comma_list(extra)}, so that is not used."
         table = replace(table, warnings=(*table.warnings, warning))
-    table = widened(table, range(first, first + count))
+    table = with_zero_columns(table, range(first, first + count))
     places = [first - table.indices.start + offset for offset in offsets]
     return MatchedTable(table, schema, places, table.label)
 
@@ -261,7 +261,7 @@ def class_code(data: Data, name: str) -> int:
     raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
 
 
-def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
+def point_from_cells(data: Data, cells: Sequence[str]) -> list[float]:
     """A point in the file's own units, from a value for each column or for each feature."""
     schema = data.schema_or_names
     if len(cells) == schema.width and all(map(is_number, cells)):
@@ -284,11 +284,11 @@ def typed_point(data: Data, cells: Sequence[str]) -> list[float]:
 
 
 def parse_point(data: Data, text: str) -> list[float]:
-    """`typed_point` for one line, such as “1, 2”, “(1/2; 0,5)” or “1 2”."""
+    """`point_from_cells` for one line, such as “1, 2”, “(1/2; 0,5)” or “1 2”."""
     text, schema = re.sub(r"^\((.*)\)$", r"\1", text.strip()), data.schema_or_names
     for between in (r";", r"\t", r",\s", r"\s", r","):
         cells = [cell.strip() for cell in re.split(between, text) if cell.strip()]
         if len(cells) in (len(schema.features), schema.width):
-            return list(checked_points([typed_point(data, cells)], [1])[0][0])
+            return list(checked_points([point_from_cells(data, cells)], [1])[0][0])
     values = counted(len(schema.features), "value")
     raise InputError(f"Type {values}: one for each feature, with commas between.")

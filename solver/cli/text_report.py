@@ -19,16 +19,16 @@ from marginlab.solver.text.result_rows import (
 )
 from marginlab.solver.text.suggested_fixes import fixes_for_solution
 
-from .terminal import tabulated
+from .terminal import format_table
 
 _STANDARDISED = "The numbers above are for standardised features, (x − mean) / standard deviation."
-_MOST_FEATURES = 12
-_MOST_WEIGHTS = 100
-_OF_A_PROBLEM = ("b", "margin", "support", "errors")
+_MAX_FEATURES = 12
+_MAX_WEIGHTS = 100
+_SUBPROBLEM_KEYS = ("b", "margin", "support", "errors")
 _TWO_LEFT = (0, 1)  # the first two columns of a table align left
 
 
-def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
+def status_text(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
     """The status in one sentence, followed after a failure by what to try."""
     sentence = status_messages.trained_model_sentence(scene, trained, fractions)
     if (failed := trained.failed) and failed.failure:
@@ -37,12 +37,12 @@ def outcome(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -
     return sentence
 
 
-def warnings_on(scene: Scene, trained: TrainedModel) -> list[str]:
+def status_warnings(scene: Scene, trained: TrainedModel) -> list[str]:
     """The status as a warning, for a command with no report. Empty for a useful optimum."""
     solution = trained.solutions[scene.class_pair]
     constant = not all(answer.norm for answer in trained.optima)
     sound = trained.status == Status.OPTIMAL and not (constant or kernel_fault(solution))
-    return [] if sound else [outcome(scene, trained)]
+    return [] if sound else [status_text(scene, trained)]
 
 
 def trained_model_text(
@@ -51,50 +51,53 @@ def trained_model_text(
     """The whole report. `asked` is the new points, in the file's own units."""
     solution = trained.solutions[scene.class_pair]
     notes = [] if trained.several else status_messages.solution_notes(solution, fractions)
-    blocks = ["\n".join([outcome(scene, trained, fractions), *notes])]
+    blocks = ["\n".join([status_text(scene, trained, fractions), *notes])]
     if trained.failed:
         return blocks[0]
     totals = trained_model_rows(trained)
     if trained.several:
-        blocks += [tabulated(totals.values(), _TWO_LEFT), _problems(scene, trained, fractions)]
+        blocks += [
+            format_table(totals.values(), _TWO_LEFT),
+            _subproblems_table(scene, trained, fractions),
+        ]
     elif optimum := solution.answer:
         shown = solution_rows(solution, fractions) | totals
         names = () if "w" in shown else scene.data.features
-        weights = weights_by_name(optimum, names, _MOST_WEIGHTS, fractions) if names else []
+        weights = weights_by_name(optimum, names, _MAX_WEIGHTS, fractions) if names else []
         blocks += [
-            tabulated([*weights, *shown.values()], _TWO_LEFT),
+            format_table([*weights, *shown.values()], _TWO_LEFT),
             status_messages.optimiser_report(solution),
         ]
-        blocks.append(_table(ResultsTable(scene, optimum, trained), fractions))
+        blocks.append(_points_table(ResultsTable(scene, optimum, trained), fractions))
     if scaling := scaling_rows(scene.data, None if trained.several else solution.optimum):
-        blocks.append(f"{_STANDARDISED}\n{tabulated(scaling)}")
-    blocks += [_confusion(trained), _predictions(scene, trained, asked, fractions)]
+        blocks.append(f"{_STANDARDISED}\n{format_table(scaling)}")
+    blocks += [_confusion_matrix(trained), _new_points_table(scene, trained, asked, fractions)]
     return "\n\n".join(filter(None, blocks))
 
 
-def _table(table: ResultsTable, fractions: Fractions) -> str:
+def _points_table(table: ResultsTable, fractions: Fractions) -> str:
     rows = table.scene.training.rows.tolist()
     # A classifier's table has y·f(x), and a column for f(x) only for the sake of new points.
     left_out = {ColumnKind.F} if table.scene.data.task.has_classes else set()
-    if len(table.scene.data.features) > _MOST_FEATURES:
+    if len(table.scene.data.features) > _MAX_FEATURES:
         left_out.add(ColumnKind.FEATURE)
     columns = [column for column in table.columns if column.kind not in left_out]
     cells = ([column.text(row, fractions) for column in columns] for row in rows)
     words = [i for i, c in enumerate(columns) if c.kind in (ColumnKind.SUPPORT, ColumnKind.ROLE)]
-    return tabulated([[column.heading for column in columns], *cells], left=words)
+    return format_table([[column.heading for column in columns], *cells], left=words)
 
 
-def _problems(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
+def _subproblems_table(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
     rows = [["+1", "−1", "b", "margin", "support vectors", "errors"]]
     for class_pair in trained.class_pairs:
         names = scene.but(shown=class_pair).names
         shown = solution_rows(trained.solutions[class_pair], fractions)
-        numbers = (shown[key].text if key in shown else "" for key in _OF_A_PROBLEM)
+        numbers = (shown[key].text if key in shown else "" for key in _SUBPROBLEM_KEYS)
         rows.append([names.positive, names.negative, *numbers])
-    return tabulated(rows, _TWO_LEFT)
+    return format_table(rows, _TWO_LEFT)
 
 
-def _confusion(trained: TrainedModel) -> str:
+def _confusion_matrix(trained: TrainedModel) -> str:
     score = trained.score(Use.TEST)
     title = "Test points, predicted as" if score else "Training points, predicted as"
     if not (score := score or (trained.score(Use.TRAINING) if trained.several else None)):
@@ -106,10 +109,12 @@ def _confusion(trained: TrainedModel) -> str:
     rows = [[title, *trained.classes, "recall"]]
     for name, counts, recall in zip(trained.classes, score.confusion, score.recall, strict=True):
         rows.append([name, *(f"{count:,}" for count in counts), percentage(recall)])
-    return tabulated([*rows, ["precision", *map(percentage, score.precision), ""]])
+    return format_table([*rows, ["precision", *map(percentage, score.precision), ""]])
 
 
-def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions) -> str:
+def _new_points_table(
+    scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions
+) -> str:
     decisions, lines = trained.decisions, []
     for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
         f, tied = decisions.f[row, 0], decisions.tied[row]
@@ -126,4 +131,4 @@ def _predictions(scene: Scene, trained: TrainedModel, asked: Floats, fractions: 
             template = "f = {}, in {}" if tied else "f = {}, so {}"
             verdict = template.format(show_fixed(f, fractions), scene.prediction_text(f))
         lines.append([f"({', '.join(show(value, fractions, 8) for value in x)}):", verdict])
-    return tabulated(lines, _TWO_LEFT)
+    return format_table(lines, _TWO_LEFT)

@@ -18,8 +18,16 @@ from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Solution
 from marginlab.solver.tasks import POSITIVE, LearningTask
 
-_RESULTS = ("w", "b", "margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
-_OF_A_POINT = ("alpha", "xi", "support", "role", "f")
+_SOLUTION_KEYS = (
+    "w",
+    "b",
+    "margin",
+    "primal_objective",
+    "dual_objective",
+    "b_range",
+    "alpha_unique",
+)
+_POINT_KEYS = ("alpha", "xi", "support", "role", "f")
 _SETS = {"train": Use.TRAINING, "test": Use.TEST}
 
 json_text = partial(json.dumps, allow_nan=False)
@@ -71,7 +79,7 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -
         f = decision_values(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
     data["predictions"] = [
         {"x": x, "f": value, "y": None if value is None else rows.task.predict(value)}
-        for x, value in zip(asked.tolist(), map(_finite, f), strict=True)
+        for x, value in zip(asked.tolist(), map(_finite_or_none, f), strict=True)
     ]
     return data
 
@@ -80,20 +88,20 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
     problem, answer = solution.problem, solution.answer
     task = problem.kind.task
     data: dict[str, Any] = {"status": solution.status.value, "type": problem.type}
-    data |= dict.fromkeys(_RESULTS) | {"b": _finite(answer.b) if answer else None}
+    data |= dict.fromkeys(_SOLUTION_KEYS) | {"b": _finite_or_none(answer.b) if answer else None}
     if optimum := solution.optimum:
         data |= {
             "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
-            "margin": _finite(optimum.margin) if task.has_classes else None,
-            "primal_objective": _finite(optimum.primal_objective),
-            "dual_objective": _finite(optimum.dual_objective),
-            "b_range": [_finite(end) for end in optimum.b_range],
+            "margin": _finite_or_none(optimum.margin) if task.has_classes else None,
+            "primal_objective": _finite_or_none(optimum.primal_objective),
+            "dual_objective": _finite_or_none(optimum.dual_objective),
+            "b_range": [_finite_or_none(end) for end in optimum.b_range],
             "alpha_unique": bool(optimum.alpha_unique),
         }
     if task.has_targets:
-        data["epsilon"] = _finite(answer.epsilon) if answer else None
+        data["epsilon"] = _finite_or_none(answer.epsilon) if answer else None
     if task.has_classes and "nu" in problem.kind.parameters:
-        data["equivalent_C"] = _finite(answer.equivalent_C) if answer else None
+        data["equivalent_C"] = _finite_or_none(answer.equivalent_C) if answer else None
     if witness := solution.hull_overlap:
         data["witness"] = {
             "rows": (witness.rows + 1).tolist(),
@@ -111,7 +119,7 @@ def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]
     columns: dict[str, list[Any]] = {"x": problem.X.tolist()}
     if task.has_labels:
         columns["y"] = problem.y.astype(float if task.has_targets else int).tolist()
-    keys = (*_OF_A_POINT, "alpha_star", "xi_star") if task.has_targets else _OF_A_POINT
+    keys = (*_POINT_KEYS, "alpha_star", "xi_star") if task.has_targets else _POINT_KEYS
     for key in keys:
         if answer is None:
             columns[key] = [None] * len(problem.y)
@@ -138,9 +146,11 @@ def two_class_json(f: Floats, y: Floats) -> dict[str, Any] | None:
     if not len(y):
         return None
     score = ClassificationScore.from_decision_values(f, y)
-    shares = {key: _finite(getattr(score, key)[POSITIVE]) for key in ("precision", "recall", "f1")}
-    return (score_json(score) or {}) | shares | {"auc": _finite(auc(f, y))}
+    shares = {
+        key: _finite_or_none(getattr(score, key)[POSITIVE]) for key in ("precision", "recall", "f1")
+    }
+    return (score_json(score) or {}) | shares | {"auc": _finite_or_none(auc(f, y))}
 
 
-def _finite(value: float | None) -> float | None:
+def _finite_or_none(value: float | None) -> float | None:
     return float(value) + 0.0 if value is not None and math.isfinite(value) else None

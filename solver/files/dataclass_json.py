@@ -23,49 +23,49 @@ _WRONG_TYPE = {
 }
 
 
-def written(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
+def dataclass_to_json(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
     """The dataclass as a JSON object, without the fields in `leave_out`."""
     return {
-        key: _plain(getattr(record, name), hint)
-        for name, key, hint in _fields(record.__class__)
+        key: _to_json(getattr(record, name), hint)
+        for name, key, hint in _field_keys_and_types(record.__class__)
         if name not in leave_out
     }
 
 
-def read_fields(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def fields_from_json(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """The given fields' values, by name. A null is the default, unless the field can be None."""
     return {
-        name: read(given[key], hint, prefix + key)
-        for name, key, hint in _fields(kind)
+        name: from_json(given[key], hint, prefix + key)
+        for name, key, hint in _field_keys_and_types(kind)
         if key in given and (given[key] is not None or NoneType in get_args(hint))
     }
 
 
-def read(value: Any, hint: Any, name: str) -> Any:
+def from_json(value: Any, hint: Any, name: str) -> Any:
     """The JSON value as the type `hint`. `name` is what a complaint calls it."""
     if value is None and NoneType in get_args(hint):
         return None
     hint = _without_none(hint)
     if is_dataclass(hint) and isinstance(hint, type):
-        found = read_fields(hint, typed(value, dict, name), f"{name}.")
+        found = fields_from_json(hint, checked_type(value, dict, name), f"{name}.")
         for each in fields(hint):
             if each.name not in found and each.default is each.default_factory is MISSING:
                 raise InputError(f"“{name}” has no “{each.name}”.")
         return hint(**found)
     if (container := get_origin(hint)) in (tuple, frozenset):
-        items = typed(value, list, name)
+        items = checked_type(value, list, name)
         if len(hints := _item_hints(hint, len(items))) != len(items):
             raise InputError(f"“{name}” must be a list of {len(hints)}, not of {len(items)}.")
-        return container(read(item, hints[i], f"{name}[{i}]") for i, item in enumerate(items))
+        return container(from_json(item, hints[i], f"{name}[{i}]") for i, item in enumerate(items))
     if hint is LearningTask or issubclass(hint, Enum):
         choices = TASKS if hint is LearningTask else {member.value: member for member in hint}
         if value not in list(choices):  # a list, as the value may not be hashable
             raise InputError(f"“{name}” must be one of {', '.join(map(str, choices))}.")
         return choices[value]
-    return typed(value, hint, name)
+    return checked_type(value, hint, name)
 
 
-def typed(value: object, kind: type, name: str) -> Any:
+def checked_type(value: object, kind: type, name: str) -> Any:
     """The value, which must be of this JSON type. 2 and 2.0 can stand for each other."""
     if kind in (int, float) and type(value) is int and abs(value) >= 10**308:
         raise InputError(f"“{name}” is far too large: it has {len(str(abs(value)))} digits.")
@@ -79,7 +79,7 @@ def typed(value: object, kind: type, name: str) -> Any:
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
-def known_keys(
+def checked_keys(
     data: dict[str, Any], subject: str, required: tuple[str, ...], optional: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """The object without its nulls. An unknown key is refused, or the next save would lose it."""
@@ -91,26 +91,29 @@ def known_keys(
     return {key: value for key, value in data.items() if value is not None}
 
 
-def list_of(value: object, kind: type, name: str) -> list[Any]:
-    return [typed(item, kind, f"{name}[{i}]") for i, item in enumerate(typed(value, list, name))]
+def checked_list(value: object, kind: type, name: str) -> list[Any]:
+    return [
+        checked_type(item, kind, f"{name}[{i}]")
+        for i, item in enumerate(checked_type(value, list, name))
+    ]
 
 
-def _plain(value: Any, hint: Any) -> Any:
+def _to_json(value: Any, hint: Any) -> Any:
     """The value as JSON can hold it, with Python's own numbers in place of numpy's."""
     if value is None:
         return None
     if is_dataclass(hint := _without_none(hint)):
-        return written(value)
+        return dataclass_to_json(value)
     if (container := get_origin(hint)) in (tuple, frozenset):
         items = sorted(value) if container is frozenset else value
-        return list(map(_plain, items, _item_hints(hint, len(items))))
+        return list(map(_to_json, items, _item_hints(hint, len(items))))
     if hint is LearningTask:
         return value.identifier
     return value.value if isinstance(value, Enum) else hint(value)
 
 
 @cache
-def _fields(kind: type) -> list[tuple[str, str, Any]]:
+def _field_keys_and_types(kind: type) -> list[tuple[str, str, Any]]:
     """Each field's name, its key in a file, and its type. A field's metadata may give the key."""
     hints = get_type_hints(kind)
     return [(f.name, f.metadata.get("key", f.name), hints[f.name]) for f in fields(kind)]

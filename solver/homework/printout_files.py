@@ -9,41 +9,42 @@ from marginlab.solver.basics.user_text import comma_list, quoted
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 
-from .class_lists import key_json
 from .exercises import EXERCISE_KINDS
+from .marking_files import key_json
 from .moodle import moodle_xml
-from .paper_latex import is_printable, paper_latex
-from .papers import Paper, key_paper, worked_paper, worksheet_paper
-from .worksheets import FEW_VARIANTS, WorksheetPlan, worksheet
+from .printout_latex import is_printable, printout_latex
+from .printouts import Printout, key_printout, worked_solution_printout, worksheet_printout
+from .worksheets import MAX_WORKED_VARIANTS, WorksheetPlan, make_exercises
 
-MakePdf = Callable[[Paper], bytes]
+MakePdf = Callable[[Printout], bytes]
 """A function that draws a paper as a PDF. It needs Qt, so the caller supplies it."""
 
-PAPER_FORMATS = (".pdf", ".tex")
-WORKSHEET_FORMATS = (*PAPER_FORMATS, ".json", ".xml")
+PRINT_FORMATS = (".pdf", ".tex")
+WORKSHEET_FORMATS = (*PRINT_FORMATS, ".json", ".xml")
 
 
-def worked_bytes(solution: Solution, path: Path, make_pdf: MakePdf) -> bytes:
+def worked_solution_bytes(solution: Solution, path: Path, make_pdf: MakePdf) -> bytes:
     """The worked solution, in the format that the path's extension names."""
-    return _content(worked_paper(solution), path, make_pdf)
+    return _render(worked_solution_printout(solution), path, make_pdf)
 
 
 def key_paths(path: Path) -> list[Path]:
     """The files that go beside printed sheets: the key to read, and the key to mark by."""
     key = path.with_stem(f"{path.stem}-key")
-    return [key, key.with_suffix(".json")] if path.suffix.lower() in PAPER_FORMATS else []
+    return [key, key.with_suffix(".json")] if path.suffix.lower() in PRINT_FORMATS else []
 
 
-def remarks_on(plan: WorksheetPlan, extension: str, has_font: Callable[[str], bool]) -> list[str]:
+def omission_warnings(
+    plan: WorksheetPlan, extension: str, has_font: Callable[[str], bool]
+) -> list[str]:
     """Sentences on what the files will leave out. Raises InputError if that would be an ID.
     `has_font` says whether a PDF can show a text."""
-    if extension.lower() not in PAPER_FORMATS:
+    if extension.lower() not in PRINT_FORMATS:
         return []
     remarks = []
     if plan.workings is None and not plan.has_workings:
-        remarks.append(
-            f"A key for more than {FEW_VARIANTS} variants has workings only if you ask for them."
-        )
+        remark = "A key for more than {} variants has workings only if you ask for them."
+        remarks.append(remark.format(MAX_WORKED_VARIANTS))
     cause = "No font for its script is installed. Install one."
     if extension.lower() == ".tex":
         has_font, cause = is_printable, "pdflatex has no font for its script. Choose PDF."
@@ -57,7 +58,7 @@ def remarks_on(plan: WorksheetPlan, extension: str, has_font: Callable[[str], bo
 def worksheet_files(plan: WorksheetPlan, path: Path, make_pdf: MakePdf) -> dict[Path, bytes]:
     """The content of `path` and of its keys. All are made before any is written, so that an
     interruption leaves no sheet beside an older one's key."""
-    exercises = worksheet(plan)
+    exercises = make_exercises(plan)
     if path.suffix.lower() == ".json":
         return {path: key_json(exercises, signed=False)}
     if path.suffix.lower() == ".xml":
@@ -65,13 +66,13 @@ def worksheet_files(plan: WorksheetPlan, path: Path, make_pdf: MakePdf) -> dict[
         return {path: moodle_xml(exercises, category)}
     to_read, to_mark_by = key_paths(path)
     return {
-        path: _content(worksheet_paper(exercises), path, make_pdf),
-        to_read: _content(key_paper(exercises, plan.has_workings), path, make_pdf),
+        path: _render(worksheet_printout(exercises), path, make_pdf),
+        to_read: _render(key_printout(exercises, plan.has_workings), path, make_pdf),
         to_mark_by: key_json(exercises, signed=True),
     }
 
 
-def _content(paper: Paper, path: Path, make_pdf: MakePdf) -> bytes:
+def _render(paper: Printout, path: Path, make_pdf: MakePdf) -> bytes:
     if path.suffix.lower() == ".pdf":
         return make_pdf(paper)
-    return f"% {SIGNATURE}\n{paper_latex(paper)}".encode()
+    return f"% {SIGNATURE}\n{printout_latex(paper)}".encode()

@@ -40,7 +40,7 @@ _ID_NAME = re.compile(
     r"[ _.]?(no|num|number|code|#)"
 )
 _NOTE_NAME = re.compile(r"notes?|remarks?|comments?|description|备注")
-_MOST_CLASSES = 100
+_MAX_CATEGORIES = 100
 _ROWS_TO_RULE_OUT_CHANCE = 10
 
 
@@ -48,7 +48,7 @@ def is_label_name(name: str) -> bool:
     return bool(_LABEL_NAME.fullmatch(match_key(name)))
 
 
-def is_known_name(name: str) -> bool:
+def is_label_or_axis_name(name: str) -> bool:
     """Whether a column's name marks it as the label or as a coordinate, such as x1."""
     return is_label_name(name) or _axis_of(name) is not None
 
@@ -81,9 +81,9 @@ def marked_labels(table: RawTable, free: Sequence[int], classes: bool = True) ->
     if not named and ("x" not in names or len(usable_columns(table)) == 2):
         named = [i for i in free if names[i] == "y"]  # in “x, y, colour”, y is a coordinate
     if named or not classes or not (free := _possible_labels(table, free)):
-        return _distinct(table, named)
+        return _without_duplicates(table, named)
     ends = [free[-1]] if _has_two_values(table.columns[free[-1]]) else [free[0]]
-    return [i for i in ends if _is_signs(table.columns[i])]
+    return [i for i in ends if _holds_plus_minus_one(table.columns[i])]
 
 
 def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True) -> list[int]:
@@ -98,7 +98,7 @@ def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True)
     numeric = [i for i in free if columns[i].is_numeric]
     if not classes:
         return free[-1:] if free[-1] in numeric and free[-1] not in found else numeric
-    if not found or _is_bare_two_class_table(table):
+    if not found or _is_headless_two_class_table(table):
         return free[-1:]
     ends = min(found + numeric), max(found + numeric)
     # The last column may be a target, if that leaves a number to predict it from.
@@ -108,7 +108,7 @@ def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True)
     )
     # A count in the middle of the table, such as an age, is no rival to classes in the last column.
     rivals = [i for i in candidates if i in ends or not _is_count(columns[i])]
-    rivals = _distinct(table, rivals if free[-1] in found else candidates)
+    rivals = _without_duplicates(table, rivals if free[-1] in found else candidates)
     return rivals if len(rivals) == 1 else candidates
 
 
@@ -121,9 +121,9 @@ def is_continuous(column: RawColumn) -> bool:
     return len(column.distinct) > min(most, MAX_CLASSES)
 
 
-def usual_features(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
+def default_features(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
     """Each numeric one of the `free` columns, or else the text; but none that renames the label."""
-    columns, renamed = table.columns, renamed_labels(table, free, label)
+    columns, renamed = table.columns, label_duplicates(table, free, label)
     free = [i for i in free if i not in renamed]
     features = [i for i in free if columns[i].is_numeric]
     axes = {_axis_of(columns[i].name): i for i in features}
@@ -132,7 +132,7 @@ def usual_features(table: RawTable, free: Sequence[int], label: int | None) -> l
     return features or [i for i in free if _holds_classes(columns[i])]
 
 
-def renamed_labels(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
+def label_duplicates(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
     """The `free` columns that hold the label's classes under other names.
 
     In a few rows a true feature can do so by chance. Then the names must show it too, or there
@@ -144,7 +144,7 @@ def renamed_labels(table: RawTable, free: Sequence[int], label: int | None) -> l
     spare = len(free) > 2 or not all(table.columns[i].is_numeric for i in free)
 
     def renames(column: RawColumn) -> bool:
-        if _is_axis(column) or not _agree(column.sample, theirs.sample):
+        if _is_axis(column) or not _is_one_to_one(column.sample, theirs.sample):
             return False
         a, b = (set(re.findall(r"[^\W\d_]{3,}", match_key(c.name))) for c in (column, theirs))
         related = bool(a & b) or is_label_name(column.name)
@@ -152,22 +152,22 @@ def renamed_labels(table: RawTable, free: Sequence[int], label: int | None) -> l
         return (
             (related or (spare and (many or column.is_numeric != theirs.is_numeric)))
             and len(theirs.classes.names) < len(table.lines)
-            and _agree(column.classes.codes.tolist(), theirs.classes.codes.tolist())
+            and _is_one_to_one(column.classes.codes.tolist(), theirs.classes.codes.tolist())
         )
 
     return [i for i in free if renames(table.columns[i])]
 
 
-def _distinct(table: RawTable, candidates: list[int]) -> list[int]:
+def _without_duplicates(table: RawTable, candidates: list[int]) -> list[int]:
     """The candidates without those that only rename the last, and so give the same classes."""
     if len(candidates) < 2:
         return candidates
     others = [i for i in range(len(table.columns)) if i != candidates[-1]]
-    renamed = renamed_labels(table, others, candidates[-1])
+    renamed = label_duplicates(table, others, candidates[-1])
     return [i for i in candidates if i not in renamed]
 
 
-def _agree(a: Sequence[object], b: Sequence[object]) -> bool:
+def _is_one_to_one(a: Sequence[object], b: Sequence[object]) -> bool:
     """Whether each value of one always stands beside the same value of the other."""
     return 1 < len(set(a)) == len(set(b)) == len(set(zip(a, b, strict=True)))
 
@@ -195,24 +195,26 @@ def _is_id(table: RawTable, i: int, first: bool) -> bool:
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _is_bare_two_class_table(table: RawTable) -> bool:
+def _is_headless_two_class_table(table: RawTable) -> bool:
     """Whether it is “x₁, x₂, label” for two classes, with no heading."""
     *features, label = table.columns
     if table.has_heading or len(features) > 2 or not _has_two_values(label):
         return False
-    return all(column.is_numeric for column in features) and not _is_signs(table.columns[0])
+    return all(column.is_numeric for column in features) and not _holds_plus_minus_one(
+        table.columns[0]
+    )
 
 
 def _holds_classes(column: RawColumn) -> bool:
     """Whether it has two values, or a few that repeat."""
     rows = len(column.cells)
     if not column.is_numeric:
-        all_different = len(set(column.sample)) >= _MOST_CLASSES  # which is quick to see
-        most = min(max(2, 2 * rows // 3), _MOST_CLASSES)
+        all_different = len(set(column.sample)) >= _MAX_CATEGORIES  # which is quick to see
+        most = min(max(2, 2 * rows // 3), _MAX_CATEGORIES)
         return not all_different and 2 <= len(column.classes.names) <= most
     if rows < _ROWS_TO_RULE_OUT_CHANCE and len(column.distinct) == 2:  # as any coordinate may have
         return column.distinct.tolist() in ([-1, 1], [0, 1], [1, 2])
-    return column.is_whole and 2 <= len(column.distinct) <= min(math.sqrt(rows), _MOST_CLASSES)
+    return column.is_whole and 2 <= len(column.distinct) <= min(math.sqrt(rows), _MAX_CATEGORIES)
 
 
 def _has_two_values(column: RawColumn) -> bool:
@@ -223,7 +225,7 @@ def _is_count(column: RawColumn) -> bool:
     return column.is_numeric and len(column.distinct) > 2
 
 
-def _is_signs(column: RawColumn) -> bool:
+def _holds_plus_minus_one(column: RawColumn) -> bool:
     return column.is_numeric and np.array_equal(column.distinct, (-1, 1))
 
 

@@ -17,14 +17,14 @@ from marginlab.solver.tasks import LearningTask
 from marginlab.solver.text.points_table import RESULT_COLUMNS, Column, ColumnKind, ResultsTable
 from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 
-from .cells import NumberStyle, as_spreadsheet_text, csv_text, from_spreadsheet_text
+from .cells import NumberStyle, csv_text, escape_formulas, unescape_formulas
 from .raw_table import RawColumn, RawTable, class_key
 
 _CLASS, _USE = "class", "use"
-_USES = [use.name.lower() for use in Use]
+_USE_NAMES = [use.name.lower() for use in Use]
 
 
-def table_text(
+def table_csv(
     scene: Scene,
     optimum: Optimum | None,
     rows: Sequence[int] | Rows | None = None,
@@ -43,15 +43,15 @@ def table_text(
         labels = np.where(data.labels < 0, np.nan, data.labels)
         columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
-        columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USES))
+        columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USE_NAMES))
     if table.unproved:
         columns.append(Column(ColumnKind.ROLE, "status", np.zeros(len(data)), [NOT_PROVED_MARK]))
     mark = "," if decimal_comma else "."
-    cells = ([as_spreadsheet_text(c.heading), *_cells(c, chosen, mark)] for c in columns)
+    cells = ([escape_formulas(c.heading), *_column_texts(c, chosen, mark)] for c in columns)
     return csv_text(zip(*cells, strict=True), delimiter)
 
 
-def first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
+def find_result_columns(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     """Where the results begin in an exported table, and its task. None for any other table."""
     for task, kinds in RESULT_COLUMNS.items():
         ours = [kind.heading for kind in (*kinds, ColumnKind.SUPPORT, ColumnKind.ROLE)]
@@ -66,9 +66,9 @@ def first_result(header: Sequence[str]) -> tuple[int, LearningTask] | None:
     return None
 
 
-def as_exported(table: RawTable) -> RawTable:
+def with_exported_roles(table: RawTable) -> RawTable:
     """The table with its features, label and test rows marked, if MarginLab exported it."""
-    if (found := first_result(table.names)) is None:
+    if (found := find_result_columns(table.names)) is None:
         return table
     (first, task), columns = found, [replace(column, thousands="") for column in table.columns]
     results = {column.name: place for place, column in enumerate(columns) if place >= first}
@@ -76,9 +76,11 @@ def as_exported(table: RawTable) -> RawTable:
     features, uses = tuple(range(1, label or first)), None
     if _USE in results:
         words = map(clean_text, columns[results[_USE]].texts)
-        uses = np.array([_USES.index(w) if w in _USES else Use.TRAINING for w in words], np.int8)
+        uses = np.array(
+            [_USE_NAMES.index(w) if w in _USE_NAMES else Use.TRAINING for w in words], np.int8
+        )
     if _CLASS in results:
-        cells = [from_spreadsheet_text(clean_text(cell)) for cell in columns[results[_CLASS]].texts]
+        cells = [unescape_formulas(clean_text(cell)) for cell in columns[results[_CLASS]].texts]
         levels = sorted(set(cells) - {""}, key=class_key)
         if ColumnKind.PREDICTED.heading not in results:  # two classes, in the order of their y
             y = columns[first - 1].numbers
@@ -91,9 +93,9 @@ def as_exported(table: RawTable) -> RawTable:
     return replace(table, columns=columns, features=features, label=label, uses=uses, style=style)
 
 
-def _cells(column: Column, rows: Rows, mark: str) -> list[str]:
+def _column_texts(column: Column, rows: Rows, mark: str) -> list[str]:
     if column.values is None or column.words:
-        safe = replace(column, words=[*map(as_spreadsheet_text, column.words)])
+        safe = replace(column, words=[*map(escape_formulas, column.words)])
         return [safe.text(row) for row in rows.tolist()]
     values = column.values[rows]
     if column.kind not in (ColumnKind.NUMBER, ColumnKind.FEATURE, ColumnKind.Y):

@@ -10,7 +10,7 @@ from marginlab.solver.files.latex import character_latex
 from marginlab.solver.working.notation import Paragraph
 
 from .diagram import Diagram, Polyline
-from .papers import Boxes, Heading, KeyTable, Paper, Part
+from .printouts import BoxRow, Heading, KeyTable, Printout, PrintoutPart
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
@@ -32,27 +32,31 @@ _DOCUMENT = r"""\documentclass{article}
 %s
 \end{document}
 """
-_DASH = 3.0  # points
+_DASH_LENGTH = 3.0  # points
 
 
-def paper_latex(paper: Paper) -> str:
-    return _DOCUMENT % "\n\\clearpage\n".join("\n".join(_parts(each)) for each in paper.sections)
+def printout_latex(paper: Printout) -> str:
+    return _DOCUMENT % "\n\\clearpage\n".join(
+        "\n".join(_parts_latex(each)) for each in paper.sections
+    )
 
 
-def _parts(parts: Iterable[Part]) -> Iterator[str]:
+def _parts_latex(parts: Iterable[PrintoutPart]) -> Iterator[str]:
     after_prose = False
     for part in parts:
         match part:
             case Heading(text, minor):
-                yield rf"\{'sub' if minor else ''}section*{{{_text(text)}}}"
-            case Boxes():
+                yield rf"\{'sub' if minor else ''}section*{{{_text_latex(text)}}}"
+            case BoxRow():
                 cells = zip(part.labels, part.shares, part.texts, strict=True)
-                boxes = (rf"\answerbox{{{s}}}{{{label.latex} {_text(t)}}}" for label, s, t in cells)
+                boxes = (
+                    rf"\answerbox{{{s}}}{{{label.latex} {_text_latex(t)}}}" for label, s, t in cells
+                )
                 yield "".join(boxes) + r"\par"
             case KeyTable():
-                yield _key_table(part)
+                yield _key_table_latex(part)
             case Diagram():
-                yield _picture(part)
+                yield _diagram_latex(part)
             case Paragraph(latex):
                 yield f"\n{latex}" if after_prose else latex
             case _:
@@ -65,14 +69,14 @@ def is_printable(text: str) -> bool:
     return all(map(character_latex, text))
 
 
-def _text(text: str) -> str:
+def _text_latex(text: str) -> str:
     """LaTeX that prints the user's text whole, or else not at all."""
     return "".join(map(character_latex, text)) if is_printable(text) else ""
 
 
-def _key_table(table: KeyTable) -> str:
+def _key_table_latex(table: KeyTable) -> str:
     heading, *rows = (
-        " & ".join([f"{{{_text(id)}}}", *(cell.latex for cell in row)]) + r" \\"
+        " & ".join([f"{{{_text_latex(id)}}}", *(cell.latex for cell in row)]) + r" \\"
         for id, row in zip(table.ids, table.rows, strict=True)
     )
     # Fixed widths, or the headings would line up only after a second run.
@@ -81,9 +85,9 @@ def _key_table(table: KeyTable) -> str:
     return "\n".join([start, heading, r"\hline\endhead", *rows, r"\end{longtable}}"])
 
 
-def _picture(figure: Diagram) -> str:
+def _diagram_latex(figure: Diagram) -> str:
     """The diagram in LaTeX's own picture mode."""
-    marks = [*map(_stroke, figure.strokes), r"\thinlines"]
+    marks = [*map(_polyline_latex, figure.strokes), r"\thinlines"]
     for x, y, filled, boxed in figure.dots:
         fill = "black" if filled else "white"
         marks += [_put(x, y, rf"\color{{{fill}}}\circle*{{6}}"), _put(x, y, r"\circle{6}")]
@@ -102,7 +106,7 @@ def _put(x: float, y: float, what: str) -> str:
     return rf"\put({x:.1f},{y:.1f}){{{what}}}"
 
 
-def _stroke(stroke: Polyline) -> str:
+def _polyline_latex(stroke: Polyline) -> str:
     """`\\line` has only a few slopes, so a curve is made of short, straight `\\qbezier`s."""
     vertices, pen = stroke.vertices, rf"\linethickness{{{stroke.width}pt}}"
     steps = np.diff(vertices, axis=0)
@@ -111,7 +115,7 @@ def _stroke(stroke: Polyline) -> str:
         slope = "(1,0)" if steps[0, 0] else "(0,1)"
         line = rf"\color[gray]{{{stroke.grey}}}\line{slope}{{{along[-1]:.1f}}}"
         return pen + _put(vertices[0, 0], vertices[0, 1], line)
-    stops = np.linspace(0, along[-1], int(along[-1] / _DASH) + 2)
+    stops = np.linspace(0, along[-1], int(along[-1] / _DASH_LENGTH) + 2)
     ends = np.column_stack([np.interp(stops, along, axis) for axis in vertices.T])
     return pen + "\n".join(
         r"\qbezier" + "".join(f"({x:.2f},{y:.2f})" for x, y in (a, (a + b) / 2, b))
