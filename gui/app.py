@@ -93,7 +93,7 @@ def report_exception(
 def open_window() -> MainWindow:
     """Show and return a main window, with the size and layout that were saved last time."""
     window = MainWindow()
-    window.preferences.layout.restore()
+    window.saved_layout.restore()
     window.show()
     return window
 
@@ -111,7 +111,7 @@ def run(args: argparse.Namespace) -> int:
     sys.excepthook = report_exception
     window = open_window()
     if not args.file:
-        window.galleries.point_to_lessons()
+        window.galleries.suggest_lessons_once()
     window.start(args)
     if isinstance(app, Application):
         app.file_requested.connect(lambda path: window.opening.open(path))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from marginlab.solver.scene.examples import four_points
 
 from .desktop.base_window import BaseWindow
+from .desktop.saved_layout import SavedLayout
 from .files.charts import add_chart_commands
 from .files.dropping import Dropping
 from .files.exporting import Exporting
@@ -26,27 +27,26 @@ from .lessons.outline import Outline
 from .lessons.player import Player
 from .lessons.speaker import Speaker
 from .menus.bar import build_menus
-from .menus.comparing import add_comparing_commands
-from .menus.editing import Editing
-from .menus.examples import FIRST_TITLE, Examples
-from .menus.galleries import Galleries
-from .menus.overlays import Overlays
-from .menus.preferences import HelpAndPreferences
-from .menus.presenting import Presenting
-from .menus.search import add_search
+from .menus.boundary_comparison import add_saved_boundary_commands
+from .menus.editing import EditCommands
+from .menus.examples import FOUR_POINTS_TITLE, ExampleCommands
+from .menus.galleries import GalleryCommands
+from .menus.help import add_help_commands
+from .menus.overlays import OverlayCommands
+from .menus.presenting import PresentingMode
 from .menus.teaching import add_teaching_commands
 from .menus.toolbar import ToolBar
-from .menus.viewing import add_view_commands
+from .menus.viewing import add_theme_commands, add_view_commands
 
 
 class MainWindow(BaseWindow):
     def __init__(self) -> None:
-        super().__init__(four_points(), FIRST_TITLE)
+        super().__init__(four_points(), FOUR_POINTS_TITLE)
         self.tool_bar = ToolBar()
         self.addToolBar(self.tool_bar)
-        self._add_features()
-        self._add_lesson_features()
-        self._add_file_features()
+        self._add_plot_components()
+        self._add_lesson_components()
+        self._add_file_components()
         self.menus = build_menus(self.menuBar(), self.commands)
         self.tool_bar.fill(self.commands, self.menus)
         self.close_guards = [
@@ -55,26 +55,28 @@ class MainWindow(BaseWindow):
             self.saving.may_close,
             self.library.may_close,
         ]
-        """The window closes only if each of these agrees."""
+        """The window closes only if each of these returns True."""
 
-        self.document.changed.connect(self._show_title)
-        self._show_title()
+        self.document.changed.connect(self._update_title)
+        self._update_title()
         self.plot.setFocus()
 
-    def _add_features(self) -> None:
-        """Create the components that edit, view and present the plot, with their commands."""
-        self.editing = Editing(self)
+    def _add_plot_components(self) -> None:
+        self.editing = EditCommands(self)
         add_view_commands(self)
-        self.examples = Examples(self)
-        self.galleries = Galleries(self)
-        self.overlays = Overlays(self)
-        add_comparing_commands(self)
+        self.examples = ExampleCommands(self)
+        self.galleries = GalleryCommands(self)
+        self.overlays = OverlayCommands(self)
+        add_saved_boundary_commands(self)
         add_teaching_commands(self)
-        add_search(self)
-        self.presenting = Presenting(self, self.tool_bar)
-        self.preferences = HelpAndPreferences(self, self.presenting)
+        add_help_commands(self)
+        self.presenting = PresentingMode(self, self.tool_bar)
+        add_theme_commands(self)
+        self.saved_layout = SavedLayout(self.workspace)
+        tip = "Restore the size of the window and its panels"
+        self.commands.add("view.reset", "Reset La&yout", self._reset_layout, tip=tip)
 
-    def _add_lesson_features(self) -> None:
+    def _add_lesson_components(self) -> None:
         self.lessons = Player(self)
         self.lessons.toolbars_hidden.connect(self.overlays.set_bars_hidden)
         self.speaker = Speaker(self.lessons, thumbnail_png)
@@ -83,7 +85,7 @@ class MainWindow(BaseWindow):
         self.authoring = Authoring(self.library)
         self.outline = Outline(self.authoring, thumbnail_png)
 
-    def _add_file_features(self) -> None:
+    def _add_file_components(self) -> None:
         self.writing = Writing(self)
         self.opening = Opening(self, self.library)
         self.saving = Saving(self, self.library, self.writing)
@@ -103,7 +105,12 @@ class MainWindow(BaseWindow):
         else:
             self.opening.apply(args)
 
-    def _show_title(self) -> None:
+    def _reset_layout(self) -> None:
+        self.presenting.leave()
+        self.study.open(None)
+        self.saved_layout.reset()
+
+    def _update_title(self) -> None:
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"
         if title != self.windowTitle():
             self.setWindowTitle(title)
@@ -114,7 +121,7 @@ class MainWindow(BaseWindow):
         return not any(box.isVisible() for box in self.findChildren(QMessageBox))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if all(agrees() for agrees in self.close_guards):
+        if all(may_close() for may_close in self.close_guards):
             self.workspace.closed.emit()
             self.document.close()
         else:

@@ -45,6 +45,11 @@ def plain_label(text: str = "", wrap: bool = False, muted: bool = False) -> QLab
     return label
 
 
+def menu_escaped(text: str) -> str:
+    """Returns a user's text escaped for a menu item, where & and tabs have a meaning."""
+    return " ".join(text.replace("&", "&&").split())
+
+
 def heading_label(text: str) -> QLabel:
     label, font = plain_label(text, muted=True), QFont()
     font.setBold(True)  # only the weight is set, so that the size follows the window's

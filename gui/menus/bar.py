@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from marginlab.gui.state.commands import Commands
 
-_BAR = "file edit view study lessons help"
+_TOP_LEVEL_MENUS = "file edit view study lessons help"
 MENUS = {
     "file": (
         "&File",
@@ -57,31 +57,31 @@ MENUS = {
 
 
 def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
-    """Returns every menu and submenu, by its identifier."""
+    """Fill the menu bar, and return every menu and submenu by its identifier."""
     menus: dict[str, QMenu] = {}
     unplaced = set(commands.values())
 
-    def new_menu(name: str, parent: QWidget) -> QAction:
+    def build_menu(name: str, parent: QWidget) -> QAction:
         title, words = MENUS[name]
         menu = menus[name] = QMenu(title, parent, toolTipsVisible=True)
         for word in words.split():
             if word == "|":
                 menu.addSeparator()
             elif word in MENUS:
-                menu.addAction(new_menu(word, menu))
+                menu.addAction(build_menu(word, menu))
             else:
                 menu.addActions([each for each in commands.matching(word) if each in unplaced])
                 unplaced.difference_update(menu.actions())
         for action in menu.actions():
-            action.enabledChanged.connect(partial(_grey_with_items, menu))
-        _grey_with_items(menu)
+            action.enabledChanged.connect(partial(_update_menu_enabled, menu))
+        _update_menu_enabled(menu)
         return menu.menuAction()
 
-    bar.addActions([new_menu(name, bar) for name in _BAR.split()])
+    bar.addActions([build_menu(name, bar) for name in _TOP_LEVEL_MENUS.split()])
     return menus
 
 
-def _grey_with_items(menu: QMenu, *_: object) -> None:
-    """Grey the menu while all of its items are greyed."""
+def _update_menu_enabled(menu: QMenu, *_: object) -> None:
+    """Disable the menu if all of its items are disabled, and enable it otherwise."""
     items = [action for action in menu.actions() if not action.isSeparator()]
     menu.menuAction().setEnabled(any(action.isEnabled() for action in items))

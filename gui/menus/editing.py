@@ -7,44 +7,42 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.look.widgets import ValueField
+from marginlab.gui.look.widgets import ValueField, menu_escaped
 from marginlab.gui.plot.tools import Tool
 from marginlab.gui.state.commands import Commands
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 
-from .classes import ClassCommands, as_item
+from .classes import ClassCommands
 from .renaming import ask_for_names
 
 _KEY = QKeySequence.StandardKey
 
 
-class Editing:
+class EditCommands:
     def __init__(self, window: BaseWindow) -> None:
         self.window, self.document, self.plot = window, window.document, window.plot
         commands = window.commands
-        self._add_undo(commands)
+        self._add_undo_and_redo(commands)
         self._add_point_commands(commands)
-        self._add_tools(commands)
+        self._add_tool_commands(commands)
         add = commands.add
         add("select.all", "Select &All", self._select_all, _KEY.SelectAll)
         add("select.next", "Select Ne&xt Point", partial(self._select_next, 1), "J")
         add("select.previous", "Select Pre&vious Point", partial(self._select_next, -1), "Shift+J")
-        add("select.none", "Cancel or Des&elect", self._escape, "Esc")
+        add("select.none", "Cancel or Des&elect", self._cancel_one_thing, "Esc")
         add("data.rename", "Rena&me Axes and Classes…", partial(ask_for_names, window))
         window.table.points.typed.connect(self.plot.mention_if_unseen)
 
-    def _add_undo(self, commands: Commands) -> None:
+    def _add_undo_and_redo(self, commands: Commands) -> None:
         document = self.document
 
         def refresh() -> None:
-            history = document.history
-            for action, verb, step in (
-                (undo, "&Undo", history.now if len(history.past) > 1 else None),
-                (redo, "&Redo", history.future[-1] if history.future else None),
-            ):
-                action.setEnabled(step is not None)
-                action.setText(f"{verb} {as_item(step.label)}" if step else verb)
+            past, future = document.history.past, document.history.future
+            undo.setEnabled(len(past) > 1)
+            redo.setEnabled(bool(future))
+            undo.setText(f"&Undo {menu_escaped(past[-1].label)}" if len(past) > 1 else "&Undo")
+            redo.setText(f"&Redo {menu_escaped(future[-1].label)}" if future else "&Redo")
 
         undo = commands.add("edit.undo", "&Undo", document.undo, _KEY.Undo, tip="Undo")
         keys = (_KEY.Redo, "Ctrl+Y", "Ctrl+Shift+Z")
@@ -73,32 +71,32 @@ class Editing:
         run = edit("Move to training set", partial(use_for, Use.TRAINING))
         text, tip = "Move to Tra&ining Set", "Train on these points again"
         train = add("points.train", text, run, "Shift+T", tip=tip, keywords="split")
-        self.classes = ClassCommands(self.window)
-        self.popup = QMenu(self.window)
-        self.popup.addActions([flip, delete, test, train, commands["points.class"]])
-        self.plot.menu_requested.connect(lambda at: self.popup.popup(at.toPoint()))
+        self.class_commands = ClassCommands(self.window)
+        self.context_menu = QMenu(self.window)
+        self.context_menu.addActions([flip, delete, test, train, commands["points.class"]])
+        self.plot.menu_requested.connect(lambda at: self.context_menu.popup(at.toPoint()))
 
         run = edit("Clear", lambda scene: scene.without(np.arange(len(scene.data))))
         keys, tip = ("Ctrl+Shift+Backspace", "Ctrl+Shift+Del"), "Empty the plot of every point"
         commands.add("points.clear", "De&lete All Points", run, *keys, tip=tip, keywords="clear")
 
-    def _add_tools(self, commands: Commands) -> None:
+    def _add_tool_commands(self, commands: Commands) -> None:
         group, add = QActionGroup(self.window), partial(commands.add, checkable=True)
         for tool in Tool:
             choose, tip = partial(self._choose_tool, tool), tool.hint.removesuffix(".")
             action = add(tool.command, tool.title, choose, tool.key, tip=tip, keywords=tool.name)
             group.addAction(action).setChecked(tool is Tool.POINT)
-        commands.bind(self.window.status_bar.hint.setText, self._hint)
+        commands.bind(self.window.status_bar.hint.setText, self._tool_hint)
         snap = partial(setattr, self.plot, "snap")
         add("edit.snap", "Snap to &Grid", snap, "G", tip="Snap points to the grid")
 
     def _choose_tool(self, tool: Tool, _: bool) -> None:
         self.plot.tool = tool
         self.plot.viewport().setCursor(tool.cursor)
-        self.window.status_bar.hint.setText(self._hint(self.document.scene))
+        self.window.status_bar.hint.setText(self._tool_hint(self.document.scene))
         self.plot.redraw()
 
-    def _hint(self, scene: Scene) -> str:
+    def _tool_hint(self, scene: Scene) -> str:
         hint = self.plot.tool.hint_for(scene.data)
         return hint if self.plot.tool is Tool.POINT else f"{hint} Press V to edit points again."
 
@@ -110,13 +108,13 @@ class Editing:
         self.window.docks["table"].show()
         self.window.table.add_row(self.plot.class_for(left=True))
 
-    def _select_next(self, by: int) -> None:
+    def _select_next(self, offset: int) -> None:
         if count := len(self.document.scene.data):
             selection = self.document.selection
-            self.document.select([(selection[0] + by) % count if len(selection) else 0])
+            self.document.select([(selection[0] + offset) % count if len(selection) else 0])
             self.plot.setFocus()
 
-    def _escape(self) -> None:
+    def _cancel_one_thing(self) -> None:
         """Cancel one thing: a drag, a computation, a notice, typing, or else the selection."""
         document = self.document
         if self.plot.abandon_gesture():

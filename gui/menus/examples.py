@@ -15,9 +15,9 @@ from marginlab.solver.scene.model_edits import with_model_of
 from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.own_line import line_of, with_line
-from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, LearningTask
+from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
-FIRST_TITLE = "Four points"
+FOUR_POINTS_TITLE = "Four points"
 _TASKS = {
     CLASSIFICATION: ("&Classification", "Separate points of two or more classes", "SVC nu"),
     REGRESSION: ("&Regression", "Fit a function to real targets", "SVR epsilon tube nu"),
@@ -26,56 +26,58 @@ _TASKS = {
 """Each task's menu item, tooltip and search words."""
 
 
-class Examples:
+class ExampleCommands:
     def __init__(self, window: BaseWindow) -> None:
         self.window, self.document, commands = window, window.document, window.commands
         self.recipe = Recipe("overlapping")
-        first = partial(self._open, four_points(), FIRST_TITLE)
-        commands.add("examples.first", FIRST_TITLE, first, scene=four_points)
+        """The shape, size, noise and seed of the last generated example."""
+        first = partial(self._open_scene, four_points(), FOUR_POINTS_TITLE)
+        commands.add("examples.first", FOUR_POINTS_TITLE, first, scene=four_points)
         for task, (title, tip, words) in _TASKS.items():
-            commands.add(f"new.{task}", title, partial(self._start, task), tip=tip, keywords=words)
+            run = partial(self._open_scene, blank_scene(task), "Untitled")
+            commands.add(f"new.{task}", title, run, tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
             task = task_of_shape(shape)
             commands.add(
                 f"shape.{shape}" if task is CLASSIFICATION else f"{task}.{shape}",
                 title,
-                partial(self._generate, shape=shape),
+                partial(self._open_generated, shape=shape),
                 keywords=f"{task.title} {_TASKS[task][2]}",
                 scene=partial(example_scene, Recipe(shape)),
             )
-        commands.add("examples.another", "&Another Sample", self._sample_again, "Ctrl+R")
-        commands.add("examples.size", "&Size and Noise…", self._ask)
+        commands.add("examples.another", "&Another Sample", self._open_next_sample, "Ctrl+R")
+        commands.add("examples.size", "&Size and Noise…", self._ask_for_size_and_noise)
 
-    def _start(self, task: LearningTask) -> None:
-        self._open(blank_scene(task), "Untitled")
+    def _open_next_sample(self) -> None:
+        self._open_generated(seed=self.recipe.seed + 1)
 
-    def _sample_again(self) -> None:
-        self._generate(seed=self.recipe.seed + 1)
-
-    def _generate(self, **changes: Any) -> None:
+    def _open_generated(self, **changes: Any) -> None:
         """Open the last example again, with these changes to its recipe."""
         self.recipe = replace(self.recipe, **changes)
-        now = self.document.scene
+        current = self.document.scene
         scene = example_scene(self.recipe)
-        if now.data.task is scene.data.task:
-            kept = with_model_of(scene, now)
-            model = kept.model.following_scale(now.data, scene.data)
-            if now.data.recipe and now.data.recipe.shape == self.recipe.shape:
-                scene = scene.but(model=model, overlays=now.display.overlays)  # more of the same
+        if current.data.task is scene.data.task:
+            kept = with_model_of(scene, current)
+            model = kept.model.following_scale(current.data, scene.data)
+            if current.data.recipe and current.data.recipe.shape == self.recipe.shape:
+                scene = scene.but(
+                    model=model, overlays=current.display.overlays
+                )  # more of the same
                 if "own_line" in scene.display.overlays:
                     scene = with_line(scene, line_of(scene))
-            elif now.data.task is CLASSIFICATION:
+            elif current.data.task is CLASSIFICATION:
                 scene = scene.but(kernel=model.kernel)
-        self._open(scene, SHAPES[self.recipe.shape][0])
+        self._open_scene(scene, SHAPES[self.recipe.shape][0])
 
-    def _open(self, scene: Scene, title: str) -> None:
+    def _open_scene(self, scene: Scene, title: str) -> None:
+        """Open the scene, but keep the current formulation and method."""
         document = self.document
-        now, unsaved = document.scene, document.history.now.unsaved
-        document.open(scene.but(formulation=now.model.formulation, method=now.model.method), title)
+        model, unsaved = document.scene.model, document.history.now.unsaved
+        document.open(scene.but(formulation=model.formulation, method=model.method), title)
         if unsaved:
             document.tell("Undo brings your own points back.")
 
-    def _ask(self) -> None:
+    def _ask_for_size_and_noise(self) -> None:
         form, recipe = Form(self.window, "Example"), self.recipe
         shapes = {title: name for name, (title, _) in SHAPES.items()}
         shape = form.add_choice("Shape", shapes, "The kind of data", recipe.shape)
@@ -86,7 +88,7 @@ class Examples:
         form.add("Noise", noise, "How far the points scatter")
         form.add("Seed", seed, "The same seed gives the same points on every machine")
         form.open_then(
-            lambda: self._generate(
+            lambda: self._open_generated(
                 shape=shape.value, size=size.value(), noise=noise.value(), seed=seed.value()
             )
         )

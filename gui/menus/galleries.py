@@ -25,62 +25,65 @@ from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
 
-_SMALL = 0.55
+_MARKER_SCALE = 0.55
 """The size of a picture's marks, as a fraction of the plot's."""
 
 
-class Galleries:
+class GalleryCommands:
     def __init__(self, window: BaseWindow) -> None:
         self._window, self._document, self._commands = window, window.document, window.commands
-        for name, title, show, tip in (
-            ("examples", "Examples", self._examples, "Choose a set of points from pictures"),
-            ("lessons", "Lessons", self._lessons, "Choose a lesson from pictures"),
-            ("study", "Study Views", self._study, "Choose a view that explains the answer"),
-        ):
-            window.commands.add(f"gallery.{name}", f"Gallery of {title}…", show, tip=tip)
+        add, tip = window.commands.add, "Choose a set of points from pictures"
+        add("gallery.examples", "Gallery of Examples…", self._show_examples, tip=tip)
+        tip = "Choose a lesson from pictures"
+        add("gallery.lessons", "Gallery of Lessons…", self._show_lessons, tip=tip)
+        tip = "Choose a view that explains the answer"
+        add("gallery.study", "Gallery of Study Views…", self._show_study_views, tip=tip)
 
-    def point_to_lessons(self) -> None:
+    def suggest_lessons_once(self) -> None:
         """Say where the lessons are, on the first run only."""
         if not settings().value("greeted", False, bool):
             settings().setValue("greeted", True)
             text = "New to support vector machines? The lessons start from the very beginning."
-            self._document.noticed.emit(Notice(text, button="Show Lessons", action=self._lessons))
+            notice = Notice(text, button="Show Lessons", action=self._show_lessons)
+            self._document.noticed.emit(notice)
 
-    def _examples(self) -> None:
+    def _show_examples(self) -> None:
         sections: dict[str, list[GalleryCard]] = {}
         for name, make_scene in self._commands.scenes.items():
             if not name.startswith("lesson."):
-                frame = card_frame(make_scene, solve_classes=False)
-                sections.setdefault(frame.scene.data.task.title, []).append(self._card(name, frame))
+                frame = thumbnail_frame(make_scene, solve_classes=False)
+                sections.setdefault(frame.scene.data.task.title, []).append(
+                    self._plot_card(name, frame)
+                )
         gallery = Gallery(self._window, "Examples", 5)
         for task, cards in sections.items():
             gallery.add_section(cards, task.capitalize())
-        self._show(gallery, "gallery.examples", "examples.another", "examples.size")
+        self._open_gallery(gallery, "gallery.examples", "examples.another", "examples.size")
 
-    def _lessons(self) -> None:
+    def _show_lessons(self) -> None:
         gallery, scenes = Gallery(self._window, "Lessons", 5), self._commands.scenes
         names = [name for name in scenes if name.startswith("lesson.")]
-        gallery.add_section([self._card(name, card_frame(scenes[name])) for name in names])
-        self._show(gallery, "gallery.lessons", "author.open", "author.new", "player.leave")
+        gallery.add_section([self._plot_card(n, thumbnail_frame(scenes[n])) for n in names])
+        self._open_gallery(gallery, "gallery.lessons", "author.open", "author.new", "player.leave")
 
-    def _study(self) -> None:
+    def _show_study_views(self) -> None:
         gallery, cards = Gallery(self._window, "Study", 3), []
         side = round(1.5 * self._window.fontMetrics().height())
         for name, tab in TABS.items():
             picture = icon(tab.icon).pixmap(side, state=QIcon.State.On)
             cards.append(GalleryCard(self._commands[f"tab.{name}"], picture, tab.about))
         gallery.add_section(cards)
-        self._show(gallery, "gallery.study")
+        self._open_gallery(gallery, "gallery.study")
 
-    def _show(self, gallery: Gallery, command: str, *more: str) -> None:
-        """Open the gallery below its command's button. The commands `more` go at its foot."""
+    def _open_gallery(self, gallery: Gallery, command: str, *extra: str) -> None:
+        """Open the gallery below its command's button. The commands `extra` go at its foot."""
         corner = self._window.mapToGlobal(QPoint(0, 40))
         for button in self._commands[command].associatedObjects():
             if isinstance(button, QToolButton) and button.isVisible():
                 corner = button.mapToGlobal(QPoint(0, button.height() + 2))
-        gallery.open(corner, [self._commands[each] for each in more])
+        gallery.open(corner, [self._commands[each] for each in extra])
 
-    def _card(self, command: str, frame: Frame) -> GalleryCard:
+    def _plot_card(self, command: str, frame: Frame) -> GalleryCard:
         line, theme = self._window.fontMetrics().height(), self._document.appearance.theme
         size, ratio = QSize(round(10.5 * line), 6 * line), self._window.devicePixelRatio()
         picture = QPixmap(size * ratio)
@@ -89,15 +92,15 @@ class Galleries:
         viewport = Viewport.showing(first_view(frame), QRectF(0, 0, size.width(), size.height()))
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            canvas = Canvas(painter, viewport, replace(theme, scale=_SMALL * theme.scale))
+            canvas = Canvas(painter, viewport, replace(theme, scale=_MARKER_SCALE * theme.scale))
             for layer in (Regions(), BoundaryLines(), Tube(), Points()):
                 layer.paint(canvas, frame)
         return GalleryCard(self._commands[command], picture)
 
 
 @cache
-def card_frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
-    """Returns what a card shows: the scene's points and, if it is solved, its boundary."""
+def thumbnail_frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
+    """Returns the solved scene for a card. Without `solve_classes`, classification is unsolved."""
     scene = replace(make_scene(), display=Display())
     solved = solve_classes or not scene.data.task.has_classes
     return Frame(scene, solve(scene.problem()) if solved else None)

@@ -15,27 +15,27 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 
-_ORDER = "1234567S89L"
-"""The order of the menu, by each layer's key. Other overlays follow."""
+_MENU_ORDER = "1234567S89L"
+"""The overlays' shortcut keys, in the order of the menu. Other overlays follow."""
 
-_TURN = math.radians(1)
-_Move = Callable[[Hyperplane], Hyperplane]
+_TURN = math.radians(1)  # the angle that one key press turns the line by
+_LineChange = Callable[[Hyperplane], Hyperplane]
 
 
-class Overlays:
+class OverlayCommands:
     """A command for each overlay, greyed where it does not apply, and the overlays' own bars."""
 
     def __init__(self, window: BaseWindow) -> None:
         document, commands = window.document, window.commands
         self._document = document
-        named = {layer.name: layer for layer in window.plot.layers if layer.name}
-        places = {key: place for place, key in enumerate(_ORDER)}
+        layers = {layer.name: layer for layer in window.plot.layers if layer.name}
+        places = {key: place for place, key in enumerate(_MENU_ORDER)}
         self.toggles = {
             layer: self._add_toggle(commands, layer)
-            for layer in sorted(named.values(), key=lambda each: places.get(each.key, len(places)))
+            for layer in sorted(layers.values(), key=lambda each: places.get(each.key, len(places)))
         }
-        self.reason = QAction(window, enabled=False)
-        commands.adopt("overlays.reason", self.reason)
+        self.reason_item = QAction(window, enabled=False)  # says why some are greyed
+        commands.adopt("overlays.reason", self.reason_item)
         commands.add(
             "overlays.off",
             "All &Off",
@@ -44,22 +44,23 @@ class Overlays:
             tip="Turn every overlay off",
             enabled=lambda scene: scene.display.overlays,
         )
-        self._settings: object = None
-        document.changed.connect(self._show_what_applies)
-        self._show_what_applies()
+        self._shown_settings: object = None
+        document.changed.connect(self._update_toggles)
+        self._update_toggles()
 
-        buttons = _add_own_line_commands(window, named["own_line"])
-        self.line_bar = OwnLineBar(document, named["own_line"], buttons)
-        self.jitter_bar = JitterBar(document, named["robustness"])
-        self.formula_bar = FormulaBar(document, named["own_formula"])
+        buttons = _add_own_line_commands(window, layers["own_line"])
+        self.line_bar = OwnLineBar(document, layers["own_line"], buttons)
+        self.jitter_bar = JitterBar(document, layers["robustness"])
+        self.formula_bar = FormulaBar(document, layers["own_formula"])
         commands["overlay.own_formula"].triggered.connect(lambda: self.formula_bar.field.setFocus())
-        for bar in (self.line_bar, self.formula_bar, self.jitter_bar):
+        self._bars = (self.line_bar, self.formula_bar, self.jitter_bar)
+        for bar in self._bars:
             window.addToolBarBreak()
             window.addToolBar(bar)
             bar.follow()
 
     def set_bars_hidden(self, hidden: bool) -> None:
-        for bar in (self.line_bar, self.formula_bar, self.jitter_bar):
+        for bar in self._bars:
             bar.suppressed = hidden
             bar.follow()
 
@@ -67,44 +68,44 @@ class Overlays:
         def toggle(on: bool) -> None:
             title = layer.title.replace("&", "")
             label = f"Show {title}" if on else f"Hide {title}"
-            self._document.edit(label, lambda scene: _switched(scene, layer.name, on))
+            self._document.edit(label, lambda scene: _with_overlay(scene, layer.name, on))
 
         keys = [layer.key] if layer.key else []
         return commands.add(
             f"overlay.{layer.name}", layer.title, toggle, *keys, tip=layer.tip, checkable=True
         )
 
-    def _show_what_applies(self) -> None:
+    def _update_toggles(self) -> None:
         scene = self._document.scene
         settings = (scene.model, scene.display, scene.data.features, scene.data.classes)
-        if settings == self._settings:  # as in a drag, which has no time to spare
+        if settings == self._shown_settings:  # as in a drag, which has no time to spare
             return
-        self._settings = settings
+        self._shown_settings = settings
         lacks = {layer: layer.lacks(scene) for layer in self.toggles}
         for layer, action in self.toggles.items():
             action.setChecked(layer.name in scene.display.overlays)
             action.setEnabled(action.isChecked() or not lacks[layer])
             action.setToolTip(lacks[layer] or layer.tip)
         reasons = list(dict.fromkeys(filter(None, lacks.values())))
-        self.reason.setText(f"Greyed overlays: {' '.join(reasons[:2])}"[:110])
-        self.reason.setVisible(bool(reasons))
+        self.reason_item.setText(f"Greyed overlays: {' '.join(reasons[:2])}"[:110])
+        self.reason_item.setVisible(bool(reasons))
 
 
 def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
     """Add the commands that move the user's line. Returns those that also get a button."""
     document, commands, plot = window.document, window.commands, window.plot
-    nudging = object()  # a run of nudges is one undo step
+    nudges = object()  # a run of nudges is one undo step
 
-    def move(label: str, change: _Move, gesture: object = None) -> None:
+    def move(label: str, change: _LineChange, gesture: object = None) -> None:
         document.edit(label, lambda s: own_line.with_line(s, change(own_line.line_of(s))), gesture)
 
     def turn(angle: float) -> None:
         middle = plot.mapping().corners().mean(axis=0)
-        move("Nudge your line", partial(own_line.turned, angle=angle, near=middle), nudging)
+        move("Nudge your line", partial(own_line.turned, angle=angle, near=middle), nudges)
 
     def shift(sign: int) -> None:
         step = plot.mapping().grid_steps(document.appearance.theme.scale) / 20
-        move("Nudge your line", partial(own_line.raised, step=step, sign=sign), nudging)
+        move("Nudge your line", partial(own_line.raised, step=step, sign=sign), nudges)
 
     def scale() -> None:
         move("Scale your line", lambda line: own_line.canonical(line, document.scene.problem()))
@@ -117,6 +118,9 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
         label = "Reveal the optimum" if on else "Hide the optimum"
         document.edit(label, lambda scene: scene.but(revealed=on))
 
+    def is_revealed(scene: Scene) -> bool:
+        return scene.display.revealed
+
     add = partial(commands.add, enabled=layer.shown)
     add("own_line.anticlockwise", "Turn &Anticlockwise", partial(turn, _TURN), "Alt+Left")
     add("own_line.clockwise", "Turn &Clockwise", partial(turn, -_TURN), "Alt+Right")
@@ -128,16 +132,12 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
     add("own_line.scale", "&Scale to min m = 1", scale, tip=tip).setIconText("min m = 1")
     add("own_line.reset", "&Reset", reset, tip="Start again with a line between the classes")
     tip = "Show or hide the optimum beside your line"
-    action = add("overlays.reveal", "&Reveal the Optimum", reveal, "R", tip=tip, checked=_revealed)
-    commands.bind(action.setIconText, lambda scene: "Hide" if _revealed(scene) else "Reveal")
-    return [commands["own_line.scale"], commands["own_line.reset"], action]
+    show = add("overlays.reveal", "&Reveal the Optimum", reveal, "R", tip=tip, checked=is_revealed)
+    commands.bind(show.setIconText, lambda scene: "Hide" if is_revealed(scene) else "Reveal")
+    return [commands["own_line.scale"], commands["own_line.reset"], show]
 
 
-def _revealed(scene: Scene) -> bool:
-    return scene.display.revealed
-
-
-def _switched(scene: Scene, name: str, on: bool) -> Scene:
+def _with_overlay(scene: Scene, name: str, on: bool) -> Scene:
     if name == "own_line":
         # Each try starts with the optimum hidden, and with a line that the points cannot move.
         scene = own_line.with_line(scene, own_line.line_of(scene)).but(revealed=False)

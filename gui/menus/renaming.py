@@ -1,5 +1,4 @@
-"""The dialog in which the user renames the data's features, and its classes or regression
-target."""
+"""The dialog in which the user renames the features, and the classes or the regression target."""
 
 from collections.abc import Sequence
 
@@ -10,21 +9,20 @@ from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.scene.data import SIGN_NAMES, Data, default_feature_names
 from marginlab.solver.scene.scene import Scene
 
-_MOST_FEATURES = 8
+_MAX_FEATURES_SHOWN = 8
 
 
 def ask_for_names(window: BaseWindow) -> None:
     form, data = Form(window, "Rename Axes and Classes"), window.document.scene.data
 
-    def field(title: str, name: str, usual: str) -> QLineEdit:
-        return form.add_text(
-            title, "Its name on the plot, in the table and in exports", name, usual
-        )
+    def field(title: str, name: str, default: str) -> QLineEdit:
+        tip = "Its name on the plot, in the table and in exports"
+        return form.add_text(title, tip, name, default)
 
-    usual = default_feature_names(min(len(data.features), _MOST_FEATURES))
+    default = default_feature_names(min(len(data.features), _MAX_FEATURES_SHOWN))
     axes = ("&Horizontal axis", "&Vertical axis")
-    titles = axes if len(usual) == 2 else [f"Feature {x}" for x in usual]
-    features = [*map(field, titles, data.features, usual)]
+    titles = axes if len(default) == 2 else [f"Feature {x}" for x in default]
+    features = [*map(field, titles, data.features, default)]
     target, classes = [], []
     if data.task.has_targets:
         target = [field("&Target", data.target_name, Data.target_name)]
@@ -37,15 +35,15 @@ def ask_for_names(window: BaseWindow) -> None:
 
     def renamed(scene: Scene) -> Scene:
         return scene.but(
-            features=_typed(features, data.features),
-            classes=_typed(classes, data.classes),
-            target_name=_typed(target, [data.target_name])[0],
+            features=_typed_names(features, data.features),
+            classes=_typed_names(classes, data.classes),
+            target_name=_typed_names(target, [data.target_name])[0],
         )
 
     form.open_then(lambda: window.document.edit("Rename", renamed))
 
 
-def _typed(fields: list[QLineEdit], names: Sequence[str]) -> tuple[str, ...]:
-    """Returns the names with the first ones as typed. An empty field gives its placeholder."""
+def _typed_names(fields: list[QLineEdit], names: Sequence[str]) -> tuple[str, ...]:
+    """Returns each field's text, or else its placeholder, and then any `names` with no field."""
     typed = [field.text().strip() or field.placeholderText() for field in fields]
     return (*typed, *names[len(typed) :])

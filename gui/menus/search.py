@@ -1,4 +1,4 @@
-"""One box that finds any command, study view or setting, by the words that users know."""
+"""The search popup (Ctrl+F), which finds any command, study view or setting by its words."""
 
 import re
 import unicodedata
@@ -28,41 +28,66 @@ from marginlab.gui.state.panel_area import Panel
 from marginlab.gui.tabs.dock import Study
 from marginlab.solver.study.tabs import TABS
 
-from .synonyms import FILLERS, SYNONYMS
-
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-
-
-def add_search(window: BaseWindow) -> None:
-    tip = "Find any command, study view or setting by typing a few letters"
-    show, keys = partial(SearchBox, window), ("Ctrl+F", "Ctrl+K")
-    window.commands.add("help.search", "&Search…", show, *keys, tip=tip, keywords="find")
+_NAVIGATION_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_STOP_WORDS = {"a", "an", "the", "of", "to", "my", "how", "do", "i", "data"}
+"""Typed words that are ignored beside others."""
+_SYNONYMS = {
+    "standardise": "normalise scale scaling rescale preprocess",
+    "open": "import load read excel xlsx spreadsheet csv upload",
+    "export": "download",
+    "scikit": "sklearn",
+    "figure": "image picture screenshot",
+    "examples": "dataset generate toy",
+    "lessons": "tutorial course lecture quiz",
+    "predict": "query classify inference",
+    "rbf": "gaussian radial",
+    "bias": "intercept offset",
+    "options": "imbalanced unbalanced balanced",
+    "boundary": "hyperplane",
+    "regression": "svr",
+    "novelty": "anomaly outlier",
+    "classes": "multiclass ovr ovo",
+    "tune": "hyperparameter",
+    "mark": "grade grading",
+    "exact": "fraction fractions surd rational",
+    "presenting": "projector slideshow fullscreen",
+    "spray": "brush",
+    "pen": "draw annotate",
+    "theme": "colour color preferences settings mode",
+    "keys": "shortcuts keyboard hotkeys",
+    "manual": "documentation guide",
+    "delete": "remove",
+    "quit": "exit",
+}
+"""Other words that users type for a word of ours. One command's own are in its `keywords`."""
 
 
 @dataclass(frozen=True)
 class SearchItem:
+    """Something that a search can find, with the action that runs it."""
+
     action: QAction
     place: str
-    """Where it is otherwise found, such as "File › Export"."""
+    """Its place in the window, such as "File › Export"."""
 
     @property
     def title(self) -> str:
         return menu_text(self.action)
 
     @cached_property
-    def _texts(self) -> list[list[str]]:
+    def _word_lists(self) -> list[list[str]]:
         """The words of its title, its keywords, its place and its tip, in that order."""
         keywords, about = self.action.property("keywords") or "", self.action.whatsThis()
-        return [_words(text) for text in (self.title, keywords, self.place, about)]
+        return [_search_words(text) for text in (self.title, keywords, self.place, about)]
 
     def rank_of(self, typed: str) -> float | None:
         """Returns how well a typed word matches: 0 is best, and None is not at all.
 
         It may be one of the item's words, its start, its plural or a synonym.
         """
-        meant = {word for word, others in SYNONYMS.items() if typed in others.split()}
+        meant = {word for word, others in _SYNONYMS.items() if typed in others.split()}
         meant.add(typed.removesuffix("s"))
-        for rank, words in enumerate(self._texts):
+        for rank, words in enumerate(self._word_lists):
             if typed in words:
                 return rank
             if any(word.startswith(typed) or word in meant for word in words):
@@ -70,9 +95,10 @@ class SearchItem:
         return None
 
 
-def matching(items: Iterable[SearchItem], text: str) -> list[SearchItem]:
+def _best_matches(items: Iterable[SearchItem], text: str) -> list[SearchItem]:
     """Returns the items that have the most of the typed words, the best first."""
-    typed = [word for word in _words(text) if word not in FILLERS] or _words(text)
+    words = _search_words(text)
+    typed = [word for word in words if word not in _STOP_WORDS] or words
     ranks = {item: [r for r in map(item.rank_of, typed) if r is not None] for item in items}
     most = max(map(len, ranks.values()))
     found = [item for item in ranks if len(ranks[item]) == most and (most or not typed)]
@@ -82,8 +108,8 @@ def matching(items: Iterable[SearchItem], text: str) -> list[SearchItem]:
 class SearchBox(Popup):
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window, "Search")
-        menus, study, side = window.menuBar().actions(), window.study, window.docks["side"]
-        self._items = [*_in_menus(menus), *self._study_views(study), *self._settings(side)]
+        self._items = [*_menu_items(window.menuBar().actions()), *self._study_items(window.study)]
+        self._items += self._setting_items(window.docks["side"])
         self.field = QLineEdit(placeholderText="Search, such as “test set”, “export” or “RBF”")
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         with_tip(self.field, "Search", "The arrows choose a command, and Enter runs it")
@@ -92,15 +118,15 @@ class SearchBox(Popup):
         self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("Commands")
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.about = plain_label(wrap=True, muted=True)
+        self.description = plain_label(wrap=True, muted=True)
         column = QVBoxLayout(self)
-        for part in (self.field, self.list, self.about):
+        for part in (self.field, self.list, self.description):
             column.addWidget(part)
 
-        self.field.textChanged.connect(self._find)
-        self.list.currentItemChanged.connect(self._explain)
+        self.field.textChanged.connect(self._update_results)
+        self.list.currentItemChanged.connect(self._show_description)
         self.list.itemClicked.connect(self._run_current)
-        self._find("")
+        self._update_results("")
         line, room = self.fontMetrics().height(), self.available_area()
         size = QSize(42 * line, 25 * line)
         self.list.setColumnWidth(0, 17 * line)
@@ -108,7 +134,7 @@ class SearchBox(Popup):
         self.show_at(QPoint(room.center().x() - size.width() // 2, room.top() + 5 * line), size)
         self.field.setFocus()
 
-    def _item(
+    def _new_item(
         self, title: str, place: str, about: str, run: Callable[[], object], keywords: str = ""
     ) -> SearchItem:
         action = QAction(title.replace("&", "&&"), self, whatsThis=about)
@@ -116,21 +142,22 @@ class SearchBox(Popup):
         action.triggered.connect(lambda *_: run())
         return SearchItem(action, place)
 
-    def _study_views(self, study: Study) -> Iterator[SearchItem]:
+    def _study_items(self, study: Study) -> Iterator[SearchItem]:
         for tab_name, tab in TABS.items():
             for name, view in tab.views.items():
                 title = f"{view.group}: {view.title}" if view.group else view.title
                 run = partial(study.open, tab_name, name)
-                yield self._item(title, f"Study › {tab.title}", view.about, run, view.keywords)
+                place = f"Study › {tab.title}"
+                yield self._new_item(title, place, view.about, run, view.keywords)
 
-    def _settings(self, side: Panel) -> Iterator[SearchItem]:
+    def _setting_items(self, side: Panel) -> Iterator[SearchItem]:
         """Yields the side panel's controls, and each choice in its lists, unless greyed."""
-        controls = _controls_in(side.content)
+        controls = _usable_controls(side.content)
 
         def use(control: QWidget, row: int = 0) -> None:
             side.show()
-            if fold := controls[control]:
-                fold.click()
+            if expand_button := controls[control]:
+                expand_button.click()
             if isinstance(control, QComboBox):
                 control.setCurrentIndex(row)
                 control.activated.emit(row)
@@ -145,73 +172,71 @@ class SearchBox(Popup):
                 for row in range(control.count()):
                     about = control.itemData(row, Qt.ItemDataRole.ToolTipRole) or tip
                     run = partial(use, control, row)
-                    yield self._item(control.itemText(row), f"Side panel › {name}", about, run)
+                    yield self._new_item(control.itemText(row), f"Side panel › {name}", about, run)
             elif isinstance(control, QAbstractButton | QLineEdit) and name:
-                yield self._item(name, "Side panel", tip, partial(use, control))
+                yield self._new_item(name, "Side panel", tip, partial(use, control))
 
-    def _find(self, text: str) -> None:
-        self.found = matching(self._items, text)
+    def _update_results(self, text: str) -> None:
+        self.results = _best_matches(self._items, text)
         self.list.clear()
-        for item in self.found:
+        for item in self.results:
             title = f"{item.title} ✓" if item.action.isChecked() else item.title
             row = QTreeWidgetItem(self.list, [title, item.place, shortcut_text(item.action)])
             for column in (1, 2) if item.action.isEnabled() else (0, 1, 2):
                 row.setForeground(column, self.palette().placeholderText())
         self.list.setCurrentIndex(self.list.model().index(0, 0))
-        self._explain()
+        self._show_description()
 
-    def _current(self) -> QAction | None:
+    def _current_action(self) -> QAction | None:
         row = self.list.currentIndex().row()
-        return self.found[row].action if 0 <= row < len(self.found) else None
+        return self.results[row].action if 0 <= row < len(self.results) else None
 
-    def _explain(self) -> None:
-        if not (action := self._current()):
-            self.about.setText("No command has these words. The manual (F1) has a search too.")
-        else:
-            self.about.setText(action.whatsThis() if action.isEnabled() else "Not available now.")
+    def _show_description(self) -> None:
+        text = "No command has these words. The manual (F1) has a search too."
+        if action := self._current_action():
+            text = action.whatsThis() if action.isEnabled() else "Not available now."
+        self.description.setText(text)
 
     def _run_current(self) -> None:
-        if (action := self._current()) and action.isEnabled():
+        if (action := self._current_action()) and action.isEnabled():
             self.close_and_trigger(action)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
             self._run_current()
-        elif event.key() in _MOVES:
+        elif event.key() in _NAVIGATION_KEYS:
             self.list.keyPressEvent(event)
             event.accept()
         else:
             super().keyPressEvent(event)
 
 
-def _controls_in(panel: QWidget) -> dict[QWidget, ExpandButton | None]:
-    """Returns each widget that can be used, with the closed fold that it is under, if any."""
+def _usable_controls(panel: QWidget) -> dict[QWidget, ExpandButton | None]:
+    """Returns each enabled widget, with the button that must be clicked to show it, if any."""
 
     def usable() -> list[QWidget]:
         return [w for w in panel.findChildren(QWidget) if w.isVisibleTo(panel) and w.isEnabled()]
 
     controls: dict[QWidget, ExpandButton | None] = dict.fromkeys(usable())
-    for fold in [
-        each for each in controls if isinstance(each, ExpandButton) and not each.is_expanded
-    ]:
-        fold.click()
-        controls |= {widget: fold for widget in usable() if widget not in controls}
-        fold.click()
+    for button in [w for w in controls if isinstance(w, ExpandButton) and not w.is_expanded]:
+        button.click()
+        controls |= {widget: button for widget in usable() if widget not in controls}
+        button.click()
     return controls
 
 
-def _in_menus(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterator[SearchItem]:
+def _menu_items(actions: Iterable[QAction], path: tuple[str, ...] = ()) -> Iterator[SearchItem]:
     for action in actions:
         if action.isSeparator() or not action.isVisible():
             continue
         if isinstance(menu := action.menu(), QMenu):
             menu.aboutToShow.emit()  # some are filled only then
-            yield from _in_menus(menu.actions(), (*path, menu_text(action)))
+            yield from _menu_items(menu.actions(), (*path, menu_text(action)))
         else:
             yield SearchItem(action, " › ".join(path))
 
 
-def _words(text: str) -> list[str]:
+def _search_words(text: str) -> list[str]:
     """Returns the words as they can be typed: α is "alpha", x₁ is "x1", and -ize is -ise."""
     text = unicodedata.normalize("NFKD", text).casefold()
     spelt = re.sub("[α-ω]", lambda letter: f" {unicodedata.name(letter[0]).split()[-1]} ", text)

@@ -12,7 +12,7 @@ from marginlab.solver.scene.parts import ANSWER_PARTS, PICTURE_PARTS, VALUE_PART
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.tasks import UNLABELLED
 
-_TITLES = {
+_PART_TITLES = {
     Part.BOUNDARY: "Decision Boundary",
     Part.MARGINS: "Margins",
     Part.SHADING: "Decision Regions",
@@ -39,14 +39,14 @@ _TITLES = {
     Part.SAVED_BOUNDARIES: "Saved Boundaries",
     Part.INK: "Pen and Text",
 }
-_IN_TURN = (
+_REVEAL_ORDER = (
     (Part.BOUNDARY, Part.SHADING, Part.STATUS),
     (Part.MARGINS,),
     (Part.RINGS,),
     (Part.SLACK, Part.CROSSES),
     VALUE_PARTS,
 )
-"""The order in which an answer is explained."""
+"""The groups of parts that Reveal the Next Part shows, one after another."""
 
 
 def add_teaching_commands(window: BaseWindow) -> None:
@@ -58,7 +58,7 @@ def add_teaching_commands(window: BaseWindow) -> None:
         document.edit("Reveal" if on else "Hide", lambda scene: scene.but(display=display))
 
     def reveal_next() -> None:
-        show(next(parts for parts in _IN_TURN if not _shows(parts, document.scene)), True)
+        show(next(parts for parts in _REVEAL_ORDER if not _are_shown(parts, document.scene)), True)
 
     add(
         "answer.hide",
@@ -74,11 +74,12 @@ def add_teaching_commands(window: BaseWindow) -> None:
         reveal_next,
         "Shift+X",
         tip="Reveal the boundary, then the margins, the rings, the slack and the numbers",
-        enabled=lambda scene: not _shows(ANSWER_PARTS, scene),
+        enabled=lambda scene: not _are_shown(ANSWER_PARTS, scene),
     )
-    for part, title in _TITLES.items():
+    for part, title in _PART_TITLES.items():
         kind = "picture" if part in PICTURE_PARTS else "value" if part in VALUE_PARTS else "other"
-        add(f"show.{kind}.{part}", title, partial(show, [part]), checked=partial(_shows, [part]))
+        is_shown = partial(_are_shown, [part])
+        add(f"show.{kind}.{part}", title, partial(show, [part]), checked=is_shown)
     ask = partial(_ask_for_new_point, window)
     tip = "Get the prediction for a point that is not used for training"
     add("points.new", "Type a &New Point to Predict…", ask, "Shift+Q", tip=tip)
@@ -87,7 +88,7 @@ def add_teaching_commands(window: BaseWindow) -> None:
     add("ink.erase", "&Erase Pen and Text", erase, "E", tip=tip)
 
 
-def _shows(parts: Collection[str], scene: Scene) -> bool:
+def _are_shown(parts: Collection[str], scene: Scene) -> bool:
     return scene.display.shows(*parts)
 
 

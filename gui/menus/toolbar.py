@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from marginlab.gui.look.icons import icon
 from marginlab.gui.state.commands import Commands
 
-_LEFT = """gallery.examples gallery.lessons | class.positive class.negative class.chosen
+_LEFT_BUTTONS = """gallery.examples gallery.lessons | class.positive class.negative class.chosen
     | tools points.type | edit.undo zoom.fit"""
-_RIGHT = "overlays gallery.study | help.search view.present"
+_RIGHT_BUTTONS = "overlays gallery.study | help.search view.present"
 """Each word is a command or a menu, and "|" is a separator."""
 
-_BUTTONS = {
+_ICONS_AND_LABELS = {
     "gallery.examples": ("shapes", "Examples"),
     "gallery.lessons": ("graduation-cap", "Lessons"),
     "tool.point": ("mouse-pointer-click", ""),
@@ -47,21 +47,22 @@ class ToolBar(QToolBar):
         self.buttons: dict[str, QToolButton] = {}
 
     def fill(self, commands: Commands, menus: Mapping[str, QMenu]) -> None:
+        """Add the buttons. Call it once every command and menu exists."""
         actions = dict(commands)
         for name in ("tools", "overlays"):
             actions[name] = QAction(menus[name].menuAction().iconText(), self)
             actions[name].setMenu(menus[name])
-        for name, (picture, label) in _BUTTONS.items():
+        for name, (picture, label) in _ICONS_AND_LABELS.items():
             actions[name].setIcon(icon(picture))
             actions[name].setIconVisibleInMenu(False)
             actions[name].setIconText(label)
-        self._add_buttons(_LEFT, actions)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.addWidget(gap)
-        self._add_buttons(_RIGHT, actions)
-        self._tool = actions["tools"]
-        self._tool.setToolTip("Choose what the mouse does on the plot")
+        self._add_buttons(_LEFT_BUTTONS, actions)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(spacer)
+        self._add_buttons(_RIGHT_BUTTONS, actions)
+        self._mouse_tool_action = actions["tools"]
+        self._mouse_tool_action.setToolTip("Choose what the mouse does on the plot")
         if tools := commands["tool.point"].actionGroup():
             tools.triggered.connect(self._show_tool)
             self._show_tool(tools.checkedAction())
@@ -78,5 +79,5 @@ class ToolBar(QToolBar):
 
     def _show_tool(self, chosen: QAction) -> None:
         """Show the chosen tool on the one button that all the mouse's tools share."""
-        self._tool.setIcon(chosen.icon())
-        self._tool.setText(chosen.iconText())
+        self._mouse_tool_action.setIcon(chosen.icon())
+        self._mouse_tool_action.setText(chosen.iconText())

@@ -1,13 +1,15 @@
-"""The commands that zoom the plot, and that choose how it and its numbers are shown."""
+"""The View menu's commands: zooming, the plot's display options, the panels and the theme."""
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QActionGroup, QKeySequence
 
 from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.desktop.user_storage import settings
 from marginlab.solver.scene.display import LEGEND
 
-_ZOOM = 1.4
+_SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
+_ZOOM = 1.4  # the factor of one step
 _KEY = QKeySequence.StandardKey
 
 
@@ -35,3 +37,18 @@ def add_view_commands(window: BaseWindow) -> None:
     window.table.add_commands(commands)
     commands.adopt("panel.side", window.docks["side"].action, "Ctrl+1")
     commands.adopt("panel.table", window.docks["table"].action, "Ctrl+2")
+
+
+def add_theme_commands(window: BaseWindow) -> None:
+    """Add a command for each colour scheme, and apply the one that was saved."""
+
+    def choose(scheme: str, _: bool) -> None:
+        window.document.appearance.set_scheme(scheme)
+        settings().setValue("theme", scheme)
+
+    group, saved = QActionGroup(window), str(settings().value("theme"))
+    for name, text in _SCHEMES.items():
+        action = window.commands.add(f"theme.{name}", text, partial(choose, name), checkable=True)
+        group.addAction(action).setChecked(name in ("system", saved))
+    if saved in _SCHEMES:
+        window.document.appearance.set_scheme(saved)

@@ -33,8 +33,8 @@ def test_a_submenu_is_greyed_while_its_items_are(user):
 
 def test_the_menus_are_in_reach_while_presenting(user):
     user.keys("F5")
-    user.click(user.window.presenting.menus)
-    popup = user.window.presenting.menus.findChild(QMenu)
+    user.click(user.window.presenting.menu_button)
+    popup = user.window.presenting.menu_button.findChild(QMenu)
     assert popup.isVisible() and popup.actions() == user.window.menuBar().actions()
     popup.close()
 

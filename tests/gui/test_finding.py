@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.look.gallery import Gallery
-from marginlab.gui.menus.galleries import card_frame
+from marginlab.gui.menus.galleries import thumbnail_frame
 from marginlab.solver.scene.recipes import SHAPES
 from marginlab.solver.study.tabs import TABS
 from tests.program import ROOT
@@ -55,7 +55,7 @@ def test_every_lesson_has_a_picture_with_a_boundary(user):
     assert len(cards) == len(list(ROOT.glob("resources/lessons/*")))
     for name, make_scene in user.window.commands.scenes.items():
         if name.startswith("lesson."):
-            assert card_frame(make_scene).solution.status == "optimal", name
+            assert thumbnail_frame(make_scene).solution.status == "optimal", name
     pick(user, cards["Kernels"])
     assert "Kernels" in user.window.lessons.lesson.title
 
@@ -93,7 +93,7 @@ def test_each_command_is_found_by_its_name(user):
     for name, action in user.window.commands.items():
         if action.isVisible() and not action.menu():
             box.field.setText(action.iconText())
-            assert action in [item.action for item in box.found], name
+            assert action in [item.action for item in box.results], name
     box.close()
 
 
@@ -103,7 +103,7 @@ def test_each_command_is_found_by_its_name(user):
 )
 def test_the_best_match_comes_first(user, text, title):
     box = search(user, text)
-    assert box.found[0].title == title
+    assert box.results[0].title == title
     box.close()
 
 
@@ -125,7 +125,7 @@ def test_features_are_found_by_the_words_that_users_know(user):
         "complementary slackness": "KKT",
     }.items():
         box.field.setText(text)
-        assert title in [item.title for item in box.found[:6]], text
+        assert title in [item.title for item in box.results[:6]], text
     box.close()
 
 
@@ -138,7 +138,7 @@ def test_a_view_within_a_tab_is_opened_from_the_search(user):
 def test_only_the_first_run_points_to_the_lessons(new_user):
     first, second = new_user(), new_user()
     for user in (first, second):
-        user.window.galleries.point_to_lessons()
+        user.window.galleries.suggest_lessons_once()
     assert first.notice and not second.notice and not first.window.notices.details.isVisible()
     first.activate()
     first.click(first.window.notices.button)
@@ -167,5 +167,7 @@ def test_a_folded_setting_is_found_and_unfolded_only_when_it_is_used(user):
 def test_what_cannot_run_says_so_and_changes_nothing(user, text, why):
     scene, box = user.document.scene, search(user, text)
     QTest.keyClick(box.field, Qt.Key_Return)
-    assert box.isVisible() and box.about.text().startswith(why) and user.document.scene is scene
+    assert (
+        box.isVisible() and box.description.text().startswith(why) and user.document.scene is scene
+    )
     box.close()

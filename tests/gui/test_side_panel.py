@@ -117,7 +117,7 @@ def test_escape_drops_what_was_typed_and_returns_to_the_plot(user, settings):
     user.type("12")
     user.keys("Esc", "5")
     assert user.document.scene.model.hard and settings.C.text() == "∞"
-    assert user.window.presenting.active and "hulls" in user.document.scene.display.overlays
+    assert user.window.presenting.is_active and "hulls" in user.document.scene.display.overlays
 
 
 def test_a_variant_that_is_in_force_stays_in_view_when_the_others_fold_away(user, settings):

@@ -75,6 +75,7 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
         import functools, json
         from PySide6.QtTest import QTest
         from marginlab import gui, solver
+        from marginlab.gui.desktop.help import ManualWindow
         from marginlab.gui.jobs.background import Task
 
         task, answers = Task(window.document.solving.worker), []
@@ -85,7 +86,7 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
             QTest.qWait(20)
         for menu in ("lessons", "help"):
             window.menus[menu].actions()[0].trigger()
-        pages = window.preferences.dialogs["manual"].contents.count()
+        pages = window.findChild(ManualWindow).contents.count()
         print(json.dumps([gui.__file__, answers[0].b, len(window.lessons.lesson.sections), pages]))
     """
     command = scripted([prefix / "bin/python", prefix / "bin/marginlab"], tmp_path, body)

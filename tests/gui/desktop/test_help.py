@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from marginlab.gui.desktop.help import ManualWindow
+from marginlab.gui.desktop.help import AboutWindow, ManualWindow, ShortcutsWindow
 from marginlab.gui.desktop.installation import installed_path
 from marginlab.gui.look.theme import DARK
 from marginlab.solver.basics.version import VERSION
@@ -16,7 +16,7 @@ PAGES = sorted(installed_path("docs").glob("*.md"))
 
 
 def opened(user, name):
-    dialog = user.window.preferences.dialogs[name]
+    dialog = user.window.findChild({"manual": ManualWindow, "shortcuts": ShortcutsWindow}[name])
     assert dialog.isVisible() and not dialog.isModal()
     assert QTest.qWaitForWindowActive(dialog)
     return dialog
@@ -142,7 +142,7 @@ def test_the_sheet_shows_the_real_shortcuts_and_the_mouse(user):
 
 def test_about_gives_the_version_and_the_licences(user):
     user.menu("Help", "About")
-    about = user.window.preferences.dialogs["about"]
+    about = user.window.findChild(AboutWindow)
     assert f"MarginLab {VERSION}" in about.summary.text()
     assert all(name in about.viewer.toPlainText() for name in ("MIT", "LGPL-3.0"))
 

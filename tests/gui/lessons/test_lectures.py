@@ -247,7 +247,7 @@ def test_a_built_in_lesson_is_true_legible_and_asks_before_it_answers(user, name
     user.keys("F5")
     user.window.resize(1366, 768)
     user.settle()
-    assert user.window.presenting.active and user.window.size().toTuple() == (1366, 768)
+    assert user.window.presenting.is_active and user.window.size().toTuple() == (1366, 768)
     lecturer, player = Lecturer(user), user.window.lessons
     for index, slide in enumerate(player.lesson.slides):
         assert player.index == index

@@ -124,7 +124,7 @@ def test_flip_delete_and_clear(user):
 
 def test_a_right_click_on_a_point_offers_its_commands(user):
     user.click((3, 0), RIGHT)
-    popup = user.window.editing.popup
+    popup = user.window.editing.context_menu
     QTest.mouseClick(popup, LEFT, pos=popup.actionGeometry(popup.actions()[1]).center())
     assert points(user).tolist() == FOUR[:3]
 

@@ -55,7 +55,7 @@ def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
     overlays = user.window.overlays
     show(user, XOR)
     greyed = [layer.name for layer, action in overlays.toggles.items() if not action.isEnabled()]
-    assert greyed == ["least_squares"] and overlays.reason.text().endswith("needs regression.")
+    assert greyed == ["least_squares"] and overlays.reason_item.text().endswith("needs regression.")
     show(user, XOR.but(kernel=Kernel("rbf")), "forces", "own_line")
     enabled = {layer.name for layer, action in overlays.toggles.items() if action.isEnabled()}
     any_curve = {
@@ -68,7 +68,7 @@ def test_a_kernel_disables_the_straight_overlays_and_says_why(user):
         "probability",
     }
     assert enabled == any_curve | {"forces", "own_line"}  # those that are on can be turned off
-    assert overlays.reason.isVisible()
+    assert overlays.reason_item.isVisible()
     assert overlays.line_bar.isHidden()
     assert "Forces This needs the linear kernel" in texts(user)
     user.keys("7", "8")

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSize
 
-from marginlab.gui.menus.presenting import scale_for
+from marginlab.gui.menus.presenting import presenting_scale
 from marginlab.solver.scene.scene import Scene
 from tests.gui.plot.seeing import show
 from tests.gui.plot_text import drawing
@@ -33,7 +33,7 @@ def test_presenting_enlarges_everything_and_leaving_restores_it(user, way_out):
     else:
         user.keys(way_out)
     user.settle()
-    assert not (window.presenting.active or window.isFullScreen())
+    assert not (window.presenting.is_active or window.isFullScreen())
     assert (layout(window), type_sizes(window)) == (before, sizes)
 
 
@@ -99,7 +99,7 @@ def test_a_lesson_and_presenting_can_end_in_either_order(user):
 
 def test_a_sharper_projector_gets_larger_type():
     sizes = ((800, 600), (1024, 768), (1920, 1080))
-    assert [round(scale_for(QSize(*size)), 2) for size in sizes] == [1.45, 1.45, 1.72]
+    assert [round(presenting_scale(QSize(*size)), 2) for size in sizes] == [1.45, 1.45, 1.72]
 
 
 def test_the_numbers_keep_still_after_presenting(user):

@@ -7,43 +7,40 @@ from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
+from marginlab.gui.look.widgets import menu_escaped
 from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document, Notice
 from marginlab.solver.scene import saved_boundaries
 from marginlab.solver.scene.scene import Scene
 
-from .classes import as_item
 
-
-def add_comparing_commands(window: BaseWindow) -> None:
-    commands = window.commands
+def add_saved_boundary_commands(window: BaseWindow) -> None:
+    commands, add = window.commands, window.commands.add
 
     def any_saved(scene: Scene) -> bool:
         return bool(scene.saved_boundaries)
 
-    arrange = commands.edit("Side by side", lambda scene, on: scene.but(side_by_side=on))
-    save = partial(_save, window.document, partial(arrange, True))
+    set_side_by_side = commands.edit("Side by side", lambda s, on: s.but(side_by_side=on))
+    save = partial(_save_boundary, window.document, partial(set_side_by_side, True))
     tip = "Save this boundary on the plot, then change C, the kernel or a point, and compare"
-    commands.add(
-        "boundaries.save", "Sav&e Boundary to Compare", save, "K", tip=tip, keywords="keep pin"
-    )
-    commands.add(
+    add("boundaries.save", "Sav&e Boundary to Compare", save, "K", tip=tip, keywords="keep pin")
+    add(
         "boundaries.side_by_side",
         "&Side by Side",
-        arrange,
+        set_side_by_side,
         "Shift+K",
         tip="Give each saved boundary a panel of its own",
         checked=lambda scene: scene.display.side_by_side,
         enabled=any_saved,
     )
     menu = commands.add_list("boundaries.list", "&Boundaries")
-    menu.aboutToShow.connect(partial(_list_boundaries, window, menu))
+    menu.aboutToShow.connect(partial(_fill_boundaries_menu, window, menu))
     commands.bind(menu.menuAction().setEnabled, any_saved)
     clear = commands.edit("Delete saved boundaries", lambda scene: scene.but(saved_boundaries=()))
-    commands.add("boundaries.clear", "&Delete Saved Boundaries", clear, enabled=any_saved)
+    add("boundaries.clear", "&Delete Saved Boundaries", clear, enabled=any_saved)
 
 
-def _save(document: Document, show_side_by_side: Callable[[], object]) -> None:
+def _save_boundary(document: Document, show_side_by_side: Callable[[], object]) -> None:
     frame = document.frame()
     if frame.overview:
         document.complain("One boundary is saved at a time. Choose two classes above the plot.")
@@ -58,22 +55,22 @@ def _save(document: Document, show_side_by_side: Callable[[], object]) -> None:
         document.noticed.emit(Notice(text) if document.scene.display.side_by_side else offer)
 
 
-def _list_boundaries(window: BaseWindow, menu: QMenu) -> None:
+def _fill_boundaries_menu(window: BaseWindow, menu: QMenu) -> None:
     """Fill the menu with a submenu for each saved boundary."""
     menu.clear()
     for old in menu.findChildren(QMenu):
         old.deleteLater()
     edit = window.document.edit
     for saved in window.document.scene.saved_boundaries:
-        submenu = menu.addMenu(as_item(saved.label))
+        submenu = menu.addMenu(menu_escaped(saved.label))
         back = partial(saved_boundaries.with_restored_boundary, saved=saved)
         delete = partial(saved_boundaries.without_saved_boundary, label=saved.label)
         add_item(submenu, "&Go Back to It", partial(edit, "Go back", back))
-        add_item(submenu, "&Rename…", partial(_rename, window, saved.label))
+        add_item(submenu, "&Rename…", partial(_ask_to_rename, window, saved.label))
         add_item(submenu, "&Delete", partial(edit, "Delete boundary", delete))
 
 
-def _rename(window: BaseWindow, label: str) -> None:
+def _ask_to_rename(window: BaseWindow, label: str) -> None:
     def renamed(scene: Scene) -> Scene:
         return saved_boundaries.with_renamed_boundary(scene, label, field.text())
 
