@@ -66,7 +66,8 @@ def _blocks(parts: list[PrintoutPart]) -> Iterator[Block]:
         if isinstance(part, KeyTable):
             yield from held
             yield from (
-                PaintedBlock(18, partial(_paint_key_row, t, part.shares)) for t in part.texts
+                PaintedBlock(18, partial(_paint_key_row, t, part.width_fractions))
+                for t in part.texts
             )
             held = []
             continue
@@ -116,7 +117,8 @@ def _cells(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
 def _paint_boxes(boxes: BoxRow, painter: QPainter, row: QRectF) -> None:
     painter.setFont(resolved_font(_SIZE))
     painter.setPen(QPen(QColor(_INK), 0.8))
-    for label, text, cell in zip(boxes.labels, boxes.texts, _cells(row, boxes.shares), strict=True):
+    cells = _cells(row, boxes.width_fractions)
+    for label, text, cell in zip(boxes.labels, boxes.texts, cells, strict=True):
         painter.drawRect(cell)
         shown = f"{label.text} {text}" if has_font(text) else label.text
         _write_within(painter, cell.adjusted(8, 0, -8, 0), shown)

@@ -73,7 +73,7 @@ def read(source: ImportSource, choice: ImportChoice) -> Reading:
     imported, problem = None, ""
     while not (imported or problem):
         try:
-            imported = source.imported(table, choice)
+            imported = source.import_table(table, choice)
             choice = replace(imported.choice, threshold=choice.threshold)  # “median” stays so
         except InputError as error:
             if isinstance(error, AmbiguousImport) and error.suggestion != choice:
@@ -83,8 +83,8 @@ def read(source: ImportSource, choice: ImportChoice) -> Reading:
                 problem = str(error)
     classes: list[str] = []
     if isinstance(choice.label, int) and choice.task.has_classes:
-        classes = table.columns[choice.label - 1].classes.names[:_MOST_CLASSES]
-    rows = range(min(len(table.lines), _PREVIEW_ROWS))
+        classes = table.columns[choice.label - 1].categories.names[:_MOST_CLASSES]
+    rows = range(min(table.n_rows, _PREVIEW_ROWS))
     return Reading(
         source,
         choice,
@@ -109,4 +109,4 @@ def _table(source: ImportSource, choice: ImportChoice) -> RawTable:
 def _cached_table(source: ImportSource, unlabelled: bool, stamps: tuple[str, ...]) -> RawTable:
     """Read the table, and cache it in this process: sending every cell would freeze the window. The
     `stamps` make a file that has changed be read again."""
-    return source.read(unlabelled)
+    return source.read_table(unlabelled)

@@ -93,7 +93,7 @@ class MarkingDialog(QDialog):
         self.detail.setText(f"{answers}\n{each.feedback}".strip())
         self._window.docks["study"].hide()  # its view would draw over the student's answer
         document.open(exercise_scene(each.problem), f"Exercise of {each.student.id}")
-        if drawing := each.drawing():
+        if drawing := each.boundary_to_draw():
             document.set_sketch(Sketch(*drawing))
 
     def _save(self) -> None:

@@ -259,7 +259,7 @@ class Opening:
             scene = scene.but(view=opening_view(scene))
             text = f"{notice.text} The features' scales differ widely."
             notice = Notice(text, button="Standardise", action=self._standardise)
-        elif reading.imported.warnings or reading.imported.reasons:
+        elif reading.imported.warnings or reading.imported.unused_columns:
             # A notice with a button stays until it is dismissed.
             notice = Notice(notice.text, button=_CHOOSE, action=self._choose_again)
         if isinstance(content, Path):

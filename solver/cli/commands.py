@@ -208,10 +208,10 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
         scene, remarks = apply_data_options(load_scene(args.file), args)
     else:
         source, choice = import_source_from(args), import_choice_from(args)
-        table = source.read(unlabelled=not choice.task.has_labels)
+        table = source.read_table(unlabelled=not choice.task.has_labels)
         with errors_name_file(args.file):
-            imported = source.imported(table, choice)
-        scene, reasons, remarks = imported.scene, imported.reasons, list(imported.warnings)
+            imported = source.import_table(table, choice)
+        scene, reasons, remarks = imported.scene, imported.unused_columns, list(imported.warnings)
         if scene.data.is_lopsided:
             remarks.append("The features' scales differ widely; --standardize evens them out.")
     scene = apply_model_options(scene, args)

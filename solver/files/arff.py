@@ -62,7 +62,9 @@ def read_arff(text: list[str]) -> RawTable:
         raise InputError(f"No row fits. {warning}")
     used = {i for i, name in enumerate(names) if match_key(name) in inputs}
     ignored = frozenset(range(len(names))) - used - {label} if used else frozenset()
-    return RawTable(columns, [*rows], "line", (warning,) if misfits else (), label, ignored=ignored)
+    return RawTable(
+        columns, [*rows], "line", (warning,) if misfits else (), label, ignored_columns=ignored
+    )
 
 
 def _split_values(line: str, end: str = "%", separator: str | None = None) -> list[str]:

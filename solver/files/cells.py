@@ -102,9 +102,9 @@ class NumberStyle:
     delimiter: str = ""
     thousands: str = ""
     """Which of “,” and “.” groups digits, if either."""
-    evident: bool = True
+    is_certain: bool = True
     """Whether some of the numbers show that. If not, it is a guess."""
-    doubtful: str = ""
+    ambiguous_cell: str = ""
     """A cell whose value depends on the guess."""
 
 

@@ -57,9 +57,9 @@ def unusable_columns(table: RawTable) -> UnusedColumns:
     """The reason for each column that is neither a feature nor the label, unless it is chosen."""
     reasons: UnusedColumns = {}
     for i, column in enumerate(table.columns):
-        if i == table.label or i in table.features:
+        if i == table.label_column or i in table.feature_columns:
             continue
-        if i in table.ignored or table.features:
+        if i in table.ignored_columns or table.feature_columns:
             reasons[i] = WhyUnused.IGNORED
         elif _is_nearly_empty(column) and not is_label_name(column.name):
             reasons[i] = WhyUnused.EMPTY
@@ -74,8 +74,8 @@ def usable_columns(table: RawTable) -> list[int]:
 
 def marked_labels(table: RawTable, free: Sequence[int], classes: bool = True) -> list[int]:
     """The `free` columns that the format, their name, or the values ±1 mark as the label."""
-    if table.label is not None and table.label in free:
-        return [table.label]
+    if table.label_column is not None and table.label_column in free:
+        return [table.label_column]
     names = [match_key(column.name) for column in table.columns]
     named = [i for i in free if is_label_name(names[i])]
     if not named and ("x" not in names or len(usable_columns(table)) == 2):
@@ -117,8 +117,8 @@ def is_continuous(column: RawColumn) -> bool:
     if not column.is_numeric:
         return False
     rows = len(column.cells)
-    most = max(2 * rows // 3, 3) if column.is_whole else max(rows // 2, 2)
-    return len(column.distinct) > min(most, MAX_CLASSES)
+    most = max(2 * rows // 3, 3) if column.is_integer else max(rows // 2, 2)
+    return len(column.unique_values) > min(most, MAX_CLASSES)
 
 
 def default_features(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
@@ -127,7 +127,7 @@ def default_features(table: RawTable, free: Sequence[int], label: int | None) ->
     free = [i for i in free if i not in renamed]
     features = [i for i in free if columns[i].is_numeric]
     axes = {_axis_of(columns[i].name): i for i in features}
-    if features and axes.keys() == set(range(len(features))) and not table.features:
+    if features and axes.keys() == set(range(len(features))) and not table.feature_columns:
         return [axes[axis] for axis in range(len(features))]  # for a heading such as “x2, x1”
     return features or [i for i in free if _holds_classes(columns[i])]
 
@@ -138,7 +138,7 @@ def label_duplicates(table: RawTable, free: Sequence[int], label: int | None) ->
     In a few rows a true feature can do so by chance. Then the names must show it too, or there
     must be features to spare and one of the two must be text.
     """
-    if label is None or table.features or table.indices:
+    if label is None or table.feature_columns or table.libsvm_indices:
         return []
     theirs = table.columns[label]
     spare = len(free) > 2 or not all(table.columns[i].is_numeric for i in free)
@@ -148,11 +148,11 @@ def label_duplicates(table: RawTable, free: Sequence[int], label: int | None) ->
             return False
         a, b = (set(re.findall(r"[^\W\d_]{3,}", match_key(c.name))) for c in (column, theirs))
         related = bool(a & b) or is_label_name(column.name)
-        many = len(table.lines) >= _ROWS_TO_RULE_OUT_CHANCE
+        many = table.n_rows >= _ROWS_TO_RULE_OUT_CHANCE
         return (
             (related or (spare and (many or column.is_numeric != theirs.is_numeric)))
-            and len(theirs.classes.names) < len(table.lines)
-            and _is_one_to_one(column.classes.codes.tolist(), theirs.classes.codes.tolist())
+            and len(theirs.categories.names) < table.n_rows
+            and _is_one_to_one(column.categories.codes.tolist(), theirs.categories.codes.tolist())
         )
 
     return [i for i in free if renames(table.columns[i])]
@@ -185,8 +185,8 @@ def _is_id(table: RawTable, i: int, first: bool) -> bool:
         if not column.is_numeric:
             return len(set(column.sample)) > len(column.sample) / 2
         # Joined tables repeat their IDs, but not as often as a category does.
-        count, rows = len(column.distinct), np.isfinite(column.numbers).sum()
-        return column.is_whole and bool(count == rows or count > max(2, rows / 10))
+        count, rows = len(column.unique_values), np.isfinite(column.numbers).sum()
+        return column.is_integer and bool(count == rows or count > max(2, rows / 10))
     # With three columns, 1, 2, 3… may well be x₁. R reads its own row names back as X.
     from_r = name == "X" and "Y" not in table.names
     if not first or len(table.columns) - i <= 3 or (_is_axis(column) and not from_r):
@@ -211,22 +211,26 @@ def _holds_classes(column: RawColumn) -> bool:
     if not column.is_numeric:
         all_different = len(set(column.sample)) >= _MAX_CATEGORIES  # which is quick to see
         most = min(max(2, 2 * rows // 3), _MAX_CATEGORIES)
-        return not all_different and 2 <= len(column.classes.names) <= most
-    if rows < _ROWS_TO_RULE_OUT_CHANCE and len(column.distinct) == 2:  # as any coordinate may have
-        return column.distinct.tolist() in ([-1, 1], [0, 1], [1, 2])
-    return column.is_whole and 2 <= len(column.distinct) <= min(math.sqrt(rows), _MAX_CATEGORIES)
+        return not all_different and 2 <= len(column.categories.names) <= most
+    if (
+        rows < _ROWS_TO_RULE_OUT_CHANCE and len(column.unique_values) == 2
+    ):  # as any coordinate may have
+        return column.unique_values.tolist() in ([-1, 1], [0, 1], [1, 2])
+    return column.is_integer and 2 <= len(column.unique_values) <= min(
+        math.sqrt(rows), _MAX_CATEGORIES
+    )
 
 
 def _has_two_values(column: RawColumn) -> bool:
-    return len(column.distinct if column.is_numeric else column.classes.names) <= 2
+    return len(column.unique_values if column.is_numeric else column.categories.names) <= 2
 
 
 def _is_count(column: RawColumn) -> bool:
-    return column.is_numeric and len(column.distinct) > 2
+    return column.is_numeric and len(column.unique_values) > 2
 
 
 def _holds_plus_minus_one(column: RawColumn) -> bool:
-    return column.is_numeric and np.array_equal(column.distinct, (-1, 1))
+    return column.is_numeric and np.array_equal(column.unique_values, (-1, 1))
 
 
 def _is_nearly_empty(column: RawColumn) -> bool:

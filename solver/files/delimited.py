@@ -41,9 +41,9 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
-    if options.one_column and (table := _read_single_column(text, options)):
+    if options.allows_one_column and (table := _read_single_column(text, options)):
         return table
-    numbers, lines = _data_lines(text, options.comments)
+    numbers, lines = _data_lines(text, options.has_comments)
     for line in evenly_spaced(lines, 50):
         check_shape(len(lines), max(map(line.count, "\t;,|")), HEADER_LINES)
     if 2 * sum(_without_brackets(line) != line for line in evenly_spaced(lines, 9)) > min(
@@ -63,7 +63,7 @@ def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
         if header := _commented_header(text[: numbers[0] - 1], delimiter, rows[numbers[0]]):
             rows = {numbers[0] - 1: header} | rows
     table = table_from_rows(rows, delimiter, headings=options.headings)
-    start = max((n for n in rows if n < table.lines[0]), default=0)  # the header's line
+    start = max((n for n in rows if n < table.line_numbers[0]), default=0)  # the header's line
     below = enumerate(text[start:], start + 1)
     table = table.with_blank_rows(n for n, line in below if _EMPTY_CELLS.fullmatch(line))
     return replace(table, warnings=(*warnings, *table.warnings))
@@ -71,7 +71,7 @@ def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
 
 def _read_single_column(text: list[str], options: ReadOptions) -> RawTable | None:
     """A table of one column, written down the page or as one list. None for a wider table."""
-    numbers, lines = _data_lines(text, options.comments)
+    numbers, lines = _data_lines(text, options.has_comments)
     listing = lines[0].lstrip().startswith("[") and sum(line.count("[") for line in lines) == 1
     if listing or len(lines) == 1:
         cells = [cell.strip("\"'") for cell in _VALUE.findall(" ".join(lines))]

@@ -82,8 +82,10 @@ def table_from_rows(
         (c for row in evenly_spaced(rows, 1 + 3000 // width) for c in row), delimiter
     )
     columns = [RawColumn(n, [r[i] for r in rows], style.thousands) for i, n in enumerate(names)]
-    table = RawTable(columns, lines, unit, tuple(warnings), label, ignored=ignored, style=style)
-    return with_exported_roles(replace(table, misfits=misfits))
+    table = RawTable(
+        columns, lines, unit, tuple(warnings), label, ignored_columns=ignored, style=style
+    )
+    return with_exported_roles(replace(table, skipped_rows=misfits))
 
 
 def _find_text_table_header(rows: list[Row], width: int) -> tuple[Row, int]:

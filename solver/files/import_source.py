@@ -21,7 +21,7 @@ from .schema_matching import with_test_rows
 
 @dataclass(frozen=True)
 class ImportSource:
-    """The files of one import. `read` loads the table, and `imported` makes X and y of it."""
+    """The files of one import, and the sheet and encoding in which to read them."""
 
     content: Path | str
     """A file, or pasted text."""
@@ -38,25 +38,31 @@ class ImportSource:
         given = (self.content, self.labels, self.test, self.test_labels)
         return [each for each in given if isinstance(each, Path)]
 
-    def read(self, unlabelled: bool = False) -> RawTable:
+    def read_table(self, unlabelled: bool = False) -> RawTable:
         """The points' table, with the labels of any second file as its last column."""
-        options = ReadOptions(self.sheet, self.encoding, one_column=unlabelled or bool(self.labels))
+        options = ReadOptions(
+            self.sheet, self.encoding, allows_one_column=unlabelled or bool(self.labels)
+        )
         if isinstance(self.content, str):
             points = read_pasted(self.content, options)
         else:
             points = read_table(self.content, options)
-        if points.indices and self.test:  # an index that is 0 in every training row is left out
-            points = with_zero_columns(points, read_table(self.test).indices or points.indices)
+        if (
+            points.libsvm_indices and self.test
+        ):  # an index that is 0 in every training row is left out
+            points = with_zero_columns(
+                points, read_table(self.test).libsvm_indices or points.libsvm_indices
+            )
         return self._with_labels(points, self.labels)
 
-    def imported(self, table: RawTable, choice: ImportChoice) -> ImportResult:
-        """Convert the table that `read` gave to points and labels, and add the test file's rows."""
+    def import_table(self, table: RawTable, choice: ImportChoice) -> ImportResult:
+        """Convert the table to points and labels, and add the test file's rows."""
         try:
-            found = import_table(replace(table, test=None) if self.test else table, choice)
+            found = import_table(replace(table, test_set=None) if self.test else table, choice)
         except InputError as error:
             # A wrong encoding, or an array that was left out, may be the cause.
-            if table.variables or (table.encoding and not self.encoding):
-                error.args = (" ".join([str(error), *table.notes()]),)
+            if table.array_names or (table.encoding and not self.encoding):
+                error.args = (" ".join([str(error), *table.all_warnings()]),)
             raise
         data, warnings = self.with_test_file(found.scene.data)
         return replace(found, scene=found.scene.but(data=data), warnings=found.warnings + warnings)
@@ -81,28 +87,31 @@ class ImportSource:
         """The table with the labels in `path` as its last column, matched by ID or by order."""
         if path is None:
             return points
-        labels = read_table(path, ReadOptions(usual_encoding=self.encoding, one_column=True))
+        labels = read_table(
+            path, ReadOptions(default_encoding=self.encoding, allows_one_column=True)
+        )
         with errors_name_file(path):
             column = _label_column(labels, self.label)
             if (matched := _labels_matched_by_id(column, labels, points)) is not None:
                 column = matched
-            elif _starts_with_heading(column, len(points.lines)):
+            elif _starts_with_heading(column, points.n_rows):
                 column = RawColumn(column.text(0), column.cells[1:])
             points = _transposed_to_fit(points, len(column.cells))
-            if (count := len(column.cells)) != len(points.lines):
+            if (count := len(column.cells)) != points.n_rows:
                 raise InputError(
-                    f"It has {counted(count, 'label')}, for {counted(len(points.lines), 'point')}. "
+                    f"It has {counted(count, 'label')}, for {counted(points.n_rows, 'point')}. "
                     + " ".join((*points.warnings, *labels.warnings))
                 )
-        own = set() if points.label is None else {points.label}
+        own = set() if points.label_column is None else {points.label_column}
         return replace(
             points,
             columns=[*points.columns, replace(column, name=column.name or path.name)],
-            label=len(points.columns),
+            label_column=len(points.columns),
             labels_apart=True,
-            ignored=points.ignored | own,
-            warnings=points.warnings + tuple(f"{path.name}: {text}" for text in labels.notes()),
-            test=None,
+            ignored_columns=points.ignored_columns | own,
+            warnings=points.warnings
+            + tuple(f"{path.name}: {text}" for text in labels.all_warnings()),
+            test_set=None,
         )
 
 
@@ -111,11 +120,11 @@ def read_with_schema(data: Data, path: Path, labelled: bool) -> RawTable:
     schema = data.schema_or_names
     headings = tuple(schema.columns[i].name for i in schema.features if schema.has_heading)
     single = len(schema.features) == 1 and not (labelled and schema.label is not None)
-    options = ReadOptions("", "", schema.sheet, schema.encoding, headings, one_column=single)
+    options = ReadOptions("", "", schema.sheet, schema.encoding, headings, allows_one_column=single)
     table = read_table(path, options)
     # A file that holds both sets is named here for the sake of its test set.
-    if test := table.test:
-        return replace(test, warnings=(f"Read the variables {comma_list(test.variables)}.",))
+    if test := table.test_set:
+        return replace(test, warnings=(f"Read the variables {comma_list(test.array_names)}.",))
     return table
 
 
@@ -124,7 +133,7 @@ def _label_column(labels: RawTable, name: ColumnName | None) -> RawColumn:
     if len(labels.columns) == 1 or len(free) == 1:
         return labels.columns[free[0] if free else 0]
     if name is not None:
-        return labels.columns[labels.find(name)]
+        return labels.columns[labels.column_index(name)]
     if len(candidates := label_candidates(labels, free)) == 1:
         return labels.columns[candidates[0]]
     raise InputError(
@@ -137,17 +146,17 @@ def _starts_with_heading(column: RawColumn, points: int) -> bool:
     """Whether the first label is a heading. Where labels are text, only their count shows it."""
     if column.name or len(column.cells) != points + 1 or not is_word(column.text(0)):
         return False
-    codes = column.classes.codes
+    codes = column.categories.codes
     return bool(np.count_nonzero(codes == codes[0]) == 1)
 
 
 def _transposed_to_fit(points: RawTable, count: int) -> RawTable:
     """The matrix with `count` rows. Until the labels came, nothing showed which way it lies."""
-    if not points.variables or len(points.lines) == count or len(points.columns) != count:
+    if not points.array_names or points.n_rows == count or len(points.columns) != count:
         return points
     X = np.array([column.numbers for column in points.columns])
     columns = [RawColumn("", x) for x in X.T]
-    return RawTable(columns, range(1, count + 1), "row", variables=points.variables)
+    return RawTable(columns, range(1, count + 1), "row", array_names=points.array_names)
 
 
 def _id_columns(table: RawTable) -> list[RawColumn]:

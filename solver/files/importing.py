@@ -75,7 +75,7 @@ class ImportResult:
     """The result of an import: the scene, and what to tell the user about it."""
 
     scene: Scene
-    reasons: UnusedColumns
+    unused_columns: UnusedColumns
     warnings: tuple[str, ...]
 
     @property
@@ -84,7 +84,7 @@ class ImportResult:
 
     @property
     def summary(self) -> str:
-        return import_summary(self.scene.data, self.reasons)
+        return import_summary(self.scene.data, self.unused_columns)
 
 
 class AmbiguousImport(InputError):
@@ -126,13 +126,13 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
         has_heading=table.has_heading,
         labels_apart=table.labels_apart,
         sheet=table.sheet,
-        arrays=table.variables,
+        arrays=table.array_names,
         encoding=table.encoding,
         delimiter=table.style.delimiter,
         thousands=table.style.thousands,
-        first_index=table.indices.start if table.indices else None,
+        first_index=table.libsvm_indices.start if table.libsvm_indices else None,
     )
-    uses = np.zeros(len(table.lines), np.int8) if table.uses is None else table.uses
+    uses = np.zeros(table.n_rows, np.int8) if table.uses is None else table.uses
     matched = MatchedTable(table, schema, features, label)
     rows, gaps = matched.complete_rows(choice.task, uses != Use.NEW_POINT)
     if not len(labelled := rows[uses[rows] != Use.NEW_POINT]):
@@ -141,7 +141,7 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
     names: dict[str, object] = {}
     if label is not None and choice.wants_classes:
         schema, names["classes"] = _with_classes(schema, table, label, labelled, choice)
-        classes = table.columns[label].classes
+        classes = table.columns[label].categories
         left_out = [classes.names.index(name) for name in schema.left_out]
         rows = rows[~np.isin(classes.codes[rows], left_out)]
     elif label is not None and choice.threshold is not None:
@@ -152,17 +152,19 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
         names["target_name"] = table.columns[label].name or Data.target_name
     schema = replace(schema, columns=_schema_columns(table, label, reasons, rows))
     check_data_size(len(rows), schema.width)
-    names["features"] = _feature_names(schema, exact=bool(table.features))
+    names["features"] = _feature_names(schema, exact=bool(table.feature_columns))
     data = Data.of(np.empty((0, schema.width)), np.empty(0), choice.task, schema=schema, **names)
-    data, _ = replace(matched, schema=schema).added_to(data, rows, uses[rows])
+    data, _ = replace(matched, schema=schema).add_rows_to(data, rows, uses[rows])
 
-    warnings = [*table.notes(), *gaps, *_lone_class_warnings(table, data, rows)]
-    if table.test:
+    warnings = [*table.all_warnings(), *gaps, *_lone_class_warnings(table, data, rows)]
+    if table.test_set:
         try:
-            data, more = with_test_rows(data, table.test)
+            data, more = with_test_rows(data, table.test_set)
             warnings += [f"The test set: {each}" for each in more]
         except InputError as error:  # nobody asked for the file's own test set
-            warnings.append(f"Left out the test set, {comma_list(table.test.variables)}. {error}")
+            warnings.append(
+                f"Left out the test set, {comma_list(table.test_set.array_names)}. {error}"
+            )
     return ImportResult(
         Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings)
     )
@@ -183,7 +185,7 @@ def _assign_roles(
         reasons |= {number - 1: WhyUnused.ID for number in choice.ids}
     chosen = _chosen_features(table, choice.features or (ALL,))
     free, named = [i for i in range(len(table.columns)) if i not in reasons], set(chosen)
-    if choice.label is not None and (both := table.find(choice.label)) in named:
+    if choice.label is not None and (both := table.column_index(choice.label)) in named:
         raise InputError(f"Column {table.describe(both)} cannot be a feature and the label.")
     label = _choose_label(table, choice, [i for i in free if i not in named])
 
@@ -208,12 +210,14 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
     """The columns that these names, numbers and runs such as 3-6 give. None stands for ALL."""
     found: list[int | None] = []
     for name in names:
-        word = match_key(name) if isinstance(name, str) and table.named(name) is None else ""
+        word = (
+            match_key(name) if isinstance(name, str) and table.index_of_name(name) is None else ""
+        )
         if ends := _COLUMN_RANGE.fullmatch(word):
-            first, last = sorted(table.find(int(end)) for end in ends.groups())
+            first, last = sorted(table.column_index(int(end)) for end in ends.groups())
             found += range(first, last + 1)
         else:
-            found.append(None if word == ALL else table.find(name))
+            found.append(None if word == ALL else table.column_index(name))
     for i, count in Counter(i for i in found if i is not None).items():
         if count > 1:
             raise InputError(f"Column {table.describe(i)} is among the features twice.")
@@ -226,13 +230,15 @@ def _choose_label(table: RawTable, choice: ImportChoice, free: list[int]) -> int
     """The column that was chosen, or else the only candidate. Raises Ambiguous to ask."""
     columns, wanted = table.columns, choice.positive or choice.negative
     if choice.label is not None:
-        label = table.find(choice.label)
+        label = table.column_index(choice.label)
     elif not choice.task.has_labels:
         # Of two unlabelled columns, the second may be called y, or hold only ±1.
         marked = column_roles.marked_labels(table, free)
         if len(free) == 2 and not choice.features:
             marked = [
-                i for i in marked if i == table.label or column_roles.is_label_name(columns[i].name)
+                i
+                for i in marked
+                if i == table.label_column or column_roles.is_label_name(columns[i].name)
             ]
         return marked[-1] if marked else None
     else:
@@ -241,7 +247,7 @@ def _choose_label(table: RawTable, choice: ImportChoice, free: list[int]) -> int
             return free[0]  # and there are no features, which is the first thing to say
         if wanted and len(candidates) > 1:  # only a column that has this class will do
             fitting = [i for i in candidates if not column_roles.is_continuous(columns[i])]
-            fitting = [i for i in fitting if columns[i].classes.find(wanted) is not None]
+            fitting = [i for i in fitting if columns[i].categories.code_of(wanted) is not None]
             candidates = fitting or candidates
         if len(candidates) != 1:
             raise _label_question(table, choice, candidates)
@@ -287,7 +293,7 @@ def _schema_columns(
         if i in reasons:
             role = ColumnRole.ID if reasons[i] == WhyUnused.ID else ColumnRole.UNUSED
         is_text = role is ColumnRole.FEATURE and not column.is_numeric
-        levels = column.classes.among(rows) if is_text else ()
+        levels = column.categories.names_in_rows(rows) if is_text else ()
         columns.append(SchemaColumn(column.name, role, levels))
     return tuple(columns)
 
@@ -297,7 +303,7 @@ def _with_classes(
 ) -> tuple[Schema, tuple[str, ...]]:
     """The schema with the labels that stand for each class, and the classes' names."""
     column = table.columns[label]
-    present = column.levels or column.classes.among(rows)
+    present = column.levels or column.categories.names_in_rows(rows)
     shown = str if column.levels else class_name
     classes = comma_list([quoted(shown(name)) for name in present])
     known = (
@@ -305,9 +311,9 @@ def _with_classes(
     )
 
     def find(name: str) -> str:
-        if (code := column.classes.find(name)) is None:
+        if (code := column.categories.code_of(name)) is None:
             raise InputError(f"There is no class {quoted(name)}. {known}")
-        return column.classes.names[code]
+        return column.categories.names[code]
 
     positive, negative = (name and find(name) for name in (choice.positive, choice.negative))
     if positive and positive == negative:
@@ -354,7 +360,7 @@ def _lone_class_warnings(table: RawTable, data: Data, rows: Rows) -> list[str]:
     """Warnings about classes of one point, as a mistyped label makes a class of its own."""
     codes, firsts, counts = np.unique(data.labels, return_index=True, return_counts=True)
     return [
-        f"Only {table.unit} {table.lines[rows[first]]} has the class "
+        f"Only {table.row_noun} {table.line_numbers[rows[first]]} has the class "
         f"{quoted(data.classes[code])}: check its spelling."
         for code, first, count in zip(codes, firsts, counts, strict=True)
         if count == 1 < counts.max() and code != UNLABELLED and len(data.classes) > 2

@@ -67,9 +67,9 @@ def read_libsvm(text: list[str]) -> RawTable:
         columns.append(RawColumn("cost", [cost or "1" for cost in costs]))
         if (columns[-1].numbers != 1).any():
             warnings.append("The “cost:” factors are not used: every point has the same C.")
-    table = RawTable(columns, list(data), "line", tuple(warnings), label=width)
+    table = RawTable(columns, list(data), "line", tuple(warnings), label_column=width)
     ignored = frozenset(range(width + 1, len(columns)))
-    return replace(table, ignored=ignored, indices=range(first, first + width))
+    return replace(table, ignored_columns=ignored, libsvm_indices=range(first, first + width))
 
 
 def _read_row(number: int, line: str) -> tuple[str, dict[int, str], str]:
@@ -106,18 +106,23 @@ def _is_precomputed_kernel(columns: Floats) -> bool:
 
 def with_zero_columns(table: RawTable, indices: range) -> RawTable:
     """The table with a column for each of these indices too. Those that it lacked are 0."""
-    own = table.indices
+    own = table.libsvm_indices
     whole = range(min(own.start, indices.start), max(own.stop, indices.stop))
-    check_shape(len(table.lines), len(whole) + 1)
-    zeros = np.zeros(len(table.lines))
+    check_shape(table.n_rows, len(whole) + 1)
+    zeros = np.zeros(table.n_rows)
     columns = [
         RawColumn(f"x{place}", table.columns[i - own.start].cells if i in own else zeros)
         for place, i in enumerate(whole, 1)
     ]
     columns += table.columns[len(own) :]
     more = len(whole) - len(own)
-    label, ignored = (table.label or 0) + more, frozenset(i + more for i in table.ignored)
-    return replace(table, columns=columns, label=label, ignored=ignored, indices=whole)
+    label, ignored = (
+        (table.label_column or 0) + more,
+        frozenset(i + more for i in table.ignored_columns),
+    )
+    return replace(
+        table, columns=columns, label_column=label, ignored_columns=ignored, libsvm_indices=whole
+    )
 
 
 def libsvm_labels(scene: Scene) -> list[str]:

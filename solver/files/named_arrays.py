@@ -47,10 +47,10 @@ def table_from_arrays(variables: Arrays) -> RawTable:
         return _stack_classes(classes)
     table = _side_by_side(tables)
     test = _held_out_table(tables, variables)
-    used = (*table.variables, *(test.variables if test else ()))
+    used = (*table.array_names, *(test.array_names if test else ()))
     unused = [name for name in variables if name not in used]
-    note = f"Read the variables {comma_list(table.variables)}, and left out {comma_list(unused)}."
-    return replace(table, warnings=(note,) if unused else (), test=test)
+    note = f"Read the variables {comma_list(table.array_names)}, and left out {comma_list(unused)}."
+    return replace(table, warnings=(note,) if unused else (), test_set=test)
 
 
 def _side_by_side(tables: Arrays) -> RawTable:
@@ -64,7 +64,7 @@ def _side_by_side(tables: Arrays) -> RawTable:
             title = _field_name(name) + (str(i) if name and table.shape[1] > 1 else "")
             columns.append(RawColumn(title, cells if cells.dtype.kind == "f" else cells.tolist()))
     rows = range(1, len(columns[0].cells) + 1)
-    return RawTable(columns, rows, "row", label=label, variables=tuple(tables))
+    return RawTable(columns, rows, "row", label_column=label, array_names=tuple(tables))
 
 
 def _held_out_table(tables: Arrays, variables: Arrays) -> RawTable | None:
@@ -89,7 +89,7 @@ def _held_out_table(tables: Arrays, variables: Arrays) -> RawTable | None:
     _, _, names, X = min(found, key=lambda candidate: candidate[:2])
     y = rest[names[1]].reshape(-1, 1) if names[1:] else np.full((len(X), 1), np.nan)
     return replace(
-        _side_by_side({name: X if name == main else y for name in tables}), variables=names
+        _side_by_side({name: X if name == main else y for name in tables}), array_names=names
     )
 
 
@@ -165,7 +165,7 @@ def _stack_classes(classes: Arrays) -> RawTable:
     labels = [name for name, points in classes.items() for _ in points]
     columns = [RawColumn("x1", x1), RawColumn("x2", x2), RawColumn("variable", labels)]
     note = f"Read each of the variables {comma_list([*classes])} as one class."
-    return RawTable(columns, range(1, len(labels) + 1), "row", (note,), label=2)
+    return RawTable(columns, range(1, len(labels) + 1), "row", (note,), label_column=2)
 
 
 def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:

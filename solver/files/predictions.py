@@ -39,11 +39,14 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
         found = match_columns(data, table, labelled=False)
         complete, gaps = found.complete_rows(data.task, labelled=False)
         X, unseen = found.points(complete)
-    X, warnings = data.scaling(X) if data.scaling else X, [*found.table.notes(), *gaps, *unseen]
+    X, warnings = (
+        data.scaling(X) if data.scaling else X,
+        [*found.table.all_warnings(), *gaps, *unseen],
+    )
     usable = (np.abs(X) <= MAX_COORDINATE).all(axis=1)
-    if huge := [table.lines[row] for row in complete[~usable].tolist()]:
+    if huge := [table.line_numbers[row] for row in complete[~usable].tolist()]:
         warnings.append(
-            skip_warning(huge, table.unit, f"A value is larger than {MAX_COORDINATE:g}.")
+            skip_warning(huge, table.row_noun, f"A value is larger than {MAX_COORDINATE:g}.")
         )
 
     decisions = trained.predict(X[usable])
@@ -63,10 +66,10 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     if probability:
         results["probability"] = _number_texts(platt_scaling(data, trained.model)(f))
 
-    lines = [table.lines[row] for row in complete[usable].tolist()]
+    lines = [table.line_numbers[row] for row in complete[usable].tolist()]
     by_line = dict(zip(lines, zip(*results.values(), strict=True), strict=True))
     blank, last, rows = ("",) * len(results), len(table.columns) - 1, []
-    for line, cells in table.rows().items():  # surplus cells share the last column
+    for line, cells in table.cells_by_line().items():  # surplus cells share the last column
         own = [*cells, *[""] * last][:last]
         rows.append([*own, ",".join(cells[last:]), *by_line.get(line, blank)])
     heading = [column.name for column in table.columns] if table.has_heading else table.names

@@ -31,15 +31,15 @@ class ReadOptions:
     sheet: str = ""
     """A workbook's sheet, by name or by number from 1."""
     encoding: str = ""
-    usual_sheet: str = ""
+    default_sheet: str = ""
     """The training file's sheet. It is read if this workbook has it too."""
-    usual_encoding: str = ""
+    default_encoding: str = ""
     """The training file's encoding. It is used if this text is not Unicode."""
     headings: tuple[str, ...] = ()
     """A row that has all of these names is the heading."""
-    one_column: bool = False
+    allows_one_column: bool = False
     """Whether a single column will do, as for labels."""
-    comments: bool = True
+    has_comments: bool = True
     """Whether a line such as “#12,…” is a comment. In a list of IDs it is a row."""
 
 
@@ -60,16 +60,16 @@ class Categories:
     codes: Rows
     """For each row, its place in `names`, or −1 where the label is missing."""
 
-    def find(self, name: str) -> int | None:
-        exact, loose = self._places
+    def code_of(self, name: str) -> int | None:
+        exact, loose = self._codes_by_name
         return exact.get(name, loose.get(class_key(name)))
 
-    def among(self, rows: Rows | slice) -> tuple[str, ...]:
+    def names_in_rows(self, rows: Rows | slice) -> tuple[str, ...]:
         """The names that occur in these rows."""
         return tuple(self.names[code] for code in np.unique(self.codes[rows]).tolist() if code >= 0)
 
     @cached_property
-    def _places(self) -> tuple[dict[str, int], dict[tuple[float, str], int]]:
+    def _codes_by_name(self) -> tuple[dict[str, int], dict[tuple[float, str], int]]:
         exact = {name: place for place, name in enumerate(self.names)}
         return exact, {class_key(name): place for name, place in exact.items()}
 
@@ -110,14 +110,14 @@ class RawColumn:
     def is_empty(self) -> bool:
         if isinstance(self.cells, np.ndarray):
             return bool(np.isnan(self.cells).all())
-        return all(map(is_missing, self.sample)) and not self.classes.names
+        return all(map(is_missing, self.sample)) and not self.categories.names
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether it holds mostly numbers. A stray word spoils its row, and not the column."""
         if isinstance(self.cells, np.ndarray):
             return True
-        cells = [cell for cell in self.sample if not is_missing(cell)] or self.classes.names
+        cells = [cell for cell in self.sample if not is_missing(cell)] or self.categories.names
         numbers = sum(map(is_number, cells))
         words = [cell for cell in cells if is_word(cell)]
         # Among a few values such as 2, 4 and “more”, a frequent word is a category of its own.
@@ -126,16 +126,16 @@ class RawColumn:
         return numbers > 0 and numbers >= len(words)
 
     @cached_property
-    def distinct(self) -> Floats:
+    def unique_values(self) -> Floats:
         """Its different finite numbers, ascending."""
         return np.unique(self.numbers[np.isfinite(self.numbers)])
 
     @property
-    def is_whole(self) -> bool:
-        return bool((self.distinct == self.distinct.round()).all())
+    def is_integer(self) -> bool:
+        return bool((self.unique_values == self.unique_values.round()).all())
 
     @cached_property
-    def classes(self) -> Categories:
+    def categories(self) -> Categories:
         cells, names = self.texts, [*self.levels]
         code = {level: place for place, level in enumerate(names)}
         if not self.levels:
@@ -151,28 +151,28 @@ class RawTable:
     """A table of cells, with whatever its format declares about the columns."""
 
     columns: Sequence[RawColumn]
-    lines: Sequence[int]
+    line_numbers: Sequence[int]
     """Where each row stands in the file, counted from 1."""
-    unit: str = "line"
-    """What `lines` counts: a workbook has rows."""
+    row_noun: str = "line"
+    """What `line_numbers` counts: a workbook has rows."""
     warnings: tuple[str, ...] = ()
-    label: int | None = None
+    label_column: int | None = None
     """The label's column, from 0, where the format declares it."""
-    features: tuple[int, ...] = ()
+    feature_columns: tuple[int, ...] = ()
     """The features' columns, from 0, where the format declares them."""
-    ignored: frozenset[int] = frozenset()
+    ignored_columns: frozenset[int] = frozenset()
     """Columns that the format declares to be neither a feature nor the label."""
     labels_apart: bool = False
     """Whether the last column came from a second file."""
-    variables: tuple[str, ...] = ()
+    array_names: tuple[str, ...] = ()
     """The arrays that the columns come from, in a MATLAB or NumPy file."""
-    test: "RawTable | None" = None
+    test_set: "RawTable | None" = None
     """The file's own test or validation set, whose labels may be missing."""
-    indices: range = range(0)
+    libsvm_indices: range = range(0)
     """The features' indices in a LIBSVM file, where a feature with any other index is 0."""
     uses: Uses | None = None
     """A `Use` for each row, where the file says."""
-    misfits: dict[int, list[str]] = field(default_factory=dict)
+    skipped_rows: dict[int, list[str]] = field(default_factory=dict)
     """The cells of each row that is blank or does not fit the columns, by its line."""
     style: NumberStyle = field(default_factory=NumberStyle)
     encoding: str = ""
@@ -182,9 +182,13 @@ class RawTable:
     """The names of all the workbook's visible sheets."""
 
     def __post_init__(self) -> None:
-        if not len(self.lines):
+        if not self.n_rows:
             raise InputError("There are no rows of data.")
-        check_shape(len(self.lines), len(self.columns))
+        check_shape(self.n_rows, len(self.columns))
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.line_numbers)
 
     @cached_property
     def names(self) -> list[str]:
@@ -195,14 +199,20 @@ class RawTable:
     def has_heading(self) -> bool:
         """Whether the file names its columns. Names made up for arrays or LIBSVM do not count."""
         own = self.columns[:-1] if self.labels_apart else self.columns
-        return any(column.name for column in own) and not self.variables and not self.indices
+        return (
+            any(column.name for column in own) and not self.array_names and not self.libsvm_indices
+        )
 
-    def rows(self) -> dict[int, Sequence[str]]:
+    def cells_by_line(self) -> dict[int, Sequence[str]]:
         """The cells of every row, the misfits too, by its line and in the file's order."""
         fitting = zip(*(column.texts for column in self.columns), strict=True)
-        return dict(sorted({**self.misfits, **dict(zip(self.lines, fitting, strict=True))}.items()))
+        return dict(
+            sorted(
+                {**self.skipped_rows, **dict(zip(self.line_numbers, fitting, strict=True))}.items()
+            )
+        )
 
-    def notes(self) -> list[str]:
+    def all_warnings(self) -> list[str]:
         """The warnings, and what else had to be decided in order to read the file."""
         notes = list(self.warnings)
         if len(self.sheets) > 1:
@@ -213,7 +223,7 @@ class RawTable:
                 f"The text is not Unicode, and was read as {self.encoding}. If names look wrong, "
                 f"choose another encoding{option_hint('--encoding cp1250, cp1251, big5, …')}."
             )
-        if example := self.style.doubtful:
+        if example := self.style.ambiguous_cell:
             notes.append(
                 f"Read {quoted(example)} as {to_number(example, self.style.thousands):g}. If that "
                 "is wrong, save the numbers with a decimal point and no thousands separator."
@@ -222,19 +232,19 @@ class RawTable:
 
     def with_blank_rows(self, lines: Iterable[int]) -> Self:
         """The table with these lines as empty rows, so that predictions stay beside their rows."""
-        blank = {} if self.unit == "column" else {line: [""] for line in lines}
-        return replace(self, misfits=self.misfits | blank)
+        blank = {} if self.row_noun == "column" else {line: [""] for line in lines}
+        return replace(self, skipped_rows=self.skipped_rows | blank)
 
-    def with_style(self, delimiter: str, thousands: str) -> Self:
+    def with_number_style(self, delimiter: str, thousands: str) -> Self:
         """The table read with another file's thousands mark, unless it shows that it differs."""
-        if self.style.evident or delimiter != self.style.delimiter:
+        if self.style.is_certain or delimiter != self.style.delimiter:
             return self
         columns = [replace(column, thousands=thousands) for column in self.columns]
         return replace(self, columns=columns, style=NumberStyle(delimiter, thousands))
 
-    def find(self, column: ColumnName) -> int:
+    def column_index(self, column: ColumnName) -> int:
         """The column's index in `columns`."""
-        if isinstance(column, str) and (place := self.named(column)) is not None:
+        if isinstance(column, str) and (place := self.index_of_name(column)) is not None:
             return place
         number = to_number(str(column))
         if number.is_integer() and 1 <= number <= len(self.columns):
@@ -242,7 +252,7 @@ class RawTable:
         name = quoted(str(column))
         raise InputError(f"There is no column {name}. The columns are {self.describe()}.")
 
-    def named(self, name: str) -> int | None:
+    def index_of_name(self, name: str) -> int | None:
         """The first column of that very name, or else of that name however it is typed."""
         for spell in (clean_text, match_key):
             if spell(name) in (names := [*map(spell, self.names)]):

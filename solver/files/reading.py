@@ -52,7 +52,7 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULT_OPTIONS) -> Raw
         for recognise, read in _ARRAY_FORMATS:
             if recognise(data):
                 return read(data)
-        encoding = options.encoding or _detected_encoding(data, options.usual_encoding)
+        encoding = options.encoding or _detected_encoding(data, options.default_encoding)
         with limits.as_input_error(
             f"There is no encoding {quoted(encoding)}. Try utf-8 or cp1252."
         ):

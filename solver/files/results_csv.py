@@ -90,7 +90,9 @@ def with_exported_roles(table: RawTable) -> RawTable:
             label = results[_CLASS]
             columns[label] = RawColumn(_CLASS, cells, levels=tuple(levels))
     style = NumberStyle()  # a mark in these numbers is always decimal
-    return replace(table, columns=columns, features=features, label=label, uses=uses, style=style)
+    return replace(
+        table, columns=columns, feature_columns=features, label_column=label, uses=uses, style=style
+    )
 
 
 def _column_texts(column: Column, rows: Rows, mark: str) -> list[str]:

@@ -49,23 +49,27 @@ class MatchedTable:
         ]
         if self.label is not None:
             needed.append((self.label, self._label_is_a_number(task), labelled))
-        complete = np.ones(len(table.lines), bool)
+        complete = np.ones(table.n_rows, bool)
         garbled: dict[int, str] = {}
         for place, numeric, where in needed:
             column = table.columns[place]
-            filled = np.isfinite(column.numbers) if numeric else column.classes.codes >= 0
+            filled = np.isfinite(column.numbers) if numeric else column.categories.codes >= 0
             complete[gaps := np.flatnonzero(~filled & where)] = False
             cells = {row: column.text(row) for row in gaps.tolist() if row not in garbled}
             bad = {cell for cell in set(cells.values()) if not is_missing(cell)}
             garbled |= {row: cell for row, cell in cells.items() if cell in bad}
 
-        missing = [table.lines[n] for n in np.flatnonzero(~complete).tolist() if n not in garbled]
-        warnings = [skip_warning(missing, table.unit, "A value is missing.")] if missing else []
+        missing = [
+            table.line_numbers[n] for n in np.flatnonzero(~complete).tolist() if n not in garbled
+        ]
+        warnings = [skip_warning(missing, table.row_noun, "A value is missing.")] if missing else []
         if rows := sorted(garbled):
             examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
             reason = "{} are not finite numbers." if examples[1:] else "{} is not a finite number."
-            lines = [table.lines[n] for n in rows]
-            warnings.append(skip_warning(lines, table.unit, reason.format(comma_list(examples, 3))))
+            lines = [table.line_numbers[n] for n in rows]
+            warnings.append(
+                skip_warning(lines, table.row_noun, reason.format(comma_list(examples, 3)))
+            )
         return np.flatnonzero(complete), warnings
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:
@@ -79,7 +83,7 @@ class MatchedTable:
                 block[:, 0] = column.numbers[rows]
                 continue
             for x, level in zip(block.T, levels, strict=True):
-                x[:] = column.classes.codes[rows] == column.classes.find(level)
+                x[:] = column.categories.codes[rows] == column.categories.code_of(level)
             if len(unseen := rows[~block.any(axis=1)]):
                 examples = comma_list([*dict.fromkeys(quoted(column.text(n)) for n in unseen)], 3)
                 warnings.append(
@@ -91,7 +95,7 @@ class MatchedTable:
     def labels(self, data: Data) -> tuple[Floats, list[str]]:
         """Each row's class code or target, NaN to leave it out; and the labels that are unknown."""
         if self.label is None or not data.task.has_labels:
-            return np.full(len(self.table.lines), float(POSITIVE)), []
+            return np.full(self.table.n_rows, float(POSITIVE)), []
         column, schema = self.table.columns[self.label], self.schema
         if self._label_is_a_number(data.task):
             x, at = column.numbers, schema.threshold
@@ -100,20 +104,22 @@ class MatchedTable:
         shown = [(name, code) for code, name in enumerate(data.classes)]
         # Later entries win. An exported table has the names that are shown; others have their own.
         pairs = own + shown if column.levels else shown + own
-        known: dict[int | None, float] = {column.classes.find(n): np.nan for n in schema.left_out}
-        known |= {column.classes.find(name): code for name, code in pairs}
+        known: dict[int | None, float] = {
+            column.categories.code_of(n): np.nan for n in schema.left_out
+        }
+        known |= {column.categories.code_of(name): code for name, code in pairs}
         other = NEGATIVE if data.classes[NEGATIVE] == THE_REST else np.nan
-        names = column.classes.names
+        names = column.categories.names
         codes = np.array([*(known.get(i, other) for i in range(len(names))), np.nan])
-        return codes[column.classes.codes], [n for i, n in enumerate(names) if i not in known]
+        return codes[column.categories.codes], [n for i, n in enumerate(names) if i not in known]
 
-    def added_to(self, data: Data, rows: Rows, uses: Uses | Use) -> tuple[Data, list[str]]:
+    def add_rows_to(self, data: Data, rows: Rows, uses: Uses | Use) -> tuple[Data, list[str]]:
         """The data with these complete rows, and warnings."""
         X, warnings = self.points(rows)
         if (huge := np.abs(X).max(axis=1, initial=0) > MAX_COORDINATE).any():
-            row = int(huge.argmax())
+            row, table = int(huge.argmax()), self.table
             raise InputError(
-                f"{self.table.unit.capitalize()} {self.table.lines[rows[row]]} has the value "
+                f"{table.row_noun.capitalize()} {table.line_numbers[rows[row]]} has the value "
                 f"{max(X[row], key=abs):g}; coordinates can be up to {MAX_COORDINATE:g} in size."
             )
         return data.added(X, self.labels(data)[0][rows], uses, file_units=True), warnings
@@ -144,7 +150,7 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
         )
     rows, gaps = found.complete_rows(data.task, data.task.has_labels)
     labels, unknown = found.labels(data)
-    warnings = [*found.table.notes(), *gaps]
+    warnings = [*found.table.all_warnings(), *gaps]
     if unknown:
         news = f"No training point has the class {comma_list([*map(quoted, unknown)])}."
         if data.classes[NEGATIVE] == THE_REST:
@@ -157,24 +163,24 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
         raise InputError(" ".join(["It has no complete row of these classes.", *warnings]))
     data = data.subset(np.flatnonzero(data.uses != Use.TEST))
     check_data_size(len(data) + len(rows), found.schema.width)
-    data, more = found.added_to(data, rows, Use.TEST)
+    data, more = found.add_rows_to(data, rows, Use.TEST)
     return data, warnings + more
 
 
 def match_columns(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
     """Find the training data's columns in another table: by name, or else by position."""
     schema = data.schema_or_names
-    table = table.with_style(schema.delimiter, schema.thousands)
-    if table.indices:
+    table = table.with_number_style(schema.delimiter, schema.thousands)
+    if table.libsvm_indices:
         return _match_by_libsvm_index(schema, table)
     # The features may also go by the names that are shown, as they do in an exported table.
     schemas = [schema]
-    if table.features or data.features != default_feature_names(len(data.features)):
-        schemas.insert(0 if table.features else 1, schema.with_features_as(data.features))
+    if table.feature_columns or data.features != default_feature_names(len(data.features)):
+        schemas.insert(0 if table.feature_columns else 1, schema.with_features_as(data.features))
     for each in schemas if table.has_heading else ():
         if (places := _columns_by_name(each, table)).keys() >= set(each.features):
             features = [places[i] for i in each.features]
-            label = table.label
+            label = table.label_column
             if label is None and each.label is not None:
                 label = places.get(each.label)
             if label is None and labelled and (schema.labels_apart or not data.schema):
@@ -188,7 +194,11 @@ def match_columns(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
             f"Its columns are {table.describe()}."
         )
     # Points that came from no table do not say where the label stands.
-    label = _sole_label_candidate(data, table, []) if labelled and not data.schema else table.label
+    label = (
+        _sole_label_candidate(data, table, [])
+        if labelled and not data.schema
+        else table.label_column
+    )
     return _match_by_position(schema, table, label, labelled)
 
 
@@ -240,15 +250,15 @@ def _match_by_position(
 def _match_by_libsvm_index(schema: Schema, table: RawTable) -> MatchedTable:
     """Match a LIBSVM file by its indices. It leaves out zeros, so its width says nothing."""
     if (first := schema.first_index) is None:
-        first, offsets = table.indices.start, tuple(range(count := len(schema.features)))
+        first, offsets = table.libsvm_indices.start, tuple(range(count := len(schema.features)))
     else:
         offsets, count = schema.features, schema.label or len(schema.columns) - 1
-    if extra := [i for i in table.indices if not first <= i < first + count]:
+    if extra := [i for i in table.libsvm_indices if not first <= i < first + count]:
         warning = f"The training data have no index {comma_list(extra)}, so that is not used."
         table = replace(table, warnings=(*table.warnings, warning))
     table = with_zero_columns(table, range(first, first + count))
-    places = [first - table.indices.start + offset for offset in offsets]
-    return MatchedTable(table, schema, places, table.label)
+    places = [first - table.libsvm_indices.start + offset for offset in offsets]
+    return MatchedTable(table, schema, places, table.label_column)
 
 
 def class_code(data: Data, name: str) -> int:

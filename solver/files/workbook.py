@@ -35,7 +35,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     keys = {str(n): name for n, name in enumerate(sheets, 1)} | {match_key(s): s for s in sheets}
     if options.sheet and match_key(options.sheet) not in keys:
         raise InputError(f"There is no sheet {quoted(options.sheet)}. The sheets are {names}.")
-    chosen = keys.get(match_key(options.sheet or options.usual_sheet))
+    chosen = keys.get(match_key(options.sheet or options.default_sheet))
     tables, complaints = {}, []
     for name in [chosen] if chosen else sheets:
         try:
@@ -44,10 +44,10 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
             complaints.append(error)
             continue
         # One row is a cover sheet with a date or a version on it.
-        if chosen or len(sheets) == 1 or len(table.lines) > 1:
+        if chosen or len(sheets) == 1 or table.n_rows > 1:
             tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
     if len(tables) > 1:
-        sizes = {n: len(t.lines) * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
+        sizes = {n: t.n_rows * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
         raise AmbiguousFile(
             f"The workbook has the sheets {names}. Choose one{option_hint('--sheet NAME')}.",
             sheet=max(tables, key=lambda name: sizes[name]),
@@ -63,11 +63,13 @@ def _sheet_table(cells: list[list[object]], options: ReadOptions) -> RawTable:
     }
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
         lines = [clean_text(_cell_text(row[0])) for row in cells]
-        return replace(read_delimited(lines, options), unit="row")
+        return replace(read_delimited(lines, options), row_noun="row")
     table = table_from_rows(rows, "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
-    table = replace(table, style=replace(table.style, delimiter="", evident=True))
-    return table.with_blank_rows(n for n in range(table.lines[0], len(cells)) if n not in rows)
+    table = replace(table, style=replace(table.style, delimiter="", is_certain=True))
+    return table.with_blank_rows(
+        n for n in range(table.line_numbers[0], len(cells)) if n not in rows
+    )
 
 
 def _cell_text(cell: object) -> str:

@@ -28,7 +28,7 @@ class ExerciseKind:
     points: range
     support_vectors: range
     """The numbers that can be asked for. There must also be more points than this."""
-    usual: tuple[int, int]
+    default_sizes: tuple[int, int]
     """The numbers of points and of support vectors that a whole class gets by default."""
 
 

@@ -34,7 +34,7 @@ class Submission:
     line: int
     answers: Mapping[str, str]
     """The text under each heading."""
-    too_long: bool = False
+    has_extra_cells: bool = False
     """Whether it has more cells than there are headings, so that none can be trusted."""
 
 
@@ -56,7 +56,7 @@ class StudentMarks:
         return sum(map(self.is_right, self.parts)) / len(self.parts)
 
     @property
-    def unreadable(self) -> bool:
+    def has_unreadable_part(self) -> bool:
         return not all(mark.is_readable for mark in self.marks.values())
 
     @property
@@ -80,7 +80,7 @@ class StudentMarks:
                 sentences.append(mark.summary)
         return " ".join(dict.fromkeys(sentences)) or "All right."
 
-    def drawing(self) -> tuple[Boundary, str, tuple[int, ...]] | None:
+    def boundary_to_draw(self) -> tuple[Boundary, str, tuple[int, ...]] | None:
         """The boundary that the answer gives, a label for it, and the points that it gets wrong.
         Of two such answers, a wrong one is preferred."""
         found = [
@@ -104,11 +104,11 @@ class StudentMarks:
 class MarkSheet:
     students: Sequence[StudentMarks]
     """One for each variant, in the key's order."""
-    unknown: Sequence[Submission]
+    unknown_rows: Sequence[Submission]
     """The rows whose ID is not in the key."""
 
     @property
-    def slips(self) -> list[tuple[str, int]]:
+    def mistake_counts(self) -> list[tuple[str, int]]:
         """Each kind of mistake and how many students made it, the commonest first."""
         counts = Counter[str]()
         for each in self.students:
@@ -122,18 +122,21 @@ class MarkSheet:
         lines = [f"Marked: {len(marked):,} of {len(self.students):,}."]
         if marked:
             lines[0] += f" Their mean score is {sum(s.score for s in marked) / len(marked):.0%}."
-        unknown = [f"{quoted(row.id)} (line {row.line})" for row in self.unknown]
+        unknown = [f"{quoted(row.id)} (line {row.line})" for row in self.unknown_rows]
         changed = [s.student.id for s in marked if s.submissions[-1].id != s.student.id]
         for heading, ids in (
             ("Missing IDs", [s.student.id for s in self.students if not s.submissions]),
             ("Duplicate IDs", [s.student.id for s in marked if len(s.submissions) > 1]),
             ("Unknown IDs, which were not marked", unknown),
             ("IDs that were matched despite capitals or leading zeros", changed),
-            ("Answers that cannot be read", [s.student.id for s in marked if s.unreadable]),
+            (
+                "Answers that cannot be read",
+                [s.student.id for s in marked if s.has_unreadable_part],
+            ),
         ):
             if ids:
                 lines.append(f"{heading}: {', '.join(ids)}.")
-        if slips := self.slips:
+        if slips := self.mistake_counts:
             lines += ["The commonest slips:", *(f"{count:>5} × {kind}" for kind, count in slips)]
         return lines
 
@@ -151,7 +154,7 @@ def mark_students(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submiss
         parts = [part for part in rows[0].answers if part != MARGIN or not problem.is_regression]
         if not parts:
             raise InputError("Regression has no margin to mark. Add a column w, b or alpha.")
-        if own and own[-1].too_long:
+        if own and own[-1].has_extra_cells:
             marks = dict.fromkeys(parts, _TOO_MANY_CELLS)
         elif own:
             with progress_stage(f"Marking {number:,} of {len(key):,}", number, len(key)):

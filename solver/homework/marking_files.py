@@ -29,7 +29,9 @@ _NOT_A_KEY = "This is not a worksheet's key, the .json file that was written wit
 
 def _read_student_rows(path: Path, wanted: Iterable[str]) -> list[Submission]:
     """Each row's ID, and its text under those of the wanted headings that the table has."""
-    table = read_table(path, ReadOptions(headings=("id",), one_column=True, comments=False))
+    table = read_table(
+        path, ReadOptions(headings=("id",), allows_one_column=True, has_comments=False)
+    )
     names = [re.sub("^α$", "alpha", match_key(column.name)) for column in table.columns]
     if names[:2] == ["id", "start time"]:  # Microsoft Forms numbers the responses, not the students
         names[0] = ""
@@ -43,7 +45,7 @@ def _read_student_rows(path: Path, wanted: Iterable[str]) -> list[Submission]:
         if twice := [name for name in places if names.count(name) > 1]:
             raise InputError(f"Two columns have the heading {twice[0]}.")
     rows = []
-    for line, cells in table.rows().items():
+    for line, cells in table.cells_by_line().items():
         if any(cells):
             padded = [*map(clean_text, map(unescape_formulas, cells)), *[""] * len(names)]
             texts = {name: padded[k] for name, k in places.items()}
@@ -55,7 +57,7 @@ def read_roster(path: Path) -> list[Student]:
     rows = _read_student_rows(path, ["name"])
     with errors_name_file(path):
         for row in rows:
-            if row.too_long:
+            if row.has_extra_cells:
                 raise InputError(f"Line {row.line} has more cells than there are headings.")
             if not row.id:
                 raise InputError(f"The student on line {row.line} has no ID.")

@@ -48,7 +48,7 @@ def _parts_latex(parts: Iterable[PrintoutPart]) -> Iterator[str]:
             case Heading(text, minor):
                 yield rf"\{'sub' if minor else ''}section*{{{_text_latex(text)}}}"
             case BoxRow():
-                cells = zip(part.labels, part.shares, part.texts, strict=True)
+                cells = zip(part.labels, part.width_fractions, part.texts, strict=True)
                 boxes = (
                     rf"\answerbox{{{s}}}{{{label.latex} {_text_latex(t)}}}" for label, s, t in cells
                 )
@@ -80,7 +80,7 @@ def _key_table_latex(table: KeyTable) -> str:
         for id, row in zip(table.ids, table.rows, strict=True)
     )
     # Fixed widths, or the headings would line up only after a second run.
-    columns = "".join(rf"p{{\dimexpr{share:.3f}\linewidth-7pt}}" for share in table.shares)
+    columns = "".join(rf"p{{\dimexpr{share:.3f}\linewidth-7pt}}" for share in table.width_fractions)
     start = rf"{{\scriptsize\setlength{{\tabcolsep}}{{3pt}}\begin{{longtable}}{{{columns}}}"
     return "\n".join([start, heading, r"\hline\endhead", *rows, r"\end{longtable}}"])
 

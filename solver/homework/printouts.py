@@ -30,7 +30,7 @@ _NO_OPTIMUM_TEXTS = {
 @dataclass(frozen=True)
 class Heading:
     text: str
-    minor: bool = False
+    is_subheading: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class BoxRow:
     """A row of labelled boxes across the page. Its height never depends on what they hold."""
 
     labels: tuple[Paragraph, ...]
-    shares: tuple[float, ...]
+    width_fractions: tuple[float, ...]
     """Each box's share of the page's width."""
     texts: tuple[str, ...]
     """The user's own text for each box, or "" for one to write in."""
@@ -58,7 +58,7 @@ class KeyTable:
         return [[id, *(c.text for c in row)] for id, row in zip(self.ids, self.rows, strict=True)]
 
     @property
-    def shares(self) -> list[float]:
+    def width_fractions(self) -> list[float]:
         """Each column's share of the page's width."""
         columns = zip(*self.texts, strict=True)
         widths = [min(max(map(len, column)), _WIDEST_CELL) + 3 for column in columns]
@@ -176,5 +176,5 @@ def _solution_parts(optimum: Optimum) -> Iterable[PrintoutPart]:
     if (worked := worked_solution(optimum)).rounding_note:
         yield paragraph(worked.rounding_note)
     for number, step in enumerate(worked.steps, 1):
-        yield Heading(f"{number}. {step.title}", minor=True)
+        yield Heading(f"{number}. {step.title}", is_subheading=True)
         yield from step.lines

@@ -64,7 +64,7 @@ class WorksheetPlan:
         """The numbers of points and of support vectors. With a roster, both are always fixed."""
         points, support = self.points, self.support_vectors
         if self.roster:
-            usual_points, usual_support = EXERCISE_KINDS[self.kind].usual
+            usual_points, usual_support = EXERCISE_KINDS[self.kind].default_sizes
             if points is None:
                 points = max(usual_points, (support or 0) + 1)
             if support is None:

@@ -53,7 +53,9 @@ def test_a_roster_gets_different_exercises_of_one_size(kind):
     made = make_exercises(WorksheetPlan(kind, seed=3, roster=roster))
     assert len({frozenset(map(tuple, each.json()["points"])) for each in made}) == 5
     for each in made:
-        assert (len(each.problem.y), each.optimum.support.sum()) == EXERCISE_KINDS[kind].usual
+        assert (len(each.problem.y), each.optimum.support.sum()) == EXERCISE_KINDS[
+            kind
+        ].default_sizes
         alpha = [Fraction(x.text) for x in each.answer.alpha + each.answer.alpha_star]
         assert math.lcm(*(x.denominator for x in alpha)) <= MAX_DENOMINATOR
         assert each.answer.family is None and len(set(each.answer.b_range)) == 1
@@ -127,10 +129,10 @@ def test_a_class_of_150_is_set_answered_and_marked(marginlab, tmp_path):
     assert ids[5] in done.stderr and "“999”" in done.stderr
 
     marks = mark_files(tmp_path / "key.json", tmp_path / "answers.csv")
-    assert [row.id for row in marks.unknown] == ["999"]
+    assert [row.id for row in marks.unknown_rows] == ["999"]
     assert [each.student.id for each in marks.students if len(each.submissions) > 1] == ids[:1]
-    assert [each.student.id for each in marks.students if each.unreadable] == ids[4::6]
-    assert [count for _, count in marks.slips] == [25, 25]
+    assert [each.student.id for each in marks.students if each.has_unreadable_part] == ids[4::6]
+    assert [count for _, count in marks.mistake_counts] == [25, 25]
 
 
 @pytest.fixture
@@ -173,7 +175,10 @@ def test_any_optimum_passes_in_a_table_as_it_is_saved(marginlab, tmp_path, small
 def test_a_row_with_stray_commas_is_flagged_and_the_rest_are_marked(tmp_path, small_key):
     (tmp_path / "a.csv").write_text("id,w,b\n007,1 0,-1\n=1+1,3/10, -1/5,0\n")
     marks = mark_files(tmp_path / "key.json", tmp_path / "a.csv")
-    assert [(each.score, each.unreadable) for each in marks.students] == [(1, False), (0, True)]
+    assert [(each.score, each.has_unreadable_part) for each in marks.students] == [
+        (1, False),
+        (0, True),
+    ]
 
 
 def test_bad_files_are_refused_by_name(marginlab, tmp_path, small_key):
@@ -278,7 +283,9 @@ def test_latex_prints_a_name_whole_or_says_that_it_cannot(marginlab, tmp_path):
 
 def test_an_answer_with_only_w_is_drawn(tmp_path, small_key):
     write_table(tmp_path / "a.csv", [("id", "w"), ("007", "2, 1")])
-    boundary, *_ = mark_files(tmp_path / "key.json", tmp_path / "a.csv").students[0].drawing()
+    boundary, *_ = (
+        mark_files(tmp_path / "key.json", tmp_path / "a.csv").students[0].boundary_to_draw()
+    )
     assert [*boundary.weights, boundary.b] == pytest.approx([2, 1, -3])
 
 
@@ -307,7 +314,7 @@ def test_an_id_with_other_zeros_or_capitals_is_matched_if_there_is_no_doubt(know
     rows = [Submission(id, line, {"b": "-1"}) for line, id in enumerate(given)]
     marks = mark_students([(Student(id), problem) for id in known], rows)
     assert [each.student.id for each in marks.students if each.score] == marked
-    assert len(marks.unknown) == len(given) - len(marked)
+    assert len(marks.unknown_rows) == len(given) - len(marked)
 
 
 def test_a_spreadsheet_s_error_is_not_a_blank_answer(tmp_path, small_key):
@@ -317,4 +324,4 @@ def test_a_spreadsheet_s_error_is_not_a_blank_answer(tmp_path, small_key):
     assert book.active["B2"].data_type == "e"
     book.save(tmp_path / "a.xlsx")
     student = mark_files(tmp_path / "key.json", tmp_path / "a.xlsx").students[0]
-    assert student.unreadable and student.score == 0.5 and "#NAME?" in student.feedback
+    assert student.has_unreadable_part and student.score == 0.5 and "#NAME?" in student.feedback

@@ -12,6 +12,6 @@ def read(tmp_path):
         path = tmp_path / "data.xlsx"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         source = ImportSource(path, sheet=sheet, encoding=encoding)
-        return source.imported(source.read(), ImportChoice(**choice))
+        return source.import_table(source.read_table(), ImportChoice(**choice))
 
     return read

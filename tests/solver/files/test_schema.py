@@ -68,7 +68,9 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
         with path.open("w", encoding=encoding, newline="") as file:
             csv.writer(file, delimiter=delimiter).writerows(cells)
         source = ImportSource(path, encoding=encoding if encoding == "cp1252" else "")
-        scene = source.imported(source.read(), choice).scene.but(kernel=Kernel("rbf", gamma=0.01))
+        scene = source.import_table(source.read_table(), choice).scene.but(
+            kernel=Kernel("rbf", gamma=0.01)
+        )
         assert len(scene.data) == ROWS, seed
         f = train(scene.data, scene.model).predict(scene.data.X).f
         scene = scene.but(features=tuple(f"renamed {n}" for n in range(scene.data.X.shape[1])))
