@@ -30,11 +30,11 @@ from .verdict import (
     FLOAT_ERROR,
     TOLERANCE,
     BoundaryVerdict,
-    CommonMistake,
     Fault,
+    Mistake,
     Verdict,
     judge,
-    show_distinct,
+    show_unlike,
 )
 
 _BLOCK_ROWS = 500  # of K, computed at a time
@@ -49,29 +49,26 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
     """Judge the typed α. `optimum` is None if the problem has no solution."""
     general = problem.kind.reduce(problem)
     typed = _alpha_per_row(problem, parse_numbers(text))
-    alpha, rounding = typed.values, typed.rounding
+    alpha, unrounded = typed.values, typed.without_rounding()
     beta = general.sum_by_point(alpha * general.y)
-    w_dot_x, f_error = _f_without_bias(problem, beta, general.sum_by_point(rounding))
-    b, b_row = _bias_from_alpha(general, alpha, rounding, general.repeat_for_rows(w_dot_x))
-    square = float(beta @ w_dot_x)
-    scored = scores(
-        problem, w_dot_x + b, max(square, 0) ** 0.5, _F_NOISE * (np.abs(w_dot_x).max() + 1)
-    )
+    w_dot_x, f_error = _f_without_bias(problem, beta, general.sum_by_point(typed.rounding))
+    b, b_row = _bias_from_alpha(general, typed, general.repeat_for_rows(w_dot_x))
+    square, noise = float(beta @ w_dot_x), _F_NOISE * (np.abs(w_dot_x).max() + 1)
+    scored = scores(problem, w_dot_x + b, max(square, 0) ** 0.5, noise)
     objective = float(alpha @ (general.r - _squared_loss_slack(general, alpha) / 2)) - square / 2
     f_error = general.repeat_for_rows(f_error)
     f_error += f_error.max() if b_row is None else f_error[b_row]
-    infeasible = [*_dual_infeasibilities(general, alpha, 0 * rounding)]
+    infeasible = [*_dual_infeasibilities(general, unrounded)]
     faults = chain(  # what rounding cannot explain comes first
-        _dual_infeasibilities(general, alpha, rounding),
-        _kkt_violations(general, alpha, rounding, scored.f, f_error, b_row),
+        _dual_infeasibilities(general, typed),
+        _kkt_violations(general, typed, scored.f, f_error, b_row),
         infeasible,
-        _kkt_violations(general, alpha, 0 * rounding, scored.f, 0 * f_error, b_row),
+        _kkt_violations(general, unrounded, scored.f, 0 * f_error, b_row),
     )
     verdict = Verdict([fault := next(faults, _NEARLY_OPTIMAL)])
     if optimum:
-        verdict = judge(
-            typed, partial(_is_optimal, optimum), _common_mistakes(optimum, typed), fault
-        )
+        mistakes = _common_mistakes(optimum, typed)
+        verdict = judge(typed, partial(_is_optimal, optimum), mistakes, fault)
     return BoundaryVerdict(
         [] if verdict.is_optimal else [*dict.fromkeys([*verdict.faults, fault])],
         is_rounded=verdict.is_rounded,
@@ -87,9 +84,7 @@ def _alpha_per_row(problem: Problem, typed: TypedNumbers) -> TypedNumbers:
     n, given = len(problem.y), len(typed.values)
     if problem.is_regression and given == n:
         values = np.append(typed.values, -typed.values).clip(0) + 0.0
-        errors = (
-            np.where(values, np.tile(each, 2), 0) for each in (typed.rounding, typed.loose_rounding)
-        )
+        errors = np.where(values, np.tile([typed.rounding, typed.loose_rounding], 2), 0)
         return TypedNumbers(values, *errors)
     if problem.is_regression and given != 2 * n:
         raise InputError(
@@ -115,11 +110,8 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
 
 def _is_optimal(optimum: Optimum, typed: TypedNumbers) -> bool:
     """Whether some optimal α is this one, to the digits given."""
-    best, general, on = (
-        optimum.candidate.alpha,
-        optimum.candidate.problem,
-        optimum.candidate.is_tight,
-    )
+    answer = optimum.candidate
+    best, general, on = answer.alpha, answer.problem, answer.is_tight
     alpha, size = typed.values, float(best.max()) or 1.0
     rounding = typed.rounding + TOLERANCE * np.where(best > 0, best, TOLERANCE * size)
     near = np.abs(alpha - best) <= rounding
@@ -131,23 +123,14 @@ def _is_optimal(optimum: Optimum, typed: TypedNumbers) -> bool:
     if general.bias:
         A = np.vstack([A - A[:, :1], np.ones(len(X))])
     A = A[np.abs(A).max(axis=1) > 0]
-    null_basis = null_space(
-        A * general.y[on] / np.abs(A).max(axis=1, keepdims=True), rcond=_RANK_TOLERANCE
-    )
-    alpha, best, rounding, bounds = (
-        a[on] / size for a in (alpha, best, rounding, general.upper_bounds)
-    )
-    low, high = np.maximum(alpha - rounding, 0), np.minimum(alpha + rounding, bounds)
-    if not null_basis.size or (low > high).any():
+    A = A * general.y[on] / np.abs(A).max(axis=1, keepdims=True)
+    basis = null_space(A, rcond=_RANK_TOLERANCE)
+    low, high = np.maximum(alpha - rounding, 0), np.minimum(alpha + rounding, general.upper_bounds)
+    low, high, best = (each[on] / size for each in (low, high, best))
+    if not basis.size or (low > high).any():
         return False
-    room = np.concatenate([high - best, best - low])
-    found = linprog(
-        np.zeros(null_basis.shape[1]),
-        np.vstack([null_basis, -null_basis]),
-        room,
-        bounds=(None, None),
-    )
-    return bool(found.success)
+    A_ub, b_ub = np.vstack([basis, -basis]), np.concatenate([high - best, best - low])
+    return bool(linprog(np.zeros(basis.shape[1]), A_ub, b_ub, bounds=(None, None)).success)
 
 
 def _f_without_bias(problem: Problem, beta: Floats, rounding: Floats) -> tuple[Floats, Floats]:
@@ -164,15 +147,15 @@ def _f_without_bias(problem: Problem, beta: Floats, rounding: Floats) -> tuple[F
 
 
 def _bias_from_alpha(
-    general: GeneralProblem, alpha: Floats, rounding: Floats, w_dot_x: Floats
+    general: GeneralProblem, alpha: TypedNumbers, w_dot_x: Floats
 ) -> tuple[float, int | None]:
     """b as a student finds it, and the row that gave it: the first whose α is between its bounds.
     If there is none, b is midway between the limits that the rows set."""
     if not general.bias:
         return 0.0, None
-    biases = general.y * (general.r - _squared_loss_slack(general, alpha)) - w_dot_x
-    capped = _is_at_upper_bound(general, alpha, rounding)
-    if (free := (alpha > rounding) & ~capped).any():
+    biases = general.y * (general.r - _squared_loss_slack(general, alpha.values)) - w_dot_x
+    capped = _is_at_upper_bound(general, alpha)
+    if (free := (alpha.values > alpha.rounding) & ~capped).any():
         return float(biases[free.argmax()]), int(free.argmax())
     below = (general.y > 0) != capped
     sides = ((max, biases[below]), (min, biases[~below]))
@@ -184,14 +167,13 @@ def _squared_loss_slack(general: GeneralProblem, alpha: Floats) -> Floats:
     return alpha / (2 * general.costs) if general.squared_loss else 0 * alpha
 
 
-def _is_at_upper_bound(general: GeneralProblem, alpha: Floats, rounding: Floats) -> Mask:
-    return np.asarray(alpha + rounding >= general.upper_bounds * (1 - _FEW_EPS))
+def _is_at_upper_bound(general: GeneralProblem, alpha: TypedNumbers) -> Mask:
+    return np.asarray(alpha.values + alpha.rounding >= general.upper_bounds * (1 - _FEW_EPS))
 
 
-def _dual_infeasibilities(
-    general: GeneralProblem, alpha: Floats, rounding: Floats
-) -> Iterator[Fault]:
-    count = len(general.X)
+def _dual_infeasibilities(general: GeneralProblem, typed: TypedNumbers) -> Iterator[Fault]:
+    """Yields a fault for each constraint of the dual that α breaks by more than its rounding."""
+    count, alpha, rounding = len(general.X), typed.values, typed.rounding
     above = alpha - rounding > general.upper_bounds * (1 + _FEW_EPS)
     for row in np.flatnonzero(alpha < 0).tolist() + np.flatnonzero(above).tolist():
         n = row % count
@@ -209,24 +191,20 @@ def _dual_infeasibilities(
 
 
 def _kkt_violations(
-    general: GeneralProblem,
-    alpha: Floats,
-    rounding: Floats,
-    f: Floats,
-    f_error: Floats,
-    b_row: int | None,
+    general: GeneralProblem, typed: TypedNumbers, f: Floats, f_error: Floats, b_row: int | None
 ) -> Iterator[Fault]:
     """Yields a fault for each row at which α and f break a KKT condition by more than `f_error`."""
+    alpha, rounding = typed.values, typed.rounding
     count, margins = len(general.X), general.y * general.repeat_for_rows(f)
     surplus = margins - general.r + _squared_loss_slack(general, alpha)
     f_error = f_error + _squared_loss_slack(general, rounding) + TOLERANCE * general.f_unit
-    needs_slack = (surplus < -f_error) & ~_is_at_upper_bound(general, alpha, rounding)
+    needs_slack = (surplus < -f_error) & ~_is_at_upper_bound(general, typed)
     for row in np.flatnonzero(needs_slack | ((surplus > f_error) & (alpha > rounding))).tolist():
         n, name = row % count, row_symbol("α", row, count)
-        value = f"y·f = {show_distinct(margins[row])}"
+        value = f"y·f = {show_unlike(margins[row])}"
         if general.targets is not None:
             residual = general.targets[row] - f[n]
-            value = f"t − f = {show_distinct(residual, -general.y[row] * general.rho)}"
+            value = f"t − f = {show_unlike(residual, -general.y[row] * general.rho)}"
         if b_row is None:
             finding = f"Your α gives {value} at point {n + 1}."
         else:
@@ -252,7 +230,7 @@ def _kkt_sentence(general: GeneralProblem, needs_slack: bool) -> str:
     return "But a point with y·f < 1 must have α = C."
 
 
-def _common_mistakes(optimum: Optimum, alpha: TypedNumbers) -> Iterator[CommonMistake]:
+def _common_mistakes(optimum: Optimum, alpha: TypedNumbers) -> Iterator[Mistake]:
     y, total = optimum.candidate.problem.y, alpha.values.sum()
     if optimum.problem.is_regression:
         swapped = Fault("α and α* are swapped. Here α belongs to the points above the tube.")

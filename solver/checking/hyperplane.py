@@ -14,7 +14,7 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
 
 from .typed_numbers import TypedNumbers, concatenate, evaluate_with_rounding, parse_numbers
-from .verdict import FLOAT_ERROR, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_distinct
+from .verdict import FLOAT_ERROR, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_unlike
 
 _BIAS_ROUNDING = 4096 * EPS  # what the solver's sums may leave in a large b
 _MIN_SCALE_ERROR = 0.02  # a factor nearer to 1 is more likely rounding
@@ -106,10 +106,8 @@ def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Ve
     if optimum is None:
         return Verdict([fault])
     if (right := optimum.boundary.weights) is None:
-        general = optimum.candidate.problem
-        right = general.sum_by_point(optimum.candidate.alpha * general.y) @ features(
-            optimum.problem
-        )
+        general, alpha = optimum.candidate.problem, optimum.candidate.alpha
+        right = general.sum_by_point(alpha * general.y) @ features(optimum.problem)
     tolerance = TOLERANCE * np.abs(right).max()
 
     def is_right(w: TypedNumbers) -> bool:
@@ -129,15 +127,13 @@ def _judge_bias(b: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdi
     tolerance = TOLERANCE * optimum.candidate.problem.f_unit + _BIAS_ROUNDING * abs(optimum.b)
 
     def is_right(b: TypedNumbers) -> bool:
-        return bool(
-            low - tolerance - b.rounding[0] <= b.values[0] <= high + tolerance + b.rounding[0]
-        )
+        allowed = tolerance + b.rounding[0]
+        return bool(low - allowed <= b.values[0] <= high + allowed)
 
     mistakes = [(b.scaled(-1), Fault("b has the wrong sign: here f(x) = w·x + b."))]
     if (epsilon := optimum.epsilon) and (optimum.support & ~optimum.bounded).any():
-        mistakes += [
-            (replace(b, values=b.values + e), _OFF_BY_EPSILON) for e in (epsilon, -epsilon)
-        ]
+        shifted = (b.values + epsilon, b.values - epsilon)
+        mistakes += [(replace(b, values=each), _OFF_BY_EPSILON) for each in shifted]
     return judge(b, is_right, mistakes, fault)
 
 
@@ -146,7 +142,7 @@ def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | No
         return Fault("This problem has no bias, so b must be 0.")
     if problem.C is None and (short := scored.margins < 1 - FLOAT_ERROR).any():
         n = int(short.argmax())
-        margin = show_distinct(scored.margins[n])
+        margin = show_unlike(scored.margins[n])
         detail = f"Point {n + 1} has y·f = {margin}, but a hard margin needs y·f ≥ 1."
         return Fault("The hyperplane breaks a constraint of the hard margin.", detail, (n,))
     return None
@@ -162,7 +158,7 @@ def _why_not_optimal(problem: Problem, scored: Scores) -> Fault:
             sides["No −1 point is on the margin, so it could be wider."] = problem.y < 0
         for sentence, side in sides.items():
             if side.any() and m[n := int(np.where(side, m, np.inf).argmin())] > 1 + FLOAT_ERROR:
-                nearest = f"The nearest is point {n + 1}, with y·f = {show_distinct(m[n])}."
+                nearest = f"The nearest is point {n + 1}, with y·f = {show_unlike(m[n])}."
                 return Fault(category, f"{sentence} {nearest}", (n,))
     objective = show(scored.objective or 0)
     return Fault(category, f"The constraints hold, but the objective, {objective}, can be lower.")

@@ -43,6 +43,9 @@ class TypedNumbers:
             k * self.values, np.abs(k * self.rounding), np.abs(k * self.loose_rounding)
         )
 
+    def without_rounding(self) -> "TypedNumbers":
+        return replace(self, rounding=0 * self.rounding)
+
     def with_loose_rounding(self) -> "TypedNumbers":
         return replace(self, rounding=self.loose_rounding)
 

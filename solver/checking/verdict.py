@@ -1,7 +1,7 @@
 """The verdict on a student's answer: right, or its faults. It never gives the right one away."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
@@ -83,24 +83,21 @@ class BoundaryVerdict(Verdict):
         return super().json() | own
 
 
-CommonMistake = tuple[TypedNumbers, Fault]
+Mistake = tuple[TypedNumbers, Fault]
 """The typed numbers with one common mistake undone, and what to say if they are then right."""
 
 
 def judge(
-    typed: TypedNumbers,
-    is_right: Callable[[TypedNumbers], bool],
-    mistakes: Iterable[CommonMistake],
-    fault: Fault,
+    typed: TypedNumbers, is_right: Callable[..., bool], mistakes: Iterable[Mistake], fault: Fault
 ) -> Verdict:
     """Returns a verdict of right if `is_right(typed)`. Otherwise it names the first common mistake
     that explains the numbers, or else `fault`. Giving too few digits is always tried first."""
     if is_right(typed):
-        return Verdict([], is_rounded=not is_right(replace(typed, rounding=0 * typed.rounding)))
+        return Verdict([], is_rounded=not is_right(typed.without_rounding()))
     mistakes = [(typed.with_loose_rounding(), TOO_FEW_DIGITS), *mistakes]
     return Verdict([next((mistake for undone, mistake in mistakes if is_right(undone)), fault)])
 
 
-def show_distinct(value: float, other: float = 1.0) -> str:
+def show_unlike(value: float, other: float = 1.0) -> str:
     """Formats the value with enough digits to look different from `other`."""
     return show(value, digits=4 if abs(value - other) > _FOUR_DIGIT_RESOLUTION * abs(other) else 9)

@@ -57,7 +57,7 @@ def run_solve(args: Namespace) -> int:
         data["exact"] = None
         remarks.append(f"No exact solution is given. {reason}")
     elif args.exact:
-        from marginlab.solver.exact.answer import exact_answer, known_values
+        from marginlab.solver.exact.answer import exact_answer, exact_forms_of
         from marginlab.solver.exact.printable import NoExactForm
 
         objects = data.get("problems") or [data for _ in trained.class_pairs]
@@ -67,7 +67,7 @@ def run_solve(args: Namespace) -> int:
                 if (optimum := trained.solutions[class_pair].optimum) is None:
                     raise NoExactForm("There is no optimum, so there are no exact values.")
                 each["exact"] = (answer := exact_answer(optimum)).json()
-                fractions = trained.several or known_values(optimum, answer)
+                fractions = trained.several or exact_forms_of(optimum, answer)
             except NoExactForm as lack:
                 remarks.append(str(lack))
     print_remarks(remarks)

@@ -6,15 +6,15 @@ from functools import partial
 from marginlab.solver.basics.numbers import ExactForms, subscript
 from marginlab.solver.solution import Optimum
 
-from .arithmetic import Number
+from .arithmetic import Number, exact_order, sign
 from .kkt import ExactOptimum, solve_exactly
 from .polynomials import Powers
 from .printable import NoExactForm, PrintableNumber, printable_input, sum_text
 
 _MAX_SENTENCE_LENGTH = 160  # characters
-_ARRAY_RESULTS = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star", "b_range", "w")
-_SCALAR_RESULTS = ("b", "norm", "margin", "margin_width")
-"""Both tuples name attributes that an `Optimum` and an `ExactAnswer` have in common."""
+_RESULTS: tuple[str, ...] = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star", "b_range")
+_RESULTS += ("w", "b", "norm", "margin", "margin_width")
+"""The attributes that an `Optimum` and an `ExactAnswer` have in common."""
 
 
 class AlphaFamily:
@@ -24,35 +24,30 @@ class AlphaFamily:
     """
 
     def __init__(self, optimum: ExactOptimum) -> None:
-        arithmetic, base = optimum.exact.arithmetic, optimum.alpha
-        self.symbol, self.parameter = (
-            ("(α, α*)", "s") if optimum.exact.problem.is_regression else ("α", "t")
-        )
+        exact, arithmetic, base = optimum.exact, optimum.exact.arithmetic, optimum.alpha
+        self.symbol = "(α, α*)" if exact.problem.is_regression else "α"
+        self.parameter = "s" if exact.problem.is_regression else "t"
         for row, direction in optimum.free_directions.items():
             arithmetic.count_work(2 * len(base))
             base = base - direction * optimum.alpha[row]
         self.base = arithmetic.printables(base)
-        self.free_directions = [
-            arithmetic.printables(each) for each in optimum.free_directions.values()
-        ]
+        self.directions = [arithmetic.printables(d) for d in optimum.free_directions.values()]
         self.parameter_range: tuple[PrintableNumber, PrintableNumber | None] | None = None
         """The least and the greatest t (None if unbounded), if there is only one direction."""
-        if len(self.free_directions) == 1:
+        if len(self.directions) == 1:
             ends: dict[int, list[Number]] = {-1: [], 1: []}
-            for start, slope, upper in zip(
-                base, direction, optimum.exact.upper_bounds, strict=True
-            ):
-                if sign := arithmetic.sign(slope):
-                    ends[-sign].append(-start / slope)
-                    ends[sign] += [] if upper is None else [(upper - start) / slope]
-            top = arithmetic.printable(arithmetic.min(ends[1])) if ends[1] else None
-            self.parameter_range = arithmetic.printable(arithmetic.max(ends[-1])), top
+            for start, slope, upper in zip(base, direction, exact.upper_bounds, strict=True):
+                if slope:
+                    ends[-sign(slope)].append(-start / slope)
+                    ends[sign(slope)] += [] if upper is None else [(upper - start) / slope]
+            top = arithmetic.printable(min(ends[1], key=exact_order)) if ends[1] else None
+            self.parameter_range = arithmetic.printable(max(ends[-1], key=exact_order)), top
 
     def entry_texts(self, latex: bool = False) -> list[str]:
         """Each αₙ as text, such as “11/9 − 2t”. A subscript is written “t₂” even in LaTeX."""
-        numbered = [self.parameter + subscript(k + 1) for k in range(len(self.free_directions))]
+        numbered = [self.parameter + subscript(k + 1) for k in range(len(self.directions))]
         symbols = ["", *(numbered if numbered[1:] else [self.parameter])]
-        columns = zip(self.base, *self.free_directions, strict=True)
+        columns = zip(self.base, *self.directions, strict=True)
         return [sum_text(zip(column, symbols, strict=True), latex) for column in columns]
 
     @property
@@ -82,46 +77,36 @@ class ExactAnswer:
 
     def __init__(self, optimum: ExactOptimum) -> None:
         exact, arithmetic, square = optimum.exact, optimum.exact.arithmetic, optimum.norm_squared
-        n, alpha, xi = (
-            len(exact.problem.y),
-            arithmetic.printables(optimum.alpha),
-            arithmetic.printables(optimum.xi),
-        )
+        printables, root, n = arithmetic.printables, arithmetic.printable_root, len(exact.problem.y)
+        alpha, xi = printables(optimum.alpha), printables(optimum.xi)
         # α* and ξ* are empty except in regression.
         self.alpha, self.alpha_star, self.xi, self.xi_star = alpha[:n], alpha[n:], xi[:n], xi[n:]
         self.alpha_sum = arithmetic.printable(optimum.alpha[:n].sum())
         self.alpha_family = AlphaFamily(optimum) if optimum.free_directions else None
         """All the optimal α; None where α is unique."""
-        self.w = (
-            tuple(map(arithmetic.printable_root, exact.squared_scales, optimum.unscaled_w)) or None
-        )
+        self.w = tuple(map(root, exact.squared_scales, optimum.unscaled_w)) or None
         """In the coordinates of Φ; None where those are not listed."""
-        self.b, self.b_range = (
-            arithmetic.printable(optimum.b),
-            arithmetic.printables(optimum.b_range),
-        )
-        self.f, self.f_terms = arithmetic.printables(optimum.f), _f_terms(optimum)
+        self.b, self.b_range = (arithmetic.printable(optimum.b), printables(optimum.b_range))
+        self.f, self.f_terms = printables(optimum.f), _f_terms(optimum)
         self.objective = arithmetic.printable(optimum.dual_objective)
         """The primal objective, which equals the dual objective."""
-        margins = [
-            arithmetic.sum([arithmetic.min(optimum.surplus[k::n]), exact.rho]) for k in range(n)
-        ]
-        self.margins = arithmetic.printables(margins)
+        surpluses = (min(optimum.surplus[k::n], key=exact_order) for k in range(n))
+        margins = [arithmetic.sum([surplus, exact.rho]) for surplus in surpluses]
+        self.margins = printables(margins)
         """The functional margins yₙf(xₙ). In regression, −|tₙ − f(xₙ)|."""
-        self.norm = arithmetic.printable_root(square if arithmetic.sign(square) > 0 else 0)
+        self.norm = root(square if sign(square) > 0 else 0)
         self.margin = self.margin_width = self.distances = None
         """1/‖w‖, 2/‖w‖ and yₙf(xₙ)/‖w‖. They are None when w = 0, and in regression."""
-        if arithmetic.sign(square) > 0 and not exact.problem.is_regression:
-            over_norm = partial(arithmetic.printable_root, arithmetic.convert(1) / square)
+        if sign(square) > 0 and not exact.problem.is_regression:
+            over_norm = partial(root, arithmetic.convert(1) / square)
             self.margin, self.margin_width = over_norm(1), over_norm(2)
             self.distances = tuple(map(over_norm, margins))
 
     @property
     def prints_exactly(self) -> bool:
         """Whether α, b and the functional margins are all printed exactly."""
-        return all(
-            each.prints_exactly for each in (*self.alpha, *self.alpha_star, *self.margins, self.b)
-        )
+        numbers = (*self.alpha, *self.alpha_star, *self.margins, self.b)
+        return all(each.prints_exactly for each in numbers)
 
     def json(self) -> dict[str, object]:
         fields: dict[str, object] = {
@@ -143,37 +128,30 @@ def exact_answer(optimum: Optimum) -> ExactAnswer:
 def exact_values(optimum: Optimum) -> ExactForms:
     """The exact values for views to show, or else the reason why there are none."""
     try:
-        return known_values(optimum, exact_answer(optimum))
+        return exact_forms_of(optimum, exact_answer(optimum))
     except NoExactForm as reason:
         return ExactForms({}, lack=str(reason))
 
 
-def known_values(optimum: Optimum, answer: ExactAnswer) -> ExactForms:
+def exact_forms_of(optimum: Optimum, answer: ExactAnswer) -> ExactForms:
     """Maps each float that a view can take from this optimum to the text of its exact form."""
     pairs = [(optimum.alpha.sum(), answer.alpha_sum)]
     pairs += [(P, answer.objective) for P in (optimum.primal_objective, optimum.dual_objective)]
-    for name in (*_ARRAY_RESULTS, *_SCALAR_RESULTS):
+    for name in _RESULTS:
         floats, exact = getattr(optimum, name), getattr(answer, name)
         if floats is not None and exact:
-            pairs += (
-                zip(floats, exact, strict=True) if name in _ARRAY_RESULTS else [(floats, exact)]
-            )
-    typed = [
-        each for x in set(optimum.problem.X.flat) if "sqrt" in (each := printable_input(x)).text
-    ]
+            is_array = isinstance(exact, tuple)
+            pairs += zip(floats, exact, strict=True) if is_array else [(floats, exact)]
+    typed = [x for x in map(printable_input, set(optimum.problem.X.flat)) if "sqrt" in x.text]
     others = (*typed, *(answer.w or ()), *(answer.distances or ()), *(c for c, _ in answer.f_terms))
     texts = {}
     for number, value in [*((each.number, each) for each in others), *pairs]:
         for signed, each in ((-number, -value), (number, value)):
             texts[float(signed)] = each.unicode if each.prints_exactly else ""
-    lack = (
-        ""
-        if answer.prints_exactly and answer.norm.prints_exactly
-        else "Long exact forms are shown as decimals."
-    )
-    return ExactForms(
-        texts | {0.0: "0"}, answer.alpha_family.sentence() if answer.alpha_family else "", lack
-    )
+    all_exact = answer.prints_exactly and answer.norm.prints_exactly
+    note = "" if all_exact else "Long exact forms are shown as decimals."
+    family = answer.alpha_family.sentence() if answer.alpha_family else ""
+    return ExactForms(texts | {0.0: "0"}, family, note)
 
 
 def _f_terms(optimum: ExactOptimum) -> tuple[tuple[PrintableNumber, Powers], ...]:

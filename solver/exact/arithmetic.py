@@ -4,7 +4,7 @@ on the work. The same interface also works in floats, for a problem with no exac
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import cmp_to_key
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +16,7 @@ from marginlab.solver.basics.surds import Surd, exact_as_typed
 from .printable import NoExactForm, PrintableNumber
 
 Number: TypeAlias = Any
-"""A float, a fraction or a `Surd`. Only + − × / are common to them; use `Arithmetic.sign`."""
+"""A float, a fraction or a `Surd`. Only + − × / are common to them; compare with `sign`."""
 Numbers: TypeAlias = NDArray[Any]
 
 MAX_DIGITS = 2000
@@ -27,30 +27,31 @@ _MAX_ROOTS = 3
 _CANCELLATION_TOLERANCE = 1e-12  # a sum of floats this small beside its terms is rounding error
 
 
+def sign(number: Number) -> int:
+    value = number.approximation() if isinstance(number, Surd) else number
+    return int(value > 0) - int(value < 0)
+
+
+@cmp_to_key
+def exact_order(a: Number, b: Number) -> int:
+    """The `key` with which `min` and `max` compare `Number`s."""
+    return sign(a - b)
+
+
 class Arithmetic:
     """Arithmetic in floats, for a problem with no exact form. `ExactArithmetic` overrides it."""
 
     def convert(self, typed: float | Surd) -> Number:
+        """Returns a number of the user's problem as a `Number` of this arithmetic."""
         return float(typed)
 
     def convert_array(self, typed: NDArray[np.float64]) -> Numbers:
         return np.array([self.convert(each) for each in typed.flat], object).reshape(typed.shape)
 
-    def sign(self, number: Number) -> int:
-        return int(number > 0) - int(number < 0)
-
     def sum(self, terms: Iterable[Number]) -> Number:
         """The sum of the terms, which is 0 where only rounding error is left of it."""
-        terms = list(terms)
-        return (
-            sum(terms) if abs(sum(terms)) > _CANCELLATION_TOLERANCE * sum(map(abs, terms)) else 0.0
-        )
-
-    def min(self, numbers: Iterable[Number]) -> Number:
-        return reduce(lambda a, b: a if self.sign(a - b) <= 0 else b, numbers)
-
-    def max(self, numbers: Iterable[Number]) -> Number:
-        return -self.min(-number for number in numbers)
+        total = sum(terms := list(terms))
+        return total if abs(total) > _CANCELLATION_TOLERANCE * sum(map(abs, terms)) else 0.0
 
     def printable(self, number: Number, decimal: bool = False) -> PrintableNumber:
         """The number, ready to print. With `decimal`, 47/10 is written as 4.7."""
@@ -64,8 +65,7 @@ class Arithmetic:
         return PrintableNumber(times * math.sqrt(square))
 
     def count_work(self, operations: int, sample: Iterable[Number] = ()) -> None:
-        """Counts operations on numbers like `sample`. Raises `NoExactForm` if there are too
-        many."""
+        """Counts operations on numbers like `sample`, and raises `NoExactForm` past the limit."""
 
 
 class ExactArithmetic(Arithmetic):
@@ -87,9 +87,6 @@ class ExactArithmetic(Arithmetic):
     def convert(self, typed: float | Surd) -> Number:
         surd = typed if isinstance(typed, Surd) else exact_as_typed(typed)
         return self._fraction_type(surd.rational) if self._fraction_type else surd
-
-    def sign(self, number: Number) -> int:
-        return super().sign(number.approximation() if isinstance(number, Surd) else number)
 
     def sum(self, terms: Iterable[Number]) -> Number:
         return sum(terms)

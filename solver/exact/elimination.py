@@ -3,7 +3,7 @@ Unlike a library's routines, these can be cancelled between two pivots."""
 
 import numpy as np
 
-from .arithmetic import Arithmetic, Number, Numbers
+from .arithmetic import Arithmetic, Number, Numbers, sign
 
 
 def row_reduce(arithmetic: Arithmetic, matrix: Numbers) -> tuple[Numbers, list[int]]:
@@ -42,24 +42,20 @@ def nearest_feasible(
     """
     x, free = start.copy(), np.ones(len(start), dtype=bool)
     while True:
-        lagrange = least_norm_multipliers(
-            arithmetic, A[:, free], A[:, free].dot((x - target)[free])
-        )
-        step = target + A.T.dot(lagrange) - x
+        A_free = A[:, free]
+        multipliers = least_norm_multipliers(arithmetic, A_free, A_free.dot((x - target)[free]))
+        step = target + A.T.dot(multipliers) - x
         length, blocking = arithmetic.convert(1), None
         for n in np.flatnonzero(free):
-            sign = arithmetic.sign(step[n])
-            if sign and (bound := 0 if sign < 0 else upper[n]) is not None:
+            if step[n] and (bound := 0 if sign(step[n]) < 0 else upper[n]) is not None:
                 room = (bound - x[n]) / step[n]
-                if arithmetic.sign(room - length) < 0:
+                if sign(room - length) < 0:
                     length, blocking = room, n
         x[free] += step[free] * length
         if blocking is not None:
             free[blocking] = False
             continue
-        inward = [
-            n for n in np.flatnonzero(~free) if arithmetic.sign(step[n]) == (-1 if x[n] else 1)
-        ]
+        inward = [n for n in np.flatnonzero(~free) if sign(step[n]) == (-1 if x[n] else 1)]
         if not inward:
             return x
         free[inward[0]] = True

@@ -1,7 +1,6 @@
 """Converts an SVM problem's points, C, feature map Φ and kernel K to fractions and square roots, so
 that `kkt.py` can solve it exactly."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from .polynomials import ExactPolynomial, Powers, expand_polynomial
 from .printable import NoExactForm
 
 MAX_POINTS = 200
-_MAX_COORDINATES = 20_000
+_MAX_X_SIZE = 20_000
 _MAX_MONOMIALS = 100
 """A polynomial kernel with more monomials than this is handled through K, without Φ."""
 
@@ -44,7 +43,7 @@ class ExactProblem:
         self.general = general = problem.kind.reduce(problem)
         self._X = general.repeat_for_rows(general.X)
         self.X, self.y = arithmetic.convert_array(self._X), arithmetic.convert_array(general.y)
-        self.row_count = n = len(self.y)
+        self.rows = list(range(n := len(self.y)))
         self.rho = arithmetic.convert(general.rho)
         targets = np.zeros(n) if general.targets is None else general.targets
         self.r = self.y * arithmetic.convert_array(targets) + self.rho
@@ -53,32 +52,29 @@ class ExactProblem:
         if problem.C is not None:
             weights = np.ones(n) if general.weights is None else general.weights
             self.costs = arithmetic.convert_array(weights) * arithmetic.convert(problem.C)
-        self.upper_bounds = (
-            [None] * n if self.costs is None or problem.squared_loss else list(self.costs)
-        )
+        self.upper_bounds: list[Number | None] = [None] * n
         self.ridge = arithmetic.convert_array(np.zeros(n))
         """What squared slack adds to the diagonal of K: 1/(2Cₙ)."""
-        if problem.squared_loss and self.costs is not None:
-            self.ridge = arithmetic.convert_array(np.full(n, 0.5)) / self.costs
+        if self.costs is not None and problem.squared_loss:
+            self.ridge = 1 / (2 * self.costs)
+        elif self.costs is not None:
+            self.upper_bounds = list(self.costs)
         self._formulas = formulas
         self.coordinates = self._feature_coordinates()
         self.squared_scales = np.array([each.squared_scale for each in self.coordinates], object)
         self.Z = self._polynomial_values()
 
-    def gram(self, rows: Sequence[int], columns: Sequence[int]) -> Numbers:
+    def gram(self, rows: list[int], columns: list[int]) -> Numbers:
         """The Gram matrix K between the points of `rows` and the points of `columns`."""
         kernel, arithmetic = self.problem.kernel, self.arithmetic
-        rows, columns = list(rows), list(columns)
         if not isinstance(arithmetic, ExactArithmetic):
             return kernel.family.gram(self._X[rows], self._X[columns]).astype(object)
         table = self.Z if kernel.name == "transform" else self.X
         arithmetic.count_work(len(rows) * len(columns) * (table.shape[1] + 2), table[0])
         dot: Numbers = table[rows].dot(table[columns].T)
         if kernel.name == "poly":
-            inner: Numbers = dot * arithmetic.convert(kernel.gamma) + arithmetic.convert(
-                kernel.coef0
-            )
-            return inner**kernel.degree
+            gamma, coef0 = map(arithmetic.convert, (kernel.gamma, kernel.coef0))
+            return np.asarray((dot * gamma + coef0) ** kernel.degree)
         if kernel.name == "custom":
             lengths = (self.X * self.X).sum(axis=1)
             squared = np.add.outer(lengths[rows], lengths[columns]) - dot * 2
@@ -91,12 +87,12 @@ class ExactProblem:
 
     def f_without_bias(self, alpha: Numbers) -> Numbers:
         """w·Φ(xₙ) for every row, where w = ΣαₘyₘΦ(xₘ)."""
-        support = [n for n in range(self.row_count) if alpha[n]] or [0]
+        support = [n for n in self.rows if alpha[n]] or [0]
         beta = (alpha * self.y)[support]
-        self.arithmetic.count_work(self.Z.size * 2 or self.row_count * len(support), beta)
+        self.arithmetic.count_work(self.Z.size * 2 or len(self.y) * len(support), beta)
         if self.coordinates:
             return np.asarray(self.Z.dot(beta.dot(self.Z[support]) * self.squared_scales))
-        return np.asarray(self.gram(range(self.row_count), support).dot(beta))
+        return np.asarray(self.gram(self.rows, support).dot(beta))
 
     def _feature_coordinates(self) -> list[FeatureCoordinate]:
         kernel, arithmetic, d = self.problem.kernel, self.arithmetic, self.problem.d
@@ -116,10 +112,10 @@ class ExactProblem:
     def _polynomial_values(self) -> Numbers:
         if self.coordinates and not self.coordinates[0].terms:
             return self.problem.kernel.family.feature_map(self._X).astype(object)
-        Z = self.arithmetic.convert_array(np.zeros((self.row_count, len(self.coordinates))))
+        Z = self.arithmetic.convert_array(np.zeros((len(self.y), len(self.coordinates))))
         for j, coordinate in enumerate(self.coordinates):
             for powers, c in coordinate.terms.items():
-                self.arithmetic.count_work(self.row_count * len(powers), self.X[0, list(powers)])
+                self.arithmetic.count_work(len(self.y) * len(powers), self.X[0, list(powers)])
                 Z[:, j] += self.X[:, list(powers)].prod(axis=1) * c
         return Z
 
@@ -134,10 +130,8 @@ def exact_problem(problem: Problem) -> ExactProblem:
     The problem must be C-SVC or ε-SVR."""
     if (n := len(problem.y)) > MAX_POINTS:
         raise NoExactForm(f"Exact values are found for up to {MAX_POINTS} points; there are {n:,}.")
-    if problem.X.size > _MAX_COORDINATES:
-        raise NoExactForm(
-            f"Exact values are found for up to {_MAX_COORDINATES:,} coordinates in all."
-        )
+    if problem.X.size > _MAX_X_SIZE:
+        raise NoExactForm(f"Exact values are found for up to {_MAX_X_SIZE:,} coordinates in all.")
     kernel, formulas = problem.kernel, []
     typed = [*problem.X.flat, problem.C or 1, *(() if problem.weights is None else problem.weights)]
     if problem.is_regression:

@@ -11,7 +11,7 @@ import numpy as np
 
 from marginlab.solver.solution import Optimum
 
-from .arithmetic import Arithmetic, Number, Numbers
+from .arithmetic import Arithmetic, Number, Numbers, exact_order, sign
 from .elimination import least_norm_multipliers, nearest_feasible, row_reduce, solve_linear_system
 from .exact_problem import ExactProblem, exact_problem
 from .printable import NoExactForm
@@ -44,11 +44,10 @@ class ExactOptimum:
     def f(self) -> list[Number]:
         """f at each point."""
         f_without_bias = self.f_without_bias[: len(self.exact.problem.y)]
-        return [self.exact.arithmetic.sum([score, self.b]) for score in f_without_bias]
+        return [self.exact.arithmetic.sum([each, self.b]) for each in f_without_bias]
 
     @property
     def xi(self) -> Numbers:
-        sign = self.exact.arithmetic.sign
         return np.array([-each if sign(each) < 0 else 0 for each in self.surplus], object)
 
     @property
@@ -82,12 +81,10 @@ def solve_exactly(optimum: Optimum) -> ExactOptimum:
     surplus = y * (f_without_bias + (low + high) / 2) - exact.r
     directions = {}
     # Only the α of points on the margin can differ between optima. Squared slack allows none to.
-    on = [n for n in range(exact.row_count) if not surplus[n]]
+    on = [n for n in exact.rows if not surplus[n]]
     if on and not exact.problem.squared_loss:
-        A, upper = (
-            row_reduce(arithmetic, _invariance_matrix(exact, on))[0],
-            [exact.upper_bounds[n] for n in on],
-        )
+        A = row_reduce(arithmetic, _invariance_matrix(exact, on))[0]
+        upper = [exact.upper_bounds[n] for n in on]
         if len(A) < len(on):
             alpha[on] = nearest_feasible(arithmetic, A, alpha[on], upper, alpha[on] * 0)
             movable = _movable_alphas(exact, A, alpha[on], upper)
@@ -101,11 +98,9 @@ def in_float_arithmetic(optimum: Optimum) -> ExactOptimum:
     answer, general = optimum.candidate, exact.general
     low, high = (0.0 if abs(b) < _NEGLIGIBLE_B * general.f_unit else b for b in optimum.b_range)
     f = general.repeat_for_rows(optimum.f)
-    f_without_bias = f - (low + high) / 2 if optimum.norm else 0 * f
+    f_without_bias = (f - (low + high) / 2 if optimum.norm else 0 * f).astype(object)
     surplus = np.where(answer.is_tight & (answer.xi == 0), 0.0, general.y * f - general.r)
-    alpha, f_without_bias, surplus = (
-        each.astype(object) for each in (answer.alpha, f_without_bias, surplus)
-    )
+    alpha, surplus = answer.alpha.astype(object), surplus.astype(object)
     return ExactOptimum(exact, alpha, f_without_bias, (low, high), surplus, {})
 
 
@@ -143,30 +138,26 @@ def _alpha_by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
     """α for the squared loss, where αₙ = 2Cₙξₙ and f is the ridge regression of yr on the support
     vectors. That takes one equation for each coordinate, and the dual one for each point."""
     arithmetic, y, r, ridge = exact.arithmetic, exact.y[rows], exact.r[rows], exact.ridge[rows]
-    Z, penalties = (
-        exact.Z[rows],
-        [arithmetic.convert(1) / square for square in exact.squared_scales],
-    )
+    Z, penalties = exact.Z[rows], [1 / square for square in exact.squared_scales]
     if exact.problem.bias:
         Z, penalties = np.column_stack([Z, y * y]), [*penalties, 0]
     arithmetic.count_work(Z.size * Z.shape[1], Z[0])
     weighted = Z.T / ridge
-    fit = solve_linear_system(
-        arithmetic, weighted.dot(Z) + np.diag(np.array(penalties, object)), weighted.dot(y * r)
-    )
+    A = weighted.dot(Z) + np.diag(np.array(penalties, object))
+    fit = solve_linear_system(arithmetic, A, weighted.dot(y * r))
     return np.asarray((r - y * Z.dot(fit)) / ridge)
 
 
 def _verified_b_range(
-    exact: ExactProblem, alpha: Numbers, f_without_bias: Numbers
+    exact: ExactProblem, alpha: Numbers, w_dot_x: Numbers
 ) -> tuple[Number, Number]:
     """The least and the greatest b with which α meets every KKT condition."""
-    sign, y = exact.arithmetic.sign, exact.y
+    y = exact.y
     if exact.problem.bias and alpha.dot(y):
         raise NoExactForm(_NEAR_TIE)
     lows, highs = ([], []) if exact.problem.bias else ([y[0] * 0], [y[0] * 0])
     # biases[n] is the b that would put point n on its margin, or with squared slack ξₙ inside it.
-    biases = y * (exact.r - alpha * exact.ridge) - f_without_bias
+    biases = y * (exact.r - alpha * exact.ridge) - w_dot_x
     for n, upper in enumerate(exact.upper_bounds):
         room = 1 if upper is None else sign(upper - alpha[n])
         if sign(alpha[n]) < 0 or room < 0:
@@ -176,7 +167,7 @@ def _verified_b_range(
             outside.append(biases[n])
         if alpha[n]:
             inside.append(biases[n])
-    low, high = exact.arithmetic.max(lows), exact.arithmetic.min(highs)
+    low, high = max(lows, key=exact_order), min(highs, key=exact_order)
     if sign(low - high) > 0:
         raise NoExactForm(_NEAR_TIE)
     return low, high
@@ -205,6 +196,7 @@ def _movable_alphas(
 
 
 def _null_space_directions(exact: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:
+    """A basis of A's null space, as changes in all of α. A has a column for each of `rows`."""
     echelon, pivots = row_reduce(exact.arithmetic, A)
     directions = {}
     for i in sorted(set(range(len(rows))) - set(pivots)):

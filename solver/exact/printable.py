@@ -65,6 +65,19 @@ class PrintableNumber:
         return _fraction_latex(self._exact_text)
 
     @property
+    def latex_factor(self) -> str:
+        """The LaTeX, in brackets if the number is negative or a sum."""
+        return f"({{{self.latex}}})" if self.number < 0 or self.is_sum else self.latex
+
+    @property
+    def latex_equals(self) -> str:
+        """The right side of an equation: exact, rounded or both, as in “= √2/2 ≈ 0.7071”."""
+        rounded = PrintableNumber(self.number).latex
+        if not self.prints_exactly:
+            return f"≈ {{{rounded}}}"
+        return f"= {{{self.latex}}}" + (f" ≈ {rounded}" if "sqrt" in self.text else "")
+
+    @property
     def is_sum(self) -> bool:
         """Whether it is printed as a sum, and so needs brackets as a factor."""
         return (

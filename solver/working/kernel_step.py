@@ -7,16 +7,8 @@ from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.exact.printable import printable_input, sum_text
 from marginlab.solver.kernels import CustomKernel, Kernel
 
-from .notation import (
-    WorkedLine,
-    formula,
-    indexed,
-    monomial,
-    numbered_table,
-    paragraph,
-    vector_pieces,
-)
-from .step import MAX_COORDINATES, StepContext, WorkedStep
+from .notation import formula, indexed, monomial, numbered_table, vector_pieces
+from .step import MAX_COORDINATES, DraftLine, StepContext, WorkedStep
 
 _LATEX_OF_NAME = {"x": "x_{1}", "pi": r"\pi ", "dot": r"(x\cdot x')", "dist": r"\|x-x'\|"}
 
@@ -29,30 +21,24 @@ def feature_space_step(context: StepContext) -> WorkedStep | None:
     K = formula(f"K(x, x') = {_kernel_formula(kernel)}")
     if not exact.coordinates:
         words = "The dual needs $Φ$ only through the kernel $K(x, x') = Φ(x)·Φ(x')$, which is"
-        return WorkedStep("The kernel", (paragraph(words), K))
+        return context.step("The kernel", [words, K], [])
     if kernel.name == "transform":
         names = tuple(_to_latex(parse_formula(text).tree) for text in kernel.phi_formulas)
-        lines: list[WorkedLine] = [
-            paragraph("Each point is replaced by $Φ(x)$, whose coordinates are")
-        ]
+        lines: list[DraftLine] = ["Each point is replaced by $Φ(x)$, whose coordinates are"]
     else:
-        names = tuple(
-            sum_text(
-                [(context.arithmetic.printable_root(z.squared_scale), monomial(powers))], latex=True
-            )
-            for z in exact.coordinates
-            for powers in z.terms
-        )
+        root = context.arithmetic.printable_root
+        terms = ((root(z.squared_scale), monomial(p)) for z in exact.coordinates for p in z.terms)
+        names = tuple(sum_text([term], latex=True) for term in terms)
         words = (
             "Multiplied out, this is the dot product $Φ(x)·Φ(x')$, where $Φ$ has the coordinates"
         )
-        lines = [paragraph("The kernel is"), K, paragraph(words)]
+        lines = ["The kernel is", K, words]
     pieces = [rf"{indexed('z', j)} = {name},\quad" for j, name in enumerate(names)]
     lines.append(formula(*pieces[:-1], pieces[-1].removesuffix(r",\quad")))
     if len(names) <= MAX_COORDINATES:
         images = ["".join(vector_pieces(context.feature_vector(n))) for n in context.points]
-        lines += [paragraph("So the points become"), numbered_table({"Φ(xₙ)": images})]
-    return WorkedStep("The feature space", tuple(lines), context.points)
+        lines += ["So the points become", numbered_table({"Φ(xₙ)": images})]
+    return context.step("The feature space", lines, context.rows)
 
 
 def _kernel_formula(kernel: Kernel) -> str:
@@ -76,25 +62,25 @@ def _to_latex(node: ast.expr, level: int = 0) -> str:
     factor, 2 for the base of a power. Only the tree is read, so no typed text reaches LaTeX."""
     match node:
         case ast.Constant(value=int() | float() as number):
-            latex, binding = printable_input(float(number)).latex, 2
+            latex, precedence = printable_input(float(number)).latex, 2
         case ast.Name(id=name):
-            latex, binding = _LATEX_OF_NAME.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
+            latex, precedence = _LATEX_OF_NAME.get(name, re.sub(r"(\d+)", r"_{\1}", name)), 2
         case ast.UnaryOp(op=op, operand=operand):
-            latex, binding = ("-" if isinstance(op, ast.USub) else "") + _to_latex(operand, 1), 0
+            latex, precedence = ("-" if isinstance(op, ast.USub) else "") + _to_latex(operand, 1), 0
         case ast.Call(func=ast.Name(id=name), args=[argument]):
-            inner, binding = _to_latex(argument), 1
+            inner, precedence = _to_latex(argument), 1
             special = {"sqrt": rf"\sqrt{{{inner}}}", "abs": f"|{inner}|"}
             latex = special.get(name, rf"\{name}({inner})")
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
-            latex, binding = f"{{{_to_latex(left, 2)}}}^{{{_to_latex(right)}}}", 1
+            latex, precedence = f"{{{_to_latex(left, 2)}}}^{{{_to_latex(right)}}}", 1
         case ast.BinOp(left=left, op=ast.Div(), right=right):
-            latex, binding = rf"\frac{{{_to_latex(left)}}}{{{_to_latex(right)}}}", 1
+            latex, precedence = rf"\frac{{{_to_latex(left)}}}{{{_to_latex(right)}}}", 1
         case ast.BinOp(left=left, op=ast.Mult(), right=right):
             second = _to_latex(right, 1)
             times = r"\cdot " if re.match(r"\{*\d|\\frac", second) else r"\,"
             first = _to_latex(left, 0 if isinstance(left, ast.UnaryOp) else 1)
-            latex, binding = first + times + second, 1
+            latex, precedence = first + times + second, 1
         case ast.BinOp(left=left, op=op, right=right):
             sign = "+" if isinstance(op, ast.Add) else "-"
-            latex, binding = f"{_to_latex(left)} {sign} {_to_latex(right, 1)}", 0
-    return f"({latex})" if binding < level else latex
+            latex, precedence = f"{_to_latex(left)} {sign} {_to_latex(right, 1)}", 0
+    return f"({latex})" if precedence < level else latex

@@ -4,7 +4,7 @@ write them in LaTeX that both pdflatex and the on-screen typesetter, ziamath, ac
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from marginlab.solver.basics.latex_symbols import unicode_to_latex
@@ -65,27 +65,21 @@ WorkedLine: TypeAlias = Paragraph | DisplayedFormula | FormulaGrid
 def paragraph(text: str) -> Paragraph:
     """A paragraph from our own text, never the user's. Symbols go in dollars: “so $α₁ = 1/2$”."""
     # A message may name a Greek letter without them.
-    latex = re.sub(
-        r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_to_math_latex(m[1] or m[2]).strip()}$", text
-    )
+    latex = re.sub(r"\$(.*?)\$|([α-ωΑ-Ω])", lambda m: f"${_to_latex(m[1] or m[2]).strip()}$", text)
     plain = re.sub(r"_(\d)", lambda m: subscript(int(m[1])), text.replace("$", ""))
     return Paragraph(latex, plain)
 
 
 def formula(*pieces: str) -> DisplayedFormula:
     """A displayed formula from LaTeX, in which Greek letters and subscripts may be Unicode."""
-    return DisplayedFormula(tuple(map(_to_math_latex, pieces)))
+    return DisplayedFormula(tuple(map(_to_latex, pieces)))
 
 
-def grid(
-    alignments: str, rows: Iterable[Iterable[str]], has_header: bool = False, name: str = ""
-) -> FormulaGrid:
-    return FormulaGrid(
-        alignments, tuple(tuple(map(_to_math_latex, row)) for row in rows), has_header, name
-    )
+def grid(alignments: str, rows: Iterable[Iterable[str]], name: str = "") -> FormulaGrid:
+    return FormulaGrid(alignments, tuple(tuple(map(_to_latex, row)) for row in rows), name=name)
 
 
-def _to_math_latex(text: str) -> str:
+def _to_latex(text: str) -> str:
     """The LaTeX for a formula in Unicode, with its vectors in bold."""
     text = _VECTOR.sub(r"\\mathbf{\g<0>}", text).replace("*", "^*")
     text = re.sub(r"(?<=\d)e\+?(−?)0*(\d+)", r"\\times 10^{\1\2}", text)
@@ -95,7 +89,7 @@ def _to_math_latex(text: str) -> str:
 def numbered_table(columns: dict[str, list[str]]) -> FormulaGrid:
     """A table with these headed columns, and a numbered row for each point."""
     rows = ([str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True)))
-    return grid("c" * (len(columns) + 1), [["n", *columns], *rows], has_header=True)
+    return replace(grid("c" * (len(columns) + 1), [["n", *columns], *rows]), has_header=True)
 
 
 def wrap_pieces(pieces: Iterable[str]) -> list[str]:
@@ -125,19 +119,6 @@ def vector_pieces(entries: Iterable[PrintableNumber | str]) -> list[str]:
     return pieces
 
 
-def equals_text(value: PrintableNumber) -> str:
-    """The right side of an equation: exact, rounded or both, as in “= √2/2 ≈ 0.7071”."""
-    rounded = PrintableNumber(value.number).latex
-    if not value.prints_exactly:
-        return f"≈ {{{rounded}}}"
-    return f"= {{{value.latex}}}" + (f" ≈ {rounded}" if "sqrt" in value.text else "")
-
-
-def as_factor(value: PrintableNumber) -> str:
-    """The value's LaTeX, in brackets if it is negative or a sum."""
-    return f"({{{value.latex}}})" if value.number < 0 or value.is_sum else value.latex
-
-
 def indexed(symbol: str, index: int) -> str:
     """The symbol with a subscript that counts from 1: α₃ for the index 2."""
     return symbol + subscript(index + 1)
@@ -155,6 +136,6 @@ def monomial(powers: Powers) -> str:
     )
 
 
-def with_subscript(formula: str, point: int) -> str:
+def for_point(formula: str, point: int) -> str:
     """The formula with the point's number in place of the subscript n."""
     return formula.replace("ₙ", subscript(point + 1))

@@ -6,28 +6,19 @@ from itertools import combinations
 from marginlab.solver.exact.printable import printable_input, signed_terms, sum_text
 from marginlab.solver.problem import Problem
 
-from .notation import (
-    FormulaGrid,
-    WorkedLine,
-    formula,
-    grid,
-    indexed,
-    numbered_table,
-    paragraph,
-    vector_pieces,
-)
-from .step import MAX_COORDINATES, StepContext, WorkedStep
+from .notation import FormulaGrid, formula, grid, indexed, numbered_table, vector_pieces
+from .step import MAX_COORDINATES, DraftLine, StepContext, WorkedStep
 
 
 def points_table(problem: Problem) -> FormulaGrid:
-    if problem.is_regression:
-        columns = {"tₙ": [printable_input(t).latex for t in problem.y]}
-    else:
-        columns = {"yₙ": [f"{y:+.0f}" for y in problem.y]}
+    """The table of each point's coordinates, its label or target, and any weight on its C."""
+    columns = {}
     if problem.d <= MAX_COORDINATES:
-        columns = {
-            "xₙ": ["".join(vector_pieces(map(printable_input, x))) for x in problem.X]
-        } | columns
+        columns["xₙ"] = ["".join(vector_pieces(map(printable_input, x))) for x in problem.X]
+    if problem.is_regression:
+        columns["tₙ"] = [printable_input(t).latex for t in problem.y]
+    else:
+        columns["yₙ"] = [f"{y:+.0f}" for y in problem.y]
     if problem.weights is not None and problem.C is not None:
         columns["Cₙ/C"] = [printable_input(weight).latex for weight in problem.weights]
     return numbered_table(columns)
@@ -50,12 +41,12 @@ def primal_step(context: StepContext) -> WorkedStep:
         words += " There is no bias, so $b = 0$."
     first, *others = *statement.constraints, *statement.signs
     primal = [[r"\text{minimise}", " ".join(statement.primal)], [r"\text{subject to}", first]]
-    lines = (
+    lines: tuple[DraftLine, ...] = (
         points_table(problem),
-        paragraph(words),
+        words,
         grid("ll", primal + [["", c] for c in others]),
     )
-    return WorkedStep("The problem", lines, context.points)
+    return context.step("The problem", lines, context.rows)
 
 
 def constraints_step(context: StepContext) -> WorkedStep | None:
@@ -68,9 +59,7 @@ def constraints_step(context: StepContext) -> WorkedStep | None:
         terms = [(z, indexed("w", j)) for j, z in enumerate(context.feature_vector(n, y))]
         f = sum_text([*terms, (printable_input(y if problem.bias else 0), "b")], latex=True)
         if context.is_regression:
-            low, high = (
-                context.printable_input(context.active_f[row]).latex for row in context.rows_of(n)
-            )
+            low, high = (context.as_decimal(t).latex for t in context.active_f[context.rows_of(n)])
             constraint = f"{{{low}}} − {xi} ≤ {f} ≤ {high} + {xi}*"
         else:
             constraint = f"{f} ≥ 1" if problem.C is None else f"{f} ≥ 1 − {xi}"
@@ -78,18 +67,15 @@ def constraints_step(context: StepContext) -> WorkedStep | None:
     words = f"Each point gives one constraint. Put in its $yₙ$ and ${context.statement.x}$:"
     if context.is_regression:
         words = "Each point gives two constraints, $tₙ − ε − ξₙ ≤ f(xₙ) ≤ tₙ + ε + ξₙ*$:"
-    return WorkedStep("The constraints", (paragraph(words), grid("rr", rows)), context.points)
+    return context.step("The constraints", [words, grid("rr", rows)], context.rows)
 
 
 def gram_matrix_step(context: StepContext) -> WorkedStep:
     entry = "xₙ·xₘ" if context.problem.kernel.is_linear else "K(xₙ, xₘ)"
-    cells = (
-        [context.printable_input(context.K[n, m]).latex for m in context.points]
-        for n in context.points
-    )
+    n = len(context.points)
+    cells = ([context.as_decimal(k).latex for k in row] for row in context.K[:n, :n])
     words = f"The dual sees the points only through $Kₙₘ = {entry}$. In the order of the points,"
-    lines = (paragraph(words), grid("r" * len(context.points), cells, name="K ="))
-    return WorkedStep("The Gram matrix", lines, context.points)
+    return context.step("The Gram matrix", [words, grid("r" * n, cells, name="K =")], context.rows)
 
 
 def dual_step(context: StepContext) -> WorkedStep:
@@ -105,27 +91,24 @@ def dual_step(context: StepContext) -> WorkedStep:
         numbers = "With the numbers put in, and $βₙ = αₙ − αₙ*$,"
     elif problem.squared_loss:
         numbers = f"The last sum adds $1/(2{context.C})$ to the diagonal of $K$. {numbers}"
-    squares = [
-        (context.printable_input(K[n, n] + context.exact.ridge[n]), f"{names[n]}²")
-        for n in context.points
-    ]
+    diagonal = K.diagonal() + context.exact.ridge
+    squares = [(context.as_decimal(diagonal[n]), f"{names[n]}²") for n in context.points]
     products = [
-        (context.printable_input(K[n, m] * y[n] * y[m] * 2), names[n] + names[m])
+        (context.as_decimal(K[n, m] * y[n] * y[m] * 2), names[n] + names[m])
         for n, m in combinations(context.points, 2)
     ]
     quadratic = signed_terms(squares + products)
     quadratic[0] = "− ½(" + quadratic[0]
     quadratic[-1] += ")"
-    lines: list[WorkedLine] = [paragraph(words), formula("D =", *statement.dual)]
-    lines += [paragraph(numbers), formula("D =", *signed_terms(linear), *quadratic)]
+    lines: list[DraftLine] = [words, formula("D =", *statement.dual)]
+    lines += [numbers, formula("D =", *signed_terms(linear), *quadratic)]
     box = statement.box
     if problem.weights is None:
         box = box.replace("C", printable_input(problem.C or 0).unicode)
     if problem.bias:
-        balance = formula(
-            *signed_terms((context.printable_input(y[n]), names[n]) for n in context.points), "= 0"
-        )
-        lines += [paragraph(f"subject to ${box}$ and to ${statement.balance}$, which is"), balance]
+        terms = signed_terms((context.as_decimal(y[n]), names[n]) for n in context.points)
+        lines.append(f"subject to ${box}$ and to ${statement.balance}$, which is")
+        lines.append(formula(*terms, "= 0"))
     else:
-        lines.append(paragraph(f"subject to ${box}$. Without a bias there is no equality to meet."))
-    return WorkedStep("The dual", tuple(lines), context.points)
+        lines.append(f"subject to ${box}$. Without a bias there is no equality to meet.")
+    return context.step("The dual", lines, context.rows)

@@ -2,20 +2,11 @@
 its α is 0, free or C), then α, w, b, the margin and the KKT check. `context` holds the solved
 problem, and a *row* is one constraint with its α; see step.py."""
 
+from marginlab.solver.exact.arithmetic import sign
 from marginlab.solver.exact.printable import PrintableNumber, printable_input, signed_terms
 
-from .notation import (
-    WorkedLine,
-    as_factor,
-    equals_text,
-    formula,
-    monomial,
-    numbered_table,
-    paragraph,
-    vector_pieces,
-    with_subscript,
-)
-from .step import MAX_COORDINATES, StepContext, WorkedStep
+from .notation import for_point, formula, monomial, numbered_table, vector_pieces
+from .step import MAX_COORDINATES, DraftLine, StepContext, WorkedStep
 
 # By the sum of the signs of y·f − 1 and y·f.
 _MARGIN_SENTENCES = {
@@ -37,68 +28,57 @@ _TUBE_SENTENCES = {
 
 def roles_step(context: StepContext) -> WorkedStep:
     """The step that says where each point lies, and so whether its α is 0, free or C."""
-    optimum, sign = context.optimum, context.arithmetic.sign
-    words = (
+    surplus, f, y = context.optimum.surplus, context.optimum.f, context.exact.y
+    lines = [
         "Where a point lies decides its multiplier. By hand, these roles are a guess from the "
         "picture. The last step proves that the guess is right."
-    )
-    lines = [paragraph(words)]
+    ]
     for n in context.points:
         rows = context.rows_of(n)
         if context.is_regression:
-            sentence = _TUBE_SENTENCES[sign(optimum.surplus[rows[1]]) - sign(optimum.surplus[n])]
+            sentence = _TUBE_SENTENCES[sign(surplus[rows[1]]) - sign(surplus[n])]
         else:
-            sentence = _MARGIN_SENTENCES[
-                sign(optimum.surplus[n]) + sign(optimum.f[n] * context.exact.y[n])
-            ]
-        lines.append(
-            paragraph(sentence.format(n + 1, *(_alpha_condition(context, row) for row in rows)))
-        )
-    return WorkedStep(
-        "The roles", tuple(lines), context.points_of(context.free_rows + context.bounded_rows)
-    )
+            sentence = _MARGIN_SENTENCES[sign(surplus[n]) + sign(f[n] * y[n])]
+        lines.append(sentence.format(n + 1, *(_alpha_condition(context, row) for row in rows)))
+    return context.step("The roles", lines, context.free_rows + context.bounded_rows)
 
 
 def _alpha_condition(context: StepContext, row: int) -> str:
     """What a row's role says of its multiplier, such as “α₂ = C”."""
-    alpha, C = context.row_symbol("α", row), with_subscript(context.C, context.point_of(row))
+    alpha, C = context.row_symbol("α", row), for_point(context.C, context.point_of(row))
     if row not in context.free_rows:
         return f"{alpha} = {C if row in context.bounded_rows else 0}"
     if context.problem.squared_loss:
-        return f"{with_subscript(context.statement.slack_rule, row)} > 0"
+        return f"{for_point(context.statement.slack_rule, row)} > 0"
     below = "≤" if context.optimum.free_directions else "<"
     return f"0 {below} {alpha}" if context.problem.C is None else f"0 {below} {alpha} {below} {C}"
 
 
 def alpha_step(context: StepContext, unique: bool) -> WorkedStep:
     """The step that states α, and all the optimal α if it is not `unique`."""
-    answer, lines = context.answer, list[WorkedLine]()
+    answer, lines = context.answer, list[DraftLine]()
     if family := answer.alpha_family:
-        lines.append(
-            paragraph("The equations do not fix $α$. All their solutions give the same $w$:")
-        )
+        lines.append("The equations do not fix $α$. All their solutions give the same $w$:")
         lines.append(formula(f"{family.symbol} =", *vector_pieces(family.entry_texts(latex=True))))
         if family.parameter_range:
-            lines.append(
-                paragraph(f"Every multiplier is within its bounds for ${family.range_text}$.")
-            )
+            lines.append(f"Every multiplier is within its bounds for ${family.range_text}$.")
     if not unique:
         words = "Each solution within the bounds is optimal. The one of least norm is"
     elif context.free_rows:
         words = "With the other multipliers put in their places,"
     else:
         words = "Every multiplier is at a bound, so there is nothing to solve:"
-    lines.append(paragraph(words))
-    sign = "=" if all(each.prints_exactly for each in (*answer.alpha, *answer.alpha_star)) else "≈"
-    if context.is_regression:
-        lines.append(formula(f"α {sign}", *vector_pieces(answer.alpha)))
-        lines.append(formula(f"α* {sign}", *vector_pieces(answer.alpha_star)))
-    else:
-        total = rf"\qquad Σₙ αₙ {equals_text(answer.alpha_sum)}"
-        lines.append(formula(f"α {sign}", *vector_pieces(answer.alpha), total))
-    return WorkedStep(
-        "The multipliers", tuple(lines), context.points_of(context.free_rows + context.bounded_rows)
+    lines.append(words)
+    equals = (
+        "=" if all(each.prints_exactly for each in (*answer.alpha, *answer.alpha_star)) else "≈"
     )
+    if context.is_regression:
+        lines.append(formula(f"α {equals}", *vector_pieces(answer.alpha)))
+        lines.append(formula(f"α* {equals}", *vector_pieces(answer.alpha_star)))
+    else:
+        total = rf"\qquad Σₙ αₙ {answer.alpha_sum.latex_equals}"
+        lines.append(formula(f"α {equals}", *vector_pieces(answer.alpha), total))
+    return context.step("The multipliers", lines, context.free_rows + context.bounded_rows)
 
 
 def _dual_coefficients(context: StepContext) -> list[tuple[PrintableNumber, int]]:
@@ -109,16 +89,12 @@ def _dual_coefficients(context: StepContext) -> list[tuple[PrintableNumber, int]
 
 
 def w_step(context: StepContext) -> WorkedStep:
-    answer, problem, support = (
-        context.answer,
-        context.problem,
-        context.points_of(context.support_rows),
-    )
+    answer, problem, support = (context.answer, context.problem, context.support_rows)
 
     def feature_vector(n: int) -> str:
         if problem.kernel.is_linear and problem.d <= MAX_COORDINATES:
             return "(" + r",\,".join(f"{{{printable_input(x).latex}}}" for x in problem.X[n]) + ")"
-        return with_subscript(context.statement.x, n)
+        return for_point(context.statement.x, n)
 
     terms = signed_terms((beta, feature_vector(n)) for beta, n in _dual_coefficients(context))
     pieces = [f"{context.statement.w} =", *terms]
@@ -129,20 +105,17 @@ def w_step(context: StepContext) -> WorkedStep:
     words = "The tube holds every point, so there are no support vectors:"
     if support:
         words = "Only the support vectors contribute:"
-    return WorkedStep("The weights", (paragraph(words), formula(*pieces)), support)
+    return context.step("The weights", [words, formula(*pieces)], support)
 
 
 def bias_step(context: StepContext) -> WorkedStep:
     """The step that finds b, and then writes out the decision function f."""
-    optimum, answer, problem = context.optimum, context.answer, context.problem
-    free = [
-        n
-        for n in context.free_rows
-        if optimum.alpha[n] and context.exact.upper_bounds[n] != optimum.alpha[n]
-    ]
-    lines: list[WorkedLine]
+    answer, problem = context.answer, context.problem
+    alpha, upper = context.optimum.alpha, context.exact.upper_bounds
+    free = [n for n in context.free_rows if alpha[n] and alpha[n] != upper[n]]
+    lines: list[DraftLine]
     if not problem.bias:
-        rows, lines = [], [paragraph("There is no bias: $b = 0$.")]
+        rows, lines = [], ["There is no bias: $b = 0$."]
     elif free:
         rows, lines = free[:1], _b_from_free_row(context, free[0])
     else:
@@ -150,36 +123,34 @@ def bias_step(context: StepContext) -> WorkedStep:
     if answer.f_terms:
         terms = signed_terms((c, monomial(powers)) for c, powers in answer.f_terms)
     else:
-        kernel_terms = [
-            (beta, with_subscript("K(xₙ, x)", n)) for beta, n in _dual_coefficients(context)
-        ]
-        terms = signed_terms([*kernel_terms, (answer.b, "")])
+        terms_in_K = [(beta, for_point("K(xₙ, x)", n)) for beta, n in _dual_coefficients(context)]
+        terms = signed_terms([*terms_in_K, (answer.b, "")])
     if context.is_regression:
         title, words = "The bias and the regression function", "A new point is given the value"
     else:
         title, words = "The bias and the classifier", "A new point is given the sign of"
-    lines += [paragraph(words), formula("f(x) =", *terms)]
-    return WorkedStep(title, tuple(lines), context.points_of(rows))
+    lines += [words, formula("f(x) =", *terms)]
+    return context.step(title, lines, rows)
 
 
-def _b_from_free_row(context: StepContext, row: int) -> list[WorkedLine]:
+def _b_from_free_row(context: StepContext, row: int) -> list[DraftLine]:
     """The lines that find b from a row whose α is strictly between its bounds."""
-    n, level = context.point_of(row), context.printable_input(context.active_f[row])
+    n, level = context.point_of(row), context.as_decimal(context.active_f[row])
     if context.is_regression:
         words = f"Point {n + 1} is on an edge of the tube, so"
     elif context.problem.squared_loss:
-        slack = with_subscript(f"ξₙ = αₙ/(2{context.C})", n)
+        slack = for_point(f"ξₙ = αₙ/(2{context.C})", n)
         words = f"Point {n + 1} has the slack ${slack} = {context.answer.xi[n].unicode}$, so"
         level = context.answer.f[n]
     else:
         words = f"Point {n + 1} is on the margin, so"
-    rule = with_subscript(context.statement.bias_rules[0 if row == n else 1], n)
-    w_dot_x = context.printable(context.optimum.f_without_bias[row])
-    numbers = f"= {{{level.latex}}} − {as_factor(w_dot_x)}"
-    return [paragraph(words), formula(rule, numbers, equals_text(context.answer.b))]
+    rule = for_point(context.statement.bias_rules[0 if row == n else 1], n)
+    w_dot_x = context.printable(context.optimum.f_without_bias[row]).latex_factor
+    numbers = f"= {{{level.latex}}} − {w_dot_x}"
+    return [words, formula(rule, numbers, context.answer.b.latex_equals)]
 
 
-def _b_from_limits(context: StepContext) -> tuple[list[int], list[WorkedLine]]:
+def _b_from_limits(context: StepContext) -> tuple[list[int], list[DraftLine]]:
     """Where no α is free: the two rows that limit b, and the lines that say how."""
     optimum, y = context.optimum, context.exact.general.y
     biases = context.active_f - optimum.f_without_bias
@@ -198,39 +169,34 @@ def _b_from_limits(context: StepContext) -> tuple[list[int], list[WorkedLine]]:
     if low == high:
         choice = f"So $b = {low.unicode}$."
     limits = formula(f"{{{low.latex}}} ≤ b ≤ {{{high.latex}}}")
-    return [first, last], [paragraph(words), limits, paragraph(choice)]
+    return [first, last], [words, limits, choice]
 
 
 def margin_step(context: StepContext) -> WorkedStep:
     answer = context.answer
     if not (answer.margin and answer.margin_width):
         words = "Here $w = 0$, so there is no boundary and no margin: $f$ is the constant $b$."
-        return WorkedStep("The margin", (paragraph(words),))
-    square = equals_text(context.printable(context.optimum.norm_squared))
+        return context.step("The margin", [words], [])
+    square = context.printable(context.optimum.norm_squared).latex_equals
     how = "w·w" if answer.w else r"Σₙ Σₘ αₙαₘ\,yₙyₘKₙₘ"
     words = "The margin is the distance from the decision boundary to where $f = ±1$."
     if not context.problem.kernel.is_linear:
         words += " It is measured in the feature space."
-    lines = (
-        paragraph(words),
+    lines: tuple[DraftLine, ...] = (
+        words,
         formula(
-            rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {equals_text(answer.margin)}"
+            rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {answer.margin.latex_equals}"
         ),
-        paragraph("Some books call the whole width between the two margins the margin. That is"),
-        formula(rf"\frac{{2}}{{‖w‖}} {equals_text(answer.margin_width)}"),
+        "Some books call the whole width between the two margins the margin. That is",
+        formula(rf"\frac{{2}}{{‖w‖}} {answer.margin_width.latex_equals}"),
     )
     on_margin = tuple(n for n in context.rows if not context.optimum.surplus[n])
-    return WorkedStep("The margin", lines, on_margin)
+    return context.step("The margin", lines, on_margin)
 
 
 def kkt_check_step(context: StepContext) -> WorkedStep:
-    problem, answer, optimum, arithmetic = (
-        context.problem,
-        context.answer,
-        context.optimum,
-        context.arithmetic,
-    )
-    statement = context.statement
+    problem, answer, optimum = context.problem, context.answer, context.optimum
+    statement, arithmetic = context.statement, context.arithmetic
     columns = {"αₙ": answer.alpha, "yₙf(xₙ)": answer.margins}
     if context.is_regression:
         pairs = zip(arithmetic.convert_array(problem.y), optimum.f, strict=True)
@@ -251,18 +217,14 @@ def kkt_check_step(context: StepContext) -> WorkedStep:
     if problem.bias:
         words += f" Also ${statement.balance}$."
     half, penalty = optimum.norm_squared / 2, optimum.slack_penalty
-    parts = f"= {as_factor(context.printable(half))} + {as_factor(context.printable(penalty))}"
+    parts = "= " + " + ".join(x.latex_factor for x in arithmetic.printables([half, penalty]))
     primal = [*statement.primal, parts] if statement.penalty else statement.primal
     dual = ("− ½‖w‖²" if "ΣΣ" in term else term for term in statement.dual)
-    lines = (
-        numbered_table(
-            {name: [each.unicode for each in values] for name, values in columns.items()}
-        ),
-        paragraph(f"{words} So the KKT conditions hold, and the two objectives agree:"),
-        formula("P =", *primal, equals_text(context.printable(half + penalty))),
-        formula("D =", *dual, equals_text(answer.objective)),
-        paragraph(
-            "By weak duality no feasible $P$ is below any feasible $D$, so both are optimal."
-        ),
+    lines: tuple[DraftLine, ...] = (
+        numbered_table({name: [x.unicode for x in values] for name, values in columns.items()}),
+        f"{words} So the KKT conditions hold, and the two objectives agree:",
+        formula("P =", *primal, context.printable(half + penalty).latex_equals),
+        formula("D =", *dual, answer.objective.latex_equals),
+        "By weak duality no feasible $P$ is below any feasible $D$, so both are optimal.",
     )
-    return WorkedStep("The KKT check", lines, context.points)
+    return context.step("The KKT check", lines, context.rows)

@@ -1,5 +1,6 @@
 """One step of a worked (by-hand) SVM solution, and the context that all steps are written from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from marginlab.solver.exact.answer import ExactAnswer
@@ -8,16 +9,19 @@ from marginlab.solver.exact.kkt import ExactOptimum
 from marginlab.solver.exact.printable import PrintableNumber
 from marginlab.solver.study.statement import statement
 
-from .notation import WorkedLine, row_symbol
+from .notation import WorkedLine, paragraph, row_symbol
 
-MAX_COORDINATES = 10  # coordinates that a page has room to write out for every point
+MAX_COORDINATES = 10  # that a page has room to write out for every point
+
+DraftLine = WorkedLine | str
+"""A line of a step, where a string stands for a `paragraph`."""
 
 
 @dataclass(frozen=True)
 class WorkedStep:
     title: str
     lines: tuple[WorkedLine, ...]
-    highlighted_points: tuple[int, ...] = ()
+    highlighted_points: tuple[int, ...]
 
 
 class StepContext:
@@ -33,14 +37,13 @@ class StepContext:
         self.printable = self.arithmetic.printable
         self.is_regression = self.problem.is_regression
         self.points = tuple(range(len(self.problem.y)))
-        self.rows = rows = list(range(self.exact.row_count))
+        self.rows = rows = self.exact.rows
         self.K = self.exact.gram(rows, rows)
         alpha, upper = optimum.alpha, self.exact.upper_bounds
         fixed = [n for n in rows if not any(each[n] for each in optimum.free_directions.values())]
         self.bounded_rows = [n for n in fixed if upper[n] is not None and not upper[n] - alpha[n]]
-        self.free_rows = [
-            n for n in rows if n not in fixed or (alpha[n] and n not in self.bounded_rows)
-        ]
+        at_bounds = self.bounded_rows + [n for n in fixed if not alpha[n]]
+        self.free_rows = [n for n in rows if n not in at_bounds]
         """The unknowns: the rows whose α is strictly between its bounds in some optimum."""
         self.support_rows = [n for n in rows if alpha[n]]
         self.active_f = self.exact.y * self.exact.r
@@ -49,24 +52,23 @@ class StepContext:
         """The formulas of the primal and the dual, in symbols."""
         self.C = "C" if self.problem.weights is None else "Cₙ"
 
-    def printable_input(self, number: Number) -> PrintableNumber:
+    def step(self, title: str, lines: Iterable[DraftLine], rows: Iterable[int]) -> WorkedStep:
+        """Returns a step of these lines, during which the plot highlights these rows' points."""
+        worked = tuple(paragraph(line) if isinstance(line, str) else line for line in lines)
+        return WorkedStep(title, worked, tuple(sorted(set(map(self.point_of, rows)))))
+
+    def as_decimal(self, number: Number) -> PrintableNumber:
         """Returns a number to be printed as data is typed: 4.7 rather than 47/10."""
         return self.printable(number, decimal=True)
 
     def feature_vector(self, point: int, times: int = 1) -> list[PrintableNumber]:
         """The coordinates of Φ(xₙ), multiplied by `times`."""
-        return [
-            self.arithmetic.printable_root(square, z * times)
-            if square - 1
-            else self.printable_input(z * times)
-            for square, z in zip(self.exact.squared_scales, self.exact.Z[point], strict=True)
-        ]
+        pairs = zip(self.exact.squared_scales, self.exact.Z[point] * times, strict=True)
+        root = self.arithmetic.printable_root
+        return [root(square, z) if square - 1 else self.as_decimal(z) for square, z in pairs]
 
     def point_of(self, row: int) -> int:
         return row % len(self.points)
-
-    def points_of(self, rows: list[int]) -> tuple[int, ...]:
-        return tuple(sorted(set(map(self.point_of, rows))))
 
     def rows_of(self, point: int) -> list[int]:
         return self.rows[point :: len(self.points)]

@@ -23,10 +23,8 @@ def worked_solution(optimum: Optimum) -> WorkedSolution:
     answer's decimals. The problem must meet `needs.WORKED_SOLUTION_NEEDS`."""
     try:
         context = StepContext(solve_exactly(optimum))
-        short, unique = (
-            context.answer.prints_exactly and context.answer.objective.prints_exactly,
-            not context.answer.alpha_family,
-        )
+        answer, unique = context.answer, not context.answer.alpha_family
+        short = answer.prints_exactly and answer.objective.prints_exactly
         note = "" if short else "Numbers whose exact form is long are rounded to four digits."
     except NoExactForm as reason:
         context = StepContext(in_float_arithmetic(optimum))

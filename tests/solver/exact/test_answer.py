@@ -10,7 +10,7 @@ import pytest
 from marginlab.solver import Kernel, Problem
 from marginlab.solver.basics.numbers import parse_number, show, show_fixed
 from marginlab.solver.basics.progress import Cancelled, progress_listener
-from marginlab.solver.exact.answer import exact_answer, known_values
+from marginlab.solver.exact.answer import exact_answer, exact_forms_of
 from marginlab.solver.exact.printable import NoExactForm, sum_text
 from tests.solver.exact import cases
 from tests.solver.exact.cases import optimum_of, problem_of, seeded
@@ -163,10 +163,10 @@ def test_exact_and_floating_answers_agree(variant, kernel):
 def test_every_member_of_a_family_has_the_same_w():
     problem = problem_of([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
     family = answer(problem).alpha_family
-    assert (len(family.free_directions), family.parameter_range) == (3, None)
+    assert (len(family.directions), family.parameter_range) == (3, None)
     A = np.vstack([problem.X.T * problem.y, problem.y])
     assert A @ numbers(family.base) == pytest.approx([1, 0, 0])
-    assert not any((A @ numbers(each)).any() for each in family.free_directions)
+    assert not any((A @ numbers(each)).any() for each in family.directions)
 
 
 @pytest.mark.parametrize("loss", ["hinge", "squared"])
@@ -244,7 +244,7 @@ def test_three_large_roots_are_within_the_budget_and_can_be_cancelled():
 
 def test_known_values_replace_guessing():
     optimum = optimum_of(problem_of([(0, 0, -1), (4.7, 0.13, 1)]))
-    known = known_values(optimum, exact_answer(optimum))
+    known = exact_forms_of(optimum, exact_answer(optimum))
     assert show(optimum.alpha[0], True) == "0.09047"
     assert show(optimum.alpha[0], known) == "20000/221069"
     assert show_fixed(optimum.margin, known) == "√221069/200"
