@@ -84,7 +84,7 @@ def report_exception(
     log.error("Unexpected error", exc_info=(kind, error, traceback))
     for window in QApplication.topLevelWidgets():
         if isinstance(window, MainWindow):
-            window.document.complain(
+            window.document.show_error(
                 f"Something went wrong ({kind.__name__}: {error}). "
                 "Your points are safe, and the details are in the log."
             )
@@ -100,7 +100,7 @@ def open_window() -> MainWindow:
 
 def _preload(window: MainWindow) -> None:
     """Once the first screen is up, load what would otherwise hold up a drag or a study tab."""
-    window.document.solving.worker.warm_up()
+    window.document.solver.worker.start_process()
     threading.Thread(target=typeset, args=("x", "black"), daemon=True).start()
 
 

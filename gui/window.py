@@ -114,7 +114,9 @@ class MainWindow(BaseWindow):
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"
         if title != self.windowTitle():
             self.setWindowTitle(title)
-        if self.document.history.now.unsaved != self.isWindowModified():  # setting it is slow
+        if (
+            self.document.history.current.is_unsaved != self.isWindowModified()
+        ):  # setting it is slow
             self.setWindowModified(not self.isWindowModified())
 
     def _no_question_is_open(self) -> bool:

@@ -8,10 +8,10 @@ from marginlab.gui.panels.notice import NoticeBar
 from marginlab.gui.panels.side_panel import SidePanel
 from marginlab.gui.panels.status_bar import StatusBar
 from marginlab.gui.panels.table import PointsTable
-from marginlab.gui.plot.view import PlotView
+from marginlab.gui.plot.main_plot import MainPlot
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
-from marginlab.gui.state.history import Step
+from marginlab.gui.state.history import UndoStep
 from marginlab.gui.state.panel_area import PanelArea
 from marginlab.gui.state.workspace import Workspace
 from marginlab.gui.tabs.dock import Study
@@ -27,11 +27,11 @@ class BaseWindow(QMainWindow):
         self.document.appearance.apply()
         self.resize(1280, 720)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.plot, self.notices = PlotView(self.document), NoticeBar(self.document)
+        self.plot, self.notices = MainPlot(self.document), NoticeBar(self.document)
         self.area = PanelArea(self.plot, self.notices)
         self.setCentralWidget(self.area)
         self.workspace = Workspace(self, self.document, self.area)
-        self.docks = self.workspace.docks
+        self.docks = self.workspace.panels
         self.side, self.table = SidePanel(self.document), PointsTable(self.document)
         self.workspace.add_dock("side", "Side &Panel", self.side)
         self.workspace.add_dock("table", "&Table", self.table)
@@ -41,11 +41,11 @@ class BaseWindow(QMainWindow):
         self.commands = Commands(self, self.document)
         self.study = Study(self.workspace, self.commands)
 
-    def scene_with_zoom(self, step: Step | None = None) -> Scene:
+    def scene_with_zoom(self, step: UndoStep | None = None) -> Scene:
         """Returns an undo step's scene (by default the current one), with its pan and zoom."""
-        step, shelved = step or self.document.history.now, self.workspace.shelved
+        step, shelved = step or self.document.history.current, self.workspace.stashed_work
         if step.origin is self.document.origin:
             return step.scene.but(view=self.plot.mapping().view)
-        if shelved and step is shelved[0].now:
+        if shelved and step is shelved[0].current:
             return step.scene.but(view=shelved[1])
         return step.scene

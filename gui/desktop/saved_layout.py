@@ -30,7 +30,7 @@ class SavedLayout(QObject):
         for name in _PANELS:
             size = str(saved.value(f"layout/{name}"))
             if size == "hidden":
-                self.workspace.docks[name].hide()
+                self.workspace.panels[name].hide()
             elif size.isdecimal() and len(size) <= 4:
                 self.workspace.area.resize_panel(name, int(size))
         window.installEventFilter(self)
@@ -41,7 +41,7 @@ class SavedLayout(QObject):
         self._move_onto_screen(None)
         self.workspace.area.sizes.clear()
         for name in _PANELS:
-            self.workspace.docks[name].show()
+            self.workspace.panels[name].show()
 
     def _move_onto_screen(self, saved: object) -> None:
         """Put the window wholly on a screen: where it was if possible, or else in the middle."""
@@ -69,5 +69,5 @@ class SavedLayout(QObject):
     def _save_panels(self) -> None:
         for name in _PANELS:
             size = self.workspace.area.sizes.get(name, "usual")
-            closed = self.workspace.docks[name].isHidden()
+            closed = self.workspace.panels[name].isHidden()
             settings().setValue(f"layout/{name}", "hidden" if closed else size)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QGuiApplication, QImage, QPainter, QPai
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.fonts import resolved_font
 from marginlab.gui.look.theme import LIGHT
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.tabs.result_view import ResultArea
 from marginlab.solver import InputError
 from marginlab.solver.files.exporting import FIGURE_FORMATS
@@ -25,11 +25,11 @@ _TYPE, _WRAP = 12, Qt.TextFlag.TextWordWrap
 
 def add_chart_commands(window: BaseWindow, writing: Writing) -> None:
     def copy() -> None:
-        with window.document.reporting():
+        with window.document.showing_errors():
             picture = _ChartPicture(window)
             size = sharp_size(picture.extent)
             QGuiApplication.clipboard().setImage(QImage.fromData(picture.content(".png", size)))
-            window.document.tell(f"Copied the chart, {size[0]} × {size[1]} pixels.")
+            window.document.show_notice(f"Copied the chart, {size[0]} × {size[1]} pixels.")
 
     def ask_for_size() -> None:
         size = sharp_size(_ChartPicture(window).extent)
@@ -55,7 +55,9 @@ class _ChartPicture:
 
     def __init__(self, window: BaseWindow) -> None:
         page, self._document = window.study.page, window.document
-        charts = [each for each in page.findChildren(Surface) if each.isVisible()] if page else []
+        charts = (
+            [each for each in page.findChildren(CanvasView) if each.isVisible()] if page else []
+        )
         if not (page and charts):
             raise InputError("There is no chart in view. Open one from the Study menu.")
         if any(area.veil.isVisible() for area in page.findChildren(ResultArea)):
@@ -85,13 +87,13 @@ class _ChartPicture:
         painter.setFont(resolved_font(_TYPE))
         painter.translate(_EDGE, _EDGE)
         for chart in self._charts:
-            own, chart.whole = chart.whole, QRectF(0, 0, width, stretch * chart.height())
+            own, chart.full_rect = chart.full_rect, QRectF(0, 0, width, stretch * chart.height())
             try:
                 with QPainterStateGuard(painter):
                     chart.lay_out()
                     chart.export(painter)
             finally:
-                chart.whole = own
+                chart.full_rect = own
                 chart.lay_out()
             painter.translate(0, stretch * chart.height())
         painter.setPen(LIGHT.muted)

@@ -25,7 +25,7 @@ class Dropping(QObject):
         if content := _content(QGuiApplication.clipboard().mimeData()):
             self.opening.open(content)
         else:
-            self.document.complain("There are no cells to paste. Copy rows of x₁, x₂ and label.")
+            self.document.show_error("There are no cells to paste. Copy rows of x₁, x₂ and label.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent) or not (content := _content(event.mimeData())):

@@ -71,7 +71,7 @@ class Exporting:
 
         def sized(size: Size) -> None:
             self._size = None if size == self._size_shown() else size
-            self._writing.worker.warm_up()
+            self._writing.worker.start_process()
             ask_where()
 
         if ending in FIGURE_FORMATS:
@@ -94,12 +94,12 @@ class Exporting:
         job = partial(
             export_text_file,
             frame.scene,
-            None if frame.concealed else frame.solution,
+            None if frame.hides_optimum else frame.solution,
             path,
             fractions=frame.fractions,
             decimal_comma=uses_decimal_comma(),
-            trained=frame.trained,
-            inputs=self.document.origin.inputs,
+            trained=frame.usable_model,
+            inputs=self.document.origin.input_files,
             library=library,
         )
         self._writing.start(job, path, len(frame.scene.data) <= MOST_POINTS_ON_GUI_THREAD, done)
@@ -120,7 +120,7 @@ class Exporting:
         rows = model.order[model.lines_of(frame.selection)] if several else model.order
         text = f"Copied {counted(len(rows), 'selected row' if several else 'row')}."
         comma = uses_decimal_comma()
-        job = partial(table_csv, frame.scene, frame.answer, rows, comma, frame.trained)
+        job = partial(table_csv, frame.scene, frame.answer, rows, comma, frame.usable_model)
         self._start_copying(frame, job, len(rows) <= MOST_POINTS_ON_GUI_THREAD, text)
 
     def _copy_figure(self, frame: Frame) -> None:
@@ -142,27 +142,27 @@ class Exporting:
 
         self._copying.run(job, quick, copy)
         if self._copying.busy:
-            self.document.tell("Copying…")
+            self.document.show_notice("Copying…")
 
     def _tell(self, frame: Frame, *sentences: str) -> None:
         text = " ".join(sentences)
-        self.document.tell(text if frame.solution else f"{text} {_UNSOLVED}")
+        self.document.show_notice(text if frame.solution else f"{text} {_UNSOLVED}")
 
     def _size_shown(self) -> Size:
         return sharp_size(self.window.plot.viewport().size())
 
     def may_close(self) -> bool:
         if self._waiting:
-            self.document.tell("An export is waiting for the solution. Esc cancels it.")
+            self.document.show_notice("An export is waiting for the solution. Esc cancels it.")
         return not self._waiting
 
     def _once_solved(self, run: Callable[[Frame], object], failure: str) -> None:
         """Call `run` with the scene as it is now, and its solution; or else say `failure`."""
         scene = self.window.scene_with_zoom()
-        frame = replace(self.document.frame(), scene=scene, stale=None, hovered=None)
-        if self.document.solving.busy:
+        frame = replace(self.document.frame(), scene=scene, stale_solution=None, hovered=None)
+        if self.document.solver.busy:
             self._waiting.append((frame, run, failure))
-            self.document.tell("Waiting for the solution…")
+            self.document.show_notice("Waiting for the solution…")
         else:
             run(frame)
 
@@ -171,11 +171,11 @@ class Exporting:
         self._waiting = []
         for frame, run, failure in waiting:
             if not frame.scene.poses_same_problems(document.scene):
-                document.tell(f"{failure} The scene changed before it was solved.")
-            elif document.solving.busy:
+                document.show_notice(f"{failure} The scene changed before it was solved.")
+            elif document.solver.busy:
                 self._waiting.append((frame, run, failure))
             elif document.solution is None:
-                document.complain(f"{failure} {document.solving.trouble}")
+                document.show_error(f"{failure} {document.solver.error}")
             else:
                 now = document.frame()
                 run(replace(frame, solution=now.solution, solutions=now.solutions))

@@ -18,7 +18,7 @@ from marginlab.gui.layers.stack import LAYERS
 from marginlab.gui.look.fonts import resolved_font
 from marginlab.gui.look.pages import DPI, buffer_bytes, new_buffer, pdf_writer, start_headless_qt
 from marginlab.gui.look.theme import LIGHT
-from marginlab.gui.plot.layered import LayeredPlot
+from marginlab.gui.plot.layered_plot import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError, Solution
 from marginlab.solver.files.atomic import write_atomically
@@ -110,7 +110,7 @@ def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool 
     font = resolved_font()
     painter.save()
     try:
-        plot.whole = QRectF(0, 0, box.width(), box.height())
+        plot.full_rect = QRectF(0, 0, box.width(), box.height())
         plot.legend_beside = False
         plot.show_frame(frame, frame.scene.display.view or opening_view(frame.scene))
         plot.make_room_for_legend(font)

@@ -15,8 +15,8 @@ from marginlab.gui.jobs.background import Worker
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.points import Points
 from marginlab.gui.look.widgets import plain_label, with_tip
-from marginlab.gui.plot.initial_view import first_view
-from marginlab.gui.plot.layered import LayeredPlot
+from marginlab.gui.plot.initial_view import initial_view
+from marginlab.gui.plot.layered_plot import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show_lossless
@@ -257,4 +257,4 @@ class ImportDialog(Form):
             scene = Scene.for_data(Data.of(first_feature, data.targets, data.task, **names))
         rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
         frame = Frame(scene.but(data=scene.data.subset(rows)), None)
-        self.preview.show_frame(frame, opening_view(scene) or first_view(frame))
+        self.preview.show_frame(frame, opening_view(scene) or initial_view(frame))

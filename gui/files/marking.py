@@ -53,7 +53,7 @@ class MarkingDialog(QDialog):
         self.resize(640, 540)
         corner = window.geometry().topRight()  # so that the plot stays in view
         self.move(corner.x() - self.width(), corner.y() + 80)
-        writing.worker.warm_up()
+        writing.worker.start_process()
         self._mark()
 
     def _mark(self) -> None:

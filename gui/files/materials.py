@@ -57,7 +57,7 @@ class Materials:
         from .animation import animation_gif
 
         def ask_where() -> None:
-            with self.window.document.reporting():
+            with self.window.document.showing_errors():
                 check_animation(scene, kind.value, size.value)  # each has needs of its own
                 job = partial(animation_gif, scene, kind.value, size.value)
                 self._writing.export(self._writing.suggest(f" {kind.value}.gif"), job)
@@ -75,7 +75,7 @@ class Materials:
         tip = "Without them, each question has a gap, and a key follows at the end"
         answers = form.add("&Answers", QCheckBox(), tip)
         answers.setChecked(True)
-        self._writing.worker.warm_up()
+        self._writing.worker.start_process()
         form.open_then(lambda: then(lesson, replace(kind.value, answers=answers.isChecked())))
 
     def _export(self, lesson: Lesson, options: PrintOptions) -> None:
@@ -98,7 +98,7 @@ class Materials:
             if not wanted:
                 raise InputError(f"Nothing was printed: the last page is {len(pages)}.")
             print_pages(printer, wanted)
-            self.window.document.tell("Sent to the printer.")
+            self.window.document.show_notice("Sent to the printer.")
 
         printer, ways = QPrinter(QPrinter.PrinterMode.HighResolution), QPageLayout.Orientation
         printer.setDocName(lesson.title)

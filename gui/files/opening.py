@@ -50,7 +50,7 @@ class Opening:
         add("file.open", "&Open…", self._ask, keys.Open, tip="Open data, a scene or a lesson")
         tip = "Points with the same columns and classes, which never train"
         add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
-        recents = window.commands.add_list("file.recent", "Open &Recent")
+        recents = window.commands.add_submenu("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent_files.fill_menu, recents, self.open))
         add(
             "file.columns",
@@ -76,7 +76,7 @@ class Opening:
     def _ask(self) -> None:
         def expect(name: str) -> None:
             if not is_small(Path(name)):  # the worker can start while the user is still deciding
-                self._worker.warm_up()
+                self._worker.start_process()
 
         ask_to_open(self.window, self.open).currentChanged.connect(expect)
 
@@ -100,22 +100,22 @@ class Opening:
         if not is_line_of_points(text):
             self._import(ImportSource(text), None)
             return
-        with self.document.reporting():
+        with self.document.showing_errors():
             scene = with_typed_points(self.document.scene, text)
             self.document.open(scene, "Pasted points", saved=False)
 
     def apply(self, args: Namespace) -> None:
         """Apply the command line's options to the first scene, where no file is named."""
         document = self.document
-        with document.reporting():
+        with document.showing_errors():
             scene, remark = _with_options(document.scene, args, is_table=False)
-            if document.history.now.unsaved:
+            if document.history.current.is_unsaved:
                 document.edit("Options", lambda _: scene)
             elif not scene.same_as(document.scene):
                 document.open(scene, document.origin.title)
                 document.forget_history()
             if remark:
-                document.tell(remark)
+                document.show_notice(remark)
 
     def _choose_again(self) -> None:
         """Show the import dialog with the scene's own choices. The other settings stay."""
@@ -134,7 +134,9 @@ class Opening:
                 lost = lost_work_warning(
                     old, document.scene, first.scene.data if first.imported else None
                 )
-                document.tell(f"{lost} {reading.report}".strip())  # a long notice is cut short
+                document.show_notice(
+                    f"{lost} {reading.report}".strip()
+                )  # a long notice is cut short
             self._remember(reading.source)
 
         def start(source: ImportSource) -> None:
@@ -153,7 +155,7 @@ class Opening:
         if len(self.document.scene.data):
             ask_to_open(self.window, self._add_test_points)
         else:
-            self.document.complain("Open or place the training points first.")
+            self.document.show_error("Open or place the training points first.")
 
     def _add_test_points(self, path: Path) -> None:
         document, before = self.document, self.document.scene.data
@@ -161,13 +163,13 @@ class Opening:
         def add(found: tuple[Data, tuple[str, ...]]) -> None:
             data, warnings = found
             if document.scene.data is not before:
-                document.tell(f"{path.name} was not added: the points changed meanwhile.")
+                document.show_notice(f"{path.name} was not added: the points changed meanwhile.")
             elif document.edit("Open test points", lambda scene: scene.but(data=data)):
-                document.origin.inputs.add(path)
+                document.origin.input_files.add(path)
                 if source := document.origin.source:
                     self._remember(replace(source, test=path, test_labels=None))
                 count = counted(len(data.rows_for(Use.TEST)), "test point")
-                document.tell(" ".join([f"{count}, drawn hollow.", *warnings]))
+                document.show_notice(" ".join([f"{count}, drawn hollow.", *warnings]))
 
         self._read(
             partial(ImportSource("", test=path).with_test_file, before), ImportSource(path), add
@@ -176,7 +178,7 @@ class Opening:
     def _standardise(self, on: bool = True) -> None:
         self._edit("Standardise", lambda scene: scene.standardized(on))
         if self.document.scene.data.scaling:
-            self.document.tell(
+            self.document.show_notice(
                 "The plot and w now measure each feature in standard deviations from its mean. "
                 "The table, and the points that you type, stay in the file's own units."
             )
@@ -196,21 +198,23 @@ class Opening:
         self, scene: Scene, title: str, notice: Notice, path: Path | None = None, saved: bool = True
     ) -> None:
         self._task.cancel()
-        self.window.plot.abandon_gesture()
+        self.window.plot.cancel_gesture()
         self._library.make_way()
-        before, text = self.document.history.now, notice.text
+        before, text = self.document.history.current, notice.text
         self.document.open(scene, title, path, saved)
-        if before.unsaved:
+        if before.is_unsaved:
             text = f"{text} Undo returns to your unsaved “{before.origin.title}”.".strip()
         if text:
-            self.document.noticed.emit(replace(notice, text=text))
+            self.document.notice_posted.emit(replace(notice, text=text))
 
     def _read(self, job: Job, source: ImportSource, then: Receiver) -> None:
         """Run a job that reads the source, in the background unless that is small."""
         self._task.run(job, is_small(source.content, *source.files), then)
         if self._task.busy:
             text = f"Reading {_title(source)}…"
-            self.document.noticed.emit(Notice(text, button="Cancel", action=self._task.cancel))
+            self.document.notice_posted.emit(
+                Notice(text, button="Cancel", action=self._task.cancel)
+            )
 
     def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
         scene, remark = _with_options(stored, args, is_table=False)
@@ -228,7 +232,7 @@ class Opening:
                 new = with_model_of(new, now)
             elif not new.data.task.has_labels and args is None:
                 new = with_kernel_family(new, "rbf")  # a hyperplane cannot enclose the points
-            with self.document.reporting():
+            with self.document.showing_errors():
                 scene, remark = _with_options(new, args, is_table=True)
                 softened = now.model.hard and not scene.model.hard and args is None
                 self._show_table(reading, scene, "The margin is now soft." if softened else remark)
@@ -237,7 +241,7 @@ class Opening:
             choose = partial(self._choose, reading, show)
             if reading.imported is None:
                 text = f"{_title(source)}: {reading.problem}"
-                self.document.noticed.emit(Notice(text, True, _CHOOSE, choose))
+                self.document.notice_posted.emit(Notice(text, True, _CHOOSE, choose))
                 return
             data = reading.scene.data
             many = len(data.features) > 2 or (len(data.classes) > 2 and not choice.positive)
@@ -269,7 +273,7 @@ class Opening:
 
     def _remember(self, source: ImportSource) -> None:
         self.document.origin.source = source
-        self.document.origin.inputs.update(source.files)
+        self.document.origin.input_files.update(source.files)
 
 
 def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple[Scene, str]:

@@ -24,10 +24,10 @@ from .writing import Writing
 
 def add_predict_command(window: BaseWindow, writing: Writing) -> None:
     def ask() -> None:
-        if trained := window.document.frame().trained:
+        if trained := window.document.frame().usable_model:
             ask_to_open(window, partial(PredictionsDialog, window, writing, trained))
         else:
-            window.document.complain("There is no trained model to predict with yet.")
+            window.document.show_error("There is no trained model to predict with yet.")
 
     tip = "Predict each row of a file of new points, and save the results beside its columns"
     words = "classify new rows unlabelled"
@@ -38,7 +38,7 @@ class PredictionsDialog(Form):
     def __init__(self, window: QWidget, writing: Writing, model: TrainedModel, path: Path) -> None:
         super().__init__(window, f"Predictions for {path.name}", ok="Save…")
         self._writing, self._model, self._path = writing, model, path
-        writing.document.origin.inputs.add(path)
+        writing.document.origin.input_files.add(path)
         self.table = CellsTable("Predictions", "The model's prediction, and then the file's row")
         self.note = JobReport(writing.worker, self.ok, self._show)
         self.finished.connect(self.note.task.cancel)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QProgressDialog, QPushButton
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.jobs.background import Job, JobRunner, Worker
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.progress import Progress
@@ -18,13 +18,13 @@ Receiver = Callable[[Any], object]
 """What a job's result is given to."""
 
 
-class ReportedTask(Task):
+class ReportedTask(JobRunner):
     """A task whose failure, or its receiver's, is reported in the window's notice bar."""
 
     def __init__(self, worker: Worker, document: Document) -> None:
         super().__init__(worker)
-        self.failed.connect(lambda error: document.complain(str(error)))
-        self.done.connect(document.reporting()(lambda result: self._then(result)))
+        self.failed.connect(lambda error: document.show_error(str(error)))
+        self.done.connect(document.showing_errors()(lambda result: self._then(result)))
 
     def run(self, job: Job, quick: bool, then: Receiver) -> None:
         """Run the job in place of any earlier one. Unless it is `quick`, the worker does it."""
@@ -69,7 +69,7 @@ class JobReport(QPlainTextEdit):
         super().__init__(readOnly=True, tabChangesFocus=True)
         with_tip(self, "Summary", "What was found, and what needs your attention")
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
-        self._button, self.task = button, Task(worker)
+        self._button, self.task = button, JobRunner(worker)
         self.task.progress.connect(lambda progress: self.setPlainText(progress.text))
         self.task.failed.connect(lambda error: self.refuse(str(error)))
         self.task.done.connect(then)

@@ -11,7 +11,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.user_storage import data_folder
 from marginlab.gui.lessons.library import Draft, Library
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.history import Step
+from marginlab.gui.state.history import UndoStep
 from marginlab.solver import InputError
 
 from .snapshots import Snapshot, Work, abandoned
@@ -30,7 +30,7 @@ class Recovery(QObject):
     def __init__(self, window: BaseWindow, library: Library) -> None:
         super().__init__(window)
         self.window, self.document, self._library = window, window.document, library
-        self._recovered: Step | None = None
+        self._recovered: UndoStep | None = None
         self.folder = data_folder() / "recovery"
         self.snapshot = Snapshot(self.folder)
         self._kept: object = []
@@ -83,12 +83,14 @@ class Recovery(QObject):
                 other.release()
         text = " ".join(remarks)
         if retry:
-            self.document.noticed.emit(Notice(text, button="Open It Anyway", action=retry))
+            self.document.notice_posted.emit(Notice(text, button="Open It Anyway", action=retry))
         elif waiting:
             text += " Another window left some too."
-            self.document.noticed.emit(Notice(text, button="Recover That", action=self.restore))
+            self.document.notice_posted.emit(
+                Notice(text, button="Recover That", action=self.restore)
+            )
         elif remarks:
-            self.document.tell(text)
+            self.document.show_notice(text)
 
     def _bring_back(
         self, works: list[Work], draft: Draft | None, source: Snapshot | None = None
@@ -99,7 +101,7 @@ class Recovery(QObject):
             self.document.origin.stamp = work.stamp
         if draft:
             self._library.after_saving(partial(self._library.resume, draft))
-        self._recovered = self.document.history.now
+        self._recovered = self.document.history.current
         self._keep(source)
 
     def _schedule(self) -> None:
@@ -111,9 +113,9 @@ class Recovery(QObject):
         if self.window.plot.gesture and not replaced:
             self._timer.start()
             return
-        steps = self._library.player.other_work() + self.window.workspace.unsaved()
+        steps = self._library.player.other_work() + self.window.workspace.unsaved_steps()
         draft = self._library.draft()
-        on_trial = self.document.history.now is self._recovered
+        on_trial = self.document.history.current is self._recovered
         state = [*steps, draft, self.document.view, on_trial] if steps or draft else []
         if state != self._kept or replaced:
             self._kept = state
@@ -140,7 +142,7 @@ class Recovery(QObject):
         self._kept = []
         if not self._warned:
             self._warned = True
-            self.document.complain(f"Unsaved work would not survive a crash. {reason}")
+            self.document.show_error(f"Unsaved work would not survive a crash. {reason}")
 
     def _close(self) -> None:
         """Delete the snapshot, since the user has saved or discarded everything."""

@@ -1,5 +1,5 @@
 """File > Save and Save As for a scene (the points and the model's settings), and the question about
-unsaved work when the window closes. A `Step` is one state in the undo history."""
+unsaved work when the window closes. An `UndoStep` is one state in the undo history."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from marginlab.gui.desktop.dialogs import (
 )
 from marginlab.gui.lessons.library import Library
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.history import Step
+from marginlab.gui.state.history import UndoStep
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.scenefile import EXTENSION, save_scene
@@ -30,11 +30,11 @@ class Saving:
     def __init__(self, window: BaseWindow, library: Library, writing: Writing) -> None:
         self.window, self.workspace, self.document = window, window.workspace, window.document
         self._library, self._writing = library, writing
-        self._discarded: list[Step] = []
+        self._discarded: list[UndoStep] = []
         self._closing = False
         """Whether the window is to close once the files are written."""
         # A choice to discard is remembered through other closing questions, until the next edit.
-        self._answered_at: Step | None = None
+        self._answered_at: UndoStep | None = None
         writing.finished.connect(self._go_on_closing)
         add, tip = window.commands.add, "Save the scene, or your own lesson"
         add("file.save", "&Save", self.save, QKeySequence.StandardKey.Save, tip=tip)
@@ -46,17 +46,17 @@ class Saving:
         if self._library.takes_save:
             self._library.save()
         else:
-            self._save(self.document.history.now)
+            self._save(self.document.history.current)
 
     def save_as(self) -> None:
         self._finish_typing()
-        self._ask_where(self.document.history.now)
+        self._ask_where(self.document.history.current)
 
     def _finish_typing(self) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit):
             self.window.plot.setFocus()  # a field hands its value over when it loses the focus
 
-    def _save(self, step: Step, then: Callable[[], object] | None = None) -> None:
+    def _save(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
         path, elsewhere = step.origin.path, partial(self._ask_where, step, then)
         if path is None:
             elsewhere()
@@ -66,17 +66,17 @@ class Saving:
             write = partial(self._write, step, then, path)
             confirm_if_changed(self.window, path, step.origin.stamp, write, elsewhere)
 
-    def _ask_where(self, step: Step, then: Callable[[], object] | None = None) -> None:
+    def _ask_where(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
         path, write = step.origin.path, partial(self._write, step, then)
         name = path.with_suffix(EXTENSION) if path else safe_file_name(step.origin.title, EXTENSION)
         ask_to_write(self.window, "Save Scene", name, [EXTENSION], write)
 
-    def _write(self, step: Step, then: Callable[[], object] | None, path: Path) -> None:
+    def _write(self, step: UndoStep, then: Callable[[], object] | None, path: Path) -> None:
         def saved(_: object) -> None:
             step.origin.stamp = file_stamp(path)
             self.document.mark_saved(step, path)
             recent_files.add_file(path)
-            self.document.tell(f"Saved {path.name}.")
+            self.document.show_notice(f"Saved {path.name}.")
             if then:
                 then()
 
@@ -90,18 +90,18 @@ class Saving:
         if self._writing.busy:
             self._closing = True
             text = "The window closes as soon as the file is written."
-            self.document.noticed.emit(Notice(text, button="Stop Writing", action=self._stop))
+            self.document.notice_posted.emit(Notice(text, button="Stop Writing", action=self._stop))
             return False
-        if self._answered_at is not self.document.history.now:
+        if self._answered_at is not self.document.history.current:
             self._discarded = []
-        unsaved = self._library.player.other_work() + self.workspace.unsaved()
+        unsaved = self._library.player.other_work() + self.workspace.unsaved_steps()
         work = [step for step in unsaved if step not in self._discarded]
         if work:
             self._ask_about(work, [*self._discarded])
         return not work
 
-    def _close(self, discarded: list[Step]) -> None:
-        self._discarded, self._answered_at = discarded, self.document.history.now
+    def _close(self, discarded: list[UndoStep]) -> None:
+        self._discarded, self._answered_at = discarded, self.document.history.current
         self.window.close()
 
     def _stop(self) -> None:
@@ -113,14 +113,14 @@ class Saving:
         if closing and written:
             self.window.close()
 
-    def _ask_about(self, work: list[Step], discarded: list[Step]) -> None:
+    def _ask_about(self, work: list[UndoStep], discarded: list[UndoStep]) -> None:
         step, document = work[0], self.document
         points = counted(len(step.scene.data), "point")
         text = f"Save “{step.origin.title}” ({points}) before closing?"
         save = self._save
-        if self.workspace.shelved and step is self.workspace.shelved[0].now:
+        if self.workspace.stashed_work and step is self.workspace.stashed_work[0].current:
             text += "\n\nIt was set aside for the lesson."
-        elif step is not document.history.now:
+        elif step is not document.history.current:
             text += "\n\nYou left it unsaved when you opened something else."
             save = self._ask_where  # its file may hold newer work by now
         answers: dict[str, Callable[[], object]] = {

@@ -23,7 +23,7 @@ from marginlab.gui.lessons.board import EMS_ACROSS, MARGINS, Board, Style, entri
 from marginlab.gui.lessons.cover import new_page, show_without_controls
 from marginlab.gui.look.pages import start_headless_qt
 from marginlab.gui.look.theme import LIGHT
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.gui.tabs.sheet import Line, Sheet
@@ -93,7 +93,7 @@ def paint_picture(
 def picture_height(slide: Slide, size: QSizeF, type_size: int) -> float:
     """Returns the height that the picture needs. A plot or a chart fills at least `size`."""
     with _bare_views(slide, size, type_size) as pages:
-        drawn = any(page is None or page.findChild(Surface) for page in pages)
+        drawn = any(page is None or page.findChild(CanvasView) for page in pages)
         return max(sum(map(_least_height, pages)), size.height() if drawn else 0)
 
 

@@ -51,7 +51,7 @@ class WorksheetForm(Form):
         self._workings.clicked.connect(lambda on: setattr(self, "_wants_workings", on))
         self.set_validator(self._read_plan, self._roster.changed, self._workings.clicked)
         self.setMinimumWidth(480)
-        writing.worker.warm_up()
+        writing.worker.start_process()
         self.open_then(self._export)
 
     def _read_plan(self) -> str:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QAction
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import ask_to_write, safe_file_name
-from marginlab.gui.jobs.background import Job, Task, Worker
+from marginlab.gui.jobs.background import Job, JobRunner, Worker
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_overwriting
@@ -37,7 +37,7 @@ class Writing(QObject):
         super().__init__(window)
         self._window, self.document = window, window.document
         self.worker = Worker(self)
-        self._tasks: dict[Task, Path] = {}
+        self._tasks: dict[JobRunner, Path] = {}
         window.workspace.closed.connect(self.stop)
 
     @property
@@ -53,7 +53,7 @@ class Writing(QObject):
         """Add a command that calls `ask` if the scene meets the `needs`, and else says why not."""
 
         def run() -> None:
-            with self.document.reporting():
+            with self.document.showing_errors():
                 require(self.document.scene, *needs)
                 ask()
 
@@ -67,7 +67,7 @@ class Writing(QObject):
         self, suggestion: Path, then: Callable[[Path], object], formats: Collection[str] = ()
     ) -> None:
         """Ask for a file with the suggestion's extension, or with one of `formats`."""
-        extensions, reported = [suggestion.suffix, *formats], self.document.reporting()(then)
+        extensions, reported = [suggestion.suffix, *formats], self.document.showing_errors()(then)
         ask_to_write(self._window, "Export", suggestion, extensions, reported)
 
     def export(
@@ -84,7 +84,7 @@ class Writing(QObject):
             self.write(dict(zip(paths, made if isinstance(made, list) else [made], strict=True)))
 
         def start(path: Path) -> None:
-            check_overwriting(path, [*inputs, *self.document.origin.inputs], beside(path))
+            check_overwriting(path, [*inputs, *self.document.origin.input_files], beside(path))
             then = partial(write, [path, *beside(path)])
             run_with_progress_bar(self._window, self.worker, f"Exporting {path.name}", job, then)
 
@@ -103,18 +103,18 @@ class Writing(QObject):
     def write(self, files: dict[Path, bytes]) -> None:
         text = f"Exported {', '.join(path.name for path in files)}."
         job = partial(write_files, files)
-        self.start(job, next(iter(files)), True, lambda _: self.document.tell(text))
+        self.start(job, next(iter(files)), True, lambda _: self.document.show_notice(text))
 
     def start(self, job: Job, path: Path, quick: bool, then: Receiver) -> None:
         """Run a job that writes the file, and give its result to `then`. A file that the scene
         came from is refused."""
         try:
-            check_overwriting(path, self.document.origin.inputs)
+            check_overwriting(path, self.document.origin.input_files)
         except InputError as error:
-            self.document.complain(str(error))
+            self.document.show_error(str(error))
             self.finished.emit(False)
             return
-        task = Task(self.worker)  # one each, or a later file would replace an earlier one
+        task = JobRunner(self.worker)  # one each, or a later file would replace an earlier one
 
         def finish(error: Exception | None, result: object = None) -> None:
             del self._tasks[task]
@@ -123,7 +123,7 @@ class Writing(QObject):
                 then(result)
             else:
                 clear = isinstance(error, InputError)
-                self.document.complain(str(error) if clear else f"Cannot write {path}: {error}")
+                self.document.show_error(str(error) if clear else f"Cannot write {path}: {error}")
             self.finished.emit(error is None)
 
         task.done.connect(lambda result: finish(None, result))
@@ -132,7 +132,7 @@ class Writing(QObject):
         self._tasks[task] = path
         task.start(job, try_on_gui_thread=quick and not must_wait)
         if task.busy:
-            self.document.tell(f"Writing {path.name}…")
+            self.document.show_notice(f"Writing {path.name}…")
 
     def stop(self) -> None:
         """Abandon every write. Writes are atomic, so the old files stay whole."""

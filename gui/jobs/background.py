@@ -26,7 +26,7 @@ from .worker import READY, Request, Response, serve
 Job = Callable[[], object]
 """A `functools.partial` of a top-level function, so that it can be sent to the worker."""
 
-BUDGET = 0.018
+GUI_THREAD_BUDGET = 0.018
 """Seconds that a job may take from the window's own thread."""
 
 CONTEXT = multiprocessing.get_context("spawn")  # it is not safe to fork a process that runs Qt
@@ -45,7 +45,7 @@ def same_job(a: Job | None, b: Job | None) -> bool:
     return len(ours) == len(theirs) and all(map(operator.is_, ours, theirs))
 
 
-class Task(QObject):
+class JobRunner(QObject):
     """Runs one kind of job again and again, such as solving. A new job supersedes the last."""
 
     done = Signal(object)
@@ -64,7 +64,9 @@ class Task(QObject):
     def busy(self) -> bool:
         return self.request is not None
 
-    def start(self, job: Job, try_on_gui_thread: bool = True, budget: float = BUDGET) -> None:
+    def start(
+        self, job: Job, try_on_gui_thread: bool = True, budget: float = GUI_THREAD_BUDGET
+    ) -> None:
         """Run the job, on this thread if `try_on_gui_thread` and it ends within `budget` seconds.
 
         `done` or `failed` is emitted, perhaps before this returns.
@@ -117,32 +119,32 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.process: BaseProcess | None = None
-        self._waiting: list[Task] = []
-        self._running: tuple[Task, Request] | None = None
+        self._waiting: list[JobRunner] = []
+        self._running: tuple[JobRunner, Request] | None = None
         self._retried_id = 0
         self._thread: threading.Thread | None = None
         self._message_received.connect(self._handle_message, Qt.ConnectionType.QueuedConnection)
 
-    def warm_up(self) -> None:
+    def start_process(self) -> None:
         if self.process is None:
-            self._abandoned = CONTEXT.RawValue(c_longlong, 0)
+            self._cancelled_id = CONTEXT.RawValue(c_longlong, 0)
             self._pipe, theirs = CONTEXT.Pipe()
             self.process = CONTEXT.Process(
-                target=serve, args=(theirs, self._abandoned), daemon=True
+                target=serve, args=(theirs, self._cancelled_id), daemon=True
             )
             self.process.start()
             theirs.close()
             self._sentinel, self._ready = self.process.sentinel, False
 
-    def submit(self, task: Task) -> None:
+    def submit(self, task: JobRunner) -> None:
         self._waiting.append(task)
         self._start_next()
 
-    def withdraw(self, task: Task) -> None:
+    def withdraw(self, task: JobRunner) -> None:
         if task in self._waiting:
             self._waiting.remove(task)
         if self._running and self._running[0] is task:
-            self._abandoned.value = self._running[1].id
+            self._cancelled_id.value = self._running[1].id
 
     def close(self) -> None:
         self._waiting.clear()
@@ -163,7 +165,7 @@ class Worker(QObject):
             return
         task = self._waiting.pop(0)
         assert task.request
-        self.warm_up()
+        self.start_process()
         self._running = (task, task.request)
         try:  # here, because this thread goes on filling the caches of what the job holds
             pickled = pickle.dumps(task.request)
@@ -221,7 +223,7 @@ class Worker(QObject):
 class SynchronousWorker(Worker):
     """Runs each job at once in this process, for a caller that has no window to keep responsive."""
 
-    def submit(self, task: Task) -> None:
+    def submit(self, task: JobRunner) -> None:
         assert task.request
         if response := _run_within(task.request.job, float("inf")):
             task.deliver(response)

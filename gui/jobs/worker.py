@@ -15,7 +15,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener
 
 READY = "ready"
-GRACE = 0.15
+GRACE_PERIOD = 0.15
 """Seconds that a superseded job may go on, so that a long drag still shows some answers."""
 _REPORT_INTERVAL = 0.1  # seconds
 
@@ -50,7 +50,7 @@ def _run(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
     def watcher(progress: Progress) -> None:
         nonlocal last_report
         now = time.monotonic()
-        if abandoned.value == request.id and now - began > GRACE:
+        if abandoned.value == request.id and now - began > GRACE_PERIOD:
             raise Cancelled
         if now - last_report > _REPORT_INTERVAL:
             last_report = now

@@ -27,10 +27,10 @@ class Regions(Layer):
     """Tints the two decision regions, and shades the region between the margins."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        optimum, f, display = frame.drawn, frame.f, frame.scene.display
+        optimum, f, display = frame.drawn_answer, frame.f, frame.scene.display
         if frame.step:
             f = frame.step.boundary and frame.projection.seen(frame.step.boundary)
-            tinted = f and not (display.overlays & SHADING_OVERLAYS or frame.overview)
+            tinted = f and not (display.overlays & SHADING_OVERLAYS or frame.is_overview)
             return paint_regions(canvas, f, display) if f and tinted else []
         if not (optimum and f) or display.overlays & SHADING_OVERLAYS:  # a tint would falsify them
             return []
@@ -97,16 +97,16 @@ def paint_lines(
 
 class BoundaryLines(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if frame.overview or frame.concealed or frame.scene.data.task.has_targets:
+        if frame.is_overview or frame.hides_optimum or frame.scene.data.task.has_targets:
             return []
-        if frame.stale and (old := frame.stale.answer) and old.norm:
+        if frame.stale_solution and (old := frame.stale_solution.answer) and old.norm:
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
             if fits and (before := frame.projection.seen(old.boundary)):
                 canvas.level(before, 0, stale_pen(canvas))
             return [stale_row(canvas)]
-        if not (frame.drawn and frame.f):
+        if not (frame.drawn_answer and frame.f):
             return []
-        if frame.drawn.norm == 0:
+        if frame.drawn_answer.norm == 0:
             return [LegendRow("w = 0: no boundary")] if frame.shows(Part.BOUNDARY) else []
         if frame.step:  # only as the goal, so that the step's own boundary stands out
             if not (frame.optimum and frame.shows(Part.BOUNDARY)):
@@ -115,9 +115,9 @@ class BoundaryLines(Layer):
             return [line_row(canvas, "certified optimum", pen)]
         label = with_unproved_note(frame, _LABEL)
         keys = paint_lines(
-            canvas, frame.f, frame.scene.display, bool(frame.drawn.margin_levels), label
+            canvas, frame.f, frame.scene.display, bool(frame.drawn_answer.margin_levels), label
         )
-        if frame.number_line and frame.shows(Part.BOUNDARY, Part.F):
+        if frame.is_number_line and frame.shows(Part.BOUNDARY, Part.F):
             keys.append(_paint_graph(canvas, frame.f))
         return keys
 
@@ -144,7 +144,7 @@ class SketchLines(Layer):
             stroke_graph(canvas, graph, pen)
         elif sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
             dots = canvas.pen(canvas.theme.accent, 1.2, DOTTED)
-            canvas.boundary(f, pen, dots if sketch.margins else None)
+            canvas.boundary(f, pen, dots if sketch.has_margins else None)
             label = with_slice_note(frame, sketch.boundary, label)
         elif sketch.boundary:
             label = f"{label}: choose two features to see its boundary"

@@ -21,18 +21,24 @@ from .layer import Layer, LegendRow, line_row
 
 class Box3D(Layer):
     def job(self, frame: Frame) -> Job | None:
-        if frame.solid and frame.drawn and isinstance(space := frame.projection, Perspective):
-            return partial(Cloud.cut_by, space.box, frame.drawn)
+        if (
+            frame.is_3d
+            and frame.drawn_answer
+            and isinstance(space := frame.projection, Perspective)
+        ):
+            return partial(Cloud.cut_by, space.box, frame.drawn_answer)
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not isinstance(space := frame.projection, Perspective):
             return []
         cloud: Cloud = self.result or space.box
-        rows = slice(None) if frame.hidden is None else ~frame.hidden
+        rows = slice(None) if frame.hidden_rows is None else ~frame.hidden_rows
         paint_box(canvas, frame.scene, cloud, space.in_box(frame.scene.data.X[rows]))
         keys = (
-            [LegendRow("choose two classes to see a boundary", hint=True)] if frame.overview else []
+            [LegendRow("choose two classes to see a boundary", hint=True)]
+            if frame.is_overview
+            else []
         )
         if cloud.plane is not None or cloud.cage:
             pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QBrush, QColor, QPen
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.palette import class_colour
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.parts import Part
@@ -22,7 +22,7 @@ _MOST_PROBLEMS_ON_GUI_THREAD, _MOST_POINTS_ON_GUI_THREAD = 10, 3_000
 
 
 class ClassRegions(Layer):
-    task: Task | None = None
+    task: JobRunner | None = None
     """The main plot lends one, so that slow regions do not freeze the window."""
 
     def __init__(self) -> None:
@@ -60,11 +60,11 @@ class ClassRegions(Layer):
             canvas.stroke(sum(borders[1:], borders[0]), pen)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if not frame.overview or frame.solid:
+        if not frame.is_overview or frame.is_3d:
             return []
-        if trained := frame.trained:
+        if trained := frame.usable_model:
             self._request(canvas, frame, trained)
-        elif not frame.solving:
+        elif not frame.is_solving:
             return []
         theme, found_for = canvas.theme, self._found_for[0]
         if trained is None or self._found_for[:2] != self._asked[:2]:

@@ -70,7 +70,7 @@ class DistanceAndW(Layer):
             text = number(distance, Part.F)
             canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), text, colour, LARGE_FONT, 4)
             sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {text}"
-            keys.append(LegendRow(f"point {frame.number(row)}: {sum_}"))
+            keys.append(LegendRow(f"point {frame.point_number(row)}: {sum_}"))
         if not len(frame.selection):
             keys.append(LegendRow("select a point to measure it", hint=True))
         return keys

@@ -44,7 +44,7 @@ class ForceArrows(Layer):
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MAX_LABELLED:
                 alpha = frame.number_text(show(best.alpha[row], frame.fractions), Part.ALPHA)
-                text = f"α{subscript(frame.number(row))} = {alpha}"
+                text = f"α{subscript(frame.point_number(row))} = {alpha}"
                 canvas.tag(
                     place + arrow, text, colour, LARGE_FONT if count <= 4 else MEDIUM_FONT, away=3
                 )

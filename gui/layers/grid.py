@@ -24,11 +24,11 @@ class GridLines(Layer):
         if (of := (canvas.viewport, canvas.scale)) != self._of:
             self._of, self._lines = of, _lines_by_opacity(*of)
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if frame.shows(Part.GRID) and not frame.solid:
+        if frame.shows(Part.GRID) and not frame.is_3d:
             for opacity, lines in self._lines.items():
                 canvas.painter.setPen(faded(canvas.theme.ink, opacity))
                 canvas.painter.drawLines(lines)
-        if frame.number_line:
+        if frame.is_number_line:
             left, right = canvas.viewport.corners()[:2] * (1, 0)
             canvas.segments(left, right, canvas.pen(canvas.theme.muted, 2))
         return []

@@ -54,7 +54,7 @@ class ProbabilityShading(Layer):
         return partial(_fit_sigmoid, scene.data, scene.model, pair.positive, pair.negative)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if frame.drawn and not isinstance(self.result, PlattSigmoid):
+        if frame.drawn_answer and not isinstance(self.result, PlattSigmoid):
             return [LegendRow(self.result or "fitting…")]
         return _paint_heat_map(canvas, frame, self.result, "P(y = +1), from 0 to 1")
 
@@ -72,7 +72,9 @@ def _paint_heat_map(
 ) -> list[LegendRow]:
     if frame.f is None:
         return (
-            [LegendRow("choose two features to see it")] if frame.drawn else why_no_optimum(frame)
+            [LegendRow("choose two features to see it")]
+            if frame.drawn_answer
+            else why_no_optimum(frame)
         )
     rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
     size = int(rect.width() / cell) + 2, int(rect.height() / cell) + 2

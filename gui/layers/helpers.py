@@ -35,7 +35,7 @@ def users_line(frame: Frame) -> Hyperplane | None:
 def visible_points(frame: Frame) -> Mask:
     """Returns a mask of the training points that are not hidden."""
     rows = frame.scene.training.rows
-    return np.ones(len(rows), bool) if frame.hidden is None else ~frame.hidden[rows]
+    return np.ones(len(rows), bool) if frame.hidden_rows is None else ~frame.hidden_rows[rows]
 
 
 def places_along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:
@@ -79,9 +79,9 @@ def why_no_optimum(frame: Frame, what: str = "") -> list[LegendRow]:
     """Returns a line of the legend that says why an overlay has no optimum to draw."""
     if frame.solution and frame.solution.hull_overlap and frame.shows(Part.STATUS):
         reason = "the points are not separable"
-    elif frame.concealed and not (frame.solution and frame.solution.optimum is None):
+    elif frame.hides_optimum and not (frame.solution and frame.solution.optimum is None):
         reason = "hidden until revealed"
-    elif frame.stale:
+    elif frame.stale_solution:
         reason = "solving…"
     else:
         reason = "no hyperplane, because w = 0" if frame.optimum else "no optimum yet"

@@ -39,7 +39,7 @@ def _paint_shared_point(canvas: Canvas, place: Floats) -> None:
 
 
 def _witness(frame: Frame) -> HullOverlap | None:
-    return None if frame.overview or not frame.solution else frame.solution.hull_overlap
+    return None if frame.is_overview or not frame.solution else frame.solution.hull_overlap
 
 
 def _can_draw_hulls(frame: Frame) -> bool:
@@ -89,7 +89,7 @@ class ConvexHulls(Layer):
             return [*keys, LegendRow("in both hulls: not separable", star)]
         if found.bridge is None or found.distance is None:
             return keys
-        if frame.concealed:
+        if frame.hides_optimum:
             return keys + why_no_optimum(frame, "shortest segment")
         colour, length = canvas.theme.good, frame.number_text(found.distance, Part.WIDTH)
         pen = canvas.pen(colour, 3.5)

@@ -28,7 +28,7 @@ class LessonMarks(Layer):
     def job(self, frame: Frame) -> Job | None:
         if not (frame.scene.display.marks and frame.shows(Part.INK)):
             return None
-        return partial(placed_marks, frame.scene, {} if frame.concealed else frame.solutions)
+        return partial(placed_marks, frame.scene, {} if frame.hides_optimum else frame.solutions)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         for mark in self.result or ():

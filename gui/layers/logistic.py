@@ -30,7 +30,7 @@ class LogisticLine(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: LogisticRegression | str | None = self.result
-        if frame.concealed or not frame.solution:  # it lies close to the optimum
+        if frame.hides_optimum or not frame.solution:  # it lies close to the optimum
             return why_no_optimum(frame)
         if not isinstance(found, LogisticRegression):
             return [LegendRow(found or "fitting…")]

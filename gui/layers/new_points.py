@@ -29,7 +29,7 @@ _BADGE_RADIUS = 9  # pixels each way
 
 def _explained_row(frame: Frame, new_points: Rows) -> int:
     """The row of the new point that is being pointed at, or else of the newest."""
-    pointed = np.intersect1d(frame.pointed_at, new_points)
+    pointed = np.intersect1d(frame.highlighted_rows, new_points)
     return int((pointed if len(pointed) else new_points)[-1])
 
 
@@ -38,12 +38,12 @@ def _prediction_label(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]
     x, ink = frame.scene.data.X[[row]], canvas.theme.ink
     if not frame.shows(Part.PREDICTION):
         return "", ink
-    if frame.overview and (trained := frame.trained):
+    if frame.is_overview and (trained := frame.usable_model):
         decision = trained.predict(x)
         name = trained.classes[code := int(decision.classes[0])]
         text = f"a tie, given to {name}" if decision.tied[0] else name
         return text, class_colour(canvas.theme, code)
-    if not (frame.drawn and frame.solution):
+    if not (frame.drawn_answer and frame.solution):
         return "", ink
     if not math.isfinite(f := float(decision_values(frame.solution, x)[0])):
         return "f is undefined here", ink
@@ -61,18 +61,18 @@ class PredictionTerms(Layer):
             return []
         row = _explained_row(frame, new_points)
         keys = [LegendRow(f"Prediction for point {row + 1}", is_heading=True)]
-        if frame.overview and (trained := frame.trained) and frame.shows(Part.F):
+        if frame.is_overview and (trained := frame.usable_model) and frame.shows(Part.F):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             line = "votes for {}: {}" if frame.scene.model.multiclass == "ovo" else "f for {}: {}"
             leading = sorted(np.argsort(votes)[::-1][:_MAX_CLASSES].tolist())
             return keys + [
                 LegendRow(line.format(trained.classes[c], show(votes[c]))) for c in leading
             ]
-        if not (frame.drawn or frame.trained):
+        if not (frame.drawn_answer or frame.usable_model):
             return keys + why_no_optimum(frame)
-        if not (frame.drawn and frame.shows(Part.F, Part.ALPHA)):
+        if not (frame.drawn_answer and frame.shows(Part.F, Part.ALPHA)):
             return [*keys, LegendRow(f"f = {HIDDEN_NUMBER}")]
-        return keys + _paint_kernel_sum(canvas, frame, frame.drawn, row)
+        return keys + _paint_kernel_sum(canvas, frame, frame.drawn_answer, row)
 
 
 def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[LegendRow]:
@@ -92,7 +92,7 @@ def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) 
         canvas.segments(frame.places[row], frame.X[point], pen)
         if index < _MAX_TERMS:
             factors = f"{number(found.coefficients[index])} × {number(found.similarities[index])}"
-            text = f"{frame.number(point)}: {factors} = {number(terms[index])}"
+            text = f"{frame.point_number(point)}: {factors} = {number(terms[index])}"
             keys.append(line_row(canvas, text, pen))
     if len(rest := terms[_MAX_TERMS:]):
         keys.append(LegendRow(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))

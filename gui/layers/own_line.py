@@ -138,7 +138,7 @@ def _paint_scores(
     if found := perpendiculars(line, X[[scores.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
     marks.draw_on_points(canvas, marks.diamond, X[scores.limiting], _DIAMOND_RADIUS * canvas.scale)
-    least, point = number(scores.functional_margin), frame.number(scores.limiting)
+    least, point = number(scores.functional_margin), frame.point_number(scores.limiting)
     text = f"functional margin {least}, at point {point}"
     return [outcome, LegendRow(text, marks.for_legend(canvas, marks.diamond))]
 

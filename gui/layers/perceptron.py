@@ -64,7 +64,7 @@ def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Le
     if hulls.shared is not None:
         return [LegendRow("not linearly separable: the convex hulls meet")]
     best = hulls.optimum
-    if frame.concealed or best is None or best.w is None or best.margin is None:
+    if frame.hides_optimum or best is None or best.w is None or best.margin is None:
         return why_no_optimum(frame, "maximum margin")
     line, hard = Hyperplane(best.w, best.b), frame.scene.model.hard
     pen = canvas.pen(canvas.theme.ink, 2.4) if hard else canvas.pen(canvas.theme.muted, 4)

@@ -26,12 +26,12 @@ _CROWDED_COUNT = 16
 class PointNumbers(Layer):
     def boundary(self, frame: Frame) -> Drawn | None:
         """Returns the decision function whose lines the numbers should avoid, if any."""
-        return frame.f if frame.drawn and frame.drawn.norm else None
+        return frame.f if frame.drawn_answer and frame.drawn_answer.norm else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         count = len(frame.places)
-        few = count <= (_CROWDED_COUNT if frame.solid else _MAX_NUMBERED)
-        rows = np.arange(count) if few else frame.pointed_at
+        few = count <= (_CROWDED_COUNT if frame.is_3d else _MAX_NUMBERED)
+        rows = np.arange(count) if few else frame.highlighted_rows
         if not (0 < len(rows) <= _MAX_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
             return []
         styles = styles_of(frame)
@@ -60,7 +60,7 @@ class PointNumbers(Layer):
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
         taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
-        pointed_at = set(frame.pointed_at.tolist())
+        pointed_at = set(frame.highlighted_rows.tolist())
         owned = _unambiguous_boxes(np.array(list(together)), choices)
         for group, text, boxes, own in zip(together.values(), texts, choices, owned, strict=True):
             whole = filter(canvas.viewport.rect.contains, own)

@@ -40,19 +40,24 @@ def styles_of(frame: Frame) -> Styles:
     if not isinstance(rows, slice):
         styles[styles == UNLABELLED] = _OUTSIDER
         styles[data.uses == Use.TEST] |= HOLLOW
-        if not frame.overview:
+        if not frame.is_overview:
             styles[data.signs(scene.class_pair) == 0] |= FAINT
         styles[data.uses == Use.NEW_POINT] = -1
     if step := frame.step:
         if not _too_many(frame):
             styles[rows] += rings(step.iterate.alpha, step.support, step.bounded)
         styles[step.misclassified] += WRONG
-    elif optimum := frame.drawn:
+    elif optimum := frame.drawn_answer:
         styles[rows] += answer_marks(optimum, scene.display)
-    elif frame.overview and frame.trained and frame.shows(Part.RINGS) and not _too_many(frame):
-        styles[frame.trained.support] += PLAIN_RING
-    if frame.hidden is not None:
-        styles[frame.hidden] = -1
+    elif (
+        frame.is_overview
+        and frame.usable_model
+        and frame.shows(Part.RINGS)
+        and not _too_many(frame)
+    ):
+        styles[frame.usable_model.support] += PLAIN_RING
+    if frame.hidden_rows is not None:
+        styles[frame.hidden_rows] = -1
     return styles
 
 
@@ -61,10 +66,10 @@ def _too_many(frame: Frame) -> bool:
     and a gradient method leaves some α on every point that it has ever used."""
     if step := frame.step:
         return step.iterate.scores is None and step.support.sum() > _MOST_RINGED
-    if not (frame.overview and frame.trained):
+    if not (frame.is_overview and frame.usable_model):
         return False
     classes = len(frame.scene.data.classes)
-    return classes > _MOST_CLASSES_RINGED or int(frame.trained.support.sum()) > _MOST_RINGED
+    return classes > _MOST_CLASSES_RINGED or int(frame.usable_model.support.sum()) > _MOST_RINGED
 
 
 def _wrong_in_pair(data: Data, model: Model, class_pair: ClassPair, solution: Solution) -> Mask:
@@ -79,15 +84,15 @@ class Points(Layer):
         """With several classes, find the shown pair's errors on the test points."""
         scene = frame.scene
         tested = len(scene.class_pairs) > 1 and len(scene.data.rows_for(Use.TEST))
-        if not (tested and frame.drawn and frame.solution):
+        if not (tested and frame.drawn_answer and frame.solution):
             return None
         return partial(_wrong_in_pair, scene.data, scene.model, scene.class_pair, frame.solution)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         styles, wrong = styles_of(frame), self.result
         tested = len(frame.scene.class_pairs) == 1 and len(frame.scene.data.rows_for(Use.TEST))
-        if (frame.overview or tested) and frame.trained:
-            wrong = frame.trained.wrong
+        if (frame.is_overview or tested) and frame.usable_model:
+            wrong = frame.usable_model.wrong
         if wrong is not None and frame.shows(Part.CROSSES) and not frame.step:
             styles = np.where(wrong, styles | WRONG, styles)  # −1 stays −1
         marker = Marker.for_count(canvas.theme, len(styles))
@@ -118,7 +123,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[LegendRow]:
         keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
         if len(scene.data.classes) > 2 and pair.negative is not None:
             keys.append(key("other classes", _OUTSIDER, None))
-    elif frame.overview:
+    elif frame.is_overview:
         keys = [key(name, code, code) for code, name in enumerate(scene.data.classes)]
     else:
         keys = []
@@ -133,8 +138,8 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[LegendRow]:
 
 
 def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
-    small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn
-    if not (optimum or frame.step or (frame.overview and frame.trained)):
+    small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn_answer
+    if not (optimum or frame.step or (frame.is_overview and frame.usable_model)):
         return []
 
     def ring(bounded: bool, at: QPointF) -> None:

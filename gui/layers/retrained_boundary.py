@@ -49,12 +49,12 @@ class RetrainedBoundary(Layer):
     follows_selection = True
 
     def job(self, frame: Frame) -> Job | None:
-        if frame.concealed or not frame.solution or not len(points := _left_out_points(frame)):
+        if frame.hides_optimum or not frame.solution or not len(points := _left_out_points(frame)):
             return None
         return partial(_retrain_without, frame.solution, frame.scene.subproblem, points)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if frame.concealed or frame.solution is None:
+        if frame.hides_optimum or frame.solution is None:
             return why_no_optimum(frame)
         if not len(points := _left_out_points(frame)):
             return [LegendRow("no point is selected")]
@@ -62,7 +62,7 @@ class RetrainedBoundary(Layer):
             marks.draw_on_points(
                 canvas, marks.strike_through, frame.X[points], selection_reach(canvas, frame)
             )
-        text = f"as if point {frame.number(points[0])} were gone"
+        text = f"as if point {frame.point_number(points[0])} were gone"
         if len(points) > 1:
             text = f"as if {len(points):,} points were gone"
         keys = [LegendRow(text, marks.for_legend(canvas, marks.strike_through))]

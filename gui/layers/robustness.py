@@ -36,7 +36,7 @@ class Robustness(Layer):
 
     def job(self, frame: Frame) -> Job | None:
         scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
-        if frame.stale or not len(frame.y):
+        if frame.stale_solution or not len(frame.y):
             return None
         return partial(error_rates, frame.X, frame.y, scene.display.jitter, svm, users_line(frame))
 

@@ -84,7 +84,7 @@ class SavedBoundaries(Layer):
         keys = [LegendRow("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
         if not shown:
             return keys
-        secret = frame.concealed or not frame.shows(Part.BOUNDARY)
+        secret = frame.hides_optimum or not frame.shows(Part.BOUNDARY)
         for index, saved in enumerate(scene.saved_boundaries):
             solution = frame.solutions.get(saved.label)
             pen = dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
@@ -99,7 +99,7 @@ class SavedBoundaries(Layer):
                 line_row(canvas, label, pen),
                 LegendRow(solution_summary(saved.scene, solution, frame)),
             ]
-        if frame.solution and not (frame.overview or frame.concealed):
+        if frame.solution and not (frame.is_overview or frame.hides_optimum):
             now = line_row(
                 canvas, f"now: {default_label(scene)}", canvas.pen(canvas.theme.ink, 2.4)
             )

@@ -21,9 +21,9 @@ _MAX_SEGMENTS, _MAX_LABELLED = 150, 8
 def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
     """The points whose slack is drawn as a segment, and those whose slack is labelled too."""
     training = frame.scene.training
-    if frame.hidden is not None:
-        slack = slack & ~frame.hidden[training.rows]
-    every, wanted = slack.nonzero()[0], training.points_of(frame.pointed_at)
+    if frame.hidden_rows is not None:
+        slack = slack & ~frame.hidden_rows[training.rows]
+    every, wanted = slack.nonzero()[0], training.points_of(frame.highlighted_rows)
     wanted = wanted[slack[wanted]]
     points, tagged = (
         every if len(every) <= n else wanted[:n] for n in (_MAX_SEGMENTS, _MAX_LABELLED)
@@ -33,7 +33,7 @@ def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
 
 class SlackSegments(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        optimum, f = None if frame.step else frame.drawn, frame.f
+        optimum, f = None if frame.step else frame.drawn_answer, frame.f
         if not (optimum and optimum.margin_levels and f and is_straight(f)):
             return []
         if not frame.projection.faithful(optimum.boundary):

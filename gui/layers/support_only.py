@@ -12,7 +12,7 @@ from .layer import Layer, LegendRow
 
 
 class SupportOnly(Layer):
-    """Adds only a line to the legend. The layers that draw points leave out `Frame.hidden`."""
+    """Adds only a line to the legend. The layers that draw points leave out `Frame.hidden_rows`."""
 
     name = "support_only"
     title = "Only &Support Vectors"
@@ -22,7 +22,7 @@ class SupportOnly(Layer):
     of_a_pair = False
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if (hidden := frame.not_support) is None:
+        if (hidden := frame.non_support_rows) is None:
             return why_no_optimum(frame)
         count = frame.number_text(counted(int(hidden.sum()), "point"), Part.SUPPORT)
         return [LegendRow(f"{count} with α = 0 hidden")]

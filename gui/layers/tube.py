@@ -108,11 +108,14 @@ def tag_places(graph: Floats, rise: float = 0) -> Floats:
 class Tube(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         theme, viewport = canvas.theme, canvas.viewport
-        if (answer := frame.drawn or (frame.stale.answer if frame.stale else None)) is None:
+        if (
+            answer := frame.drawn_answer
+            or (frame.stale_solution.answer if frame.stale_solution else None)
+        ) is None:
             return []
         if (graph := graph_of(frame, answer.boundary, viewport, canvas.dragging)) is None:
             return []
-        if frame.drawn is None:
+        if frame.drawn_answer is None:
             if frame.shows(Part.BOUNDARY):
                 stroke_graph(canvas, graph, stale_pen(canvas))
             return [stale_row(canvas)]
@@ -136,7 +139,7 @@ class Tube(Layer):
         )
 
     def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
-        answer = frame.drawn
+        answer = frame.drawn_answer
         if not (answer and _draggable(frame)):
             return None
         if (graph := graph_of(frame, answer.boundary, viewport)) is None:

@@ -71,17 +71,17 @@ class Authoring:
         self, lesson: Lesson, index: int, keep: Callable[[Lesson], None], shown: Slide | None = None
     ) -> SlideEditor:
         """Open the editor on one of this lesson's slides. `keep` takes the new lesson on OK."""
-        now, captured = self.document.history.now, (shown or lesson.slides[index]).scene
+        now, captured = self.document.history.current, (shown or lesson.slides[index]).scene
 
         def accept(written: Lesson) -> None:
             slide = written.slides[index]
             has_scene = slide.scene.but(marks=captured.display.marks).same_as(captured)
             if has_scene and self.player.lesson and not now.origin.path:
-                now.origin.saved = now.scene
+                now.origin.saved_scene = now.scene
             keep(written)
             unanswered = slide.question and not shown
             news = "Add a slide that answers it." if unanswered else "It is ready."
-            self.document.tell(f"{news} File > Save saves the lesson.")
+            self.document.show_notice(f"{news} File > Save saves the lesson.")
 
         editor = SlideEditor(self.window, self.document, lesson, index, shown, accept)
         editor.fields.edited.connect(lambda: self._library.follow_editor(editor))
@@ -168,4 +168,4 @@ class Authoring:
             if self.player.lesson is rest:
                 self._show(lesson, index)
 
-        self.document.noticed.emit(Notice(news, button="Put it back", action=put_back))
+        self.document.notice_posted.emit(Notice(news, button="Put it back", action=put_back))

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPol
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from marginlab.gui.look.theme import Appearance
+from marginlab.gui.plot.main_plot import MainPlot
 from marginlab.gui.plot.tools import Tool
-from marginlab.gui.plot.view import PlotView
 from marginlab.solver.lessons.lesson import MAX_CHOICES, Lesson
 
 from .board import EMS_ACROSS, MARGINS, Board, Entry, EntryRole, Style
@@ -70,7 +70,7 @@ class BoardSheet(QWidget):
     chosen = Signal(int)
     inked = Signal()
 
-    def __init__(self, plot: PlotView) -> None:
+    def __init__(self, plot: MainPlot) -> None:
         super().__init__()
         self._plot = plot
         self.board: Board | None = None

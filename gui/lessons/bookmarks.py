@@ -33,7 +33,7 @@ class Bookmarks:
             place, title = lesson.place_of(seen - 1), lesson.title_at(seen - 1)
             text = f"You stopped at slide {place}, in “{title}”."
             resume = partial(self._player.go, seen - 1)
-            self._player.document.noticed.emit(Notice(text, button="Resume", action=resume))
+            self._player.document.notice_posted.emit(Notice(text, button="Resume", action=resume))
 
     def _remember(self) -> None:
         player = self._player

@@ -23,10 +23,10 @@ class _Discs(Drawing):
             X, radius = in_unit_disc(scene.training.X)
             found = Shattering(X, rho := scene.display.rho / radius)
         except InputError as reason:
-            canvas.text(self.whole, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
+            canvas.text(self.full_rect, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
             return
         columns = int(np.ceil(np.sqrt(len(found.dichotomies))))
-        size, name = self.whole.size() / columns, "margin " if columns <= 3 else ""
+        size, name = self.full_rect.size() / columns, "margin " if columns <= 3 else ""
         for k, each in enumerate(found.dichotomies):
             cell = QRectF(k % columns * size.width(), k // columns * size.height(), 0, 0)
             cell.setSize(size)

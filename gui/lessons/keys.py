@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QWidget
 
-from marginlab.gui.state.workspace import Borrower
+from marginlab.gui.state.workspace import LayoutMode
 
 from .player import Player
 
@@ -61,7 +61,9 @@ class SlideKeys(QObject):
         if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:  # a Mac's arrows have that one
             return None
         player, key = self._player, event.key()
-        presenting = Borrower.PRESENTING in player.workspace.borrowers or focus is self._speaker
+        presenting = (
+            LayoutMode.PRESENTING in player.workspace.active_modes or focus is self._speaker
+        )
         if key in _BLANKS and presenting and not self._is_typing(focus):
             return self._blank
         if player.lesson is None or key not in _TURNS:

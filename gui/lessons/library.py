@@ -93,7 +93,7 @@ class Library(QObject):
         try:
             stamp, lesson, saved = file_stamp(path), load_lesson(path), self.player.saved
         except InputError as error:
-            self.document.complain(str(error))
+            self.document.show_error(str(error))
             return
         if writable:
             recent_files.add_file(path)
@@ -147,7 +147,7 @@ class Library(QObject):
         """Save the lesson with the current slide as it looks. Ask about other changed scenes."""
         write = partial(self._save, elsewhere=elsewhere)
         changed = self.player.changed_scenes()
-        shown = [slide for slide, edit in changed.items() if edit is self.document.history.now]
+        shown = [slide for slide, edit in changed.items() if edit is self.document.history.current]
         if unseen := [slide for slide in changed if slide not in shown]:
             text = f"{_CHANGED.format(self._sections_of(unseen))} Save them in the lesson too?"
             answers = {"&Save": partial(write, changed), "&Leave It Out": partial(write, shown)}
@@ -204,7 +204,7 @@ class Library(QObject):
         try:
             save_lesson(lesson, path)
         except InputError as error:
-            document.complain(str(error))
+            document.show_error(str(error))
             return
         recent_files.add_file(path)
         player.forget_changes(*kept)
@@ -212,7 +212,7 @@ class Library(QObject):
         player.path, player.saved, self._stamp = path, lesson, file_stamp(path)
         player.show_again()
         document.changed.emit()  # it may no longer be unsaved
-        document.tell(f"Saved the lesson as {path.name}.{also}")
+        document.show_notice(f"Saved the lesson as {path.name}.{also}")
         if then:
             then()
 

@@ -9,7 +9,7 @@ import time
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, Qt, QVariantAnimation
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.plot.layered import LayeredPlot
+from marginlab.gui.plot.layered_plot import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener

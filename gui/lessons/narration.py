@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.state.document import Document
 from marginlab.solver.lessons.lesson import BINDING, Slide
 from marginlab.solver.lessons.quantities import SolvedScene
@@ -30,14 +30,14 @@ class Narration(QObject):
         self.shown: dict[int, SlideText] = {}
         """The last text that was worked out for each place in the section."""
         self._inputs: object = None
-        self._task = Task(document.study_worker)
+        self._task = JobRunner(document.study_worker)
         self._task.done.connect(self._show)
-        self._task.failed.connect(lambda error: document.complain(str(error)))
+        self._task.failed.connect(lambda error: document.show_error(str(error)))
         self._task.setParent(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self._refresh)
         document.changed.connect(self._refresh_soon)
-        document.pointed.connect(self._refresh_soon)
+        document.highlight_changed.connect(self._refresh_soon)
 
     @property
     def lagging(self) -> bool:
@@ -60,7 +60,7 @@ class Narration(QObject):
     def _refresh(self) -> None:
         if not self.slides:
             return
-        document, solving = self.document, self.document.solving
+        document, solving = self.document, self.document.solver
         selection = tuple(document.selection[:2].tolist())
         inputs = (document.scene, solving.solutions, solving.busy, selection, document.fractions)
         if inputs == self._inputs:
@@ -83,7 +83,7 @@ class Narration(QObject):
         slide = self.slides[place]
         if not (text := self.shown.get(place)):
             return pending_text(slide)
-        old = self.document.solving.busy and any(map(BINDING.search, slide.texts))
+        old = self.document.solver.busy and any(map(BINDING.search, slide.texts))
         return replace(text, stale=frozenset(PARTS)) if old else text
 
     def _show(self, texts: list[SlideText]) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QDropEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.look.widgets import with_tip
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
@@ -51,7 +51,7 @@ class Outline(QTreeWidget):
         self.addActions([commands["author.edit"], *commands.matching("arrange.*")])
         tip = "See all the slides, and drag them into another order"
         self.action = commands.add("author.outline", "&Outline", self._open, tip=tip)
-        self._task = Task(player.worker)
+        self._task = JobRunner(player.worker)
         self._task.done.connect(self._drawn)
         self._task.failed.connect(lambda _: self._drawn(b""))
         self.currentItemChanged.connect(self._go)

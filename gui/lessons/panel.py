@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import with_tip
-from marginlab.gui.plot.view import PlotView
+from marginlab.gui.plot.main_plot import MainPlot
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.lessons.lesson import Lesson
@@ -36,7 +36,7 @@ _STALE = "A dimmed line does not hold for your changed scene. **Restore** puts t
 class LessonPanel(QWidget):
     """Lays the slides' text out on a `Board`, with the numbers that `narration` keeps current."""
 
-    def __init__(self, narration: Narration, plot: PlotView, commands: Commands) -> None:
+    def __init__(self, narration: Narration, plot: MainPlot, commands: Commands) -> None:
         super().__init__()
         self.document = document = narration.document
         self._narration, self._plot, self._numbers = narration, plot, commands["player.numbers"]
@@ -122,7 +122,7 @@ class LessonPanel(QWidget):
         bar = self.scroller.verticalScrollBar()
         at_end = self._laid_out is None or bar.value() == bar.maximum()
         self._laid_out = state
-        stale = any(entry.dimmed for entry in entries) and not self.document.solving.busy
+        stale = any(entry.dimmed for entry in entries) and not self.document.solver.busy
         self._style_controls(round(size), stale)
         spare = _FEEDBACK_ROOM * size if texts[-1].question else 0
         box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size

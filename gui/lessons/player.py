@@ -13,7 +13,7 @@ from marginlab.gui.jobs.background import Worker
 from marginlab.gui.state import history
 from marginlab.gui.state.commands import Commands, add_item
 from marginlab.gui.state.document import Notice
-from marginlab.gui.state.workspace import Borrower, unsaved_in
+from marginlab.gui.state.workspace import LayoutMode, unsaved_in
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
 from marginlab.solver.lessons.transitions import carried
@@ -82,7 +82,7 @@ class Player(QObject):
         add("player.previous", "&Previous Slide", partial(advance, -1), "PgUp", tip="Back")
         add("player.next_section", "Ne&xt Section", partial(skip, 1), "Shift+PgDown")
         add("player.previous_section", "Previous Section", partial(skip, -1), "Shift+PgUp")
-        self._sections = commands.add_list("player.sections", "&Go to Section")
+        self._sections = commands.add_submenu("player.sections", "&Go to Section")
         self._reveal = add("player.reveal", "Reveal Answe&r", partial(advance, 1), "A")
         tip = "Put the scene's own numbers into each line of algebra"
         add("player.numbers", "With N&umbers", self._show_texts, "W", tip=tip, checkable=True)
@@ -115,11 +115,11 @@ class Player(QObject):
 
     # The user's edits to the slides' scenes
 
-    def changed_scenes(self) -> dict[Slide, history.Step]:
+    def changed_scenes(self) -> dict[Slide, history.UndoStep]:
         """The last edit of each changed slide of the user's own lesson, the newest last."""
-        changed: dict[Slide, history.Step] = {}
+        changed: dict[Slide, history.UndoStep] = {}
         for edit in self.document.history.latest() if self.writing else ():
-            if edit.unsaved and (slide := self.slide_of(edit.origin)):
+            if edit.is_unsaved and (slide := self.slide_of(edit.origin)):
                 changed.pop(slide, None)
                 changed[slide] = edit
         return changed
@@ -130,12 +130,14 @@ class Player(QObject):
         for index, slide in enumerate(lesson.slides):
             if slide in (changed if slides is None else slides):
                 edit = changed[slide]
-                scene = document.scene_with_view() if edit is document.history.now else edit.scene
+                scene = (
+                    document.scene_with_view() if edit is document.history.current else edit.scene
+                )
                 # Only the slide's editor changes marks, and it may have done so since.
                 lesson = lesson.with_scene(index, scene.but(marks=slide.scene.display.marks))
         return lesson
 
-    def other_work(self) -> list[history.Step]:
+    def other_work(self) -> list[history.UndoStep]:
         """Unsaved scenes that belong to no slide. Edits in a built-in lesson do not count."""
         edits = unsaved_in(self.document.history) if self.lesson else ()
         return [e for e in edits if not self.slide_of(e.origin) and (self.writing or e.origin.path)]
@@ -149,7 +151,7 @@ class Player(QObject):
         """Stop counting these slides' scenes as changed: they were saved or given up."""
         for edit in self.document.history.latest():
             if self.slide_of(edit.origin) in slides:
-                edit.origin.saved = edit.scene
+                edit.origin.saved_scene = edit.scene
 
     # Playing
 
@@ -161,8 +163,8 @@ class Player(QObject):
             self.forget_changes(*self.lesson.slides)
         else:
             self._own_tab = self._study.current
-            self.workspace.shelve()
-            self.workspace.borrow_layout(Borrower.LESSON, ())
+            self.workspace.stash_work()
+            self.workspace.enter_mode(LayoutMode.LESSON, ())
         self.path, self.saved, self.index = path, lesson if saved else None, 0
         self.revise(lesson)
         self.go(0)
@@ -200,7 +202,7 @@ class Player(QObject):
         """
         document, lesson, last = self.document, self.place[0], self.slide
         slide = lesson.slides[index]
-        self._plot.abandon_gesture()
+        self._plot.cancel_gesture()
         self._plot.setFocus()  # a half-typed setting belongs to the slide that is being left
         self._notices.hide()
         self.narration.follow((), keep=following)
@@ -223,12 +225,14 @@ class Player(QObject):
                 self.motion.start(before)
             elif slide.picture and not last.picture:
                 self.cover.play_animation()
-        presenting = Borrower.PRESENTING in self.workspace.borrowers  # letters are shortcuts then
+        presenting = (
+            LayoutMode.PRESENTING in self.workspace.active_modes
+        )  # letters are shortcuts then
         if self.panel.reply.kind == "number" and not presenting:
             self.panel.reply.field.setFocus()
 
     def leave(self) -> None:
-        document, now = self.document, self.document.history.now
+        document, now = self.document, self.document.history.current
         scene, left_over = document.scene_with_view(), self.other_work()
         self._give_back_layout()
         self.lesson = self.saved = self.path = None
@@ -236,17 +240,17 @@ class Player(QObject):
         self.panel.sheet.erase()
         self.narration.follow(())
         self._notices.hide()
-        self.workspace.unshelve(left_over)
+        self.workspace.restore_work(left_over)
         self._refresh()
         self._plot.setFocus()
 
         def reopen() -> None:
-            now.origin.saved = now.scene  # so that closing does not ask about it twice
+            now.origin.saved_scene = now.scene  # so that closing does not ask about it twice
             document.open(scene, now.origin.title, saved=False)
 
-        if now.unsaved:
+        if now.is_unsaved:
             text = "Your own work is back. You had changed the lesson's scene."
-            document.noticed.emit(Notice(text, button="Open that scene", action=reopen))
+            document.notice_posted.emit(Notice(text, button="Open that scene", action=reopen))
 
     def show_again(self) -> None:
         """Show the current slide's text again, without touching the scene or the layout."""
@@ -283,7 +287,7 @@ class Player(QObject):
             self.cover.show_picture("" if layout == "text" else slide.picture)
             self.toolbars_hidden.emit("side" not in slide.panels and not self.writing)
             self.dock.setVisible(layout == "beside")
-            self.workspace.borrow_layout(Borrower.LESSON, slide.panels)
+            self.workspace.enter_mode(LayoutMode.LESSON, slide.panels)
             self.workspace.arrange()
         self.show_again()
 
@@ -307,13 +311,13 @@ class Player(QObject):
                 self._show(slides.index(slide))
 
     def _give_back_layout(self) -> None:
-        if Borrower.LESSON in self.workspace.borrowers:
+        if LayoutMode.LESSON in self.workspace.active_modes:
             self.panel.use_layout("beside")
             self.dock.hide()
             self.toolbars_hidden.emit(False)
             self.cover.show_picture("")
             self._study.open(self._own_tab)
-            self.workspace.give_back_layout(Borrower.LESSON)
+            self.workspace.leave_mode(LayoutMode.LESSON)
 
     def _refresh(self) -> None:
         for action in self._controls:

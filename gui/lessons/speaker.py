@@ -6,7 +6,7 @@ from PySide6.QtCore import QElapsedTimer, QLocale, Qt, QTime, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.quantities import SolvedScene
@@ -44,7 +44,7 @@ class Speaker(QWidget):
         self.action = commands.add("playing.speaker", text, self._switch, tip=tip, checkable=True)
         self._elapsed, self._ticks = QElapsedTimer(), QTimer(self, interval=1000)
         self._ticks.timeout.connect(self._show_time)
-        self._text_task, self._picture_task = Task(player.worker), Task(player.worker)
+        self._text_task, self._picture_task = JobRunner(player.worker), JobRunner(player.worker)
         self._text_task.done.connect(self._show_coming)
         self._picture_task.done.connect(self._show_picture)
         player.changed.connect(self._refresh)

@@ -20,7 +20,7 @@ def add_saved_boundary_commands(window: BaseWindow) -> None:
     def any_saved(scene: Scene) -> bool:
         return bool(scene.saved_boundaries)
 
-    set_side_by_side = commands.edit("Side by side", lambda s, on: s.but(side_by_side=on))
+    set_side_by_side = commands.undoable("Side by side", lambda s, on: s.but(side_by_side=on))
     save = partial(_save_boundary, window.document, partial(set_side_by_side, True))
     tip = "Save this boundary on the plot, then change C, the kernel or a point, and compare"
     add("boundaries.save", "Sav&e Boundary to Compare", save, "K", tip=tip, keywords="keep pin")
@@ -33,26 +33,28 @@ def add_saved_boundary_commands(window: BaseWindow) -> None:
         checked=lambda scene: scene.display.side_by_side,
         enabled=any_saved,
     )
-    menu = commands.add_list("boundaries.list", "&Boundaries")
+    menu = commands.add_submenu("boundaries.list", "&Boundaries")
     menu.aboutToShow.connect(partial(_fill_boundaries_menu, window, menu))
     commands.bind(menu.menuAction().setEnabled, any_saved)
-    clear = commands.edit("Delete saved boundaries", lambda scene: scene.but(saved_boundaries=()))
+    clear = commands.undoable(
+        "Delete saved boundaries", lambda scene: scene.but(saved_boundaries=())
+    )
     add("boundaries.clear", "&Delete Saved Boundaries", clear, enabled=any_saved)
 
 
 def _save_boundary(document: Document, show_side_by_side: Callable[[], object]) -> None:
     frame = document.frame()
-    if frame.overview:
-        document.complain("One boundary is saved at a time. Choose two classes above the plot.")
-    elif frame.concealed:
-        document.complain("Reveal the optimum before you save it.")
+    if frame.is_overview:
+        document.show_error("One boundary is saved at a time. Choose two classes above the plot.")
+    elif frame.hides_optimum:
+        document.show_error("Reveal the optimum before you save it.")
     elif frame.solution and not frame.answer:
-        document.complain("There is no boundary to save.")
+        document.show_error("There is no boundary to save.")
     elif document.edit("Save boundary", saved_boundaries.with_saved_boundary):
         label = document.scene.saved_boundaries[-1].label
         text = f"Saved the boundary “{label}”. Now change a setting or a point."
-        offer = Notice(text, button="Side by Side", action=show_side_by_side, brief=True)
-        document.noticed.emit(Notice(text) if document.scene.display.side_by_side else offer)
+        offer = Notice(text, button="Side by Side", action=show_side_by_side, expires=True)
+        document.notice_posted.emit(Notice(text) if document.scene.display.side_by_side else offer)
 
 
 def _fill_boundaries_menu(window: BaseWindow, menu: QMenu) -> None:

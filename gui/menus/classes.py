@@ -41,17 +41,19 @@ class ClassCommands:
             action = add(f"class.{name}", f"Class {sign}", choose, key, tip=tip, checkable=True)
             action.setIconVisibleInMenu(False)
             self._sign_actions[code] = group.addAction(action)
-        self._add_menu = commands.add_list("class.chosen", "Class to Add")
+        self._add_menu = commands.add_submenu("class.chosen", "Class to Add")
         self._add_menu.menuAction().setToolTip("The class that a left click adds (C)")
         self._next_action = add(
-            "class.next", "Next Class", lambda: choose_class(plot.code + 1), "C"
+            "class.next", "Next Class", lambda: choose_class(plot.class_code + 1), "C"
         )
         tip = "Add a class, up to 50"
         self._new_action = add("class.new", "New Class", self._add_class, "Shift+C", tip=tip)
-        remove = commands.edit("Remove class", lambda scene: without_class(scene, plot.code))
+        remove = commands.undoable(
+            "Remove class", lambda scene: without_class(scene, plot.class_code)
+        )
         tip = "Remove the class and its points"
         self._remove_action = add("class._remove_action", "Remove Class", remove, tip=tip)
-        self._relabel_menu = commands.add_list("points.class", "Change Class")
+        self._relabel_menu = commands.add_submenu("points.class", "Change Class")
         self._shown_state: object = None
         enable = self._relabel_menu.menuAction().setEnabled
         commands.bind(enable, lambda _: len(document.selection) > 0)
@@ -60,14 +62,16 @@ class ClassCommands:
         self._refresh()
 
     def _choose_class(self, code: int, *_: object) -> None:
-        self.plot.code = code % len(self.document.scene.data.classes)
+        self.plot.class_code = code % len(self.document.scene.data.classes)
         self.plot.redraw()
         self._refresh()
 
     def _add_class(self) -> None:
         if self.document.edit("New class", with_another_class):
             self._choose_class(-1)
-            self.document.tell(f"A click now adds class {self.document.scene.data.classes[-1]}.")
+            self.document.show_notice(
+                f"A click now adds class {self.document.scene.data.classes[-1]}."
+            )
 
     def _relabel(self, code: int) -> None:
         rows = self.document.selection
@@ -77,7 +81,9 @@ class ClassCommands:
         """Update the actions. A class's `code` is its index; `plot.code` is the chosen one."""
         scene, theme = self.document.scene, self.document.appearance.theme
         names, several = scene.data.classes, len(scene.class_pairs) > 1
-        self.plot.code = code = min(self.plot.code, len(names) - 1 if several else POSITIVE)
+        self.plot.class_code = code = min(
+            self.plot.class_code, len(names) - 1 if several else POSITIVE
+        )
         if (shown := (names, several, code, theme, scene.data.task)) == self._shown_state:
             return
         self._shown_state, classes = shown, scene.data.task.has_classes

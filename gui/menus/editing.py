@@ -51,7 +51,7 @@ class EditCommands:
         refresh()
 
     def _add_point_commands(self, commands: Commands) -> None:
-        document, edit = self.document, commands.edit
+        document, edit = self.document, commands.undoable
 
         def use_for(use: Use, scene: Scene) -> Scene:
             return scene.with_data(scene.data.used_for(document.selection, use))
@@ -106,7 +106,7 @@ class EditCommands:
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
         self.window.docks["table"].show()
-        self.window.table.add_row(self.plot.class_for(left=True))
+        self.window.table.add_row(self.plot.class_for_button(left=True))
 
     def _select_next(self, offset: int) -> None:
         if count := len(self.document.scene.data):
@@ -117,10 +117,10 @@ class EditCommands:
     def _cancel_one_thing(self) -> None:
         """Cancel one thing: a drag, a computation, a notice, typing, or else the selection."""
         document = self.document
-        if self.plot.abandon_gesture():
+        if self.plot.cancel_gesture():
             return
-        if document.solving.busy:
-            document.solving.cancel()
+        if document.solver.busy:
+            document.solver.cancel()
         elif document.stop_work:
             document.stop_work()
         elif self.window.notices.isVisible():
@@ -131,4 +131,4 @@ class EditCommands:
         elif len(document.selection):
             document.select([])
         else:
-            self.window.workspace.escaped.emit()
+            self.window.workspace.escape_pressed.emit()

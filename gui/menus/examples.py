@@ -72,10 +72,10 @@ class ExampleCommands:
     def _open_scene(self, scene: Scene, title: str) -> None:
         """Open the scene, but keep the current formulation and method."""
         document = self.document
-        model, unsaved = document.scene.model, document.history.now.unsaved
+        model, unsaved = document.scene.model, document.history.current.is_unsaved
         document.open(scene.but(formulation=model.formulation, method=model.method), title)
         if unsaved:
-            document.tell("Undo brings your own points back.")
+            document.show_notice("Undo brings your own points back.")
 
     def _ask_for_size_and_noise(self) -> None:
         form, recipe = Form(self.window, "Example"), self.recipe

@@ -17,7 +17,7 @@ from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.tube import Tube
 from marginlab.gui.look.gallery import Gallery, GalleryCard
 from marginlab.gui.look.icons import icon
-from marginlab.gui.plot.initial_view import first_view
+from marginlab.gui.plot.initial_view import initial_view
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import solve
@@ -45,11 +45,11 @@ class GalleryCommands:
             settings().setValue("greeted", True)
             text = "New to support vector machines? The lessons start from the very beginning."
             notice = Notice(text, button="Show Lessons", action=self._show_lessons)
-            self._document.noticed.emit(notice)
+            self._document.notice_posted.emit(notice)
 
     def _show_examples(self) -> None:
         sections: dict[str, list[GalleryCard]] = {}
-        for name, make_scene in self._commands.scenes.items():
+        for name, make_scene in self._commands.gallery_scenes.items():
             if not name.startswith("lesson."):
                 frame = thumbnail_frame(make_scene, solve_classes=False)
                 sections.setdefault(frame.scene.data.task.title, []).append(
@@ -61,7 +61,7 @@ class GalleryCommands:
         self._open_gallery(gallery, "gallery.examples", "examples.another", "examples.size")
 
     def _show_lessons(self) -> None:
-        gallery, scenes = Gallery(self._window, "Lessons", 5), self._commands.scenes
+        gallery, scenes = Gallery(self._window, "Lessons", 5), self._commands.gallery_scenes
         names = [name for name in scenes if name.startswith("lesson.")]
         gallery.add_section([self._plot_card(n, thumbnail_frame(scenes[n])) for n in names])
         self._open_gallery(gallery, "gallery.lessons", "author.open", "author.new", "player.leave")
@@ -89,7 +89,7 @@ class GalleryCommands:
         picture = QPixmap(size * ratio)
         picture.setDevicePixelRatio(ratio)
         picture.fill(theme.paper)
-        viewport = Viewport.showing(first_view(frame), QRectF(0, 0, size.width(), size.height()))
+        viewport = Viewport.showing(initial_view(frame), QRectF(0, 0, size.width(), size.height()))
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             canvas = Canvas(painter, viewport, replace(theme, scale=_MARKER_SCALE * theme.scale))

@@ -35,11 +35,11 @@ class OverlayCommands:
             for layer in sorted(layers.values(), key=lambda each: places.get(each.key, len(places)))
         }
         self.reason_item = QAction(window, enabled=False)  # says why some are greyed
-        commands.adopt("overlays.reason", self.reason_item)
+        commands.register("overlays.reason", self.reason_item)
         commands.add(
             "overlays.off",
             "All &Off",
-            commands.edit("Overlays off", lambda scene: scene.but(overlays=frozenset())),
+            commands.undoable("Overlays off", lambda scene: scene.but(overlays=frozenset())),
             "0",
             tip="Turn every overlay off",
             enabled=lambda scene: scene.display.overlays,

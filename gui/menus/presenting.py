@@ -10,7 +10,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.plot.tools import Tool
-from marginlab.gui.state.workspace import Borrower
+from marginlab.gui.state.workspace import LayoutMode
 from marginlab.solver.lessons.lesson import PANELS
 
 _PRESENTER_COMMANDS = """tool.pointer tool.point tool.new_point tool.pen tool.text ink.erase
@@ -61,7 +61,7 @@ class PresentingMode(QObject):
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self._presenter_bar)
         self._presenter_bar.hide()
         window.installEventFilter(self)
-        self.workspace.escaped.connect(self.leave)
+        self.workspace.escape_pressed.connect(self.leave)
         self.workspace.closed.connect(self.leave)
 
     def leave(self) -> None:
@@ -93,7 +93,7 @@ class PresentingMode(QObject):
             self.workspace.arrange()
         else:
             window.setWindowState(self._normal_state)
-            self.workspace.give_back_layout(Borrower.PRESENTING)
+            self.workspace.leave_mode(LayoutMode.PRESENTING)
 
     def _scale_fonts(self, scale: float) -> None:
         font = QFont(self._normal_font)
@@ -105,11 +105,11 @@ class PresentingMode(QObject):
 
     def _borrow_layout(self) -> None:
         panels = [name for name, action in self._panel_actions.items() if action.isChecked()]
-        self.workspace.borrow_layout(Borrower.PRESENTING, panels)
+        self.workspace.enter_mode(LayoutMode.PRESENTING, panels)
 
     def _record_panel_choice(self, name: str) -> None:
-        if self.is_active and Borrower.LESSON not in self.workspace.borrowers:
-            self._panel_actions[name].setChecked(self.workspace.docks[name].action.isChecked())
+        if self.is_active and LayoutMode.LESSON not in self.workspace.active_modes:
+            self._panel_actions[name].setChecked(self.workspace.panels[name].action.isChecked())
             self._borrow_layout()
 
     def _show_chosen_panels(self, *_: object) -> None:

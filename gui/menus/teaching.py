@@ -83,7 +83,7 @@ def add_teaching_commands(window: BaseWindow) -> None:
     ask = partial(_ask_for_new_point, window)
     tip = "Get the prediction for a point that is not used for training"
     add("points.new", "Type a &New Point to Predict…", ask, "Shift+Q", tip=tip)
-    erase = window.commands.edit("Erase", Scene.without_ink)
+    erase = window.commands.undoable("Erase", Scene.without_ink)
     tip = "Erase every stroke of the pen and every text label"
     add("ink.erase", "&Erase Pen and Text", erase, "E", tip=tip)
 

@@ -15,7 +15,7 @@ _KEY = QKeySequence.StandardKey
 
 def add_view_commands(window: BaseWindow) -> None:
     document, commands, plot = window.document, window.commands, window.plot
-    add, edit = commands.add, commands.edit
+    add, edit = commands.add, commands.undoable
     add("zoom.in", "Zoom &In", partial(plot.zoom, _ZOOM), _KEY.ZoomIn, "Ctrl+=")
     add("zoom.out", "Zoom &Out", partial(plot.zoom, 1 / _ZOOM), _KEY.ZoomOut)
     add("zoom.fit", "Zoom to &Fit", plot.fit, "Ctrl+0", tip="Show all the points")
@@ -35,8 +35,8 @@ def add_view_commands(window: BaseWindow) -> None:
     switch = edit("Legend", lambda scene, on: scene.with_hidden(LEGEND, not on))
     add("view.legend", "&Legend", switch, checked=lambda scene: LEGEND not in scene.display.hidden)
     window.table.add_commands(commands)
-    commands.adopt("panel.side", window.docks["side"].action, "Ctrl+1")
-    commands.adopt("panel.table", window.docks["table"].action, "Ctrl+2")
+    commands.register("panel.side", window.docks["side"].action, "Ctrl+1")
+    commands.register("panel.table", window.docks["table"].action, "Ctrl+2")
 
 
 def add_theme_commands(window: BaseWindow) -> None:

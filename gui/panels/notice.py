@@ -59,7 +59,7 @@ class NoticeBar(QFrame):
         self._timer.timeout.connect(self.hide)
         self.setObjectName("notice")
         self.hide()
-        document.noticed.connect(self._show)
+        document.notice_posted.connect(self._show)
         document.appearance.changed.connect(self._colour)
         document.changed.connect(self._drop_old_notice)
 
@@ -67,18 +67,18 @@ class NoticeBar(QFrame):
         return QSize(0, round(1.8 * self.fontMetrics().height()))
 
     def _show(self, notice: Notice) -> None:
-        self._about = self.document.history.now
+        self._about = self.document.history.current
         if notice == self.notice and self.isVisible():
             return
         self.notice = notice
         self._colour()
         text = notice.text if len(notice.text) <= _MAX_LENGTH else notice.text[:_MAX_LENGTH] + "…"
-        self.label.setText(f"⚠ {text}" if notice.problem else text)
+        self.label.setText(f"⚠ {text}" if notice.is_error else text)
         self.button.setText(notice.button)
         with_tip(self.button, notice.button, notice.button)
         self.button.setVisible(notice.action is not None)
         self._timer.stop()
-        if notice.brief or not (notice.problem or notice.action):
+        if notice.expires or not (notice.is_error or notice.action):
             self._timer.start(_READING_TIME + _TIME_PER_CHARACTER * len(text))
         self.show()
         self._offer_details()
@@ -105,7 +105,7 @@ class NoticeBar(QFrame):
 
     def _colour(self) -> None:
         theme = self.document.appearance.theme
-        colour = theme.bad if self.notice.problem else theme.positive
+        colour = theme.bad if self.notice.is_error else theme.positive
         self.setStyleSheet(
             f"#notice {{ background: {theme.tint(colour, 0.14).name()};"
             f" border-top: 1px solid {colour}; }}"
@@ -114,8 +114,8 @@ class NoticeBar(QFrame):
     def _drop_old_notice(self) -> None:
         """A complaint lasts until the next edit, and other news until other data is opened."""
         if not self.isHidden():
-            about, now = self._about, self.document.history.now
-            if about.origin is not now.origin or (self.notice.problem and about is not now):
+            about, now = self._about, self.document.history.current
+            if about.origin is not now.origin or (self.notice.is_error and about is not now):
                 self.hide()
 
     def _act(self) -> None:

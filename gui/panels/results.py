@@ -70,7 +70,7 @@ class ResultsPanel(QWidget):
             column.addWidget(widget)
         for widget in (self.fold, self.details, self.work):
             column.addWidget(widget)
-        for signal in (document.changed, document.solving.progressed, document.appearance.changed):
+        for signal in (document.changed, document.solver.progressed, document.appearance.changed):
             signal.connect(self._refresh)
         for fold in (self.fold, self.all_weights, self.scaling_fold):
             fold.expansion_changed.connect(self._refresh)
@@ -104,14 +104,12 @@ class ResultsPanel(QWidget):
         shown = self.shown = (
             solution_rows(solution, frame.fractions, scene.display) if solution else {}
         )
-        if trained := frame.trained:
+        if trained := frame.usable_model:
             shown |= trained_model_rows(trained, scene.display)
         self.card.exact.setChecked(bool(frame.fractions))
-        if solution is None and (
-            self.document.solving.busy or not scene.display.shows(Part.STATUS)
-        ):
+        if solution is None and (self.document.solver.busy or not scene.display.shows(Part.STATUS)):
             # The card keeps its place, so that nothing jumps and nothing is given away.
-            blank = "…" if self.document.solving.busy else HIDDEN_NUMBER
+            blank = "…" if self.document.solver.busy else HIDDEN_NUMBER
             for rows in (self.figures, self.weights, self.details):
                 rows.show_rows([(label, blank) for label, _ in rows.rows])
             self.card.show_figures(
@@ -148,7 +146,7 @@ class ResultsPanel(QWidget):
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             self.status.setPalette(palette)
-        solving = self.document.solving
+        solving = self.document.solver
         self.busy.setVisible(solving.busy)
         if solving.busy:
             self.busy.setMaximum(solving.progress.total)  # 0 where it is not known
@@ -162,15 +160,15 @@ class ResultsPanel(QWidget):
 
     def _verdict(self, frame: Frame) -> tuple[str, str, list[SuggestedFix]]:
         """Returns the status sentence, its colour, and the remedies to offer as buttons."""
-        theme, solving = self.document.appearance.theme, self.document.solving
+        theme, solving = self.document.appearance.theme, self.document.solver
         scene, solution = frame.scene, frame.solution
-        if solving.trouble:
-            return f"Not solved. {solving.trouble}", theme.bad, fixes_for_error(solving.trouble)
-        if solution is None or (frame.solving and frame.model is None):
+        if solving.error:
+            return f"Not solved. {solving.error}", theme.bad, fixes_for_error(solving.error)
+        if solution is None or (frame.is_solving and frame.model is None):
             return f"Solving… Esc cancels.\n{solving.progress.text}", theme.muted, []
         if not scene.display.shows(Part.STATUS):
             return "The answer is hidden.", theme.muted, []
-        if solution.optimum and frame.concealed:
+        if solution.optimum and frame.hides_optimum:
             return "The optimum is hidden while you try a line of your own.", theme.ink, [_REVEAL]
         if solution.answer and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
             return (

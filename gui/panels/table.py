@@ -71,7 +71,7 @@ class PointsTable(QTableView):
         self.points.rowsAboutToBeRemoved.connect(self.selectionModel().clearCurrentIndex)
         self.points.rowsInserted.connect(self._size_columns)
         document.changed.connect(self._follow)
-        document.pointed.connect(self._follow)
+        document.highlight_changed.connect(self._follow)
         document.appearance.changed.connect(self._follow)
 
     def add_commands(self, commands: Commands) -> None:

@@ -45,7 +45,9 @@ class PointsModel(QAbstractTableModel):
 
     def _current(self) -> tuple[ResultsTable, list[Column]]:
         scene = (frame := self.document.frame()).scene
-        table = ResultsTable(scene, frame.answer, frame.trained, score_own(scene), file_units=True)
+        table = ResultsTable(
+            scene, frame.answer, frame.usable_model, score_own(scene), file_units=True
+        )
         table.hide(scene.display)
         many = len(scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == ColumnKind.FEATURE)
@@ -161,7 +163,7 @@ class PointsModel(QAbstractTableModel):
             else:
                 checked_points([[parse_number(text)]], [1])
         except InputError as error:
-            self.document.complain(str(error))
+            self.document.show_error(str(error))
             return False
         self.set_draft({**(self.draft or {}), column: text})
         return True

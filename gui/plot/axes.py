@@ -14,15 +14,15 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import Theme
 from marginlab.solver.scene.display import ViewRange
 
-from .surface import Surface
+from .canvas_view import CanvasView
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
-_CLEAR = 3  # pixels between an axis and the box, so that a drag does not repaint the axis
+_AXIS_GAP = 3  # pixels between an axis and the box, so that a drag does not repaint the axis
 _OVERHANG = 100  # pyqtgraph drops a number that reaches beyond its axis's bounds
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisLabels:
     """The labelled ticks and the title of an axis."""
 
     ticks: dict[float, str]
@@ -35,30 +35,30 @@ class _Box(pg.ViewBox):  # type: ignore[misc]  # pyqtgraph has no type hints
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
-    def __init__(self, plot: "Axes", upright: bool) -> None:
-        self._plot, self._upright, self._says = plot, upright, Scale({})
+    def __init__(self, plot: "AxesView", upright: bool) -> None:
+        self._plot, self._is_vertical, self._labels = plot, upright, AxisLabels({})
         super().__init__("left" if upright else "bottom", pen=QPen(NO_PEN), linkView=plot.box)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, tickTextOffset=5 if upright else _CLEAR)
+        self.setStyle(tickLength=0, tickTextOffset=5 if upright else _AXIS_GAP)
 
     def boundingRect(self) -> QRectF:
-        right, top = (-_CLEAR, -_OVERHANG) if self._upright else (_OVERHANG, _CLEAR)
+        right, top = (-_AXIS_GAP, -_OVERHANG) if self._is_vertical else (_OVERHANG, _AXIS_GAP)
         return QRectF(self.rect()).adjusted(-_OVERHANG, top, right, _OVERHANG)
 
     def tickValues(self, *_: float) -> list[tuple[None, list[float]]]:
-        return [(None, list(self._says.ticks))]
+        return [(None, list(self._labels.ticks))]
 
     def tickStrings(self, values: list[float], *_: object) -> list[str]:
-        return [self._says.ticks[value] for value in values]
+        return [self._labels.ticks[value] for value in values]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         """Paint directly: pyqtgraph replays a QPicture, whose size depends on the device's dpi."""
         canvas = self._plot.canvas(painter)
         canvas.use_font(12)
-        self._says = self._plot.scale_of(canvas, int(self._upright))
+        self._labels = self._plot.axis_labels(canvas, int(self._is_vertical))
         if specs := self.generateDrawSpecs(painter):
             line, _marks, numbers = specs
-            room = self.mapRectFromScene(self._plot.whole)
+            room = self.mapRectFromScene(self._plot.full_rect)
             for box, _flags, _text in numbers:  # none is cut off, or runs into a heading
                 box.moveRight(min(box.right(), room.right() - 1))
                 box.moveTop(max(box.top(), -2))
@@ -68,10 +68,10 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     def _paint_title(self, canvas: Canvas) -> None:
         """Write the title as plain text. pyqtgraph's label would read a column's name as HTML."""
         r, s = self.rect(), canvas.scale
-        length = r.height() if self._upright else r.width()
-        title = " ".join(self._says.title.split())
+        length = r.height() if self._is_vertical else r.width()
+        title = " ".join(self._labels.title.split())
         title = canvas.use_font(14).elidedText(title, Qt.TextElideMode.ElideRight, length)
-        if not self._upright:
+        if not self._is_vertical:
             box = QRectF(0, 18 * s, length, r.height() - 20 * s)
         else:
             box = QRectF(-length / 2, 0, length, 18 * s)
@@ -84,7 +84,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         canvas.text(box, title, canvas.theme.ink, _CENTRE)
 
 
-class Axes(Surface):
+class AxesView(CanvasView):
     """A plot with two axes. Its box keeps the range and the aspect, and clips the items in it."""
 
     shows_focus = True
@@ -98,17 +98,17 @@ class Axes(Surface):
         for item in (self.box, self.bottom, self.left):
             self.addItem(item)
         self.add_drawing(self._paint_frame)
-        self._mapping = Viewport(view, self.whole)
+        self._mapping = Viewport(view, self.full_rect)
 
     def margins(self) -> QMarginsF:
         """Returns the room for the axes. It never depends on the ticks, so the box never shifts."""
         return QMarginsF(round(64 * self.theme.scale), 8, 8, round(40 * self.theme.scale))
 
-    def room(self) -> QRectF:
+    def plot_area(self) -> QRectF:
         """Returns the rectangle that the box and its axes fill."""
-        return self.whole
+        return self.full_rect
 
-    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+    def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
         """Returns the ticks and title of the horizontal axis (0) or the vertical one (1)."""
         raise NotImplementedError
 
@@ -121,7 +121,7 @@ class Axes(Surface):
 
     def lay_out(self) -> None:
         view, margins = self.view, self.margins()
-        area = self.room().marginsRemoved(margins)
+        area = self.plot_area().marginsRemoved(margins)
         area.setSize(area.size().expandedTo(QSizeF(1, 1)))
         self.box.setGeometry(area)
         self.box.setAspectLocked(view.equal_aspect)

@@ -16,10 +16,10 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.scene import Scene
 
-from .surface import Gesture
+from .canvas_view import Gesture
 
 BRUSH_RADIUS = 28
-TURN = 0.45  # degrees for each pixel of a drag
+DEGREES_PER_PIXEL = 0.45  # degrees for each pixel of a drag
 Place = Callable[[Floats], Floats]
 """The points of the plane that some pixels stand for."""
 
@@ -30,12 +30,12 @@ class Plot(Protocol):
     document: Document
 
     @property
-    def linked(self) -> bool: ...
+    def is_editable(self) -> bool: ...
     def frame(self) -> Frame: ...
     def mapping(self) -> Viewport: ...
     def point_pixels(self) -> Floats: ...
-    def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]: ...
-    def click_empty(self, pixel: Floats, left: bool) -> None: ...
+    def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]: ...
+    def click_background(self, pixel: Floats, left: bool) -> None: ...
     def pan(self, pixels: Floats) -> None: ...
     def redraw(self) -> None: ...
 
@@ -47,20 +47,20 @@ class PlotGesture(Gesture):
         super().__init__(at)
         self.plot, self.document = plot, plot.document
         self.token = object()
-        self._began_on = self._rows_now()
+        self._known_rows = self._rows_now()
 
     def _rows_now(self) -> tuple[int, int]:
         return id(self.document.origin), len(self.document.scene.data)
 
-    def holds(self) -> bool:
-        return self.plot.linked and self._rows_now() == self._began_on
+    def is_valid(self) -> bool:
+        return self.plot.is_editable and self._rows_now() == self._known_rows
 
     def edit(self, label: str, change: Callable[[Scene], Scene]) -> None:
         self.document.edit(label, change, self.token)
-        self._began_on = self._rows_now()
+        self._known_rows = self._rows_now()
 
     def cancel(self) -> None:
-        self.document.abandon(self.token)
+        self.document.undo_gesture(self.token)
 
 
 class Select(PlotGesture):
@@ -81,24 +81,26 @@ class Select(PlotGesture):
 
     def click(self) -> None:
         if not self.extend:
-            self.plot.click_empty(self.start, left=True)
+            self.plot.click_background(self.start, left=True)
 
     def paint(self, canvas: Canvas) -> None:
         if self.dragging:
             canvas.painter.setPen(canvas.pen(canvas.theme.accent, 1, DASHED))
             canvas.painter.setBrush(faded(canvas.theme.accent, 0.1))
-            canvas.painter.drawRect(QRectF(QPointF(*self.start), QPointF(*self.at)).normalized())
+            canvas.painter.drawRect(
+                QRectF(QPointF(*self.start), QPointF(*self.position)).normalized()
+            )
 
 
 class MovePoints(PlotGesture):
     def __init__(self, plot: Plot, at: Floats, row: int) -> None:
         super().__init__(plot, at)
-        self.row, (self.rows, self.points_for) = row, plot.take_hold(row)
-        self.hold = plot.frame().places[row] - plot.mapping().to_plane(at)
+        self.row, (self.rows, self.points_for) = row, plot.grab_points(row)
+        self.grab_offset = plot.frame().places[row] - plot.mapping().to_plane(at)
         self.document.select(self.rows)
 
     def drag(self, to: Floats) -> None:
-        place = self.plot.mapping().to_plane(to) + self.hold
+        place = self.plot.mapping().to_plane(to) + self.grab_offset
         label = "Move point" if len(self.rows) == 1 else "Move points"
         self.edit(label, lambda scene: scene.moved(self.rows, self.points_for(place)))
 
@@ -117,7 +119,7 @@ class MoveHandle(PlotGesture):
 
     def click(self) -> None:
         if self.clicks:
-            self.plot.click_empty(self.start, left=True)
+            self.plot.click_background(self.start, left=True)
 
     def drag(self, to: Floats) -> None:
         self.edit(self.handle.label, lambda scene: self.handle.move(scene, self.place(to)))
@@ -129,14 +131,14 @@ class Pan(PlotGesture):
         self.clicks = clicks
 
     def drag(self, to: Floats) -> None:
-        self.plot.pan(to - self.at)
+        self.plot.pan(to - self.position)
 
     def click(self) -> None:
         if self.clicks:
-            self.plot.click_empty(self.start, left=False)
+            self.plot.click_background(self.start, left=False)
 
 
-class Turn(PlotGesture):
+class Rotate(PlotGesture):
     """A drag on empty space, which turns a three-dimensional picture."""
 
     def __init__(self, plot: Plot, at: Floats) -> None:
@@ -144,11 +146,11 @@ class Turn(PlotGesture):
         self.pose = self.document.scene.display.pose
 
     def drag(self, to: Floats) -> None:
-        pose = self.pose.turned(*(TURN * (to - self.start)))
+        pose = self.pose.turned(*(DEGREES_PER_PIXEL * (to - self.start)))
         self.edit("Turn the picture", lambda scene: scene.but(pose=pose))
 
     def click(self) -> None:
-        self.plot.click_empty(self.start, left=True)
+        self.plot.click_background(self.start, left=True)
 
 
 class Spray(PlotGesture):
@@ -156,13 +158,13 @@ class Spray(PlotGesture):
         super().__init__(plot, at)
         self.add = add
         self.random = np.random.default_rng(len(self.document.scene.data))
-        self._puff(at)
+        self._spray_at(at)
 
     def move(self, to: Floats) -> None:
-        if np.hypot(*(to - self.at)) >= BRUSH_RADIUS / 3:
-            self._puff(to)
+        if np.hypot(*(to - self.position)) >= BRUSH_RADIUS / 3:
+            self._spray_at(to)
 
-    def _puff(self, at: Floats) -> None:
-        self.at = at
+    def _spray_at(self, at: Floats) -> None:
+        self.position = at
         pixels = self.random.normal(at, BRUSH_RADIUS / 2, (3, 2))
         self.edit("Spray points", lambda scene: self.add(scene, pixels))

@@ -16,11 +16,11 @@ from marginlab.solver.study.viewpoint import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
 _UNEQUAL = "Unequal axes: angles and distances are distorted."
-_LOPSIDED = 4
+_MAX_SPAN_RATIO = 4
 _CAPTION_WIDTH = 110  # characters
 
 
-def first_view(frame: Frame) -> ViewRange:
+def initial_view(frame: Frame) -> ViewRange:
     """A view of all the points. In a projection, axes are equal only if that wastes little room."""
     if isinstance(frame.projection, Perspective):
         return frame.projection.view
@@ -30,38 +30,44 @@ def first_view(frame: Frame) -> ViewRange:
         return fitted(places if plane.one_feature else places[:, [1, 1]], equal_aspect=False)
     if frame.projection.whole or not len(places):
         return fitted(places)
-    spans, upright = np.ptp(places, axis=0), _is_upright(frame)
+    spans, upright = np.ptp(places, axis=0), _aspect_is_irrelevant(frame)
     optimum = frame.solution.optimum if frame.solution else None
     if upright and frame.projection.turns and optimum and optimum.margin:
-        reach = min(optimum.margin, _LOPSIDED * spans[0])  # both margin lines, unless far off
+        reach = min(optimum.margin, _MAX_SPAN_RATIO * spans[0])  # both margin lines, unless far off
         places = np.vstack([places, [(side * reach, places[0, 1]) for side in (-1, 1)]])
-    return fitted(places, bool(spans.max() <= _LOPSIDED * spans.min()) and not upright)
+    return fitted(places, bool(spans.max() <= _MAX_SPAN_RATIO * spans.min()) and not upright)
 
 
 def for_number_line(view: ViewRange, frame: Frame) -> ViewRange:
     """Returns the view, with a fixed vertical range if the points lie on a number line."""
-    return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if frame.number_line else view
+    return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if frame.is_number_line else view
 
 
-def _is_upright(frame: Frame) -> bool:
+def _aspect_is_irrelevant(frame: Frame) -> bool:
     """Whether unequal axes distort nothing, as where the boundary runs straight up."""
     projection, optimum = frame.projection, frame.solution and frame.solution.optimum
-    if frame.number_line or isinstance(projection, RegressionProjection):
+    if frame.is_number_line or isinstance(projection, RegressionProjection):
         return True
     return bool(projection.turns and optimum and projection.faithful(optimum.boundary))
 
 
-def remarks_on(frame: Frame, view: ViewRange) -> tuple[str, ...]:
+def notes_under_plot(frame: Frame, view: ViewRange) -> tuple[str, ...]:
     """Returns the lines under the plot: notes on the projection and optimality, and a caption."""
-    solution = None if frame.overview else frame.solution or frame.stale
+    solution = None if frame.is_overview else frame.solution or frame.stale_solution
     optimum, projection = solution.answer if solution else None, frame.projection
     remark = projection.remark(optimum.boundary if optimum else None)
-    if remark and not (frame.solid or optimum or frame.trained or frame.scene.saved_boundaries):
+    if remark and not (
+        frame.is_3d or optimum or frame.usable_model or frame.scene.saved_boundaries
+    ):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
-    if not (view.equal_aspect or projection.turns or _is_upright(frame)):
+    if not (view.equal_aspect or projection.turns or _aspect_is_irrelevant(frame)):
         remark = f"{remark} Unequal axes." if remark else _UNEQUAL
     caption = caption_of(frame.scene) if frame.scene.display.caption else ""
-    solutions = [frame.solution, frame.stale, *map(frame.solutions.get, frame.scene.class_pairs)]
+    solutions = [
+        frame.solution,
+        frame.stale_solution,
+        *map(frame.solutions.get, frame.scene.class_pairs),
+    ]
     unproved = any(each and each.kkt_point for each in solutions) and frame.shows(Part.STATUS)
     remarks = filter(None, (remark, _UNPROVED if unproved else ""))
     return (*remarks, *wrap(caption, _CAPTION_WIDTH, max_lines=3, placeholder=" …"))

@@ -25,7 +25,7 @@ class Draw(PlotGesture):
         self._extend(at)
 
     def move(self, to: Floats) -> None:
-        if np.hypot(*(to - self.at)) >= _STEP:
+        if np.hypot(*(to - self.position)) >= _STEP:
             self._extend(to)
 
     def _extend(self, to: Floats) -> None:
@@ -33,7 +33,7 @@ class Draw(PlotGesture):
             strokes = (*self._before, Stroke(tuple(self._places), scene.viewpoint))
             return scene.but(display=scene.display.revealing(Part.INK), strokes=strokes)
 
-        self.at, viewport = to, self.plot.mapping()
+        self.position, viewport = to, self.plot.mapping()
         x, y = viewport.tidy(viewport.to_plane(to)).tolist()
         self._places.append((x, y))
         self.edit("Draw", change)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab.solver.basics.arrays import Floats, Rows
 
 _MODIFIER = Qt.KeyboardModifier
-_NOTCH = 1.0015  # the zoom for an eighth of a degree of the wheel
+_WHEEL_ZOOM = 1.0015  # the zoom for an eighth of a degree of the wheel
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -34,26 +34,28 @@ def extends_selection(event: QInputEvent) -> bool:
 
 
 def wheel_zoom(event: QWheelEvent) -> float:
-    return _NOTCH ** event.angleDelta().y()
+    return _WHEEL_ZOOM ** event.angleDelta().y()
 
 
 def pinch_as_wheel(event: QNativeGestureEvent, widget: QWidget) -> QWheelEvent | None:
     """Returns the wheel event that zooms as much as this touchpad pinch, as Windows would send."""
     if event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
         return None
-    turn = QPoint(0, round(math.log(max(1 + event.value(), 0.1), _NOTCH)))
+    turn = QPoint(0, round(math.log(max(1 + event.value(), 0.1), _WHEEL_ZOOM)))
     keys = (event.buttons(), event.modifiers(), Qt.ScrollPhase.NoScrollPhase, False)
     at = widget.mapFromGlobal(event.globalPosition())  # its own position is in the window
     return QWheelEvent(at, event.globalPosition(), QPoint(), turn, *keys)
 
 
-def arrow(event: QKeyEvent, with_shift: int = 10) -> Rows | None:
+def arrow_step(event: QKeyEvent, with_shift: int = 10) -> Rows | None:
     """An arrow key's step to the right and down, which Shift makes longer."""
     length = with_shift if event.modifiers() & _MODIFIER.ShiftModifier else 1
     return length * np.array(_ARROWS[event.key()]) if event.key() in _ARROWS else None
 
 
-def nearest(pixels: Floats, at: Floats, reach: float, favoured: Rows | None = None) -> int | None:
+def nearest_row(
+    pixels: Floats, at: Floats, reach: float, favoured: Rows | None = None
+) -> int | None:
     """The row that is within reach of the mouse. Of coincident ones, a favoured one wins."""
     squared = (pixels[:, 0] - at[0]) ** 2 + (pixels[:, 1] - at[1]) ** 2
     if favoured is not None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from marginlab.gui.jobs.background import Job, Task, same_job
+from marginlab.gui.jobs.background import Job, JobRunner, same_job
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.state.document import Document
 
@@ -18,20 +18,20 @@ class LayerJobs(QObject):
     def __init__(self, document: Document, layers: list[Layer], parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self.tasks = {layer: Task(document.study_worker) for layer in layers}
-        for layer, task in self.tasks.items():
-            task.done.connect(partial(self._done, layer))
-            task.failed.connect(partial(self._failed, layer))
+        self.runners = {layer: JobRunner(document.study_worker) for layer in layers}
+        for layer, task in self.runners.items():
+            task.done.connect(partial(self._on_done, layer))
+            task.failed.connect(partial(self._on_failed, layer))
         self._jobs: dict[Layer, Job | None] = {}
         self._selection = document.selection
         document.changed.connect(self.refresh)
-        document.pointed.connect(self._follow_selection)
+        document.highlight_changed.connect(self._follow_selection)
         self.refresh()
 
     def refresh(self, selection_only: bool = False) -> None:
         frame = self._document.frame()
         self._selection = frame.selection
-        for layer, task in self.tasks.items():
+        for layer, task in self.runners.items():
             if selection_only and not layer.follows_selection:
                 continue
             job = layer.job(frame) if layer.shown(frame.scene) else None
@@ -47,9 +47,9 @@ class LayerJobs(QObject):
         if self._selection is not self._document.selection:
             self.refresh(selection_only=True)
 
-    def _done(self, layer: Layer, result: object) -> None:
+    def _on_done(self, layer: Layer, result: object) -> None:
         layer.result = result
         self.finished.emit()
 
-    def _failed(self, layer: Layer, error: Exception) -> None:
-        self._document.complain(f"{layer.title.replace('&', '') or 'Plot'}: {error}")
+    def _on_failed(self, layer: Layer, error: Exception) -> None:
+        self._document.show_error(f"{layer.title.replace('&', '') or 'Plot'}: {error}")

@@ -25,10 +25,10 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import default_label
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, Scene
 
-from .initial_view import first_view
+from .initial_view import initial_view
 
-_TITLE, _GAP = 38, 10
-_ROOMY = 340  # the side of a panel below which its markers shrink
+_TITLE_HEIGHT, _GAP = 38, 10
+_FULL_SIZE = 340  # the side of a panel below which its markers shrink
 _LAYERS: tuple[type[Layer], ...] = (
     Regions,
     GridLines,
@@ -40,7 +40,7 @@ _LAYERS: tuple[type[Layer], ...] = (
 )
 
 
-def panels_of(scene: Scene) -> int:
+def panel_count(scene: Scene) -> int:
     """How many saved boundaries stand in panels of their own."""
     apart = scene.display.side_by_side and scene.display.shows(Part.SAVED_BOUNDARIES)
     return len(scene.saved_boundaries) if apart else 0
@@ -68,7 +68,7 @@ class SideBySide:
         for row, column in (divmod(index, columns) for index in range(count)):
             left, top = (column + 1) * (width + gap), row * (height + gap)
             self.cells.append(QRectF(area.left() + left, area.top() + top, width, height))
-        return self.cells[0].adjusted(0, round(_TITLE * scale), 0, 0).marginsAdded(margins)
+        return self.cells[0].adjusted(0, round(_TITLE_HEIGHT * scale), 0, 0).marginsAdded(margins)
 
     def paint(self, canvas: Canvas, frame: Frame, view: ViewRange) -> list[str]:
         """Draw the panels, and return the text of their titles."""
@@ -77,7 +77,7 @@ class SideBySide:
         scene = frame.scene
         now = (
             ""
-            if frame.overview or frame.concealed
+            if frame.is_overview or frame.hides_optimum
             else solution_summary(scene, frame.solution, frame)
         )
         titles = [(f"Now: {default_label(scene)}", now, canvas.theme.ink)]
@@ -88,15 +88,15 @@ class SideBySide:
             seen = {name: getattr(display, name) for name in ("hidden", "axes", "solid", "pose")}
             its_frame = Frame(saved.scene.but(**seen), solution)
             # Distances along w can be compared only within one feature space.
-            apart = its_frame.projection.turns and not its_frame.solid
+            apart = its_frame.projection.turns and not its_frame.is_3d
             apart = apart and saved.scene.model.kernel != scene.model.kernel
             apart = apart or saved.scene.data.scaling != scene.data.scaling
             title = f"{saved.label} (its own scale)" if apart else saved.label
             colour = saved_boundary_colour(canvas, frame, index)
             titles.append((title, solution_summary(saved.scene, solution, frame), colour))
-            box = cell.adjusted(0, round(_TITLE * canvas.scale), 0, 0)
-            shown = first_view(its_frame) if apart else view
-            draw = partial(_paint, canvas, its_frame, shown, box)
+            box = cell.adjusted(0, round(_TITLE_HEIGHT * canvas.scale), 0, 0)
+            shown = initial_view(its_frame) if apart else view
+            draw = partial(_paint_panel, canvas, its_frame, shown, box)
             self._pictures[index].paint(
                 canvas, box.toRect(), (saved.scene, solution, shown, seen), draw
             )
@@ -107,9 +107,9 @@ class SideBySide:
         return [f"{title}: {numbers}" for title, numbers, _ in titles]
 
 
-def _paint(outer: Canvas, frame: Frame, view: ViewRange, box: QRectF) -> None:
+def _paint_panel(outer: Canvas, frame: Frame, view: ViewRange, box: QRectF) -> None:
     viewport = Viewport.showing(view, box)
-    size = math.sqrt(box.width() * max(box.height(), 0)) / _ROOMY
+    size = math.sqrt(box.width() * max(box.height(), 0)) / _FULL_SIZE
     theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))
     canvas, painter = Canvas(outer.painter, viewport, theme, outer.on_screen), outer.painter
     canvas.sides = side_colours(canvas.theme, frame.scene)

@@ -64,5 +64,5 @@ class Tool(Enum):
         return "Click to add a point, drag to move, Delete to remove."
 
     @property
-    def holds_points(self) -> bool:
+    def drags_points(self) -> bool:
         return self in (Tool.POINT, Tool.NEW_POINT, Tool.POINTER)

@@ -11,7 +11,7 @@ from marginlab.solver.scene.scene import THE_REST, Scene
 from marginlab.solver.study.viewpoint import is_solid
 
 
-def _views(scene: Scene) -> list[str]:
+def _projection_titles(scene: Scene) -> list[str]:
     """The titles of the projections that are listed before the features."""
     first = "Classes apart" if is_overview(scene) else "Along w"
     return [first, "Three dimensions"] if len(scene.data.features) == 3 else [first]
@@ -21,13 +21,15 @@ class ViewChooser(QWidget):
     def __init__(self, document: Document, plot: QWidget) -> None:
         super().__init__(plot)
         self.document = document
-        self.across = DropDown("Across", "Look along w, or at a slice through two of the features")
-        self.up = DropDown("Up", "The feature on the upright axis")
-        self.pair = DropDown("Classes", "All the classes’ regions, or one pair’s margin, α and ξ")
+        self.x_axis = DropDown("Across", "Look along w, or at a slice through two of the features")
+        self.y_axis = DropDown("Up", "The feature on the upright axis")
+        self.class_pair = DropDown(
+            "Classes", "All the classes’ regions, or one pair’s margin, α and ξ"
+        )
         self._labels = {
-            self.across: plain_label("View"),
-            self.up: plain_label("and"),
-            self.pair: plain_label("Classes"),
+            self.x_axis: plain_label("View"),
+            self.y_axis: plain_label("and"),
+            self.class_pair: plain_label("Classes"),
         }
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 4, 0, 0)
@@ -38,13 +40,13 @@ class ViewChooser(QWidget):
             row.addWidget(label)
             row.addWidget(box, 10)
         row.addStretch(1)
-        self.across.activated.connect(self._choose_view)
-        self.up.activated.connect(lambda index: self._choose_feature(1, index))
-        self.pair.activated.connect(self._choose_pair)
+        self.x_axis.activated.connect(self._choose_view)
+        self.y_axis.activated.connect(lambda index: self._choose_feature(1, index))
+        self.class_pair.activated.connect(self._choose_pair)
         self._shown: object = None
 
     def _choose_view(self, index: int) -> None:
-        if (feature := index - len(_views(self.document.scene))) >= 0:
+        if (feature := index - len(_projection_titles(self.document.scene))) >= 0:
             self._choose_feature(0, feature)
         else:
             self.document.edit("Choose the view", lambda s: s.but(axes=None, solid=index > 0))
@@ -61,7 +63,7 @@ class ViewChooser(QWidget):
         pair = [None, *self.document.scene.class_pairs][index]
         self.document.edit("Choose the classes", lambda scene: scene.but(shown=pair))
 
-    def follow(self, scene: Scene) -> bool:
+    def show_scene(self, scene: Scene) -> bool:
         """Show the scene's choices, and return whether there are any."""
         data, class_pairs = scene.data, scene.class_pairs
         solid = is_solid(data, scene.display)
@@ -71,16 +73,18 @@ class ViewChooser(QWidget):
         shown = (data.features, data.classes, deep, axes, solid, class_pairs, pair, self.font())
         if shown != self._shown:
             self._shown = shown
-            views = _views(scene)
+            views = _projection_titles(scene)
             index = len(views) + axes[0] if axes else int(solid)
-            self._fill(self.across, deep, [*views, *data.features], index)
-            self._fill(self.up, deep and bool(axes), list(data.features), axes[1] if axes else 0)
+            self._fill(self.x_axis, deep, [*views, *data.features], index)
+            self._fill(
+                self.y_axis, deep and bool(axes), list(data.features), axes[1] if axes else 0
+            )
             names = dict[int | None, str](enumerate(data.classes)) | {None: THE_REST}
             pairs = [
                 f"{names[each.positive]} against {names[each.negative]}" for each in class_pairs
             ]
             index = 0 if overview else class_pairs.index(scene.class_pair) + 1
-            self._fill(self.pair, several, ["All", *pairs], index)
+            self._fill(self.class_pair, several, ["All", *pairs], index)
             self.setVisible(deep or several)
         return deep or several
 

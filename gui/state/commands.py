@@ -23,10 +23,10 @@ class Commands(dict[str, QAction]):
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__()
         self._window, self._document = window, document
-        self.scenes: dict[str, Callable[[], Scene]] = {}
+        self.gallery_scenes: dict[str, Callable[[], Scene]] = {}
         """For each command that opens a scene, the scene that its gallery card shows."""
         self._bindings: list[tuple[Callable[[Any], object], Callable[[Scene], object]]] = []
-        for signal in (document.changed, document.pointed, document.view_requested):
+        for signal in (document.changed, document.highlight_changed, document.view_requested):
             signal.connect(lambda: self._refresh())
 
     def add(
@@ -51,21 +51,21 @@ class Commands(dict[str, QAction]):
         action = QAction(text, self._window, checkable=checkable)
         action.triggered.connect(lambda *_: run(action.isChecked()) if checkable else run())
         action.setProperty("keywords", keywords)
-        self.adopt(name, action, *shortcuts)
+        self.register(name, action, *shortcuts)
         if checked:
             self.bind(action.setChecked, lambda now: bool(checked(now)))
             action.triggered.connect(lambda *_: self._refresh())  # the change may have been refused
         if enabled:
             self.bind(action.setEnabled, lambda now: bool(enabled(now)))
         if scene:
-            self.scenes[name] = scene
+            self.gallery_scenes[name] = scene
         if tip:
             action.setWhatsThis(tip)
             key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{tip} ({key})" if key else tip)
         return action
 
-    def edit(self, label: str, change: Callable[..., Scene]) -> Callable[..., object]:
+    def undoable(self, label: str, change: Callable[..., Scene]) -> Callable[..., object]:
         """Returns a `run` for `add` that makes one undoable change to the scene.
 
         `change` gets the scene and then, if the command is checkable, whether it is checked.
@@ -82,19 +82,19 @@ class Commands(dict[str, QAction]):
         for setter, value in self._bindings:
             setter(value(scene))
 
-    def add_list(self, name: str, text: str) -> QMenu:
+    def add_submenu(self, name: str, text: str) -> QMenu:
         """Returns a new submenu whose items come and go, such as the recent files."""
         menu = QMenu(text, self._window)
-        self.adopt(name, menu.menuAction())
+        self.register(name, menu.menuAction())
         return menu
 
-    def adopt(self, name: str, action: QAction, *shortcuts: Shortcut) -> None:
+    def register(self, name: str, action: QAction, *shortcuts: Shortcut) -> None:
         """Register an action that Qt made, such as the one that shows a dock."""
         if name in self:
             raise ValueError(f"Two commands are called {name}.")
         self[name] = action
         # A key that is listed twice would be ambiguous, and do nothing.
-        keys = {key.toString(): key for each in shortcuts for key in _keys(each)}
+        keys = {key.toString(): key for each in shortcuts for key in _key_sequences(each)}
         if keys:
             action.setShortcuts(list(keys.values()))
             self._window.addAction(action)  # it must go on working while the menu bar is hidden
@@ -109,13 +109,13 @@ class Commands(dict[str, QAction]):
 
 
 def add_item(menu: QMenu, text: str, run: Callable[[], object]) -> QAction:
-    """Add an item to a menu from `Commands.add_list`."""
+    """Add an item to a menu from `Commands.add_submenu`."""
     action = menu.addAction(text)
     action.triggered.connect(lambda *_: run())
     return action
 
 
-def _keys(shortcut: Shortcut) -> list[QKeySequence]:
+def _key_sequences(shortcut: Shortcut) -> list[QKeySequence]:
     if not isinstance(shortcut, str):
         return QKeySequence.keyBindings(shortcut)
     if sys.platform == "darwin" and re.fullmatch(r"Alt\+.", shortcut):

@@ -22,8 +22,8 @@ from marginlab.solver.solution import Optimum
 
 from .exact_values import ExactValueFinder
 from .frame import NO_ROWS, Frame, Sketch
-from .history import History, Origin, Step
-from .solving import Solving
+from .history import History, Origin, UndoStep
+from .solving import SceneSolver
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Notice:
     """A plain-text message for the strip at the foot of the window, perhaps with one button."""
 
     text: str
-    problem: bool = False
+    is_error: bool = False
     button: str = ""
     action: Callable[[], object] | None = None
-    brief: bool = False
+    expires: bool = False
     """Whether it disappears after a while, although it has a button."""
 
 
@@ -43,16 +43,16 @@ class Document(QObject):
 
     changed = Signal()
     """The scene, its solution or the way that numbers are written changed."""
-    pointed = Signal()
+    highlight_changed = Signal()
     """The selection, the hovered point or the sketch changed."""
     view_requested = Signal()
-    noticed = Signal(Notice)
+    notice_posted = Signal(Notice)
 
     def __init__(
         self, scene: Scene, title: str, parent: QObject | None = None, worker: type[Worker] = Worker
     ) -> None:
         super().__init__(parent)
-        self.history = History([Step(scene, Origin(title, scene))])
+        self.history = History([UndoStep(scene, Origin(title, scene))])
         self.view: ViewRange | None = scene.display.view
         self.selection: Rows = NO_ROWS
         self.hovered: int | None = None
@@ -63,29 +63,29 @@ class Document(QObject):
         """A second worker, for overlays and tabs, so that they never hold up the solution."""
         self.stop_work: Callable[[], None] | None = None
         """Cancels a tab's long job, while there is one. Esc calls it."""
-        self.exactness = ExactValueFinder(self.study_worker)
-        self.exactness.found.connect(self.changed)
-        self.changed.connect(self._follow_exactly)  # before any view hears of the change
-        self.solving = Solving(self, worker)
-        self.solving.changed.connect(self.changed)
-        self.solving.request(scene, budget=1)  # there is no window to freeze yet
+        self.exact_values = ExactValueFinder(self.study_worker)
+        self.exact_values.found.connect(self.changed)
+        self.changed.connect(self._update_exact_values)  # before any view hears of the change
+        self.solver = SceneSolver(self, worker)
+        self.solver.changed.connect(self.changed)
+        self.solver.request(scene, budget=1)  # there is no window to freeze yet
 
     def close(self) -> None:
-        self.solving.worker.close()
+        self.solver.worker.close()
         self.study_worker.close()
 
     @property
     def scene(self) -> Scene:
-        return self.history.now.scene
+        return self.history.current.scene
 
     @property
     def origin(self) -> Origin:
-        return self.history.now.origin
+        return self.history.current.origin
 
     @property
     def solution(self) -> Solution | None:
         """The current scene's solution, or None while it is being found. It is never stale."""
-        return self.solving.solutions.get(self.scene.class_pair)
+        return self.solver.solutions.get(self.scene.class_pair)
 
     @property
     def optimum(self) -> Optimum | None:
@@ -94,13 +94,13 @@ class Document(QObject):
     @property
     def fractions(self) -> Any:
         """Whether numbers are written exactly; once they are found, the exact values."""
-        return self.exactness.fractions
+        return self.exact_values.fractions
 
     def frame(self) -> Frame:
         """Returns what the views show now. They share one frame, and so all that it caches."""
-        solving, solution = self.solving, self.solution
+        solving, solution = self.solver, self.solution
         waiting = solving.busy and solution is None
-        stale = solving.stale_for(self.scene) if waiting else None
+        stale = solving.stale_solution_for(self.scene) if waiting else None
         pointing = (self.selection, self.hovered, self.sketch)
         solved = (solving.solutions, solving.busy, solving.model_for(self.scene))
         inputs = (self.scene, solution, stale, *pointing, self.fractions, *solved)
@@ -114,41 +114,41 @@ class Document(QObject):
         try:
             scene = change(before)
         except InputError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
             return False
         if not scene.same_as(before):
-            self.history.push(Step(scene, self.origin, label, gesture))
-            self._follow(before)
+            self.history.push(UndoStep(scene, self.origin, label, gesture))
+            self._on_new_scene(before)
         return True
 
     def open(self, scene: Scene, title: str, path: Path | None = None, saved: bool = True) -> None:
         """Show another scene, as one undoable step."""
         origin = Origin(title, scene if saved else None, path)
-        self._travel(lambda: self.history.push(Step(scene, origin, f"Open {title}")))
+        self._move_in_history(lambda: self.history.push(UndoStep(scene, origin, f"Open {title}")))
 
     def undo(self) -> None:
-        self._travel(self.history.undo)
+        self._move_in_history(self.history.undo)
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
+        self._move_in_history(self.history.redo)
 
-    def abandon(self, gesture: object) -> None:
+    def undo_gesture(self, gesture: object) -> None:
         """Undo the edits of this gesture, with no Redo."""
-        if self.history.within(gesture):
-            self._travel(self.history.past.pop)
+        if self.history.is_in_gesture(gesture):
+            self._move_in_history(self.history.past.pop)
 
     def forget_history(self) -> None:
-        self.history = History([self.history.now])
+        self.history = History([self.history.current])
         self.changed.emit()
 
-    def resume(self, history: History, view: ViewRange | None) -> None:
+    def restore_history(self, history: History, view: ViewRange | None) -> None:
         """Go back to a history that was set aside."""
         before, self.history, self.selection = self.scene, history, NO_ROWS
-        self._follow(before)
+        self._on_new_scene(before)
         self.show_view(view)
 
-    def mark_saved(self, step: Step, path: Path) -> None:
-        step.origin.title, step.origin.path, step.origin.saved = path.name, path, step.scene
+    def mark_saved(self, step: UndoStep, path: Path) -> None:
+        step.origin.title, step.origin.path, step.origin.saved_scene = path.name, path, step.scene
         self.changed.emit()
 
     def scene_with_view(self) -> Scene:
@@ -163,58 +163,60 @@ class Document(QObject):
         rows = np.unique(np.asarray(rows, dtype=np.intp))
         if not np.array_equal(rows, self.selection):
             self.selection = rows
-            self.pointed.emit()
+            self.highlight_changed.emit()
 
     def hover(self, row: int | None) -> None:
         if row != self.hovered:
             self.hovered = row
-            self.pointed.emit()
+            self.highlight_changed.emit()
 
     def set_sketch(self, sketch: Sketch | None) -> None:
         self.sketch = sketch
-        self.pointed.emit()
+        self.highlight_changed.emit()
 
     def set_fractions(self, on: bool) -> None:
-        self.exactness.wanted = on
+        self.exact_values.enabled = on
         self.changed.emit()
 
-    def tell(self, text: str) -> None:
+    def show_notice(self, text: str) -> None:
         """Show a message in the notice bar."""
-        self.noticed.emit(Notice(text))
+        self.notice_posted.emit(Notice(text))
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         """Show an error in the notice bar."""
-        self.noticed.emit(Notice(text, problem=True))
+        self.notice_posted.emit(Notice(text, is_error=True))
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
         """Catch an InputError in the block, and show it in the notice bar."""
         try:
             yield
         except InputError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
 
-    def _follow_exactly(self) -> None:
+    def _update_exact_values(self) -> None:
         optimum = self.solution.optimum if self.solution else None
-        self.exactness.follow(optimum, self.scene, dragged=self.history.now.gesture is not None)
+        self.exact_values.set_optimum(
+            optimum, self.scene, dragged=self.history.current.gesture is not None
+        )
 
-    def _travel(self, move: Callable[[], object]) -> None:
-        before = self.history.now
+    def _move_in_history(self, move: Callable[[], object]) -> None:
+        before = self.history.current
         move()
         elsewhere = self.origin is not before.origin
         if elsewhere:
             self.selection = NO_ROWS
-            self.solving.forget()
-        self._follow(before.scene)
+            self.solver.forget_warm_starts()
+        self._on_new_scene(before.scene)
         if elsewhere or self.scene.display.view != before.scene.display.view:
             self.show_view(self.scene.display.view)
 
-    def _follow(self, before: Scene) -> None:
+    def _on_new_scene(self, before: Scene) -> None:
         if len(self.scene.data) != len(before.data):  # the rows have new numbers
             self.selection, self.hovered = NO_ROWS, None
         if self.sketch and not self.scene.subproblem.same_as(before.subproblem):
             self.sketch = None
-        if self.solving.trouble or not self.scene.poses_same_problems(before):
-            self.solving.request(self.scene)
+        if self.solver.error or not self.scene.poses_same_problems(before):
+            self.solver.request(self.scene)
         else:
             self.changed.emit()

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from marginlab.gui.jobs.background import Task, Worker
+from marginlab.gui.jobs.background import JobRunner, Worker
 from marginlab.solver.basics.numbers import ExactForms, Fractions
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import SOLVABLE_BY_HAND, why_unmet
 
-_REST = 250  # milliseconds for which a drag must pause
+_DRAG_PAUSE = 250  # milliseconds for which a drag must pause
 
 
 class ExactValueFinder(QObject):
@@ -19,26 +19,26 @@ class ExactValueFinder(QObject):
 
     def __init__(self, worker: Worker) -> None:
         super().__init__(worker)
-        self.wanted = False
+        self.enabled = False
         self._optimum: Optimum | None = None
         self._known: ExactForms | None = None
-        self._pause = QTimer(self, singleShot=True, interval=_REST)
+        self._pause = QTimer(self, singleShot=True, interval=_DRAG_PAUSE)
         self._pause.timeout.connect(self._start)
-        self._task = Task(worker)
-        self._task.done.connect(self._done)
+        self._runner = JobRunner(worker)
+        self._runner.done.connect(self._on_done)
 
     @property
     def fractions(self) -> Fractions:
         """False for decimals. Otherwise the exact values, or True while they are being found."""
-        return self.wanted and (self._known or True)
+        return self.enabled and (self._known or True)
 
-    def follow(self, optimum: Optimum | None, scene: Scene, dragged: bool) -> None:
-        if (optimum := optimum if self.wanted else None) is not self._optimum:
+    def set_optimum(self, optimum: Optimum | None, scene: Scene, dragged: bool) -> None:
+        if (optimum := optimum if self.enabled else None) is not self._optimum:
             self._optimum, self._known = optimum, None
-            self._task.cancel()
+            self._runner.cancel()
             self._pause.stop()
             if optimum and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
-                self._done(ExactForms({}, lack=f"No exact solution is given. {reason}"))
+                self._on_done(ExactForms({}, lack=f"No exact solution is given. {reason}"))
             elif dragged and optimum:
                 self._pause.start()
             else:
@@ -49,10 +49,10 @@ class ExactValueFinder(QObject):
             from marginlab.solver.exact.answer import exact_values  # late, for a quick start
             from marginlab.solver.exact.exact_problem import is_quick_to_solve_exactly
 
-            self._task.start(
+            self._runner.start(
                 partial(exact_values, optimum), is_quick_to_solve_exactly(optimum.problem)
             )
 
-    def _done(self, known: ExactForms) -> None:
+    def _on_done(self, known: ExactForms) -> None:
         self._known = known
         self.found.emit()

@@ -56,7 +56,7 @@ class Sketch:
     label: str
     rows: tuple[int, ...] = ()
     """Points to call attention to."""
-    margins: bool = True
+    has_margins: bool = True
     """Whether the lines f = ±1 are drawn too."""
     step: "MeasuredStep | None" = None
     """A training algorithm's step, whose rings and crosses take the place of the answer's."""
@@ -74,7 +74,7 @@ class Frame:
     scene: Scene
     solution: Solution | None
     """The solution of the binary problem that is shown."""
-    stale: Solution | None = None
+    stale_solution: Solution | None = None
     """An earlier scene's solution, while this one's is being found."""
     selection: Rows = field(default_factory=lambda: NO_ROWS)
     hovered: int | None = None
@@ -82,33 +82,33 @@ class Frame:
     fractions: Fractions = False
     solutions: Mapping[ProblemKey, Solution] = field(default_factory=dict)
     """The solutions found so far, for each pair of classes and each saved boundary."""
-    solving: bool = False
+    is_solving: bool = False
     """Whether some solutions are still being found."""
     known_model: TrainedModel | None = None
     """An earlier trained model, whose cached predictions are reused if it is unchanged."""
-    held: Projection | None = None
+    frozen_projection: Projection | None = None
     """A plane that is kept from turning, while something is dragged in it."""
 
     @cached_property
-    def overview(self) -> bool:
+    def is_overview(self) -> bool:
         return is_overview(self.scene)
 
     @cached_property
     def projection(self) -> Projection:
-        solution = None if self.overview else self.solution or self.stale
+        solution = None if self.is_overview else self.solution or self.stale_solution
         if self.scene.data.task.has_targets:
             return regression_projection(self.scene.data, solution.answer if solution else None)
-        return self.held or projection_of(
-            self.scene.data, self.scene.display, solution, self.overview
+        return self.frozen_projection or projection_of(
+            self.scene.data, self.scene.display, solution, self.is_overview
         )
 
     @property
-    def solid(self) -> bool:
+    def is_3d(self) -> bool:
         """Whether the plot is a three-dimensional picture."""
         return is_solid(self.scene.data, self.scene.display)
 
     @property
-    def number_line(self) -> bool:
+    def is_number_line(self) -> bool:
         """Whether the points lie along one axis, and the other is free for the graph of f."""
         return len(self.scene.data.features) == 1 and not self.scene.data.task.has_targets
 
@@ -135,23 +135,23 @@ class Frame:
     def has_own_line(self) -> bool:
         """Whether the user is trying a line of their own."""
         on = "own_line" in self.scene.display.overlays
-        return on and not self.overview and first_unmet(self.scene, OWN_LINE_NEEDS) is None
+        return on and not self.is_overview and first_unmet(self.scene, OWN_LINE_NEEDS) is None
 
     @property
-    def concealed(self) -> bool:
+    def hides_optimum(self) -> bool:
         """Whether the optimum is hidden because the user is trying a line of their own."""
         return self.has_own_line and not self.scene.display.revealed
 
     @property
     def optimum(self) -> Optimum | None:
         """The optimum, if there is one and it may be shown."""
-        return self.solution.optimum if self.solution and not self.concealed else None
+        return self.solution.optimum if self.solution and not self.hides_optimum else None
 
     @property
     def answer(self) -> Optimum | None:
         """The optimum or, where the problem is not convex, a KKT point that is not proved
         optimal."""
-        return self.solution.answer if self.solution and not self.concealed else None
+        return self.solution.answer if self.solution and not self.hides_optimum else None
 
     @property
     def step(self) -> "MeasuredStep | None":
@@ -161,14 +161,14 @@ class Frame:
         return step if step and len(step.misclassified) == len(self.scene.data) else None
 
     @property
-    def drawn(self) -> Optimum | None:
+    def drawn_answer(self) -> Optimum | None:
         """The answer whose margins or tube the plot shows."""
-        return None if self.overview else self.answer
+        return None if self.is_overview else self.answer
 
     @cached_property
     def f(self) -> Drawn | None:
         """The drawn answer's f, as a function of the place in the plot. A regression has none."""
-        return self.projection.seen(self.drawn.boundary) if self.drawn else None
+        return self.projection.seen(self.drawn_answer.boundary) if self.drawn_answer else None
 
     @cached_property
     def model(self) -> TrainedModel | None:
@@ -181,35 +181,35 @@ class Frame:
         return model_of(scene, solutions, self.known_model)
 
     @cached_property
-    def trained(self) -> TrainedModel | None:
+    def usable_model(self) -> TrainedModel | None:
         """The model, if it can predict and may be shown."""
-        model = None if self.concealed else self.model
+        model = None if self.hides_optimum else self.model
         return model if model and model.optima and not model.failed else None
 
     @cached_property
-    def not_support(self) -> Mask | None:
+    def non_support_rows(self) -> Mask | None:
         """The rows that are hidden while only the support vectors are shown, or else None."""
         if "support_only" not in self.scene.display.overlays:
             return None
         spare = np.zeros(len(self.scene.data), bool)
-        if optimum := self.drawn:
+        if optimum := self.drawn_answer:
             spare[self.scene.training.rows] = ~optimum.support
-        elif self.overview and self.trained:
-            rows = self.trained.rows_for(Use.TRAINING)
-            spare[rows] = ~self.trained.support[rows]
+        elif self.is_overview and self.usable_model:
+            rows = self.usable_model.rows_for(Use.TRAINING)
+            spare[rows] = ~self.usable_model.support[rows]
         else:
             return None
         return spare
 
     @cached_property
-    def hidden(self) -> Mask | None:
+    def hidden_rows(self) -> Mask | None:
         """The rows that are not drawn."""
         data, names = self.scene.data, self.scene.display.hidden
         codes = [code for code in range(len(data.classes)) if part_for_class(code) in names]
         if not codes:
-            return self.not_support
+            return self.non_support_rows
         hidden = np.isin(data.labels, codes)
-        return hidden if self.not_support is None else hidden | self.not_support
+        return hidden if self.non_support_rows is None else hidden | self.non_support_rows
 
     def shows(self, *parts: str) -> bool:
         return self.scene.display.shows(*parts)
@@ -220,12 +220,12 @@ class Frame:
             return HIDDEN_NUMBER
         return value if isinstance(value, str) else show_fixed(value, self.fractions)
 
-    def number(self, point: int) -> int:
+    def point_number(self, point: int) -> int:
         """Returns a training point's number in the table, counted from 1."""
         return int(self.scene.training.rows[point]) + 1
 
     @property
-    def pointed_at(self) -> Rows:
+    def highlighted_rows(self) -> Rows:
         """The selected rows and the hovered one."""
         rows, row = self.selection, self.hovered  # np.union1d is slow for a large selection
         return rows if row is None or row in rows else np.insert(rows, rows.searchsorted(row), row)

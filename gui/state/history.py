@@ -20,7 +20,7 @@ from marginlab.solver.scene.scene import Scene
 
 Array = NDArray[Any]
 
-_FEWEST_PACKED = 1000  # points
+_MIN_COMPRESSED = 1000  # points
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Origin:
     """Where a run of edits began: a file, an example or a slide."""
 
     title: str
-    saved: Scene | None
+    saved_scene: Scene | None
     """The scene as last saved or opened. None for work that exists nowhere else."""
     path: Path | None = None
     """The scene file that Save writes."""
@@ -36,15 +36,15 @@ class Origin:
     """That file's `file_stamp`, from when it was last read or written here."""
     source: ImportSource | None = None
     """The table that it was imported from."""
-    inputs: set[Path] = field(default_factory=set)
+    input_files: set[Path] = field(default_factory=set)
     """The data files that were read into it, which no export may replace."""
 
 
-class _Patch:
+class _ArrayDelta:
     """Makes an array again, bit for bit, from a similar one."""
 
     def __init__(self, array: Array, base: Array) -> None:
-        self._alive, self._same = weakref.ref(array), array is base
+        self._original, self._same = weakref.ref(array), array is base
         if self._same:
             return
         n = min(len(array), len(base))
@@ -56,12 +56,12 @@ class _Patch:
         moved = under.shape == middle.shape and len(middle) and array.ndim == 2
         every = 1 + len(middle) // 100
         self._move = np.median(middle[::every] - under[::every], axis=0) if moved else None
-        self._misses = zlib.compress((_bits(middle) ^ self._guess(base)).tobytes("F"), 1)
+        self._compressed_xor = zlib.compress((_bits(middle) ^ self._guess(base)).tobytes("F"), 1)
 
-    def applied(self, base: Array) -> Array:
-        if (array := base if self._same else self._alive()) is not None:
+    def restore(self, base: Array) -> Array:
+        if (array := base if self._same else self._original()) is not None:
             return array
-        misses = np.frombuffer(zlib.decompress(self._misses), _bits(base).dtype)
+        misses = np.frombuffer(zlib.decompress(self._compressed_xor), _bits(base).dtype)
         middle = (misses.reshape(self._shape, order="F") ^ self._guess(base)).view(base.dtype)
         return np.concatenate([base[: self._head], middle, base[len(base) - self._tail :]])
 
@@ -82,99 +82,101 @@ def _equal_rows(a: Array, b: Array) -> int:
     return int(differs.argmax()) if differs.any() else len(a)
 
 
-class _Packed:
+class _CompressedScene:
     """A compressed scene: its settings, and its points as a difference from another step's."""
 
-    def __init__(self, scene: Scene, base: Step) -> None:
-        self.base, self.alive = base, weakref.ref(scene)
+    def __init__(self, scene: Scene, base: UndoStep) -> None:
+        self.base, self.original = base, weakref.ref(scene)
         ours, theirs = scene.data, base.scene.data.arrays
-        self._patches = {name: _Patch(array, theirs[name]) for name, array in ours.arrays.items()}
-        self._rest = replace(scene, data=ours.subset(np.arange(0)))
+        self._deltas = {
+            name: _ArrayDelta(array, theirs[name]) for name, array in ours.arrays.items()
+        }
+        self._settings = replace(scene, data=ours.subset(np.arange(0)))
 
-    def unpacked(self, base: Scene) -> Scene:
-        """Returns the scene: the original object if it is alive, as `unsaved` tests identity."""
-        return self.alive() or self._rest.but(
-            **{name: p.applied(getattr(base.data, name)) for name, p in self._patches.items()}
+    def restore(self, base: Scene) -> Scene:
+        """Returns the scene: the very same object if that is alive, for `is_unsaved`."""
+        return self.original() or self._settings.but(
+            **{name: p.restore(getattr(base.data, name)) for name, p in self._deltas.items()}
         )
 
 
-class Step:
+class UndoStep:
     """One state of the document: a scene, where it came from, and the edit that led to it."""
 
     def __init__(
         self, scene: Scene, origin: Origin, label: str = "", gesture: object = None
     ) -> None:
         """`label` names the edit in the Undo menu. Edits that share a gesture are one step."""
-        self._kept: Scene | _Packed = scene
+        self._stored: Scene | _CompressedScene = scene
         self.origin, self.label, self.gesture = origin, label, gesture
 
     @property
     def scene(self) -> Scene:
-        kept, chain = self._kept, []
-        while isinstance(kept, _Packed):
+        kept, chain = self._stored, []
+        while isinstance(kept, _CompressedScene):
             chain.append(kept)
-            kept = kept.alive() or kept.base._kept
+            kept = kept.original() or kept.base._stored
         for packed in reversed(chain):
-            kept = packed.unpacked(kept)
+            kept = packed.restore(kept)
         return kept
 
     @property
-    def unsaved(self) -> bool:
-        return self.scene is not self.origin.saved
+    def is_unsaved(self) -> bool:
+        return self.scene is not self.origin.saved_scene
 
-    def unpack(self) -> None:
-        self._kept = self.scene
+    def decompress(self) -> None:
+        self._stored = self.scene
 
-    def pack(self, base: Step) -> None:
-        if isinstance(scene := self._kept, _Packed) or len(scene.data) < _FEWEST_PACKED:
+    def compress(self, base: UndoStep) -> None:
+        if isinstance(scene := self._stored, _CompressedScene) or len(scene.data) < _MIN_COMPRESSED:
             return
         ours, theirs = scene.data, base.scene.data
         alike = ours.arrays.keys() == theirs.arrays.keys() and len(ours.features) == len(
             theirs.features
         )
         if self.origin is base.origin and alike:
-            self._kept = _Packed(scene, base)
+            self._stored = _CompressedScene(scene, base)
 
 
 @dataclass
 class History:
-    past: list[Step]
+    past: list[UndoStep]
     """The steps up to and including the present one."""
-    future: list[Step] = field(default_factory=list)
+    future: list[UndoStep] = field(default_factory=list)
 
     @property
-    def now(self) -> Step:
+    def current(self) -> UndoStep:
         return self.past[-1]
 
-    def latest(self) -> list[Step]:
+    def latest(self) -> list[UndoStep]:
         """Returns the last step of each scene that Undo can reach, the oldest scene first."""
         return list({step.origin: step for step in self.past}.values())
 
-    def within(self, gesture: object) -> bool:
-        return gesture is not None and self.now.gesture is gesture
+    def is_in_gesture(self, gesture: object) -> bool:
+        return gesture is not None and self.current.gesture is gesture
 
-    def push(self, step: Step) -> None:
-        if self.within(step.gesture):
+    def push(self, step: UndoStep) -> None:
+        if self.is_in_gesture(step.gesture):
             self.past.pop()
         self.past.append(step)
         self.future.clear()
-        self._settle()
+        self._compress_distant_steps()
 
     def undo(self) -> None:
         if len(self.past) > 1:
             self.future.append(self.past.pop())
-            self._settle()
+            self._compress_distant_steps()
 
     def redo(self) -> None:
         if self.future:
             self.past.append(self.future.pop())
-            self._settle()
+            self._compress_distant_steps()
 
-    def _settle(self) -> None:
+    def _compress_distant_steps(self) -> None:
         """Compress the steps away from the present. Its neighbours stay whole, for gestures."""
         for step in (*self.past[:-3:-1], *self.future[-1:]):
-            step.unpack()
+            step.decompress()
         if len(self.past) > 2:
-            self.past[-3].pack(self.past[-2])
+            self.past[-3].compress(self.past[-2])
         if len(self.future) > 1:
-            self.future[-2].pack(self.future[-1])
+            self.future[-2].compress(self.future[-1])

@@ -20,7 +20,7 @@ _SIDE_SHARE = 0.3
 """These are the most that each panel takes, unless it needs more or the user drags it."""
 _PLOT_HEIGHT = 21
 """In lines of text. Unless the user has sized the table, it leaves the plot this much."""
-_TABLE_LEAST = QSize(26, 6)
+_MIN_TABLE_SIZE = QSize(26, 6)
 """In lines of text. This width shows every column of numbers for two features."""
 
 
@@ -122,7 +122,7 @@ class PanelArea(QWidget):
         widths, shared = self._column_widths(self.width() - left)
         right = self.width() - sum(widths.values())
         table_top = height - self._table_height(strip)
-        table_is_wide = right - left < _TABLE_LEAST.width() * self.fontMetrics().height()
+        table_is_wide = right - left < _MIN_TABLE_SIZE.width() * self.fontMetrics().height()
         table_right = self.width() if table_is_wide else right
 
         places = {
@@ -187,7 +187,7 @@ class PanelArea(QWidget):
         share = _TABLE_SHARE_BESIDE_STUDY if self._is_open("study") else _TABLE_SHARE
         line, wanted = self.fontMetrics().height(), self.panels["table"].content.sizeHint().height()
         usual = min(wanted, round(share * self.height()), self.height() - _PLOT_HEIGHT * line)
-        least, most = _TABLE_LEAST.height() * line, int(self.height() * (1 - PLOT_SHARE))
+        least, most = _MIN_TABLE_SIZE.height() * line, int(self.height() * (1 - PLOT_SHARE))
         return max(min(self.sizes.get("table", usual), most) - strip, least)
 
     def event(self, event: QEvent) -> bool:

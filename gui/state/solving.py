@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from marginlab.gui.jobs.background import BUDGET, Task, Worker
+from marginlab.gui.jobs.background import GUI_THREAD_BUDGET, JobRunner, Worker
 from marginlab.solver import InputError, Problem, Solution
 from marginlab.solver.basics.progress import Progress, progress_stage
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -41,7 +41,7 @@ def _solve_and_predict(wanted: PendingProblems, earlier: TrainedModel | None) ->
         return found, {"decisions": model.decisions, "support": model.support}
 
 
-class Solving(QObject):
+class SceneSolver(QObject):
     """Solves each binary problem of the scene, and caches the solutions."""
 
     changed = Signal()
@@ -52,43 +52,43 @@ class Solving(QObject):
         self.solutions: dict[ProblemKey, Solution] = {}
         """The current scene's solutions, without those that are being found or have failed."""
         self.cache = SolutionCache()
-        self.trouble: Exception | None = None
+        self.error: Exception | None = None
         self.progress = Progress("", 0, 0)
         self.worker = worker(self)
         self._problems: dict[ProblemKey, Subproblem] = {}
         self._requested = TrainedModel(Data(), Model(), {})
         self._model: TrainedModel | None = None
-        self._task = Task(self.worker)
-        self._task.done.connect(self._done)
-        self._task.superseded.connect(self._superseded)
-        self._task.failed.connect(self._failed)
-        self._task.progress.connect(self._progressed)
+        self._runner = JobRunner(self.worker)
+        self._runner.done.connect(self._on_done)
+        self._runner.superseded.connect(self._on_superseded)
+        self._runner.failed.connect(self._on_failed)
+        self._runner.progress.connect(self._on_progress)
 
     @property
     def busy(self) -> bool:
-        return self._task.busy
+        return self._runner.busy
 
     def model_for(self, scene: Scene) -> TrainedModel:
         """The solutions so far as one model. It stays the same object until an edit changes it."""
         self._model = model_of(scene, self.solutions, self._model)
         return self._model
 
-    def stale_for(self, scene: Scene) -> Solution | None:
+    def stale_solution_for(self, scene: Scene) -> Solution | None:
         """An earlier solution to draw meanwhile, if its features and task are the scene's."""
         stale, data = self.cache.latest.get(scene.class_pair), scene.data
         fits = stale and (stale.problem.d, stale.problem.kind.task) == (data.X.shape[1], data.task)
         return stale if fits else None
 
-    def request(self, scene: Scene, budget: float = BUDGET) -> None:
+    def request(self, scene: Scene, budget: float = GUI_THREAD_BUDGET) -> None:
         """Solve the problems that are not cached: on the GUI thread if that takes at most `budget`
         seconds, or else in the background."""
-        self.solutions, self.trouble, self.progress = {}, None, Progress("", 0, 0)
+        self.solutions, self.error, self.progress = {}, None, Progress("", 0, 0)
         self._problems = scene.problems()
         try:
             wanted = self.cache.wanted(self._problems)
         except InputError as error:
-            self._task.cancel()
-            self._failed(error)
+            self._runner.cancel()
+            self._on_failed(error)
             return
         self.solutions = {n: a.solution for n, a in self.cache.answers.items() if n not in wanted}
         if wanted:
@@ -97,23 +97,23 @@ class Solving(QObject):
             self._requested = TrainedModel(scene.data, scene.model, self.solutions)
             predicts = len(scene.class_pairs) > 1 or scene.data.uses.any()
             job = partial(_solve_and_predict, wanted, self._requested if predicts else None)
-            self._task.start(job, small, budget)
+            self._runner.start(job, small, budget)
         else:
-            self._task.cancel()
+            self._runner.cancel()
         if self.busy or not wanted:
             self.changed.emit()
 
-    def forget(self) -> None:
+    def forget_warm_starts(self) -> None:
         """Drop the last solutions when another scene is opened: they are no start for its
         problems."""
         self.cache.latest.clear()
 
     def cancel(self) -> None:
         if self.busy:
-            self._task.cancel()
-            self._failed(InputError("Cancelled. The next edit solves again."))
+            self._runner.cancel()
+            self._on_failed(InputError("Cancelled. The next edit solves again."))
 
-    def _done(self, answers: _Answers) -> None:
+    def _on_done(self, answers: _Answers) -> None:
         found, predictions = answers
         self.cache.keep(self._problems, found)
         self.solutions = self.solutions | found
@@ -121,16 +121,16 @@ class Solving(QObject):
         vars(self._model).update(predictions)  # where `cached_property` looks
         self.changed.emit()
 
-    def _superseded(self, answers: _Answers) -> None:
+    def _on_superseded(self, answers: _Answers) -> None:
         if self.busy:
             self.cache.latest |= answers[0]
             self.changed.emit()
 
-    def _failed(self, error: Exception) -> None:
-        self.trouble = error
+    def _on_failed(self, error: Exception) -> None:
+        self.error = error
         self.changed.emit()
 
-    def _progressed(self, progress: Progress) -> None:
+    def _on_progress(self, progress: Progress) -> None:
         self.progress = progress
         self.progressed.emit()
 

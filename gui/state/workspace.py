@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from marginlab.solver.scene.display import ViewRange
 
 from .document import Document
-from .history import History, Step
+from .history import History, UndoStep
 from .panel_area import Panel, PanelArea
 
 
-class Borrower(IntEnum):
+class LayoutMode(IntEnum):
     """Who has borrowed the layout. While both have it, the greater chooses the panels."""
 
     PRESENTING = 1
@@ -26,41 +26,41 @@ class Borrower(IntEnum):
 
 
 class Workspace(QObject):
-    escaped = Signal()
+    escape_pressed = Signal()
     """Esc was pressed with nothing left to cancel."""
     closed = Signal()
 
     def __init__(self, window: QMainWindow, document: Document, area: PanelArea) -> None:
         super().__init__(window)
         self.window, self.document = window, document
-        self.area, self.docks = area, area.panels
-        self.shelved: tuple[History, ViewRange | None] | None = None
+        self.area, self.panels = area, area.panels
+        self.stashed_work: tuple[History, ViewRange | None] | None = None
         """The user's own work, while a lesson has the window."""
-        self.left_over: list[Step] = []
+        self.lesson_leftovers: list[UndoStep] = []
         """Unsaved scenes from within lessons that are over. Undo no longer reaches them."""
-        self.borrowers: dict[Borrower, Collection[str]] = {}
+        self.active_modes: dict[LayoutMode, Collection[str]] = {}
         """The panels that each borrower of the layout wants open."""
         self._own_layout: tuple[dict[str, bool], dict[str, int]] = {}, {}
         """Which panels the user had open, and their sizes, while the layout is borrowed."""
 
     # The work
 
-    def shelve(self) -> None:
-        """Set the work and its undo history aside, until `unshelve`."""
-        if self.shelved is None:
-            self.shelved = (self.document.history, self.document.view)
+    def stash_work(self) -> None:
+        """Set the work and its undo history aside, until `restore_work`."""
+        if self.stashed_work is None:
+            self.stashed_work = (self.document.history, self.document.view)
             self.document.forget_history()
 
-    def unshelve(self, left_over: Collection[Step] = ()) -> None:
-        if shelved := self.shelved:
-            self.shelved = None
-            self.left_over[:0] = left_over
-            self.document.resume(*shelved)
+    def restore_work(self, left_over: Collection[UndoStep] = ()) -> None:
+        if shelved := self.stashed_work:
+            self.stashed_work = None
+            self.lesson_leftovers[:0] = left_over
+            self.document.restore_history(*shelved)
 
-    def unsaved(self) -> list[Step]:
+    def unsaved_steps(self) -> list[UndoStep]:
         """The user's own scenes that exist only in this window, the newest first."""
-        history = self.shelved[0] if self.shelved else self.document.history
-        return unsaved_in(history) + [step for step in self.left_over if step.unsaved]
+        history = self.stashed_work[0] if self.stashed_work else self.document.history
+        return unsaved_in(history) + [step for step in self.lesson_leftovers if step.is_unsaved]
 
     # The layout
 
@@ -68,39 +68,39 @@ class Workspace(QObject):
         """Returns a new panel, which `PanelArea` places by its name."""
         return self.area.add(name, title, content)
 
-    def borrow_layout(self, borrower: Borrower, panels: Collection[str]) -> None:
+    def enter_mode(self, borrower: LayoutMode, panels: Collection[str]) -> None:
         """Save the user's layout, and note the panels wanted. Call `arrange` afterwards."""
-        if not self.borrowers:
-            opened = {name: not dock.isHidden() for name, dock in self.docks.items()}
+        if not self.active_modes:
+            opened = {name: not dock.isHidden() for name, dock in self.panels.items()}
             self._own_layout, self.area.sizes = (opened, self.area.sizes), {}
-        self.borrowers[borrower] = panels
+        self.active_modes[borrower] = panels
 
-    def give_back_layout(self, borrower: Borrower) -> None:
-        del self.borrowers[borrower]
+    def leave_mode(self, borrower: LayoutMode) -> None:
+        del self.active_modes[borrower]
         self.arrange()
 
     def arrange(self) -> None:
         """Open the panels that the borrowers want; with none left, those that the user had."""
-        if self.borrowers:
-            wanted = self.borrowers[max(self.borrowers)]
+        if self.active_modes:
+            wanted = self.active_modes[max(self.active_modes)]
             opened = {name: name in wanted for name in ("side", "table")}
         else:
             opened, self.area.sizes = self._own_layout
         for name, is_open in opened.items():
-            self.docks[name].setVisible(is_open)
+            self.panels[name].setVisible(is_open)
         self.area.tabs.setCurrentIndex(0)  # a study view stays in front of the side panel
         self.area.arrange()
 
 
-def unsaved_in(history: History) -> list[Step]:
+def unsaved_in(history: History) -> list[UndoStep]:
     """Returns the last state of each unsaved scene that Undo can reach, the newest first."""
-    steps = (step for step in reversed(history.latest()) if step.unsaved)
-    return [step for step in steps if step is history.now or _more_than_settings(step)]
+    steps = (step for step in reversed(history.latest()) if step.is_unsaved)
+    return [step for step in steps if step is history.current or _more_than_settings(step)]
 
 
-def _more_than_settings(step: Step) -> bool:
+def _more_than_settings(step: UndoStep) -> bool:
     """Whether the step is worth saving. An example with only another C is not."""
-    scene, saved = step.scene, step.origin.saved
+    scene, saved = step.scene, step.origin.saved_scene
     if saved is None or step.origin.path:
         return True
     return not scene.data.same_as(saved.data)

@@ -84,14 +84,14 @@ class Cells(CellGrid):
     def mapping(self) -> Viewport:
         table, s = self.table, self.theme.scale
         names = min(7.5 * max(map(len, table.rows), default=0), _WIDEST_NAME)
-        area = self.whole.adjusted((names + 32) * s, 42 * s, -6 * s, -6 * s)
+        area = self.full_rect.adjusted((names + 32) * s, 42 * s, -6 * s, -6 * s)
         return Viewport(
             ViewRange(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False), area
         )
 
     def draw(self, canvas: Canvas) -> None:
         table, painter, theme, s = self.table, canvas.painter, canvas.theme, canvas.scale
-        painter.fillRect(self.whole, theme.paper)
+        painter.fillRect(self.full_rect, theme.paper)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         first, texts = self.box(0, 0), {cell.text for row in table.cells for cell in row}
         most = round(1.15 * self.fontInfo().pixelSize() / s)  # a lesson's type is larger

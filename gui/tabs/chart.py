@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, SOLID, Canvas, Colour
 from marginlab.gui.drawing.label_placement import paint_tags
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.axes import Axes, Scale
+from marginlab.gui.plot.axes import AxesView, AxisLabels
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, superscript
@@ -99,7 +99,7 @@ class Cursor:
     text: str = ""
 
 
-class Chart(StudyPicture, Axes):
+class Chart(StudyPicture, AxesView):
     """Draws curves against two axes. Its box runs from 0 to 1 both ways, because Qt cannot invert
     the transform of a range like 10²⁰."""
 
@@ -189,8 +189,8 @@ class Chart(StudyPicture, Axes):
             for axis, most in ((self.across, size.width() / 44), (self.up, size.height() / 20))
         ]
 
-    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
-        return Scale(self._ticks[axis], "" if axis else self.across.title)
+    def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
+        return AxisLabels(self._ticks[axis], "" if axis else self.across.title)
 
     def _paint_grid(self, canvas: Canvas) -> None:
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -213,7 +213,7 @@ class Chart(StudyPicture, Axes):
         entries, line, x = [], 0, 2 + advance(self.up.title) + 8 * s
         for curve in (curve for curve in self.curves if curve.label):
             width = _SAMPLE * s + advance(curve.label)
-            if x + width > self.whole.width():
+            if x + width > self.full_rect.width():
                 line, x = line + 1, 0
             entries.append((curve, line, x))
             x += width + 2 * s

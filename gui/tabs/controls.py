@@ -145,7 +145,7 @@ def number_field(
         try:
             use(parse_number(text))
         except InputError as error:
-            view.document.complain(str(error))
+            view.document.show_error(str(error))
 
     field = ValueField(name, tip)
     field.entered.connect(enter)

@@ -97,7 +97,9 @@ class CurvesView(ScoredView[ScoredCurves]):
         self.reset.setEnabled(threshold != 0)
         label = f"threshold f = {show(threshold, digits=3)}"
         moved = threshold and self.up_to_date
-        self.sketch(Sketch(found.boundary_at(threshold), label, margins=False) if moved else None)
+        self.sketch(
+            Sketch(found.boundary_at(threshold), label, has_margins=False) if moved else None
+        )
 
     def _drag(self, chart: Chart, pixel: Floats) -> None:
         c = self.found.curves

@@ -64,7 +64,7 @@ class Study(QWidget):
             self.chooser.addItem(tab.title)
             key = f"Alt+{number}"
             commands.add(f"tab.{name}", tab.title, partial(self._visit, name), key, tip=tab.about)
-        commands.adopt("panel.study", self.dock.action, "Ctrl+3")
+        commands.register("panel.study", self.dock.action, "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
 
     @property

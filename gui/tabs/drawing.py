@@ -14,9 +14,9 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import with_tip
-from marginlab.gui.plot.axes import Axes, Scale
-from marginlab.gui.plot.input_events import arrow, extends_selection, nearest, pixel_of
-from marginlab.gui.plot.surface import Gesture, Surface
+from marginlab.gui.plot.axes import AxesView, AxisLabels
+from marginlab.gui.plot.canvas_view import CanvasView, Gesture
+from marginlab.gui.plot.input_events import arrow_step, extends_selection, nearest_row, pixel_of
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -61,13 +61,13 @@ class LinkedPoints:
         if canvas.on_screen:
             Highlights().paint(canvas, placed)
         self.pixels = canvas.viewport.to_pixels(places)
-        if frame.hidden is not None:
-            self.pixels[frame.hidden] = _NOWHERE
+        if frame.hidden_rows is not None:
+            self.pixels[frame.hidden_rows] = _NOWHERE
 
     def row_at(self, document: Document, pixel: Floats | None) -> int | None:
         if pixel is None or len(self.pixels) != len(document.scene.data):
             return None
-        return nearest(self.pixels, pixel, _REACH * document.appearance.theme.scale)
+        return nearest_row(self.pixels, pixel, _REACH * document.appearance.theme.scale)
 
 
 class Drag(Gesture):
@@ -93,10 +93,10 @@ class Drag(Gesture):
             self._click()
 
     def cancel(self) -> None:
-        self._picture.document.abandon(self._picture.edit_token)
+        self._picture.document.undo_gesture(self._picture.edit_token)
 
 
-class StudyPicture(Surface):
+class StudyPicture(CanvasView):
     """The base of `Drawing` (no axes) and `Plane` (with axes). It highlights a hovered point."""
 
     shift_step = 0
@@ -117,8 +117,8 @@ class StudyPicture(Surface):
         self.edit_token = object()
         """For `Document.edit`, so that one drag, or one held key, is one step of Undo."""
         with_tip(self, name, tip)
-        self.follow(document.appearance)
-        self.stand_in_column(lines, stretch)
+        self.follow_appearance(document.appearance)
+        self.set_height_policy(lines, stretch)
 
     def row_at(self, pixel: Floats | None) -> int | None:
         """The row of the data that is drawn at this pixel."""
@@ -130,7 +130,7 @@ class StudyPicture(Surface):
         kept = self.document.selection.tolist() if extends_selection(event) else []
         self.document.select(sorted(rows.symmetric_difference(kept)))
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
+    def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
         left = event.button() == Qt.MouseButton.LeftButton
         return self.press(pixel_of(event), event) if left else None
 
@@ -145,7 +145,7 @@ class StudyPicture(Surface):
         """An arrow key asks for so many steps to the right and down."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.shift_step or (by := arrow(event, self.shift_step)) is None:
+        if not self.shift_step or (by := arrow_step(event, self.shift_step)) is None:
             event.ignore()
             return
         if not event.isAutoRepeat():
@@ -166,13 +166,13 @@ class Drawing(StudyPicture):
         self.add_drawing(self.draw)
 
     def mapping(self) -> Viewport:
-        return Viewport.showing(self.extent, self.whole)
+        return Viewport.showing(self.extent, self.full_rect)
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
 
-class Plane(StudyPicture, Axes):
+class Plane(StudyPicture, AxesView):
     """A plane with numbered axes. A subclass gives `draw`."""
 
     def __init__(self, document: Document, name: str, tip: str) -> None:
@@ -181,7 +181,7 @@ class Plane(StudyPicture, Axes):
         self.add_drawing(self._paint_background, self.box)
         self.add_drawing(self.draw, self.box)
         self.add_drawing(self._paint_labels, self.box)
-        document.pointed.connect(self.redraw)
+        document.highlight_changed.connect(self.redraw)
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -190,9 +190,9 @@ class Plane(StudyPicture, Axes):
         self.select_at(pixel, event)
         return None
 
-    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
+    def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
         values, step = canvas.viewport.grid_lines(axis, 1.2 * canvas.scale)
-        return Scale({v: show(round(v / step) * step) for v in values}, self.titles[axis])
+        return AxisLabels({v: show(round(v / step) * step) for v in values}, self.titles[axis])
 
     def _paint_labels(self, canvas: Canvas) -> None:
         if canvas.tags:

@@ -32,12 +32,12 @@ class WeightsPicture(Drawing):
 
     def show_weights(self, w: Floats, names: tuple[str, ...], side: int) -> None:
         self.w, self.names, self.side = w, names, side
-        self.stand_in_column(lines=18 if side else 1.25 * min(len(w), _MOST_BARS))
+        self.set_height_policy(lines=18 if side else 1.25 * min(len(w), _MOST_BARS))
         self.updateGeometry()
         self.redraw()
 
     def draw(self, canvas: Canvas) -> None:
-        area, theme, s = self.whole, canvas.theme, canvas.scale
+        area, theme, s = self.full_rect, canvas.theme, canvas.scale
         canvas.painter.fillRect(area, theme.paper)
         shares = self.w / (np.abs(self.w).max(initial=0) or 1)
         colours = side_colours(theme, self.document.scene)

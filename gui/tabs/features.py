@@ -19,9 +19,9 @@ from marginlab.gui.layers.point_numbers import PointNumbers
 from marginlab.gui.layers.points import Highlights, Points
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import DropDown, ValueField, with_tip
-from marginlab.gui.plot.input_events import arrow, pixel_of
-from marginlab.gui.plot.points import PointsPlot
-from marginlab.gui.plot.surface import Gesture
+from marginlab.gui.plot.canvas_view import Gesture
+from marginlab.gui.plot.input_events import arrow_step, pixel_of
+from marginlab.gui.plot.points_plot import PointsPlot
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -84,8 +84,8 @@ class FeaturePlot(PointsPlot):
         super().__init__(document, [*under, Points(), _NumbersIfFew(self), Highlights()])
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
         with_tip(self, "Feature space", tip)
-        self.stand_in_column(lines=13, stretch=1)
-        document.pointed.connect(self.redraw)
+        self.set_height_policy(lines=13, stretch=1)
+        document.highlight_changed.connect(self.redraw)
 
     def _paint_net(self, canvas: Canvas) -> None:
         """The curve or the surface that Φ makes, which no point can leave."""
@@ -111,7 +111,7 @@ class FeaturePlot(PointsPlot):
         self._zoomed = False
         self.set_view(self._fitted())
 
-    def look_at(self, view: ViewRange) -> None:
+    def request_view(self, view: ViewRange) -> None:
         self._zoomed = True
         self.set_view(view)
 
@@ -132,17 +132,17 @@ class FeaturePlot(PointsPlot):
         return bool(seen.all()) and not (wide or tall)
 
     @property
-    def linked(self) -> bool:
+    def is_editable(self) -> bool:
         """Whether the picture has the scene's rows. One that is out of date may not."""
         return self.picture is not None and len(self.points.data) == len(self.document.scene.data)
 
     def frame(self) -> Frame:
         frame = Frame(self.points, self.picture.solution if self.picture else None)
-        if not self.linked:
+        if not self.is_editable:
             return frame
         return replace(frame, selection=self.document.selection, hovered=self.document.hovered)
 
-    def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
+    def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
         """The row to drag, and a function from the mouse's place z to the x with Φ(x) nearest."""
         picture = self.picture  # as it is now: a kernel's axes turn as its points move
         assert picture
@@ -165,10 +165,10 @@ class FeaturePlot(PointsPlot):
         super().mouseDoubleClickEvent(event)
 
     def nudge(self, event: QKeyEvent, gesture: object) -> None:
-        steps, rows = arrow(event), self.document.selection
+        steps, rows = arrow_step(event), self.document.selection
         if steps is not None and len(rows) == 1 and self.picture:
             here = self.picture.place(self.document.scene.data.X[rows])[0]
-            _, point_for = self.take_hold(int(rows[0]))
+            _, point_for = self.grab_points(int(rows[0]))
             x = point_for(here + 5 * steps * (1, -1) * self.mapping().unit)
             self.document.edit("Move point", lambda scene: scene.moved(rows, x), gesture)
 

@@ -68,12 +68,12 @@ class GramMap(CellGrid):
         return (places[0], places[-1]) if len(places) in (1, 2) else None
 
     def _pointed_at(self) -> list[int]:
-        return np.flatnonzero(np.isin(self.rows, self.document.frame().pointed_at)).tolist()
+        return np.flatnonzero(np.isin(self.rows, self.document.frame().highlighted_rows)).tolist()
 
     def mapping(self) -> Viewport:
         n, s = len(self.gram.K) if self.gram else 1, self.theme.scale
-        width = self.whole.width() - 42 * s
-        side = max(1, int(min(width, self.whole.height() - 62 * s)))
+        width = self.full_rect.width() - 42 * s
+        side = max(1, int(min(width, self.full_rect.height() - 62 * s)))
         left = round(34 * s + (width - side) / 2)
         return Viewport(ViewRange(0.0, n, -n, 0.0), QRectF(left, round(34 * s), side, side))
 
@@ -209,7 +209,7 @@ class GramView(ResultView[GramMatrix]):
         scene = self.scene
         self.formula.setText(_formula(scene.model.kernel))
         self.map.gram, training = None, scene.training
-        wanted = training.points_of(self.document.frame().pointed_at)
+        wanted = training.points_of(self.document.frame().highlighted_rows)
         signs = training.y if scene.data.task.has_classes else np.ones(len(training.y))
         # It has at most a few hundred rows, so it needs no job.
         self.take_result(GramMatrix(scene.model.kernel, training.X, signs, wanted))

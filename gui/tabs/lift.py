@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import Slider, ValueField
-from marginlab.gui.plot.gestures import TURN
+from marginlab.gui.plot.gestures import DEGREES_PER_PIXEL
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.camera import CameraPose
@@ -36,7 +36,7 @@ class Picture3D(Drawing):
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to turn it. Click a point to select it"
         super().__init__(document, "Three dimensions", tip, lines=17, stretch=1)
-        document.pointed.connect(self.redraw)
+        document.highlight_changed.connect(self.redraw)
         self.shown: Lift | Cloud | None = None
         self.animated_pose: CameraPose | None = None
         """While it plays, the pose that is drawn in place of the scene's."""
@@ -45,7 +45,7 @@ class Picture3D(Drawing):
         frame = self.document.frame()
         if self.animated_pose:
             frame = replace(frame, scene=frame.scene.but(pose=self.animated_pose))
-        canvas.painter.fillRect(self.whole, canvas.theme.paper)
+        canvas.painter.fillRect(self.full_rect, canvas.theme.paper)
         if isinstance(self.shown, Lift):
             paint_lift(canvas, frame, self.shown, self.linked_points)
         elif self.shown and len(frame.scene.data.features) == 3:
@@ -58,7 +58,7 @@ class Picture3D(Drawing):
         pose = self.document.scene.display.pose
 
         def turn(to: Floats) -> None:
-            self._turn_to(pose.turned(*(TURN * (to - pixel))))
+            self._turn_to(pose.turned(*(DEGREES_PER_PIXEL * (to - pixel))))
 
         return Drag(self, pixel, turn, partial(self.select_at, pixel, event.clone()))
 

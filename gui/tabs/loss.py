@@ -75,7 +75,7 @@ class LossView(ResultView[PointLosses]):
 
     def refresh(self) -> None:
         self.logistic.setVisible(C_SVC.is_met(self.scene))
-        if self.document.frame().concealed and len(self.scene.training.y):
+        if self.document.frame().hides_optimum and len(self.scene.training.y):
             self.ask(PointLosses, self.scene, line_of(self.scene))
         elif self.withheld:
             raise InputError(HIDDEN)
@@ -88,7 +88,7 @@ class LossView(ResultView[PointLosses]):
             return
         self._tabulate(found)
         notes = _ABOUT_LOSS[found.own]
-        if self.document.frame().concealed:
+        if self.document.frame().hides_optimum:
             notes = "These are the losses of your own line."
         elif found.task is NOVELTY:
             notes = "The hinge loss is a point's slack ξ. Only an outlier has any."

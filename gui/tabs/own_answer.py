@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.look.widgets import LineEdit, SegmentedButtons, plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
@@ -41,7 +41,7 @@ _FIELDS = {
 
 def is_hidden(document: Document) -> bool:
     """Whether any of the answer's values is hidden."""
-    return document.frame().concealed or not document.scene.display.shows(*parts.VALUE_PARTS)
+    return document.frame().hides_optimum or not document.scene.display.shows(*parts.VALUE_PARTS)
 
 
 def reveal(document: Document) -> None:
@@ -79,7 +79,7 @@ class PointsLine(LineEdit):
         try:
             scene = with_typed_points(self.document.scene, self.text())
         except InputError as error:
-            self.document.complain(str(error))
+            self.document.show_error(str(error))
         else:
             self.clear()
             self.document.open(scene.but(study=StudySettings()), "Typed points", saved=False)
@@ -97,7 +97,7 @@ class AnswerForm(StudyView):
         self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
         self.marks: dict[str, Verdict] = {}
         self._latest, self._asked = ALPHA, False
-        self._task = Task(document.study_worker)
+        self._task = JobRunner(document.study_worker)
         self._task.done.connect(self._show)
         self._task.failed.connect(lambda error: self._show({}, str(error)))
         grid = QGridLayout()
@@ -260,9 +260,9 @@ class PracticeView(StudyView):
         self.words = plain_label(wrap=True)
         self.form = AnswerForm(self.document, self.worksheets)
         self.form.all_right.connect(lambda: reveal(self.document))
-        self._task = Task(self.document.study_worker)
+        self._task = JobRunner(self.document.study_worker)
         self._task.done.connect(self._open)
-        self._task.failed.connect(lambda error: self.document.complain(str(error)))
+        self._task.failed.connect(lambda error: self.document.show_error(str(error)))
         stack(self, in_row(self.kind, self.new, stretch=[1]), self.words, self.form)
 
     def refresh(self) -> None:
@@ -286,8 +286,8 @@ class PracticeView(StudyView):
 
     def _open(self, scene: Scene) -> None:
         was_practice = self.document.origin.title.startswith(_PRACTICE)
-        unsaved = self.document.history.now.unsaved and not was_practice
+        unsaved = self.document.history.current.is_unsaved and not was_practice
         self._exercise = scene
         self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER_PARTS))), self._title)
         if unsaved:
-            self.document.tell("Undo brings your own points back.")
+            self.document.show_notice("Undo brings your own points back.")

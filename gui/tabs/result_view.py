@@ -9,7 +9,7 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from marginlab.gui.jobs.background import Job, Task, same_job
+from marginlab.gui.jobs.background import Job, JobRunner, same_job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
@@ -34,13 +34,13 @@ class StillSolving(Exception):
 def why_no_optimum(document: Document) -> str:
     """Why there is no optimum to show. Empty if there is one, or it is still being found."""
     solution = document.solution
-    if document.solving.trouble:
-        return f"Not solved. {document.solving.trouble}"
+    if document.solver.error:
+        return f"Not solved. {document.solver.error}"
     if solution and solution.hull_overlap and not document.scene.display.shows(Part.STATUS):
         return HIDDEN
     if solution and not solution.optimum:
         return status_sentence(solution, document.scene.names)
-    return HIDDEN if document.frame().concealed else ""
+    return HIDDEN if document.frame().hides_optimum else ""
 
 
 class ResultView(StudyView, Generic[Result]):
@@ -64,7 +64,7 @@ class ResultView(StudyView, Generic[Result]):
         """Lay out the `parts` that show a result, under controls that stay when there is none."""
         self.area = ResultArea(self.document, *parts)
         self.column = stack(self, *above, self.area)
-        self.task = Task(self.document.study_worker)
+        self.task = JobRunner(self.document.study_worker)
         self.task.done.connect(self.take_result)
         self.task.superseded.connect(self.take_older_result)
         self.task.failed.connect(lambda error: self.show_reason(str(error)))
@@ -87,7 +87,7 @@ class ResultView(StudyView, Generic[Result]):
 
     def needed_solution(self) -> Solution:
         """The scene's solution, with or without an optimum. If there is none, `refresh` ends."""
-        if self.document.solving.trouble:
+        if self.document.solver.error:
             raise InputError(why_no_optimum(self.document))
         if self.document.solution is None:
             raise StillSolving

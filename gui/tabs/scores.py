@@ -82,7 +82,7 @@ class Confusion(QWidget):
             return Cell("" if crowded else f"{count:,}", fill, i == j, not count, about)
 
         if size != len(self.matrix.table.cells):
-            self.matrix.stand_in_column(lines=3 + min(2 * size, 20))
+            self.matrix.set_height_policy(lines=3 + min(2 * size, 20))
             self.matrix.updateGeometry()
         cells = [[cell(i, j) for j in range(size)] for i in range(size)]
         table = CellTable(f"predicted class of {of} points", names, "true class", names, cells)

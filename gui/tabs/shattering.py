@@ -12,7 +12,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Slider
-from marginlab.gui.plot.input_events import nearest
+from marginlab.gui.plot.input_events import nearest_row
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
@@ -102,7 +102,7 @@ class Disc(_DiscDrawing):
             canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
-        row = nearest(self.mapping().to_pixels(self.X), pixel, self.fontMetrics().height())
+        row = nearest_row(self.mapping().to_pixels(self.X), pixel, self.fontMetrics().height())
         if row is None:
             return None
         self._held = row
@@ -131,7 +131,7 @@ class DichotomyGallery(_DiscDrawing):
 
     def cell(self, k: int) -> QRect:
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
-        width, height = int(self.whole.width()) // self.COLUMNS, super().sizeHint().height()
+        width, height = int(self.full_rect.width()) // self.COLUMNS, super().sizeHint().height()
         if len(self.dichotomies) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
             height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)

@@ -95,7 +95,7 @@ class Sheet(QAbstractScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMouseTracking(True)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
-        document.pointed.connect(self._follow_selection)
+        document.highlight_changed.connect(self._follow_selection)
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         if len(lines) != len(self.lines):

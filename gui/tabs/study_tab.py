@@ -8,7 +8,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marginlab.gui.look.widgets import SegmentedButtons, plain_label
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.state.document import Document
 from marginlab.solver.study.tabs import TABS, locate
 
@@ -123,5 +123,5 @@ class StudyTab(StudyView):
 
 
 def _shows_answers(part: QWidget) -> bool:
-    kinds = (ResultArea, Surface, Sheet, StudyView)
+    kinds = (ResultArea, CanvasView, Sheet, StudyView)
     return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)

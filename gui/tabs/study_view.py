@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.look.typeset import FormulaLabel
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Rows
@@ -112,7 +112,7 @@ class StudyView(QWidget):
         """Whether the user has hidden something that this view would give away."""
         parts = self.listing.reveals if self.listing else ()
         shown = self.scene.display.shows(*parts)
-        return bool(parts) and (not shown or self.document.frame().concealed)
+        return bool(parts) and (not shown or self.document.frame().hides_optimum)
 
     @property
     def optimum(self) -> Optimum | None:
@@ -142,7 +142,7 @@ class StudyView(QWidget):
         for part in self.findChildren(QWidget):
             if isinstance(part, (FormulaLabel, QAbstractScrollArea)):
                 part.setFont(font)
-            if isinstance(part, Surface):
+            if isinstance(part, CanvasView):
                 part.enlarge(font.pixelSize() / _CHART_TYPE)
 
     def caption(self) -> str:
@@ -181,7 +181,7 @@ class StudyView(QWidget):
             self._listening = True
             self.document.changed.connect(self.follow)
             self.document.appearance.changed.connect(self.follow)
-            self.document.pointed.connect(self._follow_pointer)
+            self.document.highlight_changed.connect(self._follow_pointer)
             with reporting_exceptions():
                 self.follow()
                 self._follow_pointer()
@@ -191,6 +191,6 @@ class StudyView(QWidget):
             self._listening = False
             self.document.changed.disconnect(self.follow)
             self.document.appearance.changed.disconnect(self.follow)
-            self.document.pointed.disconnect(self._follow_pointer)
+            self.document.highlight_changed.disconnect(self._follow_pointer)
             self.sketch(None)
             self.stop()

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -28,9 +28,9 @@ class TrainedView(ResultView[Result]):
 
     def needed_model(self) -> TrainedModel:
         """The model of all the pairs of classes. If it is missing or hidden, `refresh` ends."""
-        if trained := self.document.frame().trained:
+        if trained := self.document.frame().usable_model:
             return trained
-        if self.document.solving.busy:
+        if self.document.solver.busy:
             raise StillSolving
         several = "One pair of classes has no solution. The side panel says which."
         raise InputError(why_no_optimum(self.document) or several)
@@ -52,7 +52,7 @@ class ScoredView(TrainedView[Result]):
     def arrange(self, *parts: QWidget | QLayout, above: Sequence[QWidget | QLayout] = ()) -> None:
         self.no_test_set, self.about_logistic = plain_label(NO_TEST_SET, wrap=True), prose()
         super().arrange(self.no_test_set, *parts, self.about_logistic, above=above)
-        self._logistic_task = Task(self.document.study_worker)
+        self._logistic_task = JobRunner(self.document.study_worker)
         self._logistic_task.done.connect(self._take_logistic)
         self._logistic_task.failed.connect(lambda error: self.about_logistic.setText(str(error)))
 

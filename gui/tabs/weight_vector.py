@@ -7,7 +7,7 @@ from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.drawing.viewport import fitted
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.look.theme import faded
-from marginlab.gui.plot.input_events import nearest
+from marginlab.gui.plot.input_events import nearest_row
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.display import ViewRange
@@ -37,7 +37,7 @@ class ArrowPlane(Plane):
             return
         theme, frame, joints = canvas.theme, self.document.frame(), arrows.joints
         rows, y = frame.scene.training.rows[arrows.points], frame.y[arrows.points]
-        lit = np.flatnonzero(np.isin(rows, frame.pointed_at))[:_MOST_SINGLE]
+        lit = np.flatnonzero(np.isin(rows, frame.highlighted_rows))[:_MOST_SINGLE]
         pixels = canvas.viewport.to_pixels(joints)
         lengths = np.hypot(*np.diff(pixels, axis=0).T)
         long = np.sort(np.argsort(-lengths)[: min((lengths > 9).sum(), _MOST_SINGLE)])
@@ -64,7 +64,7 @@ class ArrowPlane(Plane):
         joints = self.mapping().to_pixels(self.arrows.joints)
         samples = 42 if len(joints) <= _MOST_JOINTS else 3
         along = np.linspace(joints[:-1], joints[1:], samples, axis=1)[:, 1:-1]
-        found = nearest(along.reshape(-1, 2), pixel, 10)
+        found = nearest_row(along.reshape(-1, 2), pixel, 10)
         rows = self.document.scene.training.rows[self.arrows.points]
         return None if found is None else int(rows[found // along.shape[1]])
 
@@ -138,7 +138,7 @@ class ProjectionPlane(Plane):
         feet = np.column_stack([places[:, 0], np.full(len(places), line)])
         if len(feet) <= _MOST_SINGLE:
             canvas.segments(places, feet, canvas.pen(faded(theme.ink, 0.18), 1))
-        chosen = frame.pointed_at[:_MOST_SINGLE]
+        chosen = frame.highlighted_rows[:_MOST_SINGLE]
         canvas.segments(places[chosen], feet[chosen], canvas.pen(theme.accent, 1.5, DASHED))
         canvas.arrow((view.left, line), (view.right, line), canvas.pen(theme.ink, 1.6))
         canvas.tag((view.right - 12 * canvas.viewport.unit[0], line), "w", theme.ink, 13)

@@ -14,8 +14,8 @@ from marginlab.solver.general import Candidate
 from marginlab.solver.smo import smo
 from marginlab.solver.solution import SolverRun
 
-from .optimisers import minimise
 from .polish import polish
+from .scipy_qp import minimise
 from .space import DualState, Space
 from .working_set_qp import WorkingSetQP
 

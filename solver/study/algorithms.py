@@ -16,7 +16,7 @@ from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.dual import dual
-from marginlab.solver.engine.optimisers import minimise
+from marginlab.solver.engine.scipy_qp import minimise
 from marginlab.solver.methods import METHODS
 from marginlab.solver.primal import primal
 from marginlab.solver.problem import Problem

@@ -46,14 +46,14 @@ class Paints(QObject):
 
 
 def flush(document=None):
-    while document and document.solving.busy:
+    while document and document.solver.busy:
         app.processEvents(QEventLoop.WaitForMoreEvents)
     app.sync()  # paints, and waits for the X server
 
 
 def opened(scene):
     user = User()
-    user.document.solving.worker.warm_up()
+    user.document.solver.worker.start_process()
     user.document.open(scene, "Benchmark")
     flush(user.document)
     QTest.qWait(2000)  # the worker has started
@@ -194,7 +194,7 @@ def main_gaps():
     document = user.document
     idle, _ = longest_gap(user, lambda seconds: seconds > 2)
     QTimer.singleShot(2, lambda: document.edit("C", lambda scene: scene.but(C=100.0)))
-    gap, seconds = longest_gap(user, lambda seconds: seconds > 0.1 and not document.solving.busy)
+    gap, seconds = longest_gap(user, lambda seconds: seconds > 0.1 and not document.solver.busy)
     assert document.solution.status == "optimal"
     print(f"longest pause in a {seconds:.1f} s solve: {gap:.0f} ms; with no solve: {idle:.0f} ms")
     user.leave()

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from marginlab.gui.app import report_exception
-from marginlab.gui.jobs.background import Task, Worker
+from marginlab.gui.jobs.background import JobRunner, Worker
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
@@ -26,9 +26,9 @@ def slow(user):
     """A solve has begun, and lasts as long as the test."""
     with user.holding():
         user.document.open(example_scene(Recipe("overlapping")), "Slow")
-        assert user.document.solving.busy
+        assert user.document.solver.busy
         yield user
-        user.document.solving.cancel()
+        user.document.solver.cancel()
 
 
 def test_a_slow_solve_shows_progress_and_no_stale_answer_and_esc_cancels_it(slow):
@@ -55,12 +55,12 @@ def test_no_stale_answer_is_drawn_for_other_features_or_another_task(user, shape
     user.settle()
     with user.holding():
         user.document.edit("Next slide", lambda _: second)
-        assert user.document.solving.busy and user.document.frame().stale is None
+        assert user.document.solver.busy and user.document.frame().stale_solution is None
         user.plot.grab()
 
 
 def test_a_dead_worker_is_replaced_and_the_points_stay(user):
-    worker = user.document.solving.worker
+    worker = user.document.solver.worker
     with user.holding():
         user.document.open(example_scene(Recipe("moons"), Kernel("rbf")), "Moons")
         first = worker.process.pid
@@ -71,14 +71,14 @@ def test_a_dead_worker_is_replaced_and_the_points_stay(user):
 
 def a_large_job(user):
     """It is asked of a new worker, and is more than a pipe holds."""
-    task, answers = Task(Worker(user.window)), []
+    task, answers = JobRunner(Worker(user.window)), []
     task.done.connect(answers.append)
     task.start(partial(len, bytes(10**6)), try_on_gui_thread=False)
     return task.worker, answers
 
 
 def test_a_job_is_sent_as_it_was_when_it_began(user):
-    task, cache, answers = Task(Worker(user.window)), {"first": 1}, []
+    task, cache, answers = JobRunner(Worker(user.window)), {"first": 1}, []
     task.done.connect(answers.append)
     task.start(partial(len, cache), try_on_gui_thread=False)
     cache["second"] = 2  # while the worker is still starting
@@ -88,7 +88,7 @@ def test_a_job_is_sent_as_it_was_when_it_began(user):
 
 
 def test_a_job_that_cannot_be_sent_fails_and_the_next_one_runs(user):
-    task, outcomes = Task(Worker(user.window)), []
+    task, outcomes = JobRunner(Worker(user.window)), []
     for signal in (task.done, task.failed):
         signal.connect(outcomes.append)
     for job in (partial(len, (n for n in "ab")), partial(len, "ab")):
@@ -114,7 +114,7 @@ def test_closing_does_not_wait_for_a_worker_that_is_starting(user):
 
 
 def test_no_worker_outlives_a_closed_window(slow):
-    worker = psutil.Process(slow.document.solving.worker.process.pid)
+    worker = psutil.Process(slow.document.solver.worker.process.pid)
     slow.window.close()
     assert not worker.is_running()
 

@@ -53,7 +53,7 @@ def test_an_example_is_chosen_from_its_picture(user):
 def test_every_lesson_has_a_picture_with_a_boundary(user):
     cards = gallery(user, "lessons")
     assert len(cards) == len(list(ROOT.glob("resources/lessons/*")))
-    for name, make_scene in user.window.commands.scenes.items():
+    for name, make_scene in user.window.commands.gallery_scenes.items():
         if name.startswith("lesson."):
             assert thumbnail_frame(make_scene).solution.status == "optimal", name
     pick(user, cards["Kernels"])

@@ -160,7 +160,7 @@ def test_a_notice_is_one_line_beside_the_plot_and_details_has_the_rest(user, tab
     resize(user, PROJECTOR if table else LAPTOP)
     window.docks["table"].setVisible(table)
     before = user.plot.geometry()
-    user.document.noticed.emit(Notice(text, button="Standardise", action=print))
+    user.document.notice_posted.emit(Notice(text, button="Standardise", action=print))
     user.settle()
     assert not bar.geometry().intersects(user.plot.geometry()) and not faults_of(user)
     assert bar.height() < 2 * bar.fontMetrics().height()
@@ -169,13 +169,13 @@ def test_a_notice_is_one_line_beside_the_plot_and_details_has_the_rest(user, tab
     popup = QApplication.activePopupWidget()
     assert popup.findChild(QPlainTextEdit).toPlainText() == text
     popup.close()
-    user.document.tell("Short.")
+    user.document.show_notice("Short.")
     assert not bar.details.isVisible()
 
 
 def test_the_plot_keeps_still_when_a_notice_goes_during_a_drag(user):
     user.keys("Ctrl+2")
-    user.document.complain("Until the next edit.")
+    user.document.show_error("Until the next edit.")
     user.settle()
     before, target = user.plot.geometry(), user.pixel((3, 1))
     user.press((3, 0))
@@ -207,7 +207,7 @@ def test_the_legend_takes_two_lines_and_its_pages_hold_every_key(user, size):
     user.click((2, 1))
     user.keys("5", "3")
     shown = keys_on_every_page(user)
-    assert set(shown) >= {key.text for group in user.plot._groups() for key in group}
+    assert set(shown) >= {key.text for group in user.plot._legend_groups() for key in group}
     assert ("more" in shown) == (size == LAPTOP)
 
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.window import MainWindow
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.study.own_boundary import score_own
@@ -60,7 +60,7 @@ class User:
         """Wait for the solution, the overlays, the tabs and the files, unless they are held."""
 
         def idle():
-            tasks = self.window.findChildren(Task)
+            tasks = self.window.findChildren(JobRunner)
             busy = any(task.busy and task.worker not in self._held for task in tasks)
             return not (busy or self.window.lessons.narration.lagging)
 
@@ -73,7 +73,7 @@ class User:
 
         With no worker named, it is the solution that is held.
         """
-        self._held, start = workers or (self.document.solving.worker,), Task.start
+        self._held, start = workers or (self.document.solver.worker,), JobRunner.start
 
         def start_held(task, job, *args, **options):
             if task.worker in self._held:
@@ -84,7 +84,7 @@ class User:
         with TemporaryDirectory() as folder:
             gate = Path(folder, "open")
             with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(Task, "start", start_held)
+                patch.setattr(JobRunner, "start", start_held)
                 yield
             self._held = ()
             gate.touch()
@@ -219,7 +219,7 @@ class User:
     def assert_table_is_fresh(self):
         """The table shows what a cold solve of the scene gives."""
         scene, shown = self.document.scene, self.window.table.model().table
-        trained = None if self.document.frame().concealed else train(scene.data, scene.model)
+        trained = None if self.document.frame().hides_optimum else train(scene.data, scene.model)
         optimum = trained and trained.solutions[scene.class_pair].answer
         whole = trained if trained and trained.optima and not trained.failed else None
         fresh = ResultsTable(scene, optimum, whole, score_own(scene), file_units=True)

@@ -131,7 +131,7 @@ def lightness(widget, rect):
 
 def test_the_dark_theme_shows_what_is_on_and_what_is_off(user):
     window = user.window
-    user.document.complain("From before")
+    user.document.show_error("From before")
     user.menu("View", "Theme", "Dark")
     assert lightness(window.notices, QRect(4, 8, 2, 2))[-1] < 80
 

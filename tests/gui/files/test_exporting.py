@@ -97,7 +97,7 @@ def test_copying_waits_for_a_solution_that_is_on_its_way(user):
         user.click((4, 2))
         user.document.select([0, 1])
         user.keys("Ctrl+C")
-        assert user.document.solving.busy and QApplication.clipboard().text() == "before"
+        assert user.document.solver.busy and QApplication.clipboard().text() == "before"
     assert [float(row["α"]) for row in copied_rows()] == user.document.optimum.alpha[:2].tolist()
 
 

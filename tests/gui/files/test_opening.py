@@ -76,10 +76,10 @@ def test_skipped_rows_are_named_in_a_notice_that_stays(user, file):
     "text", ["", "only words\nand more words\n", '{"points": [[1, 2', '{"version": 99}']
 )
 def test_a_bad_file_is_refused_by_name_and_changes_nothing(user, file, text):
-    before = user.document.history.now
+    before = user.document.history.current
     drop(user, file(text, "bad.txt"))
     assert user.notice.startswith("⚠ bad.txt: ") and dialog() is None
-    assert user.document.history.now is before and recent_files(user) == []
+    assert user.document.history.current is before and recent_files(user) == []
 
 
 def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file):
@@ -310,7 +310,9 @@ def test_a_lesson_file_goes_to_the_player_and_data_ends_a_built_in_lesson(user, 
     lesson = next((Path(__file__).parents[3] / "resources" / "lessons").glob("*.marginlesson"))
     user.menu("Lessons", "Lecture A")
     drop(user, file(PETS))
-    assert user.window.workspace.shelved is None and user.document.scene.names.positive == "dog"
+    assert (
+        user.window.workspace.stashed_work is None and user.document.scene.names.positive == "dog"
+    )
     drop(user, lesson)
     assert user.window.lessons.path == lesson
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from marginlab.gui.state.history import History, Origin, Step
+from marginlab.gui.state.history import History, Origin, UndoStep
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.ink import TextLabel
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
@@ -125,7 +125,7 @@ def test_a_click_adds_no_point_where_a_coordinate_is_not_shown(user, patients):
     dialogs.set_role(user, "Feature", 4)
     dialogs.answer(user, "Open")
     before = user.document.scene
-    user.plot.click_empty(np.array([200.0, 100.0]), left=True)
+    user.plot.click_background(np.array([200.0, 100.0]), left=True)
     assert user.document.scene is before and "3 features" in user.notice
 
 
@@ -164,11 +164,11 @@ def test_undo_passes_back_through_the_standardising_of_many_points():
     X = np.random.default_rng(0).normal(50, 9, (1200, 2))
     scene = Scene.of(X, np.resize([1, -1], len(X)))
     origin, rows = Origin("", scene), np.array([0])
-    history = History([Step(scene, origin)])
+    history = History([UndoStep(scene, origin)])
     for on in (True, True, False, False, True, True):
         scene = scene.standardized(on).moved(rows, [len(history.past), 1])
-        history.push(Step(scene, origin))
+        history.push(UndoStep(scene, origin))
     for _ in range(6):
-        assert np.array_equal(history.now.scene.data.in_file_units[1:], X[1:])
+        assert np.array_equal(history.current.scene.data.in_file_units[1:], X[1:])
         history.undo()
-    assert np.array_equal(history.now.scene.data.X, X)
+    assert np.array_equal(history.current.scene.data.X, X)

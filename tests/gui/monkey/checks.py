@@ -84,7 +84,7 @@ class Sight:
     """The table's numbers, the results and the settings, as they are shown at one moment."""
 
     def __init__(self, user):
-        pause = user.document.exactness.findChild(QTimer)  # from a drag to its exact values
+        pause = user.document.exact_values.findChild(QTimer)  # from a drag to its exact values
         user.wait_until(lambda: not pause.isActive())
         user.settle()
         self.user, self.results, self.settings = user, results(user), settings(user)

@@ -207,7 +207,7 @@ def open_test_file(monkey):
 
 def predict_a_file(monkey):
     """The saved f is the model's, for rows in the file's own units."""
-    data, trained = stand_still(monkey).data, monkey.user.document.frame().trained
+    data, trained = stand_still(monkey).data, monkey.user.document.frame().usable_model
     if path := table_of(monkey):
         path = file_for_testing(path)
         X = np.array(rows_by_schema(path, data.schema))
@@ -281,7 +281,7 @@ def export_sklearn_script(monkey):
     data = stand_still(monkey).data
     if not (script := exported(monkey, "export.code.sklearn", "sklearn_script.py")):
         return
-    code, trained = compile(script, "script", "exec"), monkey.user.document.frame().trained
+    code, trained = compile(script, "script", "exec"), monkey.user.document.frame().usable_model
     if is_tame(monkey) and not trained.several:
         names, models = {"__name__": "script"}, []
         exec(code, names)

@@ -4,7 +4,7 @@ import time
 from contextlib import contextmanager
 from functools import cached_property
 
-from marginlab.gui.jobs.background import Task, Worker
+from marginlab.gui.jobs.background import JobRunner, Worker
 from tests.gui.user import User
 
 PATIENCE = 0.15
@@ -48,7 +48,7 @@ class HastyUser(User):
                 and time.monotonic() > began + PATIENCE
             ):
                 self.document.stop_work()
-            if any(task.busy for each in self.workers for task in each.findChildren(Task)):
+            if any(task.busy for each in self.workers for task in each.findChildren(JobRunner)):
                 time.sleep(min((time.monotonic() - began) / 5, 0.05))  # asking takes time too
                 return False
             return not self.window.lessons.narration.lagging

@@ -153,8 +153,10 @@ class Monkey(Hands):
             QTest.keyClick(field, Qt.Key_Return)
 
     def choose_a_view(self):
-        choices = self.user.plot.choices
-        if boxes := [b for b in (choices.across, choices.up, choices.pair) if b.isVisible()]:
+        choices = self.user.plot.view_chooser
+        if boxes := [
+            b for b in (choices.x_axis, choices.y_axis, choices.class_pair) if b.isVisible()
+        ]:
             box = self.pick(boxes)
             self.user.choose(box, box.itemText(self.random.randrange(box.count())))
         elif self.random.random() < 0.3:
@@ -235,7 +237,9 @@ class Monkey(Hands):
         self.user.keys("Esc")  # out of the next point
 
     def example(self):
-        self.user.menu(self.pick([n for n in self.window.commands.scenes if "lesson" not in n]))
+        self.user.menu(
+            self.pick([n for n in self.window.commands.gallery_scenes if "lesson" not in n])
+        )
 
     def start_a_task(self):
         self.command("new.*", "file.new")

@@ -39,7 +39,7 @@ def test_a_third_class_is_placed_by_hand_and_taken_away(user):
     user.assert_table_is_fresh()
     user.keys("C", "C")
     user.menu("Edit", "Remove Class C")
-    assert user.document.scene.data.classes == ("−1", "+1") and user.plot.choices.isHidden()
+    assert user.document.scene.data.classes == ("−1", "+1") and user.plot.view_chooser.isHidden()
     assert len(user.document.scene.data) == 6
 
 
@@ -90,7 +90,7 @@ def test_a_pair_shows_its_own_margin_and_alpha(user):
     show(user, THREE)
     user.keys("K")
     assert "Choose two classes" in user.notice and "margins" not in texts(user)
-    user.choose(user.plot.choices.pair, "B against C")
+    user.choose(user.plot.view_chooser.class_pair, "B against C")
     X, labels = THREE.data.X, THREE.data.labels
     peer = SVC(kernel="linear", tol=1e-9).fit(X[labels > 0], labels[labels > 0])
     alpha = np.zeros(16)
@@ -99,7 +99,7 @@ def test_a_pair_shows_its_own_margin_and_alpha(user):
     assert shown[labels > 0].astype(float) == pytest.approx(alpha, abs=1e-4)
     assert set(shown[labels == 0]) == {""} and "B (+1)" in texts(user) and "margins" in texts(user)
     user.keys("Ctrl+Z")
-    assert user.plot.choices.pair.currentText() == "All"
+    assert user.plot.view_chooser.class_pair.currentText() == "All"
 
 
 def test_the_slice_passes_through_each_class_even_where_a_kernel_is_narrow(user):
@@ -109,7 +109,7 @@ def test_the_slice_passes_through_each_class_even_where_a_kernel_is_narrow(user)
     frame = user.plot.frame()
     on_the_slice = frame.projection.lifted(frame.places)
     assert frame.projection(on_the_slice) == pytest.approx(frame.places)
-    assert (frame.trained.predict(on_the_slice).classes == labels).mean() > 0.95
+    assert (frame.usable_model.predict(on_the_slice).classes == labels).mean() > 0.95
 
 
 def test_several_classes_are_seen_where_they_overlap_least(user):
@@ -120,13 +120,13 @@ def test_several_classes_are_seen_where_they_overlap_least(user):
     frame = user.plot.frame()
     basis, on_the_slice = frame.projection.basis, frame.projection.lifted(frame.places)
     assert basis @ basis.T == pytest.approx(np.eye(2)) and "slice" in texts(user)
-    assert (frame.trained.predict(on_the_slice).classes == scene.data.labels).all()
+    assert (frame.usable_model.predict(on_the_slice).classes == scene.data.labels).all()
 
 
 def test_hundreds_of_support_vectors_wait_for_a_pair(user):
     show(user, example_scene(Recipe("three", 600, 3)))
     assert "choose a pair" in heard(user) and styles_of(user.plot.frame()).max() < RING
-    user.choose(user.plot.choices.pair, "A against B")
+    user.choose(user.plot.view_chooser.class_pair, "A against B")
     assert styles_of(user.plot.frame()).max() >= RING
 
 
@@ -151,6 +151,6 @@ def test_many_classes_are_predicted_and_drawn_in_the_workers(user):
         assert "out of date" in heard(user) and "boundaries" not in heard(user)
     user.settle()
     assert "boundaries" in heard(user) and "out of date" not in heard(user)
-    scene, trained = user.document.scene, user.document.frame().trained
+    scene, trained = user.document.scene, user.document.frame().usable_model
     assert scene.data.X[4] == pytest.approx(X[4] - 0.5, abs=0.05)
     assert trained.decisions.f == pytest.approx(train(scene.data, scene.model).decisions.f)

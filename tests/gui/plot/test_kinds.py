@@ -180,12 +180,12 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
     assert user.document.optimum is None and NOT_PROVED in user.status
     assert "Not proved optimal" in texts(user) and "Margin 1/‖w‖" not in user.results
     judge = SVC(kernel="sigmoid", gamma=0.1, tol=1e-9).fit(scene.data.X, scene.data.labels)
-    predicted = user.plot.frame().trained.decisions.classes
+    predicted = user.plot.frame().usable_model.decisions.classes
     assert np.array_equal(predicted, judge.predict(scene.data.X))
     assert "yes" in " ".join(user.column("support vector"))
-    if (frame := user.plot.frame()).overview:
+    if (frame := user.plot.frame()).is_overview:
         assert {0, 1, 2} <= region_tracer(
-            frame.trained, frame.projection, user.plot.view, 20, 20
+            frame.usable_model, frame.projection, user.plot.view, 20, 20
         )().keys()
 
 

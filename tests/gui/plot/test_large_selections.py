@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from marginlab.gui.panels.table_model import PointsModel
-from marginlab.gui.state.history import History, Origin, Step
+from marginlab.gui.state.history import History, Origin, UndoStep
 from marginlab.solver.scene.scene import Scene
 from tests import families
 from tests.gui.user import LEFT, Column
@@ -39,10 +39,12 @@ def test_selecting_everything_does_not_visit_every_row(new_user, monkeypatch):
 
 def test_undo_is_exact_and_small():
     def shown():
-        return hash((history.now.scene.data.X.tobytes(), history.now.scene.training.y.tobytes()))
+        return hash(
+            (history.current.scene.data.X.tobytes(), history.current.scene.training.y.tobytes())
+        )
 
     first, everything = crowd(), np.arange(N)
-    history = History([Step(first, Origin("Crowd", first))])
+    history = History([UndoStep(first, Origin("Crowd", first))])
     edits = [
         lambda s: s.moved(everything, s.data.X + np.array([0.1, 0])),
         lambda s: s.moved([7, N - 9], s.data.X[[7, N - 9]] + 1 / 3),
@@ -54,7 +56,7 @@ def test_undo_is_exact_and_small():
     seen = [shown()]
     tracemalloc.start()
     for edit in edits * 20:
-        history.push(Step(edit(history.now.scene), history.now.origin))
+        history.push(UndoStep(edit(history.current.scene), history.current.origin))
         seen.append(shown())
     for move, order in (history.undo, seen[::-1]), (history.redo, seen), (history.undo, seen[::-1]):
         for wanted in order:
@@ -63,4 +65,4 @@ def test_undo_is_exact_and_small():
     gc.collect()
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert history.now.scene is first and kept < 12 * first.data.X.nbytes
+    assert history.current.scene is first and kept < 12 * first.data.X.nbytes

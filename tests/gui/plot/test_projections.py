@@ -36,7 +36,7 @@ def drag_a_point(user):
 
 
 def test_plain_data_have_nothing_to_choose(user):
-    assert user.plot.choices.isHidden() and "slice" not in heard(user)
+    assert user.plot.view_chooser.isHidden() and "slice" not in heard(user)
 
 
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=0.2), Kernel("poly")])
@@ -60,8 +60,8 @@ def test_along_w_the_plane_keeps_still_under_a_drag(user):
 
 def test_two_features_are_a_slice_and_a_drag_changes_only_them(user):
     show(user, deep(5))
-    user.choose(user.plot.choices.across, "x₄")
-    user.choose(user.plot.choices.up, "x₃")
+    user.choose(user.plot.view_chooser.x_axis, "x₄")
+    user.choose(user.plot.view_chooser.y_axis, "x₃")
     X, best = user.document.scene.data.X, user.document.optimum
     assert (user.plot.frame().places == X[:, [3, 2]]).all() and "slice" in texts(user)
     on_it = X.mean(axis=0)
@@ -70,13 +70,13 @@ def test_two_features_are_a_slice_and_a_drag_changes_only_them(user):
     assert painted(user, on_it[[3, 2]], LIGHT.ink)
     assert drag_a_point(user)[1].nonzero()[0].tolist() == [2, 3]
     user.keys(*["Ctrl+Z"] * 4)
-    assert "along w" in texts(user) and user.plot.choices.across.currentText() == "Along w"
+    assert "along w" in texts(user) and user.plot.view_chooser.x_axis.currentText() == "Along w"
 
 
 @pytest.mark.parametrize("kernel", [Kernel(), Kernel("rbf", gamma=0.3)])
 def test_three_dimensions_turn_and_a_point_moves_at_its_own_depth(user, kernel):
     show(user, deep(3), kernel=kernel)
-    user.choose(user.plot.choices.across, "Three dimensions")
+    user.choose(user.plot.view_chooser.x_axis, "Three dimensions")
     assert all(text in texts(user) for text in ("perspective", "x₃", "boundary"))
     scene, corner = user.document.scene, user.pixel(0.9 * user.plot.mapping().corners()[3])
     user.drag(corner, corner + QPoint(100, 0))
@@ -145,6 +145,6 @@ def test_awkward_scenes_draw_in_every_view_with_every_overlay_on(user, d, view):
 def test_other_data_get_their_own_view_back(user):
     show(user, deep(3), solid=True)
     show(user, four_points())
-    assert user.plot.choices.isHidden() and painted(user, (2.2, 1.2), LIGHT.ink)
+    assert user.plot.view_chooser.isHidden() and painted(user, (2.2, 1.2), LIGHT.ink)
     user.keys("Ctrl+Z")
-    assert user.plot.choices.across.currentText() == "Three dimensions"
+    assert user.plot.view_chooser.x_axis.currentText() == "Three dimensions"

@@ -60,7 +60,7 @@ def test_side_by_side_is_saved_and_exported(user, new_user, tmp_path):
     user.keys("K")
     user.click(user.window.notices.button)
     set_C(user, "0.1")
-    live, kept = user.plot.panels.cells
+    live, kept = user.plot.side_by_side.cells
     assert live.size() == kept.size() and not live.intersects(kept)
     assert f"hard margin: {HARD}" in heard(user) and "Now: C = 0.1" in heard(user)
     scene = user.document.scene

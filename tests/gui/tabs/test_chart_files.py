@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QGuiApplication, QImage
 
 from marginlab.gui.look.theme import LIGHT
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from tests.gui.files import dialogs
 from tests.gui.tabs.reading import VIEWS, opened
 
@@ -22,11 +22,11 @@ def test_every_chart_is_copied_on_light_paper(user):
         if name == "homework" or view in ("errors", "contest", "support", "tune", "table"):
             continue
         tab = opened(user, name, view)
-        user.document.tell("A notice takes its room before the picture is kept.")
+        user.document.show_notice("A notice takes its room before the picture is kept.")
         user.settle()
         before = tab.grab().toImage()
         user.window.study.buttons["copy"].click()
-        if not any(chart.isVisible() for chart in tab.findChildren(Surface)):
+        if not any(chart.isVisible() for chart in tab.findChildren(CanvasView)):
             assert "no chart" in user.notice
             continue
         small = QGuiApplication.clipboard().image().scaled(60, 60, mode=Qt.SmoothTransformation)

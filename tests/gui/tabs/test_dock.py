@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 from marginlab.gui.app import report_exception
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.tabs import loss
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
@@ -71,7 +71,7 @@ def test_on_a_small_screen_every_view_and_the_plot_have_room(user):
         assert area.width() >= 520 and area.height() >= 400
         assert window.table.horizontalScrollBar().maximum() == 0
         for scroller in window.study.findChildren(QAbstractScrollArea):
-            if scroller.isVisible() and not isinstance(scroller, Surface):
+            if scroller.isVisible() and not isinstance(scroller, CanvasView):
                 assert scroller.horizontalScrollBar().maximum() == 0, (name, view, scroller)
         for control in tab.findChildren(QWidget):
             if control.focusPolicy() and not control.focusProxy() and control.window() is window:

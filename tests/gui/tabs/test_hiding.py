@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QWidget
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.plot.surface import Surface
+from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.solver import Kernel
 from marginlab.solver.basics.numbers import show, show_fixed
 from marginlab.solver.scene.examples import example_scene
@@ -75,7 +75,7 @@ def test_no_view_draws_a_hidden_answer(user):
             user.settle()
             for _ in range(10):  # each level of nested layouts takes a turn of the event loop
                 QApplication.processEvents()
-            surfaces = user.window.study.page.findChildren(Surface)
+            surfaces = user.window.study.page.findChildren(CanvasView)
             pictures.append([each.grab().toImage() for each in surfaces if each.isVisible()])
         if view == "one_b":  # its region is that of the penalty, which C scales
             assert user.window.study.page.view.plane.best() is None

@@ -41,10 +41,10 @@ def test_exact_values_wait_for_a_drag_to_pause(user):
     user.menu("View", "Exact Values")
     assert user.results["Margin 1/‖w‖"] == "√2/2"
     assert user.column(Column.ALPHA) == ["1/2", "1/2", "1", "0"]
-    user.document.exactness._pause.setInterval(10**6)
+    user.document.exact_values._pause.setInterval(10**6)
     user.drag((3, 0), (3.5, 0.5))
     assert user.results["Margin 1/‖w‖"] == "0.7071"
-    user.document.exactness._pause.start(0)
+    user.document.exact_values._pause.start(0)
     user.wait_until(lambda: user.results["Margin 1/‖w‖"] == "√2/2")
 
 

@@ -83,19 +83,19 @@ def test_ink_is_seen_and_erased_only_in_the_view_where_it_was_drawn(user):
         image, scene = plot.grab().toImage(), user.document.scene
         user.document.edit("Hide", lambda _: scene.but(strokes=()), token := object())
         bare = plot.grab().toImage()
-        user.document.abandon(token)
+        user.document.undo_gesture(token)
         return image != bare
 
     user.keys("D")
     user.drag((4, 5), (6, 5))
     (stroke,) = user.document.scene.display.strokes
     assert inked()
-    user.choose(plot.choices.up, plot.choices.up.itemText(2))
+    user.choose(plot.view_chooser.y_axis, plot.view_chooser.y_axis.itemText(2))
     assert not inked()
     standardised = user.document.scene.standardized()
     expected = (np.array(stroke.places) - X.mean(axis=0)[:2]) / X.std(axis=0)[:2]
     assert np.array(standardised.display.strokes[0].places) == pytest.approx(expected)
     plot.setFocus()
     user.keys("E")
-    user.choose(plot.choices.up, plot.choices.up.itemText(1))
+    user.choose(plot.view_chooser.y_axis, plot.view_chooser.y_axis.itemText(1))
     assert inked()

@@ -15,9 +15,9 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import ViewRange
 
 from . import gestures
-from .input_events import arrow, extends_selection, nearest, pixel_of, wheel_zoom
-from .layered import LayeredPlot
-from .surface import Gesture
+from .canvas_view import Gesture
+from .input_events import arrow_step, extends_selection, nearest_row, pixel_of, wheel_zoom
+from .layered_plot import LayeredPlot
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
 
@@ -29,25 +29,25 @@ class PointsPlot(LayeredPlot):
         super().__init__(document.appearance.theme, layers)
         self.document = document
         self._nudging = object()
-        self.follow(document.appearance)
+        self.follow_appearance(document.appearance)
         self.add_drawing(self.paint_pointer, self.box)
 
     # What a subclass decides
 
     @property
-    def linked(self) -> bool:
+    def is_editable(self) -> bool:
         """Whether the frame's rows are the document's. If not, the plot is only a picture."""
         return True
 
-    def look_at(self, view: ViewRange) -> None:
+    def request_view(self, view: ViewRange) -> None:
         """Show the view that the user panned or zoomed to."""
         self.set_view(view)
 
-    def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
+    def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
         """Returns the rows that a drag of `row` moves, and a map from its place to their points."""
         raise NotImplementedError
 
-    def click_empty(self, pixel: Floats, left: bool) -> None:
+    def click_background(self, pixel: Floats, left: bool) -> None:
         self.document.select([])
 
     def nudge(self, event: QKeyEvent, gesture: object) -> None:
@@ -61,13 +61,13 @@ class PointsPlot(LayeredPlot):
 
     def pan(self, pixels: Floats) -> None:
         if view := self.mapping().panned(pixels):
-            self.look_at(view)
+            self.request_view(view)
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         viewport = self.mapping()
         about = viewport.corners()[[0, 2]].mean(axis=0) if about is None else about
         if view := viewport.zoomed(factor, about):
-            self.look_at(view)
+            self.request_view(view)
 
     def paint_pointer(self, canvas: Canvas) -> None:
         if self.gesture and canvas.on_screen:
@@ -79,22 +79,22 @@ class PointsPlot(LayeredPlot):
         """The pixel of each row, of shape (rows, 2). A hidden point is infinitely far away."""
         frame = self.frame()
         pixels = self.mapping().to_pixels(frame.places)
-        if (hidden := frame.hidden) is not None:
+        if (hidden := frame.hidden_rows) is not None:
             pixels[hidden] = np.inf
         return pixels
 
     def point_at(self, pixel: Floats) -> int | None:
-        if not (self.linked and self.mapping().rect.contains(QPointF(*pixel))):
+        if not (self.is_editable and self.mapping().rect.contains(QPointF(*pixel))):
             return None
         pixels = self.point_pixels()
         reach = Marker.for_count(self.theme, len(pixels)).radius + 5
-        return nearest(pixels, pixel, reach, self.document.selection)
+        return nearest_row(pixels, pixel, reach, self.document.selection)
 
     # The mouse and the keys
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
+    def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
         at, document, button = pixel_of(event), self.document, event.button()
-        if not (self.linked and self.mapping().rect.contains(event.position())):
+        if not (self.is_editable and self.mapping().rect.contains(event.position())):
             return None
         if button == _BUTTON.MiddleButton:
             return gestures.Pan(self, at)
@@ -120,12 +120,12 @@ class PointsPlot(LayeredPlot):
             self.viewport().setCursor(shape)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.setAccepted(self.linked)
-        if self.linked:
+        event.setAccepted(self.is_editable)
+        if self.is_editable:
             self.zoom(wheel_zoom(event), self.mapping().to_plane(pixel_of(event)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (steps := arrow(event)) is None or not self.linked:
+        if (steps := arrow_step(event)) is None or not self.is_editable:
             event.ignore()
         elif not len(self.document.selection):
             self.pan(-30 * steps.astype(float))

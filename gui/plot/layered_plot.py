@@ -21,31 +21,31 @@ from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
-from .axes import Axes, Scale
-from .initial_view import first_view, for_number_line, remarks_on
-from .side_by_side import SideBySide, panels_of
+from .axes import AxesView, AxisLabels
+from .initial_view import for_number_line, initial_view, notes_under_plot
+from .side_by_side import SideBySide, panel_count
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
-_USUAL_KEYS = 540  # pixels, in a row
+_USUAL_LEGEND_WIDTH = 540  # pixels, in a row
 _LEGEND_SHARE = 0.22  # of the width
-_REMARK = 17
+_NOTE_HEIGHT = 17
 
 
 @dataclass(frozen=True)
-class _Surround:
+class _LayoutInputs:
     """What decides the layout around the plot's box. No number does, so a drag never shifts it."""
 
-    names: tuple[str, str]
-    remarks: tuple[str, ...]
-    legend: bool
-    panels: int
-    listed: tuple[object, ...]
+    axis_names: tuple[str, str]
+    notes: tuple[str, ...]
+    has_legend: bool
+    panel_count: int
+    legend_contents: tuple[object, ...]
 
 
-class LayeredPlot(Axes):
+class LayeredPlot(AxesView):
     """Draws a `Frame` through a list of layers. It needs no document, so exports use it too."""
 
-    header = 0.0
+    header_height = 0.0
     """The height that is left free at the top."""
     legend_beside = True
     """Whether the legend may stand beside the plot, if there is room."""
@@ -54,16 +54,16 @@ class LayeredPlot(Axes):
         self._frame = Frame(Scene(), None)
         super().__init__(theme, fitted(self._frame.places))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.layers, self.legend, self.panels = list(layers), Legend(), SideBySide()
-        self._surround = self._surround_of(self._frame)
-        self._room, self._strip, self._measured_for = self.whole, 0.0, object()
+        self.layers, self.legend, self.side_by_side = list(layers), Legend(), SideBySide()
+        self._inputs = self._layout_inputs(self._frame)
+        self._plot_area, self._legend_height, self._measured_for = self.full_rect, 0.0, object()
         self._footer, self._legend_changes = QRectF(), False
         self._keys: dict[Layer, list[LegendRow]] = {}
         self._overlays: frozenset[str] | None = None
         self._drawn_layers: list[Layer] = []
         self._tag_offsets: TagOffsets = {}
         self.add_drawing(self._paint_layers, self.box)
-        self.add_drawing(self._paint_surround)
+        self.add_drawing(self._paint_outside_axes)
 
     def frame(self) -> Frame:
         """Returns the frame to draw. A plot that follows a document returns the current one."""
@@ -71,61 +71,63 @@ class LayeredPlot(Axes):
 
     def show_frame(self, frame: Frame, view: ViewRange | None) -> None:
         self._frame = frame
-        self.set_view(view or first_view(frame))
+        self.set_view(view or initial_view(frame))
 
     def set_view(self, view: ViewRange) -> None:
         super().set_view(for_number_line(view, self.frame()))
 
     # Layout
 
-    def _surround_of(self, frame: Frame) -> _Surround:
+    def _layout_inputs(self, frame: Frame) -> _LayoutInputs:
         scene = frame.scene
         listed = (
             scene.display.overlays,
             scene.data.classes,
             scene.model.type,
             len(scene.saved_boundaries),
-            panels_of(scene),
+            panel_count(scene),
         )
-        remarks = remarks_on(frame, self.view)
+        remarks = notes_under_plot(frame, self.view)
         legend = frame.shows(Part.LEGEND)
-        return _Surround(frame.projection.names, remarks, legend, panels_of(scene), listed)
+        return _LayoutInputs(frame.projection.names, remarks, legend, panel_count(scene), listed)
 
-    def follow_frame(self) -> None:
+    def refresh(self) -> None:
         """Repaint, and lay out again only if more than the box's contents have changed."""
-        (self.redraw if self._surround_of(self.frame()) == self._surround else self.lay_out)()
+        (self.redraw if self._layout_inputs(self.frame()) == self._inputs else self.lay_out)()
 
     def margins(self) -> QMarginsF:
         """The room for the axes. A three-dimensional picture draws its own, inside the box."""
         margins = super().margins()
-        return QMarginsF(margins.left(), 8, 8, 8) if self.frame().solid else margins
+        return QMarginsF(margins.left(), 8, 8, 8) if self.frame().is_3d else margins
 
-    def room(self) -> QRectF:
-        return self._room
+    def plot_area(self) -> QRectF:
+        return self._plot_area
 
     def lay_out(self) -> None:
         self.setBackground(self.theme.paper)
-        self._surround, s = self._surround_of(self.frame()), self.theme.scale
-        remarks = round(_REMARK * s * len(self._surround.remarks))
-        room = self.whole.adjusted(0, self.header, 0, -remarks)
+        self._inputs, s = self._layout_inputs(self.frame()), self.theme.scale
+        remarks = round(_NOTE_HEIGHT * s * len(self._inputs.notes))
+        room = self.full_rect.adjusted(0, self.header_height, 0, -remarks)
         box, legend = room.marginsRemoved(self.margins()), self.legend
         wide = room.width() >= max(_WIDE[0] * s, _WIDE[1] * room.height())
-        legend.beside = wide and self.legend_beside and not self._surround.panels
-        if not self._surround.legend:
+        legend.beside = wide and self.legend_beside and not self._inputs.panel_count
+        if not self._inputs.has_legend:
             legend.area = QRectF()
         elif legend.beside:
             column = round(min(max(_LEGEND_SHARE * room.width(), COLUMNS[0] * s), COLUMNS[1] * s))
             room.setRight(room.right() - column - 4)
             legend.area = QRectF(room.right() + 4, box.top(), column - 4, box.height())
         else:
-            usual_rows = min(MOST_ROWS, _USUAL_KEYS * s // max(box.width(), 1) + 1)
+            usual_rows = min(MOST_ROWS, _USUAL_LEGEND_WIDTH * s // max(box.width(), 1) + 1)
             rows = usual_rows if self.legend_beside else 0
-            height = round(min(max(self._strip, rows * ROW * s), 0.4 * box.height()))
+            height = round(min(max(self._legend_height, rows * ROW * s), 0.4 * box.height()))
             legend.area = QRectF(box.left(), room.top() + 4, box.width(), height)
             room.setTop(room.top() + height)
         inset = self.margins().left() if wide else 8
         self._footer = QRectF(inset, room.bottom() - 2, room.width() - inset - 8, remarks)
-        self._room = self.panels.lay_out(room, self.margins(), self._surround.panels, s)
+        self._plot_area = self.side_by_side.lay_out(
+            room, self.margins(), self._inputs.panel_count, s
+        )
         super().lay_out()
 
     def redraw(self) -> None:
@@ -133,7 +135,7 @@ class LayeredPlot(Axes):
         super().redraw()
         if self._legend_changes:
             self._redraw_legend()
-        for cell in self.panels.cells:
+        for cell in self.side_by_side.cells:
             self.viewport().update(cell.toRect())
 
     def _redraw_legend(self) -> None:
@@ -145,23 +147,28 @@ class LayeredPlot(Axes):
         with QPainter(nowhere) as painter:
             painter.setFont(font)
             self.export(painter)
-            groups = for_figure(self._groups(), self._frame.scene.display)
-            self._strip = self.legend.height_of(self.canvas(painter), groups)
+            groups = for_figure(self._legend_groups(), self._frame.scene.display)
+            self._legend_height = self.legend.height_of(self.canvas(painter), groups)
         self.lay_out()
 
-    def _fit_strip(self) -> None:
+    def _fit_legend_height(self) -> None:
         """Fit the legend's height. It shrinks only for another list, so edits seldom move the
         data."""
-        wanted, listing = self.legend.wanted, (self._surround.listed, self.whole, self.theme)
-        if wanted != self._strip and (wanted > self._strip or listing != self._measured_for):
-            self._strip = wanted
+        wanted, listing = (
+            self.legend.wanted,
+            (self._inputs.legend_contents, self.full_rect, self.theme),
+        )
+        if wanted != self._legend_height and (
+            wanted > self._legend_height or listing != self._measured_for
+        ):
+            self._legend_height = wanted
             QTimer.singleShot(0, self, self.lay_out)
         self._measured_for = listing
 
     # Painting
 
-    def prepare(self) -> None:
-        super().prepare()
+    def before_paint(self) -> None:
+        super().before_paint()
         self._frame, self._keys = self.frame(), {}
         if (overlays := self._frame.scene.display.overlays) != self._overlays:
             self._overlays, self.legend.page = overlays, 0
@@ -181,7 +188,7 @@ class LayeredPlot(Axes):
             radius = 1.3 * Marker.for_count(canvas.theme, len(frame.places)).radius
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)
 
-    def _groups(self) -> Groups:
+    def _legend_groups(self) -> Groups:
         """Returns the legend's keys in groups: the common ones, and then each overlay's."""
         groups: Groups = [[]]
         for layer, keys in reversed(self._keys.items()):
@@ -196,31 +203,33 @@ class LayeredPlot(Axes):
                 groups[0] += keys
         return groups
 
-    def _paint_surround(self, canvas: Canvas) -> None:
-        if self._surround.legend and not self._keys:  # only what is outside the box is repainted
+    def _paint_outside_axes(self, canvas: Canvas) -> None:
+        if self._inputs.has_legend and not self._keys:  # only what is outside the box is repainted
             self.legend.repeat(canvas)
-        elif self._surround.legend:
-            changed = self.legend.paint(canvas, self._groups(), self._frame.scene.display)
+        elif self._inputs.has_legend:
+            changed = self.legend.paint(canvas, self._legend_groups(), self._frame.scene.display)
             if canvas.on_screen:
                 if changed and not self._legend_changes:
                     QTimer.singleShot(0, self, self._redraw_legend)
                 self._legend_changes = changed
-        titles = self.panels.paint(canvas, self._frame, self.view)
+        titles = self.side_by_side.paint(canvas, self._frame, self.view)
         if self._keys and canvas.on_screen and not self.gesture:
-            self._fit_strip()
-            keys = [key.text for group in self._groups() for key in group]
+            self._fit_legend_height()
+            keys = [key.text for group in self._legend_groups() for key in group]
             notes = filter(self._frame.scene.sees, self._frame.scene.display.notes)
             written = [each.text for each in canvas.tags] + [each.text for each in notes]
-            said = [*self._surround.remarks, *titles, *written, *keys]
+            said = [*self._inputs.notes, *titles, *written, *keys]
             self.setAccessibleDescription("; ".join(said))
-        line = QRectF(self._footer.topLeft(), QSizeF(self._footer.width(), _REMARK * canvas.scale))
-        for remark in self._surround.remarks:
+        line = QRectF(
+            self._footer.topLeft(), QSizeF(self._footer.width(), _NOTE_HEIGHT * canvas.scale)
+        )
+        for remark in self._inputs.notes:
             canvas.fitted_text(line, remark, canvas.theme.muted, 12)
             line.translate(0, line.height())
 
-    def scale_of(self, canvas: Canvas, axis: int) -> Scale:
-        if self._frame.solid:
-            return Scale({})
+    def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
+        if self._frame.is_3d:
+            return AxisLabels({})
         title, viewport = self._frame.projection.names[axis], canvas.viewport
         values, step = viewport.grid_lines(axis, canvas.scale)
         # Far from the origin, ticks count from a round number that the title gives.
@@ -230,4 +239,4 @@ class LayeredPlot(Axes):
         widest = max(map(canvas.use_font(12).horizontalAdvance, ticks.values()), default=0)
         if axis == 0 and widest + 8 > step / viewport.unit[0]:
             ticks = {v: text for v, text in ticks.items() if round(v / step) % 2 == 0}
-        return Scale(ticks, title)
+        return AxisLabels(ticks, title)

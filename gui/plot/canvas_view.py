@@ -26,8 +26,8 @@ from marginlab.solver.basics.arrays import Floats
 
 from .input_events import pinch_as_wheel, pixel_of
 
-_CLICK = 4  # a press that moves fewer pixels is a click
-_LEAST_HEIGHT = 140  # pixels at scale 1; in less, enlarged labels would crush the picture
+_DRAG_THRESHOLD = 4  # a press that moves fewer pixels is a click
+_MIN_HEIGHT = 140  # pixels at scale 1; in less, enlarged labels would crush the picture
 _MOUSE_LOST = (QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate, QEvent.Type.Hide)
 
 
@@ -35,16 +35,16 @@ class Gesture:
     """A press, its moves and its end. Positions are in pixels."""
 
     def __init__(self, at: Floats) -> None:
-        self.start = self.at = at
+        self.start = self.position = at
         self.dragging = False
 
     def move(self, to: Floats) -> None:
-        self.dragging = self.dragging or bool(np.hypot(*(to - self.start)) >= _CLICK)
+        self.dragging = self.dragging or bool(np.hypot(*(to - self.start)) >= _DRAG_THRESHOLD)
         if self.dragging:
             self.drag(to)
-            self.at = to
+            self.position = to
 
-    def holds(self) -> bool:
+    def is_valid(self) -> bool:
         """Whether the thing that is being dragged still exists."""
         return True
 
@@ -64,11 +64,11 @@ class Gesture:
 class CanvasItem(pg.GraphicsObject):  # type: ignore[misc]  # pyqtgraph has no type hints
     """An item that paints in the view's pixels, as Qt's transforms fail at a deep zoom."""
 
-    def __init__(self, surface: "Surface", draw: Callable[[Canvas], None]) -> None:
+    def __init__(self, surface: "CanvasView", draw: Callable[[Canvas], None]) -> None:
         self._surface, self._draw, self._area = surface, draw, QRectF()
         super().__init__()
 
-    def cover(self, area: QRectF) -> None:
+    def set_area(self, area: QRectF) -> None:
         self.prepareGeometryChange()
         self._area = area
         if parent := self.parentItem():
@@ -83,7 +83,7 @@ class CanvasItem(pg.GraphicsObject):  # type: ignore[misc]  # pyqtgraph has no t
         self._draw(self._surface.canvas(painter))
 
 
-class Surface(pg.GraphicsView):  # type: ignore[misc]
+class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     """A plot widget. Subclasses add items to paint, and answer a mouse press with a `Gesture`.
 
     The mouse's events are taken raw: pyqtgraph's own drag layer drops quick moves.
@@ -93,7 +93,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     _lines = wanted_scale = 0.0
 
     def __init__(self, theme: Theme) -> None:
-        self.theme, self.whole = theme, QRectF(0, 0, 640, 480)
+        self.theme, self.full_rect = theme, QRectF(0, 0, 640, 480)
         self.pointer: Floats | None = None
         """The pixel under the mouse."""
         self._button = Qt.MouseButton.NoButton
@@ -109,20 +109,20 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.viewport().setAutoFillBackground(False)
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
-        self.scene().sigPrepareForPaint.connect(self.prepare)
+        self.scene().sigPrepareForPaint.connect(self.before_paint)
 
     # Layout
 
     def mapping(self) -> Viewport:
         raise NotImplementedError
 
-    def follow(self, appearance: Appearance) -> None:
+    def follow_appearance(self, appearance: Appearance) -> None:
         self._appearance = appearance
-        appearance.changed.connect(self._take_theme)
+        appearance.changed.connect(self._apply_theme)
 
-    def _take_theme(self) -> None:
+    def _apply_theme(self) -> None:
         theme = self._appearance.theme
-        scale = min(self.wanted_scale, self.height() / _LEAST_HEIGHT)
+        scale = min(self.wanted_scale, self.height() / _MIN_HEIGHT)
         self.theme = replace(theme, scale=max(theme.scale, scale))
         self.lay_out()
 
@@ -130,9 +130,9 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
         """Draw labels, lines and marks at this scale where there is room, but never smaller."""
         if scale != self.wanted_scale:
             self.wanted_scale = scale
-            self._take_theme()
+            self._apply_theme()
 
-    def stand_in_column(self, lines: float, stretch: int = 0) -> None:
+    def set_height_policy(self, lines: float, stretch: int = 0) -> None:
         """Take any width, and so many `lines` of height, or with `stretch` a share of the rest."""
         self._lines, kinds = lines, QSizePolicy.Policy
         policy = QSizePolicy(kinds.Ignored, kinds.MinimumExpanding if stretch else kinds.Fixed)
@@ -145,17 +145,17 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event:  # pyqtgraph passes None while it is being built
-            self.whole = QRectF(self.rect())
+            self.full_rect = QRectF(self.rect())
             if self.wanted_scale:
-                self._take_theme()
+                self._apply_theme()
             else:
                 self.lay_out()
 
     def lay_out(self) -> None:
-        """Place the items within `whole`."""
+        """Place the items within `full_rect`."""
         for item in self._canvas_items:
             parent = item.parentItem()
-            item.cover(parent.sceneBoundingRect() if parent else self.whole)
+            item.set_area(parent.sceneBoundingRect() if parent else self.full_rect)
         self.viewport().update()
 
     # Drawing
@@ -175,7 +175,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
     def redraw(self) -> None:
         self.viewport().update()
 
-    def prepare(self) -> None:
+    def before_paint(self) -> None:
         """Reset the canvas. It is called just before the items are painted."""
         self._canvas = None
 
@@ -189,17 +189,17 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def export(self, painter: QPainter) -> None:
         """Paint the same items for a file: finely, and with nothing that is only for the mouse."""
-        painter.fillRect(self.whole, self.theme.paper)
+        painter.fillRect(self.full_rect, self.theme.paper)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._on_screen = False
         try:
-            self.scene().render(painter, self.whole, self.whole)
+            self.scene().render(painter, self.full_rect, self.full_rect)
         finally:
             self._on_screen = True
 
     # The mouse
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
+    def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
         """The gesture that this press of a mouse button starts, if any."""
         return None
 
@@ -213,27 +213,27 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             self.redraw()
         return gesture
 
-    def abandon_gesture(self) -> bool:
+    def cancel_gesture(self) -> bool:
         if gesture := self.end_gesture():
             gesture.cancel()
         return gesture is not None
 
-    def _check_hold(self, buttons: Qt.MouseButton) -> None:
+    def _end_stale_gesture(self, buttons: Qt.MouseButton) -> None:
         """End the gesture if its button's release went astray, or a key removed what it held."""
-        if self.gesture and not (buttons & self._button and self.gesture.holds()):
+        if self.gesture and not (buttons & self._button and self.gesture.is_valid()):
             self.end_gesture()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._check_hold(event.buttons() & ~event.button())
+        self._end_stale_gesture(event.buttons() & ~event.button())
         if not self.gesture:
-            self._button, self.gesture = event.button(), self.begin(event)
+            self._button, self.gesture = event.button(), self.begin_gesture(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointer = pixel_of(event)
-        self._check_hold(event.buttons())
+        self._end_stale_gesture(event.buttons())
         if self.gesture:
             self.gesture.move(self.pointer)
         else:
@@ -241,7 +241,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture = self.end_gesture() if event.button() == self._button else None
-        if gesture and gesture.holds() and not gesture.dragging:
+        if gesture and gesture.is_valid() and not gesture.dragging:
             gesture.click()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -265,7 +265,7 @@ class Surface(pg.GraphicsView):  # type: ignore[misc]
             if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
                 event.accept()  # accepting the ShortcutOverride keeps Esc from the window's menu
                 if event.type() == QEvent.Type.KeyPress:
-                    self.abandon_gesture()
+                    self.cancel_gesture()
                 return True
             if _loses_mouse(event):
                 self.end_gesture()

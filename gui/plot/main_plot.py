@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QRadialGradient
 
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.drawing.viewport import fitted
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.layers.classes import ClassRegions
 from marginlab.gui.layers.ink import InkLayer
 from marginlab.gui.layers.layer import DragHandle, LegendRow
@@ -31,22 +31,22 @@ from marginlab.solver.study.viewpoint import is_solid
 from marginlab.solver.tasks import POSITIVE, REGRESSION, UNLABELLED
 
 from . import gestures
-from .initial_view import first_view
+from .canvas_view import Gesture
+from .cursor_text import cursor_text
+from .initial_view import initial_view
 from .inking import Draw, Erase, LabelField
-from .input_events import arrow, pixel_of
+from .input_events import arrow_step, pixel_of
 from .layer_jobs import LayerJobs
-from .points import PointsPlot
-from .readout import readout
-from .surface import Gesture
+from .points_plot import PointsPlot
 from .tools import Tool
 from .view_chooser import ViewChooser
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
-_GLOW = 22  # pixels
-_MOST_VOTES_AT_ONCE, _REST = 45, 80  # classifiers; milliseconds
+_GLOW_RADIUS = 22  # pixels
+_MOST_VOTES_AT_ONCE, _MOUSE_PAUSE = 45, 80  # classifiers; milliseconds
 
 
-def _plane_of(scene: Scene) -> object:
+def _meaning_of_axes(scene: Scene) -> object:
     """A value that changes whenever the plot's axes come to mean something else."""
     d, display = len(scene.data.features), scene.display
     solid = is_solid(scene.data, display)
@@ -55,7 +55,7 @@ def _plane_of(scene: Scene) -> object:
     return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.class_pair))
 
 
-class PlotView(PointsPlot):
+class MainPlot(PointsPlot):
     cursor_moved = Signal(str)
     """The status bar's text for the place under the mouse."""
 
@@ -64,20 +64,20 @@ class PlotView(PointsPlot):
     def __init__(self, document: Document) -> None:
         super().__init__(document, [kind() for kind in LAYERS])
         self.setAccessibleName("Plot")
-        self.tool, self.code, self.snap = Tool.POINT, POSITIVE, False
-        self.choices = ViewChooser(document, self)
+        self.tool, self.class_code, self.snap = Tool.POINT, POSITIVE, False
+        self.view_chooser = ViewChooser(document, self)
         self.label_field = LabelField(document, self)
         self._ink = next(layer for layer in self.layers if isinstance(layer, InkLayer))
-        self._held: Projection | None = None
-        self._held_frame: tuple[object, object, Frame] = (None, None, document.frame())
-        self._plane, self._fitted_to = _plane_of(document.scene), object()
-        self._resting = QTimer(self, singleShot=True, interval=_REST)
-        self._resting.timeout.connect(self._read_out)
+        self._frozen: Projection | None = None
+        self._frozen_frame: tuple[object, object, Frame] = (None, None, document.frame())
+        self._axes_meaning, self._fitted_to = _meaning_of_axes(document.scene), object()
+        self._cursor_timer = QTimer(self, singleShot=True, interval=_MOUSE_PAUSE)
+        self._cursor_timer.timeout.connect(self._emit_cursor_text)
         self.jobs = LayerJobs(document, self.layers, self)
         regions = next(layer for layer in self.layers if isinstance(layer, ClassRegions))
-        regions.task = Task(document.study_worker)
+        regions.task = JobRunner(document.study_worker)
         regions.task.done.connect(regions.take)
-        for signal in (document.pointed, self.jobs.finished, regions.task.done):
+        for signal in (document.highlight_changed, self.jobs.finished, regions.task.done):
             signal.connect(self.redraw)
         document.changed.connect(self._follow_edit)
         document.view_requested.connect(self._show_requested_view)
@@ -85,7 +85,7 @@ class PlotView(PointsPlot):
 
     # The view, which the document keeps
 
-    def look_at(self, view: ViewRange) -> None:
+    def request_view(self, view: ViewRange) -> None:
         self.document.show_view(view)
 
     def fit(self, equal_aspect: bool | None = None) -> None:
@@ -94,50 +94,52 @@ class PlotView(PointsPlot):
             self.document.show_view(None)
         else:
             equal = self.view.equal_aspect if equal_aspect is None else equal_aspect
-            self.look_at(fitted(frame.places, equal))
+            self.request_view(fitted(frame.places, equal))
 
     def _show_requested_view(self) -> None:
         frame = self.frame()
         self._fitted_to = frame.projection
-        self.set_view(self.document.view or first_view(frame))
+        self.set_view(self.document.view or initial_view(frame))
 
     def mention_if_unseen(self, row: int) -> None:
         """Say so if this row is out of view, since an edit never moves the view."""
         mapping = self.mapping()
         if not mapping.sees(mapping.to_pixels(self.frame().places[[row]])).all():
-            self.document.tell(f"Point {row + 1} is out of view. Zoom to Fit shows all the points.")
+            self.document.show_notice(
+                f"Point {row + 1} is out of view. Zoom to Fit shows all the points."
+            )
 
     def lay_out(self) -> None:
-        choosing = self.choices.follow(self.document.scene)
-        self.header = self.choices.sizeHint().height() if choosing else 0
+        choosing = self.view_chooser.show_scene(self.document.scene)
+        self.header_height = self.view_chooser.sizeHint().height() if choosing else 0
         left = round(self.margins().left())
-        self.choices.setGeometry(left, 0, self.width() - left - 8, round(self.header))
+        self.view_chooser.setGeometry(left, 0, self.width() - left - 8, round(self.header_height))
         super().lay_out()
 
     # Drawing
 
     def frame(self) -> Frame:
         frame = self.document.frame()
-        if self._held is None or self._plane != _plane_of(frame.scene):
+        if self._frozen is None or self._axes_meaning != _meaning_of_axes(frame.scene):
             return frame
-        if self._held.data is not frame.scene.data:
-            self._held = self._held.held(frame.scene.data, None)
-        if self._held_frame[:2] != (frame, self._held):
-            self._held_frame = frame, self._held, replace(frame, held=self._held)
-        return self._held_frame[2]
+        if self._frozen.data is not frame.scene.data:
+            self._frozen = self._frozen.held(frame.scene.data, None)
+        if self._frozen_frame[:2] != (frame, self._frozen):
+            self._frozen_frame = frame, self._frozen, replace(frame, frozen_projection=self._frozen)
+        return self._frozen_frame[2]
 
     def _follow_edit(self) -> None:
-        if self._plane != (plane := _plane_of(self.document.scene)):
-            self._plane, self._held = plane, None
+        if self._axes_meaning != (plane := _meaning_of_axes(self.document.scene)):
+            self._axes_meaning, self._frozen = plane, None
             self.document.show_view(None)
         projection = self.frame().projection
-        turned = projection.turns and projection is not self._fitted_to and not self._held
+        turned = projection.turns and projection is not self._fitted_to and not self._frozen
         if turned and self.document.view is None:
             self._show_requested_view()
-        self.choices.follow(self.document.scene)
+        self.view_chooser.show_scene(self.document.scene)
         if not self.gesture:  # or the mouse's move reports it
             self._report_cursor()
-        self.follow_frame()
+        self.refresh()
 
     def paint_pointer(self, canvas: Canvas) -> None:
         super().paint_pointer(canvas)
@@ -149,7 +151,7 @@ class PlotView(PointsPlot):
             painter.setBrush(NO_BRUSH)
             painter.drawEllipse(at, *[gestures.BRUSH_RADIUS] * 2)
         elif self.tool is Tool.POINTER:  # a glow that the back row can follow
-            glow = QRadialGradient(at, _GLOW * canvas.scale)
+            glow = QRadialGradient(at, _GLOW_RADIUS * canvas.scale)
             glow.setStops([(0.25, faded(theme.accent, 0.5)), (1, faded(theme.accent, 0))])
             painter.setPen(NO_PEN)
             painter.setBrush(glow)
@@ -157,26 +159,26 @@ class PlotView(PointsPlot):
 
     # What is where
 
-    def place(self, X: Floats) -> Floats:
+    def round_places(self, X: Floats) -> Floats:
         """These places, rounded to what a user would type, or snapped to the grid."""
         viewport = self.mapping()
         return viewport.tidy(X, viewport.grid_steps(self.theme.scale) if self.snap else None)
 
-    def _place_pixels(self, pixels: Floats) -> Floats:
-        return self.place(self.mapping().to_plane(pixels))
+    def _places_at(self, pixels: Floats) -> Floats:
+        return self.round_places(self.mapping().to_plane(pixels))
 
     def point_at(self, pixel: Floats) -> int | None:
-        return super().point_at(pixel) if self.tool.holds_points else None
+        return super().point_at(pixel) if self.tool.drags_points else None
 
     def _handle_at(self, pixel: Floats) -> DragHandle | None:
         frame, viewport = self.frame(), self.mapping()
         shown = (layer for layer in reversed(self.layers) if layer.shown(frame.scene))
         return next(filter(None, (layer.grab(frame, viewport, pixel) for layer in shown)), None)
 
-    def class_for(self, left: bool) -> int:
-        return class_to_add(self.document.scene, self.code, other=not left)
+    def class_for_button(self, left: bool) -> int:
+        return class_to_add(self.document.scene, self.class_code, other=not left)
 
-    def added(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
+    def with_points_at(self, scene: Scene, pixels: Floats, left: bool) -> Scene:
         """Returns the scene with points added at these pixels, by the left or the right button."""
         if not scene.data.fits_plot:
             d = len(scene.data.features)
@@ -184,40 +186,42 @@ class PlotView(PointsPlot):
                 f"The plot does not show all {d:,} features, so a click cannot add a point. "
                 "Type it in the table instead, with Edit > Type a Point."
             )
-        places = self._place_pixels(np.reshape(pixels, (-1, 2)))
+        places = self._places_at(np.reshape(pixels, (-1, 2)))
         points = self.frame().projection.lifted(places)
         if self.tool is Tool.NEW_POINT:
             return scene.but(data=scene.data.added(points, UNLABELLED, Use.NEW_POINT))
         regression = scene.data.task.has_targets
-        return scene.added(points, places[:, 1] if regression else self.class_for(left))
+        return scene.added(points, places[:, 1] if regression else self.class_for_button(left))
 
     # The mouse
 
-    def begin(self, event: QMouseEvent) -> Gesture | None:
+    def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
         at, button = pixel_of(event), event.button()
         if (key := self.legend.switch_at(event.position())) and button == _BUTTON.LeftButton:
-            self._switch(key)
+            self._click_legend(key)
         if not self.mapping().rect.contains(event.position()):
             return None
         if self.tool is Tool.PAN:
             return gestures.Pan(self, at)
         if self.tool is Tool.BRUSH and button in (_BUTTON.LeftButton, _BUTTON.RightButton):
-            self._hold_plane(None)
-            return gestures.Spray(self, at, partial(self.added, left=button == _BUTTON.LeftButton))
+            self._freeze_projection(None)
+            return gestures.Spray(
+                self, at, partial(self.with_points_at, left=button == _BUTTON.LeftButton)
+            )
         if self.tool in (Tool.PEN, Tool.TEXT) and button == _BUTTON.RightButton:
             return Erase(self, at, self._ink)
         if self.tool is Tool.PEN and button == _BUTTON.LeftButton:
             return Draw(self, at)
-        gesture = super().begin(event)
+        gesture = super().begin_gesture(event)
         on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
             clicks = handle.passes_clicks or self.tool is Tool.TEXT
-            return gestures.MoveHandle(self, at, self._place_pixels, handle, clicks)
-        if on_empty_space and self.frame().solid:
-            return gestures.Turn(self, at)
+            return gestures.MoveHandle(self, at, self._places_at, handle, clicks)
+        if on_empty_space and self.frame().is_3d:
+            return gestures.Rotate(self, at)
         return gesture
 
-    def _switch(self, key: LegendRow) -> None:
+    def _click_legend(self, key: LegendRow) -> None:
         display = self.document.scene.display
         if key is NEXT_PAGE:
             self.legend.page += 1
@@ -229,34 +233,34 @@ class PlotView(PointsPlot):
         else:
             self.document.edit("Reveal", lambda s: s.but(display=display.revealing(key.part)))
 
-    def _hold_plane(self, row: int | None) -> None:
+    def _freeze_projection(self, row: int | None) -> None:
         """Keep the projection still during a drag. Along w, it would turn away from the mouse."""
         if (projection := self.frame().projection).turns:
-            self._held = projection.held(projection.data, row)
+            self._frozen = projection.held(projection.data, row)
 
     def end_gesture(self) -> Gesture | None:
         gesture = super().end_gesture()
-        if self._held:
-            self._held = None
+        if self._frozen:
+            self._frozen = None
             self._follow_edit()
         return gesture
 
-    def take_hold(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
-        self._hold_plane(row)
+    def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
+        self._freeze_projection(row)
         frame = self.frame()
         rows = frame.selection if row in frame.selection else np.array([row])
 
         def points_for(place: Floats) -> Floats:
-            target = self.place(place)
+            target = self.round_places(place)
             places = frame.places[rows] + (target - frame.places[row])
             places[rows == row] = target
             return frame.projection.moved(frame.scene.data.X[rows], places)
 
         return rows, points_for
 
-    def click_empty(self, pixel: Floats, left: bool) -> None:
+    def click_background(self, pixel: Floats, left: bool) -> None:
         if self.tool is Tool.POINT or (self.tool is Tool.NEW_POINT and left):
-            self.document.edit("Add point", partial(self.added, pixels=pixel, left=left))
+            self.document.edit("Add point", partial(self.with_points_at, pixels=pixel, left=left))
         elif self.tool is Tool.TEXT:
             note, viewport = self._ink.note_at(self.document.scene, pixel), self.mapping()
             x, y = note.at if note else viewport.tidy(viewport.to_plane(pixel)).tolist()
@@ -276,7 +280,7 @@ class PlotView(PointsPlot):
     def cursor_at(self, pixel: Floats) -> Qt.CursorShape:
         if not self.mapping().rect.contains(QPointF(*pixel)):
             return _CURSOR.PointingHandCursor if self.legend.hovered else _CURSOR.ArrowCursor
-        if self.tool.holds_points and self._handle_at(pixel):
+        if self.tool.drags_points and self._handle_at(pixel):
             return _CURSOR.SizeAllCursor
         return self.tool.cursor
 
@@ -296,21 +300,21 @@ class PlotView(PointsPlot):
     def _report_cursor(self) -> None:
         """Update the status bar. A vote of many classifiers first waits for the mouse to rest."""
         if len(self.document.scene.class_pairs) > _MOST_VOTES_AT_ONCE:
-            self._resting.start()
+            self._cursor_timer.start()
         else:
-            self._read_out()
+            self._emit_cursor_text()
 
-    def _read_out(self) -> None:
+    def _emit_cursor_text(self) -> None:
         at, viewport = self.pointer, self.mapping()
         if at is None or not viewport.rect.contains(QPointF(*at)):
             self.cursor_moved.emit("")
         else:
-            self.cursor_moved.emit(readout(self.frame(), viewport.to_plane(at)))
+            self.cursor_moved.emit(cursor_text(self.frame(), viewport.to_plane(at)))
 
     # The keyboard
 
     def nudge(self, event: QKeyEvent, gesture: object) -> None:
-        steps = arrow(event, with_shift=5 if self.snap else 10)
+        steps = arrow_step(event, with_shift=5 if self.snap else 10)
         assert steps is not None
         viewport, rows, frame = self.mapping(), self.document.selection, self.frame()
         step = viewport.grid_steps(self.theme.scale) / (1 if self.snap else 10)
@@ -318,6 +322,6 @@ class PlotView(PointsPlot):
         # Ten steps of 0.1 must make 1, but a typed 1/3 must keep its digits.
         tidy = viewport.tidy(points)
         points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)
-        points = self.place(points) if self.snap else points
+        points = self.round_places(points) if self.snap else points
         move = partial(frame.projection.moved, frame.scene.data.X[rows], points)
         self.document.edit("Nudge", lambda scene: scene.moved(rows, move()), gesture)
