@@ -29,10 +29,10 @@ def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None
 
 def paint_sheet(canvas: Canvas, pose: CameraPose, corners: Floats, strength: float) -> None:
     """Paint a translucent plane with these corners, shape (n, 3), as seen from `pose`."""
-    seen, ink = pose.seen(corners), canvas.theme.ink
+    seen, ink = pose.project(corners), canvas.theme.ink
     canvas.shape(seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength))
 
 
 def stroke(canvas: Canvas, pose: CameraPose, points: Floats, curves: Curves, pen: QPen) -> None:
     if len(points):
-        canvas.stroke(Curves(pose.seen(points), curves.joined), pen)
+        canvas.stroke(Curves(pose.project(points), curves.joined), pen)

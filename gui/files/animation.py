@@ -31,7 +31,7 @@ _PAUSE = 1.5  # seconds, at each end
 def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
     start_headless_qt()
     # The legend's height follows its numbers, and would shake the plot.
-    made = stills(scene.but(display=scene.display.hiding(Part.LEGEND)), what)
+    made = stills(scene.but(display=scene.display.with_hidden(Part.LEGEND)), what)
     seconds = [_PAUSE, *(still.seconds for still in made[1:-1]), _PAUSE]
     images, file = _images(made, size), BytesIO()
     durations = [round(1000 * each) for each in seconds]

@@ -170,7 +170,7 @@ class Exporting:
         document, waiting = self.document, self._waiting
         self._waiting = []
         for frame, run, failure in waiting:
-            if not frame.scene.poses_same_problems(document.scene):
+            if not frame.scene.has_same_problems(document.scene):
                 document.show_notice(f"{failure} The scene changed before it was solved.")
             elif document.solver.busy:
                 self._waiting.append((frame, run, failure))

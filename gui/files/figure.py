@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
     """Write the command line's figure. Other classes and saved boundaries are solved here."""
     cache, problems = SolutionCache(), scene.problems()
-    cache.keep(problems, {scene.class_pair: solution})
+    cache.store(problems, {scene.class_pair: solution})
     frame = Frame(scene, solution, solutions=cache.solve(problems))
     write_figure(frame, path, size or DEFAULT_SIZE)
 
@@ -101,7 +101,7 @@ def opening_view(scene: Scene) -> ViewRange | None:
     """
     if len(scene.data.features) != 2:
         return None
-    return fitted(scene.data.X, equal_aspect=not scene.data.is_lopsided)
+    return fitted(scene.data.X, equal_aspect=not scene.data.has_uneven_scales)
 
 
 def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool = False) -> None:
@@ -126,7 +126,7 @@ def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
     """Returns new layers, each with the result of its slow work."""
     layers = [kind() for kind in LAYERS if highlights or kind is not Highlights]
     for layer in layers:
-        if job := layer.shown(frame.scene) and layer.job(frame):
+        if job := layer.is_shown(frame.scene) and layer.job(frame):
             try:
                 layer.result = job()
             except InputError as error:  # as on the screen, the rest is still drawn

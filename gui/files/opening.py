@@ -259,7 +259,7 @@ class Opening:
     def _show_table(self, reading: Reading, scene: Scene, remark: str) -> None:
         assert reading.imported
         content, notice = reading.source.content, Notice(f"{reading.report} {remark}".strip())
-        if scene.data.is_lopsided:
+        if scene.data.has_uneven_scales:
             scene = scene.but(view=opening_view(scene))
             text = f"{notice.text} The features' scales differ widely."
             notice = Notice(text, button="Standardise", action=self._standardise)

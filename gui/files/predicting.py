@@ -44,7 +44,7 @@ class PredictionsDialog(Form):
         self.finished.connect(self.note.task.cancel)
         self.rows.addRow(self.table)
         self.rows.addRow(self.note)
-        if model.data.task.has_classes and not model.several:
+        if model.data.task.has_classes and not model.is_multiclass:
             probability = QCheckBox("Add the &probability of class +1")
             with_tip(probability, "Probability", "Estimated from f by Platt scaling")
             probability.clicked.connect(self._predict)

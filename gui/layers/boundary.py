@@ -29,7 +29,7 @@ class Regions(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         optimum, f, display = frame.drawn_answer, frame.f, frame.scene.display
         if frame.step:
-            f = frame.step.boundary and frame.projection.seen(frame.step.boundary)
+            f = frame.step.boundary and frame.projection.function_in_plot(frame.step.boundary)
             tinted = f and not (display.overlays & SHADING_OVERLAYS or frame.is_overview)
             return paint_regions(canvas, f, display) if f and tinted else []
         if not (optimum and f) or display.overlays & SHADING_OVERLAYS:  # a tint would falsify them
@@ -101,7 +101,7 @@ class BoundaryLines(Layer):
             return []
         if frame.stale_solution and (old := frame.stale_solution.answer) and old.norm:
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
-            if fits and (before := frame.projection.seen(old.boundary)):
+            if fits and (before := frame.projection.function_in_plot(old.boundary)):
                 canvas.level(before, 0, stale_pen(canvas))
             return [stale_row(canvas)]
         if not (frame.drawn_answer and frame.f):
@@ -142,7 +142,7 @@ class SketchLines(Layer):
         graph = graph_of(frame, sketch.boundary, canvas.viewport) if sketch.boundary else None
         if graph is not None:
             stroke_graph(canvas, graph, pen)
-        elif sketch.boundary and (f := frame.projection.seen(sketch.boundary)):
+        elif sketch.boundary and (f := frame.projection.function_in_plot(sketch.boundary)):
             dots = canvas.pen(canvas.theme.accent, 1.2, DOTTED)
             canvas.boundary(f, pen, dots if sketch.has_margins else None)
             label = with_slice_note(frame, sketch.boundary, label)

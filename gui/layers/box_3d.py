@@ -35,19 +35,19 @@ class Box3D(Layer):
         cloud: Cloud = self.result or space.box
         rows = slice(None) if frame.hidden_rows is None else ~frame.hidden_rows
         paint_box(canvas, frame.scene, cloud, space.in_box(frame.scene.data.X[rows]))
-        keys = (
-            [LegendRow("choose two classes to see a boundary", hint=True)]
+        legend = (
+            [LegendRow("choose two classes to see a boundary", is_hint=True)]
             if frame.is_overview
             else []
         )
         if cloud.plane is not None or cloud.cage:
             pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)
             text = "slices of the boundary" if cloud.cage else "boundary f = 0"
-            keys.append(line_row(canvas, text, pen, Part.BOUNDARY))
+            legend.append(line_row(canvas, text, pen, Part.BOUNDARY))
         if cloud.plane is not None and frame.scene.data.task.has_classes:
             dashes = canvas.pen(canvas.theme.muted, 1.2, DASHED)
-            keys.append(line_row(canvas, "margins f = ±1", dashes, Part.MARGINS))
-        return [*keys, LegendRow("drag to turn it", hint=True)]
+            legend.append(line_row(canvas, "margins f = ±1", dashes, Part.MARGINS))
+        return [*legend, LegendRow("drag to turn it", is_hint=True)]
 
 
 def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> None:
@@ -59,16 +59,18 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
         a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
         middle, shares = np.eye(3)[axis] * behind, np.linspace(-1, 1, 5)[:, None]
         wall = middle + np.array([a + b, a - b, -a - b, b - a])
-        canvas.fill(pose.seen(wall), faded(theme.ink, 0.035))
+        canvas.fill(pose.project(wall), faded(theme.ink, 0.035))
         for across, along in ((a, b), (b, a)):
-            starts, ends = (pose.seen(middle + shares * across + way * along) for way in (-1, 1))
+            starts, ends = (pose.project(middle + shares * across + way * along) for way in (-1, 1))
             canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.14), 1))
     if len(points) <= MOST_STEMS:
         feet = np.column_stack([points[:, :2], np.full(len(points), -half[2])])
-        canvas.segments(pose.seen(feet), pose.seen(points), canvas.pen(faded(theme.ink, 0.16), 1))
+        canvas.segments(
+            pose.project(feet), pose.project(points), canvas.pen(faded(theme.ink, 0.16), 1)
+        )
     margins = display.shows(Part.MARGINS) and scene.data.task.has_classes
     for level in (-1, 1) if margins else ():
-        corners = pose.seen(cloud.sheet(level))
+        corners = pose.project(cloud.sheet(level))
         pen = canvas.pen(canvas.side(level), 1.2, DASHED)
         canvas.segments(corners, np.roll(corners, 1, axis=0), pen)
     if display.shows(Part.BOUNDARY):
@@ -79,9 +81,9 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
     # The floor's near edges carry the first two names, and the leftmost upright the third.
     uprights = np.array([[-behind[0], behind[1], 0], [behind[0], -behind[1], 0]])
     edges = [(0, -behind[1], -half[2]), (-behind[0], 0, -half[2])]
-    edges.append(uprights[pose.seen(uprights)[:, 0].argmin()])
+    edges.append(uprights[pose.project(uprights)[:, 0].argmin()])
     for axis, (name, middle) in enumerate(zip(scene.data.features, edges, strict=True)):
         along, middle = np.eye(3)[axis] * half, np.asarray(middle)
-        start, end = pose.seen(np.array([middle - along, middle + along]))
+        start, end = pose.project(np.array([middle - along, middle + along]))
         canvas.arrow(start, end, canvas.pen(theme.muted, 1.3))
         write_name(canvas, (start + end) / 2, name)

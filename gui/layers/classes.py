@@ -42,7 +42,7 @@ class ClassRegions(Layer):
         width, height = viewport.rect.width(), viewport.rect.height()
         affordable = (width * height * problems / _MOST_VALUES) ** 0.5
         cell = min(max(affordable, _CELLS[0]) * canvas.coarseness, _CELLS[1])
-        plane = None if frame.projection.whole else frame.projection
+        plane = None if frame.projection.is_identity else frame.projection
         if (asked := (trained, plane, viewport, cell)) == self._asked:
             return
         self._asked, size = asked, (int(width / cell) + 2, int(height / cell) + 2)

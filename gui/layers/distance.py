@@ -32,8 +32,8 @@ _MIN_ARROW_LENGTH = 24  # pixels: a shorter w would be all arrowhead
 class DistanceAndW(Layer):
     name = "distance"
     title = "&Distance and w"
-    key = "4"
-    tip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
+    shortcut = "4"
+    tooltip = "The distance from the selected point to the line is |w·x + b| / ‖w‖"
     needs = (CLASSES, LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
@@ -51,7 +51,7 @@ class DistanceAndW(Layer):
         label = f"w = ({weights})" if best else f"your w = ({weights})"
         if not _paint_w(canvas, line, X):
             label = f"{label}, not to scale"
-        keys = [line_row(canvas, label, canvas.pen(canvas.theme.good, 3))]
+        legend = [line_row(canvas, label, canvas.pen(canvas.theme.good, 3))]
 
         rows = frame.selected_points[:_MAX_MEASURED]
         if not len(rows):
@@ -60,7 +60,7 @@ class DistanceAndW(Layer):
             rows = seen[farthest(line, X[seen])]
         found = perpendiculars(line, X[rows])
         assert found
-        keys.append(line_row(canvas, "distance = |w·x + b| / ‖w‖", pen))
+        legend.append(line_row(canvas, "distance = |w·x + b| / ‖w‖", pen))
         for row, point, foot, signed in zip(
             rows, found.points, found.feet, found.distances, strict=True
         ):
@@ -70,10 +70,10 @@ class DistanceAndW(Layer):
             text = number(distance, Part.F)
             canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), text, colour, LARGE_FONT, 4)
             sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {text}"
-            keys.append(LegendRow(f"point {frame.point_number(row)}: {sum_}"))
+            legend.append(LegendRow(f"point {frame.point_number(row)}: {sum_}"))
         if not len(frame.selection):
-            keys.append(LegendRow("select a point to measure it", hint=True))
-        return keys
+            legend.append(LegendRow("select a point to measure it", is_hint=True))
+        return legend
 
 
 def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> bool:

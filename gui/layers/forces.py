@@ -22,8 +22,8 @@ _ARROW_LENGTHS = (70, 120)  # pixels, between which the strongest arrow follows 
 class ForceArrows(Layer):
     name = "forces"
     title = "&Forces"
-    key = "6"
-    tip = "Draw each Lagrange multiplier α as a force on the margin. The forces balance"
+    shortcut = "6"
+    tooltip = "Draw each Lagrange multiplier α as a force on the margin. The forces balance"
     needs = (CLASSES, LINEAR, PLANE, BIAS)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
@@ -50,13 +50,13 @@ class ForceArrows(Layer):
                 )
         plus, minus = (frame.number_text(total, Part.ALPHA) for total in found.totals)
         force = frame.number_text(show(math.hypot(*found.net_force)))
-        keys = [
+        legend = [
             line_row(canvas, "force on the margin, of size α", canvas.pen(theme.muted, 3)),
             LegendRow(f"Σα: {plus} from +1, {minus} from −1"),
             LegendRow(f"net force {force}, net torque {frame.number_text(show(found.net_torque))}"),
         ]
         return (
-            [*keys, LegendRow(f"{_MAX_ARROWS} of {count:,} forces drawn")]
+            [*legend, LegendRow(f"{_MAX_ARROWS} of {count:,} forces drawn")]
             if count > _MAX_ARROWS
-            else keys
+            else legend
         )

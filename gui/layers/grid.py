@@ -17,12 +17,12 @@ from .layer import Layer, LegendRow
 
 class GridLines(Layer):
     def __init__(self) -> None:
-        self._of: object = None
+        self._cache_key: object = None
         self._lines: dict[float, list[QLineF]] = {}
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if (of := (canvas.viewport, canvas.scale)) != self._of:
-            self._of, self._lines = of, _lines_by_opacity(*of)
+        if (of := (canvas.viewport, canvas.scale)) != self._cache_key:
+            self._cache_key, self._lines = of, _lines_by_opacity(*of)
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if frame.shows(Part.GRID) and not frame.is_3d:
             for opacity, lines in self._lines.items():

@@ -32,8 +32,8 @@ _COLOUR_DEPTH = 0.55  # any deeper, and the points would sink into it
 class HeatMap(Layer):
     name = "heat_map"
     title = "&Heat Map of f"
-    key = "9"
-    tip = "Colour the plane by f(x): the deeper the colour, the larger |f|"
+    shortcut = "9"
+    tooltip = "Colour the plane by f(x): the deeper the colour, the larger |f|"
     needs = (
         one_of_kinds("c-svc", "nu-svc", "one-class", reason="This needs a decision boundary."),
     )
@@ -45,7 +45,7 @@ class HeatMap(Layer):
 class ProbabilityShading(Layer):
     name = "probability"
     title = "Probab&ility"
-    tip = "Colour the plane by the probability of class +1, from Platt scaling"
+    tooltip = "Colour the plane by the probability of class +1, from Platt scaling"
     needs = (CLASSES,)
 
     def job(self, frame: Frame) -> Job | None:

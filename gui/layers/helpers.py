@@ -63,7 +63,7 @@ def with_unproved_note(frame: Frame, label: str) -> str:
 
 def with_slice_note(frame: Frame, f: Boundary, label: str) -> str:
     """The label of a boundary, with a note if the plot shows only a slice of it."""
-    return label if frame.projection.faithful(f) else f"{label} (a slice)"
+    return label if frame.projection.is_exact_for(f) else f"{label} (a slice)"
 
 
 def stale_pen(canvas: Canvas) -> QPen:

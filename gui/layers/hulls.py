@@ -57,10 +57,10 @@ class InseparabilityProof(Layer):
         if not ((witness := _witness(frame)) and frame.shows(Part.STATUS)):
             return []
         if _can_draw_hulls(frame):
-            keys = [_paint_hulls(canvas, self.result)] if self.result else []
+            legend = [_paint_hulls(canvas, self.result)] if self.result else []
             if witness.point is not None:
                 _paint_shared_point(canvas, witness.point)
-            return keys
+            return legend
         marks.draw_on_points(canvas, marks.star, frame.X[witness.rows], 15 * canvas.scale)
         text = _WITNESS_LABELS[frame.scene.model.bias, frame.scene.model.kernel.is_linear]
         return [LegendRow(text, marks.for_legend(canvas, marks.star, 8))]
@@ -69,8 +69,8 @@ class InseparabilityProof(Layer):
 class ConvexHulls(Layer):
     name = "hulls"
     title = "&Convex Hulls"
-    key = "5"
-    tip = "The maximum-margin hyperplane bisects the shortest segment between the two hulls"
+    shortcut = "5"
+    tooltip = "The maximum-margin hyperplane bisects the shortest segment between the two hulls"
     needs = (CLASSES, LINEAR, PLANE, BIAS)
 
     def job(self, frame: Frame) -> Job | None:
@@ -82,19 +82,19 @@ class ConvexHulls(Layer):
             return [LegendRow("the hulls meet: no shortest segment")]
         if found is None:
             return [LegendRow("convex hulls: working…")]
-        keys = [_paint_hulls(canvas, found)]
+        legend = [_paint_hulls(canvas, found)]
         if found.shared is not None:
             _paint_shared_point(canvas, found.shared)
             star = marks.for_legend(canvas, marks.star, 8)
-            return [*keys, LegendRow("in both hulls: not separable", star)]
+            return [*legend, LegendRow("in both hulls: not separable", star)]
         if found.bridge is None or found.distance is None:
-            return keys
+            return legend
         if frame.hides_optimum:
-            return keys + why_no_optimum(frame, "shortest segment")
+            return legend + why_no_optimum(frame, "shortest segment")
         colour, length = canvas.theme.good, frame.number_text(found.distance, Part.WIDTH)
         pen = canvas.pen(colour, 3.5)
         canvas.segments(found.bridge[0], found.bridge[1], pen)
         canvas.rings(found.bridge, 3.5, pen, colour)
         canvas.tag(found.bridge.mean(axis=0), length, colour, LARGE_FONT)
-        keys.append(line_row(canvas, f"shortest segment {length}", pen))
-        return [*keys, LegendRow("= the hard margin’s width")]
+        legend.append(line_row(canvas, f"shortest segment {length}", pen))
+        return [*legend, LegendRow("= the hard margin’s width")]

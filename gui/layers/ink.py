@@ -27,7 +27,7 @@ class InkLayer(Layer):
         display, viewport, boxes = frame.scene.display, canvas.viewport, {}
         pen = canvas.pen(canvas.theme.accent, 3)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        for stroke in filter(frame.scene.sees, display.strokes):
+        for stroke in filter(frame.scene.shows_ink, display.strokes):
             places = np.array(stroke.places)
             if len(places) == 1:
                 canvas.rings(places, 1, pen, pen.color())
@@ -35,7 +35,7 @@ class InkLayer(Layer):
                 canvas.curve(places, pen)
             else:
                 canvas.segments(places[:-1], places[1:], pen)
-        for note in filter(frame.scene.sees, display.notes):
+        for note in filter(frame.scene.shows_ink, display.notes):
             metrics, pixel = canvas.use_font(NOTE_FONT_SIZE, bold=True), viewport.to_pixels(note.at)
             width, height = metrics.horizontalAdvance(note.text) + 8, metrics.height()
             if viewport.sees(pixel[None], width)[0]:
@@ -51,7 +51,7 @@ class InkLayer(Layer):
         notes = (note for note in reversed(scene.display.notes) if note in self._boxes)
         return next((note for note in notes if self._boxes[note].contains(QPointF(*pixel))), None)
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
+    def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         if (note := self.note_at(frame.scene, pixel)) is None:
             return None
         notes, hold = frame.scene.display.notes, note.at - viewport.to_plane(pixel)

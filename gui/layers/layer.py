@@ -32,7 +32,7 @@ class LegendRow:
     overlay: str = ""
     """The overlay that a click on it turns off."""
     is_heading: bool = False
-    hint: bool = False
+    is_hint: bool = False
     """Whether it is a tip about using the mouse, which exported figures leave out."""
 
 
@@ -79,11 +79,11 @@ class Layer:
 
     name: ClassVar[str] = ""
     title: ClassVar[str] = ""
-    key: ClassVar[str] = ""
+    shortcut: ClassVar[str] = ""
     """The shortcut that switches the overlay, if it has one."""
-    tip: ClassVar[str] = ""
+    tooltip: ClassVar[str] = ""
     needs: ClassVar[tuple[Need, ...]] = ()
-    of_a_pair: ClassVar[bool] = True
+    needs_one_pair: ClassVar[bool] = True
     """Whether the overlay shows one binary problem, and so needs one pair of classes chosen."""
     follows_selection: ClassVar[bool] = False
     """Whether `job` depends on the selection."""
@@ -91,14 +91,18 @@ class Layer:
     result: Any = None
     """What `job` returned for the current frame; None until then."""
 
-    def lacks(self, scene: Scene) -> str:
+    def why_unavailable(self, scene: Scene) -> str:
         """A sentence that says what the overlay needs and the scene lacks. Empty if nothing."""
         if need := first_unmet(scene, self.needs):
             return need.reason
-        return "This needs one pair of classes." if self.of_a_pair and is_overview(scene) else ""
+        return (
+            "This needs one pair of classes." if self.needs_one_pair and is_overview(scene) else ""
+        )
 
-    def shown(self, scene: Scene) -> bool:
-        return not self.name or (self.name in scene.display.overlays and not self.lacks(scene))
+    def is_shown(self, scene: Scene) -> bool:
+        return not self.name or (
+            self.name in scene.display.overlays and not self.why_unavailable(scene)
+        )
 
     def job(self, frame: Frame) -> Job | None:
         """Work that may be too slow for `paint`. It is asked for again after each edit."""
@@ -108,6 +112,6 @@ class Layer:
         """Draw, and return this layer's lines of the legend."""
         raise NotImplementedError
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
+    def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         """The handle under the mouse, if there is one. Points are offered the mouse first."""
         return None

@@ -23,7 +23,7 @@ Groups = list[list[LegendRow]]
 COLUMNS, ROW = (214, 290), 19
 """In pixels: the least and most width beside the plot, and the height of a line above it."""
 MOST_ROWS = 2
-NEXT_PAGE = LegendRow("more", hint=True)
+NEXT_PAGE = LegendRow("more", is_hint=True)
 _SIZES = (13, 12, 11)  # of the type, tried in turn
 _SYMBOL, _GAP, _PAGER_WIDTH = 27, 10, 50  # pixels
 _MOST_WRAPPED, _LONG_GROUP = 3, 14
@@ -96,7 +96,7 @@ class Legend:
             font.setStrikeOut(off)
             painter.setFont(font)
             box.setTopLeft(QPointF(box.left() + _indent(canvas, key), top))
-            colour = theme.muted if off or key.hint else theme.ink
+            colour = theme.muted if off or key.is_hint else theme.ink
             canvas.text(box, entry.text, theme.positive if key is NEXT_PAGE else colour, _TOP_LEFT)
 
     def _fitted(self, canvas: Canvas, groups: Groups) -> tuple[list[_Entry], int]:
@@ -149,7 +149,7 @@ class Legend:
 
 def for_figure(groups: Groups, display: Display) -> Groups:
     """Returns the keys without those for the mouse, or for what is hidden."""
-    kept = ([k for k in group if not k.hint and display.shows(k.part)] for group in groups)
+    kept = ([k for k in group if not k.is_hint and display.shows(k.part)] for group in groups)
     return [group for group in kept if group]
 
 

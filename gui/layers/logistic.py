@@ -18,8 +18,8 @@ from .layer import Layer, LegendRow, line_row, result_or_message
 class LogisticLine(Layer):
     name = "logistic"
     title = "&Logistic Regression"
-    key = "L"
-    tip = "The boundary that the logistic loss gives, with the same C. Every point pulls on it"
+    shortcut = "L"
+    tooltip = "The boundary that the logistic loss gives, with the same C. Every point pulls on it"
     needs = (INNER_PRODUCT, SOFT)
 
     def job(self, frame: Frame) -> Job | None:
@@ -34,7 +34,7 @@ class LogisticLine(Layer):
             return why_no_optimum(frame)
         if not isinstance(found, LogisticRegression):
             return [LegendRow(found or "fitting…")]
-        if (f := frame.projection.seen(found.boundary)) is None:
+        if (f := frame.projection.function_in_plot(found.boundary)) is None:
             return [LegendRow("choose two features to see it")]
         colour = series_colour(canvas.theme, 4)
         pen = dashed(canvas.pen(colour, 2.6), 2)

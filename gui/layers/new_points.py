@@ -41,7 +41,7 @@ def _prediction_label(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]
     if frame.is_overview and (trained := frame.usable_model):
         decision = trained.predict(x)
         name = trained.classes[code := int(decision.classes[0])]
-        text = f"a tie, given to {name}" if decision.tied[0] else name
+        text = f"a tie, given to {name}" if decision.is_tied[0] else name
         return text, class_colour(canvas.theme, code)
     if not (frame.drawn_answer and frame.solution):
         return "", ink
@@ -60,19 +60,19 @@ class PredictionTerms(Layer):
         if not len(new_points := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
         row = _explained_row(frame, new_points)
-        keys = [LegendRow(f"Prediction for point {row + 1}", is_heading=True)]
+        legend = [LegendRow(f"Prediction for point {row + 1}", is_heading=True)]
         if frame.is_overview and (trained := frame.usable_model) and frame.shows(Part.F):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             line = "votes for {}: {}" if frame.scene.model.multiclass == "ovo" else "f for {}: {}"
             leading = sorted(np.argsort(votes)[::-1][:_MAX_CLASSES].tolist())
-            return keys + [
+            return legend + [
                 LegendRow(line.format(trained.classes[c], show(votes[c]))) for c in leading
             ]
         if not (frame.drawn_answer or frame.usable_model):
-            return keys + why_no_optimum(frame)
+            return legend + why_no_optimum(frame)
         if not (frame.drawn_answer and frame.shows(Part.F, Part.ALPHA)):
-            return [*keys, LegendRow(f"f = {HIDDEN_NUMBER}")]
-        return keys + _paint_kernel_sum(canvas, frame, frame.drawn_answer, row)
+            return [*legend, LegendRow(f"f = {HIDDEN_NUMBER}")]
+        return legend + _paint_kernel_sum(canvas, frame, frame.drawn_answer, row)
 
 
 def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[LegendRow]:
@@ -83,7 +83,7 @@ def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) 
     if not np.isfinite(terms := found.terms).all():
         return [LegendRow("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.is_linear else "K(xₙ, x)"
-    keys = [LegendRow(f"f = Σ {optimum.task.coefficient_text} × {product} + b")]
+    legend = [LegendRow(f"f = Σ {optimum.task.coefficient_text} × {product} + b")]
     largest = np.abs(terms).max(initial=0) or 1
     for index, point in enumerate(found.points[:_MAX_LINES].tolist()):
         share = abs(terms[index]) / largest
@@ -93,10 +93,10 @@ def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) 
         if index < _MAX_TERMS:
             factors = f"{number(found.coefficients[index])} × {number(found.similarities[index])}"
             text = f"{frame.point_number(point)}: {factors} = {number(terms[index])}"
-            keys.append(line_row(canvas, text, pen))
+            legend.append(line_row(canvas, text, pen))
     if len(rest := terms[_MAX_TERMS:]):
-        keys.append(LegendRow(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))
-    return [*keys, LegendRow(f"b = {number(found.b) if frame.shows(Part.B) else HIDDEN_NUMBER}")]
+        legend.append(LegendRow(f"{counted(len(rest), 'more term')}: {number(rest.sum())}"))
+    return [*legend, LegendRow(f"b = {number(found.b) if frame.shows(Part.B) else HIDDEN_NUMBER}")]
 
 
 class NewPoints(Layer):

@@ -27,23 +27,23 @@ _MAX_RADIUS, _MAX_DASHED_RADIUS = 1e5, 1e3  # pixels; past these Qt draws wrongl
 class NoiseCircles(Layer):
     name = "noise"
     title = "&Noise Circles"
-    key = "3"
-    tip = "How far each point can move before it crosses the line"
+    shortcut = "3"
+    tooltip = "How far each point can move before it crosses the line"
     needs = (CLASSES, LINEAR, PLANE)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        theme, keys = canvas.theme, []
+        theme, legend = canvas.theme, []
         if (best := frame.optimum) and best.margin:
             circles = Circles(best.margins * best.margin, best.margin, _MAX_CIRCLES)
-            keys += _paint_circles(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
+            legend += _paint_circles(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
         if (line := users_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
                 circles = Circles(distances, radius, _MAX_CIRCLES)
-                keys += _paint_circles(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
+                legend += _paint_circles(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
             else:
-                keys.append(LegendRow("your line tolerates no noise at all"))
-        return keys or why_no_optimum(frame)
+                legend.append(LegendRow("your line tolerates no noise at all"))
+        return legend or why_no_optimum(frame)
 
 
 def _paint_circles(
@@ -65,15 +65,15 @@ def _paint_circles(
     canvas.tag(closest[:, None] + around, f"radius {radius}", colour, LARGE_FONT, away=3)
     over = frame.number_text(counted(circles.crossings, "circle"))
     if circles.crossings:
-        keys = [
+        legend = [
             line_row(canvas, f"noise of radius 1/‖w‖ = {radius}", touching),
             line_row(canvas, f"{over} over the line: ξ > 0", crossing),
         ]
     else:
-        keys = [line_row(canvas, verdict.format(radius), touching)]
+        legend = [line_row(canvas, verdict.format(radius), touching)]
     if count > _MAX_CIRCLES:
-        keys.append(LegendRow(f"{_MAX_CIRCLES} of {count:,} circles drawn"))
-    return keys
+        legend.append(LegendRow(f"{_MAX_CIRCLES} of {count:,} circles drawn"))
+    return legend
 
 
 def _draw_ellipses(

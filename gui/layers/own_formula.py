@@ -13,7 +13,7 @@ from .layer import Layer, LegendRow, line_row
 class YourFormula(Layer):
     name = "own_formula"
     title = "Your For&mula"
-    tip = "Type any f(x), to draw its boundary and score each point in the table"
+    tooltip = "Type any f(x), to draw its boundary and score each point in the table"
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (typed := formula_of(frame.scene)) is None:
@@ -21,18 +21,21 @@ class YourFormula(Layer):
         drawn = rescaled_boundary(
             typed, None, frame.scene.data.scaling
         )  # it is in the file's own units
-        if len(frame.scene.data.features) > 2 or (f := frame.projection.seen(drawn)) is None:
+        if (
+            len(frame.scene.data.features) > 2
+            or (f := frame.projection.function_in_plot(drawn)) is None
+        ):
             return [LegendRow("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
         canvas.positive_side(f, faded(accent, 0.1))
         canvas.boundary(f, pen, thin)
-        keys = [
+        legend = [
             line_row(canvas, "your f = 0; shaded where f > 0", pen),
             line_row(canvas, "your f = ±1", thin),
         ]
         if (scored := score_own(frame.scene)) and scored.objective is not None:
-            keys.append(LegendRow(f"your objective: {frame.number_text(scored.objective)}"))
+            legend.append(LegendRow(f"your objective: {frame.number_text(scored.objective)}"))
             if scored.norm:
-                keys.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))
-        return keys
+                legend.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))
+        return legend

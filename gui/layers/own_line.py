@@ -34,12 +34,14 @@ _MAX_CROSSES = 60
 class YourLine(Layer):
     name = "own_line"
     title = "&Your Line"
-    key = "1"
-    tip = "Drag a line of your own to widen its margin. The optimum is hidden until you reveal it"
+    shortcut = "1"
+    tooltip = (
+        "Drag a line of your own to widen its margin. The optimum is hidden until you reveal it"
+    )
     needs = OWN_LINE_NEEDS
 
     def __init__(self) -> None:
-        self._left_at: tuple[object, Floats] = (None, np.empty((0, 2)))
+        self._last_drag: tuple[object, Floats] = (None, np.empty((0, 2)))
         """A line that was dragged, and where that left its knobs."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
@@ -52,20 +54,20 @@ class YourLine(Layer):
         text = f"your line: {equation} = 0"
         if places_along(line, canvas.viewport, 0) is None:
             text = f"your line (out of view): {equation} = 0"
-        keys = [line_row(canvas, text, pen), line_row(canvas, "your f = ±1", thin)]
+        legend = [line_row(canvas, text, pen), line_row(canvas, "your f = ±1", thin)]
         if scores := own_line.score_line(line, frame.scene.problem()):
-            keys += _paint_scores(canvas, frame, line, scores)
-            keys += _objective_rows(frame, scores)
+            legend += _paint_scores(canvas, frame, line, scores)
+            legend += _objective_rows(frame, scores)
         else:
-            keys.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
+            legend.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
         canvas.boundary(line, pen, thin)
         knobs = self.knobs(line, frame.X, canvas.viewport)
         if canvas.on_screen and knobs is not None:
             canvas.rings(knobs, _KNOB_RADIUS, canvas.pen(accent, 2.5), canvas.theme.paper)
         _paint_side_signs(canvas, line)
-        return keys
+        return legend
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
+    def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         line = own_line.line_of(frame.scene)
         if (knobs := self.knobs(line, frame.X, viewport)) is None:
             return None
@@ -75,13 +77,15 @@ class YourLine(Layer):
         def turn(scene: Scene, to: Floats) -> Scene:
             moved = knobs.copy()
             moved[held] = to
-            return self._leave(scene, own_line.swung(line, knobs[1 - held], knobs[held], to), moved)
+            return self._finish_move(
+                scene, own_line.swung(line, knobs[1 - held], knobs[held], to), moved
+            )
 
         def shift(scene: Scene, to: Floats) -> Scene:
             shifted = own_line.shifted_through(line, to)
             unit = viewport.unit  # the knobs move square to the line as it looks
             feet = perpendiculars(Hyperplane(shifted.weights * unit, shifted.b), knobs / unit)
-            return self._leave(scene, shifted, feet.feet * unit if feet else knobs)
+            return self._finish_move(scene, shifted, feet.feet * unit if feet else knobs)
 
         if math.hypot(*offsets[held]) <= _KNOB_RADIUS + _GRAB_DISTANCE:
             return DragHandle("Turn your line", turn)
@@ -90,14 +94,14 @@ class YourLine(Layer):
         )
         return DragHandle("Move your line", shift) if near else None
 
-    def _leave(self, scene: Scene, line: Hyperplane, knobs: Floats) -> Scene:
-        self._left_at = (own_line.numbers_of(line), knobs)
+    def _finish_move(self, scene: Scene, line: Hyperplane, knobs: Floats) -> Scene:
+        self._last_drag = (own_line.numbers_of(line), knobs)
         return own_line.with_line(scene, line)
 
     def knobs(self, line: Hyperplane, X: Floats, viewport: Viewport) -> Floats | None:
         """Returns the two round handles by which the line is turned, or None if it is out of
         view."""
-        numbers, knobs = self._left_at
+        numbers, knobs = self._last_drag
         if numbers == own_line.numbers_of(line):
             pixels = viewport.to_pixels(knobs)
             if viewport.sees(pixels).all() and math.dist(*pixels) > 2 * _KNOB_RADIUS:
@@ -154,10 +158,10 @@ def _objective_rows(frame: Frame, scores: Scores) -> list[LegendRow]:
     slack = ("CΣξ" if problem.weights is None else "ΣCₙξₙ") + ("²" if problem.squared_loss else "")
     yours = "none" if scores.objective is None else number(scores.objective)
     text = f"your ½‖w‖² + {slack}: {yours}" if problem.C else f"your ½‖w‖² at min m = 1: {yours}"
-    keys = [LegendRow(text)]
+    legend = [LegendRow(text)]
     if best is None:
-        return keys + why_no_optimum(frame, "optimum")
+        return legend + why_no_optimum(frame, "optimum")
     least = number(best.primal_objective, Part.OBJECTIVE)
     if problem.C is None and best.margin:
-        return [*keys, LegendRow(f"optimum: {least}, margin {number(best.margin, Part.WIDTH)}")]
-    return [*keys, LegendRow(f"optimum: {least}")]
+        return [*legend, LegendRow(f"optimum: {least}, margin {number(best.margin, Part.WIDTH)}")]
+    return [*legend, LegendRow(f"optimum: {least}")]

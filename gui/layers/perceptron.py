@@ -23,8 +23,8 @@ from .layer import Layer, LegendRow, line_row
 class PerceptronLines(Layer):
     name = "perceptron"
     title = "&Perceptron Lines"
-    key = "2"
-    tip = "The perceptron's line depends on the order in which it visits the points"
+    shortcut = "2"
+    tooltip = "The perceptron's line depends on the order in which it visits the points"
     needs = (LINEAR, PLANE, BIAS)
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class PerceptronLines(Layer):
         self._last, hulls = self.result
         if not self._last:
             return [LegendRow("add points of both classes")]
-        keys = []
+        legend = []
         for index, (letter, found) in enumerate(zip(ascii_uppercase, self._last, strict=False)):
             colour = series_colour(canvas.theme, index)
             pen = dashed(canvas.pen(colour, 1.9), index)
@@ -56,8 +56,8 @@ class PerceptronLines(Layer):
                 text = f"{errors} misclassified, stopped at update {found.updates:,}"
             canvas.level(found.line, 0, pen)
             label_boundary(canvas, found.line, f"{letter} {tag}", colour, MEDIUM_FONT)
-            keys.append(line_row(canvas, f"{letter}: {text}", pen))
-        return keys + _paint_maximum_margin(canvas, frame, hulls)
+            legend.append(line_row(canvas, f"{letter}: {text}", pen))
+        return legend + _paint_maximum_margin(canvas, frame, hulls)
 
 
 def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[LegendRow]:

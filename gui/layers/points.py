@@ -73,7 +73,9 @@ def _too_many(frame: Frame) -> bool:
 
 
 def _wrong_in_pair(data: Data, model: Model, class_pair: ClassPair, solution: Solution) -> Mask:
-    return TrainedModel(data, replace(model, class_pair=class_pair), {class_pair: solution}).wrong
+    return TrainedModel(
+        data, replace(model, class_pair=class_pair), {class_pair: solution}
+    ).is_wrong
 
 
 class Points(Layer):
@@ -158,7 +160,7 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
         return [LegendRow("too many α > 0 to ring"), *keys[1:]] if _too_many(frame) else keys
     keys = [LegendRow("support vector", partial(ring, False), Part.RINGS)]
     if _too_many(frame):
-        keys = [LegendRow("choose a pair for its support vectors", hint=True)]
+        keys = [LegendRow("choose a pair for its support vectors", is_hint=True)]
     task = frame.scene.data.task
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
         bound = task.bounded_text if optimum.problem.weights is None else "α = its class’s C"

@@ -35,7 +35,7 @@ def _left_out_points(frame: Frame) -> Rows:
 
 
 def _retrain_without(solution: Solution, subproblem: Subproblem, points: Rows) -> Removal:
-    rest = replace(subproblem, data=subproblem.data.without(subproblem.training.rows[points]))
+    rest = replace(subproblem, data=subproblem.data.without_rows(subproblem.training.rows[points]))
     return Removal(solution, points, rest.problem())  # balanced weights change with the counts
 
 
@@ -44,8 +44,8 @@ class RetrainedBoundary(Layer):
 
     name = "without"
     title = "&What If It Were Gone?"
-    key = "7"
-    tip = "The boundary without the selected points. Only a support vector can change w"
+    shortcut = "7"
+    tooltip = "The boundary without the selected points. Only a support vector can change w"
     follows_selection = True
 
     def job(self, frame: Frame) -> Job | None:
@@ -65,11 +65,15 @@ class RetrainedBoundary(Layer):
         text = f"as if point {frame.point_number(points[0])} were gone"
         if len(points) > 1:
             text = f"as if {len(points):,} points were gone"
-        keys = [LegendRow(text, marks.for_legend(canvas, marks.strike_through))]
-        keys += (
+        legend = [LegendRow(text, marks.for_legend(canvas, marks.strike_through))]
+        legend += (
             _paint_boundary(canvas, frame, self.result) if self.result else [LegendRow("solving…")]
         )
-        return keys if len(frame.selection) else [*keys, LegendRow("select any other", hint=True)]
+        return (
+            legend
+            if len(frame.selection)
+            else [*legend, LegendRow("select any other", is_hint=True)]
+        )
 
 
 def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[LegendRow]:
@@ -87,7 +91,7 @@ def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[Lege
         change = " → ".join(frame.number_text(each, Part.WIDTH) for each in margins if each)
         outcome = f"margin {change}"
     shown = frame.optimum if frame.optimum and not removal.moved else rest
-    if (f := frame.projection.seen(shown.boundary)) is None:
+    if (f := frame.projection.function_in_plot(shown.boundary)) is None:
         return [LegendRow(outcome), LegendRow("choose two features to see that boundary")]
     dots = canvas.pen(canvas.theme.muted, 1.3, DOTTED)
     canvas.boundary(f, pen, dots if removal.moved else None)

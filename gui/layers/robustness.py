@@ -30,8 +30,10 @@ _MAX_NOISY_POINTS = 800
 class Robustness(Layer):
     name = "robustness"
     title = "Ro&bustness"
-    key = "8"
-    tip = "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
+    shortcut = "8"
+    tooltip = (
+        "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
+    )
     needs = (CLASSES, PLANE)
 
     def job(self, frame: Frame) -> Job | None:
@@ -48,7 +50,7 @@ class Robustness(Layer):
         X, y = jittered(frame.X, frame.y, sigma, _MAX_NOISY_POINTS)
         _paint_noisy_points(canvas, X, y)
 
-        keys = [
+        legend = [
             LegendRow(
                 f"errors in {counted(rounds_for(len(frame.y)), 'jitter')} of {show_sigma(sigma)}"
             )
@@ -61,14 +63,14 @@ class Robustness(Layer):
         ):
             if name in (self.result or ()):
                 rate = frame.number_text(f"{self.result[name]:.1%}")
-                keys.append(LegendRow(f"{rate} {text}"))
+                legend.append(LegendRow(f"{rate} {text}"))
                 if line:
                     label_boundary(canvas, line, f"{rate} wrong", colour)
             elif name == "svm" and not frame.optimum:
-                keys += why_no_optimum(frame, text)
+                legend += why_no_optimum(frame, text)
             elif self.result is None and (own or name != "own"):
-                keys.append(LegendRow(f"{text}: counting…"))
-        return keys
+                legend.append(LegendRow(f"{text}: counting…"))
+        return legend
 
 
 def _paint_noisy_points(canvas: Canvas, X: Floats, y: Floats) -> None:

@@ -46,7 +46,7 @@ def solution_summary(scene: Scene, solution: Solution | None, frame: Frame) -> s
     trained = _model_of_pair(scene.data, scene.model, scene.class_pair, solution)
     display = frame.scene.display
     if not display.shows(Part.KEY_NUMBERS):
-        display = display.hiding(Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS)
+        display = display.with_hidden(Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS)
     return legend_summary(trained, display)
 
 
@@ -69,7 +69,7 @@ def _paint_saved_boundary(
         return label
     if answer.norm == 0:
         return label
-    if (f := frame.projection.seen(boundary)) is None:
+    if (f := frame.projection.function_in_plot(boundary)) is None:
         return f"{label} (seen only side by side)"
     canvas.boundary(f, pen, dots if levels else None)
     label_boundary(canvas, f, label, pen.color(), MEDIUM_FONT + 2)
@@ -81,21 +81,21 @@ class SavedBoundaries(Layer):
         scene, shown = frame.scene, frame.shows(Part.SAVED_BOUNDARIES)
         if not scene.saved_boundaries or (shown and scene.display.side_by_side):
             return []
-        keys = [LegendRow("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
+        legend = [LegendRow("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
         if not shown:
-            return keys
+            return legend
         secret = frame.hides_optimum or not frame.shows(Part.BOUNDARY)
         for index, saved in enumerate(scene.saved_boundaries):
             solution = frame.solutions.get(saved.label)
             pen = dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
             if secret and solution is frame.solution:  # it is the very answer that is hidden
-                keys.append(line_row(canvas, saved.label, pen))
+                legend.append(line_row(canvas, saved.label, pen))
                 continue
             answer = solution.answer if solution else None
             label = (
                 _paint_saved_boundary(canvas, frame, answer, saved, pen) if answer else saved.label
             )
-            keys += [
+            legend += [
                 line_row(canvas, label, pen),
                 LegendRow(solution_summary(saved.scene, solution, frame)),
             ]
@@ -103,5 +103,5 @@ class SavedBoundaries(Layer):
             now = line_row(
                 canvas, f"now: {default_label(scene)}", canvas.pen(canvas.theme.ink, 2.4)
             )
-            keys += [now, LegendRow(solution_summary(scene, frame.solution, frame))]
-        return [*keys, LegendRow("Shift+K shows them side by side", hint=True)]
+            legend += [now, LegendRow(solution_summary(scene, frame.solution, frame))]
+        return [*legend, LegendRow("Shift+K shows them side by side", is_hint=True)]

@@ -23,7 +23,7 @@ def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
     training = frame.scene.training
     if frame.hidden_rows is not None:
         slack = slack & ~frame.hidden_rows[training.rows]
-    every, wanted = slack.nonzero()[0], training.points_of(frame.highlighted_rows)
+    every, wanted = slack.nonzero()[0], training.indices_of_rows(frame.highlighted_rows)
     wanted = wanted[slack[wanted]]
     points, tagged = (
         every if len(every) <= n else wanted[:n] for n in (_MAX_SEGMENTS, _MAX_LABELLED)
@@ -36,7 +36,7 @@ class SlackSegments(Layer):
         optimum, f = None if frame.step else frame.drawn_answer, frame.f
         if not (optimum and optimum.margin_levels and f and is_straight(f)):
             return []
-        if not frame.projection.faithful(optimum.boundary):
+        if not frame.projection.is_exact_for(optimum.boundary):
             return []
         key = line_row(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
         if not frame.shows(Part.SLACK):

@@ -16,10 +16,10 @@ class SupportOnly(Layer):
 
     name = "support_only"
     title = "Only &Support Vectors"
-    key = "S"
-    tip = "Hide every point with α = 0. The points stay in the scene"
+    shortcut = "S"
+    tooltip = "Hide every point with α = 0. The points stay in the scene"
     needs = (ANY_KIND,)
-    of_a_pair = False
+    needs_one_pair = False
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (hidden := frame.non_support_rows) is None:

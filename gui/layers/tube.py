@@ -50,7 +50,12 @@ def _graph(
     """Places (n, 2) along the graph of f. Their height is NaN where f is undefined."""
     across, width = np.linspace(left, right, count), rbf_width(f)
     narrow = width and width < 4 * (right - left) / count
-    if narrow and plane.one_feature and isinstance(f, Expansion) and len(f.vectors) < _MOST_BUMPS:
+    if (
+        narrow
+        and plane.has_one_feature
+        and isinstance(f, Expansion)
+        and len(f.vectors) < _MOST_BUMPS
+    ):
         across = np.union1d(across, f.vectors.clip(left, right))
     heights = plane.graph(f, across)
     return None if heights is None else np.column_stack([across, heights])
@@ -133,12 +138,12 @@ class Tube(Layer):
             *_paint_slacks(canvas, frame, answer),
         ]
         return (
-            [*keys, LegendRow("drag the tube’s edge to set ε", hint=True)]
+            [*keys, LegendRow("drag the tube’s edge to set ε", is_hint=True)]
             if _draggable(frame)
             else keys
         )
 
-    def grab(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
+    def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         answer = frame.drawn_answer
         if not (answer and _draggable(frame)):
             return None
@@ -208,7 +213,7 @@ def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[LegendR
 class LeastSquaresFit(Layer):
     name = "least_squares"
     title = "Least S&quares"
-    tip = "The regression with the squared loss, on which an outlier pulls much harder"
+    tooltip = "The regression with the squared loss, on which an outlier pulls much harder"
     needs = (
         KindNeed(lambda scene: scene.data.task.has_targets, "This needs regression."),
         INNER_PRODUCT,

@@ -75,7 +75,7 @@ class ClassCommands:
 
     def _relabel(self, code: int) -> None:
         rows = self.document.selection
-        self.document.edit("Change class", lambda s: s.but(data=s.data.labelled(rows, code)))
+        self.document.edit("Change class", lambda s: s.but(data=s.data.with_labels(rows, code)))
 
     def _refresh(self) -> None:
         """Update the actions. A class's `code` is its index; `plot.code` is the chosen one."""

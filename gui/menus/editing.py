@@ -54,16 +54,16 @@ class EditCommands:
         document, edit = self.document, commands.undoable
 
         def use_for(use: Use, scene: Scene) -> Scene:
-            return scene.with_data(scene.data.used_for(document.selection, use))
+            return scene.with_data(scene.data.with_use(document.selection, use))
 
         tip = "Add a row to the table, then type x₁, Tab, x₂, Tab and the label"
         commands.add("points.type", "T&ype a Point", self._add_row, "Ctrl+Return", "Ins", tip=tip)
 
         add = partial(commands.add, enabled=lambda _: len(document.selection))
-        run = edit("Flip label", lambda scene: scene.flipped(document.selection))
+        run = edit("Flip label", lambda scene: scene.with_flipped(document.selection))
         flip = add("points.flip", "&Flip Label", run, "F")
         commands.bind(flip.setVisible, lambda scene: scene.data.task.has_classes)
-        run = edit("Delete", lambda scene: scene.without(document.selection))
+        run = edit("Delete", lambda scene: scene.without_rows(document.selection))
         delete = add("points.delete", "&Delete", run, "Del", "Backspace")
         run = edit("Move to test set", partial(use_for, Use.TEST))
         tip = "Test points are drawn hollow, and are not used for training"
@@ -76,7 +76,7 @@ class EditCommands:
         self.context_menu.addActions([flip, delete, test, train, commands["points.class"]])
         self.plot.menu_requested.connect(lambda at: self.context_menu.popup(at.toPoint()))
 
-        run = edit("Clear", lambda scene: scene.without(np.arange(len(scene.data))))
+        run = edit("Clear", lambda scene: scene.without_rows(np.arange(len(scene.data))))
         keys, tip = ("Ctrl+Shift+Backspace", "Ctrl+Shift+Del"), "Empty the plot of every point"
         commands.add("points.clear", "De&lete All Points", run, *keys, tip=tip, keywords="clear")
 

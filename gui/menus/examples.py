@@ -58,7 +58,7 @@ class ExampleCommands:
         scene = example_scene(self.recipe)
         if current.data.task is scene.data.task:
             kept = with_model_of(scene, current)
-            model = kept.model.following_scale(current.data, scene.data)
+            model = kept.model.with_updated_gamma(current.data, scene.data)
             if current.data.recipe and current.data.recipe.shape == self.recipe.shape:
                 scene = scene.but(
                     model=model, overlays=current.display.overlays

@@ -32,7 +32,9 @@ class OverlayCommands:
         places = {key: place for place, key in enumerate(_MENU_ORDER)}
         self.toggles = {
             layer: self._add_toggle(commands, layer)
-            for layer in sorted(layers.values(), key=lambda each: places.get(each.key, len(places)))
+            for layer in sorted(
+                layers.values(), key=lambda each: places.get(each.shortcut, len(places))
+            )
         }
         self.reason_item = QAction(window, enabled=False)  # says why some are greyed
         commands.register("overlays.reason", self.reason_item)
@@ -57,12 +59,12 @@ class OverlayCommands:
         for bar in self._bars:
             window.addToolBarBreak()
             window.addToolBar(bar)
-            bar.follow()
+            bar.follow_document()
 
     def set_bars_hidden(self, hidden: bool) -> None:
         for bar in self._bars:
-            bar.suppressed = hidden
-            bar.follow()
+            bar.is_suppressed = hidden
+            bar.follow_document()
 
     def _add_toggle(self, commands: Commands, layer: Layer) -> QAction:
         def toggle(on: bool) -> None:
@@ -70,9 +72,9 @@ class OverlayCommands:
             label = f"Show {title}" if on else f"Hide {title}"
             self._document.edit(label, lambda scene: _with_overlay(scene, layer.name, on))
 
-        keys = [layer.key] if layer.key else []
+        keys = [layer.shortcut] if layer.shortcut else []
         return commands.add(
-            f"overlay.{layer.name}", layer.title, toggle, *keys, tip=layer.tip, checkable=True
+            f"overlay.{layer.name}", layer.title, toggle, *keys, tip=layer.tooltip, checkable=True
         )
 
     def _update_toggles(self) -> None:
@@ -81,11 +83,11 @@ class OverlayCommands:
         if settings == self._shown_settings:  # as in a drag, which has no time to spare
             return
         self._shown_settings = settings
-        lacks = {layer: layer.lacks(scene) for layer in self.toggles}
+        lacks = {layer: layer.why_unavailable(scene) for layer in self.toggles}
         for layer, action in self.toggles.items():
             action.setChecked(layer.name in scene.display.overlays)
             action.setEnabled(action.isChecked() or not lacks[layer])
-            action.setToolTip(lacks[layer] or layer.tip)
+            action.setToolTip(lacks[layer] or layer.tooltip)
         reasons = list(dict.fromkeys(filter(None, lacks.values())))
         self.reason_item.setText(f"Greyed overlays: {' '.join(reasons[:2])}"[:110])
         self.reason_item.setVisible(bool(reasons))
@@ -121,7 +123,7 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
     def is_revealed(scene: Scene) -> bool:
         return scene.display.revealed
 
-    add = partial(commands.add, enabled=layer.shown)
+    add = partial(commands.add, enabled=layer.is_shown)
     add("own_line.anticlockwise", "Turn &Anticlockwise", partial(turn, _TURN), "Alt+Left")
     add("own_line.clockwise", "Turn &Clockwise", partial(turn, -_TURN), "Alt+Right")
     add("own_line.up", "Move &Up or Right", partial(shift, 1), "Alt+Up")

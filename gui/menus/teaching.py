@@ -54,7 +54,7 @@ def add_teaching_commands(window: BaseWindow) -> None:
 
     def show(parts: Collection[str], on: bool) -> None:
         display = document.scene.display
-        display = display.revealing(*parts) if on else display.hiding(*parts)
+        display = display.with_revealed(*parts) if on else display.with_hidden(*parts)
         document.edit("Reveal" if on else "Hide", lambda scene: scene.but(display=display))
 
     def reveal_next() -> None:
@@ -94,14 +94,18 @@ def _are_shown(parts: Collection[str], scene: Scene) -> bool:
 
 def _ask_for_new_point(window: BaseWindow) -> None:
     document, data = window.document, window.document.scene.data
-    features = [*map(data.schema.title, data.schema.features)] if data.schema else data.features
+    features = (
+        [*map(data.schema.column_title, data.schema.features)] if data.schema else data.features
+    )
     form = Form(window, "New Point")
     tip = "A value for each feature, in the file's own units"
     field = form.add_text("&Coordinates", tip, placeholder=", ".join(features[:20]))
 
     def with_point(scene: Scene) -> Scene:
         point = parse_point(scene.data, field.text())
-        return scene.but(data=scene.data.added(point, UNLABELLED, Use.NEW_POINT, file_units=True))
+        return scene.but(
+            data=scene.data.with_points(point, UNLABELLED, Use.NEW_POINT, file_units=True)
+        )
 
     def add_point() -> None:
         if document.edit("Add new point", with_point):

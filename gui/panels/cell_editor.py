@@ -25,88 +25,92 @@ class CellEditor(LineEdit):
         self.setAccessibleName("Cell")
         self.hide()
         self._table, self._points, self._document = table, points, points.document
-        self._open = False
+        self._is_open = False
         self._row: int | None = None
         """The data row being edited, or None for a new point. Sorting may move its line."""
-        self._next: int | None = None
+        self._next_row: int | None = None
         """The row that was below the edited one when the typing began."""
-        self._step = 0
+        self._position = 0
         """The cell's index among the editable columns, of which any label is the last."""
-        self._tabbed = False
+        self._has_tabbed = False
         self._gesture = object()
-        self._note_the_table()
-        self._label = "1"
-        self._document.changed.connect(self.follow)
-        points.reordered.connect(self.follow)
+        self._remember_table()
+        self._default_label = "1"
+        self._document.changed.connect(self.follow_cell)
+        points.reordered.connect(self.follow_cell)
 
     def begin(self, row: int | None, step: int = 0, label: str = "") -> None:
         """Start on a point, or with None on a new one. All that is typed for it is one step."""
         if label:
-            self._label = label
-        self._open = False
+            self._default_label = label
+        self._is_open = False
         self._points.set_draft(None if row is not None else {})
-        self._row, self._tabbed, self._gesture = row, False, object()
-        self._next = self._beside(1)
-        self._note_the_table()
+        self._row, self._has_tabbed, self._gesture = row, False, object()
+        self._next_row = self._neighbour_row(1)
+        self._remember_table()
         if row is not None:
             self._document.select([row])
-        self._visit(step)
+        self._open_cell(step)
 
-    def _note_the_table(self) -> None:
-        self._origin, self._size = self._document.origin, self._points.table.size
+    def _remember_table(self) -> None:
+        self._origin, self._row_count = self._document.origin, self._points.table.size
         self._columns = self._points.editable
-        self._last = len(self._columns) - 1
+        self._last_position = len(self._columns) - 1
 
     @property
     def _column(self) -> int:
-        return self._columns[self._step]
+        return self._columns[self._position]
 
     @property
-    def _needed(self) -> int:
+    def _last_required(self) -> int:
         """The last step that a new point cannot do without. Its class has a default."""
         classes = self._document.scene.data.task.has_classes
-        return self._last - 1 if classes else self._last
+        return self._last_position - 1 if classes else self._last_position
 
-    def follow(self) -> None:
+    def follow_cell(self) -> None:
         """Stay over the cell. After an undo or an opening, a row may be another point."""
-        if not self._open:
+        if not self._is_open:
             return
-        renumbered = self._row is not None and self._size != self._points.table.size
+        renumbered = self._row is not None and self._row_count != self._points.table.size
         opened = self._origin is not self._document.origin
         if renumbered or opened or self._columns != self._points.editable:
             self._close()
         else:
-            self.setGeometry(self._table.visualRect(self._points.index(self._line(), self._column)))
+            self.setGeometry(
+                self._table.visualRect(self._points.index(self._table_line(), self._column))
+            )
 
-    def _line(self) -> int:
+    def _table_line(self) -> int:
         if self._row is None:
             return self._points.table.size
         return int(self._points.lines_of(np.array([self._row]))[0])
 
-    def _beside(self, step: int) -> int | None:
-        return self._points.row_at(max(self._line() + step, 0))
+    def _neighbour_row(self, step: int) -> int | None:
+        return self._points.row_at(max(self._table_line() + step, 0))
 
-    def _cell(self, step: int) -> str:
+    def _cell_text(self, step: int) -> str:
         column = self._columns[step]
         if (draft := self._points.draft) is None:
-            return str(self._points.index(self._line(), column).data(Qt.ItemDataRole.EditRole))
-        if step > self._needed:
-            return draft.get(column, self._label)
+            return str(
+                self._points.index(self._table_line(), column).data(Qt.ItemDataRole.EditRole)
+            )
+        if step > self._last_required:
+            return draft.get(column, self._default_label)
         return draft.get(column, "0" if step else "")
 
-    def _visit(self, step: int) -> None:
-        self._step, self._open = step, True
-        index = self._points.index(self._line(), self._column)
+    def _open_cell(self, step: int) -> None:
+        self._position, self._is_open = step, True
+        index = self._points.index(self._table_line(), self._column)
         self._table.setCurrentIndex(index)
         self._table.scrollTo(index)
-        self.setText(self._cell(step))
+        self.setText(self._cell_text(step))
         self.selectAll()
-        self.follow()
+        self.follow_cell()
         self._table.viewport().update()
         self.show()
         self.setFocus()
 
-    def _take(self) -> bool:
+    def _commit_cell(self) -> bool:
         """Commit the cell, and return whether it was accepted. Refused text stays in it."""
         if self._row is None:
             taken = self._points.type_draft(self._column, self.text())
@@ -117,39 +121,43 @@ class CellEditor(LineEdit):
         self.selectAll()
         return taken
 
-    def _add(self) -> bool:
+    def _add_draft(self) -> bool:
         if self._row is not None:
             return True
-        cells = [*map(self._cell, range(self._last + 1))]
-        self._label = cells[-1]
+        cells = [*map(self._cell_text, range(self._last_position + 1))]
+        self._default_label = cells[-1]
         return self._points.add(cells)
 
-    def _blank(self) -> bool:
+    def _is_blank_draft(self) -> bool:
         return self._row is None and not self._points.draft and not self.text().strip()
 
     def _close(self) -> None:
-        self._open = False
+        self._is_open = False
         if self.hasFocus():
             focus_plot(self)
         self.hide()
         self._points.set_draft(None)
 
-    def _press(self, key: int) -> None:
-        step, new = self._step, self._row is None
-        if key == _KEY.Key_Escape or (self._blank() and key != _KEY.Key_Up):
+    def _handle_key(self, key: int) -> None:
+        step, new = self._position, self._row is None
+        if key == _KEY.Key_Escape or (self._is_blank_draft() and key != _KEY.Key_Up):
             self._close()
-        elif not self._blank() and not self._take():
+        elif not self._is_blank_draft() and not self._commit_cell():
             return
-        elif key in _COLUMN_STEPS and step + _COLUMN_STEPS[key] <= self._last:
-            self._tabbed = True
-            self._visit(max(step + _COLUMN_STEPS[key], 0))
-        elif key in ENTER_KEYS and new and step < (self._needed if self._tabbed else self._last):
-            self._visit(step + 1)  # some press Enter after every cell
-        elif key in ENTER_KEYS and not (new or self._tabbed):
+        elif key in _COLUMN_STEPS and step + _COLUMN_STEPS[key] <= self._last_position:
+            self._has_tabbed = True
+            self._open_cell(max(step + _COLUMN_STEPS[key], 0))
+        elif (
+            key in ENTER_KEYS
+            and new
+            and step < (self._last_required if self._has_tabbed else self._last_position)
+        ):
+            self._open_cell(step + 1)  # some press Enter after every cell
+        elif key in ENTER_KEYS and not (new or self._has_tabbed):
             self._close()
         else:
-            following = self._beside(-1) if key == _KEY.Key_Up else self._next
-            if self._blank() or self._add():
+            following = self._neighbour_row(-1) if key == _KEY.Key_Up else self._next_row
+            if self._is_blank_draft() or self._add_draft():
                 along = key in _ROW_STEPS and following is not None
                 self.begin(following, step if along else 0)
 
@@ -158,7 +166,7 @@ class CellEditor(LineEdit):
             commanding = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             if event.type() != QEvent.Type.KeyRelease and not commanding:
                 if event.type() == QEvent.Type.KeyPress:
-                    self._press(event.key())
+                    self._handle_key(event.key())
                 event.accept()
                 return True
         return super().event(event)
@@ -166,9 +174,13 @@ class CellEditor(LineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         """Commit the cell, and add a complete draft, unless a window or popup took the focus."""
         super().focusOutEvent(event)
-        if self._open and event.reason() not in _TEMPORARY_FOCUS_LOSS:
-            self._open = False
-            final = self._columns[self._needed]
-            if not self._blank() and self._take() and final in (self._points.draft or ()):
-                self._add()
+        if self._is_open and event.reason() not in _TEMPORARY_FOCUS_LOSS:
+            self._is_open = False
+            final = self._columns[self._last_required]
+            if (
+                not self._is_blank_draft()
+                and self._commit_cell()
+                and final in (self._points.draft or ())
+            ):
+                self._add_draft()
             self._close()

@@ -43,7 +43,7 @@ class NoticeBar(QFrame):
         self.document = document
         self.notice = Notice("")
         self.label, self.button, self.details = ElidedLabel(), QPushButton(), QPushButton("Details")
-        self.button.clicked.connect(self._act)
+        self.button.clicked.connect(self._run_action)
         with_tip(self.details, "Details", "Show the whole message")
         self.details.clicked.connect(self._show_details)
         close = QToolButton(autoRaise=True)
@@ -59,19 +59,19 @@ class NoticeBar(QFrame):
         self._timer.timeout.connect(self.hide)
         self.setObjectName("notice")
         self.hide()
-        document.notice_posted.connect(self._show)
-        document.appearance.changed.connect(self._colour)
+        document.notice_posted.connect(self._show_notice)
+        document.appearance.changed.connect(self._update_colours)
         document.changed.connect(self._drop_old_notice)
 
     def sizeHint(self) -> QSize:
         return QSize(0, round(1.8 * self.fontMetrics().height()))
 
-    def _show(self, notice: Notice) -> None:
-        self._about = self.document.history.current
+    def _show_notice(self, notice: Notice) -> None:
+        self._state_when_shown = self.document.history.current
         if notice == self.notice and self.isVisible():
             return
         self.notice = notice
-        self._colour()
+        self._update_colours()
         text = notice.text if len(notice.text) <= _MAX_LENGTH else notice.text[:_MAX_LENGTH] + "…"
         self.label.setText(f"⚠ {text}" if notice.is_error else text)
         self.button.setText(notice.button)
@@ -81,12 +81,12 @@ class NoticeBar(QFrame):
         if notice.expires or not (notice.is_error or notice.action):
             self._timer.start(_READING_TIME + _TIME_PER_CHARACTER * len(text))
         self.show()
-        self._offer_details()
+        self._update_details_button()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._offer_details()
+        self._update_details_button()
 
-    def _offer_details(self) -> None:
+    def _update_details_button(self) -> None:
         """The button is there only while the line cannot hold the whole message."""
         metrics = self.fontMetrics()
         buttons = 3 * metrics.height()  # the margins, and the button that dismisses
@@ -103,7 +103,7 @@ class NoticeBar(QFrame):
         size = QSize(36, 10) * self.fontMetrics().height()
         popup.show_at(self.mapToGlobal(QPoint(self.width(), -size.height())), size)
 
-    def _colour(self) -> None:
+    def _update_colours(self) -> None:
         theme = self.document.appearance.theme
         colour = theme.bad if self.notice.is_error else theme.positive
         self.setStyleSheet(
@@ -114,11 +114,11 @@ class NoticeBar(QFrame):
     def _drop_old_notice(self) -> None:
         """A complaint lasts until the next edit, and other news until other data is opened."""
         if not self.isHidden():
-            about, now = self._about, self.document.history.current
+            about, now = self._state_when_shown, self.document.history.current
             if about.origin is not now.origin or (self.notice.is_error and about is not now):
                 self.hide()
 
-    def _act(self) -> None:
+    def _run_action(self) -> None:
         self.hide()
         if self.notice.action:
             self.notice.action()

@@ -28,19 +28,19 @@ class OverlayBar(QToolBar):
         super().__init__(layer.title.replace("&", ""), movable=False)
         self.setObjectName(layer.name)
         self.document, self._layer = document, layer
-        self.suppressed = False
+        self.is_suppressed = False
         """Whether it stays hidden even while its overlay is on."""
         content = QWidget()
         self.row = QHBoxLayout(content)
         self.row.setContentsMargins(6, 0, 6, 0)
         self.addWidget(content)
         self.hide()
-        document.changed.connect(self.follow)
+        document.changed.connect(self.follow_document)
         # Restoring a saved layout shows and hides tool bars as they were then.
-        self.visibilityChanged.connect(self.follow, Qt.ConnectionType.QueuedConnection)
+        self.visibilityChanged.connect(self.follow_document, Qt.ConnectionType.QueuedConnection)
 
-    def follow(self) -> None:
-        on = self._layer.shown(self.document.scene) and not self.suppressed
+    def follow_document(self) -> None:
+        on = self._layer.is_shown(self.document.scene) and not self.is_suppressed
         if on == self.isHidden():
             self.setVisible(on)
         if on:
@@ -65,7 +65,7 @@ class OverlayBar(QToolBar):
 class OwnLineBar(OverlayBar):
     def __init__(self, document: Document, layer: Layer, buttons: list[QAction]) -> None:
         super().__init__(document, layer)
-        self._base = own_line.line_of(document.scene)
+        self._unscaled_line = own_line.line_of(document.scene)
         """The line at k = 1: the last one that was not a rescaling."""
         self.row.addWidget(plain_label("Your line:"))
         self.fields = {
@@ -76,10 +76,10 @@ class OwnLineBar(OverlayBar):
         }
         tip = "Multiply w and b by k: the functional margin changes, and the line does not"
         self.k = self._add_field(
-            "scale w, b by", tip, lambda text, s: self._scaled(parse_number(text), s)
+            "scale w, b by", tip, lambda text, s: self._with_scale(parse_number(text), s)
         )
         self.slider = self.add_slider(
-            "Scale your line", tip, -_TICKS_PER_DECADE, _TICKS_PER_DECADE, self._slid
+            "Scale your line", tip, -_TICKS_PER_DECADE, _TICKS_PER_DECADE, self._with_slider_scale
         )
         self.buttons = {action: self._add_button(action) for action in buttons}
         self.row.addStretch()
@@ -102,18 +102,18 @@ class OwnLineBar(OverlayBar):
         self.row.addWidget(button)
         return button
 
-    def _slid(self, tick: int, scene: Scene) -> Scene:
-        return self._scaled(round_to_3_digits(10 ** (tick / _TICKS_PER_DECADE)), scene)
+    def _with_slider_scale(self, tick: int, scene: Scene) -> Scene:
+        return self._with_scale(round_to_3_digits(10 ** (tick / _TICKS_PER_DECADE)), scene)
 
-    def _scaled(self, k: float, scene: Scene) -> Scene:
+    def _with_scale(self, k: float, scene: Scene) -> Scene:
         if not 0 < k < math.inf:
             raise InputError(f"k must be a finite number greater than 0, not {show(k)}.")
-        return own_line.with_line(scene, own_line.scaled(self._base, k))
+        return own_line.with_line(scene, own_line.scaled(self._unscaled_line, k))
 
     def refresh(self, scene: Scene) -> None:
         line, fractions = own_line.line_of(scene), self.document.fractions
-        if (k := own_line.scale_between(self._base, line)) is None:
-            self._base, k = line, 1.0
+        if (k := own_line.scale_between(self._unscaled_line, line)) is None:
+            self._unscaled_line, k = line, 1.0
         for field, value in zip(self.fields.values(), own_line.numbers_of(line), strict=True):
             field.show_value(show(value, fractions))
         self.k.show_value(show(k, fractions))

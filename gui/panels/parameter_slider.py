@@ -43,58 +43,62 @@ class ParameterSlider(QWidget):
     def __init__(self, document: Document, *forms: SliderQuantity) -> None:
         """`forms` are the ways to give the number, such as C and λ."""
         super().__init__()
-        self.document, self._forms, self._ends = document, forms, (0.0, 1.0)
+        self.document, self._quantities, self._limits = document, forms, (0.0, 1.0)
         several = len({form.symbol for form in forms}) > 1
         self.label = self._menu_button() if several else plain_label()
         self.slider, self.field = Slider("", "", 0, 1), _NumberField("", "")
         self.slider.setMinimumWidth(40)
-        self.slider.valueChanged.connect(self._slide)
-        self.field.entered.connect(self._take)
+        self.slider.valueChanged.connect(self._apply_tick)
+        self.field.entered.connect(self._apply_text)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.slider, 1)
         row.addWidget(self.field)
-        self._use(forms[0])
+        self._set_quantity(forms[0])
 
     def refresh(self, scene: Scene) -> None:
         if not self.quantity.applies(scene):
-            self._use(next(form for form in self._forms if form.applies(scene)))
-        self._ends, value = self.quantity.ends(scene), self.quantity.read(scene)
+            self._set_quantity(next(form for form in self._quantities if form.applies(scene)))
+        self._limits, value = self.quantity.limits(scene), self.quantity.read(scene)
         with QSignalBlocker(self.slider):
-            self.slider.setRange(*map(self._tick, self._ends))
+            self.slider.setRange(*map(self._tick_for, self._limits))
         if math.isnan(value):
             self.field.show_value("")
             return
         self.field.show_value(_field_text(value))
-        self.slider.show_value(self._tick(value))
+        self.slider.show_value(self._tick_for(value))
 
-    def _tick(self, value: float) -> int:
+    def _tick_for(self, value: float) -> int:
         """The slider's position for a value."""
-        value, step = min(max(value, self._ends[0]), self._ends[1]), self.quantity.step
+        value, step = min(max(value, self._limits[0]), self._limits[1]), self.quantity.step
         return round(value / step if step else _TICKS_PER_DECADE * math.log10(value))
 
     def _menu_button(self) -> QPushButton:
         button = QPushButton(flat=True)
         button.setObjectName("quantity")
         button.setMenu(menu := QMenu(button))
-        menu.aboutToShow.connect(partial(self._fill, menu))
+        menu.aboutToShow.connect(partial(self._fill_menu, menu))
         return button
 
-    def _fill(self, menu: QMenu) -> None:
+    def _fill_menu(self, menu: QMenu) -> None:
         menu.clear()
-        for form in self._forms:
+        for form in self._quantities:
             if form.applies(self.document.scene):
-                item = add_item(menu, f"{form.symbol}:  {form.meaning}", partial(self._pick, form))
+                item = add_item(
+                    menu, f"{form.symbol}:  {form.meaning}", partial(self._switch_to, form)
+                )
                 item.setCheckable(True)
                 item.setChecked(form is self.quantity)
-        for word in self.quantity.words:
-            add_item(menu, f"Set it as scikit-learn's “{word}” does", partial(self._take, word))
+        for word in self.quantity.keywords:
+            add_item(
+                menu, f"Set it as scikit-learn's “{word}” does", partial(self._apply_text, word)
+            )
 
-    def _pick(self, form: SliderQuantity) -> None:
-        self._use(form)
+    def _switch_to(self, form: SliderQuantity) -> None:
+        self._set_quantity(form)
         self.refresh(self.document.scene)
 
-    def _use(self, quantity: SliderQuantity) -> None:
+    def _set_quantity(self, quantity: SliderQuantity) -> None:
         self.quantity, symbol = quantity, quantity.symbol
         self.label.setText(symbol)
         if isinstance(self.label, QPushButton):
@@ -105,19 +109,19 @@ class ParameterSlider(QWidget):
             min(round(1 / quantity.step), 10) if quantity.step else _TICKS_PER_DECADE
         )
 
-    def _slide(self, tick: int) -> None:
+    def _apply_tick(self, tick: int) -> None:
         quantity, step = self.quantity, self.quantity.step
         value = round_to_3_digits(tick * step if step else 10 ** (tick / _TICKS_PER_DECADE))
         if tick >= self.slider.maximum():
-            value = self._ends[1]  # exactly, as it may be the largest that is feasible
+            value = self._limits[1]  # exactly, as it may be the largest that is feasible
         if not self.document.edit(
             f"Set {quantity.symbol}", lambda s: quantity.write(s, value), self.slider.gesture
         ):
             self.refresh(self.document.scene)
 
-    def _take(self, text: str) -> None:
+    def _apply_text(self, text: str) -> None:
         def change(scene: Scene) -> Scene:
-            if meant := self.quantity.words.get(text.strip(" \"'“”").lower()):
+            if meant := self.quantity.keywords.get(text.strip(" \"'“”").lower()):
                 return meant(scene)
             return self.quantity.write(scene, parse_number(text))
 

@@ -23,12 +23,12 @@ class SliderQuantity:
     meaning: str
     read: Callable[[Scene], float]
     write: Callable[[Scene, float], Scene]
-    ends: Callable[[Scene], Range]
+    limits: Callable[[Scene], Range]
     """The slider's least and greatest value."""
     step: float | None = None
     """None makes the slider logarithmic."""
     applies: Callable[[Scene], bool] = lambda scene: True
-    words: Mapping[str, Callable[[Scene], Scene]] = field(default_factory=dict)
+    keywords: Mapping[str, Callable[[Scene], Scene]] = field(default_factory=dict)
     """What can be typed in place of a number."""
 
 
@@ -128,7 +128,7 @@ GAMMA = replace(
     _model_setting(
         "gamma", "γ", "A larger γ makes the boundary bend more sharply", lambda _: (1e-3, 1e3)
     ),
-    words={SCALE: model_edits.with_scale_gamma},
+    keywords={SCALE: model_edits.with_scale_gamma},
 )
 SIGMA = SliderQuantity(
     "σ",
@@ -137,7 +137,7 @@ SIGMA = SliderQuantity(
     lambda scene, value: model_edits.with_kernel(scene, gamma=conversions.gamma_from_sigma(value)),
     lambda scene: (0.01, 100),
     applies=lambda scene: scene.model.kernel.name == "rbf",
-    words=GAMMA.words,
+    keywords=GAMMA.keywords,
 )
 DEGREE = _model_setting(
     "degree", "Degree", "The power in (γ x·z + coef0)^degree", lambda _: (1, 10), 1

@@ -177,11 +177,11 @@ class ResultsPanel(QWidget):
                 else (status_messages.NOT_PROVED, theme.bad, [])
             )
         sentence = status_messages.status_sentence(solution, scene.names, frame.fractions)
-        if (trained := frame.model) and trained.several:
+        if (trained := frame.model) and trained.is_multiclass:
             unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).kkt_point)
-            solution = trained.failed or next(unproved, solution)
+            solution = trained.failure or next(unproved, solution)
             sentence = status_messages.trained_model_sentence(scene, trained, frame.fractions)
-            if not trained.failed and trained.optima:
+            if not trained.failure and trained.answers:
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
         colours = {Status.OPTIMAL: theme.good} | dict.fromkeys(_WAITING, theme.ink)

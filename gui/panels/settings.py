@@ -49,10 +49,10 @@ class SettingsPanel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.form = document, SceneForm(document, self)
-        self.numbers: dict[str, ParameterSlider] = {}
-        self.parameters: dict[str, ValueField] = {}
+        self.sliders: dict[str, ParameterSlider] = {}
+        self.fields: dict[str, ValueField] = {}
         """The fields of those numbers, and of the kernel's formulas."""
-        self._add_scheme()
+        self._add_multiclass_scheme()
         self._add_kind()
         self._add_kernel()
         self.formulation = SegmentedButtons(_FORMULATIONS)
@@ -61,12 +61,12 @@ class SettingsPanel(QWidget):
         self.method = ValueComboBox("Method", tip, _METHODS)
         self.form.add_setting("Method", self.method, "method", "Choose method")
         self.variants = VariantRows(self.form)
-        self.C, self.slider = self.numbers["C"].field, self.numbers["C"].slider
-        self._shown: tuple[object, ...] = ()
-        document.changed.connect(self._follow)
-        self._follow()
+        self.C, self.slider = self.sliders["C"].field, self.sliders["C"].slider
+        self._last_state: tuple[object, ...] = ()
+        document.changed.connect(self._follow_document)
+        self._follow_document()
 
-    def _add_scheme(self) -> None:
+    def _add_multiclass_scheme(self) -> None:
         """For several classes: one against one, one against the rest, or (None) only one pair."""
         picker = ValueComboBox(
             "Classes", "How binary classifiers are combined for several classes", {}
@@ -101,16 +101,16 @@ class SettingsPanel(QWidget):
             lambda scene: margin.show_value("hard" if scene.model.hard else "soft"),
             partial(_offers, "hard"),
         )
-        self._add_numbers("C", "epsilon", "nu")
+        self._add_sliders("C", "epsilon", "nu")
         self.bounds = NuBounds(self.document)
         self.form.add(None, self.bounds, lambda _: self.bounds.refresh(), partial(_offers, "nu"))
 
-    def _add_numbers(self, *names: str) -> None:
+    def _add_sliders(self, *names: str) -> None:
         for name in names:
-            number = self.numbers[name] = ParameterSlider(
+            number = self.sliders[name] = ParameterSlider(
                 self.document, *quantities.BY_SETTING[name]
             )
-            self.parameters[name] = number.field
+            self.fields[name] = number.field
             self.form.add(number.label, number, number.refresh, partial(_offers, name))
 
     def _add_kernel(self) -> None:
@@ -120,7 +120,7 @@ class SettingsPanel(QWidget):
             self.kernel.setItemData(row, family.description, Qt.ItemDataRole.ToolTipRole)
         self.form.edit_on(self.kernel.chosen, "Change kernel", with_kernel_family)
         self.form.add("Kernel", self.kernel, lambda s: self.kernel.show_value(s.model.kernel.name))
-        self._add_numbers("degree", "gamma", "coef0")
+        self._add_sliders("degree", "gamma", "coef0")
         tip = "A formula in x1 and x2, such as x1*x2. Empty it to remove this coordinate"
         for place in range(_MAX_PHI_FIELDS):
             field = self._add_formula(f"z{place + 1}", f"z{subscript(place + 1)} =", tip)
@@ -131,7 +131,7 @@ class SettingsPanel(QWidget):
             self.form.edit_on(field.entered, "Change kernel", partial(with_setting, name=name))
 
     def _add_formula(self, name: str, label: str, tip: str) -> ValueField:
-        field = self.parameters[name] = ValueField(label, tip)
+        field = self.fields[name] = ValueField(label, tip)
         self.form.add(
             label,
             field,
@@ -140,15 +140,15 @@ class SettingsPanel(QWidget):
         )
         return field
 
-    def _follow(self) -> None:
+    def _follow_document(self) -> None:
         """Refresh the rows, but not after an edit such as a drag, which changes none of them."""
         document, scene = self.document, self.document.scene
         data = scene.data
         counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)]).tolist()
         shown = (scene.model, scene.names, data.classes, counts, document.origin)
-        if shown != self._shown:
-            self._shown = shown
-            self.variants.reveal_those_in_force()
+        if shown != self._last_state:
+            self._last_state = shown
+            self.variants.reveal_changed()
             self.form.refresh()
         if scene.model.method:
             self.method.setItemText(0, _METHODS[None])
@@ -167,19 +167,19 @@ class VariantRows:
         """A row that has shown itself stays, or it would vanish from under the mouse."""
         tip = "Rarer choices, such as ν-SVC, the loss, the bias and the class weights"
         self.fold = ExpandButton("More options", tip)
-        self.fold.expansion_changed.connect(self._turned)
+        self.fold.expansion_changed.connect(self._on_toggled)
         form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
         self.type = _add_type_row(
             form, lambda s: self.fold.is_expanded and s.model.type == Model.type
         )
         self.loss = SegmentedButtons(_LOSSES)
         form.edit_on(self.loss.chosen, "Choose the loss", partial(with_setting, name="loss"))
-        form.add("Loss", self.loss, self._show_loss, self._shows("loss"))
+        form.add("Loss", self.loss, self._show_loss, self._visibility_test("loss"))
         self.bias = ValueCheckBox(
             "With b", "Bias", "Without b, the boundary passes through the origin"
         )
-        form.add_setting("Bias", self.bias, "bias", "Bias", self._shows("bias"))
-        self._add_weights(form, self._shows("balanced", "class_weights"))
+        form.add_setting("Bias", self.bias, "bias", "Bias", self._visibility_test("bias"))
+        self._add_weights(form, self._visibility_test("balanced", "class_weights"))
 
     def _show_loss(self, scene: Scene) -> None:
         name = "ε-insensitive" if scene.data.task.has_targets else "Hinge"
@@ -219,20 +219,20 @@ class VariantRows:
 
         form.add(classes, self.class_weight, show, lambda s: shown(s) and _has_weight_per_class(s))
 
-    def _shows(self, *names: str) -> OfScene:
+    def _visibility_test(self, *names: str) -> OfScene:
         """Returns the test of whether a row for these variants is shown."""
         return lambda scene: (
             scene.model.offers(names[0])
             and (self.fold.is_expanded or self._revealed.intersection(names))
         )
 
-    def reveal_those_in_force(self) -> None:
+    def reveal_changed(self) -> None:
         if self._origin is not (document := self._form.document).origin:
             self._origin, self._revealed = document.origin, set()
-        self._revealed.update(document.scene.model.variants)
+        self._revealed.update(document.scene.model.changed_variants)
 
-    def _turned(self) -> None:
-        self._revealed = set(self._form.document.scene.model.variants)
+    def _on_toggled(self) -> None:
+        self._revealed = set(self._form.document.scene.model.changed_variants)
         self._form.refresh()
 
 

@@ -91,11 +91,11 @@ class PointsTable(QTableView):
     def _offer_hiding(self, position: QPoint) -> None:
         header = self.horizontalHeader()
         column = self.points.columns[header.logicalIndexAt(position)]
-        if column.own or not (part := column.kind.part):
+        if column.is_own or not (part := column.kind.part):
             return
 
         def change(scene: Scene) -> Scene:
-            turn = scene.display.revealing if column.hidden else scene.display.hiding
+            turn = scene.display.with_revealed if column.hidden else scene.display.with_hidden
             return scene.but(display=turn(part))
 
         menu, title = QMenu(self), "" if column.kind is ColumnKind.FEATURE else column.heading
@@ -119,7 +119,7 @@ class PointsTable(QTableView):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
-        self.cell_editor.follow()
+        self.cell_editor.follow_cell()
 
     def sizeHint(self) -> QSize:
         return QSize(600, 7 * (self.fontMetrics().height() + 8))
@@ -164,7 +164,7 @@ class PointsTable(QTableView):
         if header.maximumHeight() != (height := metrics.height() + padding + 3):
             header.setFixedHeight(height)
             QTimer.singleShot(0, self, self.updateGeometries)  # Qt ignores it during a resize
-        self.cell_editor.follow()
+        self.cell_editor.follow_cell()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paint all the cells at once. Qt's ten calls to Python for each would slow a drag."""
@@ -218,7 +218,7 @@ class PointsTable(QTableView):
                 continue
             colours, from_left = inks, column.kind in LEFT_ALIGNED
             of_classes = column.kind is ColumnKind.Y and column.words
-            if of_classes and not (column.hidden or table.several):
+            if of_classes and not (column.hidden or table.is_multiclass):
                 y = table.scene.data.signs(table.scene.class_pair)[rows].tolist()
                 colours = [
                     theme.class_colour(s) if s else ink for s, ink in zip(y, inks, strict=True)

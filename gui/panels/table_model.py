@@ -177,7 +177,7 @@ class PointsModel(QAbstractTableModel):
             code = scene.parse_label(label)
             use = Use.NEW_POINT if label.strip() == NO_LABEL_TEXT else Use.TRAINING
             point = [parse_number(cell) for cell in cells[:d]]
-            return scene.but(data=scene.data.added(point, code, use, file_units=True))
+            return scene.but(data=scene.data.with_points(point, code, use, file_units=True))
 
         if added := self.document.edit("Type a point", change):
             self.typed.emit(len(self.document.scene.data) - 1)
@@ -188,10 +188,10 @@ class PointsModel(QAbstractTableModel):
 
         def change(scene: Scene) -> Scene:
             if column.kind == ColumnKind.Y:
-                return scene.but(data=scene.data.labelled(rows, scene.parse_label(text)))
+                return scene.but(data=scene.data.with_labels(rows, scene.parse_label(text)))
             point = scene.data.in_file_units[row].copy()
             point[column.feature] = parse_number(text)
-            return scene.but(data=scene.data.moved(rows, point, file_units=True))
+            return scene.but(data=scene.data.with_moved(rows, point, file_units=True))
 
         if taken := self.document.edit("Type a value", change, gesture):
             self.typed.emit(row)

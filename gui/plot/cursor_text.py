@@ -16,7 +16,7 @@ def cursor_text(frame: Frame, place: Floats) -> str:
     if frame.is_number_line:
         words = [f"x = {across}"]
     else:
-        words = [f"x = ({across}, {up})" if projection.whole else f"({across}, {up})"]
+        words = [f"x = ({across}, {up})" if projection.is_identity else f"({across}, {up})"]
     if not frame.shows(Part.PREDICTION):
         return words[0]
     if data.task.has_targets and len(data.features) == 1 and frame.drawn_answer:
@@ -26,7 +26,7 @@ def cursor_text(frame: Frame, place: Floats) -> str:
             words.append(f"f(x) = {show_fixed(f)}")
         words.append(f"predicts {frame.scene.prediction_text(f)}")
     elif frame.is_overview and (trained := frame.usable_model):
-        decision = trained.predict(projection.lifted(place[None]))
+        decision = trained.predict(projection.unproject(place[None]))
         name = trained.classes[decision.classes[0]]
-        words.append(f"a tie, given to {name}" if decision.tied[0] else f"predicts {name}")
+        words.append(f"a tie, given to {name}" if decision.is_tied[0] else f"predicts {name}")
     return "    ".join(words)

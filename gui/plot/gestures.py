@@ -102,7 +102,7 @@ class MovePoints(PlotGesture):
     def drag(self, to: Floats) -> None:
         place = self.plot.mapping().to_plane(to) + self.grab_offset
         label = "Move point" if len(self.rows) == 1 else "Move points"
-        self.edit(label, lambda scene: scene.moved(self.rows, self.points_for(place)))
+        self.edit(label, lambda scene: scene.with_moved(self.rows, self.points_for(place)))
 
     def click(self) -> None:
         self.document.select([self.row])
@@ -146,7 +146,7 @@ class Rotate(PlotGesture):
         self.pose = self.document.scene.display.pose
 
     def drag(self, to: Floats) -> None:
-        pose = self.pose.turned(*(DEGREES_PER_PIXEL * (to - self.start)))
+        pose = self.pose.rotated_by(*(DEGREES_PER_PIXEL * (to - self.start)))
         self.edit("Turn the picture", lambda scene: scene.but(pose=pose))
 
     def click(self) -> None:

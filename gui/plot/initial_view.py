@@ -27,12 +27,12 @@ def initial_view(frame: Frame) -> ViewRange:
     places = frame.places
     if isinstance(plane := frame.projection, RegressionProjection):
         # Predictions may not be there yet, but they will lie near the targets.
-        return fitted(places if plane.one_feature else places[:, [1, 1]], equal_aspect=False)
-    if frame.projection.whole or not len(places):
+        return fitted(places if plane.has_one_feature else places[:, [1, 1]], equal_aspect=False)
+    if frame.projection.is_identity or not len(places):
         return fitted(places)
     spans, upright = np.ptp(places, axis=0), _aspect_is_irrelevant(frame)
     optimum = frame.solution.optimum if frame.solution else None
-    if upright and frame.projection.turns and optimum and optimum.margin:
+    if upright and frame.projection.can_turn and optimum and optimum.margin:
         reach = min(optimum.margin, _MAX_SPAN_RATIO * spans[0])  # both margin lines, unless far off
         places = np.vstack([places, [(side * reach, places[0, 1]) for side in (-1, 1)]])
     return fitted(places, bool(spans.max() <= _MAX_SPAN_RATIO * spans.min()) and not upright)
@@ -48,19 +48,19 @@ def _aspect_is_irrelevant(frame: Frame) -> bool:
     projection, optimum = frame.projection, frame.solution and frame.solution.optimum
     if frame.is_number_line or isinstance(projection, RegressionProjection):
         return True
-    return bool(projection.turns and optimum and projection.faithful(optimum.boundary))
+    return bool(projection.can_turn and optimum and projection.is_exact_for(optimum.boundary))
 
 
 def notes_under_plot(frame: Frame, view: ViewRange) -> tuple[str, ...]:
     """Returns the lines under the plot: notes on the projection and optimality, and a caption."""
     solution = None if frame.is_overview else frame.solution or frame.stale_solution
     optimum, projection = solution.answer if solution else None, frame.projection
-    remark = projection.remark(optimum.boundary if optimum else None)
+    remark = projection.caveat(optimum.boundary if optimum else None)
     if remark and not (
         frame.is_3d or optimum or frame.usable_model or frame.scene.saved_boundaries
     ):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
-    if not (view.equal_aspect or projection.turns or _aspect_is_irrelevant(frame)):
+    if not (view.equal_aspect or projection.can_turn or _aspect_is_irrelevant(frame)):
         remark = f"{remark} Unequal axes." if remark else _UNEQUAL
     caption = caption_of(frame.scene) if frame.scene.display.caption else ""
     solutions = [

@@ -31,7 +31,7 @@ class Draw(PlotGesture):
     def _extend(self, to: Floats) -> None:
         def change(scene: Scene) -> Scene:
             strokes = (*self._before, Stroke(tuple(self._places), scene.viewpoint))
-            return scene.but(display=scene.display.revealing(Part.INK), strokes=strokes)
+            return scene.but(display=scene.display.with_revealed(Part.INK), strokes=strokes)
 
         self.position, viewport = to, self.plot.mapping()
         x, y = viewport.tidy(viewport.to_plane(to)).tolist()
@@ -51,7 +51,7 @@ class Erase(PlotGesture):
         scene, viewport = self.document.scene, self.plot.mapping()
 
         def touched(stroke: Stroke) -> bool:
-            if not scene.sees(stroke):
+            if not scene.shows_ink(stroke):
                 return False
             pixels = viewport.to_pixels(stroke.places) - to
             along = np.diff(pixels, axis=0, append=pixels[-1:])
@@ -95,7 +95,7 @@ class LabelField(QLineEdit):
 
         def change(scene: Scene) -> Scene:
             notes = [each for each in scene.display.notes if each != old]
-            display = scene.display.revealing(Part.INK)
+            display = scene.display.with_revealed(Part.INK)
             if text:
                 notes.append(TextLabel(text, at, scene.viewpoint))
             return scene.but(display=display, notes=tuple(notes))

@@ -34,7 +34,7 @@ class LayerJobs(QObject):
         for layer, task in self.runners.items():
             if selection_only and not layer.follows_selection:
                 continue
-            job = layer.job(frame) if layer.shown(frame.scene) else None
+            job = layer.job(frame) if layer.is_shown(frame.scene) else None
             if same_job(job, self._jobs.get(layer)):
                 continue
             layer.result, self._jobs[layer] = None, job

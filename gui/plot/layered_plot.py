@@ -178,12 +178,12 @@ class LayeredPlot(AxesView):
         frame, scene = self._frame, self._frame.scene
         canvas.sides = side_colours(canvas.theme, scene)
         for layer in self._drawn_layers:
-            if layer.shown(scene):
+            if layer.is_shown(scene):
                 canvas.painter.save()
                 self._keys[layer] = layer.paint(canvas, frame)
                 canvas.painter.restore()
             else:
-                self._keys[layer] = [LegendRow(layer.lacks(scene))]
+                self._keys[layer] = [LegendRow(layer.why_unavailable(scene))]
         if canvas.tags:
             radius = 1.3 * Marker.for_count(canvas.theme, len(frame.places)).radius
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)
@@ -216,7 +216,7 @@ class LayeredPlot(AxesView):
         if self._keys and canvas.on_screen and not self.gesture:
             self._fit_legend_height()
             keys = [key.text for group in self._legend_groups() for key in group]
-            notes = filter(self._frame.scene.sees, self._frame.scene.display.notes)
+            notes = filter(self._frame.scene.shows_ink, self._frame.scene.display.notes)
             written = [each.text for each in canvas.tags] + [each.text for each in notes]
             said = [*self._inputs.notes, *titles, *written, *keys]
             self.setAccessibleDescription("; ".join(said))

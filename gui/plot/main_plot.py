@@ -90,7 +90,7 @@ class MainPlot(PointsPlot):
 
     def fit(self, equal_aspect: bool | None = None) -> None:
         frame = self.frame()
-        if equal_aspect is None and not frame.projection.whole:
+        if equal_aspect is None and not frame.projection.is_identity:
             self.document.show_view(None)
         else:
             equal = self.view.equal_aspect if equal_aspect is None else equal_aspect
@@ -133,7 +133,7 @@ class MainPlot(PointsPlot):
             self._axes_meaning, self._frozen = plane, None
             self.document.show_view(None)
         projection = self.frame().projection
-        turned = projection.turns and projection is not self._fitted_to and not self._frozen
+        turned = projection.can_turn and projection is not self._fitted_to and not self._frozen
         if turned and self.document.view is None:
             self._show_requested_view()
         self.view_chooser.show_scene(self.document.scene)
@@ -172,8 +172,10 @@ class MainPlot(PointsPlot):
 
     def _handle_at(self, pixel: Floats) -> DragHandle | None:
         frame, viewport = self.frame(), self.mapping()
-        shown = (layer for layer in reversed(self.layers) if layer.shown(frame.scene))
-        return next(filter(None, (layer.grab(frame, viewport, pixel) for layer in shown)), None)
+        shown = (layer for layer in reversed(self.layers) if layer.is_shown(frame.scene))
+        return next(
+            filter(None, (layer.handle_at(frame, viewport, pixel) for layer in shown)), None
+        )
 
     def class_for_button(self, left: bool) -> int:
         return class_to_add(self.document.scene, self.class_code, other=not left)
@@ -187,11 +189,13 @@ class MainPlot(PointsPlot):
                 "Type it in the table instead, with Edit > Type a Point."
             )
         places = self._places_at(np.reshape(pixels, (-1, 2)))
-        points = self.frame().projection.lifted(places)
+        points = self.frame().projection.unproject(places)
         if self.tool is Tool.NEW_POINT:
-            return scene.but(data=scene.data.added(points, UNLABELLED, Use.NEW_POINT))
+            return scene.but(data=scene.data.with_points(points, UNLABELLED, Use.NEW_POINT))
         regression = scene.data.task.has_targets
-        return scene.added(points, places[:, 1] if regression else self.class_for_button(left))
+        return scene.with_points(
+            points, places[:, 1] if regression else self.class_for_button(left)
+        )
 
     # The mouse
 
@@ -229,14 +233,14 @@ class MainPlot(PointsPlot):
         elif key.overlay:
             self.document.edit(f"Hide {key.text}", lambda s: s.with_overlay(key.overlay, False))
         elif display.shows(key.part):
-            self.document.edit("Hide", lambda s: s.but(display=display.hiding(key.part)))
+            self.document.edit("Hide", lambda s: s.but(display=display.with_hidden(key.part)))
         else:
-            self.document.edit("Reveal", lambda s: s.but(display=display.revealing(key.part)))
+            self.document.edit("Reveal", lambda s: s.but(display=display.with_revealed(key.part)))
 
     def _freeze_projection(self, row: int | None) -> None:
         """Keep the projection still during a drag. Along w, it would turn away from the mouse."""
-        if (projection := self.frame().projection).turns:
-            self._frozen = projection.held(projection.data, row)
+        if (projection := self.frame().projection).can_turn:
+            self._frozen = projection.frozen_for(projection.data, row)
 
     def end_gesture(self) -> Gesture | None:
         gesture = super().end_gesture()
@@ -254,7 +258,7 @@ class MainPlot(PointsPlot):
             target = self.round_places(place)
             places = frame.places[rows] + (target - frame.places[row])
             places[rows == row] = target
-            return frame.projection.moved(frame.scene.data.X[rows], places)
+            return frame.projection.move_points(frame.scene.data.X[rows], places)
 
         return rows, points_for
 
@@ -323,5 +327,5 @@ class MainPlot(PointsPlot):
         tidy = viewport.tidy(points)
         points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)
         points = self.round_places(points) if self.snap else points
-        move = partial(frame.projection.moved, frame.scene.data.X[rows], points)
-        self.document.edit("Nudge", lambda scene: scene.moved(rows, move()), gesture)
+        move = partial(frame.projection.move_points, frame.scene.data.X[rows], points)
+        self.document.edit("Nudge", lambda scene: scene.with_moved(rows, move()), gesture)

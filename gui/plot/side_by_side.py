@@ -88,7 +88,7 @@ class SideBySide:
             seen = {name: getattr(display, name) for name in ("hidden", "axes", "solid", "pose")}
             its_frame = Frame(saved.scene.but(**seen), solution)
             # Distances along w can be compared only within one feature space.
-            apart = its_frame.projection.turns and not its_frame.is_3d
+            apart = its_frame.projection.can_turn and not its_frame.is_3d
             apart = apart and saved.scene.model.kernel != scene.model.kernel
             apart = apart or saved.scene.data.scaling != scene.data.scaling
             title = f"{saved.label} (its own scale)" if apart else saved.label

@@ -216,7 +216,7 @@ class Document(QObject):
             self.selection, self.hovered = NO_ROWS, None
         if self.sketch and not self.scene.subproblem.same_as(before.subproblem):
             self.sketch = None
-        if self.solver.error or not self.scene.poses_same_problems(before):
+        if self.solver.error or not self.scene.has_same_problems(before):
             self.solver.request(self.scene)
         else:
             self.changed.emit()

@@ -121,7 +121,7 @@ class Frame:
     def X(self) -> Floats:
         """The plot coordinates of the training points, of shape (points, 2)."""
         training = self.scene.training
-        return training.X if self.projection.whole else self.places[training.rows]
+        return training.X if self.projection.is_identity else self.places[training.rows]
 
     @property
     def y(self) -> Floats:
@@ -129,7 +129,7 @@ class Frame:
 
     @property
     def selected_points(self) -> Rows:
-        return self.scene.training.points_of(self.selection)
+        return self.scene.training.indices_of_rows(self.selection)
 
     @cached_property
     def has_own_line(self) -> bool:
@@ -168,7 +168,11 @@ class Frame:
     @cached_property
     def f(self) -> Drawn | None:
         """The drawn answer's f, as a function of the place in the plot. A regression has none."""
-        return self.projection.seen(self.drawn_answer.boundary) if self.drawn_answer else None
+        return (
+            self.projection.function_in_plot(self.drawn_answer.boundary)
+            if self.drawn_answer
+            else None
+        )
 
     @cached_property
     def model(self) -> TrainedModel | None:
@@ -184,7 +188,7 @@ class Frame:
     def usable_model(self) -> TrainedModel | None:
         """The model, if it can predict and may be shown."""
         model = None if self.hides_optimum else self.model
-        return model if model and model.optima and not model.failed else None
+        return model if model and model.answers and not model.failure else None
 
     @cached_property
     def non_support_rows(self) -> Mask | None:

@@ -87,9 +87,9 @@ class _CompressedScene:
 
     def __init__(self, scene: Scene, base: UndoStep) -> None:
         self.base, self.original = base, weakref.ref(scene)
-        ours, theirs = scene.data, base.scene.data.arrays
+        ours, theirs = scene.data, base.scene.data.row_arrays
         self._deltas = {
-            name: _ArrayDelta(array, theirs[name]) for name, array in ours.arrays.items()
+            name: _ArrayDelta(array, theirs[name]) for name, array in ours.row_arrays.items()
         }
         self._settings = replace(scene, data=ours.subset(np.arange(0)))
 
@@ -131,7 +131,7 @@ class UndoStep:
         if isinstance(scene := self._stored, _CompressedScene) or len(scene.data) < _MIN_COMPRESSED:
             return
         ours, theirs = scene.data, base.scene.data
-        alike = ours.arrays.keys() == theirs.arrays.keys() and len(ours.features) == len(
+        alike = ours.row_arrays.keys() == theirs.row_arrays.keys() and len(ours.features) == len(
             theirs.features
         )
         if self.origin is base.origin and alike:

@@ -35,10 +35,10 @@ def _solve_and_predict(wanted: PendingProblems, earlier: TrainedModel | None) ->
     """Solve the wanted problems. With `earlier`, the model so far, also predict every point."""
     found = solve_each(wanted)
     model = earlier and replace(earlier, solutions={**earlier.solutions, **found})
-    if not (model and model.optima) or model.failed:
+    if not (model and model.answers) or model.failure:
         return found, {}
     with progress_stage("Predicting every point"):
-        return found, {"decisions": model.decisions, "support": model.support}
+        return found, {"decisions": model.predictions, "support": model.support}
 
 
 class SceneSolver(QObject):
@@ -75,7 +75,7 @@ class SceneSolver(QObject):
 
     def stale_solution_for(self, scene: Scene) -> Solution | None:
         """An earlier solution to draw meanwhile, if its features and task are the scene's."""
-        stale, data = self.cache.latest.get(scene.class_pair), scene.data
+        stale, data = self.cache.warm_starts.get(scene.class_pair), scene.data
         fits = stale and (stale.problem.d, stale.problem.kind.task) == (data.X.shape[1], data.task)
         return stale if fits else None
 
@@ -85,12 +85,12 @@ class SceneSolver(QObject):
         self.solutions, self.error, self.progress = {}, None, Progress("", 0, 0)
         self._problems = scene.problems()
         try:
-            wanted = self.cache.wanted(self._problems)
+            wanted = self.cache.pending(self._problems)
         except InputError as error:
             self._runner.cancel()
             self._on_failed(error)
             return
-        self.solutions = {n: a.solution for n, a in self.cache.answers.items() if n not in wanted}
+        self.solutions = {n: a.solution for n, a in self.cache.solved.items() if n not in wanted}
         if wanted:
             small = all(_is_small(problem) for problem, _, _ in wanted.values())
             # Votes and test points can take seconds to predict, so the same job does that too.
@@ -106,7 +106,7 @@ class SceneSolver(QObject):
     def forget_warm_starts(self) -> None:
         """Drop the last solutions when another scene is opened: they are no start for its
         problems."""
-        self.cache.latest.clear()
+        self.cache.warm_starts.clear()
 
     def cancel(self) -> None:
         if self.busy:
@@ -115,7 +115,7 @@ class SceneSolver(QObject):
 
     def _on_done(self, answers: _Answers) -> None:
         found, predictions = answers
-        self.cache.keep(self._problems, found)
+        self.cache.store(self._problems, found)
         self.solutions = self.solutions | found
         self._model = replace(self._requested, solutions=self.solutions)
         vars(self._model).update(predictions)  # where `cached_property` looks
@@ -123,7 +123,7 @@ class SceneSolver(QObject):
 
     def _on_superseded(self, answers: _Answers) -> None:
         if self.busy:
-            self.cache.latest |= answers[0]
+            self.cache.warm_starts |= answers[0]
             self.changed.emit()
 
     def _on_failed(self, error: Exception) -> None:

@@ -86,7 +86,7 @@ class CurvesView(ScoredView[ScoredCurves]):
 
     def _show_threshold(self, found: ScoredCurves, threshold: float) -> None:
         curves = found.curves
-        k, rule = curves.place_of(threshold), f"f > {show(threshold, digits=3)}"
+        k, rule = curves.index_of(threshold), f"f > {show(threshold, digits=3)}"
         recall, precision = curves.recall[k], curves.precision[k]
         self.roc.show_cursor(Cursor(curves.false_positive_rate[k], recall))
         self.precision.show_cursor(Cursor(recall, precision))
@@ -108,7 +108,7 @@ class CurvesView(ScoredView[ScoredCurves]):
 
     def _step(self, chart: Chart, by: int) -> None:
         curves = self.found.curves
-        place = max(curves.place_of(self.settings.threshold) + np.sign(by), 0)
+        place = max(curves.index_of(self.settings.threshold) + np.sign(by), 0)
         self._move(curves.thresholds.take(place, mode="clip"), chart.edit_token)
 
 

@@ -170,7 +170,7 @@ class FeaturePlot(PointsPlot):
             here = self.picture.place(self.document.scene.data.X[rows])[0]
             _, point_for = self.grab_points(int(rows[0]))
             x = point_for(here + 5 * steps * (1, -1) * self.mapping().unit)
-            self.document.edit("Move point", lambda scene: scene.moved(rows, x), gesture)
+            self.document.edit("Move point", lambda scene: scene.with_moved(rows, x), gesture)
 
 
 def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:

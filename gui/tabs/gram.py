@@ -209,7 +209,7 @@ class GramView(ResultView[GramMatrix]):
         scene = self.scene
         self.formula.setText(_formula(scene.model.kernel))
         self.map.gram, training = None, scene.training
-        wanted = training.points_of(self.document.frame().highlighted_rows)
+        wanted = training.indices_of_rows(self.document.frame().highlighted_rows)
         signs = training.y if scene.data.task.has_classes else np.ones(len(training.y))
         # It has at most a few hundred rows, so it needs no job.
         self.take_result(GramMatrix(scene.model.kernel, training.X, signs, wanted))

@@ -18,8 +18,8 @@ from .sheet import Line, Sheet, heading, listed, shortened
 
 def _leave_one_out_job(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
     found = leave_one_out(data, model)
-    if found.failed or not found.trained.optima:
-        status = (found.failed or found.trained).status.replace("_", " ")
+    if found.failure or not found.trained.answers:
+        status = (found.failure or found.trained).status.replace("_", " ")
         raise InputError(f"One of the fits has no answer: {status}.")
     return found
 
@@ -42,11 +42,11 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
         trained, task = found.trained, found.trained.data.task
         loss, training = task.metric_name, trained.losses(trained.rows_for(Use.TRAINING))
         totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": found.losses.sum()}
-        notes = [f"The exact result took {counted(found.fits, 'more fit')}."]
+        notes = [f"The exact result took {counted(found.fit_count, 'more fit')}."]
         if task.has_classes:
-            totals["Bound: support vectors"] = found.bound
+            totals["Bound: support vectors"] = found.support_count
             notes.append("Leaving out a point with α = 0 keeps w. Only support vectors can fail.")
-            if found.errors > found.bound:
+            if found.errors > found.support_count:
                 notes.append("Here a point also moves b or the scaling, so the bound fails.")
         if trained.status == Status.NOT_CONVEX:
             notes.append(UNPROVED)
@@ -58,8 +58,8 @@ class LeaveOneOutView(LongWorkView[LeaveOneOut]):
             )
         self.errors.show_lines(lines)
         self.notes.setText(" ".join(notes))
-        rows, rest = listed(found.wrong, self.document.selection)
+        rows, rest = listed(found.error_rows, self.document.selection)
         names = [shortened(name) for name in trained.classes]
-        lines = [Line([str(n + 1), names[trained.truth[n]]], (n,)) for n in rows]
+        lines = [Line([str(n + 1), names[trained.true_classes[n]]], (n,)) for n in rows]
         self.missed.show_lines([heading("wrong when left out", "class"), *lines, *rest])
         self.missed.setVisible(task.has_classes and bool(rows))

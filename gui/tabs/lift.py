@@ -58,7 +58,7 @@ class Picture3D(Drawing):
         pose = self.document.scene.display.pose
 
         def turn(to: Floats) -> None:
-            self._turn_to(pose.turned(*(DEGREES_PER_PIXEL * (to - pixel))))
+            self._turn_to(pose.rotated_by(*(DEGREES_PER_PIXEL * (to - pixel))))
 
         return Drag(self, pixel, turn, partial(self.select_at, pixel, event.clone()))
 
@@ -68,7 +68,7 @@ class Picture3D(Drawing):
         self.viewport().setCursor(shapes.OpenHandCursor if row is None else shapes.ArrowCursor)
 
     def step(self, by: Rows) -> None:
-        self._turn_to(self.document.scene.display.pose.turned(*(5 * by)))
+        self._turn_to(self.document.scene.display.pose.rotated_by(*(5 * by)))
 
 
 class SolidView(ResultView[Lift | Cloud]):
@@ -175,6 +175,6 @@ class SolidView(ResultView[Lift | Cloud]):
         self.animation.start()
 
     def _animate(self, share: float) -> None:
-        self.solid.animated_pose = self.scene.display.pose.from_above(share)
+        self.solid.animated_pose = self.scene.display.pose.blend_from_above(share)
         self.rise.show_value(100 * self.solid.animated_pose.rise)
         self.solid.redraw()

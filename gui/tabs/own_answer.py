@@ -46,7 +46,7 @@ def is_hidden(document: Document) -> bool:
 
 def reveal(document: Document) -> None:
     def change(scene: Scene) -> Scene:
-        return scene.but(display=scene.display.revealing(*parts.ANSWER_PARTS), revealed=True)
+        return scene.but(display=scene.display.with_revealed(*parts.ANSWER_PARTS), revealed=True)
 
     document.edit("Reveal the answer", change)
 
@@ -179,7 +179,9 @@ class AnswerForm(StudyView):
         if is_hidden(self.document):
             reveal(self.document)
         else:
-            self.edit("Hide the answer", display=self.scene.display.hiding(*parts.ANSWER_PARTS))
+            self.edit(
+                "Hide the answer", display=self.scene.display.with_hidden(*parts.ANSWER_PARTS)
+            )
 
     def _show(self, marks: dict[str, Verdict], reason: str = "") -> None:
         self.marks, theme = marks, self.theme
@@ -268,7 +270,7 @@ class PracticeView(StudyView):
     def refresh(self) -> None:
         if self._task.busy:
             self.words.setText("Making an exercise…")
-        elif self._exercise and self.scene.poses_same_problems(self._exercise):
+        elif self._exercise and self.scene.has_same_problems(self._exercise):
             self.words.setText(f"{exercise_statement(self._exercise.problem()).text} {_TASK}")
         elif is_hidden(self.document):  # such as an exercise that was saved and opened again
             self.words.setText(f"Find the SVM that the side panel describes. {_TASK}")

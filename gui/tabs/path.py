@@ -130,7 +130,7 @@ class PathView(ResultView[SampledPath]):
             return
         found, curves, hard = self.found, self.found.curves, self.scene.model.hard
         accent, fractions = self.theme.accent, self.fractions
-        pointed_at = self.scene.training.points_of(self.document.frame().highlighted_rows)
+        pointed_at = self.scene.training.indices_of_rows(self.document.frame().highlighted_rows)
         rows = pointed_at[:_MOST_LIT] if self.up_to_date else NO_ROWS
         heights = self._height(curves.alpha[:, rows].T, curves.C)
         lit = [Curve(curves.C, height, faded(accent, 0.6), width=5) for height in heights]

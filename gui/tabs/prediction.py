@@ -44,17 +44,17 @@ class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
 
     def show_result(self, found: tuple[TrainedModel, Floats]) -> None:
         trained, probabilities = found
-        task, decisions = trained.data.task, trained.decisions
+        task, decisions = trained.data.task, trained.predictions
         rows = trained.data.rows_for(Use.NEW_POINT)
         names = trained.classes if task.has_labels else ("outlier", "inlier")
         shown, rest = listed(rows, self.document.selection, _MOST_LISTED)
         columns = {"new point": [str(row + 1) for row in shown]}
         if not task.has_targets:
             columns["predicted"] = [
-                "a tie" if decisions.tied[row] else shortened(names[decisions.classes[row]])
+                "a tie" if decisions.is_tied[row] else shortened(names[decisions.classes[row]])
                 for row in shown
             ]
-        if not trained.several:
+        if not trained.is_multiclass:
             columns["f"] = [show(decisions.f[row, 0]) for row in shown]
         if len(probabilities):
             of_shown = probabilities[rows.searchsorted(shown)]

@@ -65,15 +65,17 @@ def paint_lift(
         _shade(canvas, pose, raised(part.corners), part, slopes, colour_of(side), rise)
 
     for side, part in lift.ground.items():
-        _fill_patches(canvas, pose.seen(dropped(part.corners)), part, faded(colour_of(side), 0.1))
+        _fill_patches(
+            canvas, pose.project(dropped(part.corners)), part, faded(colour_of(side), 0.1)
+        )
     rim = dropped(np.column_stack([_RIM.real, _RIM.imag]))
-    canvas.curve(pose.seen(rim), canvas.pen(faded(theme.ink, 0.3), 1))
+    canvas.curve(pose.project(rim), canvas.pen(faded(theme.ink, 0.3), 1))
     paint_cuts(onto=False)
     _paint_compass(canvas, frame)
     if rise and len(lift.points) <= MOST_STEMS:
-        feet = pose.seen(dropped(lift.points))
+        feet = pose.project(dropped(lift.points))
         stem = canvas.pen(faded(theme.ink, 0.16 * rise), 1)
-        canvas.segments(feet, pose.seen(raised(lift.points)), stem)
+        canvas.segments(feet, pose.project(raised(lift.points)), stem)
         canvas.rings(feet, 1.6, canvas.pen(faded(theme.ink, 0), 0), faded(theme.ink, 0.4 * rise))
 
     # The plane parts the surface into the side that lies behind it and the side before it.
@@ -96,9 +98,9 @@ def paint_lift(
         cut = lift.cuts[0].points
         drips = cut[np.abs(cut[:, 2] - 0.5) <= 0.5][:: max(1, len(cut) // 14)]
         pen = canvas.pen(faded(theme.ink, 0.55 * rise), 1.2, DOTTED)
-        canvas.segments(pose.seen(raised(drips)), pose.seen(dropped(drips)), pen)
+        canvas.segments(pose.project(raised(drips)), pose.project(dropped(drips)), pen)
     paint_cuts(onto=True)
-    (linked_points or LinkedPoints()).paint(canvas, frame, pose.seen(raised(lift.points)))
+    (linked_points or LinkedPoints()).paint(canvas, frame, pose.project(raised(lift.points)))
     if rise:
         _paint_height_axis(canvas, lift.title, rise)
 
@@ -107,7 +109,7 @@ def paint_cloud(
     canvas: Canvas, frame: Frame, cloud: Cloud, linked_points: LinkedPoints | None = None
 ) -> None:
     paint_box(canvas, frame.scene, cloud, cloud.points)
-    places = frame.scene.display.pose.seen(cloud.points)
+    places = frame.scene.display.pose.project(cloud.points)
     (linked_points or LinkedPoints()).paint(canvas, frame, places)
 
 
@@ -145,7 +147,7 @@ def _shade(
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     facing = np.where(normals[:, 2] > 0, 1, -1)
     shades = np.rint(_SHADES * (1 - facing * (normals @ _LIGHT)).clip(0, 1)).astype(int)
-    groups, seen = (2 * shades + (facing > 0))[patches.owners], pose.seen(corners)
+    groups, seen = (2 * shades + (facing > 0))[patches.owners], pose.project(corners)
     for group in np.unique(groups).tolist():
         part = groups == group
         fill = faded(colour, strength * (0.13 + 0.2 * (group // 2) / _SHADES))

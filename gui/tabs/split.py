@@ -65,7 +65,7 @@ class SplitView(StudyView):
         self.refresh()  # with no points, nothing changes
 
     def _merge(self) -> None:
-        self._edit("Train on all", lambda d: d.used_for(d.rows_for(Use.TEST), Use.TRAINING))
+        self._edit("Train on all", lambda d: d.with_use(d.rows_for(Use.TEST), Use.TRAINING))
 
     def _generate(self) -> None:
         size, seed = self.generated.value(), self.seed.value()

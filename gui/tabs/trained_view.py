@@ -88,4 +88,4 @@ def _key(trained: TrainedModel, *args: object) -> tuple[object, ...]:
 
 def _is_small(trained: TrainedModel) -> bool:
     n, d = trained.data.X.shape
-    return n <= _MOST_ROWS and d <= _MOST_FEATURES and not trained.several
+    return n <= _MOST_ROWS and d <= _MOST_FEATURES and not trained.is_multiclass

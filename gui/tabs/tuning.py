@@ -47,17 +47,19 @@ class _GridView(LongWorkView[Result]):
         """Work on `function(data, model, grid, *more)`."""
         data, grid = self.scene.data, self.form.grid()
         # So that applying a setting asks the same question, and keeps the results.
-        terms = grid.untuned(self.scene.model, data), grid, *more
+        terms = grid.base_model(self.scene.model, data), grid, *more
         self.work_on(partial(function, data, *terms), data, terms)
 
     def apply(self, setting: GridPoint, gesture: object = None) -> None:
         if self.up_to_date:
             self.document.edit(
-                "Apply a setting", lambda s: s.but(model=setting.applied(s.model, s.data)), gesture
+                "Apply a setting",
+                lambda s: s.but(model=setting.applied_to(s.model, s.data)),
+                gesture,
             )
 
     def holds(self, setting: GridPoint) -> bool:
-        return setting.holds_in(self.scene.model, self.scene.data)
+        return setting.matches(self.scene.model, self.scene.data)
 
 
 class SearchView(_GridView[SearchResults]):
@@ -74,7 +76,7 @@ class SearchView(_GridView[SearchResults]):
         row = in_row(self.best, self.apply_best, stretch=(1,))
         tip = "Click a cell, or use the arrow keys, to apply its setting"
         self.map = Cells(document, "Validation error at each setting", tip, lines=10, stretch=4)
-        self.map.chosen.connect(lambda i, j: self._take(self.found.table[::-1].item(i, j)))
+        self.map.chosen.connect(lambda i, j: self._take(self.found.layout[::-1].item(i, j)))
         tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
         self.curve.dragged.connect(self._drag)
@@ -90,10 +92,10 @@ class SearchView(_GridView[SearchResults]):
         self.work_on_grid(advance_search, self.form.validation)
 
     def show_result(self, results: SearchResults) -> None:
-        table, best = results.table[::-1], results.best  # γ rises upwards
+        table, best = results.layout[::-1], results.best  # γ rises upwards
         task, validation = self.scene.data.task, self.form.validation
         held = next((n for n, each in enumerate(results.settings) if self.holds(each)), None)
-        focus = best if held is None or math.isnan(results.rates[held]) else held
+        focus = best if held is None or math.isnan(results.mean_losses[held]) else held
         if best is None:
             self.best.setText("No setting has an answer." if results.done else "")
         else:
@@ -105,7 +107,7 @@ class SearchView(_GridView[SearchResults]):
         along = next((row for row in table if focus in row), table[0])
         self._show_curve(results, along, held, by_folds)
         self._show_ranking(results, by_folds)
-        finished = by_folds and focus is not None and bool(results.complete[focus])
+        finished = by_folds and focus is not None and bool(results.is_complete[focus])
         for widget in (self.folds_title, self.folds):
             widget.setVisible(finished)
         if finished and focus is not None:
@@ -129,8 +131,12 @@ class SearchView(_GridView[SearchResults]):
 
     def _show_map(self, results: SearchResults, table: Rows, held: int | None) -> None:
         theme, (unit, factor) = self.theme, self._unit()
-        rates, merits, tied = factor * results.rates, results.merits, results.tied
-        complete, blank = results.complete, theme.tint(theme.ink, 0.04)
+        rates, merits, tied = (
+            factor * results.mean_losses,
+            results.relative_scores,
+            results.tied_for_best,
+        )
+        complete, blank = results.is_complete, theme.tint(theme.ink, 0.04)
 
         def cell(n: int) -> Cell:
             about = str(results.settings[n])
@@ -140,7 +146,7 @@ class SearchView(_GridView[SearchResults]):
             fill = theme.tint(theme.good, 0.04 + 0.5 * merits[n])
             return Cell(text, fill, n in tied, not complete[n], about)
 
-        first, *others = results.varied
+        first, *others = results.varied_parameters
         columns = [results.settings[n].texts[first] for n in table[0]]
         rows = [", ".join(results.settings[n].texts[name] for name in others) for n in table[:, 0]]
         down = ", ".join(PARAMETER_SYMBOLS[name] for name in others)
@@ -153,13 +159,16 @@ class SearchView(_GridView[SearchResults]):
 
     def _show_curve(self, results: SearchResults, row: Rows, held: int | None, bars: bool) -> None:
         theme, scene = self.theme, self.scene
-        (name, *others), (unit, factor) = results.varied, self._unit()
+        (name, *others), (unit, factor) = results.varied_parameters, self._unit()
         values = (getattr(results.settings[n], name) for n in row)
         x = np.array([scene.model.scale_gamma(scene.data) if v == SCALE else v for v in values])
         order = np.argsort(x)[: np.isfinite(x).sum()]  # the hard margin has no place on the axis
         along, x = self._along, self._places = row[order], x[order]
-        rates, training = factor * results.rates[along], factor * results.training_rates[along]
-        spread = factor * results.deviations[along] if bars else 0
+        rates, training = (
+            factor * results.mean_losses[along],
+            factor * results.mean_training_losses[along],
+        )
+        spread = factor * results.std_losses[along] if bars else 0
         ends = np.column_stack([(rates - spread).clip(0), rates + spread, np.nan * x]).ravel()
         curves = [
             Curve(x.repeat(3), ends, faded(theme.good, 0.35), width=3),
@@ -178,18 +187,23 @@ class SearchView(_GridView[SearchResults]):
         self.curve.show_cursor(Cursor(x[here[0]], rates[here[0]]) if len(here) else None)
 
     def _show_ranking(self, results: SearchResults, by_folds: bool) -> None:
-        task, tied, rows = self.scene.data.task, results.tied, []
+        task, tied, rows = self.scene.data.task, results.tied_for_best, []
         for n in results.ranking[:_MOST_RANKED].tolist():
             cells = {
-                PARAMETER_SYMBOLS[name]: results.settings[n].texts[name] for name in results.varied
+                PARAMETER_SYMBOLS[name]: results.settings[n].texts[name]
+                for name in results.varied_parameters
             }
             if not task.has_targets:
-                cells[task.metric_name] = f"{results.errors[n]:,.0f} of {results.counts[n]:,}"
-            cells["MSE" if task.has_targets else "rate"] = task.mean_error_text(results.rates[n])
+                cells[task.metric_name] = (
+                    f"{results.total_losses[n]:,.0f} of {results.row_counts[n]:,}"
+                )
+            cells["MSE" if task.has_targets else "rate"] = task.mean_error_text(
+                results.mean_losses[n]
+            )
             if results.repeats > 1 and results.done:
-                cells["best in"] = f"{results.wins[n]:,} of {results.repeats:,}"
+                cells["best in"] = f"{results.win_counts[n]:,} of {results.repeats:,}"
             elif by_folds:
-                cells["std"] = task.mean_error_text(results.deviations[n])
+                cells["std"] = task.mean_error_text(results.std_losses[n])
             rows.append(Line([*cells.values()], lit=n in tied, action=partial(self._take, n)))
         self.ranking.show_lines([heading(*cells), *rows] if rows else [])
 

@@ -63,7 +63,7 @@ class WeightPlane(Plane):
     def _constraints(self, space: WeightSpace) -> tuple[Rows, Rows]:
         """The constraints that are drawn, and among them those of the points pointed at."""
         training = self.document.scene.training
-        wanted = training.points_of(self.document.frame().highlighted_rows)
+        wanted = training.indices_of_rows(self.document.frame().highlighted_rows)
         about = np.isin(space.points, wanted)
         lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))
         lit = lit[:_MOST_LABELLED]

@@ -22,8 +22,9 @@ class ExactForms:
     def __init__(self, texts: Mapping[float, str], family: str = "", lack: str = "") -> None:
         """`texts` maps each float to its exact form, or to "" if that is too long to read."""
         self._texts, self._floats = texts, sorted(texts)
-        self.family, self.lack = family, lack
-        """Sentences: `family` gives every optimal α, and `lack` says why a value is not exact."""
+        self.alpha_family, self.inexact_note = family, lack
+        """Sentences: `alpha_family` gives every optimal α, and `inexact_note` says why a value is
+        not exact."""
 
     def text(self, value: float) -> str | None:
         """The exact form of the answer's number that `value` is, up to rounding, or else None."""

@@ -39,7 +39,7 @@ class Surd:
     terms: tuple[tuple[int, Fraction], ...]
 
     @staticmethod
-    def of(coefficients: dict[int, Fraction]) -> "Surd":
+    def from_terms(coefficients: dict[int, Fraction]) -> "Surd":
         return Surd(tuple(sorted((r, c) for r, c in coefficients.items() if c)))
 
     @property
@@ -79,7 +79,7 @@ class Surd:
         terms = dict(self.terms)
         for r, c in _as_surd(other).terms:
             terms[r] = terms.get(r, 0) + c
-        return Surd.of(terms)
+        return Surd.from_terms(terms)
 
     def __mul__(self, other: "Surd | int") -> "Surd":
         if not isinstance(other, Surd | int):
@@ -88,7 +88,7 @@ class Surd:
         for (r, a), (s, b) in product(self.terms, _as_surd(other).terms):
             shared = math.gcd(r, s)
             terms[r * s // shared**2] = terms.get(r * s // shared**2, 0) + a * b * shared
-        return Surd.of(terms)
+        return Surd.from_terms(terms)
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -118,21 +118,21 @@ class Surd:
         if self.bits > _MAX_DENESTED_BITS or len(self.terms) > _MAX_DENESTED_TERMS:
             return None
         # If (p + q)² = a + b, where b = 2pq, then p² − q² = √(a² − b²).
-        a, b = self.halves()
-        simpler = math.lcm(*(r for r, _ in self.terms)) // self._radical()
+        a, b = self.split_by_radical()
+        simpler = math.lcm(*(r for r, _ in self.terms)) // self._radical_factor()
         difference = (a * a - b * b).sqrt()
         if difference is None or any(simpler % r for r, _ in difference.terms):
             return None
         p = ((a + difference) / 2).sqrt()
         return p + b / (2 * p) if p else None
 
-    def halves(self) -> tuple["Surd", "Surd"]:
+    def split_by_radical(self) -> tuple["Surd", "Surd"]:
         """a and b with a + b = this irrational number, such that a² − b² has one root fewer."""
-        radical = self._radical()
+        radical = self._radical_factor()
         b = Surd(tuple((r, c) for r, c in self.terms if r % radical == 0))
         return self - b, b
 
-    def _radical(self) -> int:
+    def _radical_factor(self) -> int:
         """A factor that each r either has whole, or shares nothing with."""
         radical = self.terms[-1][0]
         for r, _ in self.terms:
@@ -153,21 +153,21 @@ class Surd:
 
 
 def _as_surd(number: Surd | int) -> Surd:
-    return number if isinstance(number, Surd) else Surd.of({1: Fraction(number)})
+    return number if isinstance(number, Surd) else Surd.from_terms({1: Fraction(number)})
 
 
 @lru_cache(maxsize=16)  # a whole row is divided by one pivot
 def _reciprocal(number: Surd) -> Surd:
     """The reciprocal, by 1/(a + b) = (a − b)/(a² − b²) until the denominator is rational."""
     if number.rational is not None:
-        return Surd.of({1: 1 / number.rational})
-    a, b = number.halves()
+        return Surd.from_terms({1: 1 / number.rational})
+    a, b = number.split_by_radical()
     return (a - b) * _reciprocal(a * a - b * b)
 
 
 def exact_as_typed(value: float) -> Surd:
     """The small fraction or surd that rounds to this very float, or else its shortest decimal."""
-    return closed_form(value) or Surd.of({1: Fraction(repr(float(value)))})
+    return closed_form(value) or Surd.from_terms({1: Fraction(repr(float(value)))})
 
 
 @lru_cache(maxsize=4096)
@@ -176,7 +176,7 @@ def closed_form(value: float) -> Surd | None:
     if not math.isfinite(value) or float(f"{value:.{_SHORT_DIGITS}g}") == value:
         return None
     if (fraction := _small_fraction(value)) is not None and float(fraction) == value:
-        return Surd.of({1: fraction})
+        return Surd.from_terms({1: fraction})
     if not 1e-4 < abs(value) < 1e4:
         return None
     # x = (p + q√r)/s leaves (sx − p)² whole. With p = 0, x² is a fraction, for a larger s too.
@@ -190,7 +190,7 @@ def closed_form(value: float) -> Surd | None:
     for rational, radicand in [(Fraction(0), _small_fraction(value * value)), *trials]:
         if radicand and radicand.numerator * radicand.denominator <= _MAX_PRODUCT // 100:
             [(r, c)] = square_root(radicand).terms
-            surd = Surd.of({1: rational, r: c if value > rational else -c})
+            surd = Surd.from_terms({1: rational, r: c if value > rational else -c})
             if r > 1 and float(surd) == value:
                 return surd
     return None
@@ -207,7 +207,7 @@ def _small_fraction(value: float) -> Fraction | None:
 def square_root(square: Fraction) -> Surd:
     """√square. Factoring is slow, so a huge radicand may keep the square of a large prime."""
     (a, r), (b, s) = map(_extract_square_factor, square.as_integer_ratio())
-    return Surd.of({r * s: Fraction(a, b * s)})
+    return Surd.from_terms({r * s: Fraction(a, b * s)})
 
 
 def _extract_square_factor(number: int) -> tuple[int, int]:

@@ -62,12 +62,12 @@ def run_solve(args: Namespace) -> int:
 
         objects = data.get("problems") or [data for _ in trained.class_pairs]
         for class_pair, each in zip(trained.class_pairs, objects, strict=True):
-            each["exact"], fractions = None, fractions or trained.several
+            each["exact"], fractions = None, fractions or trained.is_multiclass
             try:
                 if (optimum := trained.solutions[class_pair].optimum) is None:
                     raise NoExactForm("There is no optimum, so there are no exact values.")
                 each["exact"] = (answer := exact_answer(optimum)).json()
-                fractions = trained.several or exact_forms_of(optimum, answer)
+                fractions = trained.is_multiclass or exact_forms_of(optimum, answer)
             except NoExactForm as lack:
                 remarks.append(str(lack))
     print_remarks(remarks)
@@ -79,7 +79,7 @@ def run_predict(args: Namespace) -> int:
     from marginlab.solver.files.predictions import predict_file
 
     scene, remarks = open_scene(args)
-    if (trained := _train_or_refuse(scene, args, remarks)).failed:
+    if (trained := _train_or_refuse(scene, args, remarks)).failure:
         print_remarks([*remarks, status_text(scene, trained)])
     else:
         predictions = predict_file(trained, args.new, args.probability)
@@ -193,7 +193,7 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
         draw_figure(scene, solution, args.out, args.size)
     else:
         options = {"fractions": args.fractions, "decimal_comma": args.decimal_comma}
-        options |= {"trained": None if trained.failed else trained, "library": args.library}
+        options |= {"trained": None if trained.failure else trained, "library": args.library}
         remarks += export_text_file(scene, solution, args.out, **options)
     print_remarks(remarks)
     return EXIT_STATUS[trained.status]
@@ -212,7 +212,7 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
         with errors_name_file(args.file):
             imported = source.import_table(table, choice)
         scene, reasons, remarks = imported.scene, imported.unused_columns, list(imported.warnings)
-        if scene.data.is_lopsided:
+        if scene.data.has_uneven_scales:
             remarks.append("The features' scales differ widely; --standardize evens them out.")
     scene = apply_model_options(scene, args)
     if reasons is not None:

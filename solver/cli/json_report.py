@@ -36,17 +36,17 @@ json_text = partial(json.dumps, allow_nan=False)
 
 def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     """The whole answer. Every key is there whatever the status; what was not found is null."""
-    if not trained.several:
+    if not trained.is_multiclass:
         return _problem_json(trained, trained.class_pairs[0], asked)
     classes, new_points = trained.classes, trained.data.rows_for(Use.NEW_POINT)
     data: dict[str, Any] = {"status": trained.status.value, "type": trained.model.type}
     data["classes"] = classes
     for key, use in _SETS.items():
-        data[key] = None if trained.failed else score_json(trained.score(use))
+        data[key] = None if trained.failure else score_json(trained.class_score(use))
     data["predictions"] = []
     for x, row in zip(asked.tolist(), new_points, strict=True):
-        decided = not trained.failed and trained.decisions.decided[row]
-        name = classes[trained.decisions.classes[row]] if decided else None
+        decided = not trained.failure and trained.predictions.is_decided[row]
+        name = classes[trained.predictions.classes[row]] if decided else None
         data["predictions"].append({"x": x, "class": name})
     data["problems"] = []
     for pair in trained.class_pairs:
@@ -58,10 +58,12 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
 
 def schema_json(data: Data) -> dict[str, Any]:
     """How the file was read: each column's role, and the standardisation."""
-    schema, scaling = data.schema_or_names, data.scaling
+    schema, scaling = data.effective_schema, data.scaling
     own = schema.columns[:-1] if schema.labels_apart else schema.columns
     return {
-        "columns": [{"name": schema.title(i), "role": c.role.value} for i, c in enumerate(own)],
+        "columns": [
+            {"name": schema.column_title(i), "role": c.role.value} for i, c in enumerate(own)
+        ],
         "scaling": scaling and {"mean": scaling.mean, "std": scaling.std},
     }
 

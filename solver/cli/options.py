@@ -71,7 +71,9 @@ def apply_model_options(scene: Scene, args: Namespace) -> Scene:
         scene = with_weights_by_class(scene, weights)
     if points := [point_from_cells(scene.data, cells) for cells in args.predict]:
         no_label = scene.data.task.missing_label
-        scene = scene.but(data=scene.data.added(points, no_label, Use.NEW_POINT, file_units=True))
+        scene = scene.but(
+            data=scene.data.with_points(points, no_label, Use.NEW_POINT, file_units=True)
+        )
     return _with_kernel(scene, args)
 
 

@@ -31,7 +31,7 @@ _TWO_LEFT = (0, 1)  # the first two columns of a table align left
 def status_text(scene: Scene, trained: TrainedModel, fractions: Fractions = False) -> str:
     """The status in one sentence, followed after a failure by what to try."""
     sentence = status_messages.trained_model_sentence(scene, trained, fractions)
-    if (failed := trained.failed) and failed.failure:
+    if (failed := trained.failure) and failed.failure:
         remedies = (f"{way.text}." for way in fixes_for_solution(scene, failed))
         return " ".join([sentence, "Here is what may help.", *remedies])
     return sentence
@@ -40,7 +40,7 @@ def status_text(scene: Scene, trained: TrainedModel, fractions: Fractions = Fals
 def status_warnings(scene: Scene, trained: TrainedModel) -> list[str]:
     """The status as a warning, for a command with no report. Empty for a useful optimum."""
     solution = trained.solutions[scene.class_pair]
-    constant = not all(answer.norm for answer in trained.optima)
+    constant = not all(answer.norm for answer in trained.answers)
     sound = trained.status == Status.OPTIMAL and not (constant or kernel_fault(solution))
     return [] if sound else [status_text(scene, trained)]
 
@@ -50,12 +50,12 @@ def trained_model_text(
 ) -> str:
     """The whole report. `asked` is the new points, in the file's own units."""
     solution = trained.solutions[scene.class_pair]
-    notes = [] if trained.several else status_messages.solution_notes(solution, fractions)
+    notes = [] if trained.is_multiclass else status_messages.solution_notes(solution, fractions)
     blocks = ["\n".join([status_text(scene, trained, fractions), *notes])]
-    if trained.failed:
+    if trained.failure:
         return blocks[0]
     totals = trained_model_rows(trained)
-    if trained.several:
+    if trained.is_multiclass:
         blocks += [
             format_table(totals.values(), _TWO_LEFT),
             _subproblems_table(scene, trained, fractions),
@@ -69,7 +69,7 @@ def trained_model_text(
             status_messages.optimiser_report(solution),
         ]
         blocks.append(_points_table(ResultsTable(scene, optimum, trained), fractions))
-    if scaling := scaling_rows(scene.data, None if trained.several else solution.optimum):
+    if scaling := scaling_rows(scene.data, None if trained.is_multiclass else solution.optimum):
         blocks.append(f"{_STANDARDISED}\n{format_table(scaling)}")
     blocks += [_confusion_matrix(trained), _new_points_table(scene, trained, asked, fractions)]
     return "\n\n".join(filter(None, blocks))
@@ -98,9 +98,11 @@ def _subproblems_table(scene: Scene, trained: TrainedModel, fractions: Fractions
 
 
 def _confusion_matrix(trained: TrainedModel) -> str:
-    score = trained.score(Use.TEST)
+    score = trained.class_score(Use.TEST)
     title = "Test points, predicted as" if score else "Training points, predicted as"
-    if not (score := score or (trained.score(Use.TRAINING) if trained.several else None)):
+    if not (
+        score := score or (trained.class_score(Use.TRAINING) if trained.is_multiclass else None)
+    ):
         return ""
 
     def percentage(value: float) -> str:
@@ -115,14 +117,14 @@ def _confusion_matrix(trained: TrainedModel) -> str:
 def _new_points_table(
     scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions
 ) -> str:
-    decisions, lines = trained.decisions, []
+    decisions, lines = trained.predictions, []
     for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
-        f, tied = decisions.f[row, 0], decisions.tied[row]
+        f, tied = decisions.f[row, 0], decisions.is_tied[row]
         if np.isnan(decisions.f[row]).any():
             verdict = "f is not defined here, so there is no prediction"
-        elif trained.several and not decisions.decided[row]:
+        elif trained.is_multiclass and not decisions.is_decided[row]:
             verdict = "every f is 0, so there is no class"
-        elif trained.several:
+        elif trained.is_multiclass:
             name = trained.classes[decisions.classes[row]]
             verdict = f"{name}, in a tie" if tied else name
         elif scene.data.task.has_targets:

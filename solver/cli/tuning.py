@@ -46,7 +46,7 @@ def infeasible_text(search: GridSearch) -> str:
 def results_json(search: GridSearch, results: SearchResults) -> str:
     scale, regression = search.model.scale_gamma(search.data), search.data.task.has_targets
     of_kind = [name for name in ("nu", "epsilon") if name in tunable_parameters(search.model)]
-    totals = results.rates if regression else results.errors.astype(int)
+    totals = results.mean_losses if regression else results.total_losses.astype(int)
     cells, folds = [], search.folds()
     for place, setting in enumerate(results.settings):
         cell: dict[str, Any] = {"C": None if math.inf == setting.C else setting.C}
@@ -58,7 +58,7 @@ def results_json(search: GridSearch, results: SearchResults) -> str:
         cell |= dict.fromkeys([total, "count", "fold_scores"])
         if place not in results.failures:
             losses = results.losses[place]
-            cell[total], cell["count"] = totals[place].item(), int(results.counts[place])
+            cell[total], cell["count"] = totals[place].item(), int(results.row_counts[place])
             scores = losses / results.sizes if regression else losses.astype(int)
             cell["fold_scores"] = scores.tolist()
         unproved = "not_convex" if place in results.unproved else "optimal"
@@ -70,7 +70,7 @@ def results_json(search: GridSearch, results: SearchResults) -> str:
 
 def results_text(search: GridSearch, results: SearchResults) -> str:
     task, by_folds = search.data.task, search.validation.kind == "folds"
-    errors, counts, rates = results.errors, results.counts, results.rates
+    errors, counts, rates = results.total_losses, results.row_counts, results.mean_losses
     columns = {
         PARAMETER_SYMBOLS[name]: [setting.texts[name] for setting in results.settings]
         for name in results.settings[0].texts
@@ -83,9 +83,9 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         scores[task.metric_name] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
         scores["rate"] = [task.mean_error_text(rate) for rate in rates]
     if by_folds:
-        scores["std"] = [task.mean_error_text(deviation) for deviation in results.deviations]
+        scores["std"] = [task.mean_error_text(deviation) for deviation in results.std_losses]
     if results.repeats > 1:
-        scores["best in"] = [f"{wins:,} of {results.repeats:,}" for wins in results.wins]
+        scores["best in"] = [f"{wins:,} of {results.repeats:,}" for wins in results.win_counts]
     for place, status in results.failures.items():
         for number, cells in enumerate(scores.values()):
             cells[place] = "" if number else status.replace("_", " ")
@@ -95,8 +95,8 @@ def results_text(search: GridSearch, results: SearchResults) -> str:
         return f"{blocks[0]}\n\nNo setting has an answer in every fold."
     template = "Lowest MSE: {setting}." if task.has_targets else "Fewest {metric}: {setting}."
     sentences = [template.format(metric=task.metric_name, setting=results.settings[best])]
-    if len(results.tied) > 1:
-        sentences.append(f"{len(results.tied):,} settings tie, and this is the smallest.")
+    if len(results.tied_for_best) > 1:
+        sentences.append(f"{len(results.tied_for_best):,} settings tie, and this is the smallest.")
     blocks.append(" ".join([*sentences, *search_caveats(results, task, search.validation)]))
     if by_folds:
         blocks.append(format_table(fold_table(results, best, task, each_fold=results.repeats == 1)))

@@ -121,7 +121,7 @@ class ExactArithmetic(Arithmetic):
 def _as_surd(number: Number) -> Surd:
     if isinstance(number, Surd):
         return number
-    return Surd.of({1: Fraction(int(number.numerator), int(number.denominator))})
+    return Surd.from_terms({1: Fraction(int(number.numerator), int(number.denominator))})
 
 
 def _bits(number: Number) -> int:

@@ -20,7 +20,7 @@ _MAX_DEGREE = 20
 _MAX_PRODUCTS = 50_000  # of two terms, in one multiplication: about a second
 _MAX_COEFFICIENT_BITS = 4000
 _MAX_RADICAND = 10**10  # up to here, `square_root` finds every square factor
-_ONE = Surd.of({1: Fraction(1)})
+_ONE = Surd.from_terms({1: Fraction(1)})
 _NOT_POLYNOMIAL = (
     f"Exact values need a formula that is a polynomial, of degree up to {_MAX_DEGREE}, "
     "whose coefficients are fractions and square roots."
@@ -31,7 +31,7 @@ def expand_polynomial(node: ast.expr, variables: tuple[str, ...] = ()) -> ExactP
     """Expands a parsed formula into a polynomial in `variables`, or by default in x1, x2, …"""
     match node:
         case ast.Constant(value=int() | float() as number) if abs(number) < 1e300:
-            return {(): Surd.of({1: Fraction(repr(number))})}
+            return {(): Surd.from_terms({1: Fraction(repr(number))})}
         case ast.Name(id=name) if name not in ("pi", "e"):
             column = variables.index(name) if variables else int(name[1:] or 1) - 1
             return {(column,): _ONE}

@@ -117,9 +117,9 @@ class ImportSource:
 
 def read_with_schema(data: Data, path: Path, labelled: bool) -> RawTable:
     """Read a test or prediction file, with the training data's sheet, encoding and heading."""
-    schema = data.schema_or_names
+    schema = data.effective_schema
     headings = tuple(schema.columns[i].name for i in schema.features if schema.has_heading)
-    single = len(schema.features) == 1 and not (labelled and schema.label is not None)
+    single = len(schema.features) == 1 and not (labelled and schema.label_column is not None)
     options = ReadOptions("", "", schema.sheet, schema.encoding, headings, allows_one_column=single)
     table = read_table(path, options)
     # A file that holds both sets is named here for the sake of its test set.

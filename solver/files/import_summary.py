@@ -13,13 +13,13 @@ _MOST_FEATURES_NAMED = 20
 
 def import_summary(data: Data, reasons: UnusedColumns) -> str:
     """Sentences that say how many points were read, and what each column became."""
-    schema = data.schema_or_names
+    schema = data.effective_schema
     names = [column.name for column in schema.columns]
     sizes = [counted(len(data.rows_for(Use.TRAINING)), "point")]
     if tests := len(data.rows_for(Use.TEST)):
         sizes.append(counted(tests, "test point"))
-    sentences, features = [f"Read {comma_list(sizes)}."], counted(schema.width, "feature")
-    if len(schema.features) == schema.width <= 2:
+    sentences, features = [f"Read {comma_list(sizes)}."], counted(schema.feature_count, "feature")
+    if len(schema.features) == schema.feature_count <= 2:
         pairs = zip(("x₁", "x₂"), schema.features, strict=False)
         sentences += [f"{x} is {_columns_text(names, i)}." for x, i in pairs]
     elif len(schema.features) <= _MOST_FEATURES_NAMED:
@@ -28,8 +28,8 @@ def import_summary(data: Data, reasons: UnusedColumns) -> str:
         sentences.append(f"Each has {features}.")
     if data.scaling:
         sentences.append("The features are standardised.")
-    if schema.label is not None:
-        sentences.append(_label_sentence(data, _columns_text(names, schema.label)))
+    if schema.label_column is not None:
+        sentences.append(_label_sentence(data, _columns_text(names, schema.label_column)))
     return " ".join([*sentences, unused_columns_text(names, reasons)]).rstrip()
 
 
@@ -49,7 +49,7 @@ def _columns_text(names: list[str], *indices: int) -> str:
 
 def _label_sentence(data: Data, column: str) -> str:
     """What the label's column holds: the target, or which of its values make which class."""
-    schema = data.schema_or_names
+    schema = data.effective_schema
     if data.task.has_targets:
         return f"The target is {column}."
     if schema.threshold is not None:

@@ -101,18 +101,20 @@ def parse_threshold(text: str) -> float | Literal["median"]:
 
 def import_choice_of(data: Data) -> ImportChoice:
     """The choice that reads a table as the data's schema says, with nothing left to infer."""
-    schema, positive, negative = data.schema_or_names, None, None
+    schema, positive, negative = data.effective_schema, None, None
     if data.task.has_classes and len(schema.classes) == 2:
         negative, positive = (side[0] if len(side) == 1 else None for side in schema.classes)
     return ImportChoice(
         tuple(i + 1 for i in schema.features),
-        None if schema.label is None or not data.task.has_labels else schema.label + 1,
+        None
+        if schema.label_column is None or not data.task.has_labels
+        else schema.label_column + 1,
         positive,
         negative if positive else None,
         data.scaling is not None,
         data.task,
         schema.threshold if data.task.has_classes else None,
-        tuple(i + 1 for i in schema.with_role(ColumnRole.ID)),
+        tuple(i + 1 for i in schema.columns_with_role(ColumnRole.ID)),
     )
 
 
@@ -151,9 +153,11 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
     elif label is not None:
         names["target_name"] = table.columns[label].name or Data.target_name
     schema = replace(schema, columns=_schema_columns(table, label, reasons, rows))
-    check_data_size(len(rows), schema.width)
+    check_data_size(len(rows), schema.feature_count)
     names["features"] = _feature_names(schema, exact=bool(table.feature_columns))
-    data = Data.of(np.empty((0, schema.width)), np.empty(0), choice.task, schema=schema, **names)
+    data = Data.of(
+        np.empty((0, schema.feature_count)), np.empty(0), choice.task, schema=schema, **names
+    )
     data, _ = replace(matched, schema=schema).add_rows_to(data, rows, uses[rows])
 
     warnings = [*table.all_warnings(), *gaps, *_lone_class_warnings(table, data, rows)]
@@ -343,7 +347,7 @@ def _with_classes(
 
 def _feature_names(schema: Schema, exact: bool) -> tuple[str, ...]:
     """The columns' names. x₁, x₂… stand in where there are none and no column is in doubt."""
-    plain = default_feature_names(schema.width)
+    plain = default_feature_names(schema.feature_count)
     obvious = len(schema.columns) <= 4 or schema.features == tuple(range(len(schema.features)))
     names: list[str] = []
     for i in schema.features:
@@ -351,8 +355,8 @@ def _feature_names(schema: Schema, exact: bool) -> tuple[str, ...]:
         is_plain = not exact and (
             match_key(name) == match_key(plain[len(names)]) if name else obvious
         )
-        own = plain[len(names)] if is_plain else schema.title(i)
-        names += [f"{schema.title(i)}{LEVEL_SEPARATOR}{level}" for level in levels] or [own]
+        own = plain[len(names)] if is_plain else schema.column_title(i)
+        names += [f"{schema.column_title(i)}{LEVEL_SEPARATOR}{level}" for level in levels] or [own]
     return tuple(names)
 
 

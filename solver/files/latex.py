@@ -80,7 +80,7 @@ def table_latex(
         columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
         remarks.append(f"% The {len(features):,} features do not fit the page.\n")
 
-    if table.unproved:
+    if table.is_unproved:
         remarks.append(f"\\noindent The problem is not convex. {NOT_PROVED}\n\n")
 
     def cells(column: Column) -> list[str]:

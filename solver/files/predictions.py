@@ -52,7 +52,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     decisions = trained.predict(X[usable])
     f = decisions.f[:, 0]
     if data.task.has_classes:
-        names, decided = _class_names(trained), decisions.decided.tolist()
+        names, decided = _class_names(trained), decisions.is_decided.tolist()
         given = zip(decisions.classes.tolist(), decided, strict=True)
         results = {"predicted": [names[code] if known else "" for code, known in given]}
     elif not data.task.has_labels:
@@ -61,7 +61,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
         }
     else:
         results = {"predicted": _number_texts(f)}
-    if not trained.several:
+    if not trained.is_multiclass:
         results["f"] = _number_texts(f)
     if probability:
         results["probability"] = _number_texts(platt_scaling(data, trained.model)(f))
@@ -79,7 +79,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
 
 def _class_names(trained: TrainedModel) -> list[str]:
     """Each of the model's classes as the training file writes it."""
-    data, schema = trained.data, trained.data.schema_or_names
+    data, schema = trained.data, trained.data.effective_schema
     own = {"−1": "-1", "+1": "1"}
     if schema.threshold is not None and len(data.classes) == 2:
         own |= dict(zip(data.classes, ("-1", "1"), strict=True))

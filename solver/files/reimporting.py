@@ -32,7 +32,7 @@ def with_reimported_data(old: Scene, new: Data) -> Scene:
         if len(uses) == len(new) and not new.uses.any():
             new = replace(new, uses=uses).standardized(new.scaling is not None)
     scene, display = with_model_of(Scene.for_data(new), old), old.display
-    scene = scene.but(model=scene.model.following_scale(old.data, new))
+    scene = scene.but(model=scene.model.with_updated_gamma(old.data, new))
     if not (
         same_table
         and _feature_origins(before) == _feature_origins(after)
@@ -41,7 +41,7 @@ def with_reimported_data(old: Scene, new: Data) -> Scene:
         return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]
-        new = new.added(points, new.task.missing_label, Use.NEW_POINT, file_units=True)
+        new = new.with_points(points, new.task.missing_label, Use.NEW_POINT, file_units=True)
     display = rescaled_display(display, old.data, new)
     return old.but(data=new, model=scene.model, display=display, shown=None)
 
@@ -59,7 +59,7 @@ def lost_work_warning(old: Scene, new: Scene, as_read: Data | None) -> str:
         }
 
     lost = [name for name, part in parts(old).items() if part and not parts(new)[name]]
-    if as_read and not _rows_as_in_file(old.data).same_rows(_rows_as_in_file(as_read)):
+    if as_read and not _rows_as_in_file(old.data).has_same_rows(_rows_as_in_file(as_read)):
         lost.insert(0, "your edits to the points")
     return f"These no longer fit, and Undo brings them back: {comma_list(lost)}." if lost else ""
 

@@ -44,7 +44,7 @@ def table_csv(
         columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
         columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USE_NAMES))
-    if table.unproved:
+    if table.is_unproved:
         columns.append(Column(ColumnKind.ROLE, "status", np.zeros(len(data)), [NOT_PROVED_MARK]))
     mark = "," if decimal_comma else "."
     cells = ([escape_formulas(c.heading), *_column_texts(c, chosen, mark)] for c in columns)

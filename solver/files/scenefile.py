@@ -219,8 +219,10 @@ def _data_from_json(given: dict[str, Any], table: Floats | None = None) -> Data:
             raise InputError(f"“test” must list points that have a label, not {number:.6g}.")
         uses[number - 1] = Use.TEST
     codes = np.where(is_new, UNLABELLED, np.searchsorted(known, labels))
-    if (schema := rest.get("schema")) and schema.width != table.shape[1] - 1:
-        raise InputError(f"“schema” gives {schema.width} features, which the points do not have.")
+    if (schema := rest.get("schema")) and schema.feature_count != table.shape[1] - 1:
+        raise InputError(
+            f"“schema” gives {schema.feature_count} features, which the points do not have."
+        )
     if (old := given.get("scaling")) is not None:  # up to version 2, with standardised points
         old = checked_type(old, dict, "scaling")
         rest["scaling"] = from_json(old | {"std": old.get("deviation")}, Scaling, "scaling")

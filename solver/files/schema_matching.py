@@ -74,8 +74,8 @@ class MatchedTable:
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:
         """X (len(rows), schema.width) in the file's own units, and warnings."""
-        check_data_size(len(rows), self.schema.width)
-        X, warnings, start = np.zeros((len(rows), self.schema.width), order="F"), [], 0
+        check_data_size(len(rows), self.schema.feature_count)
+        X, warnings, start = np.zeros((len(rows), self.schema.feature_count), order="F"), [], 0
         for i, place in zip(self.schema.features, self.features, strict=True):
             column, levels = self.table.columns[place], self.schema.columns[i].levels
             block = X[:, start : (start := start + (len(levels) or 1))]
@@ -122,7 +122,7 @@ class MatchedTable:
                 f"{table.row_noun.capitalize()} {table.line_numbers[rows[row]]} has the value "
                 f"{max(X[row], key=abs):g}; coordinates can be up to {MAX_COORDINATE:g} in size."
             )
-        return data.added(X, self.labels(data)[0][rows], uses, file_units=True), warnings
+        return data.with_points(X, self.labels(data)[0][rows], uses, file_units=True), warnings
 
     def _label_is_a_number(self, task: LearningTask) -> bool:
         """Whether it is a target or has a threshold. An exported table has class names."""
@@ -162,33 +162,35 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
     if not len(rows := rows[~np.isnan(labels[rows])]):
         raise InputError(" ".join(["It has no complete row of these classes.", *warnings]))
     data = data.subset(np.flatnonzero(data.uses != Use.TEST))
-    check_data_size(len(data) + len(rows), found.schema.width)
+    check_data_size(len(data) + len(rows), found.schema.feature_count)
     data, more = found.add_rows_to(data, rows, Use.TEST)
     return data, warnings + more
 
 
 def match_columns(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
     """Find the training data's columns in another table: by name, or else by position."""
-    schema = data.schema_or_names
+    schema = data.effective_schema
     table = table.with_number_style(schema.delimiter, schema.thousands)
     if table.libsvm_indices:
         return _match_by_libsvm_index(schema, table)
     # The features may also go by the names that are shown, as they do in an exported table.
     schemas = [schema]
     if table.feature_columns or data.features != default_feature_names(len(data.features)):
-        schemas.insert(0 if table.feature_columns else 1, schema.with_features_as(data.features))
+        schemas.insert(
+            0 if table.feature_columns else 1, schema.with_numeric_features(data.features)
+        )
     for each in schemas if table.has_heading else ():
         if (places := _columns_by_name(each, table)).keys() >= set(each.features):
             features = [places[i] for i in each.features]
             label = table.label_column
-            if label is None and each.label is not None:
-                label = places.get(each.label)
+            if label is None and each.label_column is not None:
+                label = places.get(each.label_column)
             if label is None and labelled and (schema.labels_apart or not data.schema):
                 label = _sole_label_candidate(data, table, features)
             return MatchedTable(table, each, features, label)
     if table.has_heading and schema.has_heading:
         found = _columns_by_name(schema, table)
-        absent = [quoted(schema.title(i)) for i in schema.features if i not in found]
+        absent = [quoted(schema.column_title(i)) for i in schema.features if i not in found]
         raise InputError(
             f"It has no column {comma_list(absent)}, which the training data have. "
             f"Its columns are {table.describe()}."
@@ -228,8 +230,8 @@ def _match_by_position(
 ) -> MatchedTable:
     """Match a table that has all the training columns or those used, perhaps less the label."""
     everything = list(range(len(schema.columns)))
-    used = [i for i in everything if i == schema.label or i in schema.features]
-    layouts = [[i for i in each if i != schema.label] for each in (everything, used)]
+    used = [i for i in everything if i == schema.label_column or i in schema.features]
+    layouts = [[i for i in each if i != schema.label_column] for each in (everything, used)]
     if label is None:
         layouts = [everything, *([used] if labelled else []), *layouts]
     theirs = [range(len(table.columns)), usable := column_roles.usable_columns(table)]
@@ -238,7 +240,9 @@ def _match_by_position(
         if len(own) == len(layout):
             features = [places[i] for i in schema.features]
             if not table.has_heading or set(features) <= set(usable):  # a named ID is no feature
-                found = label if schema.label is None else places.get(schema.label, label)
+                found = (
+                    label if schema.label_column is None else places.get(schema.label_column, label)
+                )
                 return MatchedTable(table, schema, features, found)
     raise InputError(
         f"It has {counted(len(table.columns), 'column')}, and the training data have "
@@ -252,7 +256,7 @@ def _match_by_libsvm_index(schema: Schema, table: RawTable) -> MatchedTable:
     if (first := schema.first_index) is None:
         first, offsets = table.libsvm_indices.start, tuple(range(count := len(schema.features)))
     else:
-        offsets, count = schema.features, schema.label or len(schema.columns) - 1
+        offsets, count = schema.features, schema.label_column or len(schema.columns) - 1
     if extra := [i for i in table.libsvm_indices if not first <= i < first + count]:
         warning = f"The training data have no index {comma_list(extra)}, so that is not used."
         table = replace(table, warnings=(*table.warnings, warning))
@@ -263,7 +267,7 @@ def _match_by_libsvm_index(schema: Schema, table: RawTable) -> MatchedTable:
 
 def class_code(data: Data, name: str) -> int:
     """The class that the file, or else the scene, calls by this name. Of two, ±1 will do too."""
-    own = [names[0] if len(names) == 1 else THE_REST for names in data.schema_or_names.classes]
+    own = [names[0] if len(names) == 1 else THE_REST for names in data.effective_schema.classes]
     for names in (own, data.classes, SIGN_NAMES if len(data.classes) == 2 else ()):
         if class_key(name) in (keys := [*map(class_key, names)]):
             return keys.index(class_key(name))
@@ -273,20 +277,20 @@ def class_code(data: Data, name: str) -> int:
 
 def point_from_cells(data: Data, cells: Sequence[str]) -> list[float]:
     """A point in the file's own units, from a value for each column or for each feature."""
-    schema = data.schema_or_names
-    if len(cells) == schema.width and all(map(is_number, cells)):
+    schema = data.effective_schema
+    if len(cells) == schema.feature_count and all(map(is_number, cells)):
         return [parse_number(cell) for cell in cells]
     if len(cells) != len(schema.features):
         raise InputError(
             f"A point needs {counted(len(schema.features), 'value')}, for "
-            f"{comma_list([*map(schema.title, schema.features)])}, not {len(cells)}."
+            f"{comma_list([*map(schema.column_title, schema.features)])}, not {len(cells)}."
         )
     point: list[float] = []
     for cell, i in zip(cells, schema.features, strict=True):
         levels = schema.columns[i].levels
         if levels and class_key(cell) not in map(class_key, levels):
             raise InputError(
-                f"{schema.title(i)} is one of {comma_list(levels)}, not {quoted(cell)}."
+                f"{schema.column_title(i)} is one of {comma_list(levels)}, not {quoted(cell)}."
             )
         one_hot = [float(class_key(level) == class_key(cell)) for level in levels]
         point += one_hot or [parse_number(cell)]
@@ -295,10 +299,10 @@ def point_from_cells(data: Data, cells: Sequence[str]) -> list[float]:
 
 def parse_point(data: Data, text: str) -> list[float]:
     """`point_from_cells` for one line, such as “1, 2”, “(1/2; 0,5)” or “1 2”."""
-    text, schema = re.sub(r"^\((.*)\)$", r"\1", text.strip()), data.schema_or_names
+    text, schema = re.sub(r"^\((.*)\)$", r"\1", text.strip()), data.effective_schema
     for between in (r";", r"\t", r",\s", r"\s", r","):
         cells = [cell.strip() for cell in re.split(between, text) if cell.strip()]
-        if len(cells) in (len(schema.features), schema.width):
+        if len(cells) in (len(schema.features), schema.feature_count):
             return list(checked_points([point_from_cells(data, cells)], [1])[0][0])
     values = counted(len(schema.features), "value")
     raise InputError(f"Type {values}: one for each feature, with commas between.")

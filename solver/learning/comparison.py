@@ -36,12 +36,12 @@ class Comparison:
     """The rows of the table that have been computed so far."""
 
     rows: tuple[ModelSummary, ...]
-    wanted: int
+    total_rows: int
     """How many rows there will be."""
 
     @property
     def progress(self) -> float:
-        return len(self.rows) / self.wanted
+        return len(self.rows) / self.total_rows
 
 
 def compare_settings(
@@ -60,7 +60,7 @@ def compare_settings(
         report_progress(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
         rows.append(
             _summarise(
-                setting, train(data, setting.applied(with_default_method(model), data), cache)
+                setting, train(data, setting.applied_to(with_default_method(model), data), cache)
             )
         )
         if time.perf_counter() >= deadline:
@@ -69,10 +69,10 @@ def compare_settings(
 
 
 def _summarise(setting: GridPoint, trained: TrainedModel) -> ModelSummary:
-    if trained.failed or not trained.optima:
+    if trained.failure or not trained.answers:
         return ModelSummary(setting, trained.status)
-    has_norm = trained.status == Status.OPTIMAL and not trained.several
-    multipliers = (each for best in trained.optima for each in (best.alpha, best.alpha_star))
+    has_norm = trained.status == Status.OPTIMAL and not trained.is_multiclass
+    multipliers = (each for best in trained.answers for each in (best.alpha, best.alpha_star))
     return ModelSummary(
         setting,
         trained.status,
@@ -80,5 +80,5 @@ def _summarise(setting: GridPoint, trained: TrainedModel) -> ModelSummary:
         trained.evaluate(Use.TEST),
         int(trained.support.sum()),
         sum(float(each.sum()) for each in multipliers if each is not None),
-        trained.optima[0].norm if has_norm else None,
+        trained.answers[0].norm if has_norm else None,
     )

@@ -30,26 +30,26 @@ class LeaveOneOut:
     """Trained on all the training rows."""
     losses: Floats
     """Each training row's loss when it is left out; see `TrainedModel.losses`."""
-    fits: int
-    failed: Solution | None = None
+    fit_count: int
+    failure: Solution | None = None
     """A problem that has no answer. Then there are no losses."""
     progress = 1
 
     @property
-    def wrong(self) -> Rows:
+    def error_rows(self) -> Rows:
         """The rows that are errors, or outliers, when they are left out."""
         return self.trained.rows_for(Use.TRAINING).compress(self.losses > 0)
 
     @property
     def errors(self) -> int:
-        return len(self.wrong)
+        return len(self.error_rows)
 
     @property
     def count(self) -> int:
         return len(self.trained.rows_for(Use.TRAINING))
 
     @property
-    def bound(self) -> int:
+    def support_count(self) -> int:
         """The number of support vectors. The errors can exceed it only where b is not unique, or
         where `all_rows_matter`."""
         return int(self.trained.support.sum())
@@ -60,11 +60,11 @@ def leave_one_out(
 ) -> LeaveOneOut:
     """Each row's loss when it is left out, perhaps at a `setting`. `cache` is as for `train`."""
     model = with_default_method(model)
-    trained = train(data, setting.applied(model, data) if setting else model, cache)
+    trained = train(data, setting.applied_to(model, data) if setting else model, cache)
     if len(trained.rows_for(Use.TRAINING)) < 2:
         raise InputError("Leaving one point out needs at least two training points.")
-    if trained.failed:
-        return LeaveOneOut(trained, np.empty(0), 0, trained.failed)
+    if trained.failure:
+        return LeaveOneOut(trained, np.empty(0), 0, trained.failure)
     if all_rows_matter(data, trained.model, setting) or trained.status != Status.OPTIMAL:
         return _refit_for_every_row(trained, setting)
     return _refit_where_needed(trained)
@@ -78,8 +78,8 @@ def all_rows_matter(data: Data, model: Model, setting: GridPoint | None) -> bool
 
 
 def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
-    data, f, fits = trained.data, trained.decisions.f.copy(), 0
-    by_sign = not trained.several or trained.model.multiclass == "ovo"
+    data, f, fits = trained.data, trained.predictions.f.copy(), 0
+    by_sign = not trained.is_multiclass or trained.model.multiclass == "ovo"
     regression = data.targets is not None
     work = [
         (column, class_pair, solution, np.flatnonzero(_needs_refit(optimum, by_sign, regression)))
@@ -97,7 +97,7 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
                 return LeaveOneOut(trained, np.empty(0), fits, without)
             f[rows[n], column] = decision_values(without, problem.X[[n]])[0]
     rows = trained.rows_for(Use.TRAINING)
-    losses, truth = trained.losses(rows, f[rows]), trained.truth[rows]
+    losses, truth = trained.losses(rows, f[rows]), trained.true_classes[rows]
     losses[np.bincount(truth)[truth] == 1] = 1  # without its only point, a class is never predicted
     return LeaveOneOut(trained, losses, fits)
 
@@ -124,8 +124,8 @@ def _refit_for_every_row(trained: TrainedModel, setting: GridPoint | None) -> Le
     for n in range(len(rows)):
         report_progress(f"Leaving out point {n + 1:,} of {len(rows):,}")
         rest = with_held_out_rows(data, rows[[n]])
-        model = setting.applied(trained.model, rest) if setting else trained.model
-        if (without := train(rest, model, cache)).failed:
-            return LeaveOneOut(trained, np.empty(0), (n + 1) * problems, without.failed)
+        model = setting.applied_to(trained.model, rest) if setting else trained.model
+        if (without := train(rest, model, cache)).failure:
+            return LeaveOneOut(trained, np.empty(0), (n + 1) * problems, without.failure)
         losses[n] = without.losses(without.rows_for(Use.TEST))[0]
     return LeaveOneOut(trained, losses, len(rows) * problems)

@@ -54,16 +54,16 @@ class GridPoint:
     def __str__(self) -> str:
         return ", ".join(f"{PARAMETER_SYMBOLS[name]} = {text}" for name, text in self.texts.items())
 
-    def applied(self, model: Model, data: Data) -> Model:
+    def applied_to(self, model: Model, data: Data) -> Model:
         """The model with these values. γ = SCALE is worked out from this data's training rows."""
         gamma = model.scale_gamma(data) if self.gamma == SCALE else self.gamma
         kernel = replace(model.kernel, **_without_none(gamma=gamma, degree=self.degree))
         model = replace(model, kernel=kernel, **_without_none(nu=self.nu, epsilon=self.epsilon))
         return model if self.C is None else model.with_C(self.C)
 
-    def holds_in(self, model: Model, data: Data) -> bool:
+    def matches(self, model: Model, data: Data) -> bool:
         """Whether the model has these values already."""
-        return self.applied(model, data) == model
+        return self.applied_to(model, data) == model
 
 
 def _without_none(**values: Any) -> dict[str, Any]:
@@ -82,10 +82,10 @@ class ParameterGrid:
     sigma: Sequence[float] = ()
     """In place of `gamma`, which is then 1/(2σ²)."""
 
-    def untuned(self, model: Model, data: Data) -> Model:
+    def base_model(self, model: Model, data: Data) -> Model:
         """The model with fixed values for all that makes no difference to a search of this grid."""
         listed: dict[str, Any] = {name: 1 for name in PARAMETER_SYMBOLS if getattr(self, name)}
-        return _grid_point(listed).applied(with_default_method(model), data)
+        return _grid_point(listed).applied_to(with_default_method(model), data)
 
     def settings(self, model: Model, data: Data) -> list[GridPoint]:
         """Every combination, in the order typed, with C changing slowest. Bad values raise."""
@@ -107,7 +107,7 @@ class ParameterGrid:
             )
         for name, values in lists.items():
             for value in values:
-                _grid_point({name: value}).applied(model, data)
+                _grid_point({name: value}).applied_to(model, data)
         return [
             _grid_point(dict(zip(lists, each, strict=True))) for each in product(*lists.values())
         ]

@@ -69,7 +69,7 @@ def platt_scaling(data: Data, model: Model, class_pair: ClassPair | None = None)
     for fold in range(k):
         with progress_stage(f"Fitting probabilities: fold {fold + 1} of {k}"):
             trained = train(with_held_out_rows(data, rows[folds == fold]), model)
-            if trained.failed:
+            if trained.failure:
                 raise InputError(
                     "Probabilities come from cross-validation, and one fold has no solution. "
                     "Try a soft margin, or a smaller ν."

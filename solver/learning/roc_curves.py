@@ -40,7 +40,7 @@ class ThresholdCurves:
         values = self.values
         return np.asarray(np.r_[values[0] + 1, values[:-1] / 2 + values[1:] / 2, values[-1] - 1])
 
-    def place_of(self, threshold: float) -> int:
+    def index_of(self, threshold: float) -> int:
         """The entry that makes the same predictions as this threshold."""
         return int(np.count_nonzero(self.values > threshold))
 

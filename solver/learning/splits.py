@@ -47,13 +47,13 @@ def with_random_test_set(data: Data, test_size: float, seed: int = 0) -> Data:
     `test_size` is a fraction of those rows or, above 1, a number of them."""
     rows = np.flatnonzero(data.uses != Use.NEW_POINT)
     tests = rows[stratified_sample(data.labels[rows], test_size, seed)]
-    return data.used_for(rows, Use.TRAINING).used_for(tests, Use.TEST)
+    return data.with_use(rows, Use.TRAINING).with_use(tests, Use.TEST)
 
 
 def with_held_out_rows(data: Data, rows: Rows) -> Data:
     """The training rows alone, of which these `rows` are now the test set."""
     training = data.rows_for(Use.TRAINING)
-    return data.subset(training).used_for(training.searchsorted(rows), Use.TEST)
+    return data.subset(training).with_use(training.searchsorted(rows), Use.TEST)
 
 
 def _shuffled_by_class(labels: ClassCodes, seed: int, repeat: int = 0) -> Rows:

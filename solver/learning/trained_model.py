@@ -41,21 +41,23 @@ class Predictions:
         return np.asarray(self.votes.argmax(axis=1), np.int32)
 
     @cached_property
-    def tied(self) -> Mask:
+    def is_tied(self) -> Mask:
         """Where no single class wins. With two classes, f is 0 or undefined there."""
         leaders = self.votes == self.votes.max(axis=1, keepdims=True)
         tied: Mask = leaders.sum(axis=1) > 1
         return tied
 
     @cached_property
-    def decided(self) -> Mask:
+    def is_decided(self) -> Mask:
         """Where there is a class to report: every f is defined, and not all of them are 0."""
         return np.asarray(~np.isnan(self.f).any(axis=1) & self.f.any(axis=1))
 
-    def scored_as(self, truth: ClassCodes) -> ClassCodes:
+    def classes_for_scoring(self, truth: ClassCodes) -> ClassCodes:
         """The classes to score by. With two classes, a point on the boundary is an error."""
         return (
-            np.where(self.tied, 1 - truth, self.classes) if self.f.shape[1] == 1 else self.classes
+            np.where(self.is_tied, 1 - truth, self.classes)
+            if self.f.shape[1] == 1
+            else self.classes
         )
 
 
@@ -73,7 +75,7 @@ class TrainedModel:
         return self.model.class_pairs(len(self.data.classes))
 
     @property
-    def several(self) -> bool:
+    def is_multiclass(self) -> bool:
         """Whether it tells more than two classes apart."""
         return len(self.class_pairs) > 1
 
@@ -81,22 +83,22 @@ class TrainedModel:
     def classes(self) -> tuple[str, ...]:
         """The names of the classes that it predicts. Of two, −1 comes first and +1 second."""
         names, only = self.data.classes, self.class_pairs[0]
-        if self.several:
+        if self.is_multiclass:
             return names
         return "the rest" if only.negative is None else names[only.negative], names[only.positive]
 
     @cached_property
-    def truth(self) -> ClassCodes:
+    def true_classes(self) -> ClassCodes:
         return true_classes_of(self.data, self.model)
 
     @cached_property
-    def optima(self) -> list[Optimum]:
+    def answers(self) -> list[Optimum]:
         """Each problem's answer, where it has one. Unless `status` is optimal, some of them only
         meet the KKT conditions."""
         return [answer for c in self.class_pairs if (answer := self.solutions[c].answer)]
 
     @cached_property
-    def failed(self) -> Solution | None:
+    def failure(self) -> Solution | None:
         """The first problem that has the points that it needs, and yet no answer."""
         solutions = (self.solutions[class_pair] for class_pair in self.class_pairs)
         return next((each for each in solutions if has_failed(each)), None)
@@ -104,8 +106,8 @@ class TrainedModel:
     @property
     def status(self) -> Status:
         """The worst outcome. A class with no training points does not stop the others."""
-        if self.failed:
-            return self.failed.status
+        if self.failure:
+            return self.failure.status
         statuses = [self.solutions[class_pair].status for class_pair in self.class_pairs]
         return next((s for s in (Status.NOT_CONVEX, Status.OPTIMAL) if s in statuses), statuses[0])
 
@@ -118,39 +120,39 @@ class TrainedModel:
                 support[self.data.training(class_pair).rows[optimum.support]] = True
         return support
 
-    # What follows needs a model that has not `failed`.
+    # What follows needs a model that has not `failure`.
 
     def predict(self, X: Floats) -> Predictions:
-        return self.decide(self._f_at(X))
+        return self.predict_from_f(self._f_at(X))
 
     def _f_at(self, X: Floats) -> Floats:
         """f of every problem at the points X, of shape (points, problems)."""
         solutions = [self.solutions[class_pair] for class_pair in self.class_pairs]
-        if not self._share_a_kernel or not len(X):
+        if not self._shares_kernel_values or not len(X):
             return np.column_stack([decision_values(solution, X) for solution in solutions])
         # The problems share their support vectors, so K is computed once for each of those.
-        f = np.tile([optimum.b for optimum in self.optima], (len(X), 1))
+        f = np.tile([optimum.b for optimum in self.answers], (len(X), 1))
         for vectors, problems, coefficients in self._support_by_class:
             f[:, problems] += GramBlocks(self.model.kernel, X, vectors, math.inf).multiply(
                 coefficients
             )
-        for column, optimum in zip(f.T, self.optima, strict=True):
+        for column, optimum in zip(f.T, self.answers, strict=True):
             column[:] = optimum.without_rounding(column)
         return f
 
     @cached_property
-    def _share_a_kernel(self) -> bool:
+    def _shares_kernel_values(self) -> bool:
         """Whether there are several problems, and each f is a sum of unshifted kernel values."""
-        boundaries = [optimum.boundary for optimum in self.optima]
+        boundaries = [optimum.boundary for optimum in self.answers]
         plain = all(isinstance(f, Expansion) and not f.is_shifted for f in boundaries)
-        return self.several and plain and len(boundaries) == len(self.class_pairs)
+        return self.is_multiclass and plain and len(boundaries) == len(self.class_pairs)
 
     @cached_property
     def _support_by_class(self) -> list[tuple[Floats, Rows, Floats]]:
         """For each class: its support vectors, the problems that use them, and αy in each."""
         support = np.flatnonzero(self.support)
         beta = np.zeros((len(support), len(self.class_pairs)), order="F")
-        for column, class_pair, optimum in zip(beta.T, self.class_pairs, self.optima, strict=True):
+        for column, class_pair, optimum in zip(beta.T, self.class_pairs, self.answers, strict=True):
             used = optimum.support
             places = np.searchsorted(support, self.data.training(class_pair).rows[used])
             column[places] = (optimum.alpha * optimum.problem.y)[used]
@@ -160,63 +162,63 @@ class TrainedModel:
             found.append((self.data.X[support[rows]], problems, beta[np.ix_(rows, problems)]))
         return found
 
-    def decide(self, f: Floats) -> Predictions:
+    def predict_from_f(self, f: Floats) -> Predictions:
         """The predictions that follow from f, which has a column for each problem."""
         if not self.data.task.has_labels:  # a point on the boundary is not an outlier
             return Predictions(f, np.column_stack([~(f >= 0), f >= 0]).astype(np.float64))
-        if self.several and self.model.multiclass == "ovr":
+        if self.is_multiclass and self.model.multiclass == "ovr":
             return Predictions(f, np.where(np.isnan(f), -math.inf, f))
         votes = np.zeros((len(f), len(self.classes)), order="F")
         for column, pair in zip(
-            f.T, self.class_pairs if self.several else [ClassPair()], strict=True
+            f.T, self.class_pairs if self.is_multiclass else [ClassPair()], strict=True
         ):
             votes[:, pair.positive] += column > 0
             votes[:, pair.negative] += column < 0
         return Predictions(f, votes)
 
     @cached_property
-    def decisions(self) -> Predictions:
+    def predictions(self) -> Predictions:
         """The predictions for every row. A point that trained has the f that was certified."""
         f = np.empty((len(self.data), len(self.class_pairs)))
-        return self._completed(f, np.ones(len(f), np.bool_))
+        return self._fill_in_predictions(f, np.ones(len(f), np.bool_))
 
     def with_data(self, data: Data) -> "TrainedModel":
         """This model, after an edit that left its training points alone. Only the rows that have
         changed are predicted again."""
         model, old, new = replace(self, data=data), self.data.X, data.X
-        if "decisions" in vars(self) and old.shape[1] == new.shape[1]:
+        if "predictions" in vars(self) and old.shape[1] == new.shape[1]:
             f, unknown = np.empty((len(new), len(self.class_pairs))), np.ones(len(new), np.bool_)
             count = min(len(old), len(new))
             # A row keeps its place from the start or, after one that was deleted, from the end.
             for shift_old, shift_new in {(0, 0), (len(old) - count, len(new) - count)}:
                 same = (old[shift_old:][:count] == new[shift_new:][:count]).all(axis=1).nonzero()[0]
-                f[same + shift_new] = self.decisions.f[same + shift_old]
+                f[same + shift_new] = self.predictions.f[same + shift_old]
                 unknown[same + shift_new] = False
-            vars(model)["decisions"] = model._completed(f, unknown)
+            vars(model)["predictions"] = model._fill_in_predictions(f, unknown)
         return model
 
-    def _completed(self, f: Floats, unknown: Mask) -> Predictions:
+    def _fill_in_predictions(self, f: Floats, unknown: Mask) -> Predictions:
         """The decisions of every row, from their f (rows, problems), of which some are unknown."""
-        if self.optima and not self.several:
+        if self.answers and not self.is_multiclass:
             unknown[self.data.training(self.class_pairs[0]).rows] = False
         f[unknown] = self._f_at(self.data.X[unknown])
         for column, class_pair in zip(f.T, self.class_pairs, strict=True):
             if optimum := self.solutions[class_pair].answer:
                 column[self.data.training(class_pair).rows] = optimum.f_without_rounding
-        return self.decide(f)
+        return self.predict_from_f(f)
 
     @cached_property
-    def wrong(self) -> Mask:
+    def is_wrong(self) -> Mask:
         """The rows that are misclassified, or are outliers. In regression there are none."""
         if self.data.task.has_targets:
             return np.zeros(len(self.data), np.bool_)
-        wrong: Mask = self.decisions.scored_as(self.truth) != self.truth
-        return wrong & np.not_equal(self.truth, UNLABELLED)
+        wrong: Mask = self.predictions.classes_for_scoring(self.true_classes) != self.true_classes
+        return wrong & np.not_equal(self.true_classes, UNLABELLED)
 
     def losses(self, rows: Rows, f: Floats | None = None) -> Floats:
         """What validation adds up over these rows: 1 for each error or outlier, or the squared
         errors of a regression. `f` (rows, problems) takes the place of the model's own."""
-        decisions = self.decide(self.decisions.f[rows] if f is None else f)
+        decisions = self.predict_from_f(self.predictions.f[rows] if f is None else f)
         return self.data.task.point_errors(*self._true_and_predicted(rows, decisions))
 
     def _true_and_predicted(
@@ -225,11 +227,11 @@ class TrainedModel:
         """The labels of these rows, and those that the decisions about them give."""
         if (targets := self.data.targets) is not None:
             return targets[rows], given.f[:, 0]
-        return self.truth[rows], given.scored_as(self.truth[rows])
+        return self.true_classes[rows], given.classes_for_scoring(self.true_classes[rows])
 
     def rows_for(self, use: Use) -> Rows:
         """The training or test rows, less those of classes that the model does not predict."""
-        return np.flatnonzero((self.data.uses == use) & (self.truth != UNLABELLED))
+        return np.flatnonzero((self.data.uses == use) & (self.true_classes != UNLABELLED))
 
     def f_and_y(self, class_pair: ClassPair, use: Use) -> tuple[Floats, Floats]:
         """One two-class problem's f, and y = ±1, on the training or test rows of its classes."""
@@ -243,10 +245,10 @@ class TrainedModel:
         """The task's score on the training or the test rows. None if there are no such rows."""
         if not len(rows := self.rows_for(use)):
             return None
-        decisions = Predictions(self.decisions.f[rows], self.decisions.votes[rows])
+        decisions = Predictions(self.predictions.f[rows], self.predictions.votes[rows])
         return self.data.task.score(*self._true_and_predicted(rows, decisions), len(self.classes))
 
-    def score(self, use: Use) -> ClassificationScore | None:
+    def class_score(self, use: Use) -> ClassificationScore | None:
         """A classifier's score on the training or the test rows. None for any other model."""
         return score if isinstance(score := self.evaluate(use), ClassificationScore) else None
 

@@ -96,78 +96,79 @@ class SearchResults:
         return self.steps == self.total_steps
 
     @property
-    def errors(self) -> Floats:
+    def total_losses(self) -> Floats:
         """Each setting's total loss."""
         return np.asarray(np.nansum(self.losses, axis=1))
 
     @property
-    def counts(self) -> NDArray[np.intp]:
+    def row_counts(self) -> NDArray[np.intp]:
         """How many predictions each total is over."""
         return np.asarray(~np.isnan(self.losses) @ self.sizes)
 
     @property
-    def complete(self) -> Mask:
+    def is_complete(self) -> Mask:
         """The settings whose splits are all done."""
         return np.asarray(~np.isnan(self.losses).any(axis=1))
 
     @property
-    def rates(self) -> Floats:
+    def mean_losses(self) -> Floats:
         """The validation error rate, or the MSE. NaN where a setting has no losses."""
-        return self.errors / np.where(self.counts > 0, self.counts, np.nan)
+        return self.total_losses / np.where(self.row_counts > 0, self.row_counts, np.nan)
 
     @property
-    def fold_rates(self) -> Floats:
+    def split_means(self) -> Floats:
         """(settings, splits): the error rate, or the MSE, on each split."""
         return self.losses / self.sizes
 
     @property
-    def deviations(self) -> Floats:
-        """The standard deviation of `fold_rates`, dividing by their number as scikit-learn does."""
-        return np.asarray(np.ma.masked_invalid(self.fold_rates).std(axis=1).filled(np.nan))
+    def std_losses(self) -> Floats:
+        """The standard deviation of `split_means`, dividing by their number as scikit-learn
+        does."""
+        return np.asarray(np.ma.masked_invalid(self.split_means).std(axis=1).filled(np.nan))
 
     @property
-    def training_rates(self) -> Floats:
+    def mean_training_losses(self) -> Floats:
         return np.asarray(np.ma.masked_invalid(self.training).mean(axis=1).filled(np.nan))
 
     @property
     def ranking(self) -> Rows:
         """The settings that have losses, from the best down."""
-        able = self.order[~np.isnan(self.rates[self.order])]
-        return able[self.rates[able].argsort(kind="stable")]
+        able = self.order[~np.isnan(self.mean_losses[self.order])]
+        return able[self.mean_losses[able].argsort(kind="stable")]
 
     @property
     def best(self) -> int | None:
         return int(ranking[0]) if len(ranking := self.ranking) else None
 
     @property
-    def tied(self) -> Rows:
+    def tied_for_best(self) -> Rows:
         """The best setting, and after it those that are exactly as good."""
-        ranking, rates = self.ranking, self.rates
+        ranking, rates = self.ranking, self.mean_losses
         return ranking.compress(rates[ranking] == rates[ranking[:1]])
 
     @property
-    def merits(self) -> Floats:
+    def relative_scores(self) -> Floats:
         """From 1 for the best setting to 0 for the worst, spaced so that the good ones differ."""
-        logs = np.log(self.rates + (np.fmax.reduce(self.rates) / 50 or 1))
+        logs = np.log(self.mean_losses + (np.fmax.reduce(self.mean_losses) / 50 or 1))
         low, high = np.fmin.reduce(logs), np.fmax.reduce(logs)
         return np.asarray(((high - logs) / (high - low)) ** 2 if high > low else logs * 0 + 1)
 
     @property
-    def varied(self) -> list[str]:
+    def varied_parameters(self) -> list[str]:
         """The parameters that have more than one value or, if none has, the first."""
         names = list(self.settings[0].texts)
         return [name for name in names if len(self._values(name)) > 1] or names[:1]
 
     @property
-    def table(self) -> Rows:
-        """The settings, with a column for each value of the first of `varied`. Values rise along
-        the rows and down the columns."""
-        return self.order.reshape(len(self._values(self.varied[0])), -1).T
+    def layout(self) -> Rows:
+        """The settings, with a column for each value of the first of `varied_parameters`. Values
+        rise along the rows and down the columns."""
+        return self.order.reshape(len(self._values(self.varied_parameters[0])), -1).T
 
     @property
-    def wins(self) -> Rows:
+    def win_counts(self) -> Rows:
         """When all is done, how many of the repeats each setting was the best of."""
-        able = self.order[~np.isnan(self.rates[self.order])]
+        able = self.order[~np.isnan(self.mean_losses[self.order])]
         by_repeat = self.losses.reshape(len(self.settings), self.repeats, -1).sum(axis=2)
         winners = able[by_repeat[able].argmin(axis=0)] if len(able) else able
         return np.bincount(winners, minlength=len(self.settings))
@@ -191,15 +192,18 @@ class GridSearch:
             raise InputError(f"Validation must be one of {', '.join(VALIDATIONS)}, not “{kind}”.")
         if repeats < 1:
             raise InputError(f"The repeats must be 1 or more, not {repeats}.")
-        if self.data.task.has_classes and len(np.unique(self._truth[self.rows])) < 2:
+        if self.data.task.has_classes and len(np.unique(self._true_classes[self.rows])) < 2:
             raise InputError("Tuning needs training points of at least two classes.")
         if len(self.rows) < 2:
             raise InputError("Tuning needs at least two training points.")
-        if kind == "test" and not (self._truth[self.data.rows_for(Use.TEST)] != UNLABELLED).any():
+        if (
+            kind == "test"
+            and not (self._true_classes[self.data.rows_for(Use.TEST)] != UNLABELLED).any()
+        ):
             raise InputError("There is no test set to score on. Use cross-validation instead.")
-        self._held_out(0)
+        self._data_for_split(0)
         problems = len(self.model.class_pairs(len(self.data.classes)))
-        fits = len(self.settings) * self._splits * problems
+        fits = len(self.settings) * self._split_count * problems
         if kind == "loo":
             # At most, each row is left out of the problems that its class takes part in.
             own = self.model.multiclass == "ovo" and problems > 1
@@ -215,41 +219,41 @@ class GridSearch:
     @cached_property
     def rows(self) -> Rows:
         """The training rows that take part."""
-        return np.flatnonzero((self.data.uses == Use.TRAINING) & (self._truth != UNLABELLED))
+        return np.flatnonzero((self.data.uses == Use.TRAINING) & (self._true_classes != UNLABELLED))
 
     def folds(self, repeat: int = 0) -> Rows | None:
         """The fold of each of `rows`, from 0. None for a validation set."""
         how = self.validation
         if how.kind == "folds":
-            return stratified_folds(self._truth[self.rows], how.folds, how.seed, repeat)
+            return stratified_folds(self._true_classes[self.rows], how.folds, how.seed, repeat)
         return np.arange(len(self.rows)) if how.kind == "loo" else None
 
     def advance(
         self, results: SearchResults | None = None, seconds: float = math.inf
     ) -> SearchResults:
         """New results, further on by about this many seconds and by at least one fit."""
-        results = deepcopy(results) if results else self._no_results()
+        results = deepcopy(results) if results else self._empty_results()
         deadline, cache, held_out = time.perf_counter() + seconds, SolutionCache(), {}
-        for split, cell in islice(self._steps(results.table), results.steps, None):
+        for split, cell in islice(self._steps(results.layout), results.steps, None):
             report_progress(f"Trying values: {results.progress:.0%} done")
             results.steps += 1
             if cell in results.failures:
                 continue
             if split not in held_out:
-                held_out = {split: self._held_out(split)}
-            self._fit(results, cell, split, held_out[split], cache)
+                held_out = {split: self._data_for_split(split)}
+            self._score_on_split(results, cell, split, held_out[split], cache)
             if time.perf_counter() >= deadline:
                 break
         return results
 
-    def _fit(
+    def _score_on_split(
         self, results: SearchResults, cell: int, split: int, data: Data, cache: SolutionCache
     ) -> None:
         """Train one setting on one split, and record its losses."""
         setting, model = results.settings[cell], with_default_method(self.model)
         left = leave_one_out(data, model, setting, cache) if self.validation.kind == "loo" else None
-        trained = left.trained if left else train(data, setting.applied(model, data), cache)
-        if failed := (left or trained).failed:
+        trained = left.trained if left else train(data, setting.applied_to(model, data), cache)
+        if failed := (left or trained).failure:
             results.failures[cell] = failed.status
             results.losses[cell] = results.training[cell] = np.nan
             return
@@ -267,20 +271,20 @@ class GridSearch:
         C rises, and each fit starts from the last. The first take every other value."""
         cells, coarse = table.ravel().tolist(), set(table[::2, ::2].ravel().tolist())
         yield from product([0], sorted(cells, key=lambda cell: cell not in coarse))
-        yield from product(range(1, self._splits), cells)
+        yield from product(range(1, self._split_count), cells)
 
-    def _held_out(self, split: int) -> Data:
+    def _data_for_split(self, split: int) -> Data:
         """The data in which this split's held-out rows are the test set."""
         how = self.validation
         if how.kind == "folds":
             repeat, fold = divmod(split, how.folds or 1)
             return with_held_out_rows(self.data, self.rows[self.folds(repeat) == fold])
         if how.kind == "holdout":
-            kept = stratified_sample(self._truth[self.rows], how.fraction, how.seed)
+            kept = stratified_sample(self._true_classes[self.rows], how.fraction, how.seed)
             return with_held_out_rows(self.data, self.rows[kept])
         return self.data
 
-    def _no_results(self) -> SearchResults:
+    def _empty_results(self) -> SearchResults:
         settings, scale = self.settings, self.model.scale_gamma(self.data)
 
         def values(cell: int) -> tuple[float, ...]:
@@ -289,29 +293,32 @@ class GridSearch:
             given = (each.C, each.nu, each.epsilon, gamma, each.degree)
             return tuple(value or 0 for value in given)
 
-        shape = len(settings), len(self.rows) if self.validation.kind == "loo" else self._splits
+        shape = (
+            len(settings),
+            len(self.rows) if self.validation.kind == "loo" else self._split_count,
+        )
         return SearchResults(
             settings,
             order=np.array(sorted(range(len(settings)), key=values)),
             losses=np.full(shape, np.nan),
             sizes=np.ones(shape[1], np.intp),
             training=np.full(shape, np.nan),
-            repeats=self._repeats,
-            total_steps=len(settings) * self._splits,
+            repeats=self._repeat_count,
+            total_steps=len(settings) * self._split_count,
         )
 
     @cached_property
-    def _truth(self) -> ClassCodes:
+    def _true_classes(self) -> ClassCodes:
         return true_classes_of(self.data, self.model)
 
     @property
-    def _repeats(self) -> int:
+    def _repeat_count(self) -> int:
         return self.validation.repeats if self.validation.kind == "folds" else 1
 
     @property
-    def _splits(self) -> int:
+    def _split_count(self) -> int:
         """How many times each setting is fitted. Leave-one-out counts as once."""
-        return self._repeats * self.validation.folds if self.validation.kind == "folds" else 1
+        return self._repeat_count * self.validation.folds if self.validation.kind == "folds" else 1
 
 
 def advance_search(

@@ -100,7 +100,7 @@ def _steps(scene: Scene) -> Iterator[Still]:
         reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
     found = Trace(scene)
-    bare = scene.but(display=scene.display.hiding(*ANSWER_PARTS)).but(overlays=frozenset())
+    bare = scene.but(display=scene.display.with_hidden(*ANSWER_PARTS)).but(overlays=frozenset())
     letter = "D" if found.run.algorithm.dual else "P"
     numbers = np.unique(np.linspace(0, found.count, MAX_STILLS - 1).round().astype(int)).tolist()
     for number in numbers:
@@ -124,6 +124,6 @@ def _lift(scene: Scene) -> Iterator[Still]:
         scene, solutions
     )
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2
-    poses = [pose.from_above(float(share)) for share in eased]
-    for each in (*poses, *(pose.turned(-3 * n, 0) for n in range(1, _TURNING + 1))):
+    poses = [pose.blend_from_above(float(share)) for share in eased]
+    for each in (*poses, *(pose.rotated_by(-3 * n, 0) for n in range(1, _TURNING + 1))):
         yield Still(title, scene.but(pose=each), solutions, solid=solid, seconds=0.09)

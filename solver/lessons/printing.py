@@ -35,7 +35,7 @@ class Picture:
 
     def same_as(self, other: "Picture") -> bool:
         ours, theirs = (
-            each.slide.scene.but(display=each.slide.scene.display.hiding(*_UNDRAWN))
+            each.slide.scene.but(display=each.slide.scene.display.with_hidden(*_UNDRAWN))
             for each in (self, other)
         )
         return self.slide.views == other.slide.views and ours.same_as(theirs)
@@ -135,4 +135,4 @@ def _for_question(slide: Slide, hidden: set[str]) -> Slide:
     """The slide with these parts hidden. If its author hid nothing, the plot states no value."""
     if not (hidden or slide.picture):
         slide, hidden = replace(slide, tab="", tab_view=""), set(VALUE_PARTS)
-    return replace(slide, scene=slide.scene.but(display=slide.scene.display.hiding(*hidden)))
+    return replace(slide, scene=slide.scene.but(display=slide.scene.display.with_hidden(*hidden)))

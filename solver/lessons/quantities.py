@@ -87,8 +87,8 @@ class SolvedScene:
         if not all(class_pair in self.solutions for class_pair in self.scene.class_pairs):
             raise InputError("Not solved.")
         trained = TrainedModel(self.scene.data, self.scene.model, self.solutions)
-        if trained.failed or not trained.optima:
-            raise InputError(status_sentence(trained.failed or self.solution, self.scene.names))
+        if trained.failure or not trained.answers:
+            raise InputError(status_sentence(trained.failure or self.solution, self.scene.names))
         return trained
 
     @property
@@ -96,7 +96,7 @@ class SolvedScene:
         """The training score, if the plot shows several classes rather than one pair of them."""
         pairs = self.scene.class_pairs
         overview = len(pairs) > 1 and self.scene.display.shown not in pairs
-        return self.trained.score(Use.TRAINING) if overview else None
+        return self.trained.class_score(Use.TRAINING) if overview else None
 
     @cached_property
     def platt(self) -> PlattSigmoid:
@@ -115,7 +115,7 @@ class SolvedScene:
 
     def point(self, row: int) -> int:
         """The index of this row of the data among the points that train."""
-        if not len(points := self.scene.training.points_of(np.array([row]))):
+        if not len(points := self.scene.training.indices_of_rows(np.array([row]))):
             raise InputError(f"Point {row + 1} does not train.")
         return int(points[0])
 
@@ -176,7 +176,7 @@ def _test_errors(solved: SolvedScene) -> Value:
 
 
 def _test_score(solved: SolvedScene, data: Data) -> ClassificationScore:
-    score = replace(solved.trained, data=data).score(Use.TEST)
+    score = replace(solved.trained, data=data).class_score(Use.TEST)
     return required(score, "There are no test points.")
 
 
@@ -194,12 +194,12 @@ def _validation_errors(solved: SolvedScene) -> Value:
     tally = GridSearch(
         trained.data, trained.model, ParameterGrid(), Validation(folds=FOLDS)
     ).advance()
-    return None if tally.failures else int(tally.errors[0])
+    return None if tally.failures else int(tally.total_losses[0])
 
 
 def _left_out_errors(solved: SolvedScene) -> Value:
     found = leave_one_out(solved.trained.data, solved.trained.model)
-    return None if found.failed else found.errors
+    return None if found.failure else found.errors
 
 
 def _least_eigenvalue(solved: SolvedScene) -> Value:
@@ -224,7 +224,7 @@ def _standard(solved: SolvedScene) -> Value:
 
 
 def _same_points(solved: SolvedScene) -> bool:
-    return solved.written is None or solved.scene.data.same_rows(solved.written.data)
+    return solved.written is None or solved.scene.data.has_same_rows(solved.written.data)
 
 
 def _unchanged(solved: SolvedScene) -> Value:
@@ -268,8 +268,8 @@ def _class(solved: SolvedScene, row: int) -> Value:
 
 
 def _prediction(solved: SolvedScene, row: int) -> Value:
-    decisions = solved.trained.decisions
-    return None if decisions.tied[row] else solved.trained.classes[decisions.classes[row]]
+    decisions = solved.trained.predictions
+    return None if decisions.is_tied[row] else solved.trained.classes[decisions.classes[row]]
 
 
 QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {

@@ -36,7 +36,7 @@ def between(start: Scene, end: Scene, share: float) -> Scene:
     """The scene that lies `share` (0 to 1) of the way from `start` to `end`, for an animation."""
     old, new = start.model, end.model
     changes: dict[str, Any] = {"display": _interpolated(start.display, end.display, share)}
-    if start.data.X.shape == end.data.X.shape and not start.data.same_rows(end.data):
+    if start.data.X.shape == end.data.X.shape and not start.data.has_same_rows(end.data):
         changes["X"] = start.data.X + share * (end.data.X - start.data.X)
     if not (old.hard or new.hard) and old.C != new.C:
         changes["C"] = old.C * (new.C / old.C) ** share

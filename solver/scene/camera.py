@@ -30,12 +30,12 @@ class CameraPose:
                 "and a tilt from −90 to 90."
             )
 
-    def turned(self, turn: float, tilt: float) -> Self:
+    def rotated_by(self, turn: float, tilt: float) -> Self:
         """The pose after it is turned and tilted by so many more degrees."""
         turn, tilt = (self.turn + turn + 180) % 360 - 180, max(-90, min(90, self.tilt + tilt))
         return replace(self, turn=round(float(turn), 1), tilt=round(float(tilt), 1))
 
-    def from_above(self, share: float) -> Self:
+    def blend_from_above(self, share: float) -> Self:
         """The pose at this fraction of the way from the flat plot, seen from above, to this one."""
         sunk, risen = min(1, 1.6 * share), max(0, 1.3 * share - 0.3)
         rise = min(self.rise * risen, 1)
@@ -55,13 +55,13 @@ class CameraPose:
         eye: Floats = _EYE_DISTANCE * self.axes[2]
         return eye
 
-    def seen(self, points: Floats) -> Floats:
+    def project(self, points: Floats) -> Floats:
         """Each point's place across and up, in perspective."""
         turned = points @ self.axes.T
         places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _EYE_DISTANCE)
         return places
 
-    def at_depth_of(self, points: Floats, places: Floats) -> Floats:
+    def unproject(self, points: Floats, places: Floats) -> Floats:
         """The points that are seen at `places`, and are as far from the eye's plane as these."""
         depth = points @ self.axes[2:].T
         found: Floats = np.hstack([places * (1 - depth / _EYE_DISTANCE), depth]) @ self.axes

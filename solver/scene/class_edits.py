@@ -34,7 +34,7 @@ def with_another_class(scene: Scene) -> Scene:
 def without_class(scene: Scene, code: int) -> Scene:
     """The scene without this class and its points."""
     names = scene.data.classes[:code] + scene.data.classes[code + 1 :]
-    rest = scene.data.without(np.flatnonzero(scene.data.labels == code))
+    rest = scene.data.without_rows(np.flatnonzero(scene.data.labels == code))
     labels = rest.labels - (rest.labels > code)
     schema = rest.schema and rest.schema.without_class(code)
     data = replace(

@@ -28,10 +28,10 @@ class TrainingSet:
     y: Floats
     """±1 in classification, the targets in regression, and all +1 in novelty detection."""
 
-    def same_points(self, other: "TrainingSet") -> bool:
+    def has_same_points(self, other: "TrainingSet") -> bool:
         return same_array(self.X, other.X) and same_array(self.y, other.y)
 
-    def points_of(self, rows: Rows) -> Rows:
+    def indices_of_rows(self, rows: Rows) -> Rows:
         """The indices in the subproblem of these rows of the data, where they take part."""
         if not len(self.rows):
             return self.rows

@@ -76,7 +76,7 @@ class Data:
         named = {len(self.features), len(self.scaling.mean if self.scaling else self.features)}
         if named != {X.shape[1]}:
             raise InputError(f"The points have {X.shape[1]} features; name and scale each once.")
-        if self.schema and self.schema.width != X.shape[1]:  # a view derived other features
+        if self.schema and self.schema.feature_count != X.shape[1]:  # a view derived other features
             object.__setattr__(self, "schema", None)
         arrays: dict[str, NDArray[Any]] = {
             **self._in_both_units(X),
@@ -129,14 +129,14 @@ class Data:
         return self.labels if self.targets is None else self.targets
 
     @property
-    def schema_or_names(self) -> Schema:
+    def effective_schema(self) -> Schema:
         """How later rows are read: by the schema, or else by the features' names."""
         label = self.label_name if self.task.has_labels else None
         named = self.features != default_feature_names(len(self.features))
-        return self.schema or Schema.of_names(self.features, label, named)
+        return self.schema or Schema.from_names(self.features, label, named)
 
     @property
-    def is_lopsided(self) -> bool:
+    def has_uneven_scales(self) -> bool:
         """Whether the features' scales differ so widely that standardising is worth offering."""
         spans = np.ptp(self.X, axis=0) if len(self) and not self.scaling else np.zeros(1)
         return bool(_UNEVEN_RATIO * spans[spans > 0].min(initial=np.inf) < spans.max())
@@ -193,20 +193,22 @@ class Data:
         """The fields without the caches, which another thread may be filling in."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
-    def same_rows(self, other: "Data") -> bool:
-        ours, theirs = self.arrays, other.arrays
+    def has_same_rows(self, other: "Data") -> bool:
+        ours, theirs = self.row_arrays, other.row_arrays
         alike = self.task is other.task and ours.keys() == theirs.keys()
         return alike and all(same_array(ours[name], theirs[name]) for name in ours)
 
     @property
-    def arrays(self) -> dict[str, NDArray[Any]]:
+    def row_arrays(self) -> dict[str, NDArray[Any]]:
         """The fields that have an entry for each row, by name."""
         names = ("X", "labels", "uses", "targets", "unscaled")
         return {name: array for name in names if (array := getattr(self, name)) is not None}
 
     def same_as(self, other: "Data") -> bool:
         rest = ("features", "classes", "recipe", "scaling", "target_name", "schema")
-        return all(getattr(self, n) == getattr(other, n) for n in rest) and self.same_rows(other)
+        return all(getattr(self, n) == getattr(other, n) for n in rest) and self.has_same_rows(
+            other
+        )
 
     def rows_for(self, use: Use) -> Rows:
         return self._rows_by_use[use]
@@ -240,10 +242,10 @@ class Data:
         return {}
 
     def subset(self, rows: Rows) -> Self:
-        picked: dict[str, Any] = {name: array[rows] for name, array in self.arrays.items()}
+        picked: dict[str, Any] = {name: array[rows] for name, array in self.row_arrays.items()}
         return replace(self, **picked)
 
-    def added(
+    def with_points(
         self,
         points: ArrayLike,
         labels: ArrayLike,
@@ -257,41 +259,43 @@ class Data:
         X = np.reshape(points, (-1, len(self.features)))
         if self.scaling:
             X = X if file_units else self.scaling.inverse(X)
-            return self.with_scaling(None).added(X, labels, use).with_scaling(self.scaling)
+            return self.with_scaling(None).with_points(X, labels, use).with_scaling(self.scaling)
         labels = np.where(np.equal(use, Use.NEW_POINT), self.task.missing_label, labels)
         new = {"X": X, "uses": np.full(len(X), use)}
         new |= self.task.label_arrays(np.broadcast_to(labels, len(X)))
-        joined: dict[str, Any] = {n: np.concatenate([a, new[n]]) for n, a in self.arrays.items()}
+        joined: dict[str, Any] = {
+            n: np.concatenate([a, new[n]]) for n, a in self.row_arrays.items()
+        }
         return replace(self, **joined)
 
-    def moved(self, rows: Rows, points: ArrayLike, file_units: bool = False) -> Self:
+    def with_moved(self, rows: Rows, points: ArrayLike, file_units: bool = False) -> Self:
         if file_units and self.scaling:
-            return self.with_scaling(None).moved(rows, points).with_scaling(self.scaling)
+            return self.with_scaling(None).with_moved(rows, points).with_scaling(self.scaling)
         X = self.X.copy(order="K")
         X[rows] = points
         return replace(self, X=X)
 
-    def without(self, rows: Rows) -> Self:
+    def without_rows(self, rows: Rows) -> Self:
         rest = self.subset(np.delete(np.arange(len(self)), rows))
         # Points placed on an emptied plot owe nothing to an example's generator or a file's units.
         return rest if len(rest) else replace(rest, recipe=None, scaling=None, schema=None)
 
-    def labelled(self, rows: Rows, labels: ArrayLike) -> Self:
+    def with_labels(self, rows: Rows, labels: ArrayLike) -> Self:
         """With other class codes or targets. A new point that is given a label trains, and a row
         that is given the task's `no_label` becomes a new point."""
-        new: dict[str, Any] = {n: a.copy() for n, a in self.arrays.items() if a.ndim == 1}
+        new: dict[str, Any] = {n: a.copy() for n, a in self.row_arrays.items() if a.ndim == 1}
         for name, values in self.task.label_arrays(np.asarray(labels)).items():
             new[name][rows] = values
         new["uses"][self.uses == Use.NEW_POINT] = Use.TRAINING
         new["uses"][new["labels"] == UNLABELLED] = Use.NEW_POINT
         return replace(self, **new)
 
-    def flipped(self, rows: Rows) -> Self:
+    def with_flipped(self, rows: Rows) -> Self:
         """With each of these rows in the next class, if there are classes."""
         if not self.task.has_classes:
             return self
         rows = rows[self.labels[rows] != UNLABELLED]
-        return self.labelled(rows, (self.labels[rows] + 1) % len(self.classes))
+        return self.with_labels(rows, (self.labels[rows] + 1) % len(self.classes))
 
     def without_labels(self) -> Self:
         """The same rows, for novelty detection."""
@@ -300,12 +304,12 @@ class Data:
             self, task=NOVELTY, labels=labels, targets=None, classes=SIGN_NAMES, recipe=None
         )
 
-    def used_for(self, rows: Rows, use: Use) -> Self:
+    def with_use(self, rows: Rows, use: Use) -> Self:
         """With these rows used for training or testing. Any standardisation is fitted again."""
         uses = self.uses.copy()
         uses[rows[uses[rows] != Use.NEW_POINT]] = use
         marked = replace(self, uses=uses)
-        return marked.standardized() if self.scaling and not marked.same_rows(self) else marked
+        return marked.standardized() if self.scaling and not marked.has_same_rows(self) else marked
 
     def standardized(self, on: bool = True) -> Self:
         """In the units that give the training rows mean 0 and standard deviation 1, or else in

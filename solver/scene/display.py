@@ -92,8 +92,8 @@ class Display:
         """Whether all of these can be seen."""
         return all_hidden_parts(self.hidden).isdisjoint(parts)
 
-    def hiding(self, *parts: str) -> Self:
+    def with_hidden(self, *parts: str) -> Self:
         return replace(self, hidden=self.hidden.union(map(str, parts)))
 
-    def revealing(self, *parts: str) -> Self:
+    def with_revealed(self, *parts: str) -> Self:
         return replace(self, hidden=hidden_after_revealing(self.hidden, parts))

@@ -46,14 +46,14 @@ def _class_names(recipe: Recipe) -> tuple[str, ...]:
 
 def example_scene(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
     """The example's scene. Only a classifier takes `kernel`; the others have their own."""
-    X, labels = recipe.draw(recipe.size)
+    X, labels = recipe.generate(recipe.size)
     model = _MODELS.get(recipe.shape, Model())
     if recipe.shape == "outlier":
         X[0] = (-0.5, -0.1)  # a positive point that all but closes the gap
     if recipe.shape == "trend":
         labels[X[:, 0].argmax()] -= 5
     empty = Data.of(X[:0], labels[:0], model.task, classes=_class_names(recipe), recipe=recipe)
-    scene = Scene(empty.added(X, labels), model).with_overlay(
+    scene = Scene(empty.with_points(X, labels), model).with_overlay(
         "least_squares", recipe.shape == "trend"
     )
     return scene.but(kernel=kernel) if model.task.has_classes else scene
@@ -67,7 +67,7 @@ def has_generator(data: Data) -> bool:
         or data.task is not task_of_shape(recipe.shape)
     ):
         return False
-    d = recipe.draw(2)[0].shape[1]
+    d = recipe.generate(2)[0].shape[1]
     return (len(data.features), len(data.classes)) == (d, len(_class_names(recipe)))
 
 
@@ -77,4 +77,4 @@ def with_fresh_test_points(data: Data, size: int, stream: int = 1) -> Data:
         raise InputError("Only an example can make fresh points.")
     training = data.subset(data.rows_for(Use.TRAINING))
     size = max(min(size, MAX_POINTS - len(training)), 2)
-    return training.added(*data.recipe.draw(size, stream), Use.TEST)
+    return training.with_points(*data.recipe.generate(size, stream), Use.TEST)

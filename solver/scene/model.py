@@ -63,12 +63,12 @@ class Model:
             raise InputError("A class's weight must be between 1e-12 and 1e12.")
         checked_epsilon(self.epsilon)
         checked_nu(self.nu)
-        for name in self.variants:
+        for name in self.changed_variants:
             if not self.offers(name):
                 raise InputError(VARIANTS[name].format(kind=self.kind.title))
 
     @property
-    def variants(self) -> list[str]:
+    def changed_variants(self) -> list[str]:
         """The names of the variants that are not at their defaults."""
         return [name for name in VARIANTS if getattr(self, name) != getattr(Model, name)]
 
@@ -77,7 +77,11 @@ class Model:
         """The variants that change the problem. A hard margin has no loss and no weights."""
         if self.hard:
             return ["hard"] if self.bias else ["hard", "bias"]
-        return [name for name in self.variants if not (name == "class_weights" and self.balanced)]
+        return [
+            name
+            for name in self.changed_variants
+            if not (name == "class_weights" and self.balanced)
+        ]
 
     def offers(self, name: str) -> bool:
         """Whether this kind of SVM, or its kernel, has the setting of this name."""
@@ -119,7 +123,7 @@ class Model:
         variance = float(X.var()) if len(X) else 0
         return 1 / (X.shape[1] * variance) if variance > 0 else 1.0
 
-    def following_scale(self, old: Data, new: Data) -> Self:
+    def with_updated_gamma(self, old: Data, new: Data) -> Self:
         """The model with γ = `scale` for the new data, if its RBF kernel had that for the old."""
         kernel = self.kernel
         if kernel.name != "rbf" or not math.isclose(kernel.gamma, self.scale_gamma(old)):

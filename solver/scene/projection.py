@@ -28,9 +28,9 @@ class Projection:
     data: Data
     names: tuple[str, str]
 
-    whole = True
+    is_identity = True
     """Whether a row's place is the row itself."""
-    turns = False
+    can_turn = False
     """Whether an edit can change the plane."""
 
     @cached_property
@@ -40,27 +40,28 @@ class Projection:
     def __call__(self, X: Floats) -> Floats:
         return X
 
-    def moved(self, X: Floats, places: Floats) -> Floats:
+    def move_points(self, X: Floats, places: Floats) -> Floats:
         """These points, slid along the plane until they are seen at `places`."""
         return places
 
-    def lifted(self, places: Floats) -> Floats:
+    def unproject(self, places: Floats) -> Floats:
         """The points (n, d) in the plane itself that are seen at `places` (n, 2)."""
         return places
 
-    def seen(self, f: Boundary) -> Drawn | None:
+    def function_in_plot(self, f: Boundary) -> Drawn | None:
         """f as a function of the place, if it can be drawn here."""
         return f
 
-    def faithful(self, f: Boundary) -> bool:
-        """Whether what is `seen` of f at each row's place is f at that row, and no mere slice."""
+    def is_exact_for(self, f: Boundary) -> bool:
+        """Whether what is `function_in_plot` of f at each row's place is f at that row, and no mere
+        slice."""
         return True
 
-    def held(self, data: Data, row: int | None) -> Self:
+    def frozen_for(self, data: Data, row: int | None) -> Self:
         """This projection for edited data, kept still while this row is being dragged."""
         return replace(self, data=data)
 
-    def remark(self, f: Boundary | None) -> str:
+    def caveat(self, f: Boundary | None) -> str:
         """A sentence that keeps a reader from misreading the picture of f, or nothing."""
         return ""
 
@@ -71,60 +72,62 @@ class PlaneProjection(Projection):
 
     origin: Floats
     basis: Floats
-    caution: str = _THROUGH_THE_MEAN
+    slice_caveat: str = _THROUGH_THE_MEAN
     """A sentence on where the plane lies in the directions that are not shown."""
-    along: Boundary | None = None
+    aligned_with: Boundary | None = None
     """The f whose w points to the right."""
-    measures: Floats | None = None
+    coordinate_map: Floats | None = None
     """For an oblique projection, what gives a place. Its product with `basis` is the identity."""
-    _seen: dict[Boundary, Drawn] = field(default_factory=dict, init=False)
+    _slices: dict[Boundary, Drawn] = field(default_factory=dict, init=False)
 
-    whole = False
-    turns = True
+    is_identity = False
+    can_turn = True
 
     def __call__(self, X: Floats) -> Floats:
-        measures = self.basis if self.measures is None else self.measures
+        measures = self.basis if self.coordinate_map is None else self.coordinate_map
         return np.asfortranarray(X @ measures.T - measures @ self.origin)
 
-    def moved(self, X: Floats, places: Floats) -> Floats:
+    def move_points(self, X: Floats, places: Floats) -> Floats:
         return X + (places - self(X)) @ self.basis
 
-    def lifted(self, places: Floats) -> Floats:
+    def unproject(self, places: Floats) -> Floats:
         return self.origin + places @ self.basis
 
-    def seen(self, f: Boundary) -> Drawn:
-        if f is self.along and f.weights is not None:
+    def function_in_plot(self, f: Boundary) -> Drawn:
+        if f is self.aligned_with and f.weights is not None:
             return Hyperplane(np.array([np.linalg.norm(f.weights), 0]), 0.0)
-        if f not in self._seen:  # the same object each time, so that its contours are kept
-            if len(self._seen) > 100:
-                self._seen.clear()
-            self._seen[f] = sliced(f, self.origin, self.basis)
-        return self._seen[f]
+        if f not in self._slices:  # the same object each time, so that its contours are kept
+            if len(self._slices) > 100:
+                self._slices.clear()
+            self._slices[f] = sliced(f, self.origin, self.basis)
+        return self._slices[f]
 
-    def faithful(self, f: Boundary) -> bool:
-        return f is self.along or len(self.origin) == 1
+    def is_exact_for(self, f: Boundary) -> bool:
+        return f is self.aligned_with or len(self.origin) == 1
 
-    def held(self, data: Data, row: int | None) -> Self:
+    def frozen_for(self, data: Data, row: int | None) -> Self:
         if row is None:
             return replace(self, data=data)
-        origin = self.moved(data.X[[row]], np.zeros((1, 2)))[0]
-        return replace(self, data=data, origin=origin, caution=_THROUGH_A_POINT.format(row + 1))
+        origin = self.move_points(data.X[[row]], np.zeros((1, 2)))[0]
+        return replace(
+            self, data=data, origin=origin, slice_caveat=_THROUGH_A_POINT.format(row + 1)
+        )
 
-    def remark(self, f: Boundary | None) -> str:
+    def caveat(self, f: Boundary | None) -> str:
         if (d := len(self.origin)) == 1:
             return ""
-        if f and self.faithful(f):
+        if f and self.is_exact_for(f):
             return f"{d:,} features, seen along w: margins and slack are true distances."
-        return self.caution
+        return self.slice_caveat
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureProjection(PlaneProjection):
     """A projection onto two features, or the only one. Dragging leaves the others unchanged."""
 
-    turns = False
+    can_turn = False
 
-    def moved(self, X: Floats, places: Floats) -> Floats:
+    def move_points(self, X: Floats, places: Floats) -> Floats:
         return np.asarray(X * (1 - self.basis.sum(axis=0)) + places @ self.basis)
 
 
@@ -150,7 +153,7 @@ def along_w(data: Data, f: Boundary) -> PlaneProjection:
     u = f.weights / norm
     origin = middle - u * f(middle[None])[0] / norm
     return PlaneProjection(
-        data, ALONG_W_AXIS_NAMES, origin, _complete_basis(data, u[None]), along=f
+        data, ALONG_W_AXIS_NAMES, origin, _complete_basis(data, u[None]), aligned_with=f
     )
 
 
@@ -184,7 +187,7 @@ def onto_discriminants(data: Data) -> PlaneProjection:
     signs = np.copysign(1, R.diagonal())[:, None]
     basis, measures = (signs * Q.T)[::-1], (signs * R @ measures)[::-1]
     names = ("first discriminant direction", "second discriminant direction")
-    return PlaneProjection(data, names, _training_mean(data), basis, measures=measures)
+    return PlaneProjection(data, names, _training_mean(data), basis, coordinate_map=measures)
 
 
 def _training_mean(data: Data) -> Floats:

@@ -30,7 +30,7 @@ class Recipe:
                 "to 1,000,000 and a seed of 0 or more."
             )
 
-    def draw(self, size: int, stream: int = 0) -> tuple[Floats, NDArray[Any]]:
+    def generate(self, size: int, stream: int = 0) -> tuple[Floats, NDArray[Any]]:
         """Points and their labels. Each `stream` is independent, and 0 makes the example itself."""
         if self.shape not in SHAPES:
             raise InputError(f"There is no example shape called “{self.shape}”.")
@@ -135,5 +135,5 @@ SHAPES: dict[str, tuple[str, Sampler]] = {
 
 def sample_with_signs(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
     """Points from the recipe's distribution, and y = ±1."""
-    X, labels = recipe.draw(size, stream)
+    X, labels = recipe.generate(size, stream)
     return X, np.where(labels == POSITIVE, 1.0, -1.0)

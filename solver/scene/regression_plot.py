@@ -24,16 +24,16 @@ class RegressionProjection(Projection):
 
     answer: Optimum | None
 
-    whole = False
+    is_identity = False
 
     @property
-    def one_feature(self) -> bool:
+    def has_one_feature(self) -> bool:
         return len(self.data.features) == 1
 
     @cached_property
     def places(self) -> Floats:
         X, targets = self.data.X, self.data.label_values
-        across = X[:, 0] if self.one_feature else self._predicted(X)
+        across = X[:, 0] if self.has_one_feature else self._predicted(X)
         places, new = np.column_stack([across, targets]), np.isnan(targets)
         if new.any():
             places[new, 1] = self._predicted(X[new])
@@ -51,28 +51,28 @@ class RegressionProjection(Projection):
 
     def graph(self, f: Boundary, across: Floats) -> Floats | None:
         """The height of f's graph at these positions. None if f cannot be drawn in this plane."""
-        if self.one_feature:
+        if self.has_one_feature:
             return f(across[:, None])
-        return across if self.faithful(f) else None
+        return across if self.is_exact_for(f) else None
 
-    def moved(self, X: Floats, places: Floats) -> Floats:
+    def move_points(self, X: Floats, places: Floats) -> Floats:
         """The points with their targets as a last column. Of several features, none moves."""
-        return places if self.one_feature else np.column_stack([X, places[:, 1]])
+        return places if self.has_one_feature else np.column_stack([X, places[:, 1]])
 
-    def lifted(self, places: Floats) -> Floats:
-        if not self.one_feature:
+    def unproject(self, places: Floats) -> Floats:
+        if not self.has_one_feature:
             raise InputError(
                 "A click cannot give a point several features. Choose Type a Point to add one."
             )
         return places[:, :1]
 
-    def seen(self, f: Boundary) -> None:
+    def function_in_plot(self, f: Boundary) -> None:
         return None
 
-    def faithful(self, f: Boundary) -> bool:
-        return self.one_feature or bool(self.answer and f is self.answer.boundary)
+    def is_exact_for(self, f: Boundary) -> bool:
+        return self.has_one_feature or bool(self.answer and f is self.answer.boundary)
 
-    def remark(self, f: Boundary | None) -> str:
+    def caveat(self, f: Boundary | None) -> str:
         d = len(self.data.features)
         return "" if d == 1 else f"{d:,} features. A perfect prediction lies on the diagonal."
 

@@ -33,7 +33,7 @@ def with_saved_boundary(scene: Scene) -> Scene:
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
     copy = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
     saved = SavedBoundary(next(label for label in labels if label not in taken), copy)
-    display = scene.display.revealing(Part.SAVED_BOUNDARIES)
+    display = scene.display.with_revealed(Part.SAVED_BOUNDARIES)
     return scene.but(saved_boundaries=(*scene.saved_boundaries, saved), display=display)
 
 

@@ -100,7 +100,7 @@ class Scene:
         """Training points X (n, d), with y as for `Data.of`. The setting `type` gives the task."""
         model = Model(type=settings.get("type", Model.type))
         scene = cls(Data.of(X, y, model.task), model).but(**settings)
-        return scene.renamed(names) if names else scene
+        return scene.with_names(names) if names else scene
 
     @classmethod
     def for_data(cls, data: Data) -> Self:
@@ -140,7 +140,7 @@ class Scene:
         own = {pair: Subproblem(self.data, self.model, pair) for pair in self.class_pairs}
         return own | {saved.label: saved.scene.subproblem for saved in self.saved_boundaries}
 
-    def poses_same_problems(self, other: "Scene") -> bool:
+    def has_same_problems(self, other: "Scene") -> bool:
         ours, theirs = self.problems(), other.problems()
         return ours.keys() == theirs.keys() and all(ours[n].same_as(theirs[n]) for n in ours)
 
@@ -184,7 +184,7 @@ class Scene:
             return Viewpoint(along_w_of=display.shown)
         return Viewpoint(display.axes)
 
-    def sees(self, ink: Stroke | TextLabel) -> bool:
+    def shows_ink(self, ink: Stroke | TextLabel) -> bool:
         """Whether this ink is shown from the present viewpoint."""
         return self.display.shows(Part.INK) and ink.viewpoint in (None, self.viewpoint)
 
@@ -200,7 +200,7 @@ class Scene:
                 own[part] = replace(own.get(part, getattr(self, part)), **given)
         return replace(self, **own)
 
-    def renamed(self, names: DisplayNames) -> Self:
+    def with_names(self, names: DisplayNames) -> Self:
         old, class_pair = self.data.features, self.class_pair
         sides = {class_pair.positive: names.positive, class_pair.negative: names.negative}
         return self.but(
@@ -233,25 +233,25 @@ class Scene:
     def with_C(self, C: float) -> Self:
         return replace(self, model=self.model.with_C(C))
 
-    def added(self, points: ArrayLike, labels: ArrayLike) -> Self:
+    def with_points(self, points: ArrayLike, labels: ArrayLike) -> Self:
         """With more training points. `labels` are class codes or targets."""
-        return replace(self, data=self.data.added(points, labels))
+        return replace(self, data=self.data.with_points(points, labels))
 
-    def moved(self, rows: Rows, points: ArrayLike) -> Self:
+    def with_moved(self, rows: Rows, points: ArrayLike) -> Self:
         """With these rows at other points (n, d). In regression, their targets may follow as
         one more column."""
         data, given = self.data, np.asarray(points)
         if data.targets is not None and given.shape[-1] > len(data.features):
             new = np.isnan(data.targets[rows])  # a new point has no target to move
-            data = data.labelled(rows, np.where(new, np.nan, given[..., -1]))
+            data = data.with_labels(rows, np.where(new, np.nan, given[..., -1]))
             given = given[..., :-1]
-        return replace(self, data=data.moved(rows, given))
+        return replace(self, data=data.with_moved(rows, given))
 
-    def without(self, rows: Rows) -> Self:
-        return replace(self, data=self.data.without(rows))
+    def without_rows(self, rows: Rows) -> Self:
+        return replace(self, data=self.data.without_rows(rows))
 
-    def flipped(self, rows: Rows) -> Self:
-        return replace(self, data=self.data.flipped(rows))
+    def with_flipped(self, rows: Rows) -> Self:
+        return replace(self, data=self.data.with_flipped(rows))
 
     def standardized(self, on: bool = True) -> Self:
         return self.with_data(self.data.standardized(on))
@@ -259,7 +259,7 @@ class Scene:
     def with_data(self, data: Data) -> Self:
         """With data of the same features, whose test set or standardisation may differ."""
         display = rescaled_display(self.display, self.data, data)
-        model = self.model.following_scale(self.data, data)
+        model = self.model.with_updated_gamma(self.data, data)
         return self if data is self.data else replace(self, data=data, model=model, display=display)
 
 

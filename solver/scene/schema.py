@@ -63,13 +63,13 @@ class Schema:
     """In a LIBSVM file, the index of the first column."""
 
     def __post_init__(self) -> None:
-        if sorted(self.features) != self.with_role(ColumnRole.FEATURE):
+        if sorted(self.features) != self.columns_with_role(ColumnRole.FEATURE):
             raise InputError("“schema.features” must list each column that is a feature, once.")
         if self.first_index not in (None, 0, 1):
             raise InputError("“schema.first_index” must be 0 or 1.")
 
     @classmethod
-    def of_names(cls, features: Sequence[str], label: str | None, has_heading: bool) -> Self:
+    def from_names(cls, features: Sequence[str], label: str | None, has_heading: bool) -> Self:
         """A schema from names alone. “sex = F” and “sex = M” are one text column."""
         columns = []
         parts = [name.partition(LEVEL_SEPARATOR) for name in features]
@@ -80,25 +80,25 @@ class Schema:
         last = [] if label is None else [SchemaColumn(label, ColumnRole.LABEL)]
         return cls((*columns, *last), tuple(range(len(columns))), has_heading=has_heading)
 
-    def with_features_as(self, names: Sequence[str]) -> Self:
+    def with_numeric_features(self, names: Sequence[str]) -> Self:
         """The schema of a table that has a numeric column for each feature, even a one-hot one."""
         features = [SchemaColumn(name, ColumnRole.FEATURE) for name in names]
-        label = [self.columns[i] for i in self.with_role(ColumnRole.LABEL)]
+        label = [self.columns[i] for i in self.columns_with_role(ColumnRole.LABEL)]
         return replace(self, columns=(*features, *label), features=tuple(range(len(names))))
 
-    def with_role(self, role: ColumnRole) -> list[int]:
+    def columns_with_role(self, role: ColumnRole) -> list[int]:
         return [i for i, column in enumerate(self.columns) if column.role == role]
 
     @property
-    def label(self) -> int | None:
-        return next(iter(self.with_role(ColumnRole.LABEL)), None)
+    def label_column(self) -> int | None:
+        return next(iter(self.columns_with_role(ColumnRole.LABEL)), None)
 
     @property
-    def width(self) -> int:
+    def feature_count(self) -> int:
         """The number of features after one-hot encoding."""
         return sum(len(self.columns[i].levels) or 1 for i in self.features)
 
-    def title(self, index: int) -> str:
+    def column_title(self, index: int) -> str:
         return self.columns[index].name or f"column {index + 1}"
 
     def without_class(self, code: int) -> Self:

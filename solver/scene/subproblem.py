@@ -80,9 +80,11 @@ class Subproblem:
         same = self.model == other.model and self._class_total == other._class_total
         if same and len(self.model.class_weights) > 2:
             same = np.array_equal(self._labels, other._labels)
-        return same and (self._untouched(other) or self.training.same_points(other.training))
+        return same and (
+            self._only_other_classes_moved(other) or self.training.has_same_points(other.training)
+        )
 
-    def _untouched(self, other: "Subproblem") -> bool:
+    def _only_other_classes_moved(self, other: "Subproblem") -> bool:
         """A quick test for a drag among many classes: only points of other classes have moved."""
         pair = self.class_pair
         if len(self.data.classes) == 2 or pair.negative is None or pair != other.class_pair:
@@ -114,46 +116,50 @@ PendingProblems: TypeAlias = dict[ProblemKey, tuple[Problem, Model, Solution | N
 class SolutionCache:
     """A cache of solutions by name. It skips unchanged problems, and warm-starts the others."""
 
-    answers: dict[ProblemKey, SolvedSubproblem] = field(default_factory=dict)
+    solved: dict[ProblemKey, SolvedSubproblem] = field(default_factory=dict)
     """The last one under each name, perhaps to a problem that has since been edited."""
-    latest: dict[ProblemKey, Solution] = field(default_factory=dict)
+    warm_starts: dict[ProblemKey, Solution] = field(default_factory=dict)
     """Where each name's next solve starts."""
 
-    def wanted(self, problems: Mapping[ProblemKey, Subproblem]) -> PendingProblems:
+    def pending(self, problems: Mapping[ProblemKey, Subproblem]) -> PendingProblems:
         """Forget all other names, and return the problems that have no answer under any name."""
-        before, self.answers, wanted = self.answers, {}, {}
+        before, self.solved, wanted = self.solved, {}, {}
         labels = [name for name in before if isinstance(name, str)]
         for name, subproblem in problems.items():
             # Fifty classes make 1,225 pairs, so a pair is not compared with the other pairs.
             names = before if isinstance(name, str) else [n for n in (name, *labels) if n in before]
             same = (before[n] for n in names if before[n].subproblem.same_as(subproblem))
             if known := next(same, None):
-                self.answers[name] = SolvedSubproblem(subproblem, known.solution)
-                self.latest[name] = known.solution
+                self.solved[name] = SolvedSubproblem(subproblem, known.solution)
+                self.warm_starts[name] = known.solution
                 continue
             wanted[name] = subproblem
             if name in before:
-                self.answers[name] = before[name]
-        self.latest = {name: self.latest[name] for name in problems.keys() & self.latest}
-        return {name: (p.problem(), p.model, self._start(name, p)) for name, p in wanted.items()}
+                self.solved[name] = before[name]
+        self.warm_starts = {
+            name: self.warm_starts[name] for name in problems.keys() & self.warm_starts
+        }
+        return {
+            name: (p.problem(), p.model, self._warm_start(name, p)) for name, p in wanted.items()
+        }
 
-    def _start(self, name: ProblemKey, subproblem: Subproblem) -> Solution | None:
+    def _warm_start(self, name: ProblemKey, subproblem: Subproblem) -> Solution | None:
         """The solution to start from. None after a method is picked, so that it is seen to work."""
-        last = self.answers.get(name)
+        last = self.solved.get(name)
         picked = last and subproblem.model.method not in (None, last.subproblem.model.method)
-        return None if picked else self.latest.get(name)
+        return None if picked else self.warm_starts.get(name)
 
-    def keep(
+    def store(
         self, problems: Mapping[ProblemKey, Subproblem], found: Mapping[ProblemKey, Solution]
     ) -> None:
         for name, solution in found.items():
-            self.answers[name] = SolvedSubproblem(problems[name], solution)
-        self.latest |= found
+            self.solved[name] = SolvedSubproblem(problems[name], solution)
+        self.warm_starts |= found
 
     def solve(self, problems: Mapping[ProblemKey, Subproblem]) -> dict[ProblemKey, Solution]:
         """Solve in this thread, and return a solution for each name."""
-        self.keep(problems, solve_each(self.wanted(problems)))
-        return {name: self.answers[name].solution for name in problems}
+        self.store(problems, solve_each(self.pending(problems)))
+        return {name: self.solved[name].solution for name in problems}
 
 
 def solve_each(wanted: PendingProblems) -> dict[ProblemKey, Solution]:

@@ -69,7 +69,7 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
             templates.TWO_CONSTRAINTS_PER_POINT if problem.is_regression else "",
             _class_weights_code(general),
         ]
-        if _suits_one_call(general) and not scene.data.is_lopsided:
+        if _suits_one_call(general) and not scene.data.has_uneven_scales:
             parts += [
                 templates.DUAL.format(r=_required_margins_code(general)),
                 templates.HINGE_BIAS,

@@ -94,13 +94,13 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         raise InputError("There is no trained model to write a scikit-learn script for.")
     data, model, task = trained.data, trained.model, trained.data.task
     require(Scene(data, model), *SKLEARN_NEEDS)
-    rows = np.flatnonzero(trained.truth != UNLABELLED)
+    rows = np.flatnonzero(trained.true_classes != UNLABELLED)
     imports, steps, definitions = ["import numpy as np"], [], ""
     if task.has_labels:
         imports.append("from sklearn import metrics")
     name, arguments = _estimator_and_arguments(trained)
     estimator = f"{name}({', '.join(f'{key}={code}' for key, code in arguments.items())})"
-    if trained.several and model.multiclass == "ovr":
+    if trained.is_multiclass and model.multiclass == "ovr":
         imports.append("from sklearn.multiclass import OneVsRestClassifier")
         estimator = f"OneVsRestClassifier({estimator})"
     if data.scaling and data.scaling == data.standardized().scaling:
@@ -121,9 +121,11 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         estimator += "    )"
     imports.append(f"from sklearn.svm import {name}")
 
-    codes = list(range(len(trained.classes))) if trained.several else [-1, 1]
+    codes = list(range(len(trained.classes))) if trained.is_multiclass else [-1, 1]
     classes = dict(zip(codes, trained.classes, strict=True))
-    labels = np.take(codes, trained.truth[rows]) if data.targets is None else data.targets[rows]
+    labels = (
+        np.take(codes, trained.true_classes[rows]) if data.targets is None else data.targets[rows]
+    )
     columns = [*data.in_file_units[rows].T, labels, (data.uses[rows] == Use.TEST).astype(int)]
     lines = zip(*(column.tolist() for column in columns), strict=True)
     remarks = "    # The small tol makes the answer agree with MarginLab's.\n"
@@ -136,7 +138,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         remarks=remarks,
         model=estimator,
         scores=_REPORT_BODIES[task].format(
-            two_classes="" if trained.several else _TWO_CLASS_SCORES
+            two_classes="" if trained.is_multiclass else _TWO_CLASS_SCORES
         ),
         features=list(data.features),
         classes=f"CLASSES = {classes!r}\n" if task.has_classes else "",
@@ -150,20 +152,24 @@ def _estimator_and_arguments(trained: TrainedModel) -> tuple[str, dict[str, obje
     name, *keys = _ESTIMATORS[model.type]
     arguments: dict[str, object] = {key: getattr(model, key) for key in keys}
     plain_kernel = kernel.name in ("linear", "transform")
-    if model.variants and name != "SVC":
+    if model.changed_variants and name != "SVC":
         raise InputError(
             f"scikit-learn's {name} does not solve this variant. Export the scipy script instead."
         )
-    for optimum in trained.optima:
+    for optimum in trained.answers:
         require_a_classifier(optimum)
     if "hard" in in_force:
-        arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.optima):.2g}")
+        arguments["C"] = float(f"{10 * max(best.alpha.max() for best in trained.answers):.2g}")
     elif "balanced" in in_force:
         arguments["class_weight"] = '"balanced"'
-    elif any(best.problem.weights is not None for best in trained.optima):
+    elif any(best.problem.weights is not None for best in trained.answers):
         arguments["class_weight"] = _class_weights(trained)
     loss = "squared_hinge" if "loss" in in_force else "hinge"
-    if "bias" in in_force and plain_kernel and (model.multiclass == "ovr" or not trained.several):
+    if (
+        "bias" in in_force
+        and plain_kernel
+        and (model.multiclass == "ovr" or not trained.is_multiclass)
+    ):
         arguments |= {"loss": f'"{loss}"', "fit_intercept": False, "max_iter": "1_000_000"}
         return "LinearSVC", arguments | {"tol": "1e-6"}
     if "loss" in in_force or "bias" in in_force:
@@ -179,10 +185,10 @@ def _estimator_and_arguments(trained: TrainedModel) -> tuple[str, dict[str, obje
 
 def _class_weights(trained: TrainedModel) -> dict[int, float]:
     """By the labels that the script uses."""
-    model, problem = trained.model, trained.optima[0].problem
-    if trained.several and model.multiclass == "ovo" and len(model.class_weights) > 2:
+    model, problem = trained.model, trained.answers[0].problem
+    if trained.is_multiclass and model.multiclass == "ovo" and len(model.class_weights) > 2:
         return dict(enumerate(model.class_weights))
-    binary = not trained.several and problem.weights is not None
+    binary = not trained.is_multiclass and problem.weights is not None
     if binary and (sides := weights_by_sign(problem.y, np.asarray(problem.weights))):
         return sides
     raise InputError(

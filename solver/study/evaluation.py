@@ -34,15 +34,15 @@ class Evaluation:
         self.scores = {name: score for name, score in scores.items() if score}
         self.areas: dict[str, float] = {}
         """The AUC on each of those sets. Empty unless there are two classes."""
-        if isinstance(self.scores["training"], ClassificationScore) and not trained.several:
+        if isinstance(self.scores["training"], ClassificationScore) and not trained.is_multiclass:
             pair = trained.class_pairs[0]
             self.areas = {name: auc(*trained.f_and_y(pair, uses[name])) for name in self.scores}
 
     def rows_in(self, use: Use, truth: int, predicted: int) -> Rows:
         """The rows that one cell of the confusion matrix counts."""
         trained, rows = self.trained, self.trained.rows_for(use)
-        given = trained.decisions.scored_as(trained.truth)[rows]
-        return rows.compress((trained.truth[rows] == truth) & (given == predicted))
+        given = trained.predictions.classes_for_scoring(trained.true_classes)[rows]
+        return rows.compress((trained.true_classes[rows] == truth) & (given == predicted))
 
 
 def scored_use(trained: TrainedModel) -> Use:
@@ -119,9 +119,9 @@ class LogisticScores:
         )
         if len(pairs) > 1:
             self.description += " Like the SVM, it combines two-class models."
-            predicted = trained.decide(f).classes
+            predicted = trained.predict_from_f(f).classes
             self.score = ClassificationScore.from_labels(
-                trained.truth[rows], predicted, len(trained.classes)
+                trained.true_classes[rows], predicted, len(trained.classes)
             )
         else:
             f, y = f[:, 0], y[rows]
@@ -135,14 +135,14 @@ class LogisticScores:
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
     """The data with a fresh test set, drawn from the generator that made the example."""
     new_points = data.X[data.rows_for(Use.NEW_POINT)]
-    return with_fresh_test_points(data, size, 1 + seed).added(
+    return with_fresh_test_points(data, size, 1 + seed).with_points(
         new_points, data.task.missing_label, Use.NEW_POINT
     )
 
 
 def new_point_probabilities(trained: TrainedModel, wanted: bool) -> tuple[TrainedModel, Floats]:
     """The model, with its predictions made, and P(y = +1) for each new point if it is wanted."""
-    f = trained.decisions.f[trained.data.rows_for(Use.NEW_POINT), 0]
+    f = trained.predictions.f[trained.data.rows_for(Use.NEW_POINT), 0]
     if not (wanted and len(f)):
         return trained, np.empty(0)
     return trained, platt_scaling(trained.data, trained.model)(f)

@@ -39,7 +39,7 @@ C_SVC = one_of_kinds("c-svc", reason="This needs classification with C-SVC.")
 WITH_C = KindNeed(lambda scene: scene.model.offers("C"), "This needs an SVM that has a C.")
 SOLVABLE_BY_HAND = one_of_kinds("c-svc", "epsilon-svr", reason="This needs C-SVC or ε-SVR.")
 KNOWN_FORMULAS = KindNeed(
-    lambda s: C_SVC.is_met(s) or (s.model.type in STATEMENTS and not s.model.variants),
+    lambda s: C_SVC.is_met(s) or (s.model.type in STATEMENTS and not s.model.changed_variants),
     "This needs C-SVC, or the usual form of another kind of SVM.",
     "Return the side panel's other options to their defaults.",
 )
@@ -89,7 +89,7 @@ WORKED_SOLUTION_NEEDS = (
     SOLVABLE_BY_HAND,
     Need(lambda scene: len(scene.training.rows) <= 12, "This needs at most 12 training points."),
     Need(
-        lambda scene: scene.data.task.has_classes or not scene.model.variants,
+        lambda scene: scene.data.task.has_classes or not scene.model.changed_variants,
         "This needs a bias and the ordinary loss in regression.",
     ),
 )

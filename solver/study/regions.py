@@ -32,7 +32,7 @@ def region_tracer(
     trained: TrainedModel, projection: Projection, view: ViewRange, columns: int, rows: int
 ) -> Callable[[], Regions]:
     """A job that traces the regions on a grid. It holds only each f, so it is quick to send."""
-    anywhere = projection.lifted(np.zeros((1, 2)))
+    anywhere = projection.unproject(np.zeros((1, 2)))
     functions = [
         each.answer.boundary if each.answer else float(decision_values(each, anywhere)[0])
         for each in (trained.solutions[pair] for pair in trained.class_pairs)
@@ -54,10 +54,10 @@ def _regions(
         report_progress("Drawing the classes' regions")
         if isinstance(f, float):
             grid[:] = np.clip(f, -_HUGE_F, _HUGE_F)
-        elif f_in_plot := projection.seen(f):
+        elif f_in_plot := projection.function_in_plot(f):
             grid[:] = evaluate_on_grid(f_in_plot, xs, ys)
-    decisions = trained.decide(grids.reshape(len(grids), -1).T)
-    predicted = np.where(decisions.tied, TIED, decisions.classes).reshape(len(ys), len(xs))
+    decisions = trained.predict_from_f(grids.reshape(len(grids), -1).T)
+    predicted = np.where(decisions.is_tied, TIED, decisions.classes).reshape(len(ys), len(xs))
 
     row, column = _border_nodes(predicted)
     votes, distance = decisions.votes[row * len(xs) + column].T, np.ones(predicted.shape)

@@ -134,11 +134,11 @@ def _trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
     if trained.status != Status.OPTIMAL or not len(test):
         return trial
     trial = trial._replace(
-        training_error=float(trained.wrong[training].mean()),
-        test_error=float(trained.wrong[test].mean()),
+        training_error=float(trained.is_wrong[training].mean()),
+        test_error=float(trained.is_wrong[test].mean()),
         support_vectors=float(trained.support.sum()),
     )
-    if trained.several:
+    if trained.is_multiclass:
         return trial
     X, y = trained.data.X, trained.data.signs(trained.class_pairs[0])
     line = PerceptronLine(X[training], y[training], rng).line

@@ -36,8 +36,8 @@ class FeatureSpacePlane(Projection):
     picture: FeaturePicture
     optimum: Optimum
 
-    whole = False
-    turns = True
+    is_identity = False
+    can_turn = True
 
     @property
     def _shift(self) -> Floats:
@@ -62,7 +62,7 @@ class FeatureSpacePlane(Projection):
         with np.errstate(all="ignore"):
             return np.nan_to_num(self.picture.place(X) + self._shift, posinf=0, neginf=0)
 
-    def moved(self, X: Floats, places: Floats) -> Floats:
+    def move_points(self, X: Floats, places: Floats) -> Floats:
         if len(X) > _MAX_DRAGGED_POINTS:
             raise InputError(
                 f"In feature space, up to {_MAX_DRAGGED_POINTS} points move at once. "
@@ -71,18 +71,18 @@ class FeatureSpacePlane(Projection):
         targets = places - self._shift
         return np.array([pull_back(self.picture, *pair) for pair in zip(X, targets, strict=True)])
 
-    def lifted(self, places: Floats) -> Floats:
+    def unproject(self, places: Floats) -> Floats:
         nearest = ((self.places - places[:, None]) ** 2).sum(axis=2).argmin(axis=1)
-        return self.moved(self.data.X[nearest], places)
+        return self.move_points(self.data.X[nearest], places)
 
-    def seen(self, f: Boundary) -> Hyperplane | None:
-        return Hyperplane(np.array([self.optimum.norm, 0]), 0.0) if self.faithful(f) else None
+    def function_in_plot(self, f: Boundary) -> Hyperplane | None:
+        return Hyperplane(np.array([self.optimum.norm, 0]), 0.0) if self.is_exact_for(f) else None
 
-    def faithful(self, f: Boundary) -> bool:
+    def is_exact_for(self, f: Boundary) -> bool:
         return f is self.optimum.boundary
 
-    def remark(self, f: Boundary | None) -> str:
-        if f and self.faithful(f):
+    def caveat(self, f: Boundary | None) -> str:
+        if f and self.is_exact_for(f):
             return "After Φ, seen along w: margins and slack are true distances there."
         return "After Φ, seen along the w from before this edit."
 
@@ -94,20 +94,20 @@ class Perspective(Projection):
     box: Cloud
     pose: CameraPose
 
-    whole = False
-    turns = True
+    is_identity = False
+    can_turn = True
 
     def in_box(self, X: Floats) -> Floats:
         return (X - self.box.middle) / self.box.unit
 
     def __call__(self, X: Floats) -> Floats:
-        return self.pose.seen(self.in_box(X))
+        return self.pose.project(self.in_box(X))
 
-    def moved(self, X: Floats, places: Floats) -> Floats:
-        return self.box.middle + self.box.unit * self.pose.at_depth_of(self.in_box(X), places)
+    def move_points(self, X: Floats, places: Floats) -> Floats:
+        return self.box.middle + self.box.unit * self.pose.unproject(self.in_box(X), places)
 
-    def lifted(self, places: Floats) -> Floats:
-        return self.moved(np.tile(self.box.middle, (len(places), 1)), places)
+    def unproject(self, places: Floats) -> Floats:
+        return self.move_points(np.tile(self.box.middle, (len(places), 1)), places)
 
     @property
     def view(self) -> ViewRange:
@@ -117,13 +117,13 @@ class Perspective(Projection):
         x, y = float(1.3 * across), float(1.15 * up + 0.05)  # for perspective, and the names
         return ViewRange(-x, x, -y, y)
 
-    def seen(self, f: Boundary) -> None:
+    def function_in_plot(self, f: Boundary) -> None:
         return None
 
-    def faithful(self, f: Boundary) -> bool:
+    def is_exact_for(self, f: Boundary) -> bool:
         return False
 
-    def remark(self, f: Boundary | None) -> str:
+    def caveat(self, f: Boundary | None) -> str:
         if np.ptp(self.box.unit):
             return "All three features, in perspective, each to its own scale."
         return "All three features, in perspective."

@@ -74,13 +74,13 @@ class Column:
     """What the values stand for, where they are not quantities."""
     feature: int = 0
     """Which, for a feature's column."""
-    own: bool = False
+    is_own: bool = False
     """Whether it scores the user's own boundary, not the optimum."""
     hidden: bool = False
 
     @property
     def key(self) -> ColumnKey:
-        return self.kind, self.feature, self.own
+        return self.kind, self.feature, self.is_own
 
     def text(self, row: int, fractions: Fractions = False) -> str:
         if self.hidden:
@@ -106,42 +106,44 @@ class ResultsTable:
         """Build the columns. `trained` predicts among several classes, and judges test points."""
         data = scene.data
         X = data.in_file_units if file_units else data.X
-        self.scene, self.size, self.several = scene, len(data), len(scene.class_pairs) > 1
-        self.unproved = bool(trained and trained.status == Status.NOT_CONVEX)
+        self.scene, self.size, self.is_multiclass = scene, len(data), len(scene.class_pairs) > 1
+        self.is_unproved = bool(trained and trained.status == Status.NOT_CONVEX)
         """Whether the numbers only meet the KKT conditions, as the kernel is not convex."""
         self.columns = [_standard_column(ColumnKind.NUMBER, np.arange(1, self.size + 1))]
         for i, name in enumerate(data.features):
             self.columns.append(Column(ColumnKind.FEATURE, name, X[:, i], feature=i))
         if data.task.has_classes:
-            self.columns.append(self._classes())
+            self.columns.append(self._class_column())
         elif data.task.has_targets:
             self.columns.append(Column(ColumnKind.Y, data.target_name, data.targets))
-        if self.several:
-            given = trained.decisions.classes if trained else None
+        if self.is_multiclass:
+            given = trained.predictions.classes if trained else None
             self.columns.append(_standard_column(ColumnKind.PREDICTED, given, data.classes))
         if own:
             scores = (own.f, own.margins, own.distances, own.xi)
             for kind, values in zip(_OWN_BOUNDARY_COLUMNS, scores, strict=True):
-                self.columns.append(Column(kind, f"your {kind.heading}", values, own=True))
+                self.columns.append(Column(kind, f"your {kind.heading}", values, is_own=True))
         if optimum or not own:
-            self.columns += self._results(optimum, trained)
+            self.columns += self._result_columns(optimum, trained)
 
     def find(self, kind: ColumnKind) -> Column | None:
         """The first column of this kind that is not about the user's own boundary."""
-        return next((c for c in self.columns if c.kind == kind and not c.own), None)
+        return next((c for c in self.columns if c.kind == kind and not c.is_own), None)
 
     def hide(self, display: Display) -> None:
         """Hide the columns that the display hides. Their values go, or sorting would show them."""
         if display.hidden:
             self.columns = [
-                c if c.own or display.shows(c.kind.part) else replace(c, values=None, hidden=True)
+                c
+                if c.is_own or display.shows(c.kind.part)
+                else replace(c, values=None, hidden=True)
                 for c in self.columns
             ]
 
-    def _classes(self) -> Column:
+    def _class_column(self) -> Column:
         data, names = self.scene.data, self.scene.names
         codes = np.where(data.labels < 0, len(data.classes), data.labels)
-        if self.several:
+        if self.is_multiclass:
             return Column(ColumnKind.Y, "class", codes, (*data.classes, HIDDEN_NUMBER))
         class_pair, words = self.scene.class_pair, [*data.classes, HIDDEN_NUMBER]
         for code in range(len(data.classes)):
@@ -149,7 +151,9 @@ class ResultsTable:
                 words[code] = names.of_class(1 if code == class_pair.positive else -1)
         return _standard_column(ColumnKind.Y, codes, tuple(words))
 
-    def _results(self, optimum: Optimum | None, trained: TrainedModel | None) -> list[Column]:
+    def _result_columns(
+        self, optimum: Optimum | None, trained: TrainedModel | None
+    ) -> list[Column]:
         data, rows = self.scene.data, self.scene.training.rows
         everyone = len(rows) == self.size
 
@@ -172,7 +176,9 @@ class ResultsTable:
                 ColumnKind.ROLE: optimum.roles,
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
-            found[ColumnKind.F] = f = self._f(optimum, spread(optimum.f_without_rounding), trained)
+            found[ColumnKind.F] = f = self._f_of_all_rows(
+                optimum, spread(optimum.f_without_rounding), trained
+            )
             if data.targets is None and everyone:
                 found[ColumnKind.MARGIN] = optimum.margins + 0.0
             elif data.targets is None:
@@ -188,14 +194,16 @@ class ResultsTable:
             codes[data.uses == Use.TEST], codes[data.uses == Use.NEW_POINT] = test, new
             if optimum and trained:
                 judged = trained.rows_for(Use.TEST)
-                codes[judged] = np.where(trained.wrong[judged], wrong, right)
+                codes[judged] = np.where(trained.is_wrong[judged], wrong, right)
         kinds = [*RESULT_COLUMNS[data.task], ColumnKind.SUPPORT, ColumnKind.ROLE]
         if ColumnKind.F not in kinds and (data.uses == Use.NEW_POINT).any():
             kinds.insert(0, ColumnKind.F)
         words = {ColumnKind.SUPPORT: _SUPPORT_TEXTS, ColumnKind.ROLE: roles}
         return [_standard_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
 
-    def _f(self, optimum: Optimum, training_f: Floats, trained: TrainedModel | None) -> Floats:
+    def _f_of_all_rows(
+        self, optimum: Optimum, training_f: Floats, trained: TrainedModel | None
+    ) -> Floats:
         """f for every row: `training_f`, with the test and new points filled in. It is NaN where f
         is undefined, and for a training row of a class that is not in the pair."""
         data = self.scene.data
@@ -204,7 +212,7 @@ class ResultsTable:
         f = training_f.copy()
         if trained:
             shown = trained.class_pairs.index(self.scene.class_pair)
-            f[others] = trained.decisions.f[others, shown]
+            f[others] = trained.predictions.f[others, shown]
         else:
             f[others] = optimum.decision_function(data.X[others])
         return np.where(np.isfinite(f), f, np.nan)

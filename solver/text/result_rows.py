@@ -135,7 +135,7 @@ def trained_model_rows(
 ) -> dict[str, ResultRow]:
     """The numbers that no one solution has: the test scores, and the totals of several classes."""
     rows = {}
-    if trained.several and (score := trained.score(Use.TRAINING)):
+    if trained.is_multiclass and (score := trained.class_score(Use.TRAINING)):
         rows["all_support"] = ("Support vectors, all classes", f"{trained.support.sum():,}")
         rows["all_errors"] = ("Errors, all classes", f"{score.errors:,} of {score.count:,}")
     if len(trained.data.rows_for(Use.TEST)) and (tested := trained.evaluate(Use.TEST)):

@@ -12,7 +12,7 @@ def fold_table(
     results: SearchResults, place: int, task: LearningTask, each_fold: bool = True
 ) -> list[list[str]]:
     """Rows of text with the mean, spread and each fold's score, for the setting at `place`."""
-    rates = results.fold_rates[place]
+    rates = results.split_means[place]
     columns = {task.metric_name if task is REGRESSION else "outlier rate": rates}
     if task is CLASSIFICATION:
         columns = {"error rate": rates, "accuracy": 1 - rates}

@@ -145,19 +145,19 @@ def trained_model_sentence(
     scene: Scene, trained: TrainedModel, fractions: Fractions = False
 ) -> str:
     """The outcome of all the scene's subproblems together."""
-    if not trained.several or trained.status == Status.NEEDS_BOTH_CLASSES:
+    if not trained.is_multiclass or trained.status == Status.NEEDS_BOTH_CLASSES:
         return status_sentence(trained.solutions[scene.class_pair], scene.names, fractions)
     if trained.status == Status.INFEASIBLE:
         return infeasible_sentence(scene.model.nu, largest_nu(scene))
     solutions = {class_pair: trained.solutions[class_pair] for class_pair in trained.class_pairs}
     unproved = next((each for each in solutions.values() if each.kkt_point), None)
     for class_pair, solution in solutions.items():
-        if solution is (trained.failed or unproved):
+        if solution is (trained.failure or unproved):
             names = scene.but(shown=class_pair).names
             sentence = status_sentence(solution, names, fractions)
             return f"“{names.positive}” against “{names.negative}”. {sentence}"
     count, scheme = (
-        counted(len(trained.optima), "problem"),
+        counted(len(trained.answers), "problem"),
         MULTICLASS_SCHEMES[scene.model.multiclass],
     )
     fault = kernel_fault(trained.solutions[scene.class_pair])
@@ -234,9 +234,9 @@ def solution_notes(solution: Solution, fractions: Fractions = False) -> list[str
     if not optimum.alpha_unique:
         found.append(
             "Other α give the same f, so other programs may count other support vectors; "
-            f"these are the ones of least norm. {known.family}".strip()
+            f"these are the ones of least norm. {known.alpha_family}".strip()
         )
-    return [note for note in (*found, known.lack) if note]
+    return [note for note in (*found, known.inexact_note) if note]
 
 
 def _interval_note(symbol: str, ends: tuple[float, float] | None, fractions: Fractions) -> str:

@@ -94,7 +94,7 @@ def main_search():
     )
     peer = GridSearchCV(SVC(), values, cv=PredefinedSplit(search.folds()), refit=False)
     ours, theirs, results, _ = raced(search.advance, lambda: peer.fit(X, y))
-    assert np.allclose(1 - results.rates, peer.cv_results_["mean_test_score"], atol=0.005)
+    assert np.allclose(1 - results.mean_losses, peer.cv_results_["mean_test_score"], atol=0.005)
     print(f"5 folds of 5 × 5: {ours:.1f} s; GridSearchCV {theirs:.1f} s; {theirs / ours:.2f}×")
 
 

@@ -247,8 +247,8 @@ def main_tuning():
     ours, tally = timed(search.advance, 1)
     peer = GridSearchCV(SVC(), values, cv=PredefinedSplit(search.folds()), refit=False)
     fit, _ = timed(lambda: peer.fit(X, y), 1)
-    assert np.allclose(1 - tally.rates, peer.cv_results_["mean_test_score"], atol=0.02)
-    first = np.count_nonzero(search.advance(seconds=1).fits)
+    assert np.allclose(1 - tally.mean_losses, peer.cv_results_["mean_test_score"], atol=0.02)
+    first = np.count_nonzero(search.advance(seconds=1).fit_count)
     print(f"10 folds of 7 × 7: {ours:.0f} ms, {first} cells after 1 s; GridSearchCV {fit:.0f} ms")
     for repeats in (1, 10):
         tracemalloc.start()

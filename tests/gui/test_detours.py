@@ -121,7 +121,7 @@ def test_epsilon_is_hidden_only_where_it_is_part_of_the_answer(user, shape, labe
 
 def test_a_field_shows_the_exponent_of_a_tiny_value(user, settings, loans):
     choose_kernel(user, "RBF")
-    field = settings.parameters["gamma"]
+    field = settings.fields["gamma"]
     assert gamma(user) < 1e-5 and float(field.text()) == approx(gamma(user), rel=1e-3)
     assert field.fontMetrics().horizontalAdvance(field.text()) < field.width()
 

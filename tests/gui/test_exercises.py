@@ -63,7 +63,7 @@ def test_a_typed_transform_and_a_square_root(user):
     settings = enter(user, "0,0,- sqrt(2),0,+")
     user.choose(settings.kernel, "Transform Φ")
     for name, formula in (("z1", "1"), ("z2", "sqrt(2)*x1"), ("z3", "x1^2")):
-        user.fill(settings.parameters[name], formula)
+        user.fill(settings.fields[name], formula)
     assert (user.results["w"], user.results["b"]) == ("(0, 1/2, 1/2)", "−1")
     assert user.results["Margin 1/‖w‖"] == "√2"
 

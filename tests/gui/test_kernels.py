@@ -64,7 +64,7 @@ def test_the_curve_follows_a_drag(user):
 )
 def test_a_bad_parameter_is_refused_with_the_reason(user, kernel, name, text, reason):
     show(user, XOR.but(kernel=Kernel(kernel)))
-    user.fill(user.window.side.settings.parameters[name], text)
+    user.fill(user.window.side.settings.fields[name], text)
     assert reason in user.notice
     assert user.document.scene.model.kernel == Kernel(kernel)
 

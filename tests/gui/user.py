@@ -221,7 +221,7 @@ class User:
         scene, shown = self.document.scene, self.window.table.model().table
         trained = None if self.document.frame().hides_optimum else train(scene.data, scene.model)
         optimum = trained and trained.solutions[scene.class_pair].answer
-        whole = trained if trained and trained.optima and not trained.failed else None
+        whole = trained if trained and trained.answers and not trained.failure else None
         fresh = ResultsTable(scene, optimum, whole, score_own(scene), file_units=True)
         fresh.hide(scene.display)
         for seen, column in zip(shown.columns, fresh.columns, strict=True):

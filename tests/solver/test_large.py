@@ -217,9 +217,9 @@ def test_several_classes_predict_as_each_problem_does_alone():
     data = Data(X, labels, np.arange(400) % 4 == 0, default_feature_names(5), tuple("abcd"))
     for scheme in ("ovo", "ovr"):
         trained = train(data, Model(kernel=KERNELS[0], multiclass=scheme))
-        alone = np.column_stack([optimum.boundary(X) for optimum in trained.optima])
+        alone = np.column_stack([optimum.boundary(X) for optimum in trained.answers])
         assert trained.predict(X).f == approx(alone, abs=1e-12)
-        assert trained.decisions.f == approx(alone, abs=1e-9)
+        assert trained.predictions.f == approx(alone, abs=1e-9)
 
 
 def test_past_the_limit_it_is_refused():

@@ -55,7 +55,7 @@ def test_arithmetic_with_surds_is_exact():
     rng = np.random.default_rng(0)
     for _ in range(20):
         radicands = rng.choice([1, 2, 3, 5, 6, 10, 15, 30], 3).tolist()
-        x = Surd.of({r: Fraction(int(rng.integers(1, 6)) * (-1) ** r) for r in radicands})
+        x = Surd.from_terms({r: Fraction(int(rng.integers(1, 6)) * (-1) ** r) for r in radicands})
         assert (x * (1 / x)).rational == 1 and not x - x
         assert float((x + 1) / x**2) == pytest.approx((float(x) + 1) / float(x) ** 2)
         assert (x * x).sqrt() == (x if float(x) > 0 else -x)

@@ -58,7 +58,7 @@ def test_scipy_is_given_the_chosen_problem_and_solves_it(monkeypatch, formulatio
 def test_a_start_spares_the_optimiser_only_on_the_same_route():
     scene = four_points()
     first = solve(scene.problem())
-    moved = scene.moved(np.array([3]), [4, 0]).problem()
+    moved = scene.with_moved(np.array([3]), [4, 0]).problem()
     again = solve(moved, start=first)
     assert again.run.reused and again.run.rounds == 0
     for route in (("primal", "slsqp"), ("dual", "trust-constr")):

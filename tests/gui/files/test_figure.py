@@ -97,7 +97,7 @@ def test_other_renderers_see_the_png(tmp_path, name, extension):
 
 def test_that_comparison_notices_one_missing_point(tmp_path):
     scene = four_points().but(view=ViewRange(-1.0, 4.0, -1.0, 3.0))
-    fewer = drawn(scene.without([3]), tmp_path / "b.svg")
+    fewer = drawn(scene.without_rows([3]), tmp_path / "b.svg")
     assert difference(drawn(scene, tmp_path / "a.png"), fewer) > 100
 
 
@@ -119,7 +119,7 @@ def test_lopsided_data_is_drawn_with_unequal_axes_and_says_so(tmp_path):
 
 
 def test_names_stay_text(tmp_path):
-    scene = four_points().renamed(HOSTILE)
+    scene = four_points().with_names(HOSTILE)
     svg = ElementTree.parse(drawn(scene, tmp_path / "a.svg"))
     assert not {"script", "b"} & {element.tag.split("}")[1] for element in svg.iter()}
     in_svg = "".join(element.text for element in svg.findall(".//{*}text"))

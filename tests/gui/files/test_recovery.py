@@ -94,7 +94,10 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
 
 def test_everything_about_the_work_returns(user, tmp_path):
     scene = (
-        four_points().with_C(5).renamed(DisplayNames("å")).but(view=ViewRange(-9, 9, -1, 1, False))
+        four_points()
+        .with_C(5)
+        .with_names(DisplayNames("å"))
+        .but(view=ViewRange(-9, 9, -1, 1, False))
     )
     leave_behind(user, Work(scene, "a", tmp_path / "a.marginlab"), Work(four_points(), "b", None))
     launch(user)

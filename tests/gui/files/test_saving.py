@@ -149,7 +149,7 @@ def test_a_slow_save_covers_no_later_edit_and_closing_waits_for_it(user, tmp_pat
     path, save = tmp_path / "a.marginlab", user.action("File", "Save")[1]
     user.document.open(example_scene(Recipe("separable", 2000)), path.name, path, saved=False)
     save.trigger()
-    user.document.edit("Add", lambda scene: scene.added((0, 0), 1))
+    user.document.edit("Add", lambda scene: scene.with_points((0, 0), 1))
     user.settle()
     assert len(load_scene(path).training.y) == 2000 and user.window.isWindowModified()
     save.trigger()

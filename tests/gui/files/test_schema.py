@@ -166,7 +166,7 @@ def test_undo_passes_back_through_the_standardising_of_many_points():
     origin, rows = Origin("", scene), np.array([0])
     history = History([UndoStep(scene, origin)])
     for on in (True, True, False, False, True, True):
-        scene = scene.standardized(on).moved(rows, [len(history.past), 1])
+        scene = scene.standardized(on).with_moved(rows, [len(history.past), 1])
         history.push(UndoStep(scene, origin))
     for _ in range(6):
         assert np.array_equal(history.current.scene.data.in_file_units[1:], X[1:])

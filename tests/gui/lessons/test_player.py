@@ -49,7 +49,7 @@ def test_undo_returns_to_the_edited_section_with_its_text(user):
     assert user.document.scene is edited and lessons.panel.counter.text().startswith("Slide 1.")
     user.menu("Lessons", "Leave")
     user.click(user.window.notices.button)
-    assert user.document.scene.poses_same_problems(edited) and user.window.isWindowModified()
+    assert user.document.scene.has_same_problems(edited) and user.window.isWindowModified()
 
 
 def test_a_section_sets_its_tab_panels_and_selection_and_its_text_stays_text(user):

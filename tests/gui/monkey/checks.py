@@ -30,7 +30,7 @@ def check(user):
     if display.hidden >= ANSWER_PARTS:
         assert set(results(user).values()) <= {HIDDEN_NUMBER}
         given = (ColumnKind.NUMBER, ColumnKind.FEATURE, ColumnKind.Y)
-        assert all(c.values is None for c in model.columns if c.kind not in given and not c.own)
+        assert all(c.values is None for c in model.columns if c.kind not in given and not c.is_own)
         if hidden := secrets(document):
             for text in texts_shown(user.window):
                 assert hidden.isdisjoint(re.findall(r"\d+\.\d+", text)), text

@@ -127,9 +127,9 @@ def tune(monkey):
         if apply := monkey.named(tab, "Apply the best"):
             results = tab.view.found
             monkey.use(apply)
-            assert results.settings[results.best].holds_in(monkey.scene.model, monkey.scene.data)
+            assert results.settings[results.best].matches(monkey.scene.model, monkey.scene.data)
             assert monkey.scene.data is before.data
-            assert np.array_equal(tab.view.found.rates, results.rates, equal_nan=True)
+            assert np.array_equal(tab.view.found.mean_losses, results.mean_losses, equal_nan=True)
             assert not apply.isEnabled()
 
 
@@ -225,7 +225,7 @@ def predict_a_file(monkey):
         assert not complained(monkey)
         heading, *rows = (line.split(",") for line in saved.read_text("utf-8-sig").splitlines())
         assert len(rows) == len(X)
-        if not trained.several:
+        if not trained.is_multiclass:
             place = heading[::-1].index("f")
             f = [float(row[::-1][place] or "nan") for row in rows]
             wanted = trained.predict(data.scaling(X) if data.scaling else X).f[:, 0]
@@ -282,13 +282,13 @@ def export_sklearn_script(monkey):
     if not (script := exported(monkey, "export.code.sklearn", "sklearn_script.py")):
         return
     code, trained = compile(script, "script", "exec"), monkey.user.document.frame().usable_model
-    if is_tame(monkey) and not trained.several:
+    if is_tame(monkey) and not trained.is_multiclass:
         names, models = {"__name__": "script"}, []
         exec(code, names)
         names["report"] = lambda model, *_: models.append(model)
         run(names["main"])
         f = getattr(models[0], "decision_function", models[0].predict)(data.in_file_units)
-        ours = trained.decisions.f[:, 0]
+        ours = trained.predictions.f[:, 0]
         assert np.ptp(f - ours) <= 0.01 * max(np.ptp(ours), 1)
 
 

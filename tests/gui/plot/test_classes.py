@@ -107,7 +107,7 @@ def test_the_slice_passes_through_each_class_even_where_a_kernel_is_narrow(user)
     data = Data(X, labels, np.zeros(150), tuple("pqrs"), tuple("abc"))
     show(user, Scene(data), kernel=Kernel("rbf"))
     frame = user.plot.frame()
-    on_the_slice = frame.projection.lifted(frame.places)
+    on_the_slice = frame.projection.unproject(frame.places)
     assert frame.projection(on_the_slice) == pytest.approx(frame.places)
     assert (frame.usable_model.predict(on_the_slice).classes == labels).mean() > 0.95
 
@@ -118,7 +118,7 @@ def test_several_classes_are_seen_where_they_overlap_least(user):
     scene = example_scene(Recipe("three", 90, 0.1))
     show(user, scene, X=np.hstack([noise, scene.data.X]), features=tuple("abcde"))
     frame = user.plot.frame()
-    basis, on_the_slice = frame.projection.basis, frame.projection.lifted(frame.places)
+    basis, on_the_slice = frame.projection.basis, frame.projection.unproject(frame.places)
     assert basis @ basis.T == pytest.approx(np.eye(2)) and "slice" in texts(user)
     assert (frame.usable_model.predict(on_the_slice).classes == scene.data.labels).all()
 
@@ -153,4 +153,4 @@ def test_many_classes_are_predicted_and_drawn_in_the_workers(user):
     assert "boundaries" in heard(user) and "out of date" not in heard(user)
     scene, trained = user.document.scene, user.document.frame().usable_model
     assert scene.data.X[4] == pytest.approx(X[4] - 0.5, abs=0.05)
-    assert trained.decisions.f == pytest.approx(train(scene.data, scene.model).decisions.f)
+    assert trained.predictions.f == pytest.approx(train(scene.data, scene.model).predictions.f)

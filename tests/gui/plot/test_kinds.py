@@ -120,7 +120,7 @@ def test_typed_targets_new_points_and_test_points(user):
 def test_each_kind_is_compared_saved_exported_and_reopened(user, shape, tmp_path):
     user.menu(shape)
     user.keys("K")
-    field = next(n for n in user.window.side.settings.numbers.values() if n.isVisible())
+    field = next(n for n in user.window.side.settings.sliders.values() if n.isVisible())
     user.fill(field.field, "0.25")
     user.focus(user.plot)
     user.keys("Shift+K")
@@ -141,13 +141,13 @@ def test_the_nu_slider_stops_at_the_largest_feasible_nu(user):
     settings = user.window.side.settings
     user.click(settings.variants.fold)
     user.choose(settings.variants.type, "ν-SVC")
-    user.focus(settings.numbers["nu"].slider)
+    user.focus(settings.sliders["nu"].slider)
     user.keys("End")
     assert user.document.scene.model.nu == pytest.approx(4 / 7)
     optimum, cells = user.document.optimum, settings.bounds.cells
     assert float(cells[0][0]) == pytest.approx((optimum.xi > 0).mean(), abs=1e-3)
     assert float(cells[0][0]) <= 4 / 7 <= float(cells[4][0]) + 1e-3
-    user.fill(settings.numbers["nu"].field, "0.9")
+    user.fill(settings.sliders["nu"].field, "0.9")
     assert user.status == infeasible_sentence(0.9, 4 / 7) and "4/7" in user.status
     user.click(user.window.side.results.remedy)
     assert user.document.optimum
@@ -180,7 +180,7 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
     assert user.document.optimum is None and NOT_PROVED in user.status
     assert "Not proved optimal" in texts(user) and "Margin 1/‖w‖" not in user.results
     judge = SVC(kernel="sigmoid", gamma=0.1, tol=1e-9).fit(scene.data.X, scene.data.labels)
-    predicted = user.plot.frame().usable_model.decisions.classes
+    predicted = user.plot.frame().usable_model.predictions.classes
     assert np.array_equal(predicted, judge.predict(scene.data.X))
     assert "yes" in " ".join(user.column("support vector"))
     if (frame := user.plot.frame()).is_overview:
@@ -195,7 +195,7 @@ def test_an_exported_table_says_when_it_is_not_proved_optimal(gamma):
     scene = example_scene(Recipe("overlapping"), kernel)
     trained = train(scene.data, scene.model)
     csv, latex = (
-        write(scene, trained.optima[0], trained=trained) for write in (table_csv, table_latex)
+        write(scene, trained.answers[0], trained=trained) for write in (table_csv, table_latex)
     )
     assert csv.count("not proved optimal") == (len(scene.data) if gamma else 0)
     assert (NOT_PROVED in latex) == bool(gamma)

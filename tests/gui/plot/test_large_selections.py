@@ -46,12 +46,12 @@ def test_undo_is_exact_and_small():
     first, everything = crowd(), np.arange(N)
     history = History([UndoStep(first, Origin("Crowd", first))])
     edits = [
-        lambda s: s.moved(everything, s.data.X + np.array([0.1, 0])),
-        lambda s: s.moved([7, N - 9], s.data.X[[7, N - 9]] + 1 / 3),
-        lambda s: s.added([-0.0, 1], 1),
+        lambda s: s.with_moved(everything, s.data.X + np.array([0.1, 0])),
+        lambda s: s.with_moved([7, N - 9], s.data.X[[7, N - 9]] + 1 / 3),
+        lambda s: s.with_points([-0.0, 1], 1),
         lambda s: s.with_C(s.model.C + 1),
-        lambda s: s.flipped(np.array([5])),
-        lambda s: s.without([N // 2]),
+        lambda s: s.with_flipped(np.array([5])),
+        lambda s: s.without_rows([N // 2]),
     ]
     seen = [shown()]
     tracemalloc.start()

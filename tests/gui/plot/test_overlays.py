@@ -31,7 +31,7 @@ def test_every_overlay_has_a_menu_item_and_a_key_that_undo_takes_back(user):
         regression = layer.name == "least_squares"
         show(user, example_scene(Recipe("trend")) if regression else four_points().with_C(5))
         plain = drawing(user)
-        user.keys(action.shortcut().toString()) if layer.key else action.trigger()
+        user.keys(action.shortcut().toString()) if layer.shortcut else action.trigger()
         assert user.document.scene.display.overlays == {layer.name}
         assert action.isChecked()
         assert drawing(user) != plain
@@ -105,7 +105,7 @@ def test_distance_and_the_boundary_without_points_follow_the_selection(user):
 
 
 def test_the_boundary_without_points_of_points_that_one_outlier_makes_inseparable(user):
-    show(user, four_points().added((1, 1), 1), "without")
+    show(user, four_points().with_points((1, 1), 1), "without")
     assert "no point is selected" in texts(user)
     user.click((1, 1))
     assert "without: margin 0.7071" in texts(user)

@@ -127,8 +127,8 @@ def test_awkward_scenes_draw_in_every_view_with_every_overlay_on(user, d, view):
     three = plain.but(classes=("a", "b", "c"), labels=np.arange(12) % 3)
     for scene in (
         plain,
-        plain.without(np.arange(12)),
-        plain.without(np.arange(1, 12)),
+        plain.without_rows(np.arange(12)),
+        plain.without_rows(np.arange(1, 12)),
         plain.but(X=np.ones((12, d))),
         plain.but(X=np.ones((12, d)), hard=True),
         plain.but(X=plain.data.X * np.logspace(-3, 6, d), kernel=Kernel("rbf")),
@@ -136,7 +136,9 @@ def test_awkward_scenes_draw_in_every_view_with_every_overlay_on(user, d, view):
         three.but(shown=three.class_pairs[1], kernel=Kernel("poly")),
     ):
         show(user, scene, overlays=frozenset(k.name for k in LAYERS if k.name), **view)
-        user.document.edit("Add", lambda s: s.but(data=s.data.added([0.5] * d, -1, Use.NEW_POINT)))
+        user.document.edit(
+            "Add", lambda s: s.but(data=s.data.with_points([0.5] * d, -1, Use.NEW_POINT))
+        )
         assert not user.notice and not re.search(r"\bnan", texts(user))
         user.keys("K", "Shift+K")
         assert not re.search(r"\bnan", heard(user))

@@ -37,7 +37,7 @@ def model(user, C, kernel="Linear", **parameters):
     user.fill(settings.C, C)
     user.choose(settings.kernel, kernel)
     for name, text in parameters.items():
-        user.fill(settings.parameters[name], text)
+        user.fill(settings.fields[name], text)
 
 
 def errors(user, view="test"):

@@ -92,7 +92,7 @@ def test_an_answer_is_judged_as_typed(user):
     user.fill(form.fields["margin"], "1.414")
     assert "wrong scale" in said(form, "line") and "width" in said(form, "margin")
     user.fill(form.fields["alpha"], ".5 .5 1 0")
-    assert said(form, "alpha") == "Right." and user.document.scene.poses_same_problems(scene)
+    assert said(form, "alpha") == "Right." and user.document.scene.has_same_problems(scene)
     user.drag((2, 0), (2.5, 0))
     assert "Your α gives" in said(form, "alpha")
 
@@ -218,7 +218,7 @@ def test_a_long_export_can_be_cancelled(user, tmp_path):
 
 
 def test_a_line_of_the_check_selects_its_own_point_beside_a_test_set(user):
-    data = user.document.scene.data.used_for(np.array([0]), Use.TEST)
+    data = user.document.scene.data.with_use(np.array([0]), Use.TEST)
     user.document.open(user.document.scene.but(data=data), "Split")
     form = homework(user, "check").form
     user.fill(form.fields["line"], "1, -1, -1")
@@ -230,7 +230,9 @@ def test_a_line_of_the_check_selects_its_own_point_beside_a_test_set(user):
 def test_a_hyperplane_is_measured_with_no_training_set(user):
     scene = Scene.empty(CLASSIFICATION).but(overlays=frozenset({"own_formula"}))
     user.document.open(
-        scene.but(data=scene.data.added([[5, 6]], scene.data.task.missing_label, Use.NEW_POINT)),
+        scene.but(
+            data=scene.data.with_points([[5, 6]], scene.data.task.missing_label, Use.NEW_POINT)
+        ),
         "Sums",
     )
     user.settle()

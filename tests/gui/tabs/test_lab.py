@@ -48,7 +48,7 @@ def sizes(user):
 
 def test_the_size_of_the_test_set_is_a_share_or_a_count(user):
     view = visited(
-        user, MOONS.but(data=MOONS.data.added([0, 0], UNLABELLED, Use.NEW_POINT)), "split"
+        user, MOONS.but(data=MOONS.data.with_points([0, 0], UNLABELLED, Use.NEW_POINT)), "split"
     )
     user.click(view.split)
     assert sizes(user) == [28, 12, 1] and cells(view.counts)["+1"] == ["14", "6"]
@@ -213,7 +213,7 @@ def test_weights_are_bars_or_an_image(user):
 
 
 def test_new_points_are_listed_with_their_probabilities(user):
-    scene = SPLIT.but(data=SPLIT.data.added([2, 1], UNLABELLED, Use.NEW_POINT))
+    scene = SPLIT.but(data=SPLIT.data.with_points([2, 1], UNLABELLED, Use.NEW_POINT))
     view = visited(user, scene, "predict")
     user.click(on_box(user, view.probability))
     f = user.document.optimum.boundary(np.array([[2.0, 1]]))
@@ -249,9 +249,9 @@ def awkward_scenes():
     plain, three = Scene.of(X, y), example_scene(Recipe("three", 12))
 
     def tested(scene, *rows):
-        data = scene.data.used_for(np.array(rows), Use.TEST)
+        data = scene.data.with_use(np.array(rows), Use.TEST)
         return scene.but(
-            data=data.added([-9] * data.X.shape[1], data.task.missing_label, Use.NEW_POINT)
+            data=data.with_points([-9] * data.X.shape[1], data.task.missing_label, Use.NEW_POINT)
         )
 
     yield Scene()

@@ -53,8 +53,8 @@ def choose_kernel(user, title, **parameters):
     settings = user.window.side.settings
     user.choose(settings.kernel, title)
     for name, text in parameters.items():
-        if settings.parameters[name].isVisible():
-            user.fill(settings.parameters[name], text)
+        if settings.fields[name].isVisible():
+            user.fill(settings.fields[name], text)
     kernel = user.document.scene.model.kernel
     same = {name: getattr(kernel, name) for name in ("gamma", "degree", "coef0")}
     return same | {"kernel": KERNELS[title], "tol": 1e-8}

@@ -48,13 +48,13 @@ def test_a_drag_turns_it_as_one_step_and_esc_turns_it_back(user):
     page = lifted(user, BOWL)
     middle, shown = user.pixel(page.solid), page.solid.shown
     user.drag(middle, middle + QPoint(100, 20))
-    assert user.document.scene.display.pose == CameraPose().turned(45, 9)
+    assert user.document.scene.display.pose == CameraPose().rotated_by(45, 9)
     assert page.solid.shown is shown
     user.press(middle)
     user.move(middle + QPoint(-50, 0))
     user.keys("Esc")
     user.release(middle)
-    assert user.document.scene.display.pose == CameraPose().turned(45, 9)
+    assert user.document.scene.display.pose == CameraPose().rotated_by(45, 9)
     user.keys("Ctrl+Z")
     assert user.document.scene.same_as(BOWL)
 

@@ -183,11 +183,15 @@ def test_an_algorithm_runs_where_there_is_no_optimum_and_the_view_says_so(user):
 
 
 def test_it_follows_other_classes_new_points_and_hiding(user):
-    three = four_points().with_C(1).but(classes=("a", "b", "c")).added([[0, 3], [-1, 3]], [2, 2])
+    three = (
+        four_points().with_C(1).but(classes=("a", "b", "c")).with_points([[0, 3], [-1, 3]], [2, 2])
+    )
     user.document.open(three, "Three")
     tab = choose(user, "Pegasos")
     user.click(tab.buttons["Pass"])
-    user.document.edit("Add", lambda s: s.but(data=s.data.added([[1, 1]], [-1], Use.NEW_POINT)))
+    user.document.edit(
+        "Add", lambda s: s.but(data=s.data.with_points([[1, 1]], [-1], Use.NEW_POINT))
+    )
     user.settle()
     user.plot.grab()
     assert user.document.frame().step.iterate.number == len(user.document.scene.training.y)

@@ -77,7 +77,7 @@ def test_a_click_takes_the_values_and_keeps_the_map(user):
     user.click(on_chart(user, reached(page.curve), 100))
     assert user.document.scene.model.C == 100
     user.click(on_line(user, reached(page.ranking), 1))
-    assert results.settings[results.best].holds_in(user.document.scene.model, MOONS.data)
+    assert results.settings[results.best].matches(user.document.scene.model, MOONS.data)
     user.assert_table_is_fresh()
 
 

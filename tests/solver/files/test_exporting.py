@@ -88,7 +88,7 @@ def test_scikit_learn_reads_the_libsvm_file(tmp_path):
 
 
 def test_latex_numbers():
-    scene = SQUARE.moved([0], [1e-5, 0])
+    scene = SQUARE.with_moved([0], [1e-5, 0])
     assert r"$1$ & $1.000\times10^{-5}$" in table_latex(scene, None)
     fractions = table_latex(SQUARE, solve(SQUARE.problem()).optimum, fractions=True)
     assert r"$1$ & $0$ & $0$ & $-$1 & $1$ & $1/2$ & $0$ & yes & on the margin \\" in fractions
@@ -112,7 +112,7 @@ def test_latex_numbers():
     ],
 )
 def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path):
-    exported(SQUARE.renamed(names), tmp_path / "t.tex")
+    exported(SQUARE.with_names(names), tmp_path / "t.tex")
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert b"Overfull" not in (tmp_path / "t.log").read_bytes()

@@ -207,8 +207,8 @@ def test_a_single_class_keeps_its_sign(label, y, read):
 def test_standardising_is_offered_but_never_done_unasked(read):
     text = "age,salary,bought\n20,30000,0\n40,90000,1\n30,60000,1\n"
     raw, scaled = read(text), read(text, standardize=True)
-    assert raw.scene.data.is_lopsided and raw.scene.data.X[0].tolist() == [20, 30000]
-    assert not scaled.scene.data.is_lopsided and "standardised" in scaled.summary
+    assert raw.scene.data.has_uneven_scales and raw.scene.data.X[0].tolist() == [20, 30000]
+    assert not scaled.scene.data.has_uneven_scales and "standardised" in scaled.summary
     assert np.allclose(scaled.scene.data.X.T, [-(1.5**0.5), 1.5**0.5, 0])
 
 

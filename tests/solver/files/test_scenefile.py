@@ -77,7 +77,7 @@ _WIDE = FULL.but(
 WIDE = _WIDE.but(
     saved_boundaries=(
         SavedBoundary("C = 9", _WIDE.with_C(9)),
-        SavedBoundary("before", _WIDE.without([3])),
+        SavedBoundary("before", _WIDE.without_rows([3])),
     )
 )
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and links")

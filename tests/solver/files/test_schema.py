@@ -81,19 +81,21 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
             points = [
                 point_from_cells(data, [row[n - 1] for n in choice.features]) for row in typed
             ]
-            data = data.added(points, data.task.missing_label, Use.NEW_POINT, file_units=True)
+            data = data.with_points(points, data.task.missing_label, Use.NEW_POINT, file_units=True)
             trained = train(data, each.model)
             for use in (Use.TEST, Use.NEW_POINT):
                 assert np.array_equal(data.X[data.rows_for(use)], scene.data.X), seed
-                assert trained.decisions.f[data.rows_for(use)] == approx(f), seed
+                assert trained.predictions.f[data.rows_for(use)] == approx(f), seed
             tests = data.subset(data.rows_for(Use.TEST))
             assert np.array_equal(tests.labels, scene.data.labels), seed
             assert choice.task is not REGRESSION or np.array_equal(
                 tests.targets, scene.data.targets
             )
             last = [row[-1] for row in predict_file(trained, path).rows]
-            if trained.several:
-                assert last == [trained.classes[code] for code in trained.decide(f).classes], seed
+            if trained.is_multiclass:
+                assert last == [
+                    trained.classes[code] for code in trained.predict_from_f(f).classes
+                ], seed
             else:
                 assert list(map(float, last)) == approx(f[:, 0]), seed
 
@@ -101,8 +103,12 @@ def test_a_row_has_the_same_f_however_it_arrives(seeds, tmp_path):
 def test_turning_standardisation_off_is_exact_even_after_edits():
     X = np.random.default_rng(0).normal(1e6, [0.1, 300], (20, 2))
     data = Scene.of(X, np.resize([1, -1], 20)).data.standardized()
-    data = data.moved(np.array([3]), [0.5, data.X[3, 1]]).used_for(np.array([5]), Use.TEST)
-    data = data.added([0.1, 0.7], 1, file_units=True).without(np.array([0])).standardized(False)
+    data = data.with_moved(np.array([3]), [0.5, data.X[3, 1]]).with_use(np.array([5]), Use.TEST)
+    data = (
+        data.with_points([0.1, 0.7], 1, file_units=True)
+        .without_rows(np.array([0]))
+        .standardized(False)
+    )
     assert np.argwhere(data.X[:-1] != X[1:]).tolist() == [[2, 0]]
     assert data.X[-1].tolist() == [0.1, 0.7] and data.scaling is None
 
@@ -122,7 +128,7 @@ def test_what_lies_in_the_plane_stays_with_its_points_when_they_are_standardised
     assert np.array([*display.strokes[0].places, display.notes[0].at]) == approx(Z[:3])
     assert Z @ display.own_line[:2] + display.own_line[2] == approx(X @ [1, 2] + 3)
     (saved,) = scene.saved_boundaries
-    f = train(saved.scene.data, saved.scene.model).optima[0].boundary
+    f = train(saved.scene.data, saved.scene.model).answers[0].boundary
     drawn = rescaled_boundary(f, saved.scene.data.scaling, scene.data.scaling)
     assert drawn(Z) == approx(f(X)) and drawn.on_grid(*Z.T).diagonal() == approx(f(X))
 
@@ -144,7 +150,7 @@ def test_a_test_file_still_fits_after_a_class_is_removed_and_another_renamed(rea
 
 def test_importing_again_keeps_the_other_settings(read):
     old = read(FLOWERS, standardize=True).scene.but(features=("mass", "b", "c"), C=7)
-    old = old.with_data(old.data.used_for(np.array([1]), Use.TEST))
+    old = old.with_data(old.data.with_use(np.array([1]), Use.TEST))
     choice = import_choice_of(old.data)
     new = with_reimported_data(old, read(FLOWERS, **vars(choice) | {"features": (3, 1)}).scene.data)
     assert (new.data.features, new.model) == (("c", "mass"), old.model)

@@ -50,8 +50,8 @@ def test_each_folds_loss(kind, validation):
         predicted = cross_val_predict(peer, X, labels, cv=PredefinedSplit(folds))
         losses = (predicted - labels) ** 2 if "svr" in kind else predicted != labels
         assert results.losses[place] == approx(np.bincount(folds, losses), abs=1e-4)
-        assert results.rates[place] == approx(losses.mean(), abs=1e-5)
-    assert results.best == results.rates.argmin() or len(results.tied) > 1
+        assert results.mean_losses[place] == approx(losses.mean(), abs=1e-5)
+    assert results.best == results.mean_losses.argmin() or len(results.tied_for_best) > 1
     assert default_grid(data, search.model).settings(search.model, data)
 
 
@@ -61,7 +61,7 @@ def test_leaving_out_a_point_inside_the_tube_needs_no_fit():
         SVR(kernel="linear", epsilon=0.6, tol=1e-9), X, T, cv=LeaveOneOut()
     )
     assert found.losses == approx((predicted - T) ** 2, abs=1e-4)
-    assert found.fits == found.bound < 30
+    assert found.fit_count == found.support_count < 30
 
 
 def test_an_infeasible_nu_is_marked_and_an_idle_parameter_is_refused():
@@ -75,7 +75,7 @@ def test_an_infeasible_nu_is_marked_and_an_idle_parameter_is_refused():
 
 def test_points_on_a_one_class_boundary_are_not_outliers():
     square = [[0, 0], [0, 2], [2, 0], [2, 2], [1, 1]]
-    data = Data.of(square, None, NOVELTY).added([*square, [9, 9]], 1, Use.TEST)
+    data = Data.of(square, None, NOVELTY).with_points([*square, [9, 9]], 1, Use.TEST)
     trained = train(data, Model(type="one-class", nu=0.1, kernel=Kernel("rbf", gamma=1 / 8)))
     assert [trained.evaluate(use).outliers for use in (Use.TRAINING, Use.TEST)] == [0, 1]
     assert len(with_random_test_set(data, 0.5).rows_for(Use.TEST)) == 6
@@ -88,7 +88,7 @@ def test_a_sigmoid_kernel_is_tuned_and_marked_as_not_proved(clouds, classes, val
     search = GridSearch(data, Model(kernel=kernel), ParameterGrid(C=(0.7, 2)), validation)
     results, folds = search.advance(), PredefinedSplit(search.folds())
     assert (results.unproved, results.failures) == ({0, 1}, {})
-    for errors, C in zip(results.errors, (0.7, 2), strict=True):
+    for errors, C in zip(results.total_losses, (0.7, 2), strict=True):
         peer = SVC(kernel="sigmoid", gamma=0.05, C=C, tol=1e-9)
         assert errors == np.sum(
             cross_val_predict(peer, data.X, data.labels, cv=folds) != data.labels

@@ -59,7 +59,7 @@ def test_the_curves_and_their_areas():
     wanted = approx(metrics.average_precision_score(Y, F))
     assert curves.average_precision == wanted and np.trapezoid(precision, recall) == wanted
     for place, threshold in enumerate(curves.thresholds):
-        assert curves.place_of(threshold) == place
+        assert curves.index_of(threshold) == place
         assert curves.true_positives[place] == np.sum(F[Y > 0] > threshold)
     assert ThresholdCurves.of(0 * F, Y).auc == 0.5
     assert ThresholdCurves.of(F, abs(Y)) is None

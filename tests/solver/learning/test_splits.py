@@ -31,7 +31,7 @@ def test_a_share_is_exact_and_leaves_each_class_a_point():
 
 
 def test_a_split_standardises_by_its_own_training_rows(clouds):
-    raw = clouds(2, d=3, tested=20).added([1, 2, 3], UNLABELLED, Use.NEW_POINT)
+    raw = clouds(2, d=3, tested=20).with_points([1, 2, 3], UNLABELLED, Use.NEW_POINT)
     data = with_random_test_set(raw.standardized(), 0.25, seed=3)
     assert np.bincount(data.uses).tolist() == [60, 20, 1]
     trained = raw.X[data.rows_for(Use.TRAINING)]

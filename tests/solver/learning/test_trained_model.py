@@ -28,12 +28,12 @@ def test_predictions_and_scores_are_those_of_scikit_learn(clouds, classes, d, ba
 
     trained = train(data, model)
     assert trained.predict(data.X).classes.tolist() == given.tolist()
-    assert np.array_equal(trained.wrong, given != data.labels)
-    score, pair = trained.score(Use.TEST), (data.labels[90:], given[90:])
+    assert np.array_equal(trained.is_wrong, given != data.labels)
+    score, pair = trained.class_score(Use.TEST), (data.labels[90:], given[90:])
     assert np.array_equal(score.confusion, confusion_matrix(*pair))
     for ours, theirs in ((score.precision, precision_score), (score.recall, recall_score)):
         assert ours == approx(theirs(*pair, average=None, zero_division=np.nan), nan_ok=True)
-    assert trained.score(Use.TRAINING).errors == (given != data.labels)[:90].sum()
+    assert trained.class_score(Use.TRAINING).errors == (given != data.labels)[:90].sum()
 
 
 def test_where_w_all_but_vanishes_the_duality_gap_is_closed(clouds):
@@ -42,7 +42,7 @@ def test_where_w_all_but_vanishes_the_duality_gap_is_closed(clouds):
     data = clouds(7, 90, 1, 6, tested=200).subset(np.arange(90))
     trained = train(data, Model(C=3, kernel=Kernel("rbf", gamma=0.4), multiclass="ovr"))
     K = np.exp(-0.4 * (data.X - data.X.T) ** 2)
-    for optimum in trained.optima[:3]:
+    for optimum in trained.answers[:3]:
         alpha, y = optimum.alpha, optimum.problem.y
         scores = K @ (alpha * y)
         slack = np.maximum(0, 1 - y * (scores + optimum.b))
@@ -52,11 +52,11 @@ def test_where_w_all_but_vanishes_the_duality_gap_is_closed(clouds):
 
 
 def test_a_point_on_the_boundary_is_an_error_in_either_class():
-    data = Data.of([[0, 0], [0.2, 0.6]], [-1, 1]).added([[0.4, 0.2]] * 2, [0, 1], Use.TEST)
+    data = Data.of([[0, 0], [0.2, 0.6]], [-1, 1]).with_points([[0.4, 0.2]] * 2, [0, 1], Use.TEST)
     trained = train(data, Model(hard=True))
-    assert trained.decisions.f[:, 0].tolist() == [-1, 1, 0, 0]
-    assert trained.decisions.tied.tolist() == [False, False, True, True]
-    assert trained.score(Use.TEST).confusion.tolist() == [[0, 1], [1, 0]]
+    assert trained.predictions.f[:, 0].tolist() == [-1, 1, 0, 0]
+    assert trained.predictions.is_tied.tolist() == [False, False, True, True]
+    assert trained.class_score(Use.TEST).confusion.tolist() == [[0, 1], [1, 0]]
 
 
 def test_tied_votes_are_marked_and_go_to_the_first_class():
@@ -65,11 +65,11 @@ def test_tied_votes_are_marked_and_go_to_the_first_class():
     z = np.outer(turns, [1, 3 + 4j]).ravel()
     data = Data(np.c_[z.real, z.imag], [0, 0, 1, 1, 2, 2], [0] * 6, classes=("a", "b", "c"))
     trained = train(data, Model(hard=True))
-    middle = trained.decide(np.array([[-1.0, 1, -1], [1, 1, 1], [-1, -1, -1]]))
+    middle = trained.predict_from_f(np.array([[-1.0, 1, -1], [1, 1, 1], [-1, -1, -1]]))
     assert middle.votes.tolist() == [[1, 1, 1], [2, 1, 0], [0, 1, 2]]
-    assert (middle.classes.tolist(), middle.tied.tolist()) == ([0, 0, 2], [True, False, False])
+    assert (middle.classes.tolist(), middle.is_tied.tolist()) == ([0, 0, 2], [True, False, False])
     centre = trained.predict(np.zeros((1, 2)))
-    assert (centre.classes[0], centre.tied[0]) == (0, True)
+    assert (centre.classes[0], centre.is_tied[0]) == (0, True)
 
 
 @pytest.mark.parametrize("scheme", ["ovo", "ovr"])
@@ -81,14 +81,14 @@ def test_a_class_without_points_is_never_given(scheme):
 
 
 def test_one_question_of_many_classes_leaves_the_others_out(clouds):
-    data = clouds(1, classes=4, tested=40).added([0, 0], UNLABELLED, Use.NEW_POINT)
+    data = clouds(1, classes=4, tested=40).with_points([0, 0], UNLABELLED, Use.NEW_POINT)
     pair = train(data, Model(class_pair=ClassPair(3, 1)))
     assert pair.classes == ("b", "d")
-    assert pair.score(Use.TEST).count == np.isin(data.labels[60:], [1, 3]).sum()
-    assert pair.score(Use.TRAINING).errors == pair.optima[0].errors
-    assert not pair.wrong[~np.isin(data.labels, [1, 3])].any()
+    assert pair.class_score(Use.TEST).count == np.isin(data.labels[60:], [1, 3]).sum()
+    assert pair.class_score(Use.TRAINING).errors == pair.answers[0].errors
+    assert not pair.is_wrong[~np.isin(data.labels, [1, 3])].any()
     rest = train(data, Model(class_pair=ClassPair(3, None)))
-    assert (rest.classes, rest.score(Use.TEST).count) == (("the rest", "d"), 40)
+    assert (rest.classes, rest.class_score(Use.TEST).count) == (("the rest", "d"), 40)
 
 
 def test_the_status_is_that_of_the_first_problem_to_fail(clouds):
@@ -102,15 +102,15 @@ def test_the_status_is_that_of_the_first_problem_to_fail(clouds):
 def test_after_an_edit_of_test_points_only_those_are_predicted_again(clouds, classes, monkeypatch):
     data = clouds(1, 60, 2, classes, tested=30)
     trained = train(data, Model(kernel=Kernel("rbf")))
-    assert len(trained.decisions.f) == 90
+    assert len(trained.predictions.f) == 90
     edits = [
-        (data.moved(np.array([70]), [[0.5, 0.5]]), 1),
-        (data.without(np.array([70])), 0),
-        (data.subset(np.r_[:90, 3]).used_for(np.array([90]), Use.TEST), 1),
+        (data.with_moved(np.array([70]), [[0.5, 0.5]]), 1),
+        (data.without_rows(np.array([70])), 0),
+        (data.subset(np.r_[:90, 3]).with_use(np.array([90]), Use.TEST), 1),
     ]
     asked, f_at = [], TrainedModel._f_at
     monkeypatch.setattr(TrainedModel, "_f_at", lambda m, X: asked.append(len(X)) or f_at(m, X))
     for edited, count in edits:
-        f = trained.with_data(edited).decisions.f
+        f = trained.with_data(edited).predictions.f
         assert asked[-1] == count
-        assert f == approx(train(edited, trained.model).decisions.f, abs=1e-9)
+        assert f == approx(train(edited, trained.model).predictions.f, abs=1e-9)

@@ -40,32 +40,35 @@ def test_fold_errors_are_those_of_scikit_learn(clouds, classes, d, fitted):
         folds = [split for r in (0, 1) for split in PredefinedSplit(search.folds(r)).split()]
         found = cross_validate(peer, raw.X[:80], raw.labels[:80], cv=folds, return_train_score=True)
         rates = 1 - found["test_score"]
-        assert results.fold_rates[cell] == approx(rates)
-        assert results.deviations[cell] == approx(rates.std())
-        assert results.training_rates[cell] == approx(1 - found["train_score"].mean())
-    assert results.counts.tolist() == [160] * 4
-    assert results.wins.sum() == 2
+        assert results.split_means[cell] == approx(rates)
+        assert results.std_losses[cell] == approx(rates.std())
+        assert results.mean_training_losses[cell] == approx(1 - found["train_score"].mean())
+    assert results.row_counts.tolist() == [160] * 4
+    assert results.win_counts.sum() == 2
 
 
 def test_leave_one_out_refits_gamma(clouds):
     data = clouds(8, 30)
     results = GridSearch(data, RBF, ParameterGrid([5], [SCALE]), Validation("loo")).advance()
     found = cross_validate(SVC(C=5, tol=1e-9), data.X, data.labels, cv=LeaveOneOut())
-    assert (results.errors[0], results.counts[0]) == ((found["test_score"] == 0).sum(), 30)
+    assert (results.total_losses[0], results.row_counts[0]) == (
+        (found["test_score"] == 0).sum(),
+        30,
+    )
 
 
 @pytest.mark.parametrize("kind", ["folds", "loo", "holdout"])
 def test_the_test_rows_have_no_say(clouds, kind):
     data = clouds(9, 30, tested=30)
-    spoilt = data.moved(np.arange(30, 60), 50 * data.X[30:]).flipped(np.arange(30, 60))
+    spoilt = data.with_moved(np.arange(30, 60), 50 * data.X[30:]).with_flipped(np.arange(30, 60))
     ours, theirs = (
         GridSearch(
             each.standardized(), RBF, ParameterGrid([1, 10]), Validation(kind, folds=3)
         ).advance()
         for each in (data, spoilt)
     )
-    assert ours.errors.tolist() == theirs.errors.tolist()
-    assert ours.counts[0] == (9 if kind == "holdout" else 30)
+    assert ours.total_losses.tolist() == theirs.total_losses.tolist()
+    assert ours.row_counts[0] == (9 if kind == "holdout" else 30)
 
 
 def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
@@ -76,7 +79,7 @@ def test_a_validation_set_and_the_table_agree_with_scikit_learn(clouds):
         compare_settings(data, model, grid).rows,
     )
     assert results.settings == [GridPoint(C, 0.3, degree) for C in (0.5, 20) for degree in (2, 3)]
-    for errors, row in zip(results.errors, table, strict=True):
+    for errors, row in zip(results.total_losses, table, strict=True):
         peer = SVC(kernel="poly", gamma=0.3, coef0=1, C=row.setting.C, degree=row.setting.degree)
         wrong = peer.set_params(tol=1e-7).fit(data.X[:60], data.labels[:60]).predict(data.X)
         wrong = wrong != data.labels
@@ -93,7 +96,7 @@ def test_ties_go_to_the_smallest_C_then_gamma():
     results = GridSearch(
         data, RBF, ParameterGrid([100, 10], [2, 0.5, 1]), Validation(folds=2)
     ).advance()
-    assert not results.errors.any()
+    assert not results.total_losses.any()
     assert results.settings[results.best] == GridPoint(10, 0.5)
 
 
@@ -104,10 +107,10 @@ def test_in_slices_the_map_fills_coarse_first_and_ends_the_same(clouds):
     slices = [search.advance(None, 0)]
     while not slices[-1].done:
         slices.append(pickle.loads(pickle.dumps(search)).advance(slices[-1], 0))
-    assert np.isfinite(slices[3].rates).nonzero()[0].tolist() == [0, 2, 6, 8]
-    assert np.isfinite(slices[8].rates).all() and not slices[8].complete.any()
-    assert len(slices) == 27 and slices[-1].complete.all()
-    assert slices[-1].errors.tolist() == search.advance().errors.tolist()
+    assert np.isfinite(slices[3].mean_losses).nonzero()[0].tolist() == [0, 2, 6, 8]
+    assert np.isfinite(slices[8].mean_losses).all() and not slices[8].is_complete.any()
+    assert len(slices) == 27 and slices[-1].is_complete.all()
+    assert slices[-1].total_losses.tolist() == search.advance().total_losses.tolist()
 
 
 def test_a_setting_that_fails_has_no_error_and_is_not_best(clouds):
@@ -115,7 +118,7 @@ def test_a_setting_that_fails_has_no_error_and_is_not_best(clouds):
         clouds(3), Model(), ParameterGrid([math.inf, 1]), Validation(folds=3)
     ).advance()
     assert (results.failures, results.best, results.done) == ({0: "not_separable"}, 1, True)
-    assert np.isnan(results.rates[0]) and results.wins.tolist() == [0, 1]
+    assert np.isnan(results.mean_losses[0]) and results.win_counts.tolist() == [0, 1]
     assert (
         compare_settings(clouds(3), Model(hard=True), ParameterGrid()).rows[0].status
         == "not_separable"
@@ -151,7 +154,7 @@ def test_refusals_come_before_any_fit(clouds, model, grid, validation, words):
 
 
 def test_one_class_is_refused():
-    data = Data.of([[0, 0], [1, 1], [2, 2]], [1, 1, -1]).used_for(np.array([2]), Use.TEST)
+    data = Data.of([[0, 0], [1, 1], [2, 2]], [1, 1, -1]).with_use(np.array([2]), Use.TEST)
     with pytest.raises(InputError, match="at least two classes"):
         GridSearch(data, Model(), ParameterGrid())
 

@@ -49,7 +49,7 @@ def assert_is_the_fixture(lesson):
     assert asked[0].question.text == "What is the margin?"
     answers = ["{{told(margin)}}", "{{told(alpha[3])}}", "{{told(role[selected])}}"]
     assert [slide.say for slide in asked[1::2]] == answers
-    assert full.scene.poses_same_problems(four_points().but(formulation="primal"))
+    assert full.scene.has_same_problems(four_points().but(formulation="primal"))
     assert full.scene.display.overlays == {"forces", "hulls"} and full.scene.display.view.right == 4
 
 
@@ -258,7 +258,7 @@ def test_every_change_between_slides_survives_saving(tmp_path):
     scenes = [
         start.but(hidden=ANSWER_PARTS | {"legend"}, overlays=frozenset({"hulls"})),
         start.but(hidden=frozenset({"alpha", "class_0"}), own_line=(1.0, 2.0, 3.0)),
-        start.with_C(0.5).added((1, 1), 0).but(hidden=ANSWER_PARTS - {"boundary"}),
+        start.with_C(0.5).with_points((1, 1), 0).but(hidden=ANSWER_PARTS - {"boundary"}),
         start.but(saved_boundaries=(SavedBoundary("soft", start.with_C(0.1)),)),
         start,
     ]

@@ -40,7 +40,7 @@ def test_no_edit_makes_a_built_in_lesson_false(file, seeds):
         random = np.random.default_rng(seed)
         for index, slide in enumerate(lesson.slides):
             later = lesson.slides[index + 1] if index + 1 in lesson.section_at(index) else None
-            if later and later.scene.poses_same_problems(slide.scene):
+            if later and later.scene.has_same_problems(slide.scene):
                 continue  # its words are judged with that slide's
             for scene in edits_of(slide.scene, random):
                 texts = section_texts(slides := lesson.so_far(index), SolvedScene.of(scene, ()))

@@ -13,7 +13,7 @@ def test_a_test_point_of_a_class_that_is_left_out_is_not_judged():
     scene = example_scene(Recipe("three", 30, noise=0)).but(class_pair=ClassPair(0, 1))
     scene = scene.but(data=with_random_test_set(scene.data, 6))
     trained = train(scene.data, scene.model)
-    roles = ResultsTable(scene, trained.optima[0], trained).find(ColumnKind.ROLE)
+    roles = ResultsTable(scene, trained.answers[0], trained).find(ColumnKind.ROLE)
     tests = scene.data.rows_for(Use.TEST)
     by_class = tests[np.argsort(scene.data.labels[tests])]
     assert [roles.text(row) for row in by_class] == 4 * ["test, right"] + 2 * ["test"]

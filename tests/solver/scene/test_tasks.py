@@ -22,15 +22,15 @@ LABELS = {
 
 
 def test_targets_of_minus_one_and_zero_train_like_any_other():
-    scene = Scene.of(X, LABELS["nu-svr"], type="nu-svr").added([4.0], -1)
+    scene = Scene.of(X, LABELS["nu-svr"], type="nu-svr").with_points([4.0], -1)
     assert scene.training.y.tolist() == [-1, 0, 0.5, 1 / 3, -1]
 
 
 def test_a_typed_question_mark_makes_a_new_point_and_a_target_makes_it_train_again():
     scene, row = Scene.of(X, LABELS["nu-svr"], type="nu-svr"), np.array([1])
-    scene = scene.but(data=scene.data.labelled(row, scene.parse_label("?")))
+    scene = scene.but(data=scene.data.with_labels(row, scene.parse_label("?")))
     assert scene.training.rows.tolist() == [0, 2, 3]
-    scene = scene.but(data=scene.data.labelled(row, scene.parse_label("-1")))
+    scene = scene.but(data=scene.data.with_labels(row, scene.parse_label("-1")))
     assert scene.training.y.tolist() == [-1, -1, 0.5, 1 / 3]
 
 
@@ -43,8 +43,8 @@ def test_a_target_must_be_finite(target):
 @pytest.mark.parametrize("kind", LABELS)
 def test_every_kind_is_saved_and_opened(kind, tmp_path):
     scene = Scene.of(X, LABELS[kind], type=kind, epsilon=0.25, nu=0.75, target_name="price")
-    data = scene.data.added([9.0], 1, Use.NEW_POINT).used_for(np.array([2]), Use.TEST)
-    scene = with_saved_boundary(scene.but(data=data)).moved(np.array([0]), [0.5])
+    data = scene.data.with_points([9.0], 1, Use.NEW_POINT).with_use(np.array([2]), Use.TEST)
+    scene = with_saved_boundary(scene.but(data=data)).with_moved(np.array([0]), [0.5])
     save_scene(scene, tmp_path / "scene.marginlab")
     assert load_scene(tmp_path / "scene.marginlab").same_as(scene)
 

@@ -159,14 +159,14 @@ def test_only_extreme_units_get_a_caution():
 
 def test_names_are_never_code():
     names = DisplayNames('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
-    script = script_of(SQUARE.renamed(names))
+    script = script_of(SQUARE.with_names(names))
     assert "print(1)" in script
     assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(script_of(SQUARE)))
 
 
 def test_one_class_is_refused():
     with pytest.raises(InputError, match="both classes"):
-        script_of(SQUARE.without([0, 1]))
+        script_of(SQUARE.without_rows([0, 1]))
 
 
 def test_it_says_when_scipy_stops_short(capsys):
@@ -221,7 +221,7 @@ def test_an_unknown_kernel_is_not_exported_as_another(monkeypatch):
 def test_any_features_and_every_variant(d, settings, run):
     y = np.where(np.arange(30) % 3, 1, -1)
     scene = Scene.of(np.random.default_rng(d).normal(size=(30, d)) + y[:, None] / 2, y, **settings)
-    held_out = scene.but(data=scene.data.used_for(np.arange(4), Use.TEST))
+    held_out = scene.but(data=scene.data.with_use(np.arange(4), Use.TEST))
     assert "agrees with the certified" in run(held_out)
 
 

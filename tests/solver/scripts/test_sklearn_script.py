@@ -61,11 +61,13 @@ def scores_in(output):
     ],
 )
 def test_it_prints_the_same_scores(data, model, capsys):
-    trained = train(with_random_test_set(data, 0.3).added(X[0], UNLABELLED, Use.NEW_POINT), model)
+    trained = train(
+        with_random_test_set(data, 0.3).with_points(X[0], UNLABELLED, Use.NEW_POINT), model
+    )
     exec(sklearn_script(trained), {"__name__": "__main__"})
     printed = scores_in(capsys.readouterr().out)
     for use, scores in zip((Use.TRAINING, Use.TEST), printed, strict=True):
-        if data.task is CLASSIFICATION and not trained.several:
+        if data.task is CLASSIFICATION and not trained.is_multiclass:
             wanted = two_class_json(*trained.f_and_y(trained.class_pairs[0], use))
         else:
             wanted = score_json(trained.evaluate(use))
@@ -75,7 +77,7 @@ def test_it_prints_the_same_scores(data, model, capsys):
 
 @pytest.mark.parametrize("kernel", [RBF, Kernel("transform", phi="x1; x2 x3")])
 def test_it_keeps_the_mean_and_deviation_from_before_a_point_was_added(kernel, capsys):
-    data = TARGETS.standardized().added(np.array([9.0, 9, 9]), 2.0)
+    data = TARGETS.standardized().with_points(np.array([9.0, 9, 9]), 2.0)
     trained = train(data, Model(type="epsilon-svr", kernel=kernel))
     exec(sklearn_script(trained), {"__name__": "__main__"})
     [scores] = scores_in(capsys.readouterr().out)
@@ -92,7 +94,7 @@ def test_a_problem_that_scikit_learn_lacks_is_refused():
 
 def test_a_nu_that_gives_no_classifier_is_refused():
     trained = train(TWO, Model(type="nu-svc", nu=0.02))
-    assert trained.optima[0].rho_range == (0, 0)
+    assert trained.answers[0].rho_range == (0, 0)
     with pytest.raises(InputError, match="ρ = 0"):
         sklearn_script(trained)
 

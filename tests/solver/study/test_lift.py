@@ -45,6 +45,6 @@ def test_three_features_are_cut_by_their_own_plane():
 
 
 def test_from_straight_above_the_eye_sees_the_plot():
-    start = CameraPose().from_above(0)
-    assert (start.rise, CameraPose().from_above(1)) == (0, CameraPose())
-    assert start.seen(np.array([[0.3, -0.7, 0]])) == approx(np.array([[0.3, -0.7]]))
+    start = CameraPose().blend_from_above(0)
+    assert (start.rise, CameraPose().blend_from_above(1)) == (0, CameraPose())
+    assert start.project(np.array([[0.3, -0.7, 0]])) == approx(np.array([[0.3, -0.7]]))
