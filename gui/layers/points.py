@@ -94,7 +94,7 @@ class Points(Layer):
         styles, wrong = styles_of(frame), self.result
         tested = len(frame.scene.class_pairs) == 1 and len(frame.scene.data.rows_for(Use.TEST))
         if (frame.is_overview or tested) and frame.usable_model:
-            wrong = frame.usable_model.wrong
+            wrong = frame.usable_model.is_wrong
         if wrong is not None and frame.shows(Part.CROSSES) and not frame.step:
             styles = np.where(wrong, styles | WRONG, styles)  # −1 stays −1
         marker = Marker.for_count(canvas.theme, len(styles))

@@ -123,7 +123,7 @@ class MainPlot(PointsPlot):
         if self._frozen is None or self._axes_meaning != _meaning_of_axes(frame.scene):
             return frame
         if self._frozen.data is not frame.scene.data:
-            self._frozen = self._frozen.held(frame.scene.data, None)
+            self._frozen = self._frozen.frozen_for(frame.scene.data, None)
         if self._frozen_frame[:2] != (frame, self._frozen):
             self._frozen_frame = frame, self._frozen, replace(frame, frozen_projection=self._frozen)
         return self._frozen_frame[2]
