@@ -114,6 +114,6 @@ def run(args: argparse.Namespace) -> int:
         window.galleries.suggest_lessons_once()
     window.start(args)
     if isinstance(app, Application):
-        app.file_requested.connect(lambda path: window.opening.open(path))
+        app.file_requested.connect(lambda path: window.opener.open(path))
     QTimer.singleShot(300, window, lambda: _preload(window))
     return app.exec()

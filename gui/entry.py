@@ -49,4 +49,4 @@ def run_export(args: argparse.Namespace) -> int:
         return materials.export_animation(args, _lazy_function("animation", "animation_gif"))
     if args.worked:
         return commands.run_worked_solution(args, printout_pdf)
-    return commands.run_export(args, _lazy_function("figure", "export_without_display"))
+    return commands.run_export(args, _lazy_function("figure", "export_figure"))

@@ -10,16 +10,16 @@ from marginlab.solver.scene.examples import four_points
 from .desktop.base_window import BaseWindow
 from .desktop.saved_layout import SavedLayout
 from .files.charts import add_chart_commands
-from .files.dropping import Dropping
-from .files.exporting import Exporting
+from .files.exporting import ExportCommands
+from .files.file_writer import FileWriter
 from .files.homework import add_homework_commands
-from .files.materials import Materials
-from .files.opening import Opening
+from .files.opening import FileOpener
+from .files.paste_and_drop import PasteAndDrop
 from .files.predicting import add_predict_command
-from .files.recovery import Recovery
-from .files.saving import Saving
+from .files.recovery import CrashRecovery
+from .files.saving import SceneSaver
 from .files.slide_pictures import thumbnail_png
-from .files.writing import Writing
+from .files.teaching_materials import MaterialCommands
 from .lessons.authoring import Authoring
 from .lessons.keys import SlideKeys
 from .lessons.library import Library
@@ -86,24 +86,24 @@ class MainWindow(BaseWindow):
         self.outline = Outline(self.authoring, thumbnail_png)
 
     def _add_file_components(self) -> None:
-        self.writing = Writing(self)
-        self.opening = Opening(self, self.library)
-        self.saving = Saving(self, self.library, self.writing)
-        self.recovery = Recovery(self, self.library)
-        self.exporting = Exporting(self, self.writing)
-        self.materials = Materials(self, self.lessons, self.writing)
-        self.dropping = Dropping(self, self.opening)
-        add_chart_commands(self, self.writing)
-        add_homework_commands(self, self.writing)
-        add_predict_command(self, self.writing)
+        self.writer = FileWriter(self)
+        self.opener = FileOpener(self, self.library)
+        self.saving = SceneSaver(self, self.library, self.writer)
+        self.recovery = CrashRecovery(self, self.library)
+        self.exporting = ExportCommands(self, self.writer)
+        self.materials = MaterialCommands(self, self.lessons, self.writer)
+        self.dropping = PasteAndDrop(self, self.opener)
+        add_chart_commands(self, self.writer)
+        add_homework_commands(self, self.writer)
+        add_predict_command(self, self.writer)
 
     def start(self, args: Namespace) -> None:
         """Bring back any work from a crash, and then do what the command line asks."""
         self.recovery.restore()
         if args.file:
-            self.opening.open(args.file, args)
+            self.opener.open(args.file, args)
         else:
-            self.opening.apply(args)
+            self.opener.apply_options(args)
 
     def _reset_layout(self) -> None:
         self.presenting.leave()

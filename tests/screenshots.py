@@ -23,7 +23,7 @@ from PySide6.QtTest import QTest
 from sklearn.datasets import load_breast_cancer
 
 from marginlab.gui.app import ensure_application
-from marginlab.gui.files.marking import MarkingDialog
+from marginlab.gui.files.marking_dialog import MarkingDialog
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe

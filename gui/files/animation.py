@@ -23,17 +23,18 @@ from marginlab.solver.study.lift import Lift
 
 from .figure import Size, magnification, paint_figure, painted_image
 
-_LAYOUT = QSizeF(800, 500)
-_TITLE = 38
-_PAUSE = 1.5  # seconds, at each end
+_LAYOUT = QSizeF(800, 500)  # pixels at which a frame is laid out, before it is magnified
+_TITLE_HEIGHT = 38
+_END_PAUSE = 1.5  # seconds, at each end
 
 
-def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
+def animation_gif(scene: Scene, animation: str, size: Size) -> bytes:
+    """Returns a GIF of the scene. `animation` is a name from `ANIMATIONS`; `size` is in pixels."""
     start_headless_qt()
     # The legend's height follows its numbers, and would shake the plot.
-    made = stills(scene.but(display=scene.display.with_hidden(Part.LEGEND)), what)
-    seconds = [_PAUSE, *(still.seconds for still in made[1:-1]), _PAUSE]
-    images, file = _images(made, size), BytesIO()
+    frames = stills(scene.but(display=scene.display.with_hidden(Part.LEGEND)), animation)
+    seconds = [_END_PAUSE, *(still.seconds for still in frames[1:-1]), _END_PAUSE]
+    images, file = _gif_images(frames, size), BytesIO()
     durations = [round(1000 * each) for each in seconds]
     next(images).save(file, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
     if file.tell() > MAX_BYTES:
@@ -44,19 +45,19 @@ def animation_gif(scene: Scene, what: str, size: Size) -> bytes:
     return file.getvalue()
 
 
-def _images(made: list[Still], size: Size) -> Iterator[Image.Image]:
-    for number, still in enumerate(made, 1):
-        with progress_stage(f"Drawing frame {number} of {len(made)}", number, len(made)):
-            image = painted_image(partial(_paint, still), size, magnification(size, _LAYOUT))
+def _gif_images(frames: list[Still], size: Size) -> Iterator[Image.Image]:
+    for number, still in enumerate(frames, 1):
+        with progress_stage(f"Drawing frame {number} of {len(frames)}", number, len(frames)):
+            image = painted_image(partial(_paint_still, still), size, magnification(size, _LAYOUT))
         image.convertTo(QImage.Format.Format_RGB888)
         pixels = bytes(image.constBits())
         full = Image.frombytes("RGB", size, pixels, "raw", "RGB", image.bytesPerLine())
         yield full.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def _paint(still: Still, painter: QPainter, box: QRectF) -> None:
+def _paint_still(still: Still, painter: QPainter, box: QRectF) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    box.setTop(_TITLE)
+    box.setTop(_TITLE_HEIGHT)
     sketch = Sketch.of_step(still.step, still.title) if still.step else None
     solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
@@ -67,4 +68,5 @@ def _paint(still: Still, painter: QPainter, box: QRectF) -> None:
         solids.paint_cloud(canvas, frame, still.solid)
     else:
         paint_figure(frame, painter, box)
-    canvas.fitted_text(QRectF(8, 4, box.width() - 16, _TITLE - 4), still.title, LIGHT.ink, 20, True)
+    title_box = QRectF(8, 4, box.width() - 16, _TITLE_HEIGHT - 4)
+    canvas.fitted_text(title_box, still.title, LIGHT.ink, 20, True)

@@ -26,18 +26,18 @@ from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import SolutionCache
 
-Size = tuple[int, int]
-Paint = Callable[[QPainter, QRectF], None]
+Size = tuple[int, int]  # width and height, in pixels
+PaintFunction = Callable[[QPainter, QRectF], None]
 
 DEFAULT_SIZE = (1600, 1000)
 _LAYOUT = QSizeF(800, 540)
 """A figure is laid out at about this size and then magnified, so its text grows with it."""
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_INVALID_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 log = logging.getLogger(__name__)
 
 
-def export_without_display(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
+def export_figure(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
     """Write the command line's figure. Other classes and saved boundaries are solved here."""
     cache, problems = SolutionCache(), scene.problems()
     cache.store(problems, {scene.class_pair: solution})
@@ -55,12 +55,12 @@ def figure_bytes(frame: Frame, extension: str, size: Size) -> bytes:
     return painted_bytes(partial(paint_figure, frame), extension, size, zoom)
 
 
-def magnification(size: Size, layout: QSizeF, least: float = 0.5) -> float:
+def magnification(size: Size, layout: QSizeF, minimum: float = 0.5) -> float:
     """Returns the largest zoom at which a picture that is laid out at `layout` fits in `size`."""
-    return max(least, min(size[0] / layout.width(), size[1] / layout.height()))
+    return max(minimum, min(size[0] / layout.width(), size[1] / layout.height()))
 
 
-def painted_image(paint: Paint, size: Size, zoom: float = 1) -> QImage:
+def painted_image(paint: PaintFunction, size: Size, zoom: float = 1) -> QImage:
     """Returns what `paint` draws on white paper, magnified by `zoom`."""
     image = QImage(*size, QImage.Format.Format_RGB32)
     image.fill(LIGHT.paper)
@@ -68,7 +68,7 @@ def painted_image(paint: Paint, size: Size, zoom: float = 1) -> QImage:
     return image
 
 
-def painted_bytes(paint: Paint, extension: str, size: Size, zoom: float = 1) -> bytes:
+def painted_bytes(paint: PaintFunction, extension: str, size: Size, zoom: float = 1) -> bytes:
     """Returns the content of a PNG, PDF or SVG file that holds what `paint` draws."""
     file = new_buffer()
     if extension == ".png":
@@ -84,17 +84,17 @@ def painted_bytes(paint: Paint, extension: str, size: Size, zoom: float = 1) -> 
         svg.setSize(QSize(*size))
         svg.setViewBox(QRectF(0, 0, *size))
         _paint_on(svg, paint, size, zoom)
-        return _portable(buffer_bytes(file).decode()).encode()
+        return _portable_svg(buffer_bytes(file).decode()).encode()
     return buffer_bytes(file)
 
 
-def _paint_on(device: QPaintDevice, paint: Paint, size: Size, zoom: float) -> None:
+def _paint_on(device: QPaintDevice, paint: PaintFunction, size: Size, zoom: float) -> None:
     with QPainter(device) as painter:
         painter.scale(zoom, zoom)
         paint(painter, QRectF(0, 0, size[0] / zoom, size[1] / zoom))
 
 
-def opening_view(scene: Scene) -> ViewRange | None:
+def view_of_all_points(scene: Scene) -> ViewRange | None:
     """Returns a view of all the points, with equal axes unless that would squash them into a line.
 
     Beyond two features it returns None, because the plot fits its own projection.
@@ -106,13 +106,13 @@ def opening_view(scene: Scene) -> ViewRange | None:
 
 def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool = False) -> None:
     """Paint the plot inside `box`. With `highlights`, the selected points are marked."""
-    plot = LayeredPlot(LIGHT, _ready_layers(frame, highlights))  # a widget that is never shown
+    plot = LayeredPlot(LIGHT, _computed_layers(frame, highlights))  # a widget that is never shown
     font = resolved_font()
     painter.save()
     try:
         plot.full_rect = QRectF(0, 0, box.width(), box.height())
         plot.legend_beside = False
-        plot.show_frame(frame, frame.scene.display.view or opening_view(frame.scene))
+        plot.show_frame(frame, frame.scene.display.view or view_of_all_points(frame.scene))
         plot.make_room_for_legend(font)
         painter.translate(box.topLeft())
         painter.setFont(font)
@@ -122,8 +122,8 @@ def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool 
         delete(plot)
 
 
-def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
-    """Returns new layers, each with the result of its slow work."""
+def _computed_layers(frame: Frame, highlights: bool) -> list[Layer]:
+    """Returns the plot's layers, after running the background job of each one that is shown."""
     layers = [kind() for kind in LAYERS if highlights or kind is not Highlights]
     for layer in layers:
         if job := layer.is_shown(frame.scene) and layer.job(frame):
@@ -134,8 +134,8 @@ def _ready_layers(frame: Frame, highlights: bool) -> list[Layer]:
     return layers
 
 
-def _portable(svg: str) -> str:
+def _portable_svg(svg: str) -> str:
     """Returns Qt's SVG with fonts to fall back on, and without characters that XML forbids."""
     others = "Noto Sans, Segoe UI, Helvetica, Arial, sans-serif"  # the named ones are no wider
     svg = re.sub(r'font-family="([^"<]*)"', rf'font-family="\1, {others}"', svg)
-    return _NOT_IN_XML.sub("\ufffd", svg)
+    return _INVALID_IN_XML.sub("\ufffd", svg)

@@ -10,8 +10,8 @@ from marginlab.solver.cli.arguments import SIZE_RANGE
 
 from .figure import Size
 
-_SHARP = 2000  # pixels along the longer side
-_SIZES = {
+_LONGER_SIDE = 2000  # pixels, which is sharp on a slide
+_PRESETS = {
     "Slide, 16:9": (1920, 1080),
     "Slide, 4:3": (1600, 1200),
     "Square": (1400, 1400),
@@ -19,14 +19,16 @@ _SIZES = {
 }
 
 
-def sharp_size(shape: QSize | QSizeF) -> Size:
-    """Returns a size of this shape that is sharp on a slide."""
-    zoom = _SHARP / max(shape.width(), shape.height())
+def default_figure_size(shape: QSize | QSizeF) -> Size:
+    """Returns a size with the aspect ratio of `shape`, whose longer side is `_LONGER_SIDE`."""
+    zoom = _LONGER_SIDE / max(shape.width(), shape.height())
     return round(zoom * shape.width()), round(zoom * shape.height())
 
 
-def ask_size(parent: QWidget, as_shown: Size, first: Size, then: Callable[[Size], object]) -> None:
-    def add_side(name: str) -> QSpinBox:
+def ask_figure_size(
+    parent: QWidget, as_shown: Size, initial: Size, then: Callable[[Size], object]
+) -> None:
+    def add_spin_box(name: str) -> QSpinBox:
         box = QSpinBox(minimum=SIZE_RANGE[0], maximum=SIZE_RANGE[1], singleStep=100, suffix=" px")
         box.valueChanged.connect(lambda: shape.select((width.value(), height.value())))
         return form.add(name, box, "Text and lines grow with the figure")
@@ -35,10 +37,10 @@ def ask_size(parent: QWidget, as_shown: Size, first: Size, then: Callable[[Size]
         width.setValue(size[0])
         height.setValue(size[1])
 
-    form, sizes = Form(parent, "Figure Size"), {"As on the screen": as_shown, **_SIZES}
+    form, sizes = Form(parent, "Figure Size"), {"As on the screen": as_shown, **_PRESETS}
     shape = form.add_choice("&Shape", sizes, "A usual size to start from")
     shape.setPlaceholderText("Your own")
     shape.activated.connect(lambda: show_size(shape.value))
-    width, height = add_side("&Width"), add_side("&Height")
-    show_size(first)
+    width, height = add_spin_box("&Width"), add_spin_box("&Height")
+    show_size(initial)
     form.open_then(lambda: then((width.value(), height.value())))

@@ -10,15 +10,8 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from marginlab.gui.lessons.board import Card, Entry, EntryRole, Style, entries_of, faults_in
-from marginlab.gui.look.pages import (
-    PAGE_BREAK,
-    Block,
-    Gap,
-    KeepTogether,
-    pdf_bytes,
-    recorded_pages,
-    start_headless_qt,
-)
+from marginlab.gui.look import pages
+from marginlab.gui.look.pages import PAGE_BREAK, Block, Gap, KeepTogether
 from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
@@ -34,34 +27,35 @@ from marginlab.solver.text.markup import bold_markdown
 
 from .figure import painted_image
 from .slide_pictures import paint_picture, picture_height
-from .slides import SLIDE, key_entries, slide_entries, slide_pages
+from .slides import SLIDE_SIZE, key_entries, slide_entries, slide_pages
 
 # In pixels, at 96 to the inch:
-_TYPE = 14  # 10.5 points
-_ZOOM = 1  # of a figure, whose smallest labels are then 8.25 points
+_FONT_SIZE = 14  # 10.5 points
 _WIDTH = 650  # what A4 and Letter both have room for
 _PLOT, _GUTTER = QSizeF(336, 250), 12  # three rows fit on a page
-_PAGE_HEIGHT, _CAPTION = 900, 24
-_WIDE_FIGURE, _TALLEST = QSizeF(_WIDTH, 340), _PAGE_HEIGHT - 2 * _CAPTION
+_PAGE_HEIGHT, _CAPTION_HEIGHT = 900, 24
+_WIDE_SIZE, _MAX_HEIGHT = QSizeF(_WIDTH, 340), _PAGE_HEIGHT - 2 * _CAPTION_HEIGHT  # of a figure
 
 log = logging.getLogger(__name__)
 
 
 def lesson_pdf(lesson: Lesson, options: PrintOptions) -> bytes:
-    return pdf_bytes(_blocks(lesson, options), lesson.title, SLIDE if options.slides else None)
+    return pages.pdf_bytes(
+        _blocks(lesson, options), lesson.title, SLIDE_SIZE if options.slides else None
+    )
 
 
 def lesson_pages(lesson: Lesson, options: PrintOptions, paper: QSizeF) -> list[bytes]:
-    """Returns the pages recorded, for `print_pages`."""
-    return recorded_pages(_blocks(lesson, options), lesson.title, paper, bare=options.slides)
+    """Returns each page as a saved QPicture, for `print_pages`."""
+    return pages.recorded_pages(_blocks(lesson, options), lesson.title, paper, bare=options.slides)
 
 
 def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
-    start_headless_qt()
+    pages.start_headless_qt()
     sections, key = printed_slides(lesson, options.answers)
     for slide in (slide for section in sections for slide in section):
         texts = [entry.text for entry in entries_of(slide.text)]
-        for fault in faults_in(texts, Style(LIGHT, _TYPE, lesson)):
+        for fault in faults_in(texts, Style(LIGHT, _FONT_SIZE, lesson)):
             log.warning("Slide %s: %s", lesson.place_of(slide.index), fault)
     if options.slides:
         return list(slide_pages(lesson, sections, key, options.per_section))
@@ -70,51 +64,52 @@ def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
 
 class _Handout:
     def __init__(self, lesson: Lesson) -> None:
-        self._lesson, self._style = lesson, Style(LIGHT, _TYPE, lesson)
+        self._lesson, self._style = lesson, Style(LIGHT, _FONT_SIZE, lesson)
         self._figures: list[_Figure] = []
         """The figures so far, in the order of their numbers."""
-        self._new_page = False
-        """Whether the last passage ended its page."""
+        self._is_new_page = False
+        """Whether a page break followed the last passage: a run of slides with one picture."""
 
     def blocks(self, sections: list[list[PrintedSlide]], key: list[KeyEntry]) -> Iterator[Block]:
         yield RichText(bold_markdown(self._lesson.title), 24, LIGHT.ink)
         for number, slides in enumerate(sections, 1):
             title = self._lesson.title_at(slides[0].index)
-            heading: list[Block] = [
-                RichText(f"**{number}**\u2002{bold_markdown(title)}", 18, LIGHT.ink)
-            ]
+            title = f"**{number}**\u2002{bold_markdown(title)}"
+            heading: list[Block] = [RichText(title, 18, LIGHT.ink)]
             yield Gap(20)
             for run, picture in _passages(slides):
-                texts = [self._text(*slide_entries(slide, numbers=True)) for slide in run]
-                yield from self._rows(heading, texts, picture)
+                texts = [self._text_block(*slide_entries(slide, numbers=True)) for slide in run]
+                yield from self._passage_blocks(heading, texts, picture)
                 heading = []
-                self._new_page = run[-1].question_number > 0
-                if self._new_page:  # what follows might give the answer away
+                self._is_new_page = run[-1].question_number > 0
+                if self._is_new_page:  # what follows might give the answer away
                     yield PAGE_BREAK
         heading = [RichText("**Answers**", 24, LIGHT.ink)]
         if key:
             yield PAGE_BREAK
         for entry in key:
             number = entry.asked.question_number
-            heading.append(self._text(Entry(EntryRole.SENTENCE, f"**Question {number}**")))
-            texts = [self._text(*key_entries(entry))]
+            heading.append(self._text_block(Entry(EntryRole.SENTENCE, f"**Question {number}**")))
+            texts = [self._text_block(*key_entries(entry))]
             for picture in entry.pictures or [None]:  # type: ignore[list-item]
-                yield from self._rows(heading, texts, picture)
+                yield from self._passage_blocks(heading, texts, picture)
                 heading, texts = [], []
             yield Gap(10)
 
-    def _text(self, *entries: Entry) -> KeepTogether:
+    def _text_block(self, *entries: Entry) -> KeepTogether:
         return KeepTogether(*(Card(entry, self._style) for entry in entries))
 
-    def _rows(
+    def _passage_blocks(
         self, heading: list[Block], texts: list[KeepTogether], picture: Picture | None
     ) -> Iterator[Block]:
         """Yields a passage, with a plot beside its first texts or a wide figure under its last."""
         rows: list[Block] = list(texts)
         figure = picture and _Figure(picture, len(self._figures) + 1)
         if same := next((each for each in self._figures if figure and each.same_as(figure)), None):
-            if same is not self._figures[-1] or heading or self._new_page:
-                rows.insert(0, self._text(Entry(EntryRole.ASIDE, f"See Figure {same.number}.")))
+            if same is not self._figures[-1] or heading or self._is_new_page:
+                rows.insert(
+                    0, self._text_block(Entry(EntryRole.ASIDE, f"See Figure {same.number}."))
+                )
         elif figure:
             self._figures.append(figure)
             if figure.is_wide:
@@ -122,8 +117,8 @@ class _Handout:
                 fits = both.height(_WIDTH) <= _PAGE_HEIGHT  # or else the type would be shrunk
                 rows[-1:] = [KeepTogether(rows[-1], figure)] if fits else [rows[-1], figure]
             else:
-                count = _count_beside(texts)
-                rows[:count] = [_Beside(KeepTogether(*texts[:count]), figure)]
+                count = _count_texts_beside_plot(texts)
+                rows[:count] = [_TextBesideFigure(KeepTogether(*texts[:count]), figure)]
         yield KeepTogether(*heading, *rows[:1])
         yield from rows[1:]
 
@@ -146,7 +141,7 @@ def _passages(slides: list[PrintedSlide]) -> Iterator[tuple[list[PrintedSlide], 
     yield run, picture
 
 
-def _count_beside(texts: list[KeepTogether]) -> int:
+def _count_texts_beside_plot(texts: list[KeepTogether]) -> int:
     """Returns how many texts fill a plot's height. A page can end between the others."""
     count, height = 0, 0.0
     while count < len(texts) and height < _PLOT.height():
@@ -177,28 +172,28 @@ class _Figure:
     @cached_property
     def _pixels(self) -> QImage:
         size = round(_PLOT.width()), round(_PLOT.height())
-        return painted_image(partial(paint_picture, self.picture, _ZOOM, _TYPE), size)
+        return painted_image(partial(paint_picture, self.picture, 1.0, _FONT_SIZE), size)
 
     @cached_property
     def _picture_height(self) -> float:
         if not self.is_wide:
             return _PLOT.height()
-        return min(picture_height(self.picture.slide, _WIDE_FIGURE, _TYPE), _TALLEST)
+        return min(picture_height(self.picture.slide, _WIDE_SIZE, _FONT_SIZE), _MAX_HEIGHT)
 
     def height(self, width: float) -> float:
-        return 8 + self._picture_height + _CAPTION
+        return 8 + self._picture_height + _CAPTION_HEIGHT
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         area = QRectF(box.left(), box.top() + 8, box.width(), self._picture_height)
-        paint_picture(self.picture, _ZOOM, _TYPE, painter, area)
-        caption = RichText(f"Figure {self.number}", _TYPE, LIGHT.muted)
+        paint_picture(self.picture, 1.0, _FONT_SIZE, painter, area)
+        caption = RichText(f"Figure {self.number}", _FONT_SIZE, LIGHT.muted)
         caption.height(box.width())
         left = (box.width() - caption.used_width) / 2
         caption.paint(painter, area.translated(left, area.height() + 2))
 
 
 @dataclass(frozen=True)
-class _Beside:
+class _TextBesideFigure:
     """Text with a figure to its right."""
 
     text: Block

@@ -6,18 +6,10 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTextLayout
 
+from marginlab.gui.look import pages
 from marginlab.gui.look.equations import Equation
 from marginlab.gui.look.fonts import resolved_font
-from marginlab.gui.look.pages import (
-    DPI,
-    PAGE_BREAK,
-    Block,
-    Gap,
-    KeepTogether,
-    PaintedBlock,
-    pdf_bytes,
-    start_headless_qt,
-)
+from marginlab.gui.look.pages import Block, Gap, KeepTogether, PaintedBlock
 from marginlab.gui.look.rich_text import RichText
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.homework.diagram import Diagram
@@ -25,33 +17,32 @@ from marginlab.solver.homework.printouts import BoxRow, Heading, KeyTable, Print
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 
 _INK, _PAPER, _FAINT = "#000000", "#ffffff", "#d0d0d0"
-_SIZE = 13
+_FONT_SIZE = 13
 _ALIGN = Qt.AlignmentFlag
-_SIDES = {
+_LABEL_ALIGNMENTS = {
     "t": _ALIGN.AlignHCenter | _ALIGN.AlignTop,
     "b": _ALIGN.AlignHCenter | _ALIGN.AlignBottom,
     "l": _ALIGN.AlignLeft | _ALIGN.AlignVCenter,
     "r": _ALIGN.AlignRight | _ALIGN.AlignVCenter,
     "bl": _ALIGN.AlignLeft | _ALIGN.AlignBottom,
 }
-_POINT = DPI / 72  # pixels in a printer's point
+_POINT = pages.DPI / 72  # pixels in a printer's point
 
 
-def printout_pdf(paper: Printout) -> bytes:
-    start_headless_qt()
+def printout_pdf(printout: Printout) -> bytes:
+    pages.start_headless_qt()
     blocks: list[Block] = []
-    for number, section in enumerate(paper.sections, 1):
-        total = len(paper.sections)
-        with progress_stage(
-            f"{paper.title}: typesetting part {number:,} of {total:,}", number, total
-        ):
-            blocks += _blocks(section)
-    return pdf_bytes(blocks, paper.title)
+    total = len(printout.sections)
+    for number, section in enumerate(printout.sections, 1):
+        text = f"{printout.title}: typesetting part {number:,} of {total:,}"
+        with progress_stage(text, number, total):
+            blocks += _section_blocks(section)
+    return pages.pdf_bytes(blocks, printout.title)
 
 
 def has_font(text: str) -> bool:
     """Whether the installed fonts have every character. A missing one would print as a box."""
-    start_headless_qt()
+    pages.start_headless_qt()
     layout = QTextLayout(text)
     layout.beginLayout()
     layout.createLine()
@@ -59,42 +50,40 @@ def has_font(text: str) -> bool:
     return all(0 not in run.glyphIndexes() for run in layout.glyphRuns())
 
 
-def _blocks(parts: list[PrintoutPart]) -> Iterator[Block]:
+def _section_blocks(parts: list[PrintoutPart]) -> Iterator[Block]:
     """Yields a section's blocks. Headings, and words that lead to a formula, stay with it."""
-    held: list[Block] = []
+    pending: list[Block] = []
     for part in parts:
         if isinstance(part, KeyTable):
-            yield from held
-            yield from (
-                PaintedBlock(18, partial(_paint_key_row, t, part.width_fractions))
-                for t in part.texts
-            )
-            held = []
+            yield from pending
+            for texts in part.texts:
+                yield PaintedBlock(18, partial(_paint_key_row, texts, part.width_fractions))
+            pending = []
             continue
         if isinstance(part, Heading):
             yield Gap(14)
-        held += [_block(part), Gap(6)]
-        leads = isinstance(part, Paragraph) and not part.text.endswith(".")
-        if not (leads or isinstance(part, Heading)):
-            yield KeepTogether(*held)
-            held = []
-    yield PAGE_BREAK
+        pending += [_part_block(part), Gap(6)]
+        leads_to_formula = isinstance(part, Paragraph) and not part.text.endswith(".")
+        if not (leads_to_formula or isinstance(part, Heading)):
+            yield KeepTogether(*pending)
+            pending = []
+    yield pages.PAGE_BREAK
 
 
-def _block(part: Heading | BoxRow | WorkedLine | Diagram) -> Block:
+def _part_block(part: Heading | BoxRow | WorkedLine | Diagram) -> Block:
     match part:
         case Heading(text, minor):
             return RichText(f"**{text}**", 16 if minor else 21, _INK)
         case BoxRow():
             return PaintedBlock(34, partial(_paint_boxes, part))
         case Paragraph(latex):
-            return RichText(latex, _SIZE, _INK)
+            return RichText(latex, _FONT_SIZE, _INK)
         case Diagram():
             return PaintedBlock(part.height * _POINT + 52, partial(_paint_diagram, part))
-    return Equation(part, _SIZE, _INK)
+    return Equation(part, _FONT_SIZE, _INK)
 
 
-def _write_within(painter: QPainter, box: QRectF, text: str) -> None:
+def _draw_squeezed_text(painter: QPainter, box: QRectF, text: str) -> None:
     """Write plain text on one line, narrowed if it would not fit."""
     narrowing = min(1, box.width() / max(QFontMetricsF(painter.font()).horizontalAdvance(text), 1))
     painter.save()
@@ -106,7 +95,7 @@ def _write_within(painter: QPainter, box: QRectF, text: str) -> None:
     painter.restore()
 
 
-def _cells(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
+def _cell_boxes(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
     """Yields the row's cells, each of which has its share of the width."""
     left = row.left()
     for share in shares:
@@ -115,19 +104,19 @@ def _cells(row: QRectF, shares: Sequence[float]) -> Iterator[QRectF]:
 
 
 def _paint_boxes(boxes: BoxRow, painter: QPainter, row: QRectF) -> None:
-    painter.setFont(resolved_font(_SIZE))
+    painter.setFont(resolved_font(_FONT_SIZE))
     painter.setPen(QPen(QColor(_INK), 0.8))
-    cells = _cells(row, boxes.width_fractions)
+    cells = _cell_boxes(row, boxes.width_fractions)
     for label, text, cell in zip(boxes.labels, boxes.texts, cells, strict=True):
         painter.drawRect(cell)
         shown = f"{label.text} {text}" if has_font(text) else label.text
-        _write_within(painter, cell.adjusted(8, 0, -8, 0), shown)
+        _draw_squeezed_text(painter, cell.adjusted(8, 0, -8, 0), shown)
 
 
 def _paint_key_row(texts: list[str], shares: list[float], painter: QPainter, row: QRectF) -> None:
     """Paint a row of the answer key as plain text, which is far quicker than typesetting."""
-    for text, cell in zip(texts, _cells(row, shares), strict=True):
-        _write_within(painter, cell.adjusted(0, 0, -8, 0), text)
+    for text, cell in zip(texts, _cell_boxes(row, shares), strict=True):
+        _draw_squeezed_text(painter, cell.adjusted(0, 0, -8, 0), text)
     painter.setPen(QPen(QColor(_FAINT), 0.6))
     painter.drawLine(row.bottomLeft(), row.bottomRight())
 
@@ -151,5 +140,5 @@ def _paint_diagram(figure: Diagram, painter: QPainter, box: QRectF) -> None:
         painter.setBrush(QColor(_INK if filled else _PAPER))
         painter.drawEllipse(at(x, y), 4.2, 4.2)
     for x, y, text, side in figure.labels:
-        flags = _SIDES[side] | Qt.TextFlag.TextDontClip
+        flags = _LABEL_ALIGNMENTS[side] | Qt.TextFlag.TextDontClip
         painter.drawText(QRectF(at(x, y), at(x, y)), flags, text.replace("-", "−"))

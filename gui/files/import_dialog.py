@@ -28,15 +28,14 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import ColumnRole
 from marginlab.solver.tasks import CLASSIFICATION, TASKS
 
-from .controls import FileField
-from .figure import opening_view
-from .import_job import Reading, is_small, read
-from .progress import JobReport
-from .role_table import RoleTable
+from .dialog_widgets import FileField
+from .figure import view_of_all_points
+from .import_job import ImportAttempt, attempt_import, is_quick_to_read
+from .progress import JobStatusBox
+from .role_table import ColumnRoleTable
 
-_MOST_DRAWN = 2_000
-_NO_FEATURES = "Make at least one column a feature."
-_NO_CLASSES: dict[str, Any] = {"positive": None, "negative": None, "threshold": None}
+_MAX_POINTS_PREVIEWED = 2_000
+_RESET_CLASSES: dict[str, Any] = {"positive": None, "negative": None, "threshold": None}
 _ENCODINGS = {
     "Unicode (UTF-8)": "utf-8",
     "Western (Windows)": "cp1252",
@@ -58,28 +57,36 @@ _ENCODINGS = {
 
 
 class ImportDialog(Form):
-    def __init__(self, window: BaseWindow, worker: Worker, title: str, reading: Reading) -> None:
+    def __init__(
+        self, window: BaseWindow, worker: Worker, title: str, attempt: ImportAttempt
+    ) -> None:
         super().__init__(window, f"Import {title}", ok="Open")
-        self.reading = reading
-        self._suggested = bool(reading.question)
+        self.attempt = attempt
+        self._features_are_suggested = bool(attempt.question)
         """Whether the features are still those that came with a suggested label."""
-        self.note = JobReport(worker, self.ok, self._show)
-        self.note.task.failed.connect(lambda error: self._refuse(str(error)))
-        self.finished.connect(self.note.task.cancel)
+        self.status = JobStatusBox(worker, self.ok, self._show_attempt)
+        self.status.task.failed.connect(lambda error: self._show_error(str(error)))
+        self.finished.connect(self.status.task.cancel)
         theme = replace(window.document.appearance.theme, scale=1.0)
         self.preview = LayeredPlot(theme, [GridLines(), Points()])
         with_tip(self.preview, "Preview", "The points that these choices give")
         self.preview.setMinimumSize(400, 190)
         self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.question = plain_label(wrap=True)
-        self.columns = RoleTable()
-        self.columns.chosen.connect(self._set_role)
+        self.columns = ColumnRoleTable()
+        self.columns.role_chosen.connect(self._set_role)
         tip = "The workbook's sheet to read"
-        self.sheet = self._box("S&heet", tip, lambda: self._read_afresh(sheet=self.sheet.value))
-        self.encoding = self._box("&Encoding", "Try another if names look wrong", self._recode)
-        self.task = self._box("Tas&k", "What the model is to predict", self._set_task)
-        self.positive = self._box("Class +&1", "The class on the positive side", self._set_classes)
-        self.negative = self._box("&Against", "The class that is −1", self._set_classes)
+        self.sheet = self._add_drop_down(
+            "S&heet", tip, lambda: self._change_source(sheet=self.sheet.value)
+        )
+        self.encoding = self._add_drop_down(
+            "&Encoding", "Try another if names look wrong", self._set_encoding
+        )
+        self.task = self._add_drop_down("Tas&k", "What the model is to predict", self._set_task)
+        self.positive = self._add_drop_down(
+            "Class +&1", "The class on the positive side", self._set_classes
+        )
+        self.negative = self._add_drop_down("&Against", "The class that is −1", self._set_classes)
         tip = "The class is +1 where the label is above this"
         hint = f"none; or a number, or {MEDIAN}"
         self.threshold = self.add_text("Thresh&old", tip, placeholder=hint)
@@ -88,19 +95,19 @@ class ImportDialog(Form):
         self.standardise = QCheckBox("&Standardise")
         tip = "Give each feature mean 0 and standard deviation 1"
         with_tip(self.standardise, "Standardise", tip)
-        self.standardise.clicked.connect(lambda on: self._choose(standardize=on))
+        self.standardise.clicked.connect(lambda on: self._change_choice(standardize=on))
         self.rows.addRow("", self.standardise)
-        source = reading.source
-        self.labels = FileField("Labels", "Optional", source.labels)
-        self.labels.changed.connect(lambda: self._read_afresh(labels=self.labels.path))
+        source = attempt.source
+        self.labels = FileField("Labels file", "Optional", source.labels)
+        self.labels.changed.connect(lambda: self._change_source(labels=self.labels.path))
         self.add("La&bels file", self.labels, "For labels that are not in the same file")
-        self.test = FileField("Test", "Optional", source.test)
+        self.test = FileField("Test file", "Optional", source.test)
         self.test.changed.connect(self._set_test_file)
         self.add("&Test file", self.test, "Points with the same columns, which never train")
-        self._show(reading)
+        self._show_attempt(attempt)
 
-    def start(self, then: Callable[[Reading], object]) -> None:
-        """Show the dialog, and give the final reading to `then` if the user opens it."""
+    def start(self, then: Callable[[ImportAttempt], object]) -> None:
+        """Show the dialog, and give the last attempt to `then` if the user opens it."""
         buttons = QHBoxLayout()
         buttons.addWidget(self.question, 1)
         for text, tip, features in (
@@ -109,7 +116,7 @@ class ImportDialog(Form):
         ):
             buttons.addWidget(button := QPushButton(text, autoDefault=False))
             with_tip(button, text.replace("&", ""), tip)
-            button.clicked.connect(lambda *_, chosen=features: self._choose(features=chosen))
+            button.clicked.connect(lambda *_, chosen=features: self._change_choice(features=chosen))
         content = QWidget()
         grid = QGridLayout(content)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -117,25 +124,23 @@ class ImportDialog(Form):
         grid.addWidget(self.columns, 1, 0, 1, 2)
         grid.addLayout(self.rows, 2, 0)
         grid.addWidget(self.preview, 2, 1)
-        grid.addWidget(self.note, 3, 0, 1, 2)
+        grid.addWidget(self.status, 3, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
         self.resize(860, 640)
-        self.open_then(lambda: then(self.reading), content)
+        self.open_then(lambda: then(self.attempt), content)
         self.columns.setFocus()
 
-    def _box(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueComboBox:
+    def _add_drop_down(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueComboBox:
         box = ValueComboBox(minimumContentsLength=20)
-        box.setSizeAdjustPolicy(
-            ValueComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.activated.connect(lambda _: chosen())
         return self.add(name, box, tip)
 
     # Each control changes the choice or the source, and the table is read again.
 
     def _set_role(self, numbers: list[int], role: ColumnRole) -> None:
-        choice = self.reading.choice
+        choice = self.attempt.choice
         features = [n for n in choice.features or () if n not in numbers]
         ids = [n for n in choice.ids or () if n not in numbers]
         changes: dict[str, Any] = {}
@@ -145,17 +150,17 @@ class ImportDialog(Form):
             ids += numbers
         if role == ColumnRole.LABEL and numbers != [choice.label]:
             task = choice.task if choice.task.has_labels else CLASSIFICATION
-            changes = {"label": numbers[0], "task": task, **_NO_CLASSES}
-            if self._suggested:  # the old label was no more than that, so it may be a feature
+            changes = {"label": numbers[0], "task": task, **_RESET_CLASSES}
+            if self._features_are_suggested:  # the old label was only a guess; it may be a feature
                 features = [ALL]
         elif role != ColumnRole.LABEL and choice.label in numbers:
-            changes = {"label": None, **_NO_CLASSES}
-        self._suggested &= role == ColumnRole.LABEL
+            changes = {"label": None, **_RESET_CLASSES}
+        self._features_are_suggested &= role == ColumnRole.LABEL
         known = choice.features is not None or role == ColumnRole.FEATURE
-        self._choose(features=tuple(features) if known else None, ids=tuple(ids), **changes)
+        self._change_choice(features=tuple(features) if known else None, ids=tuple(ids), **changes)
 
     def _set_task(self) -> None:
-        choice, task = self.reading.choice, self.task.value
+        choice, task = self.attempt.choice, self.task.value
         if task is choice.task:
             return
         changes: dict[str, Any] = {}
@@ -163,65 +168,65 @@ class ImportDialog(Form):
             changes = {"features": None}
         elif not task.has_labels and choice.task.has_targets and choice.label:
             changes = {"features": (*(choice.features or ()), choice.label), "label": None}
-        elif task.has_classes and self.reading.continuous:
+        elif task.has_classes and self.attempt.has_continuous_label:
             changes = {"threshold": MEDIAN}
-        self._choose(task=task, **(_NO_CLASSES | changes))
+        self._change_choice(task=task, **(_RESET_CLASSES | changes))
 
     def _set_classes(self) -> None:
         """Choose the two classes. Picking the class that the other list shows swaps them."""
-        before = self.reading.choice
+        before = self.attempt.choice
         positive, negative = self.positive.value, self.negative.value
         if positive is None and before.positive:
             negative = None
         elif positive == negative:
             positive, negative = before.negative, before.positive if before.negative else negative
-        self._choose(positive=positive, negative=negative)
+        self._change_choice(positive=positive, negative=negative)
 
     def _set_threshold(self, text: str) -> None:
         try:
             threshold = parse_threshold(text) if text.strip() else None
         except InputError as error:
-            self._refuse(str(error))
+            self._show_error(str(error))
         else:
             self._threshold_shown = threshold
-            self._choose(**_NO_CLASSES | {"threshold": threshold, "task": CLASSIFICATION})
+            self._change_choice(**_RESET_CLASSES | {"threshold": threshold, "task": CLASSIFICATION})
 
     def _set_test_file(self) -> None:
-        self._read(replace(self.reading.source, test=self.test.path), self.reading.choice)
+        self._start_import(replace(self.attempt.source, test=self.test.path), self.attempt.choice)
 
-    def _recode(self) -> None:
-        source = replace(self.reading.source, encoding=self.encoding.value)
-        self._read(source, replace(self.reading.choice, positive=None, negative=None))
+    def _set_encoding(self) -> None:
+        source = replace(self.attempt.source, encoding=self.encoding.value)
+        self._start_import(source, replace(self.attempt.choice, positive=None, negative=None))
 
-    def _read_afresh(self, **changes: Any) -> None:
+    def _change_source(self, **changes: Any) -> None:
         """Read a table that has other columns, so that their roles must be inferred again."""
-        source = replace(self.reading.source, **changes)
-        self._read(source, ImportChoice(standardize=self.standardise.isChecked()))
+        source = replace(self.attempt.source, **changes)
+        self._start_import(source, ImportChoice(standardize=self.standardise.isChecked()))
 
-    def _choose(self, **changes: Any) -> None:
-        choice = replace(self.reading.choice, **changes)
+    def _change_choice(self, **changes: Any) -> None:
+        choice = replace(self.attempt.choice, **changes)
         if choice.features == ():
-            self._suggested = False
-            self.reading = replace(self.reading, choice=choice)
-            self._refuse(_NO_FEATURES)
+            self._features_are_suggested = False
+            self.attempt = replace(self.attempt, choice=choice)
+            self._show_error("Make at least one column a feature.")
         else:
-            self._read(self.reading.source, choice)
+            self._start_import(self.attempt.source, choice)
 
-    def _read(self, source: ImportSource, choice: ImportChoice) -> None:
-        self.reading = replace(self.reading, source=source, choice=choice)
-        quick = is_small(source.content, *source.files)
-        self.note.start(partial(read, source, choice), "Reading…", quick)
+    def _start_import(self, source: ImportSource, choice: ImportChoice) -> None:
+        self.attempt = replace(self.attempt, source=source, choice=choice)
+        quick = is_quick_to_read(source.content, *source.files)
+        self.status.start(partial(attempt_import, source, choice), "Reading…", quick)
 
-    def _refuse(self, problem: str) -> None:
-        self._show(replace(self.reading, imported=None, problem=problem))
+    def _show_error(self, message: str) -> None:
+        self._show_attempt(replace(self.attempt, imported=None, error=message))
 
-    def _show(self, reading: Reading) -> None:
-        self.reading, choice, imported = reading, reading.choice, reading.imported
-        self.question.setText(reading.question or "Click a heading to change that column's role.")
-        self.columns.show_preview(reading)
-        source, named = reading.source, [(name, name) for name in reading.classes]
-        self.sheet.fill([(name, name) for name in reading.sheets], source.sheet or reading.sheet)
-        encodings = {f"Automatic ({reading.encoding})" if not source.encoding else "Automatic": ""}
+    def _show_attempt(self, attempt: ImportAttempt) -> None:
+        self.attempt, choice, imported = attempt, attempt.choice, attempt.imported
+        self.question.setText(attempt.question or "Click a heading to change that column's role.")
+        self.columns.show_preview(attempt)
+        source, named = attempt.source, [(name, name) for name in attempt.classes]
+        self.sheet.fill([(name, name) for name in attempt.sheets], source.sheet or attempt.sheet)
+        encodings = {f"Automatic ({attempt.encoding})" if not source.encoding else "Automatic": ""}
         encodings |= _ENCODINGS
         if source.encoding not in encodings.values():
             encodings[source.encoding] = source.encoding
@@ -232,8 +237,8 @@ class ImportDialog(Form):
         self.negative.fill([*named, ("all the rest", None)], choice.negative)
         self.negative.setEnabled(choice.positive is not None or len(named) <= 2)
         for control, visible in (
-            (self.sheet, len(reading.sheets) > 1),
-            (self.encoding, bool(reading.encoding or source.encoding)),
+            (self.sheet, len(attempt.sheets) > 1),
+            (self.encoding, bool(attempt.encoding or source.encoding)),
             (self.positive, choice.wants_classes),
             (self.negative, choice.wants_classes),
             (self.threshold, choice.task.has_labels),
@@ -243,18 +248,20 @@ class ImportDialog(Form):
             self._threshold_shown = at
             self.threshold.setText(show_lossless(at) if isinstance(at, float) else at or "")
         self.standardise.setChecked(choice.standardize)
-        self._show_points(imported.scene if imported else Scene())
+        self._preview_points(imported.scene if imported else Scene())
         if imported:
-            self.note.show_text(reading.report)
+            self.status.show_text(attempt.report)
         else:
-            self.note.refuse(reading.problem)
+            self.status.show_error(attempt.error)
 
-    def _show_points(self, scene: Scene) -> None:
+    def _preview_points(self, scene: Scene) -> None:
         if scene.data.targets is not None:  # there is no f yet to draw the targets against
             data = scene.data.subset(scene.data.rows_for(Use.TRAINING))
             names = {"features": data.features[:1], "target_name": data.target_name}
             first_feature = data.in_file_units[:, :1]
             scene = Scene.for_data(Data.of(first_feature, data.targets, data.task, **names))
-        rows = np.sort(np.random.default_rng(0).permutation(len(scene.data))[:_MOST_DRAWN])
+        rows = np.sort(
+            np.random.default_rng(0).permutation(len(scene.data))[:_MAX_POINTS_PREVIEWED]
+        )
         frame = Frame(scene.but(data=scene.data.subset(rows)), None)
-        self.preview.show_frame(frame, opening_view(scene) or initial_view(frame))
+        self.preview.show_frame(frame, view_of_all_points(scene) or initial_view(frame))

@@ -13,65 +13,64 @@ from marginlab.solver.files.importing import AmbiguousImport, ImportChoice, Impo
 from marginlab.solver.files.raw_table import AmbiguousFile, RawTable
 from marginlab.solver.scene.scene import Scene
 
-_MOST_BYTES_ON_GUI_THREAD = 30_000  # on the GUI thread; a larger file is read in the background
-_MOST_CLASSES = 1_000
+_MAX_BYTES_ON_GUI_THREAD = 30_000
+_MAX_CLASSES_LISTED = 1_000
 _PREVIEW_ROWS = 20
 
 
 @dataclass(frozen=True)
-class Reading:
+class ImportAttempt:
     """The result of reading a table with given choices, and what the import dialog shows of it."""
 
     source: ImportSource
     choice: ImportChoice
     imported: ImportResult | None
-    problem: str
-    """Why nothing was imported."""
+    error: str
+    """Why nothing was imported, or ""."""
     question: str
     """What the user must decide. The choice then holds a suggested answer."""
-    names: list[str]
-    cells: list[list[str]]
-    """The first rows."""
+    column_names: list[str]
+    first_rows: list[list[str]]
     classes: list[str]
-    continuous: bool
-    """Whether the label looks like measurements rather than classes."""
+    has_continuous_label: bool
     sheet: str
     sheets: tuple[str, ...]
+    """The names of a workbook's sheets, of which `sheet` was read."""
     encoding: str
 
     @property
     def scene(self) -> Scene:
         if not self.imported:
-            raise InputError(self.problem)
+            raise InputError(self.error)
         return self.imported.scene
 
     @property
     def report(self) -> str:
         """Which columns were used, which class is +1, and which rows were skipped."""
         if not (imported := self.imported):
-            return self.problem
+            return self.error
         return " ".join([imported.summary, *imported.warnings])
 
 
-def is_small(*contents: Path | str) -> bool:
+def is_quick_to_read(*contents: Path | str) -> bool:
     """Whether these files or texts are small enough to read without freezing the window."""
     try:
         sizes = [len(each) if isinstance(each, str) else each.stat().st_size for each in contents]
-    except OSError:  # saying so is quick too
+    except OSError:  # reporting the error is quick too
         return True
-    return max(sizes) <= _MOST_BYTES_ON_GUI_THREAD
+    return max(sizes) <= _MAX_BYTES_ON_GUI_THREAD
 
 
-def read(source: ImportSource, choice: ImportChoice) -> Reading:
+def attempt_import(source: ImportSource, choice: ImportChoice) -> ImportAttempt:
     """Import the table. Each question gets its suggested answer, so that there is a preview."""
     questions: list[InputError] = []
     try:
-        table = _table(source, choice)
+        table = _read_table(source, choice)
     except AmbiguousFile as question:
         questions.append(question)
-        table = _table(source := replace(source, **question.suggestion), choice)
-    imported, problem = None, ""
-    while not (imported or problem):
+        table = _read_table(source := replace(source, **question.suggestion), choice)
+    imported, failure = None, ""
+    while not (imported or failure):
         try:
             imported = source.import_table(table, choice)
             choice = replace(imported.choice, threshold=choice.threshold)  # “median” stays so
@@ -80,16 +79,16 @@ def read(source: ImportSource, choice: ImportChoice) -> Reading:
                 questions.append(error)
                 choice = error.suggestion
             else:
-                problem = str(error)
+                failure = str(error)
     classes: list[str] = []
     if isinstance(choice.label, int) and choice.task.has_classes:
-        classes = table.columns[choice.label - 1].categories.names[:_MOST_CLASSES]
+        classes = table.columns[choice.label - 1].categories.names[:_MAX_CLASSES_LISTED]
     rows = range(min(table.n_rows, _PREVIEW_ROWS))
-    return Reading(
+    return ImportAttempt(
         source,
         choice,
         imported,
-        problem,
+        failure,
         " ".join(map(str, questions)),
         table.names,
         [[column.text(row) for column in table.columns] for row in rows],
@@ -101,7 +100,7 @@ def read(source: ImportSource, choice: ImportChoice) -> Reading:
     )
 
 
-def _table(source: ImportSource, choice: ImportChoice) -> RawTable:
+def _read_table(source: ImportSource, choice: ImportChoice) -> RawTable:
     return _cached_table(source, not choice.task.has_labels, tuple(map(file_stamp, source.files)))
 
 

@@ -27,27 +27,33 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model_edits import with_kernel_family, with_model_of
 from marginlab.solver.scene.scene import Scene
 
-from .figure import opening_view
+from .figure import view_of_all_points
 from .import_dialog import ImportDialog
-from .import_job import Reading, is_small, read
-from .progress import Receiver, ReportedTask
+from .import_job import ImportAttempt, attempt_import, is_quick_to_read
+from .progress import OnResult, TaskWithNotices
 
-_CHOOSE = "Choose Columns…"
+_CHOOSE_COLUMNS = "Choose Columns…"
 
 
-class Opening:
+class FileOpener:
     """The commands that open, import and standardise data. Large files are read by a worker."""
 
     def __init__(self, window: BaseWindow, library: Library) -> None:
         self.window, self.document, self._library = window, window.document, library
         self._worker = Worker(window)
-        self._task = ReportedTask(self._worker, self.document)
+        self._task = TaskWithNotices(self._worker, self.document)
         window.workspace.closed.connect(self._worker.close)
 
         add, keys = window.commands.add, QKeySequence.StandardKey
         tip = "Start with no points, and the same settings"
-        add("file.new", "Same &Task and Settings", self._new, keys.New, tip=tip)
-        add("file.open", "&Open…", self._ask, keys.Open, tip="Open data, a scene or a lesson")
+        add("file.new", "Same &Task and Settings", self._open_empty, keys.New, tip=tip)
+        add(
+            "file.open",
+            "&Open…",
+            self._ask_for_file,
+            keys.Open,
+            tip="Open data, a scene or a lesson",
+        )
         tip = "Points with the same columns and classes, which never train"
         add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
         recents = window.commands.add_submenu("file.recent", "Open &Recent")
@@ -55,7 +61,7 @@ class Opening:
         add(
             "file.columns",
             "&Choose Columns and Classes…",
-            self._choose_again,
+            self._reimport,
             "Ctrl+Shift+O",
             keywords="import features label threshold sheet encoding schema",
             enabled=lambda scene: scene.data.schema,
@@ -69,16 +75,18 @@ class Opening:
             checked=lambda scene: scene.data.scaling,
         )
 
-    def _new(self) -> None:
+    def _open_empty(self) -> None:
         now = self.document.scene
-        self._show(with_model_of(Scene.empty(now.data.task), now), "Untitled", Notice(""))
+        self._open_scene(with_model_of(Scene.empty(now.data.task), now), "Untitled", Notice(""))
 
-    def _ask(self) -> None:
-        def expect(name: str) -> None:
-            if not is_small(Path(name)):  # the worker can start while the user is still deciding
+    def _ask_for_file(self) -> None:
+        def warm_up_if_large(name: str) -> None:
+            if not is_quick_to_read(
+                Path(name)
+            ):  # the worker can start while the user is still deciding
                 self._worker.start_process()
 
-        ask_to_open(self.window, self.open).currentChanged.connect(expect)
+        ask_to_open(self.window, self.open).currentChanged.connect(warm_up_if_large)
 
     def open(self, content: Path | str, args: Namespace | None = None) -> None:
         """Open a file of any kind, or pasted text. `args` are the command line's options."""
@@ -88,23 +96,23 @@ class Opening:
             self._task.cancel()
             self._library.open(path)
         elif is_scene_file(path):
-            show = partial(self._show_scene, path, file_stamp(path), args)
-            self._read(partial(load_scene, path), ImportSource(path), show)
+            show = partial(self._open_saved_scene, path, file_stamp(path), args)
+            self._run_reader(partial(load_scene, path), ImportSource(path), show)
         else:
             source = options.import_source_from(args) if args else ImportSource(path)
-            self._import(replace(source, content=path), args)
+            self._import_table(replace(source, content=path), args)
 
     def _open_text(self, text: str) -> None:
         from marginlab.solver.checking.typed_points import is_line_of_points, with_typed_points
 
         if not is_line_of_points(text):
-            self._import(ImportSource(text), None)
+            self._import_table(ImportSource(text), None)
             return
         with self.document.showing_errors():
             scene = with_typed_points(self.document.scene, text)
             self.document.open(scene, "Pasted points", saved=False)
 
-    def apply(self, args: Namespace) -> None:
+    def apply_options(self, args: Namespace) -> None:
         """Apply the command line's options to the first scene, where no file is named."""
         document = self.document
         with document.showing_errors():
@@ -117,47 +125,49 @@ class Opening:
             if remark:
                 document.show_notice(remark)
 
-    def _choose_again(self) -> None:
-        """Show the import dialog with the scene's own choices. The other settings stay."""
+    def _reimport(self) -> None:
+        """Reopen the import dialog for the current data. The model's settings are kept."""
         document = self.document
         if not (schema := document.scene.data.schema):
             return
         choice = import_choice_of(document.scene.data)
 
-        def apply(first: Reading, reading: Reading) -> None:
-            old, new = document.scene, reading.scene.data
-            columns = replace(reading.choice, standardize=first.choice.standardize)
-            if (reading.source, columns) == (first.source, first.choice):  # edited points stay
-                if reading.choice.standardize != choice.standardize:
-                    self._standardise(reading.choice.standardize)
-            elif self._edit("Choose columns", lambda scene: with_reimported_data(scene, new)):
-                lost = lost_work_warning(
-                    old, document.scene, first.scene.data if first.imported else None
-                )
+        def apply(first: ImportAttempt, attempt: ImportAttempt) -> None:
+            old, new = document.scene, attempt.scene.data
+            columns = replace(attempt.choice, standardize=first.choice.standardize)
+            if (attempt.source, columns) == (first.source, first.choice):  # edited points stay
+                if attempt.choice.standardize != choice.standardize:
+                    self._standardise(attempt.choice.standardize)
+            elif self._edit_and_fit_view(
+                "Choose columns", lambda scene: with_reimported_data(scene, new)
+            ):
+                original = first.scene.data if first.imported else None
+                lost = lost_work_warning(old, document.scene, original)
                 document.show_notice(
-                    f"{lost} {reading.report}".strip()
+                    f"{lost} {attempt.report}".strip()
                 )  # a long notice is cut short
-            self._remember(reading.source)
+            self._record_source(attempt.source)
 
         def start(source: ImportSource) -> None:
             source = replace(source, sheet=schema.sheet, encoding=schema.encoding)
-            job = partial(read, source, choice)
-            self._read(job, source, lambda first: self._choose(first, partial(apply, first)))
+            job = partial(attempt_import, source, choice)
+            self._run_reader(
+                job, source, lambda first: self._show_import_dialog(first, partial(apply, first))
+            )
 
         if source := document.origin.source:
             start(source)
         else:  # a saved scene holds the schema, but not the table
-            ask_to_open(
-                self.window, lambda path: start(ImportSource(path)), "Open the Scene's Data File"
-            )
+            title = "Open the Scene's Data File"
+            ask_to_open(self.window, lambda path: start(ImportSource(path)), title)
 
     def _ask_for_test_points(self) -> None:
         if len(self.document.scene.data):
-            ask_to_open(self.window, self._add_test_points)
+            ask_to_open(self.window, self._import_test_points)
         else:
             self.document.show_error("Open or place the training points first.")
 
-    def _add_test_points(self, path: Path) -> None:
+    def _import_test_points(self, path: Path) -> None:
         document, before = self.document, self.document.scene.data
 
         def add(found: tuple[Data, tuple[str, ...]]) -> None:
@@ -167,34 +177,33 @@ class Opening:
             elif document.edit("Open test points", lambda scene: scene.but(data=data)):
                 document.origin.input_files.add(path)
                 if source := document.origin.source:
-                    self._remember(replace(source, test=path, test_labels=None))
+                    self._record_source(replace(source, test=path, test_labels=None))
                 count = counted(len(data.rows_for(Use.TEST)), "test point")
                 document.show_notice(" ".join([f"{count}, drawn hollow.", *warnings]))
 
-        self._read(
-            partial(ImportSource("", test=path).with_test_file, before), ImportSource(path), add
-        )
+        job = partial(ImportSource("", test=path).with_test_file, before)
+        self._run_reader(job, ImportSource(path), add)
 
     def _standardise(self, on: bool = True) -> None:
-        self._edit("Standardise", lambda scene: scene.standardized(on))
+        self._edit_and_fit_view("Standardise", lambda scene: scene.standardized(on))
         if self.document.scene.data.scaling:
             self.document.show_notice(
                 "The plot and w now measure each feature in standard deviations from its mean. "
                 "The table, and the points that you type, stay in the file's own units."
             )
 
-    def _edit(self, label: str, change: Callable[[Scene], Scene]) -> bool:
+    def _edit_and_fit_view(self, label: str, change: Callable[[Scene], Scene]) -> bool:
         """Make an edit that moves every point, and fit the view. Returns whether it was made."""
 
         def fitted(scene: Scene) -> Scene:
             scene = change(scene)
-            return scene.but(view=opening_view(scene))
+            return scene.but(view=view_of_all_points(scene))
 
         if done := self.document.edit(label, fitted):
             self.document.show_view(self.document.scene.display.view)
         return done
 
-    def _show(
+    def _open_scene(
         self, scene: Scene, title: str, notice: Notice, path: Path | None = None, saved: bool = True
     ) -> None:
         self._task.cancel()
@@ -207,27 +216,29 @@ class Opening:
         if text:
             self.document.notice_posted.emit(replace(notice, text=text))
 
-    def _read(self, job: Job, source: ImportSource, then: Receiver) -> None:
+    def _run_reader(self, job: Job, source: ImportSource, then: OnResult) -> None:
         """Run a job that reads the source, in the background unless that is small."""
-        self._task.run(job, is_small(source.content, *source.files), then)
+        self._task.run(job, is_quick_to_read(source.content, *source.files), then)
         if self._task.busy:
-            text = f"Reading {_title(source)}…"
+            text = f"Reading {_source_title(source)}…"
             self.document.notice_posted.emit(
                 Notice(text, button="Cancel", action=self._task.cancel)
             )
 
-    def _show_scene(self, path: Path, stamp: str, args: Namespace | None, stored: Scene) -> None:
+    def _open_saved_scene(
+        self, path: Path, stamp: str, args: Namespace | None, stored: Scene
+    ) -> None:
         scene, remark = _with_options(stored, args, is_table=False)
         recent_files.add_file(path)
-        self._show(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
+        self._open_scene(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
         self.document.origin.stamp = stamp
 
-    def _import(self, source: ImportSource, args: Namespace | None) -> None:
+    def _import_table(self, source: ImportSource, args: Namespace | None) -> None:
         """Open a table: at once if it is simple, or else through the import dialog."""
         choice = options.import_choice_from(args) if args else ImportChoice()
 
-        def show(reading: Reading) -> None:
-            now, new = self.document.scene, reading.scene
+        def show(attempt: ImportAttempt) -> None:
+            now, new = self.document.scene, attempt.scene
             if not len(now.data):  # an empty plot was set up for these points
                 new = with_model_of(new, now)
             elif not new.data.task.has_labels and args is None:
@@ -235,52 +246,56 @@ class Opening:
             with self.document.showing_errors():
                 scene, remark = _with_options(new, args, is_table=True)
                 softened = now.model.hard and not scene.model.hard and args is None
-                self._show_table(reading, scene, "The margin is now soft." if softened else remark)
+                self._open_imported(
+                    attempt, scene, "The margin is now soft." if softened else remark
+                )
 
-        def received(reading: Reading) -> None:
-            choose = partial(self._choose, reading, show)
-            if reading.imported is None:
-                text = f"{_title(source)}: {reading.problem}"
-                self.document.notice_posted.emit(Notice(text, True, _CHOOSE, choose))
+        def received(attempt: ImportAttempt) -> None:
+            choose = partial(self._show_import_dialog, attempt, show)
+            if attempt.imported is None:
+                text = f"{_source_title(source)}: {attempt.error}"
+                self.document.notice_posted.emit(Notice(text, True, _CHOOSE_COLUMNS, choose))
                 return
-            data = reading.scene.data
+            data = attempt.scene.data
             many = len(data.features) > 2 or (len(data.classes) > 2 and not choice.positive)
-            if reading.question or (many and not choice.features):
+            if attempt.question or (many and not choice.features):
                 choose()
             else:
-                show(reading)
+                show(attempt)
 
-        self._read(partial(read, source, choice), source, received)
+        self._run_reader(partial(attempt_import, source, choice), source, received)
 
-    def _choose(self, reading: Reading, then: Callable[[Reading], object]) -> None:
+    def _show_import_dialog(
+        self, attempt: ImportAttempt, then: Callable[[ImportAttempt], object]
+    ) -> None:
         self.window.notices.hide()
-        ImportDialog(self.window, self._worker, _title(reading.source), reading).start(then)
+        ImportDialog(self.window, self._worker, _source_title(attempt.source), attempt).start(then)
 
-    def _show_table(self, reading: Reading, scene: Scene, remark: str) -> None:
-        assert reading.imported
-        content, notice = reading.source.content, Notice(f"{reading.report} {remark}".strip())
+    def _open_imported(self, attempt: ImportAttempt, scene: Scene, remark: str) -> None:
+        assert attempt.imported
+        content, notice = attempt.source.content, Notice(f"{attempt.report} {remark}".strip())
         if scene.data.has_uneven_scales:
-            scene = scene.but(view=opening_view(scene))
+            scene = scene.but(view=view_of_all_points(scene))
             text = f"{notice.text} The features' scales differ widely."
             notice = Notice(text, button="Standardise", action=self._standardise)
-        elif reading.imported.warnings or reading.imported.unused_columns:
+        elif attempt.imported.warnings or attempt.imported.unused_columns:
             # A notice with a button stays until it is dismissed.
-            notice = Notice(notice.text, button=_CHOOSE, action=self._choose_again)
+            notice = Notice(notice.text, button=_CHOOSE_COLUMNS, action=self._reimport)
         if isinstance(content, Path):
             recent_files.add_file(content)
-        self._show(scene, _title(reading.source), notice, saved=isinstance(content, Path))
-        self._remember(reading.source)
+        self._open_scene(
+            scene, _source_title(attempt.source), notice, saved=isinstance(content, Path)
+        )
+        self._record_source(attempt.source)
 
-    def _remember(self, source: ImportSource) -> None:
+    def _record_source(self, source: ImportSource) -> None:
         self.document.origin.source = source
         self.document.origin.input_files.update(source.files)
 
 
 def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple[Scene, str]:
-    """Returns the scene under the command line's options, and any warnings.
-
-    A scene from a table has had the options for data already.
-    """
+    """Returns the scene with the command line's options applied, and any warnings. If it
+    `is_table`, the options for data were applied when it was imported."""
     if args is None:
         return scene, ""
     scene, warnings = (scene, []) if is_table else options.apply_data_options(scene, args)
@@ -288,5 +303,5 @@ def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple
     return scene, " ".join([*warnings, *options.unused_option_warnings(scene, args)])
 
 
-def _title(source: ImportSource) -> str:
+def _source_title(source: ImportSource) -> str:
     return source.content.name if isinstance(source.content, Path) else "Pasted cells"

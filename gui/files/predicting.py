@@ -15,17 +15,17 @@ from marginlab.solver.basics.user_text import comma_list
 from marginlab.solver.files.predictions import Predictions, predict_file
 from marginlab.solver.learning.trained_model import TrainedModel
 
-from .controls import CellsTable
+from .dialog_widgets import ReadOnlyTable
 from .exporting import uses_decimal_comma
-from .import_job import is_small
-from .progress import JobReport
-from .writing import Writing
+from .file_writer import FileWriter
+from .import_job import is_quick_to_read
+from .progress import JobStatusBox
 
 
-def add_predict_command(window: BaseWindow, writing: Writing) -> None:
+def add_predict_command(window: BaseWindow, writer: FileWriter) -> None:
     def ask() -> None:
         if trained := window.document.frame().usable_model:
-            ask_to_open(window, partial(PredictionsDialog, window, writing, trained))
+            ask_to_open(window, partial(PredictionsDialog, window, writer, trained))
         else:
             window.document.show_error("There is no trained model to predict with yet.")
 
@@ -35,15 +35,17 @@ def add_predict_command(window: BaseWindow, writing: Writing) -> None:
 
 
 class PredictionsDialog(Form):
-    def __init__(self, window: QWidget, writing: Writing, model: TrainedModel, path: Path) -> None:
+    def __init__(
+        self, window: QWidget, writer: FileWriter, model: TrainedModel, path: Path
+    ) -> None:
         super().__init__(window, f"Predictions for {path.name}", ok="Save…")
-        self._writing, self._model, self._path = writing, model, path
-        writing.document.origin.input_files.add(path)
-        self.table = CellsTable("Predictions", "The model's prediction, and then the file's row")
-        self.note = JobReport(writing.worker, self.ok, self._show)
-        self.finished.connect(self.note.task.cancel)
+        self._writer, self._model, self._path = writer, model, path
+        writer.document.origin.input_files.add(path)
+        self.table = ReadOnlyTable("Predictions", "The model's prediction, and then the file's row")
+        self.status = JobStatusBox(writer.worker, self.ok, self._show_predictions)
+        self.finished.connect(self.status.task.cancel)
         self.rows.addRow(self.table)
-        self.rows.addRow(self.note)
+        self.rows.addRow(self.status)
         if model.data.task.has_classes and not model.is_multiclass:
             probability = QCheckBox("Add the &probability of class +1")
             with_tip(probability, "Probability", "Estimated from f by Platt scaling")
@@ -55,19 +57,22 @@ class PredictionsDialog(Form):
 
     def _predict(self, probability: bool) -> None:
         job = partial(predict_file, self._model, self._path, probability)
-        self.note.start(job, "Predicting…", quick=is_small(self._path) and not probability)
+        self.status.start(
+            job, "Predicting…", quick=is_quick_to_read(self._path) and not probability
+        )
 
-    def _show(self, predictions: Predictions) -> None:
+    def _show_predictions(self, predictions: Predictions) -> None:
         self._predictions, first = predictions, predictions.first_result
         # The results come first here, where many columns would push them out of sight.
         heading, *rows = (r[first:] + r[:first] for r in (predictions.heading, *predictions.rows))
-        self.table.cells.show(heading, rows)
+        self.table.cells.set_rows(heading, rows)
         counts = Counter(row[0] for row in rows if row[0])
-        text = f"Predicted {counted(counts.total(), 'row')} of {len(rows):,}"
+        sentences = [f"Predicted {counted(counts.total(), 'row')} of {len(rows):,}."]
         if counts and not self._model.data.task.has_targets:
-            text += ": " + comma_list([f"{n:,} as “{name}”" for name, n in sorted(counts.items())])
-        self.note.show_text(" ".join([f"{text}.", *predictions.warnings]))
+            totals = comma_list([f"“{name}” ({n:,})" for name, n in sorted(counts.items())])
+            sentences.append(f"The predictions are {totals}.")
+        self.status.show_text(" ".join([*sentences, *predictions.warnings]))
 
     def _save(self) -> None:
         name = self._path.parent / safe_file_name(self._path.name, " predictions.csv")
-        self._writing.export_csv(name, self._predictions.as_csv(uses_decimal_comma()))
+        self._writer.export_csv(name, self._predictions.as_csv(uses_decimal_comma()))

@@ -14,19 +14,19 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.progress import Progress
 from marginlab.solver.basics.user_text import without_option_hints
 
-Receiver = Callable[[Any], object]
-"""What a job's result is given to."""
+OnResult = Callable[[Any], object]
+"""A function that is called with a job's result."""
 
 
-class ReportedTask(JobRunner):
-    """A task whose failure, or its receiver's, is reported in the window's notice bar."""
+class TaskWithNotices(JobRunner):
+    """A task that shows any error, from its job or from `then`, in the window's notice bar."""
 
     def __init__(self, worker: Worker, document: Document) -> None:
         super().__init__(worker)
         self.failed.connect(lambda error: document.show_error(str(error)))
         self.done.connect(document.showing_errors()(lambda result: self._then(result)))
 
-    def run(self, job: Job, quick: bool, then: Receiver) -> None:
+    def run(self, job: Job, quick: bool, then: OnResult) -> None:
         """Run the job in place of any earlier one. Unless it is `quick`, the worker does it."""
         self._then = then
         self.cancel()
@@ -34,13 +34,13 @@ class ReportedTask(JobRunner):
 
 
 def run_with_progress_bar(
-    window: BaseWindow, worker: Worker, title: str, job: Job, then: Receiver
+    window: BaseWindow, worker: Worker, title: str, job: Job, then: OnResult
 ) -> None:
-    """Run a long job. It should write nothing itself, so that Cancel leaves no trace."""
+    """Run a job behind a progress dialog. It must write no file, so that Cancel is harmless."""
     bar = QProgressDialog("Starting…", "Cancel", 0, 0, autoClose=False, autoReset=False)
     bar.setParent(window, Qt.WindowType.Dialog)
     bar.setWindowTitle(title)
-    task = ReportedTask(worker, window.document)
+    task = TaskWithNotices(worker, window.document)
 
     def show(progress: Progress) -> None:
         bar.setLabelText(progress.text)
@@ -61,24 +61,24 @@ def run_with_progress_bar(
     task.run(job, False, then)
 
 
-class JobReport(QPlainTextEdit):
-    """Runs a dialog's job, and shows its progress or its failure. `button` waits for the result,
-    which goes to `then`."""
+class JobStatusBox(QPlainTextEdit):
+    """A dialog's text box, which runs a job and shows its progress or its error. `button` is
+    disabled until there is a result, which goes to `then`."""
 
-    def __init__(self, worker: Worker, button: QPushButton, then: Receiver) -> None:
+    def __init__(self, worker: Worker, button: QPushButton, then: OnResult) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         with_tip(self, "Summary", "What was found, and what needs your attention")
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
         self._button, self.task = button, JobRunner(worker)
         self.task.progress.connect(lambda progress: self.setPlainText(progress.text))
-        self.task.failed.connect(lambda error: self.refuse(str(error)))
+        self.task.failed.connect(lambda error: self.show_error(str(error)))
         self.task.done.connect(then)
 
     def start(self, job: Job, text: str, quick: bool) -> None:
         self.show_text(text, ready=False)
         self.task.start(partial(without_option_hints, job), try_on_gui_thread=quick)
 
-    def refuse(self, reason: str) -> None:
+    def show_error(self, reason: str) -> None:
         self.show_text(f"⚠ {reason}", ready=False)
 
     def show_text(self, text: str, ready: bool = True) -> None:

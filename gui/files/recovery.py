@@ -14,73 +14,73 @@ from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import UndoStep
 from marginlab.solver import InputError
 
-from .snapshots import Snapshot, Work, abandoned
+from .recovery_file import RecoveryFile, UnsavedScene, claim_crashed_files
 
-DELAY = 700
-"""Milliseconds from a change to its snapshot."""
+SAVE_DELAY_MS = 700
 
 log = logging.getLogger(__name__)
 
 
-class Recovery(QObject):
-    """Writes a `Snapshot` of the unsaved work shortly after each change, and restores old ones."""
+class CrashRecovery(QObject):
+    """Writes unsaved work to a `RecoveryFile`, its `snapshot`, shortly after each change."""
 
     _failed = Signal(str)
 
     def __init__(self, window: BaseWindow, library: Library) -> None:
         super().__init__(window)
         self.window, self.document, self._library = window, window.document, library
-        self._recovered: UndoStep | None = None
+        self._recovered_step: UndoStep | None = None
         self.folder = data_folder() / "recovery"
-        self.snapshot = Snapshot(self.folder)
-        self._kept: object = []
-        self._warned = False
+        self.snapshot = RecoveryFile(self.folder)
+        self._saved_state: object = []
+        self._has_warned = False
         # Copying arrays and waiting for the disk need no interpreter, so a thread is enough.
         self._thread = ThreadPoolExecutor(1)
-        self._timer = QTimer(self, singleShot=True, interval=DELAY)
-        self._timer.timeout.connect(self._keep)
-        self._failed.connect(self._warn)
-        self.document.changed.connect(self._schedule)
-        self.document.view_requested.connect(self._schedule)
-        library.player.changed.connect(self._schedule)
+        self._timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
+        self._timer.timeout.connect(self._save_if_changed)
+        self._failed.connect(self._warn_once)
+        self.document.changed.connect(self._schedule_save)
+        self.document.view_requested.connect(self._schedule_save)
+        library.player.changed.connect(self._schedule_save)
         window.workspace.closed.connect(self._close)
 
     def restore(self) -> None:
         """Bring back the work of one window that crashed, and offer that of any other."""
-        waiting, remarks, retry = abandoned(self.folder), [], None
+        waiting, remarks, retry = claim_crashed_files(self.folder), [], None
         try:
             while waiting:
                 snapshot = waiting.pop(0)
                 try:
-                    works, draft = snapshot.read()
-                    folder = snapshot.unpack(works, draft) if snapshot.trial.exists() else None
+                    scenes, draft = snapshot.read()
+                    is_suspect = snapshot.crash_marker.exists()
+                    folder = snapshot.save_as_ordinary_files(scenes, draft) if is_suspect else None
                 except Exception as error:  # zipfile and numpy share no class of error
                     log.warning("Cannot read %s: %s", snapshot.file, error)
-                    remarks.append(f"A recovery file is damaged: {snapshot.set_aside()}.")
+                    remarks.append(f"A recovery file is damaged: {snapshot.move_to_damaged()}.")
                     continue
                 if folder:
                     remarks.append(
                         "MarginLab stopped again after it recovered some work, so that work was "
                         f"not opened. It is saved in {folder}."
                     )
-                    retry = partial(self._bring_back, works, draft)
+                    retry = partial(self._reopen, scenes, draft)
                     break
                 if draft and self._library.draft():  # one lesson at a time
-                    snapshot.release()
+                    snapshot.unlock()
                     remarks.append("Another unsaved lesson waits for the next window.")
                     continue
                 with suppress(OSError):
-                    snapshot.trial.touch()
-                self._bring_back(works, draft, snapshot)
+                    snapshot.crash_marker.touch()
+                self._reopen(scenes, draft, snapshot)
                 remarks.insert(0, "This unsaved work is from a window that did not close properly.")
-                if draft and works:
+                if draft and scenes:
                     remarks.append("Leaving the lesson leads to more of it.")
-                elif len(works) > 1:
+                elif len(scenes) > 1:
                     remarks.append("Undo leads to more of it.")
                 break
         finally:
             for other in waiting:
-                other.release()
+                other.unlock()
         text = " ".join(remarks)
         if retry:
             self.document.notice_posted.emit(Notice(text, button="Open It Anyway", action=retry))
@@ -92,45 +92,51 @@ class Recovery(QObject):
         elif remarks:
             self.document.show_notice(text)
 
-    def _bring_back(
-        self, works: list[Work], draft: Draft | None, source: Snapshot | None = None
+    def _reopen(
+        self, scenes: list[UnsavedScene], draft: Draft | None, source: RecoveryFile | None = None
     ) -> None:
         self._library.make_way()
-        for work in reversed(works):
-            self.document.open(work.scene, work.title, work.path, saved=False)
-            self.document.origin.stamp = work.stamp
+        for each in reversed(scenes):
+            self.document.open(each.scene, each.title, each.path, saved=False)
+            self.document.origin.stamp = each.stamp
         if draft:
             self._library.after_saving(partial(self._library.resume, draft))
-        self._recovered = self.document.history.current
-        self._keep(source)
+        self._recovered_step = self.document.history.current
+        self._save_if_changed(source)
 
-    def _schedule(self) -> None:
+    def _schedule_save(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
 
-    def _keep(self, replaced: Snapshot | None = None) -> None:
+    def _save_if_changed(self, replaced: RecoveryFile | None = None) -> None:
         """Write a snapshot if the work has changed, and then delete the `replaced` one."""
         if self.window.plot.gesture and not replaced:
             self._timer.start()
             return
         steps = self._library.player.other_work() + self.window.workspace.unsaved_steps()
         draft = self._library.draft()
-        on_trial = self.document.history.current is self._recovered
-        state = [*steps, draft, self.document.view, on_trial] if steps or draft else []
-        if state != self._kept or replaced:
-            self._kept = state
-            works = [
-                Work(self.window.scene_with_zoom(s), s.origin.title, s.origin.path, s.origin.stamp)
+        is_untouched = self.document.history.current is self._recovered_step
+        state = [*steps, draft, self.document.view, is_untouched] if steps or draft else []
+        if state != self._saved_state or replaced:
+            self._saved_state = state
+            scenes = [
+                UnsavedScene(
+                    self.window.scene_with_zoom(s), s.origin.title, s.origin.path, s.origin.stamp
+                )
                 for s in steps
             ]
-            self._thread.submit(self._write, works, draft, on_trial, replaced)
+            self._thread.submit(self._write, scenes, draft, is_untouched, replaced)
 
     def _write(
-        self, works: list[Work], draft: Draft | None, on_trial: bool, replaced: Snapshot | None
+        self,
+        scenes: list[UnsavedScene],
+        draft: Draft | None,
+        is_untouched: bool,
+        replaced: RecoveryFile | None,
     ) -> None:
         try:
-            if works or draft:
-                self.snapshot.write(works, draft, on_trial)
+            if scenes or draft:
+                self.snapshot.write(scenes, draft, is_untouched)
             else:
                 self.snapshot.delete()
             if replaced:
@@ -138,10 +144,10 @@ class Recovery(QObject):
         except (OSError, InputError) as error:
             self._failed.emit(str(error))
 
-    def _warn(self, reason: str) -> None:
-        self._kept = []
-        if not self._warned:
-            self._warned = True
+    def _warn_once(self, reason: str) -> None:
+        self._saved_state = []
+        if not self._has_warned:
+            self._has_warned = True
             self.document.show_error(f"Unsaved work would not survive a crash. {reason}")
 
     def _close(self) -> None:

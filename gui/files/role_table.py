@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QMenu, QTableView
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.scene.schema import ColumnRole
 
-from .controls import CellsTable
-from .import_job import Reading
+from .dialog_widgets import ReadOnlyTable
+from .import_job import ImportAttempt
 
-_MENU = {
+_ROLE_TITLES = {
     ColumnRole.FEATURE: "&Feature",
     ColumnRole.LABEL: "&Label",
     ColumnRole.ID: "&ID",
@@ -20,8 +20,8 @@ _MENU = {
 }
 
 
-class RoleTable(CellsTable):
-    chosen = Signal(list, object)
+class ColumnRoleTable(ReadOnlyTable):
+    role_chosen = Signal(list, object)
     """Some columns' numbers, counted from 1, and the role that the user gave them."""
 
     def __init__(self) -> None:
@@ -35,29 +35,31 @@ class RoleTable(CellsTable):
         header.setMaximumSectionSize(240)
         header.setResizeContentsPrecision(0)  # the rows in view are enough to judge by
         header.setHighlightSections(False)
-        header.sectionClicked.connect(self._ask_role)
+        header.sectionClicked.connect(self._show_menu)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(lambda at: self._ask_role(self.columnAt(at.x())))
+        self.customContextMenuRequested.connect(lambda at: self._show_menu(self.columnAt(at.x())))
 
-    def show_preview(self, reading: Reading) -> None:
-        choice, faint = reading.choice, self.palette().placeholderText().color()
+    def show_preview(self, attempt: ImportAttempt) -> None:
+        choice, faint = attempt.choice, self.palette().placeholderText().color()
         roles: dict[object, str] = dict.fromkeys(choice.ids or (), "ID")
         for place, number in enumerate(choice.features or (), 1):
             roles[number] = f"Feature x{subscript(place)}"
         if choice.task.has_labels:
             roles[choice.label] = "Target" if choice.task.has_targets else "Label"
-        used, named = {choice.label, *(choice.features or ())}, enumerate(reading.names, 1)
+        used, named = {choice.label, *(choice.features or ())}, enumerate(attempt.column_names, 1)
         self.cells.colour = lambda row, column: None if column + 1 in used else faint
-        self.cells.show([f"{name}\n{roles.get(n, 'Unused')} ▾" for n, name in named], reading.cells)
+        self.cells.set_rows(
+            [f"{name}\n{roles.get(n, 'Unused')} ▾" for n, name in named], attempt.first_rows
+        )
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
-            self._ask_role(max(self.currentIndex().column(), 0))
+            self._show_menu(max(self.currentIndex().column(), 0))
         else:
             super().keyPressEvent(event)
 
-    def _ask_role(self, column: int) -> None:
+    def _show_menu(self, column: int) -> None:
         """Offer the roles for this column, or for all that are selected if it is among them."""
         if column < 0:
             return
@@ -65,8 +67,8 @@ class RoleTable(CellsTable):
         numbers = selected if column + 1 in selected else [column + 1]
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for role, text in _MENU.items():
-            action = menu.addAction(text, partial(self.chosen.emit, numbers, role))
+        for role, text in _ROLE_TITLES.items():
+            action = menu.addAction(text, partial(self.role_chosen.emit, numbers, role))
             action.setEnabled(role != ColumnRole.LABEL or len(numbers) == 1)
         header = self.horizontalHeader()
         corner = QPoint(max(header.sectionViewportPosition(column), 0), header.height())

@@ -8,14 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from marginlab.gui.desktop import recent_files
+from marginlab.gui.desktop import dialogs, recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import (
-    ask_question,
-    ask_to_write,
-    confirm_if_changed,
-    safe_file_name,
-)
 from marginlab.gui.lessons.library import Library
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import UndoStep
@@ -23,53 +17,54 @@ from marginlab.solver.basics.numbers import counted
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.scenefile import EXTENSION, save_scene
 
-from .writing import MOST_POINTS_ON_GUI_THREAD, Writing
+from .file_writer import MAX_POINTS_ON_GUI_THREAD, FileWriter
 
 
-class Saving:
-    def __init__(self, window: BaseWindow, library: Library, writing: Writing) -> None:
+class SceneSaver:
+    def __init__(self, window: BaseWindow, library: Library, writer: FileWriter) -> None:
         self.window, self.workspace, self.document = window, window.workspace, window.document
-        self._library, self._writing = library, writing
+        self._library, self._writer = library, writer
         self._discarded: list[UndoStep] = []
-        self._closing = False
+        self._is_closing = False
         """Whether the window is to close once the files are written."""
         # A choice to discard is remembered through other closing questions, until the next edit.
         self._answered_at: UndoStep | None = None
-        writing.finished.connect(self._go_on_closing)
+        writer.finished.connect(self._resume_closing)
         add, tip = window.commands.add, "Save the scene, or your own lesson"
         add("file.save", "&Save", self.save, QKeySequence.StandardKey.Save, tip=tip)
         add("file.save_as", "Save &As…", self.save_as, "Ctrl+Shift+S")
         add("file.quit", "&Quit", window.close, "Ctrl+Q", "Ctrl+W")
 
     def save(self) -> None:
-        self._finish_typing()
+        self._commit_typed_text()
         if self._library.takes_save:
             self._library.save()
         else:
             self._save(self.document.history.current)
 
     def save_as(self) -> None:
-        self._finish_typing()
-        self._ask_where(self.document.history.current)
+        self._commit_typed_text()
+        self._ask_for_path(self.document.history.current)
 
-    def _finish_typing(self) -> None:
+    def _commit_typed_text(self) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit):
             self.window.plot.setFocus()  # a field hands its value over when it loses the focus
 
     def _save(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
-        path, elsewhere = step.origin.path, partial(self._ask_where, step, then)
+        path, save_as = step.origin.path, partial(self._ask_for_path, step, then)
         if path is None:
-            elsewhere()
-        elif self._writing.is_writing(path):  # its stamp is about to change, by our own doing
+            save_as()
+        elif self._writer.is_writing(path):  # its stamp is about to change, by our own doing
             self._write(step, then, path)
         else:
             write = partial(self._write, step, then, path)
-            confirm_if_changed(self.window, path, step.origin.stamp, write, elsewhere)
+            dialogs.confirm_if_changed(self.window, path, step.origin.stamp, write, save_as)
 
-    def _ask_where(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
+    def _ask_for_path(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
         path, write = step.origin.path, partial(self._write, step, then)
-        name = path.with_suffix(EXTENSION) if path else safe_file_name(step.origin.title, EXTENSION)
-        ask_to_write(self.window, "Save Scene", name, [EXTENSION], write)
+        untitled = dialogs.safe_file_name(step.origin.title, EXTENSION)
+        name = path.with_suffix(EXTENSION) if path else untitled
+        dialogs.ask_to_write(self.window, "Save Scene", name, [EXTENSION], write)
 
     def _write(self, step: UndoStep, then: Callable[[], object] | None, path: Path) -> None:
         def saved(_: object) -> None:
@@ -81,39 +76,41 @@ class Saving:
                 then()
 
         job = partial(save_scene, self.window.scene_with_zoom(step), path)
-        self._writing.start(job, path, len(step.scene.data) <= MOST_POINTS_ON_GUI_THREAD, saved)
+        self._writer.start_job(job, path, len(step.scene.data) <= MAX_POINTS_ON_GUI_THREAD, saved)
 
     # Closing. No dialog blocks, so each answer asks the window to close again.
 
     def may_close(self) -> bool:
-        self._finish_typing()
-        if self._writing.busy:
-            self._closing = True
+        self._commit_typed_text()
+        if self._writer.is_busy:
+            self._is_closing = True
             text = "The window closes as soon as the file is written."
-            self.document.notice_posted.emit(Notice(text, button="Stop Writing", action=self._stop))
+            self.document.notice_posted.emit(
+                Notice(text, button="Stop Writing", action=self._cancel_writes)
+            )
             return False
         if self._answered_at is not self.document.history.current:
             self._discarded = []
         unsaved = self._library.player.other_work() + self.workspace.unsaved_steps()
         work = [step for step in unsaved if step not in self._discarded]
         if work:
-            self._ask_about(work, [*self._discarded])
+            self._ask_to_save(work, [*self._discarded])
         return not work
 
-    def _close(self, discarded: list[UndoStep]) -> None:
+    def _close_discarding(self, discarded: list[UndoStep]) -> None:
         self._discarded, self._answered_at = discarded, self.document.history.current
         self.window.close()
 
-    def _stop(self) -> None:
-        self._writing.stop()
-        self._go_on_closing(True)
+    def _cancel_writes(self) -> None:
+        self._writer.cancel_all()
+        self._resume_closing(True)
 
-    def _go_on_closing(self, written: bool) -> None:
-        closing, self._closing = self._closing, False
+    def _resume_closing(self, written: bool) -> None:
+        closing, self._is_closing = self._is_closing, False
         if closing and written:
             self.window.close()
 
-    def _ask_about(self, work: list[UndoStep], discarded: list[UndoStep]) -> None:
+    def _ask_to_save(self, work: list[UndoStep], discarded: list[UndoStep]) -> None:
         step, document = work[0], self.document
         points = counted(len(step.scene.data), "point")
         text = f"Save “{step.origin.title}” ({points}) before closing?"
@@ -122,12 +119,12 @@ class Saving:
             text += "\n\nIt was set aside for the lesson."
         elif step is not document.history.current:
             text += "\n\nYou left it unsaved when you opened something else."
-            save = self._ask_where  # its file may hold newer work by now
+            save = self._ask_for_path  # its file may hold newer work by now
         answers: dict[str, Callable[[], object]] = {
-            "&Save": partial(save, step, partial(self._close, discarded)),
-            "&Discard": partial(self._close, [*discarded, step]),
+            "&Save": partial(save, step, partial(self._close_discarding, discarded)),
+            "&Discard": partial(self._close_discarding, [*discarded, step]),
         }
         if len(work) > 1:
-            answers[f"Discard &All {len(work)}"] = partial(self._close, discarded + work)
+            answers[f"Discard &All {len(work)}"] = partial(self._close_discarding, discarded + work)
         self._discarded = []  # Cancel takes the earlier answers back
-        ask_question(self.window, "Unsaved Work", text, answers)
+        dialogs.ask_question(self.window, "Unsaved Work", text, answers)

@@ -35,9 +35,9 @@ from marginlab.solver.lessons.slide_text import section_texts
 
 from .figure import paint_figure, painted_bytes
 
-_SHARPNESS = 3  # a study view's pixels for each of the page's
-_LEAST_PLOT_HEIGHT = 250  # pixels
-_MOST_LINES = 21  # of a table
+_PIXEL_RATIO = 3  # a study view's pixels for each of the page's
+_MIN_PLOT_HEIGHT = 250  # pixels
+_MAX_ROWS = 21  # of a table
 _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is scaled
 
 
@@ -59,27 +59,27 @@ def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
 
 
 def paint_picture(
-    picture: Picture, zoom: float, type_size: float, painter: QPainter, box: QRectF
+    picture: Picture, zoom: float, font_size: float, painter: QPainter, box: QRectF
 ) -> None:
     """Paint the slide's plot or study view, and under it the slide's tab, if it has one.
 
-    The picture is magnified by `zoom`. Its tables and charts have type of `type_size` pixels.
+    The picture is magnified by `zoom`. Its tables and charts have text of `font_size` pixels.
     """
     slide, room, sketch = picture.slide, box.size() / zoom, None
-    with _bare_views(slide, room, round(type_size / zoom)) as pages:
+    with _offscreen_views(slide, room, round(font_size / zoom)) as pages:
         # Paper cannot scroll, so what does not fit is given more room and then scaled down.
-        heights = list(map(_least_height, pages))
-        room *= max(sum(heights) / room.height(), 1 + max(map(_overflow, pages)) / room.width())
+        heights = list(map(_min_height, pages))
+        room *= max(sum(heights) / room.height(), 1 + max(map(_excess_width, pages)) / room.width())
         painter.save()
         painter.translate(box.topLeft())
         painter.scale(box.width() / room.width(), box.width() / room.width())
         bottom = room.height()
-        for page, least in reversed(list(zip(pages, heights, strict=True))):
-            height = least * room.height() / sum(heights)
+        for page, minimum in reversed(list(zip(pages, heights, strict=True))):
+            height = minimum * room.height() / sum(heights)
             area = QRectF(0, bottom := bottom - height, room.width(), height)
             if page:
                 page.resize(area.size().toSize())
-                _lay_out()
+                _process_layout_requests()
                 _paint_view(painter, page, area)
                 sketch = page.document.sketch  # what the view draws on the plot, which is next
             else:
@@ -90,20 +90,20 @@ def paint_picture(
         painter.restore()
 
 
-def picture_height(slide: Slide, size: QSizeF, type_size: int) -> float:
-    """Returns the height that the picture needs. A plot or a chart fills at least `size`."""
-    with _bare_views(slide, size, type_size) as pages:
+def picture_height(slide: Slide, size: QSizeF, font_size: int) -> float:
+    """Returns the height that the picture needs. A plot or a chart fills at minimum `size`."""
+    with _offscreen_views(slide, size, font_size) as pages:
         drawn = any(page is None or page.findChild(CanvasView) for page in pages)
-        return max(sum(map(_least_height, pages)), size.height() if drawn else 0)
+        return max(sum(map(_min_height, pages)), size.height() if drawn else 0)
 
 
-def _least_height(page: StudyView | None) -> int:
+def _min_height(page: StudyView | None) -> int:
     if page is None:
-        return _LEAST_PLOT_HEIGHT
+        return _MIN_PLOT_HEIGHT
     return max(1, page.minimumSizeHint().height(), page.heightForWidth(page.width()))
 
 
-def _overflow(page: StudyView | None) -> int:
+def _excess_width(page: StudyView | None) -> int:
     """Returns the pixels by which the view's widest table is too wide."""
     sheets = page.findChildren(Sheet) if page else []
     return max((sheet.horizontalScrollBar().maximum() for sheet in sheets), default=0)
@@ -111,8 +111,8 @@ def _overflow(page: StudyView | None) -> int:
 
 def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
     """Paint a study view as an image, since its pens are made for a screen."""
-    image = QImage(page.size() * _SHARPNESS, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_SHARPNESS)
+    image = QImage(page.size() * _PIXEL_RATIO, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_PIXEL_RATIO)
     image.fill(LIGHT.paper)
     page.render(image, renderFlags=page.RenderFlag.DrawChildren)
     hints = QPainter.RenderHint
@@ -121,9 +121,13 @@ def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
 
 
 @contextmanager
-def _bare_views(slide: Slide, size: QSizeF, type_size: int) -> Iterator[list[StudyView | None]]:
+def _offscreen_views(
+    slide: Slide, size: QSizeF, font_size: int
+) -> Iterator[list[StudyView | None]]:
     """Yields a study view for each of `slide.views`, where None stands for the plot."""
-    pages = [_bare_view(slide, view, size, type_size) if view else None for view in slide.views]
+    pages = [
+        _offscreen_view(slide, view, size, font_size) if view else None for view in slide.views
+    ]
     try:
         yield pages
     finally:
@@ -133,14 +137,14 @@ def _bare_views(slide: Slide, size: QSizeF, type_size: int) -> Iterator[list[Stu
             delete(page.document)
 
 
-def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> StudyView:
+def _offscreen_view(slide: Slide, picture: str, size: QSizeF, font_size: int) -> StudyView:
     """Returns the study view, laid out off the screen, with no controls and no scroll bars."""
     name, _, view = picture.partition("/")
     document = Document(slide.scene, "", worker=SynchronousWorker)
     document.appearance.set_scheme("light")
     document.select(slide.selection)
     page, font = new_page(document, name), QFont()
-    font.setPixelSize(type_size)
+    font.setPixelSize(font_size)
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.setMinimumSize(1, 1)  # so that its layout does not choose its size
     page.resize(size.toSize())
@@ -148,20 +152,20 @@ def _bare_view(slide: Slide, picture: str, size: QSizeF, type_size: int) -> Stud
     show_without_controls(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
     page.set_type(font)
     for sheet in page.findChildren(Sheet):
-        sheet.tallest = _MOST_LINES
+        sheet.tallest = _MAX_ROWS
         sheet.updateGeometry()
         if len(sheet.lines) == 1:  # a readout for the mouse
             sheet.hide()
-        elif len(sheet.lines) > _MOST_LINES:
-            more = Line([f"and {len(sheet.lines) - _MOST_LINES + 1:,} more"])
-            sheet.show_lines([*sheet.lines[: _MOST_LINES - 1], more])
+        elif len(sheet.lines) > _MAX_ROWS:
+            more = Line([f"and {len(sheet.lines) - _MAX_ROWS + 1:,} more"])
+            sheet.show_lines([*sheet.lines[: _MAX_ROWS - 1], more])
     for area in page.findChildren(QAbstractScrollArea):
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    _lay_out()
+    _process_layout_requests()
     return page
 
 
-def _lay_out() -> None:
+def _process_layout_requests() -> None:
     for _ in range(4):  # each pass does one level of widgets
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

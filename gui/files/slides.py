@@ -21,10 +21,10 @@ from marginlab.solver.text.markup import bold_markdown, escape_markdown
 
 from .slide_pictures import paint_picture
 
-SLIDE = QSizeF(1366, 768)
-_BOARD, _FOOT = 560, 34  # pixels: the width of the text beside a picture, and the foot's height
-_TYPE = _BOARD / board.EMS_ACROSS
-_ZOOM = 1.45
+SLIDE_SIZE = QSizeF(1366, 768)
+_TEXT_WIDTH, _FOOTER = 560, 34  # pixels: the text beside a picture, and the footer's height
+_FONT_SIZE = _TEXT_WIDTH / board.EMS_ACROSS
+_ZOOM = 1.45  # of a slide's picture
 _OUTLINE_ROWS = 12
 
 
@@ -36,7 +36,7 @@ def slide_pages(
     for first in range(0, len(titles), 2 * _OUTLINE_ROWS):
         yield _Page(partial(_paint_outline, titles[first : first + 2 * _OUTLINE_ROWS], first + 1))
     for title, slides in zip(titles, sections, strict=True):
-        yield from (_section_pages if per_section else _pages_one_by_one)(lesson, title, slides)
+        yield from (_page_per_section if per_section else _page_per_slide)(lesson, title, slides)
     for entry in key:
         number, place = entry.asked.question_number, lesson.place_of(entry.asked.index)
         entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
@@ -53,14 +53,14 @@ def key_entries(entry: KeyEntry) -> list[Entry]:
 def slide_entries(slide: PrintedSlide, numbers: bool) -> list[Entry]:
     """Returns a slide's text, with the right choice marked or else with room for an answer."""
     answered = not slide.question_number
-    return [*entries_of(slide.text, numbers and answered, answered), *_gap(slide)]
+    return [*entries_of(slide.text, numbers and answered, answered), *_answer_space(slide)]
 
 
-def _gap(slide: PrintedSlide) -> list[Entry]:
+def _answer_space(slide: PrintedSlide) -> list[Entry]:
     return [Entry(EntryRole.GAP, "Your answer:")] if slide.question_number else []
 
 
-def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
+def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
     texts: list[SlideText] = []
     last: Picture | None = None
     for slide in slides:
@@ -68,14 +68,14 @@ def _pages_one_by_one(lesson: Lesson, title: str, slides: list[PrintedSlide]) ->
         new_picture = picture and not (last and picture.same_as(last))
         if new_picture or any(entries_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
-            entries = [] if alone else section_entries(title, [*texts, text]) + _gap(slide)
+            entries = [] if alone else section_entries(title, [*texts, text]) + _answer_space(slide)
             yield _slide_page(lesson, lesson.place_of(slide.index), entries, picture)
         # What follows a question may give its answer away, so the two never share a page.
         texts.append(replace(text, question=None) if slide.question_number else text)
         last = picture
 
 
-def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
+def _page_per_section(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
     """Yields one page for the section, but ends a page at each question that is left open."""
     entries: list[Entry] = []
     picture = None
@@ -84,29 +84,29 @@ def _section_pages(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> It
         picture = slide.picture if slide.question_number else slide.picture or picture
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
             place = str(lesson.number_at(slide.index))
-            yield _slide_page(
-                lesson, place, [Entry(EntryRole.TITLE, bold_markdown(title)), *entries], picture
-            )
+            heading = Entry(EntryRole.TITLE, bold_markdown(title))
+            yield _slide_page(lesson, place, [heading, *entries], picture)
             entries, picture = [], None
 
 
 @dataclass(frozen=True)
 class _Page:
     paint_content: Callable[[QPainter, QRectF], None]
-    foot: str = ""
-    """The line at the foot of the page, in Markdown."""
+    footer: str = ""
+    """The text at the bottom of the page, in Markdown."""
 
     def height(self, width: float) -> float:
-        return width * SLIDE.height() / SLIDE.width()
+        return width * SLIDE_SIZE.height() / SLIDE_SIZE.width()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         painter.translate(box.topLeft())
-        painter.scale(box.width() / SLIDE.width(), box.width() / SLIDE.width())
-        self.paint_content(painter, QRectF(0, 0, SLIDE.width(), SLIDE.height() - _FOOT))
-        if self.foot:
-            foot = QRectF(0, SLIDE.height() - _FOOT, SLIDE.width(), _FOOT)
-            painter.fillRect(foot, LIGHT.panel)
-            RichText(self.foot, 16, LIGHT.muted).paint(painter, foot.adjusted(0.8 * _TYPE, 6, 0, 0))
+        width, height = SLIDE_SIZE.toTuple()
+        painter.scale(box.width() / width, box.width() / width)
+        self.paint_content(painter, QRectF(0, 0, width, height - _FOOTER))
+        if self.footer:
+            painter.fillRect(strip := QRectF(0, height - _FOOTER, width, _FOOTER), LIGHT.panel)
+            strip.adjust(0.8 * _FONT_SIZE, 6, 0, 0)
+            RichText(self.footer, 16, LIGHT.muted).paint(painter, strip)
 
 
 def _paint_title(text: str, has_key: bool, painter: QPainter, box: QRectF) -> None:
@@ -115,7 +115,7 @@ def _paint_title(text: str, has_key: bool, painter: QPainter, box: QRectF) -> No
     title.paint(painter, box.translated(0, middle - 24 - title.height(box.width())))
     painter.fillRect(QRectF(box.left(), middle, box.width(), 4), LIGHT.positive)
     remark = "The answers to the questions are at the end." if has_key else ""
-    RichText(remark, _TYPE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
+    RichText(remark, _FONT_SIZE, LIGHT.muted).paint(painter, box.translated(0, middle + 28))
 
 
 def _paint_outline(titles: list[str], first_number: int, painter: QPainter, box: QRectF) -> None:
@@ -123,27 +123,27 @@ def _paint_outline(titles: list[str], first_number: int, painter: QPainter, box:
     columns = math.ceil(len(titles) / _OUTLINE_ROWS)
     rows, width = math.ceil(len(titles) / columns), (box.width() - 140) / columns
     entries = [
-        Entry(EntryRole.SENTENCE, _numbered(str(number), title))
+        Entry(EntryRole.SENTENCE, _numbered_title(str(number), title))
         for number, title in enumerate(titles, first_number)
     ]
     for column in range(columns):
         area = QRectF(70 + column * width, 116, width - 20, box.height() - 116)
-        Board(entries[column * rows :][:rows], Style(LIGHT, _TYPE), area).paint(painter)
+        Board(entries[column * rows :][:rows], Style(LIGHT, _FONT_SIZE), area).paint(painter)
 
 
 def _slide_page(lesson: Lesson, place: str, entries: list[Entry], picture: Picture | None) -> _Page:
     def paint(painter: QPainter, box: QRectF) -> None:
-        width = (_BOARD if picture else box.width()) if entries else 0
+        width = (_TEXT_WIDTH if picture else box.width()) if entries else 0
         if entries:
-            area = QRectF(0, 0, width, box.height()) - board.MARGINS * _TYPE
-            text = Board(entries, Style(LIGHT, _TYPE, lesson), area, smallest=0)
+            area = QRectF(0, 0, width, box.height()) - board.MARGINS * _FONT_SIZE
+            text = Board(entries, Style(LIGHT, _FONT_SIZE, lesson), area, smallest=0)
             text.drop_oldest()
             text.paint(painter)
         if picture:
-            paint_picture(picture, _ZOOM, _TYPE, painter, box.adjusted(width + 6, 10, -10, -6))
+            paint_picture(picture, _ZOOM, _FONT_SIZE, painter, box.adjusted(width + 6, 10, -10, -6))
 
-    return _Page(paint, _numbered(place, lesson.title))
+    return _Page(paint, _numbered_title(place, lesson.title))
 
 
-def _numbered(number: str, title: str) -> str:
+def _numbered_title(number: str, title: str) -> str:
     return f"{bold_markdown(number)}\u2003{escape_markdown(' '.join(title.split()))}"

@@ -31,28 +31,26 @@ class ClassCommands:
         document, commands, plot = window.document, window.commands, window.plot
         self.document, self.plot, add = document, plot, commands.add
         self._sign_actions: dict[int, QAction] = {}
-        group, choose_class = QActionGroup(window), self._choose_class
+        group = QActionGroup(window)
         for code, name, sign, key in (
             (POSITIVE, "positive", "+1", "P"),
             (NEGATIVE, "negative", "−1", "N"),
         ):
             tip = f"A left click adds a point of class {sign}"
-            choose = partial(choose_class, code)
+            choose = partial(self._choose_class, code)
             action = add(f"class.{name}", f"Class {sign}", choose, key, tip=tip, checkable=True)
             action.setIconVisibleInMenu(False)
             self._sign_actions[code] = group.addAction(action)
         self._add_menu = commands.add_submenu("class.chosen", "Class to Add")
         self._add_menu.menuAction().setToolTip("The class that a left click adds (C)")
-        self._next_action = add(
-            "class.next", "Next Class", lambda: choose_class(plot.class_code + 1), "C"
-        )
+        self._next_action = add("class.next", "Next Class", self._choose_next, "C")
         tip = "Add a class, up to 50"
         self._new_action = add("class.new", "New Class", self._add_class, "Shift+C", tip=tip)
         remove = commands.undoable(
             "Remove class", lambda scene: without_class(scene, plot.class_code)
         )
         tip = "Remove the class and its points"
-        self._remove_action = add("class._remove_action", "Remove Class", remove, tip=tip)
+        self._remove_action = add("class.remove", "Remove Class", remove, tip=tip)
         self._relabel_menu = commands.add_submenu("points.class", "Change Class")
         self._shown_state: object = None
         enable = self._relabel_menu.menuAction().setEnabled
@@ -65,6 +63,9 @@ class ClassCommands:
         self.plot.class_code = code % len(self.document.scene.data.classes)
         self.plot.redraw()
         self._refresh()
+
+    def _choose_next(self) -> None:
+        self._choose_class(self.plot.code + 1)
 
     def _add_class(self) -> None:
         if self.document.edit("New class", with_another_class):

@@ -52,9 +52,8 @@ class GalleryCommands:
         for name, make_scene in self._commands.gallery_scenes.items():
             if not name.startswith("lesson."):
                 frame = thumbnail_frame(make_scene, solve_classes=False)
-                sections.setdefault(frame.scene.data.task.title, []).append(
-                    self._plot_card(name, frame)
-                )
+                task = frame.scene.data.task.title
+                sections.setdefault(task, []).append(self._plot_card(name, frame))
         gallery = Gallery(self._window, "Examples", 5)
         for task, cards in sections.items():
             gallery.add_section(cards, task.capitalize())
@@ -76,7 +75,7 @@ class GalleryCommands:
         self._open_gallery(gallery, "gallery.study")
 
     def _open_gallery(self, gallery: Gallery, command: str, *extra: str) -> None:
-        """Open the gallery below its command's button. The commands `extra` go at its foot."""
+        """Open the gallery below its command's button. The `extra` commands get plain buttons."""
         corner = self._window.mapToGlobal(QPoint(0, 40))
         for button in self._commands[command].associatedObjects():
             if isinstance(button, QToolButton) and button.isVisible():

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 from scipy.ndimage import uniform_filter
 
-from marginlab.gui.files.figure import export_without_display
+from marginlab.gui.files.figure import export_figure
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.solver import Kernel, solve
 from marginlab.solver.basics.errors import InputError
@@ -60,7 +60,7 @@ def our_font_is_installed(app, tmp_path, monkeypatch):
 
 
 def drawn(scene, path):
-    export_without_display(scene, solve(scene.problem()), path, SIZE)
+    export_figure(scene, solve(scene.problem()), path, SIZE)
     return path
 
 
@@ -143,7 +143,7 @@ def exported(tmp_path, columns, *options, classes="ab"):
     rows = [",".join([*map(str, x), classes[n % len(classes)]]) for n, x in enumerate(X)]
     (data := tmp_path / "data.csv").write_text("\n".join([",".join([*columns, "class"]), *rows]))
     args = parse(["export", str(data), str(tmp_path / "a.svg"), *options])
-    assert run_export(args, export_without_display) == 0
+    assert run_export(args, export_figure) == 0
     return texts_of((tmp_path / "a.svg").read_bytes())
 
 

@@ -162,7 +162,7 @@ def test_the_window_exports_an_animation_and_cancel_leaves_no_file(user, tmp_pat
         answer(user, "OK")
         name_file(user, tmp_path / "steps")
 
-    with user.holding(user.window.writing.worker):
+    with user.holding(user.window.writer.worker):
         begin()
         assert isinstance(dialog(), QProgressDialog)
         answer(user, "Cancel")

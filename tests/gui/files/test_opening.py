@@ -109,7 +109,7 @@ def test_an_ambiguous_file_is_previewed_and_can_be_chosen_from_again(user, file)
 def test_an_impossible_choice_says_why_and_cancel_changes_nothing(user, file):
     drop(user, file(FLOWERS))
     answer(user, "No Features")
-    assert "at least one column" in dialog().note.toPlainText() and not dialog().ok.isEnabled()
+    assert "at least one column" in dialog().status.toPlainText() and not dialog().ok.isEnabled()
     set_role(user, "Feature", 2)
     assert dialog().ok.isEnabled() and dialog().preview.frame().scene.data.features == ("b",)
     answer(user, "All Numbers")
@@ -148,7 +148,7 @@ def test_every_feature_and_class_opens_and_takes_test_points_and_typed_ones(user
 def test_labels_from_a_second_file(user, file):
     drop(user, file("0.5,1.25\n1.5,0.25\n2.5,3.75\n3.5,2.25\n"))
     assert "second file" in dialog().question.text()
-    QTest.mouseClick(control("Choose the labels file"), Qt.LeftButton)
+    QTest.mouseClick(control("Choose: Labels file"), Qt.LeftButton)
     name_file(user, file("no\nno\nyes\nyes\n", "labels.txt"))
     answer(user, "Open")
     assert user.document.scene.training.y.tolist() == [-1, -1, 1, 1]
@@ -188,7 +188,7 @@ def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
 def test_a_large_file_is_read_in_the_background(user, file):
     rows = "".join(f"{i % 71}.5,{i % 53}.25,{i % 7}.5,{'abc'[i % 3]}\n" for i in range(4000))
     path = file(rows)
-    user.window.opening.open(path)
+    user.window.opener.open(path)
     assert user.notice == "Reading data.csv…"
     user.click(user.window.notices.button)
     assert dialog() is None and len(user.document.history.past) == 1
@@ -201,7 +201,7 @@ def test_a_large_file_is_read_in_the_background(user, file):
     assert not dialog().ok.isEnabled()  # the preview is of the choice before
     answer(user, "Cancel")
     drop(user, path)  # its answer comes after the one that was abandoned
-    assert dialog().note.toPlainText().startswith("Read 4,000 points")
+    assert dialog().status.toPlainText().startswith("Read 4,000 points")
 
 
 def test_a_file_that_changed_is_read_again(user, file):

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from marginlab.gui.files.recovery import DELAY
-from marginlab.gui.files.snapshots import Snapshot, Work
+from marginlab.gui.files.recovery import SAVE_DELAY_MS
+from marginlab.gui.files.recovery_file import RecoveryFile, UnsavedScene
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import load_scene
 from marginlab.solver.scene.display import ViewRange
@@ -50,9 +50,9 @@ def kept(user):
 
 
 def leave_behind(user, *works):
-    snapshot = Snapshot(user.window.recovery.folder)
-    snapshot.write(list(works) or [Work(four_points().with_C(5), "Mine", None)])
-    snapshot.release()
+    snapshot = RecoveryFile(user.window.recovery.folder)
+    snapshot.write(list(works) or [UnsavedScene(four_points().with_C(5), "Mine", None)])
+    snapshot.unlock()
     return snapshot.file
 
 
@@ -99,7 +99,11 @@ def test_everything_about_the_work_returns(user, tmp_path):
         .with_names(DisplayNames("å"))
         .but(view=ViewRange(-9, 9, -1, 1, False))
     )
-    leave_behind(user, Work(scene, "a", tmp_path / "a.marginlab"), Work(four_points(), "b", None))
+    leave_behind(
+        user,
+        UnsavedScene(scene, "a", tmp_path / "a.marginlab"),
+        UnsavedScene(four_points(), "b", None),
+    )
     launch(user)
     assert user.document.scene.same_as(scene) and user.plot.mapping().view == scene.display.view
     user.keys("Ctrl+S")
@@ -110,13 +114,13 @@ def test_everything_about_the_work_returns(user, tmp_path):
 
 def test_features_classes_test_rows_pins_and_ink_return(user):
     scene = load_scene(Path(__file__).parents[2] / "fixtures/version-2.marginlab")
-    leave_behind(user, Work(scene, "a", None))
+    leave_behind(user, UnsavedScene(scene, "a", None))
     assert launch(user).document.scene.same_as(scene) and len(scene.saved_boundaries) == 2
 
 
 def test_two_dead_windows_work_returns_one_at_a_time(user):
     for title in "ab":
-        leave_behind(user, Work(four_points(), title, None))
+        leave_behind(user, UnsavedScene(four_points(), title, None))
     launch(user)
     assert "Another window" in user.notice
     user.click(user.window.notices.button)
@@ -217,7 +221,7 @@ def test_a_later_crash_is_blamed_on_recovered_work_only_until_it_is_edited(user,
     launch(user).wait_until(lambda: not old.parent.exists())
     if edited:
         user.click((4, 2))
-        user.wait_until(lambda: not snapshot.trial.exists())
+        user.wait_until(lambda: not snapshot.crash_marker.exists())
     crash(user)
     assert (launch(new_user()).document.origin.title == "Mine") == edited
 
@@ -252,7 +256,7 @@ def test_other_things_in_the_folder_are_left_alone(user):
 def test_nothing_is_written_until_a_drag_ends(user, qtbot):
     user.press((3, 0))
     user.move((3, 1))
-    qtbot.wait(DELAY + 200)
+    qtbot.wait(SAVE_DELAY_MS + 200)
     assert user.window.isWindowModified() and not kept(user)
     user.release((3, 1))
     user.wait_until(lambda: len(kept(user)) == 1)

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QTabWidget
 
-from marginlab.gui.files.marking import MarkingDialog
+from marginlab.gui.files.marking_dialog import MarkingDialog
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.scene.data import Use

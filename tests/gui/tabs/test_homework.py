@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QProgressDialog
 
-from marginlab.gui.files.marking import MarkingDialog
+from marginlab.gui.files.marking_dialog import MarkingDialog
 from marginlab.gui.panels.overlay_bars import FormulaBar
 from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.scene import parts

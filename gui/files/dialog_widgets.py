@@ -13,23 +13,23 @@ from marginlab.gui.look.widgets import with_tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_DATA = Qt.ItemDataRole
+_ROLE = Qt.ItemDataRole
 
 
 class FileField(QWidget):
-    """A file's path, typed or chosen."""
+    """A text field for a file's path, with a button that opens a file chooser."""
 
     changed = Signal()
 
     def __init__(self, name: str, hint: str, path: Path | None = None) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)  # for its label's shortcut
         line = QLineEdit(str(path or ""), placeholderText=hint, clearButtonEnabled=True)
-        self.line = with_tip(line, f"{name} file", hint)
+        self.line = with_tip(line, name, hint)
         self.browse = QPushButton("Choose…", autoDefault=False)
-        with_tip(self.browse, f"Choose the {name.lower()} file", hint)
-        self.line.editingFinished.connect(self._typed)
-        self.line.textEdited.connect(lambda text: None if text else self._typed())
-        self.browse.clicked.connect(lambda: ask_to_open(self.window(), self._chosen))
+        with_tip(self.browse, f"Choose: {name}", hint)
+        self.line.editingFinished.connect(self._emit_if_edited)
+        self.line.textEdited.connect(lambda text: None if text else self._emit_if_edited())
+        self.browse.clicked.connect(lambda: ask_to_open(self.window(), self._set_path))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.line)
@@ -40,30 +40,30 @@ class FileField(QWidget):
     def path(self) -> Path | None:
         return Path(text) if (text := self.line.text().strip()) else None
 
-    def _typed(self) -> None:
+    def _emit_if_edited(self) -> None:
         if self.line.isModified():
             self.line.setModified(False)
             self.changed.emit()
 
-    def _chosen(self, path: Path) -> None:
+    def _set_path(self, path: Path) -> None:
         self.line.setText(str(path))
         self.changed.emit()
 
 
-class CellsTable(QTableView):
-    """Rows of text under headings, to be read and not edited."""
+class ReadOnlyTable(QTableView):
+    """A table of text that cannot be edited. `cells.set_rows` fills it."""
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(wordWrap=False)
         with_tip(self, name, tip)
-        self.cells = CellsModel(self)
+        self.cells = TextTableModel(self)
         self.setModel(self.cells)
         self.setTabKeyNavigation(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.cells.modelReset.connect(self.resizeColumnsToContents)
 
 
-class CellsModel(QAbstractTableModel):
+class TextTableModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.headings: Sequence[str] = ()
@@ -71,7 +71,7 @@ class CellsModel(QAbstractTableModel):
         self.colour: Callable[[int, int], QColor | None] = lambda row, column: None
         """The colour of a cell's text, or None for the usual one."""
 
-    def show(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def set_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         if rows == self.rows and len(headings) == len(self.headings):  # the scroll bars stay put
             self.headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
@@ -87,13 +87,13 @@ class CellsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.headings)
 
     def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _DATA.DisplayRole
+        self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole
     ) -> Any:
-        if role != _DATA.DisplayRole:
+        if role != _ROLE.DisplayRole:
             return None
         return self.headings[section] if orientation == Qt.Orientation.Horizontal else section + 1
 
-    def data(self, index: Index, role: int = _DATA.DisplayRole) -> Any:
-        if role == _DATA.ForegroundRole:
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if role == _ROLE.ForegroundRole:
             return self.colour(index.row(), index.column())
-        return self.rows[index.row()][index.column()] if role == _DATA.DisplayRole else None
+        return self.rows[index.row()][index.column()] if role == _ROLE.DisplayRole else None

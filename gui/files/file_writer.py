@@ -19,36 +19,36 @@ from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_overwriting
 from marginlab.solver.study.needs import Need, require
 
-from .progress import Receiver, run_with_progress_bar
+from .progress import OnResult, run_with_progress_bar
 
-MOST_POINTS_ON_GUI_THREAD = 1_500
+MAX_POINTS_ON_GUI_THREAD = 1_500
 """The most points that are written on the GUI thread. More go to a background process."""
 
-Inputs = Collection[Path | None]
+InputFiles = Collection[Path | None]
 
 
-class Writing(QObject):
+class FileWriter(QObject):
     """Writes the window's files, the slow ones in a worker process, and reports the outcome."""
 
     finished = Signal(bool)
-    """Whether a file was written."""
+    """Emitted when a write ends, with whether it succeeded."""
 
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window)
         self._window, self.document = window, window.document
         self.worker = Worker(self)
         self._tasks: dict[JobRunner, Path] = {}
-        window.workspace.closed.connect(self.stop)
+        window.workspace.closed.connect(self.cancel_all)
 
     @property
-    def busy(self) -> bool:
+    def is_busy(self) -> bool:
         return bool(self._tasks)
 
     def is_writing(self, path: Path) -> bool:
         return path in self._tasks.values()
 
     def add_export(
-        self, name: str, text: str, ask: Job, needs: Collection[Need], *keys: str, **about: Any
+        self, name: str, text: str, ask: Job, needs: Collection[Need], *keys: str, **options: Any
     ) -> QAction:
         """Add a command that calls `ask` if the scene meets the `needs`, and else says why not."""
 
@@ -57,13 +57,13 @@ class Writing(QObject):
                 require(self.document.scene, *needs)
                 ask()
 
-        return self._window.commands.add(f"export.{name}", text, run, *keys, **about)
+        return self._window.commands.add(f"export.{name}", text, run, *keys, **options)
 
-    def suggest(self, ending: str) -> Path:
-        """Returns a file name made of the scene's title and this ending."""
+    def default_name(self, ending: str) -> Path:
+        """Returns a file name content of the scene's title and this ending."""
         return safe_file_name(self.document.origin.title, ending)
 
-    def ask_where(
+    def ask_for_path(
         self, suggestion: Path, then: Callable[[Path], object], formats: Collection[str] = ()
     ) -> None:
         """Ask for a file with the suggestion's extension, or with one of `formats`."""
@@ -74,40 +74,43 @@ class Writing(QObject):
         self,
         suggestion: Path,
         job: Job,
-        inputs: Inputs = (),
-        beside: Callable[[Path], list[Path]] = lambda path: [],
+        inputs: InputFiles = (),
+        extra_paths: Callable[[Path], list[Path]] = lambda path: [],
     ) -> None:
-        """Ask for a file that is none of `inputs`, and write there the bytes that a long job
-        returns. If `beside` names further files, the job returns a list of each file's bytes."""
+        """Ask for a path, run the job with a progress bar, and write the bytes that it returns.
 
-        def write(paths: list[Path], made: bytes | list[bytes]) -> None:
-            self.write(dict(zip(paths, made if isinstance(made, list) else [made], strict=True)))
+        `inputs` are never overwritten. With `extra_paths`, the job returns a list, one item a file.
+        """
+
+        def write(paths: list[Path], content: bytes | list[bytes]) -> None:
+            self.write_bytes(
+                dict(zip(paths, content if isinstance(content, list) else [content], strict=True))
+            )
 
         def start(path: Path) -> None:
-            check_overwriting(path, [*inputs, *self.document.origin.input_files], beside(path))
-            then = partial(write, [path, *beside(path)])
+            check_overwriting(path, [*inputs, *self.document.origin.input_files], extra_paths(path))
+            then = partial(write, [path, *extra_paths(path)])
             run_with_progress_bar(self._window, self.worker, f"Exporting {path.name}", job, then)
 
-        self.ask_where(suggestion, start)
+        self.ask_for_path(suggestion, start)
 
-    def export_csv(self, suggestion: Path, text: str, inputs: Inputs = ()) -> None:
-        """Ask for a file that is none of `inputs`, and write this table there."""
+    def export_csv(self, suggestion: Path, text: str, inputs: InputFiles = ()) -> None:
+        """Ask for a path, and write the CSV text there. `inputs` are never overwritten."""
 
         def write(path: Path) -> None:
             check_overwriting(path, inputs)
             # Without the byte order mark, Excel garbles names that are not ASCII.
-            self.write({path: text.encode("utf-8-sig", "replace")})
+            self.write_bytes({path: text.encode("utf-8-sig", "replace")})
 
-        self.ask_where(suggestion, write)
+        self.ask_for_path(suggestion, write)
 
-    def write(self, files: dict[Path, bytes]) -> None:
-        text = f"Exported {', '.join(path.name for path in files)}."
-        job = partial(write_files, files)
-        self.start(job, next(iter(files)), True, lambda _: self.document.show_notice(text))
+    def write_bytes(self, files: dict[Path, bytes]) -> None:
+        job, text = partial(write_files, files), f"Exported {', '.join(p.name for p in files)}."
+        self.start_job(job, next(iter(files)), True, lambda _: self.document.show_notice(text))
 
-    def start(self, job: Job, path: Path, quick: bool, then: Receiver) -> None:
-        """Run a job that writes the file, and give its result to `then`. A file that the scene
-        came from is refused."""
+    def start_job(self, job: Job, path: Path, quick: bool, then: OnResult) -> None:
+        """Run a job that writes `path`, and give its result to `then`. It is tried on the GUI
+        thread if it is `quick`. A file that the scene was read from is never overwritten."""
         try:
             check_overwriting(path, self.document.origin.input_files)
         except InputError as error:
@@ -122,8 +125,8 @@ class Writing(QObject):
             if error is None:
                 then(result)
             else:
-                clear = isinstance(error, InputError)
-                self.document.show_error(str(error) if clear else f"Cannot write {path}: {error}")
+                known = isinstance(error, InputError)
+                self.document.show_error(str(error) if known else f"Cannot write {path}: {error}")
             self.finished.emit(error is None)
 
         task.done.connect(lambda result: finish(None, result))
@@ -134,7 +137,7 @@ class Writing(QObject):
         if task.busy:
             self.document.show_notice(f"Writing {path.name}…")
 
-    def stop(self) -> None:
+    def cancel_all(self) -> None:
         """Abandon every write. Writes are atomic, so the old files stay whole."""
         self.worker.close()
         for task in self._tasks:

@@ -15,49 +15,51 @@ from marginlab.solver.homework.marking import PART_NAMES, MarkSheet, StudentMark
 from marginlab.solver.homework.marking_files import mark_files, marks_csv
 from marginlab.solver.homework.worksheets import exercise_scene
 
-from .controls import CellsTable, FileField
-from .progress import JobReport
-from .writing import Writing
+from .dialog_widgets import FileField, ReadOnlyTable
+from .file_writer import FileWriter
+from .progress import JobStatusBox
 
 
 class MarkingDialog(QDialog):
     """A modeless table of marks. A click on a student draws their answer on the main plot."""
 
-    def __init__(self, window: BaseWindow, writing: Writing) -> None:
+    def __init__(self, window: BaseWindow, writer: FileWriter) -> None:
         super().__init__(window)
         self.setWindowTitle("Mark Answers")
-        self._window, self._writing = window, writing
-        self.key = FileField("Key", "The .json file that was written with the sheets")
-        self.answers = FileField("Answers", "A table with id, and any of w, b, alpha and margin")
-        self.table = CellsTable("Marks", "Click a row to see that student's answer on the plot")
+        self._window, self._writer = window, writer
+        self.key = FileField("Key file", "The .json file that was written with the sheets")
+        self.answers = FileField(
+            "Answers file", "A table with id, and any of w, b, alpha and margin"
+        )
+        self.table = ReadOnlyTable("Marks", "Click a row to see that student's answer on the plot")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.verticalHeader().hide()
-        self.table.selectionModel().currentRowChanged.connect(self._open_student)
+        self.table.selectionModel().currentRowChanged.connect(self._plot_student_answer)
         self.detail = plain_label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         self.save = buttons.addButton("&Save Marks…", QDialogButtonBox.ButtonRole.ActionRole)
         self.save.setAutoDefault(False)
-        self.save.clicked.connect(self._save)
-        again = buttons.addButton("&Mark", QDialogButtonBox.ButtonRole.ActionRole)
-        again.setDefault(True)
-        again.clicked.connect(self._mark)
-        self.summary = JobReport(writing.worker, self.save, self._show)
+        self.save.clicked.connect(self._save_marks)
+        mark_button = buttons.addButton("&Mark", QDialogButtonBox.ButtonRole.ActionRole)
+        mark_button.setDefault(True)
+        mark_button.clicked.connect(self._start_marking)
+        self.summary = JobStatusBox(writer.worker, self.save, self._show_marks)
         self.summary.setFixedHeight(150)
         rows = QFormLayout(self)
         for name, field in (("&Key", self.key), ("&Answers", self.answers)):
             rows.addRow(name, field)
-            field.changed.connect(self._mark)
+            field.changed.connect(self._start_marking)
         for widget in (self.summary, self.table, self.detail, buttons):
             rows.addRow(widget)
         self.resize(640, 540)
         corner = window.geometry().topRight()  # so that the plot stays in view
         self.move(corner.x() - self.width(), corner.y() + 80)
-        writing.worker.start_process()
-        self._mark()
+        writer.worker.start_process()
+        self._start_marking()
 
-    def _mark(self) -> None:
-        self.table.cells.show([], [])
+    def _start_marking(self) -> None:
+        self.table.cells.set_rows([], [])
         self.detail.clear()
         self._inputs = [path for path in (self.key.path, self.answers.path) if path]
         if len(self._inputs) == 2:
@@ -65,7 +67,7 @@ class MarkingDialog(QDialog):
         else:
             self.summary.show_text("Choose the key and the table of answers.", ready=False)
 
-    def _show(self, marks: MarkSheet) -> None:
+    def _show_marks(self, marks: MarkSheet) -> None:
         self.marks, parts = marks, marks.students[0].parts
         theme = self._window.document.appearance.theme
         rows = [
@@ -80,11 +82,11 @@ class MarkingDialog(QDialog):
 
         self.table.cells.colour = colour
         headings = ["ID", "Name", *(PART_NAMES[part] for part in parts), "Score", "Feedback"]
-        self.table.cells.show(headings, rows)
+        self.table.cells.set_rows(headings, rows)
         self.table.setColumnHidden(1, not any(each.student.name for each in marks.students))
         self.summary.show_text("\n".join(marks.summary()))
 
-    def _open_student(self, index: QModelIndex) -> None:
+    def _plot_student_answer(self, index: QModelIndex) -> None:
         if not index.isValid():
             return
         each, document = self.marks.students[index.row()], self._window.document
@@ -96,8 +98,8 @@ class MarkingDialog(QDialog):
         if drawing := each.boundary_to_draw():
             document.set_sketch(Sketch(*drawing))
 
-    def _save(self) -> None:
-        self._writing.export_csv(Path("marks.csv"), marks_csv(self.marks), self._inputs)
+    def _save_marks(self) -> None:
+        self._writer.export_csv(Path("marks.csv"), marks_csv(self.marks), self._inputs)
 
 
 def _verdict(marks: StudentMarks, part: str) -> str:

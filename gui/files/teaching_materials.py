@@ -17,11 +17,11 @@ from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.printing import PrintOptions
 from marginlab.solver.study.needs import ANY_KIND
 
+from .file_writer import FileWriter
 from .progress import run_with_progress_bar
-from .writing import Writing
 
 _SIZES = {"Medium": (960, 600), "Small": (640, 400), "Slide": (1280, 720), "Large": (1920, 1080)}
-_FORMS = {
+_PRINT_LAYOUTS = {
     "Handout": PrintOptions(),
     "Slides": PrintOptions(slides=True),
     "Slides, with one page for each section": PrintOptions(slides=True, per_section=True),
@@ -30,64 +30,67 @@ _FORMS = {
 # The modules that do the work are imported late, to keep the start quick.
 
 
-class Materials:
-    """Teaching materials from the window: a handout, slides or a GIF."""
+class MaterialCommands:
+    """The commands that make teaching materials: a handout, slides or an animated GIF."""
 
-    def __init__(self, window: BaseWindow, player: Player, writing: Writing) -> None:
-        self.window, self._player, self._writing = window, player, writing
+    def __init__(self, window: BaseWindow, player: Player, writer: FileWriter) -> None:
+        self.window, self._player, self._writer = window, player, writer
         tip = "A sweep of C or γ, the solver's steps or the feature map, as a GIF"
-        writing.add_export("figure.gif", "&Animation…", self._ask_animation, [ANY_KIND], tip=tip)
-        ask = partial(self._ask_options, "Handout or Slides", self._export)
+        writer.add_export("figure.gif", "&Animation…", self._export_animation, [ANY_KIND], tip=tip)
+        ask = partial(self._ask_print_options, "Handout or Slides", self._export_lesson)
         tip = "The lesson as a PDF: a handout or slides"
         export = window.commands.add("material.export", "Handout or Slides…", ask, tip=tip)
-        ask = partial(self._ask_options, "Print Lesson", self._print)
+        ask = partial(self._ask_print_options, "Print Lesson", self._print_lesson)
         keys, tip = QKeySequence.StandardKey.Print, "Print the lesson, as a handout or as slides"
         printing = window.commands.add("material.print", "Print Lesson…", ask, keys, tip=tip)
 
-        def follow() -> None:
-            for action in (export, printing):
-                action.setEnabled(player.lesson is not None)
+        def update_enabled() -> None:
+            export.setEnabled(player.lesson is not None)
+            printing.setEnabled(player.lesson is not None)
 
-        player.changed.connect(follow)
-        follow()
+        player.changed.connect(update_enabled)
+        update_enabled()
 
-    def _ask_animation(self) -> None:
+    def _export_animation(self) -> None:
         from marginlab.solver.lessons.animations import ANIMATIONS, check_animation
 
         from .animation import animation_gif
 
-        def ask_where() -> None:
+        def export() -> None:
             with self.window.document.showing_errors():
                 check_animation(scene, kind.value, size.value)  # each has needs of its own
                 job = partial(animation_gif, scene, kind.value, size.value)
-                self._writing.export(self._writing.suggest(f" {kind.value}.gif"), job)
+                self._writer.export(self._writer.default_name(f" {kind.value}.gif"), job)
 
         scene, form = self.window.scene_with_zoom(), Form(self.window, "Animation")
         kinds = {title: name for name, title in ANIMATIONS.items()}
         kind = form.add_choice("&Animate", kinds, "What moves")
         sizes = {f"{name}: {size[0]} × {size[1]}": size for name, size in _SIZES.items()}
         size = form.add_choice("&Size", sizes, "In pixels")
-        form.open_then(ask_where)
+        form.open_then(export)
 
-    def _ask_options(self, title: str, then: Callable[[Lesson, PrintOptions], object]) -> None:
+    def _ask_print_options(
+        self, title: str, then: Callable[[Lesson, PrintOptions], object]
+    ) -> None:
         form, lesson = Form(self.window, title), self._player.place[0]
-        kind = form.add_choice("&Form", _FORMS, "Each leaves out the notes and the things to try")
+        kind = form.add_choice(
+            "&Form", _PRINT_LAYOUTS, "Each leaves out the notes and the things to try"
+        )
         tip = "Without them, each question has a gap, and a key follows at the end"
         answers = form.add("&Answers", QCheckBox(), tip)
         answers.setChecked(True)
-        self._writing.worker.start_process()
+        self._writer.worker.start_process()
         form.open_then(lambda: then(lesson, replace(kind.value, answers=answers.isChecked())))
 
-    def _export(self, lesson: Lesson, options: PrintOptions) -> None:
+    def _export_lesson(self, lesson: Lesson, options: PrintOptions) -> None:
         from .handout import lesson_pdf
 
         ending = " slides" if options.slides else " handout"
         ending += ".pdf" if options.answers else " with key.pdf"
-        self._writing.export(
-            safe_file_name(lesson.title, ending), partial(lesson_pdf, lesson, options)
-        )
+        job = partial(lesson_pdf, lesson, options)
+        self._writer.export(safe_file_name(lesson.title, ending), job)
 
-    def _print(self, lesson: Lesson, options: PrintOptions) -> None:
+    def _print_lesson(self, lesson: Lesson, options: PrintOptions) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
         from .handout import lesson_pages
@@ -110,4 +113,4 @@ class Materials:
         if accepted:
             paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
             job = partial(lesson_pages, lesson, options, paper)
-            run_with_progress_bar(self.window, self._writing.worker, "Printing", job, send)
+            run_with_progress_bar(self.window, self._writer.worker, "Printing", job, send)

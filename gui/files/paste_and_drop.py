@@ -1,5 +1,4 @@
-"""Opens a file, or rows copied from a spreadsheet, when it is pasted into the window or dropped on
-it."""
+"""Opens a file, or rows from a spreadsheet, that the user pastes into the window or drops on it."""
 
 from functools import partial
 from pathlib import Path
@@ -9,35 +8,35 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 
 from marginlab.gui.desktop.base_window import BaseWindow
 
-from .opening import Opening
+from .opening import FileOpener
 
 
-class Dropping(QObject):
-    def __init__(self, window: BaseWindow, opening: Opening) -> None:
+class PasteAndDrop(QObject):
+    def __init__(self, window: BaseWindow, opener: FileOpener) -> None:
         super().__init__(window)
-        self.document, self.opening = window.document, opening
+        self.document, self.opener = window.document, opener
         keys, tip = QKeySequence.StandardKey.Paste, "Open rows from a spreadsheet"
         window.commands.add("clipboard.paste", "Paste Cells", self._paste, keys, tip=tip)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
     def _paste(self) -> None:
-        if content := _content(QGuiApplication.clipboard().mimeData()):
-            self.opening.open(content)
+        if content := _file_or_text(QGuiApplication.clipboard().mimeData()):
+            self.opener.open(content)
         else:
             self.document.show_error("There are no cells to paste. Copy rows of x₁, x₂ and label.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QDropEvent) or not (content := _content(event.mimeData())):
+        if not isinstance(event, QDropEvent) or not (content := _file_or_text(event.mimeData())):
             return False
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would empty the spreadsheet's cells
         event.accept()
         if event.type() == QEvent.Type.Drop:  # later, so that the other program is not kept waiting
-            QTimer.singleShot(0, self, partial(self.opening.open, content))
+            QTimer.singleShot(0, self, partial(self.opener.open, content))
         return True
 
 
-def _content(data: QMimeData | None) -> Path | str:
+def _file_or_text(data: QMimeData | None) -> Path | str:
     """Returns the first file, or else the text. A link to the web is neither."""
     if data and data.hasUrls():
         return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), "")

@@ -9,19 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
+from marginlab.solver.homework import printout_files
 from marginlab.solver.homework.exercises import EXERCISE_KINDS
 from marginlab.solver.homework.marking_files import read_roster
-from marginlab.solver.homework.printout_files import (
-    PRINT_FORMATS,
-    key_paths,
-    omission_warnings,
-    worksheet_files,
-)
 from marginlab.solver.homework.worksheets import MAX_VARIANTS, Student, WorksheetPlan
 
-from .controls import FileField
+from .dialog_widgets import FileField
+from .file_writer import FileWriter
 from .homework_pdf import has_font, printout_pdf
-from .writing import Writing
 
 _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex", "Moodle XML": ".xml", "JSON": ".json"}
 
@@ -29,12 +24,12 @@ _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex", "Moodle XML": ".xml", "JSON": ".json
 class WorksheetForm(Form):
     """The worksheet options. Numbers are text fields: a spin box drops out-of-range digits."""
 
-    def __init__(self, window: QWidget, writing: Writing) -> None:
+    def __init__(self, window: QWidget, writer: FileWriter) -> None:
         super().__init__(window, "Worksheets")
-        self._writing = writing
+        self._writer = writer
         kinds = {kind.title: name for name, kind in EXERCISE_KINDS.items()}
         self._kind = self.add_choice("&Kind", kinds, "The kind of exercise")
-        self._roster = FileField("Roster", "Optional: a table with id and name")
+        self._roster = FileField("Roster file", "Optional: a table with id and name")
         self.add("&Roster", self._roster, "One variant for each student, with their ID and name")
         tip = f"How many different exercises, up to {MAX_VARIANTS:,}"
         self._variants = self.add_text("&Variants", tip, "1")
@@ -49,48 +44,48 @@ class WorksheetForm(Form):
         self._wants_workings: bool | None = None
         """None until the user chooses, so that the number of variants decides."""
         self._workings.clicked.connect(lambda on: setattr(self, "_wants_workings", on))
-        self.set_validator(self._read_plan, self._roster.changed, self._workings.clicked)
+        self.set_validator(self._update_plan, self._roster.changed, self._workings.clicked)
         self.setMinimumWidth(480)
-        writing.worker.start_process()
+        writer.worker.start_process()
         self.open_then(self._export)
 
-    def _read_plan(self) -> str:
-        """Make the plan from the fields, and show what it implies. Returns remarks on it."""
+    def _update_plan(self) -> str:
+        """Read the `WorksheetPlan` from the fields, update the others, and return any warnings."""
         kind, extension = self._kind.value, self._format.value
         self._variants.setEnabled(self._roster.path is None)
-        self._workings.setEnabled(extension in PRINT_FORMATS)
-        students = _roster(path, file_stamp(path)) if (path := self._roster.path) else []
+        self._workings.setEnabled(extension in printout_files.PRINT_FORMATS)
+        students = _cached_roster(path, file_stamp(path)) if (path := self._roster.path) else []
         if students:
             self._variants.setText(str(len(students)))
         sizes = (self._points, self._support)
-        usual_sizes = WorksheetPlan(kind, roster=students).sizes
-        for line, usual in zip(sizes, usual_sizes, strict=True):
-            line.setPlaceholderText("Varies" if usual is None else str(usual))
-        variants, seed, points, support = map(_whole, (self._variants, self._seed, *sizes))
+        default_sizes = WorksheetPlan(kind, roster=students).sizes
+        for line, default in zip(sizes, default_sizes, strict=True):
+            line.setPlaceholderText("Varies" if default is None else str(default))
+        variants, seed, points, support = map(_parse_integer, (self._variants, self._seed, *sizes))
         self._plan = WorksheetPlan(
             kind, variants or 0, seed or 0, students, points, support, self._wants_workings
         )
         self._workings.setChecked(self._plan.has_workings)
-        return " ".join(omission_warnings(self._plan, extension, has_font))
+        return " ".join(printout_files.omission_warnings(self._plan, extension, has_font))
 
     def _export(self) -> None:
         name = Path(f"worksheet{self._format.value}")
-        job = partial(_sheets_and_keys, self._plan, name)
-        self._writing.export(name, job, [self._roster.path], beside=key_paths)
+        job = partial(_worksheet_contents, self._plan, name)
+        self._writer.export(name, job, [self._roster.path], extra_paths=printout_files.key_paths)
 
 
 @lru_cache(maxsize=1)
-def _roster(path: Path, stamp: str) -> list[Student]:
+def _cached_roster(path: Path, stamp: str) -> list[Student]:
     """Returns the students in this file. The `stamp` makes a changed file be read again."""
     return read_roster(path)
 
 
-def _whole(line: QLineEdit) -> int | None:
+def _parse_integer(line: QLineEdit) -> int | None:
     try:
         return int(line.text()) if line.text().strip() else None
     except ValueError:
         raise InputError(f"{line.accessibleName()} must be a whole number.") from None
 
 
-def _sheets_and_keys(plan: WorksheetPlan, name: Path) -> list[bytes]:
-    return list(worksheet_files(plan, name, printout_pdf).values())
+def _worksheet_contents(plan: WorksheetPlan, name: Path) -> list[bytes]:
+    return list(printout_files.worksheet_files(plan, name, printout_pdf).values())
