@@ -1,6 +1,7 @@
 """Speeds up a scatter plot of thousands of points: their markers are cached in one QPixmap, and
 only the patches where a point has changed are repainted."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,9 @@ from .markers import BOUNDED, RING, Marker, Styles
 _MOST_PATCHES = 120
 _MOST_STACKED = 30_000
 _SHEET_COLUMNS = 64
+_OUTWARDS = np.array([-1, -1, 1, 1])
+_CLEAR, _ANY_COLOUR = QPainter.CompositionMode.CompositionMode_Clear, Qt.GlobalColor.black
+_OVER = QPainter.CompositionMode.CompositionMode_SourceOver
 
 
 def _topmost(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
@@ -49,10 +53,12 @@ class _SpriteSheet:
 
     def _add(self, styles: list[int]) -> None:
         rows = (self._count + len(styles)) // _SHEET_COLUMNS + 1
-        before, self.picture = self.picture, QPixmap(QSize(_SHEET_COLUMNS, rows) * self.side)
-        self.picture.fill(Qt.GlobalColor.transparent)
+        if rows * self.side > self.picture.height():
+            before, self.picture = self.picture, QPixmap(QSize(_SHEET_COLUMNS, rows) * self.side)
+            self.picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(self.picture) as painter:
+                painter.drawPixmap(0, 0, before)
         with QPainter(self.picture) as painter:
-            painter.drawPixmap(0, 0, before)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self.ratio, self.ratio)
             for style in styles:
@@ -82,44 +88,57 @@ class MarkerCache:
         if fresh:
             if not self._setting or self._setting[1:] != (marker, ratio):
                 self._sheet = _SpriteSheet(marker, ratio)
-            self._setting, self._side = (canvas.viewport, marker, ratio), self._sheet.side
+            self._setting = (canvas.viewport, marker, ratio)
             self._picture = QPixmap(area.size() * ratio)
         before = self._pixels, self._styles
         self._pixels, self._styles = pixels, styles
-        patches = None if fresh else self._changes(*before)
+        patches = None if fresh else self._changed_patches(*before)
         if patches is None:
             self._picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(self._picture) as painter:
-            for patch in [self._picture.rect()] if patches is None else patches:
-                self._repaint(painter, patch)
+            patches = np.array([[0, 0, self._picture.width(), self._picture.height()]])
+        if len(patches):
+            self._repaint(patches)
         canvas.painter.drawPixmap(area, self._picture)
 
-    def _changes(self, pixels: Floats, styles: Styles) -> list[QRect] | None:
-        """The squares to repaint, or None if it is quicker to start again."""
-        if len(styles) != len(self._styles):
+    def _changed_patches(self, old_pixels: Floats, old_styles: Styles) -> Rows | None:
+        """Returns the squares in which a marker has changed, each as its left, top, right and
+        bottom edges; or None if it is quicker to repaint everything."""
+        pixels, styles = self._pixels, self._styles
+        if len(old_styles) != len(styles):
             return None
-        moved = (pixels[:, 0] != self._pixels[:, 0]) | (pixels[:, 1] != self._pixels[:, 1])
-        rows = (moved | (styles != self._styles)).nonzero()[0]
+        moved = (pixels[:, 0] != old_pixels[:, 0]) | (pixels[:, 1] != old_pixels[:, 1])
+        rows = (moved | (styles != old_styles)).nonzero()[0]
         if len(rows) + np.count_nonzero(moved) > _MOST_PATCHES:
             return None
-        centres = np.concatenate([pixels[rows[moved[rows]]], self._pixels[rows]])
-        corners = (centres - self._side // 2).clip(-1e6, 1e6).astype(int).tolist()
-        return [QRect(x, y, self._side, self._side) for x, y in corners]
+        centres = np.concatenate([old_pixels[rows[moved[rows]]], pixels[rows]])
+        corners, half = centres.clip(-1e6, 1e6).astype(np.intp), self._sheet.side // 2
+        return np.concatenate([corners - half, corners + half], axis=1)
 
-    def _repaint(self, painter: QPainter, patch: QRect) -> None:
-        painter.setClipRect(patch)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-        painter.fillRect(patch, Qt.GlobalColor.black)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        x, y, half = self._pixels[:, 0], self._pixels[:, 1], self._side // 2
-        rows: Rows = ((x > patch.left() - half) & (x <= patch.right() + half)).nonzero()[0]
-        near = (y[rows] > patch.top() - half) & (y[rows] <= patch.bottom() + half)
-        rows = rows[near & (self._styles[rows] >= 0)]
-        if len(rows):
-            self._fragments.resize(len(rows))
-            table = self._fragments.ndarray()
-            table[:, :2] = self._pixels[rows]
-            table[:, 2:4] = self._sheet.corners(self._styles[rows])
-            table[:, 4:] = (self._side, self._side, 1, 1, 0, 1)
+    def _repaint(self, patches: Rows) -> None:
+        """Clear each patch, and draw the markers that reach into it."""
+        side = self._sheet.side
+        left, top, right, bottom = (patches + side // 2 * _OUTWARDS).T.astype(float)
+        x, y = self._pixels.T
+        in_column = (x > left[:, None]) & (x < right[:, None])
+        patch, rows = np.divmod(in_column.ravel().nonzero()[0], len(x))
+        reaches = (y[rows] > top[patch]) & (y[rows] < bottom[patch]) & (self._styles[rows] >= 0)
+        rows, ends = rows[reaches], patch[reaches].searchsorted(np.arange(len(patches) + 1))
+        fragments = np.empty((len(rows), 10))
+        fragments[:, :2] = self._pixels[rows]
+        fragments[:, 2:4] = self._sheet.corners(self._styles[rows])
+        fragments[:, 4:] = (side, side, 1, 1, 0, 1)
+        with QPainter(self._picture) as painter:
+            for edges, span in zip(patches.tolist(), pairwise(ends.tolist()), strict=True):
+                self._draw_patch(painter, edges, fragments[slice(*span)])
+
+    def _draw_patch(self, painter: QPainter, edges: list[int], fragments: Floats) -> None:
+        left, top, right, bottom = edges
+        painter.setClipRect(patch := QRect(left, top, right - left, bottom - top))
+        painter.setCompositionMode(_CLEAR)
+        painter.fillRect(patch, _ANY_COLOUR)
+        painter.setCompositionMode(_OVER)
+        if len(fragments):
+            self._fragments.resize(len(fragments))
+            self._fragments.ndarray()[:] = fragments
             arguments: tuple[Any, ...] = (*self._fragments.drawargs(), self._sheet.picture)
             painter.drawPixmapFragments(*arguments)

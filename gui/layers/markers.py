@@ -30,6 +30,7 @@ BOUNDED = RING_SIZES + 1
 PLAIN_RING = RING * 4
 """The ring of a support vector whose α is hidden."""
 
+_MOST_ROOMY = 60  # points; beyond this, markers are small
 _MOST_LARGE_RINGS = 12  # more would bury a curved boundary, so all shrink in proportion
 
 
@@ -58,7 +59,9 @@ def rings(alpha: Floats, ringed: Mask, bounded: Mask) -> Styles:
     free = (ringed & ~bounded).nonzero()[0]
     share = np.sqrt(alpha[free] / alpha.max())
     share *= min(1, math.sqrt(_MOST_LARGE_RINGS / max(len(free), 1)))
-    marks[free] = RING * np.ceil(share * RING_SIZES).clip(1, RING_SIZES).astype(np.int16)
+    # Small markers have fewer sizes: finer steps would not show, and each change is repainted.
+    step = 1 if len(alpha) <= _MOST_ROOMY else 3
+    marks[free] = RING * step * np.ceil(share * RING_SIZES / step).clip(1, RING_SIZES / step)
     return marks
 
 
@@ -86,7 +89,7 @@ class Marker:
     @classmethod
     def for_count(cls, theme: Theme, count: int) -> "Marker":
         """The marker for a plot of this many points. Markers shrink as they get crowded."""
-        sizes = ((24, 7), (60, 6), (400, 4.5), (4000, 3))
+        sizes = ((24, 7), (_MOST_ROOMY, 6), (400, 4.5), (4000, 3))
         return cls(theme, next((r for most, r in sizes if count <= most), 1.8) * theme.scale)
 
     @property

@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from .cached_text import CachedTextPainter
+from .text_painter import TextPainter
 
 
 class NumberRows(QWidget):
@@ -16,6 +16,7 @@ class NumberRows(QWidget):
         self.rows: list[tuple[str, str]] = []
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or all behind it is repainted
         self.hide()
 
     def show_rows(self, rows: list[tuple[str, str]]) -> None:
@@ -35,17 +36,18 @@ class NumberRows(QWidget):
         return QSize(200, len(self.rows) * (self.fontMetrics().height() + 5))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        step, palette = self.fontMetrics().height() + 5, self.palette()
+        step, palette, area = self.fontMetrics().height() + 5, self.palette(), event.rect()
+        rows = list(enumerate(self.rows))[area.top() // step : area.bottom() // step + 1]
         with QPainter(self) as painter:
-            letters, width = CachedTextPainter(painter), self.width()
-            first, last = event.rect().top() // step, event.rect().bottom() // step
-            for index in range(first, min(last + 1, len(self.rows))):
-                (name, value), top = self.rows[index], index * step + 2
-                if letters.width(name) > (
-                    most := max(width - letters.width(value) - 6, width // 3)
-                ):
-                    name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, most)
-                painter.setPen(palette.placeholderText().color())
-                letters.draw_left_aligned(0, top, name)
-                painter.setPen(palette.text().color())
-                letters.draw_right_aligned(width, top, value, width - letters.width(name) - 6)
+            painter.fillRect(area, palette.window())
+            text, width, values = TextPainter(painter), self.width(), []
+            painter.setPen(palette.placeholderText().color())
+            for index, (name, value) in rows:
+                top, room = index * step + 2, max(width - text.width_of(value) - 6, width // 3)
+                if text.width_of(name) > room:
+                    name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+                text.draw_left_aligned(0, top, name)
+                values.append((top, value, width - text.width_of(name) - 6))
+            painter.setPen(palette.text().color())
+            for top, value, room in values:
+                text.draw_right_aligned(width, top, value, room)

@@ -3,16 +3,17 @@ boundary's equation, the margin or another score, and the support vectors."""
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QRect, QRectF, QSize
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from marginlab.gui.look.cached_text import CachedTextPainter
+from marginlab.gui.look.text_painter import TextPainter
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.text.result_rows import ResultRow
 
-_SMALLEST = 0.85
+_SMALLEST_SIZE, _SIZE_STEP = 0.85, 0.15
+"""Sizes of type, as multiples of the window's."""
 
 
 def headline(figures: Mapping[str, ResultRow]) -> dict[str, ResultRow]:
@@ -34,6 +35,7 @@ class AnswerCard(QWidget):
         """For each figure: where its label goes, where its value goes, and the value's size."""
         self.setAccessibleName("Answer")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or all behind it is repainted
         self.exact = QPushButton("Exact values", self)
         self.exact.setObjectName("exact")
         self.exact.setCheckable(True)
@@ -83,6 +85,7 @@ class AnswerCard(QWidget):
             if self.rect().adjusted(4, 4, -4, -4).contains(event.rect()):  # as in a drag
                 painter.fillRect(event.rect(), theme.paper)
             else:
+                painter.fillRect(event.rect(), self.palette().window())
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(theme.tint(theme.ink, 0.15))
                 painter.setBrush(QColor(theme.paper))
@@ -97,12 +100,17 @@ class AnswerCard(QWidget):
 
     def _write(self, painter: QPainter, place: QRect, text: str, size: float, colour: str) -> None:
         """Write the text. If long it shrinks, in steps so that it does not flicker in a drag."""
-        fits = place.width() / max(self.fontMetrics().horizontalAdvance(text), 1)
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() * max(min(size, fits // 0.15 * 0.15), _SMALLEST))
-        painter.setFont(font)
-        letters = CachedTextPainter(painter)
+        letters = self._text_painter(painter, size)
+        if (width := letters.width_of(text)) > place.width():
+            fitting = size * place.width() / width // _SIZE_STEP * _SIZE_STEP
+            letters = self._text_painter(painter, max(fitting, _SMALLEST_SIZE))
+            width = min(letters.width_of(text), place.width())
         letters.set_colour(colour)
-        width = min(letters.width(text), place.width())
         top = place.center().y() - painter.fontMetrics().height() // 2
         letters.draw_right_aligned(place.left() + width, top, text, width)
+
+    def _text_painter(self, painter: QPainter, size: float) -> TextPainter:
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * size)
+        painter.setFont(font)
+        return TextPainter(painter)

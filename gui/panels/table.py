@@ -18,7 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from marginlab.gui.look.cached_text import CachedTextPainter
+from marginlab.gui.look.text_painter import TextPainter
 from marginlab.gui.look.widgets import ENTER_KEYS
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.document import Document
@@ -183,7 +183,7 @@ class PointsTable(QTableView):
             for offset, row in enumerate(rows):
                 if stripe := self._row_colour(row, first + offset):
                     painter.fillRect(0, top + offset * height, width, height, stripe)
-            letters = CachedTextPainter(painter)
+            letters = TextPainter(painter)
             self._write_cells(letters, rows, tops)
             letters.set_colour(theme.ink)
             for cell, text in (self.points.draft or {}).items():
@@ -204,7 +204,7 @@ class PointsTable(QTableView):
             return theme.tint(theme.accent, strength)
         return theme.tint(theme.ink, 0.035) if line % 2 else None
 
-    def _write_cells(self, letters: CachedTextPainter, rows: list[int], tops: list[int]) -> None:
+    def _write_cells(self, letters: TextPainter, rows: list[int], tops: list[int]) -> None:
         """Write the rows, with support vectors darker and each of two classes in its colour."""
         theme, table = self.document.appearance.theme, self.points.table
         fractions, room = self.document.fractions, self.viewport().width()
@@ -225,7 +225,7 @@ class PointsTable(QTableView):
                 ]
             for row, top, colour in zip(rows, tops, colours, strict=True):
                 text = column.text(row, fractions)
-                if column.words and letters.width(text) > width - 10:
+                if column.words and letters.width_of(text) > width - 10:
                     elide = Qt.TextElideMode.ElideRight
                     text = self.fontMetrics().elidedText(text, elide, width - 10)
                 letters.set_colour(colour)
