@@ -13,7 +13,8 @@ from .basics.arrays import Floats
 from .gram_blocks import GramBlocks
 from .kernels import LINEAR, Kernel
 
-_MANY_VALUES = 50_000
+_FEW_VALUES, _MANY_VALUES = 12_000, 50_000
+"""Of K: few are quickest in one piece, and for many the quick kernel repays its preparation."""
 _SMALL_SUM = 1e4  # of α: below it, f can spare the digits that the quick kernel loses
 
 
@@ -62,6 +63,9 @@ class Expansion:
         return self.kernel.family.is_shifted(self.diameter)
 
     def __call__(self, X: Floats) -> Floats:
+        if 0 < len(X) * len(self.vectors) <= _FEW_VALUES:
+            K = self.kernel.family.shifted_gram(X, self.vectors, self.diameter)
+            return K @ self.coefficients + self.b
         return self._gram(X).multiply(self.coefficients) + self.b
 
     def term_sizes(self, X: Floats) -> Floats:

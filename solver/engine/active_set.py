@@ -116,11 +116,14 @@ def ratio_test(
 ) -> tuple[float, list[int]]:
     """Move α along `change` by `length`, or up to the first bound. Return how far it went, and the
     place in `rows` of the α that met a bound, in a list that is otherwise empty."""
-    bounds = np.where(change > 0, C[rows], 0)
-    room = np.full(len(rows), np.inf)
-    np.divide(bounds - alpha[rows], change, out=room, where=change != 0)
+    upper, start = C[rows], alpha[rows]
+    if length < math.inf and (((end := start + length * change) > 0) & (end < upper)).all():
+        alpha[rows] = end
+        return length, []
+    bounds, room = np.where(change > 0, upper, 0), np.full(len(rows), np.inf)
+    np.divide(bounds - start, change, out=room, where=change != 0)
     first = int(np.where(room == room.min(), rows, len(alpha)).argmin())
-    alpha[rows] = (alpha[rows] + min(length, room[first]) * change).clip(0, C[rows])
+    alpha[rows] = (start + min(length, room[first]) * change).clip(0, upper)
     if room[first] > length:
         return length, []
     alpha[rows[first]] = bounds[first]

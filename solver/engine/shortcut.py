@@ -18,10 +18,10 @@ from scipy.linalg import lapack
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.general import Candidate, GeneralProblem
-from marginlab.solver.methods import METHODS
+from marginlab.solver.methods import CLASSROOM_POINTS, METHODS
 from marginlab.solver.solution import SolverRun
 
-from .active_set import ratio_test
+from .near_margin import kkt_room, optimise_rows, rows_near_margin
 from .polish import b_and_rho
 
 _CLEAR = 1e-6
@@ -31,7 +31,9 @@ _MAX_ERROR = 1e-11
 _MAX_FEATURES = 16
 _MIN_RCOND = 1e-8
 """The least reciprocal condition number of the free rows' K: α is then right to eight digits."""
-_MAX_FREE, _NEAR_ROWS, _MAX_PIVOTS = 100, 32, 16
+_MAX_FREE, _MAX_ROUNDS = 100, 3
+_RIDGE = 1e-10
+"""Added to a linear kernel's singular K, as a share of its trace. It only guides the pivots."""
 
 _Found = tuple[Candidate, int] | None
 """A candidate, and the number of pivots that it took."""
@@ -48,12 +50,14 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iter
             found = _same_answer(problem, before)
     elif problem.kernel.is_linear:
         if problem.can_be_centred and problem.X.shape[1] <= _MAX_FEATURES:
-            found = _same_active_set(problem, before)
+            found = _linear_with_active_set(problem, before.alpha, pivots=0)
+            if not found and run.by_default and len(problem.X) > CLASSROOM_POINTS:
+                found = _linear_by_pivots(problem, before)
     # With SMO or one of scipy's methods, the user wants to see that method work.
     elif run.method not in METHODS and isinstance(f, Expansion):
         same = (f.kernel, old.X.shape) == (problem.kernel, problem.X.shape)
         if same and f.kernel.family.is_strictly_definite and not f.is_shifted:
-            found = _by_pivots(problem, before, f)
+            found = _rbf_by_pivots(problem, before, f)
     if found:
         candidate, run.pivots = found
         run.reused = not run.pivots
@@ -81,12 +85,24 @@ def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
     return (replace(before, problem=problem), 0) if same else None
 
 
-def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
-    """Solve the KKT equations of the last active set. With the linear kernel it seldom changes."""
+def _linear_by_pivots(problem: GeneralProblem, before: Candidate) -> _Found:
+    """Find the new active set by pivots among the rows near the margin, and solve its equations."""
+    if before.problem.X.shape != problem.X.shape or before.is_tight.sum() > _MAX_FREE:
+        return None
+    near, X = rows_near_margin(problem, before), problem.repeat_for_rows(problem.X)
+    Z = X - X[near[0]]  # since Σαy = 0, any origin gives the same w
+    w, K = (before.alpha * problem.y) @ Z, Z[near] @ Z[near].T
+    K.flat[:: len(K) + 1] += _RIDGE * K.trace()
+    found = optimise_rows(problem, before.alpha, near, K, Z[near] @ w)
+    return _linear_with_active_set(problem, found.alpha, found.pivots) if found else None
+
+
+def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int) -> _Found:
+    """Solve the KKT equations on the assumption that the same α are 0 and C as in `guess`."""
     X, y, C = problem.repeat_for_rows(problem.X), problem.y, problem.C
     d = X.shape[1]
-    bounded = before.alpha == C
-    tight = (before.alpha > 0) ^ bounded
+    bounded = guess == C
+    tight = (guess > 0) ^ bounded
     free, (groups, totals) = tight.nonzero()[0], problem.equality_groups()
     if not len(totals) < len(free) <= d + len(totals):
         return None
@@ -124,91 +140,53 @@ def _same_active_set(problem: GeneralProblem, before: Candidate) -> _Found:
     if not np.where(bounded, -spare, spare).min() > _CLEAR * unit:
         return None
     f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
-    return Candidate(problem, f, rho, alpha, norm, tight, room, alpha_unique=True), 0
+    return Candidate(problem, f, rho, alpha, norm, tight, room, alpha_unique=True), pivots
 
 
-def _by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
-    """Run the active-set method on the rows near the margin. This is for the RBF kernel."""
-    y, C, alpha, (groups, totals) = (
-        problem.y,
-        problem.C,
-        before.alpha.copy(),
-        problem.equality_groups(),
-    )
-    count = int(before.is_tight.sum())
-    if not 0 < count <= _MAX_FREE or alpha.max() > C:
+def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
+    """Optimise the rows near the margin, and again while other rows violate the KKT conditions."""
+    if not 0 < np.count_nonzero(before.is_tight) <= _MAX_FREE or before.alpha.max() > problem.C:
         return None
-    distances = np.abs(before.margins - before.rho)
-    moved = problem.repeat_for_rows(problem.X != before.problem.X).any(axis=1)
-    distances[moved | (problem.targets != before.problem.targets)] = 0
-    size = min(count + _NEAR_ROWS, len(y))
-    near = distances.argpartition(size - 1)[:size]
-
-    beta, X = problem.sum_by_point(alpha * y), problem.repeat_for_rows(problem.X)[near]
-    support, gram = beta.nonzero()[0], f.kernel.family.gram
-    gradient = (y * problem.r)[near] - gram(X, problem.X[support]) @ beta[support]
-    found = _active_set_method(
-        gram(X, X), groups[near], y[near], C, alpha[near], gradient, totals - (alpha * y) @ groups
-    )
-    if found is None:
-        return None
-    alpha[near], basis, biases, pivots = found
-
-    beta, (b, rho) = problem.sum_by_point(alpha * y), b_and_rho(problem, biases, 1.0)
-    support, tight = beta.nonzero()[0], np.zeros(len(y), bool)
-    tight[near[basis]] = True
-    f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)
-    candidate = Candidate(problem, f, rho, alpha, None, tight, np.zeros((len(totals), 2)), True)
+    candidate, pivots = before, 0
+    for _ in range(_MAX_ROUNDS):
+        near = rows_near_margin(problem, candidate)
+        K, sums = _kernel_and_sums(problem, candidate, near)
+        found = optimise_rows(problem, candidate.alpha, near, K, sums)
+        if not (found and found.rcond > _MIN_RCOND):
+            return None
+        alpha, pivots = found.alpha, pivots + found.pivots
+        beta, (b, rho) = problem.sum_by_point(alpha * problem.y), b_and_rho(problem, found.biases, 1.0)
+        support, tight = beta.nonzero()[0], np.zeros(len(alpha), bool)
+        tight[found.free] = True
+        f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)
+        bias_room = np.zeros((len(found.biases), 2))
+        candidate = Candidate(problem, f, rho, alpha, None, tight, bias_room, alpha_unique=True)
+        if (room := kkt_room(candidate).min(where=~tight, initial=np.inf)) >= 0:
+            break
     unit = (rho or abs(b)) if problem.is_homogeneous else problem.f_unit
-    spare = np.where(alpha == 0, 1, -1) * (candidate.margins - rho)
-    clear = _CLEAR * float(alpha.max())
+    clear, free_alpha = _CLEAR * float(alpha.max()), alpha[tight].tolist()
     if not (
-        spare.min(where=~tight, initial=np.inf) > _CLEAR * unit > EPS * alpha.sum() / _CLEAR**0.5
-        and clear < alpha[tight].min() <= alpha[tight].max() < C - clear
+        room > _CLEAR * unit > EPS * alpha.sum() / _CLEAR**0.5
+        and clear < min(free_alpha) <= max(free_alpha) < problem.C - clear
         and rho < problem.max_rho - _CLEAR * unit
     ):
         return None
     return candidate, pivots
 
 
-def _active_set_method(
-    K: Floats,
-    groups: Floats,
-    y: Floats,
-    C: float,
-    alpha: Floats,
-    gradient: Floats,
-    shortfall: Floats,
-) -> tuple[Floats, Rows, Floats, int] | None:
-    """The optimal α, the free rows, the biases and the number of pivots, for a small dense K.
-
-    `shortfall` is what each group's Σαy lacks. None if the free rows' K is nearly singular, or if
-    there are too many pivots.
-    """
-    n, k = groups.shape
-    A, bounds = np.zeros((n + k, n + k)), np.full(n, C)
-    A[:n, :n], A[:n, n:], A[n:, :n] = K, groups, groups.T
-    right = np.append(gradient, shortfall)
-    unknown = np.append((alpha > 0) & (alpha < C), np.ones(k, bool))
-    for pivots in range(_MAX_PIVOTS):
-        rows = unknown.nonzero()[0]
-        if not len(free := rows[: len(rows) - k]):
-            return None
-        columns = A.take(rows, axis=1)
-        lu, _, solution, failed = lapack.dgesv(columns[rows], right[rows])
-        if failed:
-            return None
-        step = solution[: len(free)]
-        length, stopped = ratio_test(alpha, free, step * y[free], bounds, 1.0)
-        right -= columns[:, : len(free)] @ (length * step)
-        if stopped:
-            unknown[free[stopped]] = False
-            continue
-        biases = solution[len(free) :]
-        violation = np.where(alpha == 0, y, -y) * (right[:n] - groups @ biases)
-        violation[free] = 0
-        if violation[worst := violation.argmax()] <= 0:
-            exact = lapack.dgecon(lu, len(rows))[0] > _MIN_RCOND
-            return (alpha, free, biases, pivots) if exact else None
-        unknown[worst] = True
-    return None
+def _kernel_and_sums(
+    problem: GeneralProblem, before: Candidate, near: Rows
+) -> tuple[Floats, Floats]:
+    """The kernel matrix of the rows `near`, and ΣαyK at each, with the α of `before` on the present
+    points. The sums are those of `before`, corrected for the points that have moved."""
+    gram, X, old_X = problem.kernel.family.gram, problem.X, before.problem.X
+    points = near if problem.points is None else problem.points[near]
+    beta, is_moved = problem.sum_by_point(before.alpha * problem.y), (old_X != X).any(axis=1)
+    moved, n = is_moved.nonzero()[0], len(near)
+    K = gram(X[points], np.concatenate([X[points], X[moved], old_X[moved]]))
+    sums = before.f[points] - before.boundary.b
+    sums += K[:, n:] @ np.concatenate([beta[moved], -beta[moved]])
+    if (stale := is_moved[points]).any():
+        support = beta.nonzero()[0]
+        sums[stale] = gram(X[points[stale]], X[support]) @ beta[support]
+    return K[:, :n], sums
