@@ -7,10 +7,10 @@ safe, and the same calls make the screen, a PNG, a PDF and an SVG.
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -49,14 +49,16 @@ _contours = lru_cache(maxsize=8)(Contours)
 _LINES = PrimitiveArray(QLineF, 4)
 
 
-def _dashes(pixels: Floats, steps: Floats, joined: Mask, dash: float, gap: float) -> Floats:
-    """The dashes along curves, as lines (n, 4). `steps` are the distances between the vertices."""
-    along = np.zeros(len(pixels))
-    (steps * joined[:-1]).cumsum(out=along[1:])
+def _dashes(vertices: NDArray[Any], steps: Floats, joined: Mask, dash: float, gap: float) -> Floats:
+    """The dashes along curves, as rows x, y, x, y. The `vertices` are complex pixels, and `steps`
+    has the length of the curve from each to the next."""
+    along = np.zeros(len(vertices))
+    steps.cumsum(out=along[1:])
     ends = np.arange(0, along[-1], dash + gap)[:, None] + (0, dash)
-    curve = along[~joined].searchsorted(ends.clip(max=along[-1]))
-    ends = ends[curve[:, 0] == curve[:, 1]]  # no dash jumps from one curve to the next
-    lines: Floats = np.interp(ends, along, pixels[:, 0] + 1j * pixels[:, 1]).view(np.float64)
+    if len(breaks := along[:-1][~joined[:-1]]):  # no dash jumps from one curve to the next
+        curve = breaks.searchsorted(ends)
+        ends = ends[curve[:, 0] == curve[:, 1]]
+    lines: Floats = np.interp(ends, along, vertices).view(np.float64)
     return lines
 
 
@@ -204,20 +206,21 @@ class Canvas:
 
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
-        pixels = self.viewport.to_pixels(curves.points)
-        pieces = np.concatenate([pixels[:-1], pixels[1:]], axis=1)
-        self.drawn.append((solid := pieces[curves.joined[:-1]])[:2000])
-        steps, pattern = np.hypot(*(pieces[:, 2:] - pieces[:, :2]).T), pen.dashPattern()
-        work = steps @ curves.joined[:-1] + 8 * len(steps)
-        if self.on_screen and work > _MOST_BOLD / (2 if pattern else 1):
+        pixels, joined = self.viewport.to_pixels(curves.points), curves.joined[:-1]
+        self.drawn.append((solid := np.concatenate([pixels[:-1], pixels[1:]], 1)[joined])[:2000])
+        vertices = np.ascontiguousarray(pixels).view(complex).ravel()
+        steps, pattern = np.abs(vertices[1:] - vertices[:-1]) * joined, pen.dashPattern()
+        if self.on_screen and steps.sum() + 8 * len(steps) > _MOST_BOLD / (2 if pattern else 1):
             self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
             return
         pen = QPen(pen)
         # Qt draws separate lines several times faster than a polyline, but not their corners.
         if self.dragging and len(solid) and len(pattern) in (0, 2):
-            pen.setStyle(SOLID)
-            lengths = [each * pen.widthF() for each in pattern]
-            self._lines(_dashes(pixels, steps, curves.joined, *lengths) if pattern else solid, pen)
+            if pattern:
+                dash, gap = (each * pen.widthF() for each in pattern)
+                solid = _dashes(vertices, steps, curves.joined, dash, gap)
+                pen.setStyle(SOLID)
+            self._lines(solid, pen)
             return
         pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # far quicker, and the turns are slight
         self.painter.setPen(pen)

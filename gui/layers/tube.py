@@ -1,6 +1,7 @@
 """Draws support vector regression on the plot: the graph of f, the ε-tube around it (whose edge can
 be dragged to set ε), the slacks, and optionally a least-squares fit for comparison."""
 
+import math
 from functools import lru_cache, partial
 
 import numpy as np
@@ -73,23 +74,19 @@ def _outline(canvas: Canvas, graph: Floats) -> Curves | Hyperplane:
     """The graph where it is defined. A straight one is given as the function t − f(x)."""
     (x0, f0), (x1, f1) = graph[[0, -1]].tolist()
     slope = (f1 - f0) / (x1 - x0)
-    residual = Hyperplane(np.array([-slope, 1]), slope * x0 - f0)
-    if np.abs(residual(graph)).max() < canvas.viewport.unit[1] / 10:
-        return residual
-    curves, defined = (
-        Curves(graph, np.arange(len(graph)) < len(graph) - 1),
-        np.isfinite(graph[:, 1]),
-    )
-    return curves if defined.all() else curves.where(defined)
+    across, heights = graph.T
+    bend = float(np.abs(heights - f0 - slope * (across - x0)).max())
+    if bend < canvas.viewport.unit[1] / 10:
+        return Hyperplane(np.array([-slope, 1]), slope * x0 - f0)
+    curve = Curves(graph, across < x1)
+    return curve if math.isfinite(bend) else curve.where(np.isfinite(heights))
 
 
-def _within_reach(canvas: Canvas, places: Floats, rise: float) -> Floats:
-    """The places, raised, and kept close enough to the view for Qt to draw them."""
+def _raised(canvas: Canvas, places: Floats, rise: float | Floats) -> Floats:
+    """The places, raised by `rise`, and kept close enough to the view for Qt to draw them."""
     view, raised = canvas.viewport.view, places.copy()
-    beyond = 10 * (view.top - view.bottom)
-    raised[:, 1] = np.minimum(
-        np.maximum(places[:, 1] + rise, view.bottom - beyond), view.top + beyond
-    )
+    beyond, heights = 10 * (view.top - view.bottom), raised[:, 1]
+    np.minimum(np.maximum(heights + rise, view.bottom - beyond), view.top + beyond, out=heights)
     return raised
 
 
@@ -97,7 +94,7 @@ def _stroke(canvas: Canvas, outline: Curves | Hyperplane, pen: QPen, rise: float
     if isinstance(outline, Hyperplane):
         canvas.level(outline, rise, pen)
     elif len(outline.points):
-        canvas.stroke(Curves(_within_reach(canvas, outline.points, rise), outline.joined), pen)
+        canvas.stroke(Curves(_raised(canvas, outline.points, rise), outline.joined), pen)
 
 
 def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> None:
@@ -169,11 +166,16 @@ def _paint_tube(
     shade = faded(canvas.theme.ink, 0.07)
     if isinstance(outline, Hyperplane):
         canvas.between(outline, levels[0], levels[1], shade)
-    else:
-        below, above = (_within_reach(canvas, outline.points, level) for level in levels)
-        canvas.fill(np.vstack([above, below[::-1]]), shade)
-    for level in levels:
-        _stroke(canvas, outline, pen, level)
+        for level in levels:
+            canvas.level(outline, level, pen)
+    elif len(outline.points):
+        # Out along one edge and back along the other: one array serves the fill and the pen.
+        points, joined = outline.points, outline.joined
+        ring = _raised(
+            canvas, np.concatenate([points, points[::-1]]), np.repeat(levels, len(points))
+        )
+        canvas.fill(ring, shade)
+        canvas.stroke(Curves(ring, np.concatenate([joined, joined[-2::-1], [False]])), pen)
 
 
 def _mark_edges(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:

@@ -241,11 +241,13 @@ class Scene:
         """With these rows at other points (n, d). In regression, their targets may follow as
         one more column."""
         data, given = self.data, np.asarray(points)
-        if data.targets is not None and given.shape[-1] > len(data.features):
-            new = np.isnan(data.targets[rows])  # a new point has no target to move
-            data = data.with_labels(rows, np.where(new, np.nan, given[..., -1]))
-            given = given[..., :-1]
-        return replace(self, data=data.with_moved(rows, given))
+        if data.targets is None or given.shape[-1] == len(data.features):
+            return replace(self, data=data.with_moved(rows, given))
+        X, targets = data.X.copy(order="K"), data.targets.copy()
+        X[rows] = given[..., :-1]
+        # A new point has no target to move.
+        targets[rows] = np.where(np.isnan(targets[rows]), np.nan, given[..., -1])
+        return replace(self, data=replace(data, X=X, targets=targets))
 
     def without_rows(self, rows: Rows) -> Self:
         return replace(self, data=self.data.without_rows(rows))
