@@ -80,11 +80,12 @@ def test_warm_edits_end_where_a_cold_solve_does(type, seeds):
 
 @pytest.mark.parametrize("type", ["c-svc", *TYPES])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_rbf_shortcut_answers_as_a_cold_solve_or_not_at_all(type, shape, seeds):
+@pytest.mark.parametrize("kernel", KERNELS[:2], ids=lambda kernel: kernel.name)
+def test_the_shortcut_pivots_to_a_cold_solves_answer_or_gives_none(type, shape, kernel, seeds):
     taken = 0
     for seed in seeds(3):
         rng = default_rng(seed)
-        problem = of_kind(rng, type, shape, Kernel("rbf", gamma=0.7), n=150)
+        problem = of_kind(rng, type, shape, kernel, n=150)
         before = solve(problem)
         for reach in (1e-9, 1e-2, 0.3):
             X = problem.X.copy()
@@ -93,7 +94,26 @@ def test_the_rbf_shortcut_answers_as_a_cold_solve_or_not_at_all(type, shape, see
             if list(shortcut(moved.kind.reduce(moved), before.optimum.candidate, before.run)):
                 taken += 1
                 judge.assert_same_table(solve(moved), solve(moved, start=before))
-    assert taken or shape != SHAPES[0]
+    # A linear one-class problem has Σαy ≠ 0, which the shortcut leaves to the full solver.
+    assert taken or shape != SHAPES[0] or (type, kernel.linear) == ("one-class", True)
+
+
+@pytest.mark.parametrize("d", [2, 10])
+def test_a_linear_drag_that_changes_the_support_vectors_stays_in_the_shortcut(d):
+    rng = default_rng(d)
+    y = np.repeat([1, -1], 300)
+    problem = Problem(rng.normal(size=(600, d)) + y[:, None] / d**0.5, y, 1)
+    before, pivoted = solve(problem), 0
+    for _ in range(30):
+        X, best = problem.X.copy(), before.optimum
+        X[(best.support & ~best.bounded).argmax()] += 0.2 * rng.normal(size=d)
+        problem = problem.replace(X=X)
+        run = Run("dual", before.run.method, by_default=True)
+        for _ in shortcut(problem.kind.reduce(problem), best.general, run):
+            pivoted += run.pivots > 0
+        before = solve(problem, start=before)
+        judge.assert_same_table(solve(problem), before)
+    assert pivoted >= 15
 
 
 def edited(rng, problem):
