@@ -155,7 +155,10 @@ def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> 
         if not (found and found.rcond > _MIN_RCOND):
             return None
         alpha, pivots = found.alpha, pivots + found.pivots
-        beta, (b, rho) = problem.sum_by_point(alpha * problem.y), b_and_rho(problem, found.biases, 1.0)
+        beta, (b, rho) = (
+            problem.sum_by_point(alpha * problem.y),
+            b_and_rho(problem, found.biases, 1.0),
+        )
         support, tight = beta.nonzero()[0], np.zeros(len(alpha), bool)
         tight[found.free] = True
         f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)

@@ -95,7 +95,7 @@ def test_the_shortcut_pivots_to_a_cold_solves_answer_or_gives_none(type, shape, 
                 taken += 1
                 judge.assert_same_table(solve(moved), solve(moved, start=before))
     # A linear one-class problem has Σαy ≠ 0, which the shortcut leaves to the full solver.
-    assert taken or shape != SHAPES[0] or (type, kernel.linear) == ("one-class", True)
+    assert taken or shape != SHAPES[0] or (type, kernel.is_linear) == ("one-class", True)
 
 
 @pytest.mark.parametrize("d", [2, 10])
@@ -108,8 +108,8 @@ def test_a_linear_drag_that_changes_the_support_vectors_stays_in_the_shortcut(d)
         X, best = problem.X.copy(), before.optimum
         X[(best.support & ~best.bounded).argmax()] += 0.2 * rng.normal(size=d)
         problem = problem.replace(X=X)
-        run = Run("dual", before.run.method, by_default=True)
-        for _ in shortcut(problem.kind.reduce(problem), best.general, run):
+        run = SolverRun("dual", before.run.method, by_default=True)
+        for _ in shortcut(problem.kind.reduce(problem), best.candidate, run):
             pivoted += run.pivots > 0
         before = solve(problem, start=before)
         judge.assert_same_table(solve(problem), before)
