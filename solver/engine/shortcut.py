@@ -18,7 +18,7 @@ from scipy.linalg import lapack
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.boundary import Expansion, Hyperplane
 from marginlab.solver.general import Candidate, GeneralProblem
-from marginlab.solver.methods import CLASSROOM_POINTS, METHODS
+from marginlab.solver.methods import MAX_SMALL_POINTS, METHODS
 from marginlab.solver.solution import SolverRun
 
 from .near_margin import kkt_room, optimise_rows, rows_near_margin
@@ -51,7 +51,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iter
     elif problem.kernel.is_linear:
         if problem.can_be_centred and problem.X.shape[1] <= _MAX_FEATURES:
             found = _linear_with_active_set(problem, before.alpha, pivots=0)
-            if not found and run.by_default and len(problem.X) > CLASSROOM_POINTS:
+            if not found and run.is_default_method and len(problem.X) > MAX_SMALL_POINTS:
                 found = _linear_by_pivots(problem, before)
     # With SMO or one of scipy's methods, the user wants to see that method work.
     elif run.method not in METHODS and isinstance(f, Expansion):
@@ -183,7 +183,7 @@ def _kernel_and_sums(
     """The kernel matrix of the rows `near`, and ΣαyK at each, with the α of `before` on the present
     points. The sums are those of `before`, corrected for the points that have moved."""
     gram, X, old_X = problem.kernel.family.gram, problem.X, before.problem.X
-    points = near if problem.points is None else problem.points[near]
+    points = near if problem.point_of_row is None else problem.point_of_row[near]
     beta, is_moved = problem.sum_by_point(before.alpha * problem.y), (old_X != X).any(axis=1)
     moved, n = is_moved.nonzero()[0], len(near)
     K = gram(X[points], np.concatenate([X[points], X[moved], old_X[moved]]))

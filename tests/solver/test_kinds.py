@@ -108,7 +108,7 @@ def test_a_linear_drag_that_changes_the_support_vectors_stays_in_the_shortcut(d)
         X, best = problem.X.copy(), before.optimum
         X[(best.support & ~best.bounded).argmax()] += 0.2 * rng.normal(size=d)
         problem = problem.replace(X=X)
-        run = SolverRun("dual", before.run.method, by_default=True)
+        run = SolverRun("dual", before.run.method, is_default_method=True)
         for _ in shortcut(problem.kind.reduce(problem), best.candidate, run):
             pivoted += run.pivots > 0
         before = solve(problem, start=before)
