@@ -185,9 +185,9 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
 
     group = parser.add_argument_group("the problem (a scene's own settings are the defaults)")
     add: Callable[..., Any] = group.add_argument
-    margin, width = group.add_mutually_exclusive_group(), group.add_mutually_exclusive_group()
-    margin.add_argument("--hard", action="store_true", help="hard margin")
-    margin.add_argument("--C", **value("C", _parse_C), help="soft margin (default 1)")
+    margin, width = (group.add_mutually_exclusive_group().add_argument for _ in range(2))
+    margin("--hard", action="store_true", help="hard margin")
+    margin("--C", **value("C", _parse_C), help="soft margin (default 1)")
     add("--type", choices=KINDS, help="the kind of SVM (default c-svc)")
     add("--epsilon", **value("epsilon", parse_number), help="for epsilon-svr (default 0.1)")
     add("--nu", **value("nu", parse_number), help="for nu-svc, nu-svr, one-class (default 0.5)")
@@ -199,12 +199,8 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--multiclass", choices=MULTICLASS_SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
-    width.add_argument(
-        "--gamma", **value("gamma", _parse_gamma), help="a number (default 1), or scale"
-    )
-    width.add_argument(
-        "--sigma", **value("sigma", _parse_sigma, "gamma"), help="gamma = 1/(2 sigma^2)"
-    )
+    width("--gamma", **value("gamma", _parse_gamma), help="a number (default 1), or scale")
+    width("--sigma", **value("sigma", _parse_sigma, "gamma"), help="gamma = 1/(2 sigma^2)")
     add("--coef0", metavar="VALUE", type=_number, help="default 1")
     add("--phi", metavar='"F1; F2; ..."', help="for transform (default x1^2; x2^2)")
     add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
@@ -214,12 +210,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data (columns by name, or by number from 1)").add_argument
     add("--sheet", metavar="NAME", default="", help="the workbook's sheet")
     add("--encoding", metavar="NAME", default="", help="the text's encoding, such as cp1251")
-    add(
-        "--features",
-        metavar="A,B,...",
-        type=_split_commas,
-        help="columns, a run such as 3-6, or all",
-    )
+    add("--features", metavar="A,B,...", type=_comma_items, help="columns, a run like 3-6, or all")
     add("--label", metavar="L", help="the column of classes, or of targets")
     add("--labels", metavar="FILE", type=Path, help="a separate file of labels")
     add("--positive", metavar="V", help="the class that is +1 (default: the larger of two)")
@@ -230,7 +221,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--test-labels", metavar="FILE", type=Path, help="a separate file of test labels")
     add("--test-size", metavar="F", type=_number, help="hold out this fraction")
     add("--seed", **_INTEGER, default=0, help="the random seed of each split (default 0)")
-    point: dict[str, Any] = {"type": _split_commas, "action": "append", "default": []}
+    point: dict[str, Any] = {"type": _comma_items, "action": "append", "default": []}
     add("--predict", metavar="X1,X2,...", **point, help="a point to classify; may be repeated")
 
 
@@ -298,7 +289,7 @@ def _folds(text: str) -> int | str:
     raise InputError("give a number of folds, loo or test")
 
 
-def _split_commas(text: str) -> tuple[str, ...]:
+def _comma_items(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(","))
 
 

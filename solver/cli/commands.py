@@ -25,15 +25,8 @@ from marginlab.solver.study.needs import SOLVABLE_BY_HAND, WORKED_SOLUTION_NEEDS
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text import status_messages
 
+from . import options
 from .json_report import json_text, schema_json, trained_model_json
-from .options import (
-    apply_data_options,
-    apply_model_options,
-    apply_view_options,
-    import_choice_from,
-    import_source_from,
-    unused_option_warnings,
-)
 from .terminal import print_remarks, showing_progress
 from .text_report import status_text, status_warnings, trained_model_text
 
@@ -51,8 +44,8 @@ EXIT_STATUS = {
 def run_solve(args: Namespace) -> int:
     scene, remarks = open_scene(args)
     trained = _train_or_refuse(scene, args, remarks)
-    fractions, asked = args.fractions, scene.data.in_file_units[scene.data.rows_for(Use.NEW_POINT)]
-    data = trained_model_json(trained, asked) | schema_json(scene.data) if args.json else {}
+    fractions = args.fractions
+    data = trained_model_json(trained) | schema_json(scene.data) if args.json else {}
     if args.exact and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
         data["exact"] = None
         remarks.append(f"No exact solution is given. {reason}")
@@ -71,7 +64,7 @@ def run_solve(args: Namespace) -> int:
             except NoExactForm as lack:
                 remarks.append(str(lack))
     print_remarks(remarks)
-    print(json_text(data) if args.json else trained_model_text(scene, trained, asked, fractions))
+    print(json_text(data) if args.json else trained_model_text(scene, trained, fractions))
     return EXIT_STATUS[trained.status]
 
 
@@ -180,11 +173,9 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     if args.library and extension != ".py":
         raise InputError(f"{args.out.name}: --library is for a Python script, which ends in .py.")
     scene, remarks = open_scene(args)
-    scene = apply_view_options(scene, args)
+    scene = options.apply_view_options(scene, args)
     if extension in (".libsvm", ".marginlab"):  # these hold no answer
-        print_remarks(
-            [*remarks, *export_text_file(scene, None, args.out, inputs=input_paths(args))]
-        )
+        print_remarks(remarks + export_text_file(scene, None, args.out, inputs=input_paths(args)))
         return 0
     trained = _train_or_refuse(scene, args, remarks)
     solution = trained.solutions[scene.class_pair]
@@ -192,9 +183,9 @@ def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
     if extension in FIGURE_FORMATS:
         draw_figure(scene, solution, args.out, args.size)
     else:
-        options = {"fractions": args.fractions, "decimal_comma": args.decimal_comma}
-        options |= {"trained": None if trained.failure else trained, "library": args.library}
-        remarks += export_text_file(scene, solution, args.out, **options)
+        settings = {"fractions": args.fractions, "decimal_comma": args.decimal_comma}
+        settings |= {"trained": None if trained.failure else trained, "library": args.library}
+        remarks += export_text_file(scene, solution, args.out, **settings)
     print_remarks(remarks)
     return EXIT_STATUS[trained.status]
 
@@ -203,21 +194,22 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
     """The scene that FILE and the options describe, and remarks on how it was read."""
     reasons = None
     if args.id is not None or is_key_file(args.file):
-        scene, remarks = apply_data_options(exercise_scene(read_variant(args.file, args.id)), args)
+        variant = exercise_scene(read_variant(args.file, args.id))
+        scene, remarks = options.apply_data_options(variant, args)
     elif is_scene_file(args.file):
-        scene, remarks = apply_data_options(load_scene(args.file), args)
+        scene, remarks = options.apply_data_options(load_scene(args.file), args)
     else:
-        source, choice = import_source_from(args), import_choice_from(args)
+        source, choice = options.import_source_from(args), options.import_choice_from(args)
         table = source.read_table(unlabelled=not choice.task.has_labels)
         with errors_name_file(args.file):
             imported = source.import_table(table, choice)
         scene, reasons, remarks = imported.scene, imported.unused_columns, list(imported.warnings)
         if scene.data.has_uneven_scales:
             remarks.append("The features' scales differ widely; --standardize evens them out.")
-    scene = apply_model_options(scene, args)
+    scene = options.apply_model_options(scene, args)
     if reasons is not None:
         remarks.insert(0, import_summary(scene.data, reasons))
-    return scene, remarks + unused_option_warnings(scene, args)
+    return scene, remarks + options.unused_option_warnings(scene, args)
 
 
 @showing_progress()

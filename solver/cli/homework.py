@@ -1,7 +1,6 @@
 """The commands for homework: `check`, `worksheet` and `mark`."""
 
 from argparse import Namespace
-from collections.abc import Callable
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from marginlab.solver.checking.answer_parts import ALPHA, HYPERPLANE, MARGIN, ma
 from marginlab.solver.checking.verdict import BoundaryVerdict, Verdict
 from marginlab.solver.files.atomic import write_files
 from marginlab.solver.files.overwriting import check_overwriting, checked_extension
-from marginlab.solver.homework import printout_files
+from marginlab.solver.homework import printout_files as files
 from marginlab.solver.homework.marking_files import mark_files, marks_csv, read_roster
 from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem
@@ -74,18 +73,16 @@ def _verdict_text(problem: Problem, part: str, mark: Verdict) -> str:
     return f"{words}\n\nYours has {comma_list(values)}.\n\n{table}"
 
 
-def run_worksheet(
-    args: Namespace, make_pdf: printout_files.MakePdf, has_font: Callable[[str], bool]
-) -> int:
-    extension = checked_extension(args.out, printout_files.WORKSHEET_FORMATS)
-    check_overwriting(args.out, [args.roster], printout_files.key_paths(args.out))
+def run_worksheet(args: Namespace, make_pdf: files.MakePdf, has_font: files.HasFont) -> int:
+    extension = checked_extension(args.out, files.WORKSHEET_FORMATS)
+    check_overwriting(args.out, [args.roster], files.key_paths(args.out))
     roster = read_roster(args.roster) if args.roster else ()
     variants = 1 if args.variants is None else args.variants
     sizes = args.points, args.support_vectors
     plan = WorksheetPlan(args.kind, variants, args.seed, roster, *sizes, args.workings)
-    remarks = printout_files.omission_warnings(plan, extension, has_font)
+    remarks = files.omission_warnings(plan, extension, has_font)
     with showing_progress():
-        write_files(printout_files.worksheet_files(plan, args.out, make_pdf))
+        write_files(files.worksheet_files(plan, args.out, make_pdf))
     print_remarks(remarks)
     return 0
 

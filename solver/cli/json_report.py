@@ -1,5 +1,4 @@
-"""Builds the JSON that `marginlab solve --json` prints. Users' scripts rely on its keys.
-Throughout, `asked` holds the new points to predict, in the data file's own units."""
+"""Builds the JSON that `marginlab solve --json` prints. Users' scripts rely on its keys."""
 
 import json
 import math
@@ -18,15 +17,7 @@ from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Solution
 from marginlab.solver.tasks import POSITIVE, LearningTask
 
-_SOLUTION_KEYS = (
-    "w",
-    "b",
-    "margin",
-    "primal_objective",
-    "dual_objective",
-    "b_range",
-    "alpha_unique",
-)
+_OPTIMUM_KEYS = ("margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 _POINT_KEYS = ("alpha", "xi", "support", "role", "f")
 _SETS = {"train": Use.TRAINING, "test": Use.TEST}
 
@@ -34,17 +25,17 @@ json_text = partial(json.dumps, allow_nan=False)
 """Strict JSON, which has no NaN or Infinity."""
 
 
-def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
+def trained_model_json(trained: TrainedModel) -> dict[str, Any]:
     """The whole answer. Every key is there whatever the status; what was not found is null."""
     if not trained.is_multiclass:
-        return _problem_json(trained, trained.class_pairs[0], asked)
+        return _problem_json(trained, trained.class_pairs[0])
     classes, new_points = trained.classes, trained.data.rows_for(Use.NEW_POINT)
     data: dict[str, Any] = {"status": trained.status.value, "type": trained.model.type}
     data["classes"] = classes
     for key, use in _SETS.items():
         data[key] = None if trained.failure else score_json(trained.class_score(use))
     data["predictions"] = []
-    for x, row in zip(asked.tolist(), new_points, strict=True):
+    for x, row in zip(trained.data.in_file_units[new_points].tolist(), new_points, strict=True):
         decided = not trained.failure and trained.predictions.is_decided[row]
         name = classes[trained.predictions.classes[row]] if decided else None
         data["predictions"].append({"x": x, "class": name})
@@ -52,7 +43,7 @@ def trained_model_json(trained: TrainedModel, asked: Floats) -> dict[str, Any]:
     for pair in trained.class_pairs:
         negative = None if pair.negative is None else classes[pair.negative]
         sides = {"positive": classes[pair.positive], "negative": negative}
-        data["problems"].append(sides | _problem_json(trained, pair, asked))
+        data["problems"].append(sides | _problem_json(trained, pair))
     return data
 
 
@@ -68,20 +59,21 @@ def schema_json(data: Data) -> dict[str, Any]:
     }
 
 
-def _problem_json(trained: TrainedModel, class_pair: ClassPair, asked: Floats) -> dict[str, Any]:
+def _problem_json(trained: TrainedModel, class_pair: ClassPair) -> dict[str, Any]:
     solution, rows = trained.solutions[class_pair], trained.data
     data = _solution_json(solution) | {"train": None, "test": None}
-    f = np.full(len(asked), np.nan)
+    new_points = rows.rows_for(Use.NEW_POINT)
+    f = np.full(len(new_points), np.nan)
     if solution.answer:
         for key, use in _SETS.items():
             if rows.task.has_classes:
                 data[key] = two_class_json(*trained.f_and_y(class_pair, use))
             else:
                 data[key] = score_json(trained.evaluate(use))
-        f = decision_values(solution, rows.X[rows.rows_for(Use.NEW_POINT)])
+        f = decision_values(solution, rows.X[new_points])
     data["predictions"] = [
         {"x": x, "f": value, "y": None if value is None else rows.task.predict(value)}
-        for x, value in zip(asked.tolist(), map(_finite_or_none, f), strict=True)
+        for x, value in zip(rows.in_file_units[new_points].tolist(), map(_finite, f), strict=True)
     ]
     return data
 
@@ -90,20 +82,20 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
     problem, answer = solution.problem, solution.answer
     task = problem.kind.task
     data: dict[str, Any] = {"status": solution.status.value, "type": problem.type}
-    data |= dict.fromkeys(_SOLUTION_KEYS) | {"b": _finite_or_none(answer.b) if answer else None}
+    data |= {"w": None, "b": answer and _finite(answer.b)} | dict.fromkeys(_OPTIMUM_KEYS)
     if optimum := solution.optimum:
         data |= {
             "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
-            "margin": _finite_or_none(optimum.margin) if task.has_classes else None,
-            "primal_objective": _finite_or_none(optimum.primal_objective),
-            "dual_objective": _finite_or_none(optimum.dual_objective),
-            "b_range": [_finite_or_none(end) for end in optimum.b_range],
+            "margin": _finite(optimum.margin) if task.has_classes else None,
+            "primal_objective": _finite(optimum.primal_objective),
+            "dual_objective": _finite(optimum.dual_objective),
+            "b_range": [_finite(end) for end in optimum.b_range],
             "alpha_unique": bool(optimum.alpha_unique),
         }
     if task.has_targets:
-        data["epsilon"] = _finite_or_none(answer.epsilon) if answer else None
+        data["epsilon"] = _finite(answer.epsilon) if answer else None
     if task.has_classes and "nu" in problem.kind.parameters:
-        data["equivalent_C"] = _finite_or_none(answer.equivalent_C) if answer else None
+        data["equivalent_C"] = _finite(answer.equivalent_C) if answer else None
     if witness := solution.hull_overlap:
         data["witness"] = {
             "rows": (witness.rows + 1).tolist(),
@@ -128,9 +120,8 @@ def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]
         elif key == "role":
             columns[key] = [problem.kind.role_names[role] for role in answer.roles.tolist()]
         else:
-            columns[key] = (
-                answer.f_without_rounding if key == "f" else getattr(answer, key)
-            ).tolist()
+            values = answer.f_without_rounding if key == "f" else getattr(answer, key)
+            columns[key] = values.tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
@@ -148,11 +139,10 @@ def two_class_json(f: Floats, y: Floats) -> dict[str, Any] | None:
     if not len(y):
         return None
     score = ClassificationScore.from_decision_values(f, y)
-    shares = {
-        key: _finite_or_none(getattr(score, key)[POSITIVE]) for key in ("precision", "recall", "f1")
-    }
-    return (score_json(score) or {}) | shares | {"auc": _finite_or_none(auc(f, y))}
+    rates = {key: _finite(getattr(score, key)[POSITIVE]) for key in ("precision", "recall", "f1")}
+    return (score_json(score) or {}) | rates | {"auc": _finite(auc(f, y))}
 
 
-def _finite_or_none(value: float | None) -> float | None:
+def _finite(value: float | None) -> float | None:
+    """The value as a plain float, or None if it is not finite. −0 becomes 0."""
     return float(value) + 0.0 if value is not None and math.isfinite(value) else None

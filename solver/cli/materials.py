@@ -14,6 +14,8 @@ from marginlab.solver.scene.scene import Scene
 from .commands import check_output_path, open_scene
 from .terminal import print_remarks, showing_progress
 
+MakeGif = Callable[[Scene, str, tuple[int, int]], bytes]  # from a scene, what moves, and a size
+
 
 def is_lesson_export(args: Namespace) -> bool:
     """Whether the export is of a lesson, as its file or its options show."""
@@ -30,9 +32,7 @@ def export_lesson(args: Namespace, make_pdf: Callable[[Lesson, PrintOptions], by
     return 0
 
 
-def export_animation(
-    args: Namespace, make_gif: Callable[[Scene, str, tuple[int, int]], bytes]
-) -> int:
+def export_animation(args: Namespace, make_gif: MakeGif) -> int:
     if not args.animate:
         raise InputError(f"{args.out.name}: Say what moves: --animate C, gamma, solver or lift.")
     check_output_path(args, [".gif"])

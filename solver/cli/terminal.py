@@ -23,23 +23,18 @@ def showing_progress() -> Iterator[None]:
     """Show the block's progress on one line of the terminal. Files and pipes get nothing."""
     shown, last = "", -_INTERVAL
 
-    def write(text: str) -> None:
-        nonlocal shown
-        print(f"\r{text.ljust(len(shown))}\r", end="", file=sys.stderr, flush=True)
-        shown = text
-
-    def watcher(progress: Progress) -> None:
-        nonlocal last
+    def show(progress: Progress) -> None:
+        nonlocal shown, last
         if time.monotonic() - last >= _INTERVAL and sys.stderr.isatty():
-            last = time.monotonic()
-            write(progress.text[:79])
+            shown, last = progress.text[:79].ljust(len(shown)), time.monotonic()
+            print(f"\r{shown}\r", end="", file=sys.stderr, flush=True)
 
     try:
-        with progress_listener(watcher):
+        with progress_listener(show):
             yield
     finally:
         if shown:
-            write("")
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
 
 
 def format_table(rows: Iterable[Sequence[str]], left: Container[int] = (0,)) -> str:

@@ -2,21 +2,14 @@
 
 import numpy as np
 
-from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, show_fixed
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Status
-from marginlab.solver.text import status_messages
+from marginlab.solver.text import result_rows, status_messages
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.points_table import ColumnKind, ResultsTable
-from marginlab.solver.text.result_rows import (
-    scaling_rows,
-    solution_rows,
-    trained_model_rows,
-    weights_by_name,
-)
 from marginlab.solver.text.suggested_fixes import fixes_for_solution
 
 from .terminal import format_table
@@ -45,33 +38,29 @@ def status_warnings(scene: Scene, trained: TrainedModel) -> list[str]:
     return [] if sound else [status_text(scene, trained)]
 
 
-def trained_model_text(
-    scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions
-) -> str:
-    """The whole report. `asked` is the new points, in the file's own units."""
-    solution = trained.solutions[scene.class_pair]
+def trained_model_text(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
+    """The whole report: the status, the results, the table of points and the predictions."""
+    data, solution = scene.data, trained.solutions[scene.class_pair]
     notes = [] if trained.is_multiclass else status_messages.solution_notes(solution, fractions)
     blocks = ["\n".join([status_text(scene, trained, fractions), *notes])]
     if trained.failure:
         return blocks[0]
-    totals = trained_model_rows(trained)
+    totals = result_rows.trained_model_rows(trained)
     if trained.is_multiclass:
-        blocks += [
-            format_table(totals.values(), _TWO_LEFT),
-            _subproblems_table(scene, trained, fractions),
-        ]
+        blocks.append(format_table(totals.values(), _TWO_LEFT))
+        blocks.append(_subproblems_table(scene, trained, fractions))
     elif optimum := solution.answer:
-        shown = solution_rows(solution, fractions) | totals
-        names = () if "w" in shown else scene.data.features
-        weights = weights_by_name(optimum, names, _MAX_WEIGHTS, fractions) if names else []
-        blocks += [
-            format_table([*weights, *shown.values()], _TWO_LEFT),
-            status_messages.optimiser_report(solution),
-        ]
+        shown = result_rows.solution_rows(solution, fractions) | totals
+        rows = [*shown.values()]
+        if "w" not in shown:
+            rows[:0] = result_rows.weights_by_name(optimum, data.features, _MAX_WEIGHTS, fractions)
+        blocks += [format_table(rows, _TWO_LEFT), status_messages.optimiser_report(solution)]
         blocks.append(_points_table(ResultsTable(scene, optimum, trained), fractions))
-    if scaling := scaling_rows(scene.data, None if trained.is_multiclass else solution.optimum):
+    if scaling := result_rows.scaling_rows(
+        data, None if trained.is_multiclass else solution.optimum
+    ):
         blocks.append(f"{_STANDARDISED}\n{format_table(scaling)}")
-    blocks += [_confusion_matrix(trained), _new_points_table(scene, trained, asked, fractions)]
+    blocks += [_confusion_matrix(trained), _new_points_table(scene, trained, fractions)]
     return "\n\n".join(filter(None, blocks))
 
 
@@ -91,7 +80,7 @@ def _subproblems_table(scene: Scene, trained: TrainedModel, fractions: Fractions
     rows = [["+1", "−1", "b", "margin", "support vectors", "errors"]]
     for class_pair in trained.class_pairs:
         names = scene.but(shown=class_pair).names
-        shown = solution_rows(trained.solutions[class_pair], fractions)
+        shown = result_rows.solution_rows(trained.solutions[class_pair], fractions)
         numbers = (shown[key].text if key in shown else "" for key in _SUBPROBLEM_KEYS)
         rows.append([names.positive, names.negative, *numbers])
     return format_table(rows, _TWO_LEFT)
@@ -114,11 +103,9 @@ def _confusion_matrix(trained: TrainedModel) -> str:
     return format_table([*rows, ["precision", *map(percentage, score.precision), ""]])
 
 
-def _new_points_table(
-    scene: Scene, trained: TrainedModel, asked: Floats, fractions: Fractions
-) -> str:
+def _new_points_table(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:
     decisions, lines = trained.predictions, []
-    for x, row in zip(asked, scene.data.rows_for(Use.NEW_POINT), strict=True):
+    for row in scene.data.rows_for(Use.NEW_POINT):
         f, tied = decisions.f[row, 0], decisions.is_tied[row]
         if np.isnan(decisions.f[row]).any():
             verdict = "f is not defined here, so there is no prediction"
@@ -132,5 +119,6 @@ def _new_points_table(
         else:
             template = "f = {}, in {}" if tied else "f = {}, so {}"
             verdict = template.format(show_fixed(f, fractions), scene.prediction_text(f))
-        lines.append([f"({', '.join(show(value, fractions, 8) for value in x)}):", verdict])
+        x = (show(value, fractions, 8) for value in scene.data.in_file_units[row])
+        lines.append([f"({', '.join(x)}):", verdict])
     return format_table(lines, _TWO_LEFT)

@@ -5,12 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.param_grid import (
-    PARAMETER_SYMBOLS,
-    SCALE,
-    ParameterGrid,
-    tunable_parameters,
-)
+from marginlab.solver.learning.param_grid import PARAMETER_SYMBOLS, SCALE, ParameterGrid
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import Scene
@@ -22,14 +17,12 @@ from .terminal import format_table
 
 
 def grid_search_from(scene: Scene, args: Namespace) -> GridSearch:
-    grid = ParameterGrid(
-        **{name: getattr(args, f"tried_{name}", None) or () for name in PARAMETER_SYMBOLS}
-    )
+    values = {name: getattr(args, f"tried_{name}", None) or () for name in PARAMETER_SYMBOLS}
     if isinstance(args.folds, int):
         validation = Validation("folds", args.folds, args.repeats, seed=args.seed)
     else:
         validation = Validation(args.folds)
-    return GridSearch(scene.data, scene.model, grid, validation)
+    return GridSearch(scene.data, scene.model, ParameterGrid(**values), validation)
 
 
 def infeasible_text(search: GridSearch) -> str:
@@ -45,7 +38,7 @@ def infeasible_text(search: GridSearch) -> str:
 
 def results_json(search: GridSearch, results: SearchResults) -> str:
     scale, regression = search.model.scale_gamma(search.data), search.data.task.has_targets
-    of_kind = [name for name in ("nu", "epsilon") if name in tunable_parameters(search.model)]
+    of_kind = [name for name in ("nu", "epsilon") if search.model.offers(name)]
     totals = results.mean_losses if regression else results.total_losses.astype(int)
     cells, folds = [], search.folds()
     for place, setting in enumerate(results.settings):

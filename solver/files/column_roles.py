@@ -82,7 +82,7 @@ def marked_labels(table: RawTable, free: Sequence[int], classes: bool = True) ->
         named = [i for i in free if names[i] == "y"]  # in “x, y, colour”, y is a coordinate
     if named or not classes or not (free := _possible_labels(table, free)):
         return _without_duplicates(table, named)
-    ends = [free[-1]] if _has_two_values(table.columns[free[-1]]) else [free[0]]
+    ends = [free[-1]] if _is_binary(table.columns[free[-1]]) else [free[0]]
     return [i for i in ends if _holds_plus_minus_one(table.columns[i])]
 
 
@@ -122,7 +122,7 @@ def is_continuous(column: RawColumn) -> bool:
 
 
 def default_features(table: RawTable, free: Sequence[int], label: int | None) -> list[int]:
-    """Each numeric one of the `free` columns, or else the text; but none that renames the label."""
+    """The numeric `free` columns, or else the text ones, less any duplicate of the label."""
     columns, renamed = table.columns, label_duplicates(table, free, label)
     free = [i for i in free if i not in renamed]
     features = [i for i in free if columns[i].is_numeric]
@@ -144,7 +144,7 @@ def label_duplicates(table: RawTable, free: Sequence[int], label: int | None) ->
     spare = len(free) > 2 or not all(table.columns[i].is_numeric for i in free)
 
     def renames(column: RawColumn) -> bool:
-        if _is_axis(column) or not _is_one_to_one(column.sample, theirs.sample):
+        if _is_x1_or_x2(column) or not _is_one_to_one(column.sample, theirs.sample):
             return False
         a, b = (set(re.findall(r"[^\W\d_]{3,}", match_key(c.name))) for c in (column, theirs))
         related = bool(a & b) or is_label_name(column.name)
@@ -175,10 +175,13 @@ def _is_one_to_one(a: Sequence[object], b: Sequence[object]) -> bool:
 def _possible_labels(table: RawTable, free: Sequence[int]) -> list[int]:
     """The `free` columns, except those whose names make them coordinates or remarks."""
     columns = ((i, table.columns[i]) for i in free)
-    return [i for i, c in columns if not (_is_axis(c) or _NOTE_NAME.fullmatch(match_key(c.name)))]
+    return [
+        i for i, c in columns if not (_is_x1_or_x2(c) or _NOTE_NAME.fullmatch(match_key(c.name)))
+    ]
 
 
 def _is_id(table: RawTable, i: int, first: bool) -> bool:
+    """Whether column i numbers or names the rows. `first` says that no usable one is before it."""
     column, name = table.columns[i], table.columns[i].name
     row_names = first and not name and sum(bool(c.name) for c in table.columns) >= 2
     if row_names or _ID_NAME.fullmatch(match_key(name)) or re.search(r"[a-z]I[Dd]$", name):
@@ -189,7 +192,7 @@ def _is_id(table: RawTable, i: int, first: bool) -> bool:
         return column.is_integer and bool(count == rows or count > max(2, rows / 10))
     # With three columns, 1, 2, 3… may well be x₁. R reads its own row names back as X.
     from_r = name == "X" and "Y" not in table.names
-    if not first or len(table.columns) - i <= 3 or (_is_axis(column) and not from_r):
+    if not first or len(table.columns) - i <= 3 or (_is_x1_or_x2(column) and not from_r):
         return False
     values = column.numbers[np.isfinite(column.numbers)] if column.is_numeric else np.empty(0)
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
@@ -198,11 +201,9 @@ def _is_id(table: RawTable, i: int, first: bool) -> bool:
 def _is_headless_two_class_table(table: RawTable) -> bool:
     """Whether it is “x₁, x₂, label” for two classes, with no heading."""
     *features, label = table.columns
-    if table.has_heading or len(features) > 2 or not _has_two_values(label):
+    if table.has_heading or len(features) > 2 or not _is_binary(label):
         return False
-    return all(column.is_numeric for column in features) and not _holds_plus_minus_one(
-        table.columns[0]
-    )
+    return all(c.is_numeric for c in features) and not _holds_plus_minus_one(table.columns[0])
 
 
 def _holds_classes(column: RawColumn) -> bool:
@@ -212,16 +213,13 @@ def _holds_classes(column: RawColumn) -> bool:
         all_different = len(set(column.sample)) >= _MAX_CATEGORIES  # which is quick to see
         most = min(max(2, 2 * rows // 3), _MAX_CATEGORIES)
         return not all_different and 2 <= len(column.categories.names) <= most
-    if (
-        rows < _ROWS_TO_RULE_OUT_CHANCE and len(column.unique_values) == 2
-    ):  # as any coordinate may have
-        return column.unique_values.tolist() in ([-1, 1], [0, 1], [1, 2])
-    return column.is_integer and 2 <= len(column.unique_values) <= min(
-        math.sqrt(rows), _MAX_CATEGORIES
-    )
+    values = column.unique_values
+    if rows < _ROWS_TO_RULE_OUT_CHANCE and len(values) == 2:  # as any coordinate may have
+        return values.tolist() in ([-1, 1], [0, 1], [1, 2])
+    return column.is_integer and 2 <= len(values) <= min(math.sqrt(rows), _MAX_CATEGORIES)
 
 
-def _has_two_values(column: RawColumn) -> bool:
+def _is_binary(column: RawColumn) -> bool:
     return len(column.unique_values if column.is_numeric else column.categories.names) <= 2
 
 
@@ -241,7 +239,7 @@ def _is_nearly_empty(column: RawColumn) -> bool:
     return size > 2 and size - sum(map(is_missing, column.sample)) <= max(1, size // 10)
 
 
-def _is_axis(column: RawColumn) -> bool:
+def _is_x1_or_x2(column: RawColumn) -> bool:
     return column.is_numeric and _axis_of(column.name) in (0, 1)
 
 

@@ -23,10 +23,10 @@ _WRONG_TYPE = {
 }
 
 
-def dataclass_to_json(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
+def to_json(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
     """The dataclass as a JSON object, without the fields in `leave_out`."""
     return {
-        key: _to_json(getattr(record, name), hint)
+        key: _json_value(getattr(record, name), hint)
         for name, key, hint in _field_keys_and_types(record.__class__)
         if name not in leave_out
     }
@@ -42,7 +42,7 @@ def fields_from_json(kind: type, given: dict[str, Any], prefix: str = "") -> dic
 
 
 def from_json(value: Any, hint: Any, name: str) -> Any:
-    """The JSON value as the type `hint`. `name` is what a complaint calls it."""
+    """The JSON value as the type `hint`. `name` is its key, for an error message."""
     if value is None and NoneType in get_args(hint):
         return None
     hint = _without_none(hint)
@@ -92,21 +92,19 @@ def checked_keys(
 
 
 def checked_list(value: object, kind: type, name: str) -> list[Any]:
-    return [
-        checked_type(item, kind, f"{name}[{i}]")
-        for i, item in enumerate(checked_type(value, list, name))
-    ]
+    items = checked_type(value, list, name)
+    return [checked_type(item, kind, f"{name}[{i}]") for i, item in enumerate(items)]
 
 
-def _to_json(value: Any, hint: Any) -> Any:
+def _json_value(value: Any, hint: Any) -> Any:
     """The value as JSON can hold it, with Python's own numbers in place of numpy's."""
     if value is None:
         return None
     if is_dataclass(hint := _without_none(hint)):
-        return dataclass_to_json(value)
+        return to_json(value)
     if (container := get_origin(hint)) in (tuple, frozenset):
         items = sorted(value) if container is frozenset else value
-        return list(map(_to_json, items, _item_hints(hint, len(items))))
+        return list(map(_json_value, items, _item_hints(hint, len(items))))
     if hint is LearningTask:
         return value.identifier
     return value.value if isinstance(value, Enum) else hint(value)

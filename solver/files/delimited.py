@@ -17,6 +17,7 @@ from .limits import HEADER_LINES, as_input_error, check_shape
 from .raw_table import RawColumn, RawTable, ReadOptions, evenly_spaced
 
 _DELIMITERS = "\t;,|，" + SPACES
+_OPEN_QUOTE = "The cells cannot be told apart. Is a quotation mark left open?"
 
 # “#N/A” is a cell. “#,” and “#⇥” start the header of an exported table.
 _COMMENT = re.compile(
@@ -41,21 +42,17 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
 def read_delimited(text: list[str], options: ReadOptions) -> RawTable:
+    """The table in these lines of text, with its delimiter and its header detected."""
     if options.allows_one_column and (table := _read_single_column(text, options)):
         return table
     numbers, lines = _data_lines(text, options.has_comments)
     for line in evenly_spaced(lines, 50):
         check_shape(len(lines), max(map(line.count, "\t;,|")), HEADER_LINES)
-    if 2 * sum(_without_brackets(line) != line for line in evenly_spaced(lines, 9)) > min(
-        len(lines), 9
-    ):
+    sample = evenly_spaced(lines, 9)
+    if 2 * sum(_without_brackets(line) != line for line in sample) > len(sample):
         numbers, lines = _data_lines([_without_brackets(_without_comment(line)) for line in text])
-    with as_input_error(
-        "The cells cannot be told apart. Is a quotation mark left open?", csv.Error
-    ):
-        delimiter = _heading_delimiter(lines, options.headings) or _detect_delimiter(
-            evenly_spaced(lines, 50)
-        )
+    with as_input_error(_OPEN_QUOTE, csv.Error):
+        delimiter = _heading_delimiter(lines, options.headings) or _detect_delimiter(lines)
         if delimiter == SPACES:
             rows, warnings = dict(zip(numbers, _split_at_spaces(lines), strict=True)), list[str]()
         else:
@@ -152,11 +149,11 @@ def _heading_delimiter(lines: list[str], headings: Sequence[str]) -> str:
     return ""
 
 
-def _detect_delimiter(sample: list[str]) -> str:
+def _detect_delimiter(lines: list[str]) -> str:
     from clevercsv import Detector
 
+    sample, delimiters = evenly_spaced(lines, 50), _DELIMITERS
     rows = [_simplified_row(line) for line in sample if re.search(r"\d", line)]
-    delimiters = _DELIMITERS
     if not rows:  # a table of text, where spaces lie between words
         rows, delimiters = list(map(_simplified_row, sample)), _DELIMITERS.replace(SPACES, "")
     dialect = Detector().detect("\n".join(rows), delimiters=delimiters)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, match_key
@@ -78,14 +79,10 @@ def table_from_rows(
         warnings.append(skip_warning([*misfits], unit, f"The other rows have {width} cells."))
     lines, rows = list(kept), list(kept.values())
     names = [unescape_formulas(clean_text(name)) for name in names] + [""] * (width - len(names))
-    style = infer_number_style(
-        (c for row in evenly_spaced(rows, 1 + 3000 // width) for c in row), delimiter
-    )
+    style = infer_number_style(chain(*evenly_spaced(rows, 1 + 3000 // width)), delimiter)
     columns = [RawColumn(n, [r[i] for r in rows], style.thousands) for i, n in enumerate(names)]
-    table = RawTable(
-        columns, lines, unit, tuple(warnings), label, ignored_columns=ignored, style=style
-    )
-    return with_exported_roles(replace(table, skipped_rows=misfits))
+    table = RawTable(columns, lines, unit, tuple(warnings), label, ignored_columns=ignored)
+    return with_exported_roles(replace(table, skipped_rows=misfits, style=style))
 
 
 def _find_text_table_header(rows: list[Row], width: int) -> tuple[Row, int]:
@@ -127,10 +124,10 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
         """Numbers less words, in the columns where numbers belong."""
         return sum(is_number(row[i]) - is_word(row[i]) for i in numeric if i < len(row))
 
-    def complete(row: Row) -> bool:
+    def is_data(row: Row) -> bool:
         return len(row) >= len(columns) and 2 * excess(row) > len(numeric)
 
-    first = next((i for i, row in enumerate(rows) if complete(row)), len(rows))
+    first = next((i for i, row in enumerate(rows) if is_data(row)), len(rows))
     candidates: list[tuple[tuple[bool, bool, int], int, Row]] = []
     for place, row in enumerate(rows[:first]):
         if candidates and orange.is_type_row(row):

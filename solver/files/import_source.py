@@ -26,6 +26,7 @@ class ImportSource:
     content: Path | str
     """A file, or pasted text."""
     labels: Path | None = None
+    """A second file that holds the labels. `test` and `test_labels` are such a pair too."""
     test: Path | None = None
     test_labels: Path | None = None
     label: ColumnName | None = None
@@ -40,19 +41,15 @@ class ImportSource:
 
     def read_table(self, unlabelled: bool = False) -> RawTable:
         """The points' table, with the labels of any second file as its last column."""
-        options = ReadOptions(
-            self.sheet, self.encoding, allows_one_column=unlabelled or bool(self.labels)
-        )
+        one_column = unlabelled or bool(self.labels)
+        options = ReadOptions(self.sheet, self.encoding, allows_one_column=one_column)
         if isinstance(self.content, str):
             points = read_pasted(self.content, options)
         else:
             points = read_table(self.content, options)
-        if (
-            points.libsvm_indices and self.test
-        ):  # an index that is 0 in every training row is left out
-            points = with_zero_columns(
-                points, read_table(self.test).libsvm_indices or points.libsvm_indices
-            )
+        # LIBSVM leaves out an index that is 0 in every training row.
+        if points.libsvm_indices and self.test and (more := read_table(self.test).libsvm_indices):
+            points = with_zero_columns(points, more)
         return self._with_labels(points, self.labels)
 
     def import_table(self, table: RawTable, choice: ImportChoice) -> ImportResult:
@@ -70,9 +67,8 @@ class ImportSource:
     def with_test_file(self, data: Data) -> tuple[Data, tuple[str, ...]]:
         """The data with the test file's rows, if there is one; and warnings."""
         if self.test_labels and not self.test:
-            raise InputError(
-                f"The test labels need a file of test points{option_hint('--test FILE')}."
-            )
+            hint = option_hint("--test FILE")
+            raise InputError(f"The test labels need a file of test points{hint}.")
         if not self.test:
             return data, ()
         points = read_with_schema(data, self.test, labelled=not self.test_labels)
@@ -87,12 +83,11 @@ class ImportSource:
         """The table with the labels in `path` as its last column, matched by ID or by order."""
         if path is None:
             return points
-        labels = read_table(
-            path, ReadOptions(default_encoding=self.encoding, allows_one_column=True)
-        )
+        options = ReadOptions(default_encoding=self.encoding, allows_one_column=True)
+        labels = read_table(path, options)
         with errors_name_file(path):
             column = _label_column(labels, self.label)
-            if (matched := _labels_matched_by_id(column, labels, points)) is not None:
+            if (matched := _matched_by_id(column, labels, points)) is not None:
                 column = matched
             elif _starts_with_heading(column, points.n_rows):
                 column = RawColumn(column.text(0), column.cells[1:])
@@ -109,8 +104,7 @@ class ImportSource:
             label_column=len(points.columns),
             labels_apart=True,
             ignored_columns=points.ignored_columns | own,
-            warnings=points.warnings
-            + tuple(f"{path.name}: {text}" for text in labels.all_warnings()),
+            warnings=(*points.warnings, *(f"{path.name}: {w}" for w in labels.all_warnings())),
             test_set=None,
         )
 
@@ -163,9 +157,7 @@ def _id_columns(table: RawTable) -> list[RawColumn]:
     return [table.columns[i] for i, why in unusable_columns(table).items() if why is WhyUnused.ID]
 
 
-def _labels_matched_by_id(
-    column: RawColumn, labels: RawTable, points: RawTable
-) -> RawColumn | None:
+def _matched_by_id(column: RawColumn, labels: RawTable, points: RawTable) -> RawColumn | None:
     """The labels in the points' order, where both files have IDs. None where one has not."""
     ours, theirs = _id_columns(points), _id_columns(labels)
     others = [each for each in labels.columns if each is not column and each.name]

@@ -18,12 +18,13 @@ from marginlab.solver.scene.scene import THE_REST, Scene
 from marginlab.solver.scene.schema import LEVEL_SEPARATOR, ColumnRole, Schema, SchemaColumn
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED, LearningTask
 
-from . import column_roles
+from . import column_roles as roles
 from .cells import class_name, to_number
 from .column_roles import UnusedColumns, WhyUnused
 from .import_summary import import_summary, unused_columns_text
+from .limits import check_data_size
 from .raw_table import ColumnName, RawTable
-from .schema_matching import MatchedTable, check_data_size, with_test_rows
+from .schema_matching import MatchedTable, with_test_rows
 
 ALL = "all"
 """In a list of features, this word stands for all the columns that are features by default."""
@@ -33,23 +34,9 @@ _COLUMN_RANGE = re.compile(r"(\d{1,6})\s*[-–]\s*(\d{1,6})")
 _NEGATIVE_WORDS = {"-", "no", "n", "false", "negative", "neg"}
 
 
-def _continuous_label_hint() -> str:
-    return (
-        f"A continuous label is a target for regression{option_hint('--type epsilon-svr')}, "
-        f"or makes two classes at a threshold{option_hint('--threshold median')}."
-    )
-
-
-def _missing_label_hint() -> str:
-    return (
-        f"The labels can be in a second file{option_hint('--labels FILE')}, "
-        f"and novelty detection needs none{option_hint('--type one-class')}."
-    )
-
-
 @dataclass(frozen=True)
 class ImportChoice:
-    """What the user has decided. The rest is inferred, or else asked for."""
+    """The columns and classes that the user chose. What is None is inferred, or asked for."""
 
     features: tuple[ColumnName, ...] | None = None
     label: ColumnName | None = None
@@ -161,17 +148,14 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
     data, _ = replace(matched, schema=schema).add_rows_to(data, rows, uses[rows])
 
     warnings = [*table.all_warnings(), *gaps, *_lone_class_warnings(table, data, rows)]
-    if table.test_set:
+    if test := table.test_set:
         try:
-            data, more = with_test_rows(data, table.test_set)
+            data, more = with_test_rows(data, test)
             warnings += [f"The test set: {each}" for each in more]
         except InputError as error:  # nobody asked for the file's own test set
-            warnings.append(
-                f"Left out the test set, {comma_list(table.test_set.array_names)}. {error}"
-            )
-    return ImportResult(
-        Scene.for_data(data.standardized(choice.standardize)), reasons, tuple(warnings)
-    )
+            warnings.append(f"Left out the test set, {comma_list(test.array_names)}. {error}")
+    scene = Scene.for_data(data.standardized(choice.standardize))
+    return ImportResult(scene, reasons, tuple(warnings))
 
 
 def _assign_roles(
@@ -183,7 +167,7 @@ def _assign_roles(
         raise InputError(f"In {choice.task.title}, there are no classes to choose from.")
     if choice.threshold is not None and (names_a_class or not choice.task.has_classes):
         raise InputError("A threshold makes two classes by itself, and is only for classification.")
-    reasons = column_roles.unusable_columns(table)
+    reasons = roles.unusable_columns(table)
     if choice.ids is not None:
         reasons = {i: why for i, why in reasons.items() if why != WhyUnused.ID}
         reasons |= {number - 1: WhyUnused.ID for number in choice.ids}
@@ -194,12 +178,10 @@ def _assign_roles(
     label = _choose_label(table, choice, [i for i in free if i not in named])
 
     free = [i for i in free if i != label]
-    usual = [i for i in column_roles.default_features(table, free, label) if i not in named]
+    usual = [i for i in roles.default_features(table, free, label) if i not in named]
     features = [*dict.fromkeys(j for i in chosen for j in (usual if i is None else [i]))]
     reasons |= dict.fromkeys(free, WhyUnused.TEXT) | dict.fromkeys(usual, WhyUnused.NOT_CHOSEN)
-    reasons |= dict.fromkeys(
-        column_roles.label_duplicates(table, free, label), WhyUnused.RENAMED_LABEL
-    )
+    reasons |= dict.fromkeys(roles.label_duplicates(table, free, label), WhyUnused.RENAMED_LABEL)
     if label is not None and not choice.task.has_labels:
         reasons[label], label = WhyUnused.NO_LABELS, None
     reasons = {i: reasons[i] for i in sorted(reasons.keys() - {*features, label})}
@@ -214,9 +196,8 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
     """The columns that these names, numbers and runs such as 3-6 give. None stands for ALL."""
     found: list[int | None] = []
     for name in names:
-        word = (
-            match_key(name) if isinstance(name, str) and table.index_of_name(name) is None else ""
-        )
+        is_no_heading = isinstance(name, str) and table.index_of_name(name) is None
+        word = match_key(str(name)) if is_no_heading else ""
         if ends := _COLUMN_RANGE.fullmatch(word):
             first, last = sorted(table.column_index(int(end)) for end in ends.groups())
             found += range(first, last + 1)
@@ -231,48 +212,42 @@ def _chosen_features(table: RawTable, names: tuple[ColumnName, ...]) -> list[int
 
 
 def _choose_label(table: RawTable, choice: ImportChoice, free: list[int]) -> int | None:
-    """The column that was chosen, or else the only candidate. Raises Ambiguous to ask."""
+    """The column that was chosen, or else the only candidate. Raises AmbiguousImport to ask."""
     columns, wanted = table.columns, choice.positive or choice.negative
     if choice.label is not None:
         label = table.column_index(choice.label)
     elif not choice.task.has_labels:
         # Of two unlabelled columns, the second may be called y, or hold only ±1.
-        marked = column_roles.marked_labels(table, free)
+        marked = roles.marked_labels(table, free)
         if len(free) == 2 and not choice.features:
-            marked = [
-                i
-                for i in marked
-                if i == table.label_column or column_roles.is_label_name(columns[i].name)
-            ]
+            declared = table.label_column
+            marked = [i for i in marked if i == declared or roles.is_label_name(columns[i].name)]
         return marked[-1] if marked else None
     else:
-        candidates = column_roles.label_candidates(table, free, choice.wants_classes)
+        candidates = roles.label_candidates(table, free, choice.wants_classes)
         if not candidates and len(free) == 1 and not choice.features:
             return free[0]  # and there are no features, which is the first thing to say
         if wanted and len(candidates) > 1:  # only a column that has this class will do
-            fitting = [i for i in candidates if not column_roles.is_continuous(columns[i])]
+            fitting = [i for i in candidates if not roles.is_continuous(columns[i])]
             fitting = [i for i in fitting if columns[i].categories.code_of(wanted) is not None]
             candidates = fitting or candidates
         if len(candidates) != 1:
-            raise _label_question(table, choice, candidates)
+            raise _label_error(table, choice, candidates)
         label = candidates[0]
     column, title, hint = columns[label], table.describe(label), option_hint("--label chooses")
     if choice.task.has_labels and column.is_empty:
         raise InputError(f"The label, column {title}, is empty. {_missing_label_hint()}")
     if choice.task.has_labels and not choice.wants_classes and not column.is_numeric:
         raise InputError(f"Column {title} holds text. A target or a threshold needs numbers{hint}.")
-    if choice.wants_classes and not wanted and column_roles.is_continuous(column):
-        doubt = f"Column {title} does not look like classes{hint}."
+    if choice.wants_classes and not wanted and roles.is_continuous(column):
+        doubt = f"Column {title} does not look like classes{hint}. {_continuous_label_hint()}"
         suggestion = replace(choice, label=label + 1, task=REGRESSION)
-        raise AmbiguousImport(
-            f"{doubt} {_continuous_label_hint()} {_missing_label_hint()}", suggestion
-        )
+        raise AmbiguousImport(f"{doubt} {_missing_label_hint()}", suggestion)
     return label
 
 
-def _label_question(
-    table: RawTable, choice: ImportChoice, candidates: list[int]
-) -> AmbiguousImport:
+def _label_error(table: RawTable, choice: ImportChoice, candidates: list[int]) -> AmbiguousImport:
+    """The question to ask when no column, or more than one, could be the label."""
     hint = option_hint("--label NAME or NUMBER")
     if not candidates:
         doubt = f"No column looks like a label. The columns are {table.describe()}{hint}."
@@ -280,11 +255,21 @@ def _label_question(
         return AmbiguousImport(f"{doubt} {_missing_label_hint()}", suggestion)
     titles = table.describe(*sorted(candidates), limit=100)
     question = f"Columns {titles} could each be the label. Choose one{hint}."
-    if choice.wants_classes and any(
-        column_roles.is_continuous(table.columns[i]) for i in candidates
-    ):
+    if choice.wants_classes and any(roles.is_continuous(table.columns[i]) for i in candidates):
         question += f" {_continuous_label_hint()}"
     return AmbiguousImport(question, replace(choice, label=candidates[-1] + 1))
+
+
+def _continuous_label_hint() -> str:
+    return (
+        f"A continuous label is a target for regression{option_hint('--type epsilon-svr')}, "
+        f"or makes two classes at a threshold{option_hint('--threshold median')}."
+    )
+
+
+def _missing_label_hint() -> str:
+    file, novelty = option_hint("--labels FILE"), option_hint("--type one-class")
+    return f"The labels can be in a second file{file}, and novelty detection needs none{novelty}."
 
 
 def _schema_columns(
@@ -309,10 +294,8 @@ def _with_classes(
     column = table.columns[label]
     present = column.levels or column.categories.names_in_rows(rows)
     shown = str if column.levels else class_name
-    classes = comma_list([quoted(shown(name)) for name in present])
-    known = (
-        f"Column {table.describe(label)} has the classes {classes}{option_hint('--label chooses')}."
-    )
+    classes, hint = comma_list([quoted(shown(n)) for n in present]), option_hint("--label chooses")
+    known = f"Column {table.describe(label)} has the classes {classes}{hint}."
 
     def find(name: str) -> str:
         if (code := column.categories.code_of(name)) is None:
@@ -351,11 +334,9 @@ def _feature_names(schema: Schema, exact: bool) -> tuple[str, ...]:
     obvious = len(schema.columns) <= 4 or schema.features == tuple(range(len(schema.features)))
     names: list[str] = []
     for i in schema.features:
-        name, levels = schema.columns[i].name, schema.columns[i].levels
-        is_plain = not exact and (
-            match_key(name) == match_key(plain[len(names)]) if name else obvious
-        )
-        own = plain[len(names)] if is_plain else schema.column_title(i)
+        name, levels, default = schema.columns[i].name, schema.columns[i].levels, plain[len(names)]
+        is_default = match_key(name) == match_key(default) if name else obvious
+        own = default if is_default and not exact else schema.column_title(i)
         names += [f"{schema.column_title(i)}{LEVEL_SEPARATOR}{level}" for level in levels] or [own]
     return tuple(names)
 

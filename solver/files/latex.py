@@ -57,13 +57,14 @@ def table_latex(
     fractions: Fractions = False,
     trained: TrainedModel | None = None,
 ) -> str:
+    """The document's source. Without an optimum, the columns of results are empty."""
     data, remarks = scene.data, []
 
     def printable(names: tuple[str, ...], plain: Sequence[str]) -> tuple[str, ...]:
         """The names, with the plain one in place of any that pdflatex has no font for."""
         found = []
         for name, stand_in in zip(map(_truncated, names), plain, strict=True):
-            found.append(name if all(map(character_latex, name)) else stand_in)
+            found.append(name if is_printable(name) else stand_in)
             if found[-1] != name:
                 words = " ".join(re.findall(r"[^ -/:-@[-`{-~]+", name))
                 remarks.append(f"% {stand_in} is called: {words}\n")
@@ -79,15 +80,13 @@ def table_latex(
     if len(features) > _MAX_FEATURES:
         columns = [column for column in columns if column.kind != ColumnKind.FEATURE]
         remarks.append(f"% The {len(features):,} features do not fit the page.\n")
-
     if table.is_unproved:
         remarks.append(f"\\noindent The problem is not convex. {NOT_PROVED}\n\n")
 
     def cells(column: Column) -> list[str]:
         if column.kind in (ColumnKind.Y, ColumnKind.PREDICTED):
-            column = replace(
-                column, words=[_wrapped_latex(word, 2 * _HEADING_WIDTH) for word in column.words]
-            )
+            words = [_wrapped_latex(word, 2 * _HEADING_WIDTH) for word in column.words]
+            column = replace(column, words=words)
         texts = [column.text(row, fractions) for row in range(table.size)]
         return texts if column.words else [*map(_number_latex, texts)]
 
@@ -110,12 +109,22 @@ def _number_latex(text: str) -> str:
 
 
 def _wrapped_latex(name: str, width: int) -> str:
-    lines = ["".join(map(character_latex, line)) for line in textwrap.wrap(name, width)]
+    lines = [text_latex(line) for line in textwrap.wrap(name, width)]
     # The braces keep \\ from taking a “[” or “*” after it as its own.
     return r"\shortstack[l]{" + r"\\{}".join(lines) + "}" if len(lines) > 1 else "".join(lines)
 
 
-def character_latex(character: str) -> str:
+def is_printable(text: str) -> bool:
+    """Whether pdflatex has a font for each of the text's characters."""
+    return all(map(_character_latex, text))
+
+
+def text_latex(text: str) -> str:
+    """LaTeX that prints the text whole, or "" if pdflatex cannot."""
+    return "".join(map(_character_latex, text)) if is_printable(text) else ""
+
+
+def _character_latex(character: str) -> str:
     """LaTeX that prints this very character, or "" where there is none."""
     if character in _SYMBOLS or character.isascii():
         return _SYMBOLS.get(character, character)

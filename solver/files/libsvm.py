@@ -115,14 +115,10 @@ def with_zero_columns(table: RawTable, indices: range) -> RawTable:
         for place, i in enumerate(whole, 1)
     ]
     columns += table.columns[len(own) :]
-    more = len(whole) - len(own)
-    label, ignored = (
-        (table.label_column or 0) + more,
-        frozenset(i + more for i in table.ignored_columns),
-    )
-    return replace(
-        table, columns=columns, label_column=label, ignored_columns=ignored, libsvm_indices=whole
-    )
+    added = len(whole) - len(own)
+    ignored = frozenset(i + added for i in table.ignored_columns)
+    table = replace(table, columns=columns, libsvm_indices=whole, ignored_columns=ignored)
+    return replace(table, label_column=(table.label_column or 0) + added)
 
 
 def libsvm_labels(scene: Scene) -> list[str]:

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted
-from marginlab.solver.problem import MAX_POINTS
+from marginlab.solver.basics.user_text import option_hint
+from marginlab.solver.problem import MAX_CELLS, MAX_FEATURES, MAX_POINTS
 
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000
-MAX_CELLS = 20_000_000
-"""The most cells in a table, not counting its labels."""
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
 """The size limit of a MATLAB or NumPy file, which takes eight bytes for a cell."""
 HEADER_LINES = 1_000
@@ -66,10 +65,21 @@ def check_cell_count(count: int) -> None:
 
 
 def check_shape(rows: int, columns: int = 1, spare: int = 0) -> None:
+    """Refuse a table that is too large. It may have `spare` rows that turn out not to be data."""
     if rows > MAX_POINTS + spare:
         raise InputError(f"The limit is {MAX_POINTS:,} points; there are {rows:,} rows.")
     if columns > MAX_COLUMNS or rows * (columns - 1) > MAX_CELLS:
         raise InputError(
             f"The table has {counted(rows, 'row')} and {columns:,} columns; the limit is "
             f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells."
+        )
+
+
+def check_data_size(points: int, features: int) -> None:
+    """Refuse an X that is too large, once its text columns are one-hot encoded."""
+    if points > MAX_POINTS or features > MAX_FEATURES or points * features > MAX_CELLS:
+        raise InputError(
+            f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
+            f"limit is {MAX_POINTS:,} points, {MAX_FEATURES:,} features and {MAX_CELLS:,} cells. "
+            f"A text column makes a feature for each value{option_hint('--features chooses')}."
         )

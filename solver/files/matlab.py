@@ -5,7 +5,7 @@ import math
 import re
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -20,7 +20,7 @@ from .named_arrays import as_matrix, table_from_arrays
 from .raw_table import RawTable
 
 _HEADER_SIZE = 128
-_MATRIX, _COMPRESSED = 14, 15
+_MATRIX, _COMPRESSED = 14, 15  # these codes, and those below, are from the MAT-file specification
 _VALUE_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
 _CELL, _STRUCT, _CHAR, _SPARSE, _NUMERIC = 1, 2, 4, 5, range(6, 16)
 # Format 4 has no signature. It starts with a variable's type, shape, complex flag and name.
@@ -38,9 +38,7 @@ def read_matlab(data: bytes) -> RawTable:
 
     with as_input_error(_DAMAGED):
         file: Any = io.BytesIO(data if _VERSION_4.match(data) else _validated_file(data))
-        variables = dict(
-            _named_arrays(item for item in loadmat(file).items() if item[0][:2] != "__")
-        )
+        variables = dict(_named_arrays({n: v for n, v in loadmat(file).items() if n[:2] != "__"}))
     return table_from_arrays(variables)
 
 
@@ -85,7 +83,7 @@ def _validated_file(data: bytes) -> bytes:
 
 
 def _split_elements(data: memoryview, order: str) -> list[tuple[int, memoryview]]:
-    """Each element's type and content."""
+    """The type code and content of each of the file's data elements. `order` is the byte order."""
     elements, place = [], 0
     while place < len(data):
         kind, size = struct.unpack_from(order + "II", data, place)
@@ -126,15 +124,13 @@ def _validated_matrix(matrix: memoryview, order: str) -> memoryview:
     return memoryview(b"".join(packed))
 
 
-def _named_arrays(variables: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, NDArray[Any]]]:
+def _named_arrays(variables: dict[str, Any]) -> Iterator[tuple[str, NDArray[Any]]]:
     """Each variable's name and table. A structure's fields count as variables."""
-    for name, value in variables:
+    for name, value in variables.items():
         if not value.dtype.names:
             yield name, _variable_as_matrix(value)
         elif value.size == 1:
-            yield from _named_arrays(
-                (f"{name}.{key}", value[key].item()) for key in value.dtype.names
-            )
+            yield from _named_arrays({f"{name}.{k}": value[k].item() for k in value.dtype.names})
 
 
 def _variable_as_matrix(value: Any) -> NDArray[Any]:

@@ -54,6 +54,7 @@ def table_from_arrays(variables: Arrays) -> RawTable:
 
 
 def _side_by_side(tables: Arrays) -> RawTable:
+    """One table with the columns of all these arrays, which have the same number of rows."""
     columns: list[RawColumn] = []
     label = None
     for name, table in tables.items():
@@ -88,9 +89,8 @@ def _held_out_table(tables: Arrays, variables: Arrays) -> RawTable | None:
         return None
     _, _, names, X = min(found, key=lambda candidate: candidate[:2])
     y = rest[names[1]].reshape(-1, 1) if names[1:] else np.full((len(X), 1), np.nan)
-    return replace(
-        _side_by_side({name: X if name == main else y for name in tables}), array_names=names
-    )
+    table = _side_by_side({name: X if name == main else y for name in tables})
+    return replace(table, array_names=names)
 
 
 def _training_arrays(variables: Arrays) -> Arrays:
@@ -124,16 +124,14 @@ def _training_arrays(variables: Arrays) -> Arrays:
 
 def _label_name_for(name: str) -> str:
     """The name, in lower case, of a matrix's own labels: y for X, and yval for Xval."""
-    return name.removesuffix(_field_name(name)).lower() + _field_name(name).lower().replace(
-        "x", "y", 1
-    )
+    structure, dot, field = name.lower().rpartition(".")
+    return structure + dot + field.replace("x", "y", 1)
 
 
 def _can_be_labels_of(vector: str, matrix: str, variables: Arrays) -> bool:
     """Whether both belong to the same set, and the vector to no other matrix."""
-    same_set = all(
-        bool(p.search(vector)) == bool(p.search(matrix)) for p in (_HELD_OUT, _VALIDATION)
-    )
+    sets = (_HELD_OUT, _VALIDATION)
+    same_set = all(bool(each.search(vector)) == bool(each.search(matrix)) for each in sets)
     others = (n for n, v in variables.items() if n not in (matrix, vector) and min(v.shape) > 1)
     own = vector.lower() == _label_name_for(matrix)
     return same_set and (own or vector.lower() not in map(_label_name_for, others))
@@ -170,11 +168,8 @@ def _stack_classes(classes: Arrays) -> RawTable:
 
 def _from_one_hot(name: str, value: NDArray[Any]) -> NDArray[Any]:
     """Targets with a column of 0 and 1 for each class, as class numbers from 1."""
-    named = (
-        is_label_name(field := _field_name(name))
-        or _LABEL_NAME.search(field)
-        or _TARGET_NAME.fullmatch(field)
-    )
+    field = _field_name(name)
+    named = is_label_name(field) or _LABEL_NAME.search(field) or _TARGET_NAME.fullmatch(field)
     if named and min(value.shape) > 1 and value.dtype.kind == "f":
         rows = value if len(value) >= len(value.T) else value.T
         if np.isin(rows, (0, 1)).all() and (rows.sum(axis=1) == 1).all():

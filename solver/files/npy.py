@@ -32,16 +32,13 @@ def read_numpy(data: bytes) -> RawTable:
         if not data.startswith(_NPY):
             names = [name for name in member_names(data) if name.endswith(".npy")]
             files = read_members(data, names, MAX_ARRAY_BYTES)
-        found = (
-            _named_arrays(name.removesuffix(".npy"), content) for name, content in files.items()
-        )
-        variables = dict(chain.from_iterable(found))
+        variables = dict(chain.from_iterable(map(_named_arrays, files, files.values())))
     return table_from_arrays(variables)
 
 
-def _named_arrays(name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
+def _named_arrays(file_name: str, data: bytes) -> Iterator[tuple[str, NDArray[Any]]]:
     """The array, or each field of a structured one."""
-    file = io.BytesIO(data)
+    name, file = file_name.removesuffix(".npy"), io.BytesIO(data)
     old = npy.read_magic(file) == (1, 0)
     shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
     if dtype.hasobject:

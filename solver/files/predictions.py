@@ -12,13 +12,14 @@ from marginlab.solver.problem import MAX_COORDINATE
 
 from .cells import csv_text, escape_formulas, is_number, number_text
 from .import_source import read_with_schema
-from .raw_table import skip_warning
 from .reading import errors_name_file
 from .schema_matching import match_columns
 
 
 @dataclass(frozen=True)
 class Predictions:
+    """A data file's table with the columns of results added, all as text."""
+
     heading: list[str]
     rows: list[list[str]]
     """The file's own cells, and then the results. Those are empty where a row cannot be read."""
@@ -39,15 +40,10 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
         found = match_columns(data, table, labelled=False)
         complete, gaps = found.complete_rows(data.task, labelled=False)
         X, unseen = found.points(complete)
-    X, warnings = (
-        data.scaling(X) if data.scaling else X,
-        [*found.table.all_warnings(), *gaps, *unseen],
-    )
+    X = data.scaling(X) if data.scaling else X
     usable = (np.abs(X) <= MAX_COORDINATE).all(axis=1)
-    if huge := [table.line_numbers[row] for row in complete[~usable].tolist()]:
-        warnings.append(
-            skip_warning(huge, table.row_noun, f"A value is larger than {MAX_COORDINATE:g}.")
-        )
+    huge = table.skip_warnings(complete[~usable], f"A value is larger than {MAX_COORDINATE:g}.")
+    warnings = [f"{path.name}: {w}" for w in (*found.table.all_warnings(), *gaps, *unseen, *huge)]
 
     decisions = trained.predict(X[usable])
     f = decisions.f[:, 0]
@@ -56,9 +52,8 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
         given = zip(decisions.classes.tolist(), decided, strict=True)
         results = {"predicted": [names[code] if known else "" for code, known in given]}
     elif not data.task.has_labels:
-        results = {
-            "predicted": _number_texts(np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1))
-        }
+        signs = np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1)
+        results = {"predicted": _number_texts(signs)}
     else:
         results = {"predicted": _number_texts(f)}
     if not trained.is_multiclass:
@@ -73,8 +68,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
         own = [*cells, *[""] * last][:last]
         rows.append([*own, ",".join(cells[last:]), *by_line.get(line, blank)])
     heading = [column.name for column in table.columns] if table.has_heading else table.names
-    notes = [f"{path.name}: {text}" for text in warnings]
-    return Predictions([*heading, *results], rows, last + 1, notes)
+    return Predictions([*heading, *results], rows, last + 1, warnings)
 
 
 def _class_names(trained: TrainedModel) -> list[str]:

@@ -18,7 +18,7 @@ from .cells import NumberStyle, is_missing, is_number, is_word, number_text, to_
 from .limits import check_shape
 
 T = TypeVar("T")
-_MOST_CATEGORIES = 6
+_FEW_VALUES = 6
 
 ColumnName = str | int
 """A column's name, or its number counted from 1."""
@@ -53,7 +53,7 @@ class AmbiguousFile(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Categories:
-    """A column read as labels."""
+    """A column read as categories, as in pandas: the different values, and a code for each row."""
 
     names: list[str]
     """As the file first writes each. Ascending: numbers by value, then words, ignoring case."""
@@ -81,7 +81,7 @@ class RawColumn:
     name: str
     """Empty where the file gives none."""
     cells: Sequence[str] | Floats
-    thousands: str = ""
+    thousands: str = ""  # the mark that groups digits, as in “1,234”
     levels: tuple[str, ...] = ()
     """Its classes in order, where the file declares them. Then even “?” or “NA” can be one."""
 
@@ -121,7 +121,7 @@ class RawColumn:
         numbers = sum(map(is_number, cells))
         words = [cell for cell in cells if is_word(cell)]
         # Among a few values such as 2, 4 and “more”, a frequent word is a category of its own.
-        if len(words) > max(2, len(cells) // 6) and len(set(cells)) <= _MOST_CATEGORIES:
+        if len(words) > max(2, len(cells) // 6) and len(set(cells)) <= _FEW_VALUES:
             return False
         return numbers > 0 and numbers >= len(words)
 
@@ -154,14 +154,12 @@ class RawTable:
     line_numbers: Sequence[int]
     """Where each row stands in the file, counted from 1."""
     row_noun: str = "line"
-    """What `line_numbers` counts: a workbook has rows."""
+    """What messages call a row of the file: “line” in text, and “row” in a workbook."""
     warnings: tuple[str, ...] = ()
     label_column: int | None = None
-    """The label's column, from 0, where the format declares it."""
     feature_columns: tuple[int, ...] = ()
-    """The features' columns, from 0, where the format declares them."""
     ignored_columns: frozenset[int] = frozenset()
-    """Columns that the format declares to be neither a feature nor the label."""
+    """These three are indices in `columns`, and are set only where the format declares them."""
     labels_apart: bool = False
     """Whether the last column came from a second file."""
     array_names: tuple[str, ...] = ()
@@ -199,18 +197,13 @@ class RawTable:
     def has_heading(self) -> bool:
         """Whether the file names its columns. Names made up for arrays or LIBSVM do not count."""
         own = self.columns[:-1] if self.labels_apart else self.columns
-        return (
-            any(column.name for column in own) and not self.array_names and not self.libsvm_indices
-        )
+        return any(c.name for c in own) and not (self.array_names or self.libsvm_indices)
 
     def cells_by_line(self) -> dict[int, Sequence[str]]:
-        """The cells of every row, the misfits too, by its line and in the file's order."""
+        """The cells of every row, the skipped ones too, by its line and in the file's order."""
         fitting = zip(*(column.texts for column in self.columns), strict=True)
-        return dict(
-            sorted(
-                {**self.skipped_rows, **dict(zip(self.line_numbers, fitting, strict=True))}.items()
-            )
-        )
+        rows = {**self.skipped_rows, **dict(zip(self.line_numbers, fitting, strict=True))}
+        return dict(sorted(rows.items()))
 
     def all_warnings(self) -> list[str]:
         """The warnings, and what else had to be decided in order to read the file."""
@@ -261,9 +254,13 @@ class RawTable:
 
     def describe(self, *places: int, limit: int = 20) -> str:
         """These columns, or else all of them, for a message: “1 (height) and 2 (weight)”."""
-        return describe_columns(
-            {i: self.columns[i].name for i in places or range(len(self.names))}, limit
-        )
+        indices = places or range(len(self.columns))
+        return describe_columns({i: self.columns[i].name for i in indices}, limit)
+
+    def skip_warnings(self, rows: Iterable[int], reason: str) -> list[str]:
+        """A warning that names the lines of these rows, or none if there are no rows."""
+        lines = [self.line_numbers[row] for row in rows]
+        return [skip_warning(lines, self.row_noun, reason)] if lines else []
 
 
 def evenly_spaced(items: Sequence[T], count: int) -> list[T]:

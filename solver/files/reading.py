@@ -29,9 +29,7 @@ _UNICODE_PREFIXES = ("utf", "ascii")  # how their names start
 # Japanese took 6 of 240 samples, and Cyrillic 90.
 _LEGACY = ("cp1252", "gb18030", "cp949")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_LEGACY)
-_MIN_CONFIDENCE = (
-    0.02  # chardet takes a word such as “Größe” for Chinese, but with less confidence than this
-)
+_MIN_CONFIDENCE = 0.02  # chardet takes a word such as “Größe” for Chinese, but with less than this
 _DEFAULT_OPTIONS = ReadOptions()
 _MAX_LINES = 2_000_000
 
@@ -53,14 +51,11 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULT_OPTIONS) -> Raw
             if recognise(data):
                 return read(data)
         encoding = options.encoding or _detected_encoding(data, options.default_encoding)
-        with limits.as_input_error(
-            f"There is no encoding {quoted(encoding)}. Try utf-8 or cp1252."
-        ):
+        unknown = f"There is no encoding {quoted(encoding)}. Try utf-8 or cp1252."
+        with limits.as_input_error(unknown):
             text, encoding = data.decode(encoding, errors="replace"), codecs.lookup(encoding).name
-        table = _read_text(text, options)
-        return (
-            table if encoding.startswith(_UNICODE_PREFIXES) else replace(table, encoding=encoding)
-        )
+        is_unicode = encoding.startswith(_UNICODE_PREFIXES)
+        return replace(_read_text(text, options), encoding="" if is_unicode else encoding)
 
 
 def read_pasted(text: str, options: ReadOptions = _DEFAULT_OPTIONS) -> RawTable:
@@ -71,7 +66,7 @@ def read_pasted(text: str, options: ReadOptions = _DEFAULT_OPTIONS) -> RawTable:
 
 @contextmanager
 def errors_name_file(path: str | Path) -> Iterator[None]:
-    """Put the file's name before any complaint about it."""
+    """Put the file's name before the message of any InputError that the block raises."""
     try:
         yield
     except InputError as error:

@@ -33,11 +33,8 @@ def with_reimported_data(old: Scene, new: Data) -> Scene:
             new = replace(new, uses=uses).standardized(new.scaling is not None)
     scene, display = with_model_of(Scene.for_data(new), old), old.display
     scene = scene.but(model=scene.model.with_updated_gamma(old.data, new))
-    if not (
-        same_table
-        and _feature_origins(before) == _feature_origins(after)
-        and old.data.task is new.task
-    ):
+    same_features = _feature_origins(before) == _feature_origins(after)
+    if not (same_table and same_features and old.data.task is new.task):
         return scene.but(display=Display(display.overlays, display.hidden, caption=display.caption))
     if not len(new.rows_for(Use.NEW_POINT)):
         points = old.data.in_file_units[old.data.rows_for(Use.NEW_POINT)]

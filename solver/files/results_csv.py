@@ -20,8 +20,8 @@ from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 from .cells import NumberStyle, csv_text, escape_formulas, unescape_formulas
 from .raw_table import RawColumn, RawTable, class_key
 
-_CLASS, _USE = "class", "use"
-_USE_NAMES = [use.name.lower() for use in Use]
+_CLASS, _USE = "class", "use"  # the headings of two columns that only an export has
+_USES = {use.name.lower(): use for use in Use}
 
 
 def table_csv(
@@ -43,7 +43,7 @@ def table_csv(
         labels = np.where(data.labels < 0, np.nan, data.labels)
         columns.append(Column(ColumnKind.Y, _CLASS, labels, data.classes))
     if data.uses.any():
-        columns.append(Column(ColumnKind.ROLE, _USE, data.uses, _USE_NAMES))
+        columns.append(Column(ColumnKind.ROLE, _USE, data.uses, [*_USES]))
     if table.is_unproved:
         columns.append(Column(ColumnKind.ROLE, "status", np.zeros(len(data)), [NOT_PROVED_MARK]))
     mark = "," if decimal_comma else "."
@@ -76,9 +76,7 @@ def with_exported_roles(table: RawTable) -> RawTable:
     features, uses = tuple(range(1, label or first)), None
     if _USE in results:
         words = map(clean_text, columns[results[_USE]].texts)
-        uses = np.array(
-            [_USE_NAMES.index(w) if w in _USE_NAMES else Use.TRAINING for w in words], np.int8
-        )
+        uses = np.array([_USES.get(word, Use.TRAINING) for word in words], np.int8)
     if _CLASS in results:
         cells = [unescape_formulas(clean_text(cell)) for cell in columns[results[_CLASS]].texts]
         levels = sorted(set(cells) - {""}, key=class_key)
@@ -89,10 +87,8 @@ def with_exported_roles(table: RawTable) -> RawTable:
         if set(cells) <= {"", *levels} and len(set(levels)) == len(levels):
             label = results[_CLASS]
             columns[label] = RawColumn(_CLASS, cells, levels=tuple(levels))
-    style = NumberStyle()  # a mark in these numbers is always decimal
-    return replace(
-        table, columns=columns, feature_columns=features, label_column=label, uses=uses, style=style
-    )
+    table = replace(table, columns=columns, style=NumberStyle())  # its marks are all decimal
+    return replace(table, feature_columns=features, label_column=label, uses=uses)
 
 
 def _column_texts(column: Column, rows: Rows, mark: str) -> list[str]:

@@ -24,13 +24,7 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, DisplayNames, Sav
 from marginlab.solver.tasks import REGRESSION, UNLABELLED
 
 from .atomic import write_atomically
-from .dataclass_json import (
-    checked_list,
-    checked_type,
-    dataclass_to_json,
-    fields_from_json,
-    from_json,
-)
+from .dataclass_json import checked_list, checked_type, fields_from_json, from_json, to_json
 from .limits import as_input_error, first_bytes, read_bytes
 from .reading import errors_name_file
 
@@ -44,19 +38,13 @@ _SCENE_START = r'\A\s*\{\s*("|\}|\Z)|\{\s*"format"\s*:\s*"marginlab'
 
 def scene_to_json(scene: Scene, points: bool = True) -> dict[str, Any]:
     """The scene as a JSON object. With `points` off, the caller saves `points_array` itself."""
-    saved_boundaries = [
-        {"label": saved.label}
-        | dataclass_to_json(saved.scene.model)
-        | dataclass_to_json(saved.scene.display)
+    pins = [
+        {"label": saved.label, **to_json(saved.scene.model), **to_json(saved.scene.display)}
         | ({} if saved.scene.data.same_as(scene.data) else _data_to_json(saved.scene.data))
         for saved in scene.saved_boundaries
     ]
     head = {"format": FORMAT, "version": FORMAT_VERSION}
-    settings = (
-        dataclass_to_json(scene.model)
-        | dataclass_to_json(scene.display)
-        | {"pins": saved_boundaries}
-    )
+    settings = to_json(scene.model) | to_json(scene.display) | {"pins": pins}
     return head | settings | _data_to_json(scene.data, points)
 
 
@@ -148,10 +136,9 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         names = from_json(new.pop("names"), DisplayNames, "names")
         new |= {"features": [names.x1, names.x2], "classes": [names.negative, names.positive]}
     kernel = checked_type(new.get("kernel", {}), dict, "kernel")
-    if pair := {
-        z: checked_type(kernel[z], str, f"kernel.{z}") for z in ("z1", "z2") if z in kernel
-    }:
-        new["kernel"] = kernel | {"phi": f"{pair.get('z1', 'x1^2')}; {pair.get('z2', 'x2^2')}"}
+    if "z1" in kernel or "z2" in kernel:
+        phi = (checked_type(kernel.get(f"z{i}", f"x{i}^2"), str, f"kernel.z{i}") for i in (1, 2))
+        new["kernel"] = kernel | {"phi": "; ".join(phi)}
     overlays = checked_list(new.get("overlays", []), str, "overlays")
     if "reveal" in overlays:
         new["revealed"] = True
@@ -164,9 +151,8 @@ def _scene_with_settings(given: dict[str, Any], data: Data) -> Scene:
     model = Model(**fields_from_json(Model, {"type": types_for(data.task)[0]} | given))
     display = Display(**fields_from_json(Display, given))
     if given.get("scaling") and data.scaling:
-        display = replace(
-            display, own_formula=_formula_in_file_units(display.own_formula, data.scaling)
-        )
+        formula = _formula_in_file_units(display.own_formula, data.scaling)
+        display = replace(display, own_formula=formula)
     return Scene(data, model, display)
 
 
@@ -183,9 +169,7 @@ def _formula_in_file_units(formula: str, scaling: Scaling) -> str:
 
 
 def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
-    given = dataclass_to_json(data, leave_out=_PER_ROW_FIELDS) | {
-        "test": (data.rows_for(Use.TEST) + 1).tolist()
-    }
+    given = to_json(data, _PER_ROW_FIELDS) | {"test": (data.rows_for(Use.TEST) + 1).tolist()}
     if points:
         given["points"] = points_array(data).tolist()
         number = float if data.task.has_targets else int
@@ -195,15 +179,11 @@ def _data_to_json(data: Data, points: bool = True) -> dict[str, Any]:
 
 
 def _data_from_json(given: dict[str, Any], table: Floats | None = None) -> Data:
-    rest = fields_from_json(
-        Data, {key: value for key, value in given.items() if key not in _PER_ROW_FIELDS}
-    )
+    rest = fields_from_json(Data, {key: given[key] for key in given.keys() - _PER_ROW_FIELDS})
     if (recipe := rest.get("recipe")) and recipe.shape not in SHAPES:
         raise InputError(f"“recipe.shape” must be one of {', '.join(SHAPES)}.")
     if table is None:
-        table = _points_from_json(
-            given["points"], len(rest["features"]) if "features" in rest else None
-        )
+        table = _points_from_json(given["points"], rest.get("features"))
     rest.setdefault("features", default_feature_names(table.shape[1] - 1))
 
     count, labels = len(rest.get("classes", SIGN_NAMES)), table[:, -1]
@@ -234,16 +214,17 @@ def _data_from_json(given: dict[str, Any], table: Floats | None = None) -> Data:
     return data.with_scaling(scaling)
 
 
-def _points_from_json(value: object, d: int | None) -> Floats:
+def _points_from_json(value: object, features: tuple[str, ...] | None) -> Floats:
+    """The array that `points_array` gave. Without `features`, the first point sets its width."""
     points = checked_type(value, list, "points")
-    if d is None:
-        d = max(len(points[0]) - 1, 1) if points and type(points[0]) is list else 2
+    d = max(len(points[0]) - 1, 1) if points and type(points[0]) is list else 2
+    d = d if features is None else len(features)
     for number, point in enumerate(points, 1):
         if not (
             type(point) is list
             and len(point) == d + 1
             and {*map(type, point[:-1] if point[-1] is None else point)} <= {int, float}
-            and point[-1] == point[-1]
+            and point[-1] == point[-1]  # only null, and not NaN, marks a new point
         ):
             shape = {1: "[x1, y]", 2: "[x1, x2, y]"}.get(d, f"[x1, …, x{d}, y]")
             raise InputError(f"Point {number} must be {shape}, not {quoted(json.dumps(point))}.")

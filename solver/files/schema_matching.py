@@ -12,13 +12,7 @@ from marginlab.solver.basics.arrays import Floats, Mask, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
 from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
-from marginlab.solver.problem import (
-    MAX_CELLS,
-    MAX_COORDINATE,
-    MAX_FEATURES,
-    MAX_POINTS,
-    checked_points,
-)
+from marginlab.solver.problem import MAX_COORDINATE, checked_points
 from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, Uses, default_feature_names
 from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import Schema
@@ -27,7 +21,8 @@ from marginlab.solver.tasks import NEGATIVE, POSITIVE, LearningTask
 from . import column_roles
 from .cells import is_missing, is_number
 from .libsvm import with_zero_columns
-from .raw_table import RawTable, class_key, skip_warning
+from .limits import check_data_size
+from .raw_table import RawTable, class_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,26 +45,20 @@ class MatchedTable:
         if self.label is not None:
             needed.append((self.label, self._label_is_a_number(task), labelled))
         complete = np.ones(table.n_rows, bool)
-        garbled: dict[int, str] = {}
+        invalid: dict[int, str] = {}
         for place, numeric, where in needed:
             column = table.columns[place]
             filled = np.isfinite(column.numbers) if numeric else column.categories.codes >= 0
             complete[gaps := np.flatnonzero(~filled & where)] = False
-            cells = {row: column.text(row) for row in gaps.tolist() if row not in garbled}
+            cells = {row: column.text(row) for row in gaps.tolist() if row not in invalid}
             bad = {cell for cell in set(cells.values()) if not is_missing(cell)}
-            garbled |= {row: cell for row, cell in cells.items() if cell in bad}
+            invalid |= {row: cell for row, cell in cells.items() if cell in bad}
 
-        missing = [
-            table.line_numbers[n] for n in np.flatnonzero(~complete).tolist() if n not in garbled
-        ]
-        warnings = [skip_warning(missing, table.row_noun, "A value is missing.")] if missing else []
-        if rows := sorted(garbled):
-            examples = [quoted(cell) for cell in dict.fromkeys(garbled[n] for n in rows)]
-            reason = "{} are not finite numbers." if examples[1:] else "{} is not a finite number."
-            lines = [table.line_numbers[n] for n in rows]
-            warnings.append(
-                skip_warning(lines, table.row_noun, reason.format(comma_list(examples, 3)))
-            )
+        missing = [n for n in np.flatnonzero(~complete).tolist() if n not in invalid]
+        examples = [quoted(cell) for cell in dict.fromkeys(invalid[n] for n in sorted(invalid))]
+        reason = "{} are not finite numbers." if examples[1:] else "{} is not a finite number."
+        warnings = table.skip_warnings(missing, "A value is missing.")
+        warnings += table.skip_warnings(sorted(invalid), reason.format(comma_list(examples, 3)))
         return np.flatnonzero(complete), warnings
 
     def points(self, rows: Rows) -> tuple[Floats, list[str]]:
@@ -104,14 +93,12 @@ class MatchedTable:
         shown = [(name, code) for code, name in enumerate(data.classes)]
         # Later entries win. An exported table has the names that are shown; others have their own.
         pairs = own + shown if column.levels else shown + own
-        known: dict[int | None, float] = {
-            column.categories.code_of(n): np.nan for n in schema.left_out
-        }
-        known |= {column.categories.code_of(name): code for name, code in pairs}
+        found = column.categories
+        known: dict[int | None, float] = {found.code_of(name): np.nan for name in schema.left_out}
+        known |= {found.code_of(name): code for name, code in pairs}
         other = NEGATIVE if data.classes[NEGATIVE] == THE_REST else np.nan
-        names = column.categories.names
-        codes = np.array([*(known.get(i, other) for i in range(len(names))), np.nan])
-        return codes[column.categories.codes], [n for i, n in enumerate(names) if i not in known]
+        codes = np.array([*(known.get(i, other) for i in range(len(found.names))), np.nan])
+        return codes[found.codes], [name for i, name in enumerate(found.names) if i not in known]
 
     def add_rows_to(self, data: Data, rows: Rows, uses: Uses | Use) -> tuple[Data, list[str]]:
         """The data with these complete rows, and warnings."""
@@ -128,16 +115,6 @@ class MatchedTable:
         """Whether it is a target or has a threshold. An exported table has class names."""
         exported = self.label is not None and self.table.columns[self.label].levels
         return task.has_targets or (self.schema.threshold is not None and not exported)
-
-
-def check_data_size(points: int, features: int) -> None:
-    if points > MAX_POINTS or features > MAX_FEATURES or points * features > MAX_CELLS:
-        raise InputError(
-            f"That makes {counted(points, 'point')} with {counted(features, 'feature')}; the "
-            f"limit is {MAX_POINTS:,} points, {MAX_FEATURES:,} features and {MAX_CELLS:,} cells. "
-            "A text column makes a feature for each of its "
-            f"values{option_hint('--features chooses')}."
-        )
 
 
 def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
@@ -195,12 +172,9 @@ def match_columns(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
             f"It has no column {comma_list(absent)}, which the training data have. "
             f"Its columns are {table.describe()}."
         )
-    # Points that came from no table do not say where the label stands.
-    label = (
-        _sole_label_candidate(data, table, [])
-        if labelled and not data.schema
-        else table.label_column
-    )
+    label = table.label_column
+    if labelled and not data.schema:  # points that came from no table do not say where it stands
+        label = _sole_label_candidate(data, table, [])
     return _match_by_position(schema, table, label, labelled)
 
 
@@ -287,11 +261,9 @@ def point_from_cells(data: Data, cells: Sequence[str]) -> list[float]:
         )
     point: list[float] = []
     for cell, i in zip(cells, schema.features, strict=True):
-        levels = schema.columns[i].levels
+        title, levels = schema.column_title(i), schema.columns[i].levels
         if levels and class_key(cell) not in map(class_key, levels):
-            raise InputError(
-                f"{schema.column_title(i)} is one of {comma_list(levels)}, not {quoted(cell)}."
-            )
+            raise InputError(f"{title} is one of {comma_list(levels)}, not {quoted(cell)}.")
         one_hot = [float(class_key(level) == class_key(cell)) for level in levels]
         point += one_hot or [parse_number(cell)]
     return point

@@ -12,9 +12,7 @@ _SAS = rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB"
 _USE_V7 = "Save the file again with -v7."
 _CONVERT_IN_R = "In R, convert it with write.csv({}, 'data.csv')."
 _USE_PANDAS = "In Python, convert it with pandas.{}(…).to_csv('data.csv')."
-_PICKLE_ADVICE = (
-    "Opening one can run code. If you trust it, load it in Python and save the table as CSV."
-)
+_UNSAFE = "Opening one can run code. If you trust it, load it in Python and save the table as CSV."
 COPY_ADVICE = "Copy the table from it, and paste the cells."
 _SAVE_AS_CSV = "Save or export the table as CSV."
 _UNPACK = "Unpack it, and open the table inside."
@@ -27,7 +25,7 @@ _FORMATS = (
     (_HDF5, "HDF5 file", "In Python, read X and y with h5py, and save them with numpy.savez."),
     (rb"RD[ABX][23]\r?\n", "R data file (.RData)", _CONVERT_IN_R.format("get(load(…))")),
     (rb"X\n\0\0\0[\x02\x03]", "R data file (.rds)", _CONVERT_IN_R.format("readRDS(…)")),
-    (_PICKLE + b"|" + _ZIPPED_PICKLE, "Python pickle", _PICKLE_ADVICE),
+    (_PICKLE + b"|" + _ZIPPED_PICKLE, "Python pickle", _UNSAFE),
     (rb"PAR1\x15", "Parquet file", _USE_PANDAS.format("read_parquet")),
     (rb"ARROW1\0|FEA1\0", "Feather file", _USE_PANDAS.format("read_feather")),
     (rb"\$FL[23]@", "SPSS file", _SAVE_AS_CSV),

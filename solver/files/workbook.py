@@ -10,12 +10,13 @@ from typing import Any
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
+from marginlab.solver.problem import MAX_CELLS
 
 from .archives import ZIP_SIGNATURE, holds_workbook, member_names, read_members
 from .cells import number_text
 from .delimited import read_delimited
 from .header_detection import table_from_rows
-from .limits import HEADER_LINES, MAX_CELLS, check_shape
+from .limits import HEADER_LINES, check_shape
 from .raw_table import AmbiguousFile, RawTable, ReadOptions
 
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -58,18 +59,14 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
 
 
 def _sheet_table(cells: list[list[object]], options: ReadOptions) -> RawTable:
-    rows = {
-        n: list(map(_cell_text, row)) for n, row in enumerate(cells, 1) if row.count("") < len(row)
-    }
+    rows = {n: [*map(_cell_text, r)] for n, r in enumerate(cells, 1) if r.count("") < len(r)}
     if rows and len(cells[0]) == 1:  # perhaps a CSV file that Excel did not split into columns
         lines = [clean_text(_cell_text(row[0])) for row in cells]
         return replace(read_delimited(lines, options), row_noun="row")
     table = table_from_rows(rows, "\t", "row", options.headings)
     # Its numbers are stored as numbers, so no other file's style applies to them.
     table = replace(table, style=replace(table.style, delimiter="", is_certain=True))
-    return table.with_blank_rows(
-        n for n in range(table.line_numbers[0], len(cells)) if n not in rows
-    )
+    return table.with_blank_rows(set(range(table.line_numbers[0], len(cells))) - rows.keys())
 
 
 def _cell_text(cell: object) -> str:
@@ -85,17 +82,15 @@ def _visible_sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
 
     try:
         # calamine cannot tell which cells of an .ods file are merged, and raises if it is asked.
-        merges = not (
-            data.startswith(ZIP_SIGNATURE) and "content.xml" in _checked_member_names(data)
-        )
+        is_ods = data.startswith(ZIP_SIGNATURE) and "content.xml" in _checked_member_names(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = calamine.SheetVisibleEnum.Visible
         for name in [each.name for each in book.sheets_metadata if each.visible == visible]:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
             check_shape(sheet.total_height, sheet.total_width, HEADER_LINES)
             cells: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             # A class may be written once, in a cell merged down its rows.
-            for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
+            for (top, left), (bottom, right) in () if is_ods else sheet.merged_cell_ranges:
                 for row in cells[top + 1 : bottom + 1]:
                     if left == right < len(row):
                         row[left] = cells[top][left]

@@ -44,11 +44,11 @@ MAX_DENOMINATOR = 25
 _QUADRATIC_KERNEL = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
 _MAX_FREE = 4  # free support vectors, each of which adds an equation to solve
 _ZERO = 1e-9  # rounding error, beside these problems' small numbers
-_RECENT_LAYOUTS = 4  # a variant differs in shape from this many before it
-_MAX_PASSED_OVER = 12  # good candidates passed over before a shape may come again
+_RECENT_LAYOUTS = 4  # a variant differs in layout from this many before it
+_MAX_PASSED_OVER = 12  # good candidates passed over before a layout may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
 RELEASED_KINDS, RELEASED_VARIANTS = ("hard", "soft", "kernel"), 100
-"""What version 1.0 could make. There, shapes take turns, and the same points with other labels
+"""What version 1.0 could make. There, layouts take turns, and the same points with other labels
 count as another exercise. About 2 in 100 kernel exercises repeat a set of points in this way."""
 
 
@@ -82,20 +82,18 @@ def _draw_exercises(
     kind: str, seed: str, points: int | None, support_vectors: int | None
 ) -> Iterator[Optimum]:
     """Random problems that suit hand work. Raises InputError once there seem to be no more."""
-    chance = random.Random(f"{kind} {seed}")
+    rng = random.Random(f"{kind} {seed}")
     varied = kind in RELEASED_KINDS and points is None and support_vectors is None
     seen: set[frozenset[tuple[float, ...]]] = set()
-    shapes: list[object] = []
+    layouts: list[object] = []
     passed = misses = 0
     while (misses := misses + 1) <= _MAX_MISSES:
         report_progress("Drawing points")
-        X, y, settings = _random_candidate(kind, chance, points)
-        if "C" not in settings and not _may_have_simple_answer(
-            X, y, kind == "kernel", support_vectors
-        ):
+        X, y, settings = _random_candidate(kind, rng, points)
+        if "C" not in settings and not _has_neat_alpha(X, y, kind == "kernel", support_vectors):
             continue
         problem = Problem(X, y, **settings)
-        old_rules = varied and len(shapes) < RELEASED_VARIANTS
+        old_rules = varied and len(layouts) < RELEASED_VARIANTS
         if _point_set(problem, labelled=old_rules) in seen:
             continue
         optimum = solve(problem).optimum
@@ -103,30 +101,27 @@ def _draw_exercises(
             continue
         if not _suits_hand_work(optimum):
             continue
-        if (
-            old_rules
-            and _layout_of(optimum) in shapes[-_RECENT_LAYOUTS:]
-            and passed < _MAX_PASSED_OVER
-        ):
+        is_recent = _layout_of(optimum) in layouts[-_RECENT_LAYOUTS:]
+        if old_rules and is_recent and passed < _MAX_PASSED_OVER:
             passed += 1
             continue
         seen |= {_point_set(problem), _point_set(problem, labelled=True)}
-        shapes.append(_layout_of(optimum))
+        layouts.append(_layout_of(optimum))
         passed = misses = 0
         yield optimum
     raise InputError(
-        f"Only {len(shapes):,} different exercises were found. Ask for fewer, or for more points."
+        f"Only {len(layouts):,} different exercises were found. Ask for fewer, or for more points."
     )
 
 
 def _random_candidate(
-    kind: str, chance: random.Random, count: int | None
+    kind: str, rng: random.Random, count: int | None
 ) -> tuple[Floats, Floats, dict[str, Any]]:
     """Random points, their labels or targets, and the other arguments of their `Problem`."""
 
     def pick(*choices: float) -> float:
         # Python promises the same stream for a seed from `random` alone.
-        return choices[int(chance.random() * len(choices))]
+        return choices[int(rng.random() * len(choices))]
 
     def places(low: int, high: int, d: int, usual_counts: tuple[int, ...]) -> Floats:
         wanted, found = count or pick(*usual_counts), dict[tuple[float, ...], None]()
@@ -153,9 +148,7 @@ def _random_candidate(
     return X, y, {"C": pick(0.5, 1, 1, 2)}
 
 
-def _may_have_simple_answer(
-    X: Floats, y: Floats, quadratic: bool, support_vectors: int | None
-) -> bool:
+def _has_neat_alpha(X: Floats, y: Floats, quadratic: bool, support_vectors: int | None) -> bool:
     """Whether some few support vectors give a hard margin with α in small fractions.
 
     Most candidates fail this, and it is many times quicker than a certified solve.

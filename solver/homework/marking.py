@@ -20,9 +20,7 @@ from .worksheets import Student
 
 PART_NAMES = {WEIGHTS: "w", BIAS: "b", ALPHA: "α", MARGIN: "Margin"}
 """The columns that a table of answers can have, and their names for people."""
-_TOO_MANY_CELLS = Verdict(
-    [Fault("Its row has more cells than there are headings.")], is_readable=False
-)
+_TOO_MANY_CELLS = Fault("Its row has more cells than there are headings.")
 _MAX_QUOTED = 200  # characters of one message, which may quote a student's text
 
 
@@ -40,6 +38,8 @@ class Submission:
 
 @dataclass(frozen=True, eq=False)
 class StudentMarks:
+    """One student's answers, with a verdict on each part."""
+
     student: Student
     problem: Problem
     parts: Sequence[str]
@@ -56,8 +56,8 @@ class StudentMarks:
         return sum(map(self.is_right, self.parts)) / len(self.parts)
 
     @property
-    def has_unreadable_part(self) -> bool:
-        return not all(mark.is_readable for mark in self.marks.values())
+    def is_readable(self) -> bool:
+        return all(mark.is_readable for mark in self.marks.values())
 
     @property
     def feedback(self) -> str:
@@ -102,6 +102,8 @@ class StudentMarks:
 
 @dataclass(frozen=True, eq=False)
 class MarkSheet:
+    """The marks of all the students."""
+
     students: Sequence[StudentMarks]
     """One for each variant, in the key's order."""
     unknown_rows: Sequence[Submission]
@@ -129,10 +131,7 @@ class MarkSheet:
             ("Duplicate IDs", [s.student.id for s in marked if len(s.submissions) > 1]),
             ("Unknown IDs, which were not marked", unknown),
             ("IDs that were matched despite capitals or leading zeros", changed),
-            (
-                "Answers that cannot be read",
-                [s.student.id for s in marked if s.has_unreadable_part],
-            ),
+            ("Answers that cannot be read", [s.student.id for s in marked if not s.is_readable]),
         ):
             if ids:
                 lines.append(f"{heading}: {', '.join(ids)}.")
@@ -155,7 +154,7 @@ def mark_students(key: Sequence[tuple[Student, Problem]], rows: Sequence[Submiss
         if not parts:
             raise InputError("Regression has no margin to mark. Add a column w, b or alpha.")
         if own and own[-1].has_extra_cells:
-            marks = dict.fromkeys(parts, _TOO_MANY_CELLS)
+            marks = dict.fromkeys(parts, Verdict([_TOO_MANY_CELLS], is_readable=False))
         elif own:
             with progress_stage(f"Marking {number:,} of {len(key):,}", number, len(key)):
                 if (solution := solve(problem)).optimum is None:

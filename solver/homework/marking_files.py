@@ -29,9 +29,8 @@ _NOT_A_KEY = "This is not a worksheet's key, the .json file that was written wit
 
 def _read_student_rows(path: Path, wanted: Iterable[str]) -> list[Submission]:
     """Each row's ID, and its text under those of the wanted headings that the table has."""
-    table = read_table(
-        path, ReadOptions(headings=("id",), allows_one_column=True, has_comments=False)
-    )
+    options = ReadOptions(headings=("id",), allows_one_column=True, has_comments=False)
+    table = read_table(path, options)
     names = [re.sub("^α$", "alpha", match_key(column.name)) for column in table.columns]
     if names[:2] == ["id", "start time"]:  # Microsoft Forms numbers the responses, not the students
         names[0] = ""

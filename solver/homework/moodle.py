@@ -15,17 +15,15 @@ from marginlab.solver.working.worked_solution import worked_solution
 
 from .worksheets import Exercise, exercise_statement
 
-_DIGITS_INSTRUCTION = "Give each answer as a decimal, with at least two significant digits."
+_INSTRUCTION = "Give each answer as a decimal, with at least two significant digits."
 
 
 def moodle_xml(exercises: Sequence[Exercise], category: str) -> bytes:
-    quiz = xml.Element("quiz")
+    quiz, total = xml.Element("quiz"), len(exercises)
     heading = xml.SubElement(quiz, "question", type="category")
     _add_text_element(heading, "category", f"$course$/top/{category}")
     for number, exercise in enumerate(exercises, 1):
-        with progress_stage(
-            f"Writing question {number:,} of {len(exercises):,}", number, len(exercises)
-        ):
+        with progress_stage(f"Writing question {number:,} of {total:,}", number, total):
             _add_question(quiz, exercise)
     xml.indent(quiz)
     return bytes(xml.tostring(quiz, "UTF-8", xml_declaration=True))
@@ -34,14 +32,10 @@ def moodle_xml(exercises: Sequence[Exercise], category: str) -> bytes:
 def _add_question(quiz: xml.Element, exercise: Exercise) -> None:
     question, problem = xml.SubElement(quiz, "question", type="cloze"), exercise.problem
     _add_text_element(question, "name", escape(f"{exercise.title}, ID {exercise.student.id}"))
-    asked = _html(
-        [exercise_statement(problem), points_table(problem), paragraph(_DIGITS_INSTRUCTION)]
-    )
-    boxes = (
-        _html([paragraph(f"${name}$ = ")], _answer_box(value))
-        for name, value in _named_answers(exercise)
-    )
-    _add_text_element(question, "questiontext", asked + "".join(boxes), format="html")
+    text = _html([exercise_statement(problem), points_table(problem), paragraph(_INSTRUCTION)])
+    for name, value in _named_answers(exercise):
+        text += _html([paragraph(f"${name}$ = ")], _answer_box(value))
+    _add_text_element(question, "questiontext", text, format="html")
     steps = enumerate(worked_solution(exercise.optimum).steps, 1)
     feedback = (f"<h5>{number}. {step.title}</h5>{_html(step.lines)}" for number, step in steps)
     _add_text_element(question, "generalfeedback", "".join(feedback), format="html")

@@ -6,18 +6,21 @@ from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import comma_list, quoted
+from marginlab.solver.files.latex import is_printable
 from marginlab.solver.files.overwriting import SIGNATURE
 from marginlab.solver.solution import Solution
 
 from .exercises import EXERCISE_KINDS
 from .marking_files import key_json
 from .moodle import moodle_xml
-from .printout_latex import is_printable, printout_latex
+from .printout_latex import printout_latex
 from .printouts import Printout, key_printout, worked_solution_printout, worksheet_printout
 from .worksheets import MAX_WORKED_VARIANTS, WorksheetPlan, make_exercises
 
 MakePdf = Callable[[Printout], bytes]
-"""A function that draws a paper as a PDF. It needs Qt, so the caller supplies it."""
+"""A function that draws a printout as a PDF. It needs Qt, so the caller supplies it."""
+HasFont = Callable[[str], bool]
+"""A function that says whether a PDF can show a text."""
 
 PRINT_FORMATS = (".pdf", ".tex")
 WORKSHEET_FORMATS = (*PRINT_FORMATS, ".json", ".xml")
@@ -34,11 +37,8 @@ def key_paths(path: Path) -> list[Path]:
     return [key, key.with_suffix(".json")] if path.suffix.lower() in PRINT_FORMATS else []
 
 
-def omission_warnings(
-    plan: WorksheetPlan, extension: str, has_font: Callable[[str], bool]
-) -> list[str]:
-    """Sentences on what the files will leave out. Raises InputError if that would be an ID.
-    `has_font` says whether a PDF can show a text."""
+def omission_warnings(plan: WorksheetPlan, extension: str, has_font: HasFont) -> list[str]:
+    """Sentences on what the files will leave out. Raises InputError if that would be an ID."""
     if extension.lower() not in PRINT_FORMATS:
         return []
     remarks = []
@@ -72,7 +72,7 @@ def worksheet_files(plan: WorksheetPlan, path: Path, make_pdf: MakePdf) -> dict[
     }
 
 
-def _render(paper: Printout, path: Path, make_pdf: MakePdf) -> bytes:
+def _render(printout: Printout, path: Path, make_pdf: MakePdf) -> bytes:
     if path.suffix.lower() == ".pdf":
-        return make_pdf(paper)
-    return f"% {SIGNATURE}\n{printout_latex(paper)}".encode()
+        return make_pdf(printout)
+    return f"% {SIGNATURE}\n{printout_latex(printout)}".encode()

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from marginlab.solver.basics.latex_symbols import unicode_to_latex
-from marginlab.solver.files.latex import character_latex
+from marginlab.solver.files.latex import text_latex
 from marginlab.solver.working.notation import Paragraph
 
 from .diagram import Diagram, Polyline
@@ -35,23 +35,20 @@ _DOCUMENT = r"""\documentclass{article}
 _DASH_LENGTH = 3.0  # points
 
 
-def printout_latex(paper: Printout) -> str:
-    return _DOCUMENT % "\n\\clearpage\n".join(
-        "\n".join(_parts_latex(each)) for each in paper.sections
-    )
+def printout_latex(printout: Printout) -> str:
+    sections = ("\n".join(_parts_latex(each)) for each in printout.sections)
+    return _DOCUMENT % "\n\\clearpage\n".join(sections)
 
 
 def _parts_latex(parts: Iterable[PrintoutPart]) -> Iterator[str]:
     after_prose = False
     for part in parts:
         match part:
-            case Heading(text, minor):
-                yield rf"\{'sub' if minor else ''}section*{{{_text_latex(text)}}}"
+            case Heading(text, is_subheading):
+                yield rf"\{'sub' if is_subheading else ''}section*{{{text_latex(text)}}}"
             case BoxRow():
                 cells = zip(part.labels, part.width_fractions, part.texts, strict=True)
-                boxes = (
-                    rf"\answerbox{{{s}}}{{{label.latex} {_text_latex(t)}}}" for label, s, t in cells
-                )
+                boxes = (rf"\answerbox{{{w}}}{{{a.latex} {text_latex(b)}}}" for a, w, b in cells)
                 yield "".join(boxes) + r"\par"
             case KeyTable():
                 yield _key_table_latex(part)
@@ -64,19 +61,9 @@ def _parts_latex(parts: Iterable[PrintoutPart]) -> Iterator[str]:
         after_prose = isinstance(part, Paragraph)
 
 
-def is_printable(text: str) -> bool:
-    """Whether pdflatex has a font for each of its characters."""
-    return all(map(character_latex, text))
-
-
-def _text_latex(text: str) -> str:
-    """LaTeX that prints the user's text whole, or else not at all."""
-    return "".join(map(character_latex, text)) if is_printable(text) else ""
-
-
 def _key_table_latex(table: KeyTable) -> str:
     heading, *rows = (
-        " & ".join([f"{{{_text_latex(id)}}}", *(cell.latex for cell in row)]) + r" \\"
+        " & ".join([f"{{{text_latex(id)}}}", *(cell.latex for cell in row)]) + r" \\"
         for id, row in zip(table.ids, table.rows, strict=True)
     )
     # Fixed widths, or the headings would line up only after a second run.
@@ -94,9 +81,8 @@ def _diagram_latex(figure: Diagram) -> str:
         if boxed:
             marks.append(_put(x - 5.5, y - 5.5, r"\framebox(11,11){}"))
     for x, y, text, side in figure.labels:
-        marks.append(
-            _put(x, y, rf"\makebox(0,0)[{side}]{{\scriptsize ${unicode_to_latex(text)}$}}")
-        )
+        latex = unicode_to_latex(text)
+        marks.append(_put(x, y, rf"\makebox(0,0)[{side}]{{\scriptsize ${latex}$}}"))
     size = f"({figure.width:.1f},{figure.height + 26:.1f})"
     start = rf"\begin{{center}}\begin{{picture}}{size}(0,-14)"
     return "\n".join([start, *marks, r"\end{picture}\end{center}"])

@@ -19,7 +19,7 @@ from .worksheets import Exercise, exercise_statement, exercise_steps
 
 _WIDEST_CELL = 50  # characters, so that one long ID cannot squeeze the answers
 _STUDENT_BOXES = {"ID:": 0.3, "Name:": 0.7}
-_NO_OPTIMUM_TEXTS = {
+_WHY_UNSOLVED = {
     Status.NOT_SEPARABLE: "The classes are not separable, so the constraints cannot all hold and "
     "the dual is unbounded. A soft margin always has a solution.",
     Status.NOT_CONVEX: "The Gram matrix has a negative eigenvalue, so $K$ is not a kernel and the "
@@ -85,9 +85,7 @@ def worked_solution_printout(solution: Solution) -> Printout:
         raise InputError("There is nothing to work out yet: add a point.")
     if optimum := solution.optimum:
         return Printout(title, [[Heading(title), *_solution_parts(optimum)]])
-    reason = _NO_OPTIMUM_TEXTS.get(
-        solution.status, "No answer was certified, so there is no working."
-    )
+    reason = _WHY_UNSOLVED.get(solution.status, "No answer was certified, so there is no working.")
     parts = (Heading(title), build_diagram(problem), points_table(problem), paragraph(reason))
     return Printout(title, [list(filter(None, parts))])
 
@@ -96,29 +94,25 @@ def worksheet_printout(exercises: Sequence[Exercise]) -> Printout:
     return Printout("Worksheet", list(map(_exercise_page, exercises)))
 
 
-def _box_row(shares: dict[str, float], *texts: str) -> BoxRow:
-    return BoxRow(
-        tuple(map(paragraph, shares)), tuple(shares.values()), texts or ("",) * len(shares)
-    )
+def _box_row(widths: dict[str, float], *texts: str) -> BoxRow:
+    labels = tuple(map(paragraph, widths))
+    return BoxRow(labels, tuple(widths.values()), texts or ("",) * len(labels))
 
 
 def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
     """One page. The boxes come first, so that they are in the same place on every sheet."""
     problem = exercise.problem
     if problem.is_regression:
-        answers = [_box_row({"$w$ =": 0.5, "$b$ =": 0.5}), _box_row({"$α − α*$ =": 1})]
+        answers = [{"$w$ =": 0.5, "$b$ =": 0.5}, {"$α − α*$ =": 1.0}]
         caption = []
     else:
-        answers = [
-            _box_row({"$w$ =": 0.7, "$b$ =": 0.3}),
-            _box_row({"$α$ =": 0.7, "Margin =": 0.3}),
-        ]
+        answers = [{"$w$ =": 0.7, "$b$ =": 0.3}, {"$α$ =": 0.7, "Margin =": 0.3}]
         caption = [paragraph("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
     across = zip(*points_table(problem).rows, strict=True)
     parts = (
         Heading(exercise.title),
         _box_row(_STUDENT_BOXES, *exercise.student),
-        *answers,
+        *map(_box_row, answers),
         exercise_statement(problem),
         FormulaGrid("c" * (len(problem.y) + 1), tuple(across), has_header=True),
         build_diagram(problem),
@@ -130,19 +124,15 @@ def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
 
 def key_printout(exercises: Sequence[Exercise], workings: bool) -> Printout:
     """A line for each variant and then, with `workings`, each one's worked solution."""
-    answers = [_key_cells(each.answer) for each in exercises]
+    answers, total = [_key_cells(each.answer) for each in exercises], len(exercises)
     rows = [("Variant", *answers[0]), *((str(k), *a.values()) for k, a in enumerate(answers, 1))]
     ids = ("ID", *(each.student.id for each in exercises))
     table = KeyTable(ids, tuple(tuple(map(paragraph, row)) for row in rows))
     sections: list[list[PrintoutPart]] = [[Heading("Answer key"), table]]
     for number, each in enumerate(exercises if workings else (), 1):
-        with progress_stage(
-            f"Working variant {number:,} of {len(exercises):,}", number, len(exercises)
-        ):
-            working = _solution_parts(each.optimum)
-            sections.append(
-                [Heading(f"Key: {each.title}"), _box_row(_STUDENT_BOXES, *each.student), *working]
-            )
+        with progress_stage(f"Working variant {number:,} of {total:,}", number, total):
+            top = (Heading(f"Key: {each.title}"), _box_row(_STUDENT_BOXES, *each.student))
+            sections.append([*top, *_solution_parts(each.optimum)])
     return Printout("Answer key", sections)
 
 

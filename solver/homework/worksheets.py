@@ -110,12 +110,10 @@ class Exercise:
 
 def make_exercises(plan: WorksheetPlan) -> list[Exercise]:
     """An exercise for each student. Asking for more with the same seed keeps the first ones."""
-    students, made = plan.students, []
-    drawn = random_exercises(plan.kind, plan.seed, *plan.sizes, len(students) <= RELEASED_VARIANTS)
-    for number, student in enumerate(students, 1):
-        with progress_stage(
-            f"Making variant {number:,} of {len(students):,}", number, len(students)
-        ):
+    total, made = len(plan.students), []
+    drawn = random_exercises(plan.kind, plan.seed, *plan.sizes, total <= RELEASED_VARIANTS)
+    for number, student in enumerate(plan.students, 1):
+        with progress_stage(f"Making variant {number:,} of {total:,}", number, total):
             title = f"{EXERCISE_KINDS[plan.kind].title}, variant {number} (seed {plan.seed})"
             made.append(Exercise(title, student, optimum := next(drawn), exact_answer(optimum)))
     return made

@@ -25,8 +25,8 @@ from marginlab.solver.files.dataclass_json import (
     checked_keys,
     checked_list,
     checked_type,
-    dataclass_to_json,
     fields_from_json,
+    to_json,
 )
 from marginlab.solver.files.limits import check_byte_count, read_bytes
 from marginlab.solver.files.reading import errors_name_file
@@ -227,7 +227,7 @@ def _slide_to_json(before: Slide, slide: Slide) -> dict[str, Any]:
 
 def _slide_fields(slide: Slide) -> dict[str, Any]:
     """Every field as the file has it, but for the scene and the section's heading."""
-    given = dataclass_to_json(slide, leave_out=("scene", *_HEADING))
+    given = to_json(slide, leave_out=("scene", *_HEADING))
     given["selection"] = [row + 1 for row in slide.selection]
     for key in ("math", "numbers"):  # a tab would read as a lone backslash
         given[key] = " ".join(given[key].split())

@@ -1,5 +1,5 @@
 """Generates a standalone Python script that trains the user's SVM by solving its QP with scipy. The
-templates are in templates.py. `general` is the SVM in the form of solver/general.py."""
+code is that of templates.py, filled in from the `GeneralProblem` that the SVM reduces to."""
 
 import ast
 import re
@@ -25,10 +25,7 @@ MAX_SINGLE_QP = 200
 _ORDINARY_SPREAD = (0.1, 100)  # of the targets, within which one call of scipy will do
 _NUMPY_NAMES = {"x": "x1", "dot": "dot", "dist": "dist", "ln": "np.log"}
 _LABEL_NAMES = {CLASSIFICATION: ["y"], REGRESSION: ["t"], NOVELTY: []}
-_ACCURATE_RANGE = (
-    1e-6,
-    1e10,
-)  # the range of C times the points' variance in which scipy is accurate
+_ACCURATE_RANGE = (1e-6, 1e10)  # of C times the points' variance, within which scipy is accurate
 
 
 def require_a_classifier(optimum: Optimum) -> None:
@@ -50,13 +47,11 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
     if kernel.name not in ("linear", "transform", *templates.KERNEL_BODIES):
         raise InputError(f"A script cannot be written for the {kernel.name} kernel.")
     general, explicit = problem.kind.reduce(problem), kernel.name in ("linear", "transform")
-    primal = (
-        scene.model.formulation == "primal" and n <= MAX_SINGLE_QP and problem.is_standard_c_svc
-    )
-    primal &= kernel.family.always_convex  # else K may have no factor
+    primal = scene.model.formulation == "primal" and problem.is_standard_c_svc
+    primal &= n <= MAX_SINGLE_QP and kernel.family.always_convex  # else K may have no factor
     centred = (primal or explicit) and general.can_be_centred
 
-    parts = [_header_code(scene, general, optimum, primal)]
+    parts = [_data_code(scene, general, optimum, primal)]
     if kernel.name == "transform":
         parts += [feature_map_code(kernel, problem.d), "\nX = phi(X)\n"]
     if primal:
@@ -65,15 +60,10 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
     else:
         parts += [templates.CENTRE_POINTS] if centred else []
         parts.append(templates.LINEAR_KERNEL if explicit else kernel_code(kernel))
-        parts += [
-            templates.TWO_CONSTRAINTS_PER_POINT if problem.is_regression else "",
-            _class_weights_code(general),
-        ]
+        parts += [templates.TWO_CONSTRAINTS_PER_POINT] if problem.is_regression else []
+        parts.append(_class_weights_code(general))
         if _suits_one_call(general) and not scene.data.has_uneven_scales:
-            parts += [
-                templates.DUAL.format(r=_required_margins_code(general)),
-                templates.HINGE_BIAS,
-            ]
+            parts += [templates.DUAL.format(r=_margins_code(general)), templates.HINGE_BIAS]
         else:
             parts.append(_working_set_code(general))
         if classes and general.alpha_sum is not None:
@@ -87,22 +77,15 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
         parts.append("b -= w @ centre\n")
     parts += ["\n", templates.PRINT_W if explicit else "", templates.PRINT_B]
     parts.append("" if primal else templates.PRINT_ALPHA)
-    return "".join(
-        [
-            *parts,
-            _comparison_code(optimum, general, classes) if optimum else templates.NO_COMPARISON,
-        ]
-    )
+    parts.append(_comparison_code(optimum, general) if optimum else templates.NO_COMPARISON)
+    return "".join(parts)
 
 
 def _suits_one_call(general: GeneralProblem) -> bool:
     """Whether the dual is the textbook's and is small, and its targets are of an ordinary size."""
     variant = general.squared_loss or general.weights is not None or general.alpha_sum is not None
-    ordinary = (
-        len(general.y) <= MAX_SINGLE_QP
-        and _ORDINARY_SPREAD[0] < general.f_unit < _ORDINARY_SPREAD[1]
-    )
-    return general.can_be_centred and ordinary and not variant
+    ordinary = _ORDINARY_SPREAD[0] < general.f_unit < _ORDINARY_SPREAD[1]
+    return len(general.y) <= MAX_SINGLE_QP and general.can_be_centred and ordinary and not variant
 
 
 def kernel_code(kernel: Kernel) -> str:
@@ -135,7 +118,7 @@ def _class_weights_code(general: GeneralProblem) -> str:
     return f"C = np.multiply(C, {each})  # the class weights\n"
 
 
-def _required_margins_code(general: GeneralProblem) -> str:
+def _margins_code(general: GeneralProblem) -> str:
     """Code for r, the right side of each constraint y·f ≥ r − ξ."""
     if general.targets is None:
         return f"np.full(len(y), {general.rho!r})"
@@ -146,7 +129,7 @@ def _working_set_code(general: GeneralProblem) -> str:
     """Code that finds α a few at a time, and then b."""
     totals = general.equality_groups()[1].tolist()
     code = templates.WORKING_SET_DUAL.format(
-        r=_required_margins_code(general),
+        r=_margins_code(general),
         ridge="1 / (2 * C)" if general.squared_loss else "0.0",
         upper="np.inf" if general.squared_loss else "C",
         groups="y > 0, y < 0" if len(totals) == 2 else "y != 0",
@@ -160,17 +143,16 @@ def _working_set_code(general: GeneralProblem) -> str:
     return code + templates.BIAS_BY_EQUALITY_COUNT[len(totals)]
 
 
-def _comparison_code(optimum: Optimum, general: GeneralProblem, classes: bool) -> str:
-    facts = [counted(optimum.errors, "error")] if classes else []
+def _comparison_code(optimum: Optimum, general: GeneralProblem) -> str:
+    facts = [counted(optimum.errors, "error")] if optimum.problem.kind.task.has_classes else []
     facts.append(f"b = {optimum.b + 0.0:.8g}")
     if optimum.w is not None:
         facts.append(f"w = ({', '.join(f'{each:.8g}' for each in optimum.w + 0.0)})")
     return templates.COMPARISON.format(certified=", ".join(facts), unit=general.f_unit)
 
 
-def _header_code(
-    scene: Scene, general: GeneralProblem, optimum: Optimum | None, primal: bool
-) -> str:
+def _data_code(scene: Scene, general: GeneralProblem, optimum: Optimum | None, primal: bool) -> str:
+    """The start of the script: its imports, the points with their certified f, and C."""
     data, training, model = scene.data, scene.training, scene.model
     d, label = len(data.features), _LABEL_NAMES[data.task]
     keys = [f"x{i}" for i in range(1, d + 1)]

@@ -19,9 +19,7 @@ _ESTIMATORS = {
     "one-class": ("OneClassSVM", "nu"),
 }
 """Each kind's class in sklearn.svm, and its arguments, which `Model` names alike."""
-SKLEARN_NEEDS = (
-    one_of_kinds(*_ESTIMATORS, reason="This needs a kind of SVM that scikit-learn has."),
-)
+SKLEARN_NEEDS = (one_of_kinds(*_ESTIMATORS, reason="scikit-learn has no such kind of SVM."),)
 
 _SCRIPT = '''\
 """The same data, split and model as in MarginLab, in scikit-learn. The data is at the end."""
@@ -53,7 +51,7 @@ FEATURES = {features!r}
 if __name__ == "__main__":
     main()
 '''
-_REPORT_BODIES = {
+_SCORE_CODE = {
     CLASSIFICATION: """\
     predicted = model.predict(X)
     print("errors:", (predicted != y).sum())
@@ -73,7 +71,7 @@ _REPORT_BODIES = {
     print("outliers:", (f < -1e-6 * scale).sum())
 """,
 }
-_TWO_CLASS_SCORES = """\
+_BINARY_CODE = """\
     print("precision:", metrics.precision_score(y, predicted, zero_division=np.nan))
     print("recall:", metrics.recall_score(y, predicted, zero_division=np.nan))
     print("f1:", metrics.f1_score(y, predicted, zero_division=np.nan))
@@ -137,9 +135,7 @@ def sklearn_script(trained: TrainedModel | None) -> str:
         whole=".astype(int)" if task.has_classes else "",
         remarks=remarks,
         model=estimator,
-        scores=_REPORT_BODIES[task].format(
-            two_classes="" if trained.is_multiclass else _TWO_CLASS_SCORES
-        ),
+        scores=_SCORE_CODE[task].format(two_classes="" if trained.is_multiclass else _BINARY_CODE),
         features=list(data.features),
         classes=f"CLASSES = {classes!r}\n" if task.has_classes else "",
         data="".join(",".join(map(repr, row)) + "\n" for row in lines),
@@ -184,7 +180,7 @@ def _estimator_and_arguments(trained: TrainedModel) -> tuple[str, dict[str, obje
 
 
 def _class_weights(trained: TrainedModel) -> dict[int, float]:
-    """By the labels that the script uses."""
+    """The estimator's `class_weight`, keyed by the labels that the script uses."""
     model, problem = trained.model, trained.answers[0].problem
     if trained.is_multiclass and model.multiclass == "ovo" and len(model.class_weights) > 2:
         return dict(enumerate(model.class_weights))

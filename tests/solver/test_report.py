@@ -51,9 +51,7 @@ def test_no_written_number_is_rounding_dust():
     grids = default_rng(0).integers(-3, 4, (60, 6, 2))
     for scene in [quiz, *(Scene.of(X, quiz.training.y) for X in grids)]:
         trained = train(scene.data, scene.model)
-        text = trained_model_text(scene, trained, grids[0, :0], False) + table_csv(
-            scene, *trained.answers
-        )
+        text = trained_model_text(scene, trained, False) + table_csv(scene, *trained.answers)
         assert not re.findall(r".*(?:e[−-]1|0{12}|9{12}).*", text)
 
 

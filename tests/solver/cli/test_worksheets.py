@@ -131,7 +131,7 @@ def test_a_class_of_150_is_set_answered_and_marked(marginlab, tmp_path):
     marks = mark_files(tmp_path / "key.json", tmp_path / "answers.csv")
     assert [row.id for row in marks.unknown_rows] == ["999"]
     assert [each.student.id for each in marks.students if len(each.submissions) > 1] == ids[:1]
-    assert [each.student.id for each in marks.students if each.has_unreadable_part] == ids[4::6]
+    assert [each.student.id for each in marks.students if not each.is_readable] == ids[4::6]
     assert [count for _, count in marks.mistake_counts] == [25, 25]
 
 
@@ -175,7 +175,7 @@ def test_any_optimum_passes_in_a_table_as_it_is_saved(marginlab, tmp_path, small
 def test_a_row_with_stray_commas_is_flagged_and_the_rest_are_marked(tmp_path, small_key):
     (tmp_path / "a.csv").write_text("id,w,b\n007,1 0,-1\n=1+1,3/10, -1/5,0\n")
     marks = mark_files(tmp_path / "key.json", tmp_path / "a.csv")
-    assert [(each.score, each.has_unreadable_part) for each in marks.students] == [
+    assert [(each.score, not each.is_readable) for each in marks.students] == [
         (1, False),
         (0, True),
     ]
@@ -324,4 +324,4 @@ def test_a_spreadsheet_s_error_is_not_a_blank_answer(tmp_path, small_key):
     assert book.active["B2"].data_type == "e"
     book.save(tmp_path / "a.xlsx")
     student = mark_files(tmp_path / "key.json", tmp_path / "a.xlsx").students[0]
-    assert student.has_unreadable_part and student.score == 0.5 and "#NAME?" in student.feedback
+    assert not student.is_readable and student.score == 0.5 and "#NAME?" in student.feedback
