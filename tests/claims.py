@@ -10,8 +10,8 @@ from math import comb
 
 import numpy as np
 
-from marginlab.solver.lessons.lesson import BINDING
-from marginlab.solver.lessons.slide_text import same_values
+from marginlab.solver.lessons.lesson import PLACEHOLDER
+from marginlab.solver.lessons.slide_text import has_same_values
 from marginlab.solver.text.markup import strip_markup
 from tests.truth import CLOSE, separable
 
@@ -367,7 +367,7 @@ def judge(slides, texts, truth):
     """
     met = set()
     for slide, now in zip(slides, texts, strict=True):
-        if not same_values(slide, slides[-1]):  # it keeps the values that were judged before
+        if not has_same_values(slide, slides[-1]):  # it keeps the values that were judged before
             continue
         written = words_of(slide)
         for name, markup in words_of(now).items():
@@ -386,5 +386,5 @@ def judge(slides, texts, truth):
                     assert expected, text
                 met.add(phrase)
                 judged |= bool(found.groups())
-            assert judged or not (text and BINDING.search(written[name])), f"Unjudged: {text}"
+            assert judged or not (text and PLACEHOLDER.search(written[name])), f"Unjudged: {text}"
     return met

@@ -16,7 +16,7 @@ from marginlab.gui.state.frame import Frame, Sketch
 from marginlab.gui.tabs import solids
 from marginlab.solver import InputError
 from marginlab.solver.basics.progress import progress_stage
-from marginlab.solver.lessons.animations import MAX_BYTES, Still, stills
+from marginlab.solver.lessons.animations import MAX_BYTES, GifFrame, gif_frames
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.lift import Lift
@@ -32,7 +32,7 @@ def animation_gif(scene: Scene, animation: str, size: Size) -> bytes:
     """Returns a GIF of the scene. `animation` is a name from `ANIMATIONS`; `size` is in pixels."""
     start_headless_qt()
     # The legend's height follows its numbers, and would shake the plot.
-    frames = stills(scene.but(display=scene.display.with_hidden(Part.LEGEND)), animation)
+    frames = gif_frames(scene.but(display=scene.display.with_hidden(Part.LEGEND)), animation)
     seconds = [_END_PAUSE, *(still.seconds for still in frames[1:-1]), _END_PAUSE]
     images, file = _gif_images(frames, size), BytesIO()
     durations = [round(1000 * each) for each in seconds]
@@ -45,7 +45,7 @@ def animation_gif(scene: Scene, animation: str, size: Size) -> bytes:
     return file.getvalue()
 
 
-def _gif_images(frames: list[Still], size: Size) -> Iterator[Image.Image]:
+def _gif_images(frames: list[GifFrame], size: Size) -> Iterator[Image.Image]:
     for number, still in enumerate(frames, 1):
         with progress_stage(f"Drawing frame {number} of {len(frames)}", number, len(frames)):
             image = painted_image(partial(_paint_still, still), size, magnification(size, _LAYOUT))
@@ -55,17 +55,17 @@ def _gif_images(frames: list[Still], size: Size) -> Iterator[Image.Image]:
         yield full.quantize(method=Image.Quantize.FASTOCTREE)
 
 
-def _paint_still(still: Still, painter: QPainter, box: QRectF) -> None:
+def _paint_still(still: GifFrame, painter: QPainter, box: QRectF) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     box.setTop(_TITLE_HEIGHT)
     sketch = Sketch.of_step(still.step, still.title) if still.step else None
     solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
     canvas = Canvas(painter, Viewport.showing(solids.STAGE, box), LIGHT, False)
-    if isinstance(still.solid, Lift):
-        solids.paint_lift(canvas, frame, still.solid)
-    elif still.solid:
-        solids.paint_cloud(canvas, frame, still.solid)
+    if isinstance(still.plot_3d, Lift):
+        solids.paint_lift(canvas, frame, still.plot_3d)
+    elif still.plot_3d:
+        solids.paint_cloud(canvas, frame, still.plot_3d)
     else:
         paint_figure(frame, painter, box)
     title_box = QRectF(8, 4, box.width() - 16, _TITLE_HEIGHT - 4)

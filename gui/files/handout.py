@@ -16,10 +16,10 @@ from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.printing import (
-    KeyEntry,
-    Picture,
+    AnswerKeyEntry,
     PrintedSlide,
     PrintOptions,
+    SlidePicture,
     printed_slides,
 )
 from marginlab.solver.scene.parts import Part
@@ -56,7 +56,7 @@ def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
     for slide in (slide for section in sections for slide in section):
         texts = [entry.text for entry in entries_of(slide.text)]
         for fault in faults_in(texts, Style(LIGHT, _FONT_SIZE, lesson)):
-            log.warning("Slide %s: %s", lesson.place_of(slide.index), fault)
+            log.warning("Slide %s: %s", lesson.slide_number(slide.index), fault)
     if options.slides:
         return list(slide_pages(lesson, sections, key, options.per_section))
     return list(_Handout(lesson).blocks(sections, key))
@@ -70,10 +70,12 @@ class _Handout:
         self._is_new_page = False
         """Whether a page break followed the last passage: a run of slides with one picture."""
 
-    def blocks(self, sections: list[list[PrintedSlide]], key: list[KeyEntry]) -> Iterator[Block]:
+    def blocks(
+        self, sections: list[list[PrintedSlide]], key: list[AnswerKeyEntry]
+    ) -> Iterator[Block]:
         yield RichText(bold_markdown(self._lesson.title), 24, LIGHT.ink)
         for number, slides in enumerate(sections, 1):
-            title = self._lesson.title_at(slides[0].index)
+            title = self._lesson.section_title(slides[0].index)
             title = f"**{number}**\u2002{bold_markdown(title)}"
             heading: list[Block] = [RichText(title, 18, LIGHT.ink)]
             yield Gap(20)
@@ -88,7 +90,7 @@ class _Handout:
         if key:
             yield PAGE_BREAK
         for entry in key:
-            number = entry.asked.question_number
+            number = entry.question.question_number
             heading.append(self._text_block(Entry(EntryRole.SENTENCE, f"**Question {number}**")))
             texts = [self._text_block(*key_entries(entry))]
             for picture in entry.pictures or [None]:  # type: ignore[list-item]
@@ -100,7 +102,7 @@ class _Handout:
         return KeepTogether(*(Card(entry, self._style) for entry in entries))
 
     def _passage_blocks(
-        self, heading: list[Block], texts: list[KeepTogether], picture: Picture | None
+        self, heading: list[Block], texts: list[KeepTogether], picture: SlidePicture | None
     ) -> Iterator[Block]:
         """Yields a passage, with a plot beside its first texts or a wide figure under its last."""
         rows: list[Block] = list(texts)
@@ -123,7 +125,9 @@ class _Handout:
         yield from rows[1:]
 
 
-def _passages(slides: list[PrintedSlide]) -> Iterator[tuple[list[PrintedSlide], Picture | None]]:
+def _passages(
+    slides: list[PrintedSlide],
+) -> Iterator[tuple[list[PrintedSlide], SlidePicture | None]]:
     """Yields runs of slides that one picture can serve, each with that picture.
 
     A run ends where something is taken out of the picture, and at a question that is left open.
@@ -132,7 +136,7 @@ def _passages(slides: list[PrintedSlide]) -> Iterator[tuple[list[PrintedSlide], 
     picture = None
     for slide in slides:
         new = slide.picture
-        adds = not (new and picture) or new.adds_to(picture) or new.same_as(picture)
+        adds = not (new and picture) or new.extends(picture) or new.same_as(picture)
         if run and (run[-1].question_number or not adds or (new and not picture)):
             yield run, picture
             run, picture = [], None
@@ -152,7 +156,7 @@ def _count_texts_beside_plot(texts: list[KeepTogether]) -> int:
 
 @dataclass(frozen=True)
 class _Figure:
-    picture: Picture
+    picture: SlidePicture
     number: int
 
     @property
@@ -162,11 +166,11 @@ class _Figure:
         display = slide.scene.display
         long_legend = bool(display.overlays) and display.shows(Part.LEGEND)
         remark = long_legend or display.caption or len(slide.scene.data.features) > 2
-        return any(slide.views) or remark or any(each.kkt_point for each in solutions)
+        return any(slide.view_names) or remark or any(each.kkt_point for each in solutions)
 
     def same_as(self, other: "_Figure") -> bool:
         """Scenes that differ can still look alike, so plots are also compared by their pixels."""
-        plots = not any(self.picture.slide.views + other.picture.slide.views)
+        plots = not any(self.picture.slide.view_names + other.picture.slide.view_names)
         return self.picture.same_as(other.picture) or (plots and self._pixels == other._pixels)
 
     @cached_property

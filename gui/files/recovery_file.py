@@ -17,7 +17,7 @@ from PySide6.QtCore import QDir, QLockFile
 from marginlab.gui.lessons.library import Draft
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
-from marginlab.solver.lessons.lessonfile import lesson_from_json, lesson_text, save_lesson
+from marginlab.solver.lessons.lessonfile import lesson_from_json, lesson_to_text, save_lesson
 from marginlab.solver.scene.scene import Scene
 
 
@@ -32,7 +32,7 @@ class UnsavedScene:
     """That file's `file_stamp` when it was opened or last saved."""
 
 
-_lesson_text = lru_cache(maxsize=1)(lesson_text)  # scenes change far more often than slides
+_lesson_text = lru_cache(maxsize=1)(lesson_to_text)  # scenes change far more often than slides
 
 
 class RecoveryFile:

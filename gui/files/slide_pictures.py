@@ -29,7 +29,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.gui.tabs.sheet import Line, Sheet
 from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver.lessons.lesson import Slide
-from marginlab.solver.lessons.printing import Picture
+from marginlab.solver.lessons.printing import SlidePicture
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
 
@@ -53,13 +53,13 @@ def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
             Board(entries, style, box - MARGINS * style.size).paint(painter)
         else:
             zoom = height / _THUMBNAIL_HEIGHT
-            paint_picture(Picture(slide, solved.solutions), zoom, 14 * zoom, painter, box)
+            paint_picture(SlidePicture(slide, solved.solutions), zoom, 14 * zoom, painter, box)
 
     return painted_bytes(paint, ".png", (width, height))
 
 
 def paint_picture(
-    picture: Picture, zoom: float, font_size: float, painter: QPainter, box: QRectF
+    picture: SlidePicture, zoom: float, font_size: float, painter: QPainter, box: QRectF
 ) -> None:
     """Paint the slide's plot or study view, and under it the slide's tab, if it has one.
 
@@ -124,9 +124,9 @@ def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
 def _offscreen_views(
     slide: Slide, size: QSizeF, font_size: int
 ) -> Iterator[list[StudyView | None]]:
-    """Yields a study view for each of `slide.views`, where None stands for the plot."""
+    """Yields a study view for each of `slide.view_names`, where None stands for the plot."""
     pages = [
-        _offscreen_view(slide, view, size, font_size) if view else None for view in slide.views
+        _offscreen_view(slide, view, size, font_size) if view else None for view in slide.view_names
     ]
     try:
         yield pages

@@ -15,7 +15,7 @@ from marginlab.gui.look.pages import Block
 from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.lessons.lesson import Lesson
-from marginlab.solver.lessons.printing import KeyEntry, Picture, PrintedSlide
+from marginlab.solver.lessons.printing import AnswerKeyEntry, PrintedSlide, SlidePicture
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import bold_markdown, escape_markdown
 
@@ -29,24 +29,24 @@ _OUTLINE_ROWS = 12
 
 
 def slide_pages(
-    lesson: Lesson, sections: list[list[PrintedSlide]], key: list[KeyEntry], per_section: bool
+    lesson: Lesson, sections: list[list[PrintedSlide]], key: list[AnswerKeyEntry], per_section: bool
 ) -> Iterator[Block]:
     yield _Page(partial(_paint_title, lesson.title, bool(key)))
-    titles = [lesson.title_at(section.start) for section in lesson.sections]
+    titles = [lesson.section_title(section.start) for section in lesson.sections]
     for first in range(0, len(titles), 2 * _OUTLINE_ROWS):
         yield _Page(partial(_paint_outline, titles[first : first + 2 * _OUTLINE_ROWS], first + 1))
     for title, slides in zip(titles, sections, strict=True):
         yield from (_page_per_section if per_section else _page_per_slide)(lesson, title, slides)
     for entry in key:
-        number, place = entry.asked.question_number, lesson.place_of(entry.asked.index)
+        number, place = entry.question.question_number, lesson.slide_number(entry.question.index)
         entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
-        pictures: Sequence[Picture | None] = entry.pictures or [entry.asked.picture]
+        pictures: Sequence[SlidePicture | None] = entry.pictures or [entry.question.picture]
         yield from (_slide_page(lesson, f"Key to {place}", entries, each) for each in pictures)
 
 
-def key_entries(entry: KeyEntry) -> list[Entry]:
+def key_entries(entry: AnswerKeyEntry) -> list[Entry]:
     """Returns the question, with its right choice marked, and its answer."""
-    asked = SlideText(question=entry.asked.text.question)
+    asked = SlideText(question=entry.question.text.question)
     return [*entries_of(asked, answered=True), *entries_of(entry.answer)]
 
 
@@ -62,14 +62,14 @@ def _answer_space(slide: PrintedSlide) -> list[Entry]:
 
 def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
     texts: list[SlideText] = []
-    last: Picture | None = None
+    last: SlidePicture | None = None
     for slide in slides:
         text, picture = slide.text, slide.picture
         new_picture = picture and not (last and picture.same_as(last))
         if new_picture or any(entries_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
             entries = [] if alone else section_entries(title, [*texts, text]) + _answer_space(slide)
-            yield _slide_page(lesson, lesson.place_of(slide.index), entries, picture)
+            yield _slide_page(lesson, lesson.slide_number(slide.index), entries, picture)
         # What follows a question may give its answer away, so the two never share a page.
         texts.append(replace(text, question=None) if slide.question_number else text)
         last = picture
@@ -83,7 +83,7 @@ def _page_per_section(lesson: Lesson, title: str, slides: list[PrintedSlide]) ->
         entries += slide_entries(slide, numbers=False)
         picture = slide.picture if slide.question_number else slide.picture or picture
         if slide.question_number or (slide is slides[-1] and (entries or picture)):
-            place = str(lesson.number_at(slide.index))
+            place = str(lesson.section_number(slide.index))
             heading = Entry(EntryRole.TITLE, bold_markdown(title))
             yield _slide_page(lesson, place, [heading, *entries], picture)
             entries, picture = [], None
@@ -131,7 +131,9 @@ def _paint_outline(titles: list[str], first_number: int, painter: QPainter, box:
         Board(entries[column * rows :][:rows], Style(LIGHT, _FONT_SIZE), area).paint(painter)
 
 
-def _slide_page(lesson: Lesson, place: str, entries: list[Entry], picture: Picture | None) -> _Page:
+def _slide_page(
+    lesson: Lesson, place: str, entries: list[Entry], picture: SlidePicture | None
+) -> _Page:
     def paint(painter: QPainter, box: QRectF) -> None:
         width = (_TEXT_WIDTH if picture else box.width()) if entries else 0
         if entries:

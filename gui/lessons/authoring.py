@@ -104,7 +104,7 @@ class Authoring:
         self._insert(self.player.index + 1, self._shown())
 
     def _insert(self, index: int, slide: Slide) -> None:
-        lesson = self.player.place[0].spliced(index, index, slide)
+        lesson = self.player.place[0].with_slides(index, index, slide)
         self._write(lesson, index, partial(self._show, index=index))
 
     def _edit(self) -> SlideEditor:
@@ -119,10 +119,10 @@ class Authoring:
         self.player.go(index)
 
     def _rearrange(self, sections: dict[range, list[int]], shown: int) -> None:
-        """Apply `Lesson.rearranged`, and show the slide whose index was `shown`."""
+        """Apply `Lesson.with_sections`, and show the slide whose index was `shown`."""
         lesson, order = self.player.place[0], [n for each in sections.values() for n in each]
         formerly = [lesson.slides[n] for n in order]
-        self._show(lesson.rearranged(sections), order.index(shown), formerly)
+        self._show(lesson.with_sections(sections), order.index(shown), formerly)
 
     def _without(self, *gone: int) -> dict[range, list[int]]:
         """Each section, with the indices of its slides other than these."""
@@ -131,7 +131,7 @@ class Authoring:
     def move_section_to(self, place: int) -> None:
         """Move the current section, so that `place` others come before it."""
         (lesson, index), sections = self.player.place, list(self._without().items())
-        sections.insert(place, sections.pop(lesson.number_at(index) - 1))
+        sections.insert(place, sections.pop(lesson.section_number(index) - 1))
         self._rearrange(dict(sections), index)
 
     def move_slide_to(self, section: range, before: int) -> None:
@@ -141,7 +141,7 @@ class Authoring:
         self._rearrange(sections, index)
 
     def _move_section(self, by: int) -> None:
-        self.move_section_to(self.player.place[0].number_at(self.player.index) - 1 + by)
+        self.move_section_to(self.player.place[0].section_number(self.player.index) - 1 + by)
 
     def _move_slide(self, by: int) -> None:
         lesson, index = self.player.place
@@ -151,7 +151,7 @@ class Authoring:
         lesson, index = self.player.place
         section = lesson.section_at(index)
         shown = lesson.sections[-2].start if section == lesson.sections[-1] else section.stop
-        self._remove(section, shown, f"Removed “{lesson.title_at(index)}”.")
+        self._remove(section, shown, f"Removed “{lesson.section_title(index)}”.")
 
     def _remove_slide(self) -> None:
         lesson, index = self.player.place

@@ -93,7 +93,7 @@ def entries_of(text: SlideText, numbers: bool = False, answered: bool = False) -
     if text.numbers and numbers:
         yield Entry(EntryRole.NUMBERS, f"$${text.numbers}$$", dimmed="numbers" in stale)
     if text.task:
-        lead = "**✓ Done.**" if text.done else "**Try.**"
+        lead = "**✓ Done.**" if text.is_task_done else "**Try.**"
         yield Entry(EntryRole.TASK, f"{lead} {text.task}", dimmed="task" in stale)
     if question := text.question:
         dimmed = "question" in stale

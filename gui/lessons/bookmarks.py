@@ -30,7 +30,7 @@ class Bookmarks:
         self._built_in = stem
         lesson, (seen, count) = self._player.place[0], _bookmark(self._name)
         if 1 < seen < count == len(lesson.slides):
-            place, title = lesson.place_of(seen - 1), lesson.title_at(seen - 1)
+            place, title = lesson.slide_number(seen - 1), lesson.section_title(seen - 1)
             text = f"You stopped at slide {place}, in “{title}”."
             resume = partial(self._player.go, seen - 1)
             self._player.document.notice_posted.emit(Notice(text, button="Resume", action=resume))

@@ -14,8 +14,8 @@ from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver import InputError
-from marginlab.solver.lessons.lesson import BINDING, Lesson, Slide
-from marginlab.solver.lessons.lessonfile import stored_image
+from marginlab.solver.lessons.lesson import PLACEHOLDER, Lesson, Slide
+from marginlab.solver.lessons.lessonfile import load_image_as_png
 
 from .board import Style, faults_in, section_entries
 from .board_widgets import Preview
@@ -75,7 +75,7 @@ class SlideEditor(Form):
         lesson, index = self._lesson, self.index
         slide = old = lesson.slides[index]
         if self._shown and self.recapture.isChecked():
-            slide = slide.staged_as(self._shown)
+            slide = slide.with_window_of(self._shown)
         lesson_title, slide = self.fields.read(slide)
         if slide.tab and slide.picture == slide.tab:  # the open tab moves into the plot's place
             picture = f"{slide.tab}/{slide.tab_view}".rstrip("/")
@@ -86,7 +86,7 @@ class SlideEditor(Form):
             slide = replace(slide, title=untitled)
         if self._shown and slide.scene is not old.scene:
             lesson = lesson.with_scene(index, slide.scene)
-        lesson = lesson.spliced(index, index + 1, slide)
+        lesson = lesson.with_slides(index, index + 1, slide)
         self.last_valid = replace(lesson, title=lesson_title, images=dict(self._images))
         return self.last_valid
 
@@ -101,13 +101,13 @@ class SlideEditor(Form):
 
     def _insert_image(self, path: Path) -> None:
         with self._complaining():
-            name, png = stored_image(path)
+            name, png = load_image_as_png(path)
             self._images[name] = png
             self.fields.insert(f"![]({name})")
 
     def _preview(self) -> None:
         with self._complaining():
-            self._narration.follow(self.written().so_far(self.index))
+            self._narration.follow(self.written().section_up_to(self.index))
             self._check_drawing(self.last_valid)
 
     def _show_texts(self) -> None:
@@ -116,7 +116,7 @@ class SlideEditor(Form):
 
     def _check_drawing(self, lesson: Lesson) -> None:
         """Raises the faults of every formula and image, also of those that the preview lacks."""
-        texts = [BINDING.sub("1", text) for text in lesson.slides[self.index].texts]
+        texts = [PLACEHOLDER.sub("1", text) for text in lesson.slides[self.index].texts]
         if faults := faults_in(texts, Style(self._document.appearance.theme, 20, lesson)):
             raise InputError(" ".join(faults))
 

@@ -24,8 +24,8 @@ from marginlab.gui.state.commands import add_item
 from marginlab.gui.tabs.controls import in_row
 from marginlab.solver import InputError
 from marginlab.solver.lessons import lesson
-from marginlab.solver.lessons.lesson import AnswerChoice, Mistake, Question, Slide
-from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES
+from marginlab.solver.lessons.lesson import AnswerChoice, ExpectedMistake, Question, Slide
+from marginlab.solver.lessons.quantities import POINT_QUANTITIES, QUANTITIES
 from marginlab.solver.scene.ink import PlotMark
 from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS
@@ -39,7 +39,7 @@ _PICTURES |= {name: tab.title for name, tab in TABS.items()}
 _KINDS = {"": "No question"} | lesson.QUESTION_KINDS
 _SLIDERS = {"": "None"} | {name: quantity.symbol for name, (quantity, _) in SLIDERS.items()}
 _VALUES = {label: name for name, (label, _) in QUANTITIES.items()}
-_VALUES |= {f"{label} of a point": f"{name}[1]" for name, (label, _) in OF_POINT.items()}
+_VALUES |= {f"{label} of a point": f"{name}[1]" for name, (label, _) in POINT_QUANTITIES.items()}
 
 _Kind = str | Mapping[str, str]
 _Row = tuple[str, str, _Kind, str]
@@ -226,7 +226,7 @@ class SlideFields(QTabWidget):
             )
         elif kind in lesson.KINDS_WITH_ANSWER:
             own["answer"] = entries["answer"]
-            own["mistakes"] = tuple(Mistake(*row) for row in self._list(entries, "Mistake"))
+            own["mistakes"] = tuple(ExpectedMistake(*row) for row in self._list(entries, "Mistake"))
         return Question(kind, text, **own)
 
 

@@ -181,7 +181,7 @@ class Library(QObject):
     def _sections_of(self, slides: Collection[Slide]) -> str:
         """The numbers of these slides' sections, as in “1, 4”."""
         lesson = self.player.place[0]
-        numbers = {lesson.number_at(lesson.slides.index(slide)) for slide in slides}
+        numbers = {lesson.section_number(lesson.slides.index(slide)) for slide in slides}
         return ", ".join(map(str, sorted(numbers)))
 
     def _save(self, slides: Collection[Slide], then: Then = None, elsewhere: bool = False) -> None:

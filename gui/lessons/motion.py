@@ -13,7 +13,7 @@ from marginlab.gui.plot.layered_plot import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
 from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener
-from marginlab.solver.lessons.transitions import between
+from marginlab.solver.lessons.transitions import interpolate
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import SolutionCache
 
@@ -45,7 +45,7 @@ class SlideTransition(QObject):
         self.stop()
         self._goal = self.document.scene
         self._start, self._end = before, self._goal.but(view=self._plot.view)
-        if len(before.data) > _MOST_POINTS or between(before, self._end, 0).same_as(self._end):
+        if len(before.data) > _MOST_POINTS or interpolate(before, self._end, 0).same_as(self._end):
             return
         self.picture = LayeredPlot(self._plot.theme, self._plot.layers)
         self.picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -74,7 +74,7 @@ class SlideTransition(QObject):
         if not self.picture:
             return
         try:
-            scene = between(self._start, self._end, share)
+            scene = interpolate(self._start, self._end, share)
             with progress_listener(cancel_if_late):
                 solved = self._solutions.solve(scene.problems())
         except (Cancelled, InputError):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.state.document import Document
-from marginlab.solver.lessons.lesson import BINDING, Slide
+from marginlab.solver.lessons.lesson import PLACEHOLDER, Slide
 from marginlab.solver.lessons.quantities import SolvedScene
-from marginlab.solver.lessons.slide_text import PARTS, SlideText, pending_text, section_texts
+from marginlab.solver.lessons.slide_text import SLIDE_PARTS, SlideText, pending_text, section_texts
 
 _MOST_POINTS_ON_GUI_THREAD = 500  # on the GUI thread; with more, the work goes to the background
 _PAUSE = 90  # milliseconds between updates in a drag: typesetting at every step would slow it
@@ -83,8 +83,8 @@ class Narration(QObject):
         slide = self.slides[place]
         if not (text := self.shown.get(place)):
             return pending_text(slide)
-        old = self.document.solver.busy and any(map(BINDING.search, slide.texts))
-        return replace(text, stale=frozenset(PARTS)) if old else text
+        old = self.document.solver.busy and any(map(PLACEHOLDER.search, slide.texts))
+        return replace(text, stale=frozenset(SLIDE_PARTS)) if old else text
 
     def _show(self, texts: list[SlideText]) -> None:
         self.texts, self.shown = texts, dict(enumerate(texts))

@@ -88,12 +88,14 @@ class Outline(QTreeWidget):
         blank.fill(self.palette().alternateBase().color())
         font.setBold(True)
         for number, section in enumerate(lesson.sections, 1):
-            heading = QTreeWidgetItem(self, [f"{number}.  {lesson.title_at(section.start)}"])
+            heading = QTreeWidgetItem(self, [f"{number}.  {lesson.section_title(section.start)}"])
             heading.setData(0, _INDEX, section.start)
             heading.setFont(0, font)
             for index in section:
                 slide = lesson.slides[index]
-                item = QTreeWidgetItem(heading, [f"{lesson.place_of(index)}  {_opening(slide)}"])
+                item = QTreeWidgetItem(
+                    heading, [f"{lesson.slide_number(index)}  {_opening(slide)}"]
+                )
                 item.setData(0, _INDEX, index)
                 item.setIcon(0, self._icons.get(slide, QIcon(blank)))
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)
@@ -134,7 +136,7 @@ class Outline(QTreeWidget):
         lesson, target = self._player.place[0], self.itemAt(pixel) or self._slides[-1]
         index = target.data(0, _INDEX)
         if (moved := self.currentItem()) and not moved.parent():
-            self._authoring.move_section_to(lesson.number_at(index) - 1)
+            self._authoring.move_section_to(lesson.section_number(index) - 1)
         else:
             below = target.parent() and pixel.y() > self.visualItemRect(target).center().y()
             self._authoring.move_slide_to(lesson.section_at(index), index + 1 if below else index)

@@ -102,9 +102,9 @@ class LessonPanel(QWidget):
         """Show a slide's controls. Its text follows, when the narration has it."""
         self._lesson, self._index = lesson, index
         self._laid_out, self._tightness = None, 0
-        self.counter.setText(f"Slide {lesson.place_of(index)}")
+        self.counter.setText(f"Slide {lesson.slide_number(index)}")
         self.counter.setMinimumWidth(self.fontMetrics().horizontalAdvance("Slide 00.00 "))
-        self.reply.show_slide(lesson.slides[index], lesson.answers(index))
+        self.reply.show_slide(lesson.slides[index], lesson.is_answer(index))
         self.sheet.tick(None)
         self._follow_plot()
         self.update()
@@ -114,7 +114,7 @@ class LessonPanel(QWidget):
         if not (self._lesson and (texts := self._narration.texts)):
             return
         style = Style(self.document.appearance.theme, self.type_size, self._lesson)
-        title = self._lesson.title_at(self._index)
+        title = self._lesson.section_title(self._index)
         entries = section_entries(title, texts, self._numbers.isChecked())
         remarks, area, size = [*self.reply.remarks(texts[-1])], self.scroller.size(), style.size
         if (state := (entries, remarks, style, area)) == self._laid_out:

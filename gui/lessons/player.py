@@ -16,7 +16,7 @@ from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import LayoutMode, unsaved_in
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
-from marginlab.solver.lessons.transitions import carried
+from marginlab.solver.lessons.transitions import merge_edits
 from marginlab.solver.scene.scene import Scene
 
 from .board import Style, entries_of, faults_in
@@ -178,7 +178,7 @@ class Player(QObject):
         self._visited = {origin: new.get(slide, slide) for origin, slide in self._visited.items()}
         self._sections.clear()
         for number, section in enumerate(lesson.sections, 1):
-            text = f"{number}.  {' '.join(lesson.title_at(section.start).split())}"
+            text = f"{number}.  {' '.join(lesson.section_title(section.start).split())}"
             add_item(self._sections, text.replace("&", "&&"), partial(self.go, section.start))
 
     def staged(self, index: int, following: bool) -> tuple[Scene, tuple[int, ...]]:
@@ -189,7 +189,7 @@ class Player(QObject):
         if slide in self.changed_scenes() or not slide.reset:
             scene = edited[index].scene
         if following and self.slide_of(document.origin) is last and not slide.reset:
-            scene = carried(now, edited[self.index].scene, scene)
+            scene = merge_edits(now, edited[self.index].scene, scene)
             asks = slide.question and slide.question.kind == "point"
             if selection == last.selection and len(scene.data) == len(now.data) and not asks:
                 selection = tuple(document.selection.tolist())
@@ -214,7 +214,7 @@ class Player(QObject):
         if index not in lesson.section_at(self.index):
             self.panel.sheet.erase()
         self.index = index
-        document.open(scene, lesson.title_at(index), saved=slide not in self.changed_scenes())
+        document.open(scene, lesson.section_title(index), saved=slide not in self.changed_scenes())
         self._origin = document.origin
         self._visited[self._origin] = slide
         document.select(selection)
@@ -256,8 +256,8 @@ class Player(QObject):
         """Show the current slide's text again, without touching the scene or the layout."""
         lesson, index = self.place
         self.panel.show_controls(lesson, index)
-        self.narration.follow(lesson.so_far(index), keep=True)
-        self._sections.setDefaultAction(self._sections.actions()[lesson.number_at(index) - 1])
+        self.narration.follow(lesson.section_up_to(index), keep=True)
+        self._sections.setDefaultAction(self._sections.actions()[lesson.section_number(index) - 1])
         self._preparing.start()
         self._refresh()
 
@@ -269,7 +269,7 @@ class Player(QObject):
 
     def _skip(self, by: int) -> None:
         lesson, index = self.place
-        if 1 <= (number := lesson.number_at(index) + by) <= len(lesson.sections):
+        if 1 <= (number := lesson.section_number(index) + by) <= len(lesson.sections):
             self.go(lesson.sections[number - 1].start)
 
     def _reset(self) -> None:

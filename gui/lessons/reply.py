@@ -11,7 +11,7 @@ from marginlab.gui.panels.quantities import DEGREE, EPSILON, GAMMA, NU, C, Slide
 from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.lessons.feedback import feedback_on
+from marginlab.solver.lessons.feedback import judge_reply
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.scene.scene import Scene
@@ -104,9 +104,9 @@ class ReplyControls(QWidget):
         replied = self._reply is not None or self.kind == "point"
         dimmed = self.kind in ("point", "line") and "question" in text.stale
         question = text.question if replied and not dimmed else None
-        if question and (feedback := feedback_on(question, self._reply)):
-            role = EntryRole.RIGHT if feedback.right else EntryRole.WRONG
-            lead = "**✓ Right.**" if feedback.right else "**✗ Not yet.**"
+        if question and (feedback := judge_reply(question, self._reply)):
+            role = EntryRole.RIGHT if feedback.is_right else EntryRole.WRONG
+            lead = "**✓ Right.**" if feedback.is_right else "**✗ Not yet.**"
             yield Entry(role, f"{lead} {feedback.reason}")
         if self._own_words:
             yield Entry(EntryRole.ASIDE, f"You wrote: “{escape_markdown(self._own_words)}”")

@@ -80,7 +80,7 @@ class Speaker(QWidget):
         if not (self.isVisible() and player.narration.slides):
             return
         (lesson, index), notes = player.place, player.narration.texts[-1].notes
-        heading = Entry(EntryRole.TITLE, f"**Notes for slide {lesson.place_of(index)}**")
+        heading = Entry(EntryRole.TITLE, f"**Notes for slide {lesson.slide_number(index)}**")
         self.notes.show_entries([heading, Entry(EntryRole.SENTENCE, notes)], lesson)
         if index + 1 == len(lesson.slides):
             self.coming.show_entries([Entry(EntryRole.ASIDE, "This is the last slide.")], lesson)
@@ -88,7 +88,7 @@ class Speaker(QWidget):
             return
         slide = lesson.slides[index + 1]
         scene, selection = player.staged(index + 1, index + 1 in lesson.section_at(index))
-        job = partial(_texts_for, lesson.so_far(index + 1), scene, selection)
+        job = partial(_texts_for, lesson.section_up_to(index + 1), scene, selection)
         self._text_task.start(job, try_on_gui_thread=False)
         if slide.layout == "text":
             self.picture.clear()
@@ -98,7 +98,7 @@ class Speaker(QWidget):
 
     def _show_coming(self, texts: list[SlideText]) -> None:
         lesson, index = self.player.place
-        title = f"Next: {lesson.title_at(index + 1)}"
+        title = f"Next: {lesson.section_title(index + 1)}"
         self.coming.show_entries(section_entries(title, texts[-1:]), lesson)
 
     def _show_picture(self, png: bytes) -> None:

@@ -1,5 +1,5 @@
-"""Computes the frames (stills) of an exported GIF: a sweep of C or γ, a training algorithm's steps,
-or the points rising into 3-D feature space (the lift). Every boundary is really solved."""
+"""Computes the frames of an exported GIF: a sweep of C or γ, a training algorithm's steps, or the
+points rising into a 3-D feature space. The SVM is trained for every boundary that is shown."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -25,7 +25,7 @@ ANIMATIONS = {
     "solver": "The training algorithm’s steps",
     "lift": "The feature map",
 }
-MAX_STILLS = 60
+MAX_FRAMES = 60
 MAX_SIDE = 1920
 MAX_BYTES = 20_000_000
 DEFAULT_SIZE = (960, 600)
@@ -36,94 +36,95 @@ _NEEDS: dict[str, list[needs.Need]] = {
     "solver": [needs.C_SVC],
     "lift": [needs.CLASSES, needs.PLANE_OR_SPACE],
 }
-_REACH = {"C": 2.0, "gamma": 1.5}  # powers of ten, to each side of the scene's own value
-_PER_DECADE = 10
-_RISING, _TURNING = 28, 12  # frames of the lift
+_DECADES = {"C": 2.0, "gamma": 1.5}  # powers of ten, to each side of the scene's own value
+_FRAMES_PER_DECADE = 10
+_RISING_FRAMES, _TURNING_FRAMES = 28, 12
 
 
 @dataclass(frozen=True, eq=False)
-class Still:
-    """One frame, and how long it stays."""
+class GifFrame:
+    """What one frame shows, and for how many `seconds`."""
 
     title: str
     scene: Scene
     solutions: Mapping[ProblemKey, Solution] = field(default_factory=dict)
     step: MeasuredStep | None = None
     """A training algorithm's step, which is drawn in place of the answer."""
-    solid: Lift | Cloud | None = None
+    plot_3d: Lift | Cloud | None = None
     seconds: float = 0.15
 
 
-def check_animation(scene: Scene, what: str, size: tuple[int, int]) -> None:
+def check_animation(scene: Scene, kind: str, size: tuple[int, int]) -> None:
     """Raises the reason why the animation cannot be made, if that is known without solving."""
     if max(size) > MAX_SIDE:
         raise InputError(f"An animation has up to {MAX_SIDE:,} pixels a side.")
-    needs.require(scene, *_NEEDS[what])
+    needs.require(scene, *_NEEDS[kind])
     if needs.CLASSES.is_met(scene) and len(np.unique(scene.training.y)) < 2:
         raise InputError("An animation needs points of both classes.")
-    if what == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
+    if kind == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
         raise InputError("This kernel has no γ to sweep. Choose one that has, such as RBF.")
 
 
-def stills(scene: Scene, what: str) -> list[Still]:
-    """The frames of the animation `what`, which is a key of ANIMATIONS."""
-    if what in _REACH:
-        return list(_sweep(scene.but(saved_boundaries=(), side_by_side=False, revealed=True), what))
-    return list(_steps(scene) if what == "solver" else _lift(scene))
+def gif_frames(scene: Scene, kind: str) -> list[GifFrame]:
+    """The frames of the animation `kind`, which is a key of ANIMATIONS."""
+    if kind in _DECADES:
+        return list(
+            _sweep_frames(scene.but(saved_boundaries=(), side_by_side=False, revealed=True), kind)
+        )
+    return list(_training_frames(scene) if kind == "solver" else _feature_map_frames(scene))
 
 
-def _sweep(scene: Scene, what: str) -> Iterator[Still]:
-    own, symbol = (scene.model.C, "C") if what == "C" else (scene.model.kernel.gamma, "γ")
-    count, cache = round(2 * _REACH[what] * _PER_DECADE) + 1, SolutionCache()
-    for number, exact in enumerate(own * np.logspace(-_REACH[what], _REACH[what], count), 1):
+def _sweep_frames(scene: Scene, kind: str) -> Iterator[GifFrame]:
+    middle, symbol = (scene.model.C, "C") if kind == "C" else (scene.model.kernel.gamma, "γ")
+    count, cache = round(2 * _DECADES[kind] * _FRAMES_PER_DECADE) + 1, SolutionCache()
+    for number, exact in enumerate(middle * np.logspace(-_DECADES[kind], _DECADES[kind], count), 1):
         value = float(f"{exact:.2g}")  # so that the title gives all of it
-        each = scene.with_C(value) if what == "C" else with_kernel(scene, gamma=value)
+        each = scene.with_C(value) if kind == "C" else with_kernel(scene, gamma=value)
         with progress_stage(f"Solving {number} of {count}", number, count):
             solutions = cache.solve(each.problems())
-        yield Still(f"{symbol} = {show(value)}{_outcome(each, solutions)}", each, solutions)
+        yield GifFrame(_with_result(f"{symbol} = {show(value)}", each, solutions), each, solutions)
 
 
-def _outcome(scene: Scene, solutions: Mapping[ProblemKey, Solution]) -> str:
-    """The end of a frame's title, such as “: 3 support vectors”."""
+def _with_result(title: str, scene: Scene, solutions: Mapping[ProblemKey, Solution]) -> str:
+    """Returns the title with the result after it, as in “C = 1: 3 support vectors”."""
     if failed := next((each for each in solutions.values() if not each.optimum), None):
-        return f": {failed.status.value.replace('_', ' ')}"
+        return f"{title}: {failed.status.value.replace('_', ' ')}"
     optimum = solutions[scene.class_pair].optimum
     if optimum and len(scene.class_pairs) == 1 and scene.display.shows("support"):
-        return f": {counted(int(optimum.support.sum()), 'support vector')}"
-    return ""
+        return f"{title}: {counted(int(optimum.support.sum()), 'support vector')}"
+    return title
 
 
-def _steps(scene: Scene) -> Iterator[Still]:
+def _training_frames(scene: Scene) -> Iterator[GifFrame]:
     scene = scene.but(shown=scene.class_pair, revealed=True)
     solutions = SolutionCache().solve(scene.problems())
     if not (optimum := solutions[scene.class_pair].optimum):
         reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
-    found = Trace(scene)
+    trace = Trace(scene)
     bare = scene.but(display=scene.display.with_hidden(*ANSWER_PARTS)).but(overlays=frozenset())
-    letter = "D" if found.run.algorithm.dual else "P"
-    numbers = np.unique(np.linspace(0, found.count, MAX_STILLS - 1).round().astype(int)).tolist()
+    letter = "D" if trace.run.algorithm.dual else "P"
+    numbers = np.unique(np.linspace(0, trace.count, MAX_FRAMES - 1).round().astype(int)).tolist()
     for number in numbers:
-        step = found.step(number)
-        title = f"{found.run.title}, step {number:,} of {found.count:,}"
+        step = trace.step(number)
+        title = f"{trace.run.title}, step {number:,} of {trace.count:,}"
         title += f": {letter} = {show(step.score.objective)}, not certified"
-        yield Still(title, bare, solutions, step, seconds=min(0.7, 10 / len(numbers)))
-    yield Still(f"The certified optimum: P = {show(optimum.primal_objective)}", scene, solutions)
+        yield GifFrame(title, bare, solutions, step, seconds=min(0.7, 10 / len(numbers)))
+    yield GifFrame(f"The certified optimum: P = {show(optimum.primal_objective)}", scene, solutions)
 
 
-def _lift(scene: Scene) -> Iterator[Still]:
-    title, flat = "", len(scene.data.features) == 2
-    if flat:
+def _feature_map_frames(scene: Scene) -> Iterator[GifFrame]:
+    is_2d = len(scene.data.features) == 2
+    title = "The feature map" if is_2d else "Three features"
+    if is_2d:
         needs.require(scene, *LIFT_NEEDS)
-    if flat and scene.model.kernel.is_linear:  # under which nothing would rise
+    if is_2d and scene.model.kernel.is_linear:  # under which nothing would rise
         scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Mapped onto a paraboloid"
     solutions = SolutionCache().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
-    solid = (Lift if flat else cloud)(solution.problem, solution.optimum, scene.data.X)
-    title = (title or ("The feature map" if flat else "Three features")) + _outcome(
-        scene, solutions
-    )
-    eased = (1 - np.cos(np.linspace(0, np.pi, _RISING))) / 2
-    poses = [pose.blend_from_above(float(share)) for share in eased]
-    for each in (*poses, *(pose.rotated_by(-3 * n, 0) for n in range(1, _TURNING + 1))):
-        yield Still(title, scene.but(pose=each), solutions, solid=solid, seconds=0.09)
+    plot_3d = (Lift if is_2d else cloud)(solution.problem, solution.optimum, scene.data.X)
+    title = _with_result(title, scene, solutions)
+    eased = (1 - np.cos(np.linspace(0, np.pi, _RISING_FRAMES))) / 2
+    poses = [pose.blend_from_above(float(t)) for t in eased]
+    for each in (*poses, *(pose.rotated_by(-3 * n, 0) for n in range(1, _TURNING_FRAMES + 1))):
+        yield GifFrame(title, scene.but(pose=each), solutions, plot_3d=plot_3d, seconds=0.09)

@@ -17,8 +17,8 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS
 
-from .expressions import parsed
-from .transitions import carried
+from .expressions import parse_expression
+from .transitions import merge_edits
 
 DICHOTOMIES = "dichotomies"
 """The one picture that is not a study tab."""
@@ -37,9 +37,9 @@ QUESTION_KINDS = {
     "open": "Open: why?",
 }
 KINDS_WITH_ANSWER = ("number", "point", "line")
-BINDING = re.compile(r"(?<!\\)\{\{([^{}]+)\}\}")
+PLACEHOLDER = re.compile(r"(?<!\\)\{\{([^{}]+)\}\}")
 """Within any text, {{margin}} stands for that expression's value in the scene as it is now."""
-STAGE = ("layout", "picture", "panels", "tab", "tab_view", "selection")
+WINDOW_FIELDS = ("layout", "picture", "panels", "tab", "tab_view", "selection")
 """The fields of a `Slide` that, with its scene, say what the window shows."""
 
 MAX_SLIDES = 7000
@@ -53,13 +53,13 @@ MAX_TEXT = 6000
 class AnswerChoice:
     text: str
     right: str = ""
-    """A condition, such as True. Without one, it is a wrong choice."""
+    """The condition on which it is right, such as True. Without one, it is a wrong choice."""
     why: str = ""
     """The feedback for a student who picks it."""
 
 
 @dataclass(frozen=True)
-class Mistake:
+class ExpectedMistake:
     """A wrong reply that the author expects."""
 
     reply: str
@@ -78,17 +78,18 @@ class Question:
     hint: str = ""
     """The feedback on a wrong reply that has no reason of its own."""
     choices: tuple[AnswerChoice, ...] = ()
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[ExpectedMistake, ...] = ()
     printed: str = ""
     """What takes the place of `text` on paper, where nothing can be dragged or clicked."""
 
     def __post_init__(self) -> None:
-        _check_name(self.kind, "A question's kind", QUESTION_KINDS)
-        _check_filled("A question", self.text)
-        _check_filled("A choice", *(choice.text for choice in self.choices))
-        _check_filled("A mistake", *(text for m in self.mistakes for text in (m.reply, m.why)))
+        _check_name("kind", self.kind, QUESTION_KINDS)
+        _check_filled("A question is empty.", self.text)
+        _check_filled("A choice is empty.", *(choice.text for choice in self.choices))
         _check_expressions(self.answer, *(choice.right for choice in self.choices))
-        _check_expressions(*(mistake.reply for mistake in self.mistakes))
+        for mistake in self.mistakes:
+            _check_filled("A mistake is empty.", mistake.reply, mistake.why)
+            _check_expressions(mistake.reply)
         if (self.kind in KINDS_WITH_ANSWER) != bool(self.answer):
             raise InputError(
                 "Questions for a number, a point or a line need an “answer”. Others have none."
@@ -99,9 +100,8 @@ class Question:
             )
         if (self.kind == "choice") != bool(self.choices):
             raise InputError("Multiple choice needs “choices”, and no other kind has any.")
-        if self.choices and not (
-            2 <= len(self.choices) <= MAX_CHOICES and any(c.right for c in self.choices)
-        ):
+        has_right = any(choice.right for choice in self.choices)
+        if self.choices and not (2 <= len(self.choices) <= MAX_CHOICES and has_right):
             raise InputError(f"Give from 2 to {MAX_CHOICES} choices, and mark one as right.")
 
 
@@ -124,13 +124,13 @@ class Slide:
     boxed: bool = False
     """Whether the line is a result, which is drawn in a box."""
     why: str = ""
-    """The reason for that line."""
+    """The reason for the `math`."""
     numbers: str = ""
-    """That line with the scene's own numbers, which is shown on request."""
+    """The `math` with the scene's own numbers, which is shown on request."""
     task: str = field(default="", metadata={"key": "try"})
     """One thing to try."""
     goal: str = ""
-    """The condition on which the task has been done."""
+    """A condition that is true once the task has been done."""
     slider: str = ""
     question: Question | None = field(default=None, metadata={"key": "ask"})
     when: str = ""
@@ -147,23 +147,24 @@ class Slide:
     tab_view: str = ""
     """Which of the tab's views to show. A name that the tab lacks means its first."""
     selection: tuple[int, ...] = ()
+    """The rows of the data that are selected."""
 
     def __post_init__(self) -> None:
         _check_length(MAX_TITLE, self.title, self.label)
         _check_length(MAX_FORMULA, self.math, self.numbers)
         _check_length(MAX_TEXT, *self.texts)
-        _check_expressions(self.assumes, self.goal, self.when, *self.bindings)
+        _check_expressions(self.assumes, self.goal, self.when, *self.expressions)
         for mark in self.scene.display.marks:
-            _check_filled("A mark's place", mark.at)
+            _check_filled("A mark's place is empty.", mark.at)
             _check_expressions(mark.at, mark.to, mark.radius)
-            _check_name(mark.colour, "A mark's colour", COLOURS, optional=True)
+            _check_name("colour", mark.colour, ("", *COLOURS))
         for panel in self.panels:
-            _check_name(panel, "A panel", PANELS)
-        _check_name(self.layout, "The layout", LAYOUTS)
-        _check_name(self.tab, "The tab", TABS, optional=True)
-        _check_name(self.slider, "The slider", SLIDERS, optional=True)
+            _check_name("panels", panel, PANELS)
+        _check_name("layout", self.layout, LAYOUTS)
+        _check_name("tab", self.tab, ("", *TABS))
+        _check_name("slider", self.slider, ("", *SLIDERS))
         if self.picture:
-            _check_name(self.picture.partition("/")[0], "The picture", (DICHOTOMIES, *TABS))
+            _check_name("picture", self.picture.partition("/")[0], (DICHOTOMIES, *TABS))
         count = len(self.scene.data)
         for row in self.selection:
             if not 0 <= row < count:
@@ -182,9 +183,9 @@ class Slide:
         return [text for text in texts if text]
 
     @property
-    def bindings(self) -> list[str]:
+    def expressions(self) -> list[str]:
         """The expressions that stand between double braces in its texts."""
-        return [expression for text in self.texts for expression in BINDING.findall(text)]
+        return [expression for text in self.texts for expression in PLACEHOLDER.findall(text)]
 
     @property
     def shown_layout(self) -> str:
@@ -193,7 +194,7 @@ class Slide:
         return "beside" if self.layout == "picture" and has_text else self.layout
 
     @property
-    def views(self) -> list[str]:
+    def view_names(self) -> list[str]:
         """The `picture`, and then the tab beside it if there is one, each as "tab/view"."""
         return [self.picture, f"{self.tab}/{self.tab_view}"] if self.tab else [self.picture]
 
@@ -202,9 +203,11 @@ class Slide:
         kept = len(scene.data) >= len(self.scene.data)
         return replace(self, scene=scene, selection=self.selection if kept else ())
 
-    def staged_as(self, other: "Slide") -> Self:
-        """The slide with the other's scene and `STAGE`."""
-        return replace(self, scene=other.scene, **{name: getattr(other, name) for name in STAGE})
+    def with_window_of(self, other: "Slide") -> Self:
+        """The slide with the other's scene and `WINDOW_FIELDS`."""
+        return replace(
+            self, scene=other.scene, **{name: getattr(other, name) for name in WINDOW_FIELDS}
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,11 +218,12 @@ class Lesson:
     """PNG files, by the names that the slides' Markdown uses."""
 
     def __post_init__(self) -> None:
-        _check_filled("The lesson's title", self.title)
+        _check_filled("The lesson's title is empty.", self.title)
         _check_length(MAX_TITLE, self.title)
         if not 1 <= len(self.slides) <= MAX_SLIDES:
             raise InputError(f"A lesson has from 1 to {MAX_SLIDES:,} slides.")
-        _check_filled("The section's title", *(self.slides[s.start].title for s in self.sections))
+        for section in self.sections:
+            _check_filled("The section's title is empty.", self.slides[section.start].title)
 
     @cached_property
     def sections(self) -> tuple[range, ...]:
@@ -233,35 +237,35 @@ class Lesson:
         labels = dict.fromkeys(slide.label for slide in self.slides if slide.label and slide.math)
         return {label: number for number, label in enumerate(labels, 1)}
 
-    def place_of(self, index: int) -> str:
-        """The numbers of the section and of the slide within it, as in “7.2”."""
-        return f"{self.number_at(index)}.{index - self.section_at(index).start + 1}"
+    def slide_number(self, index: int) -> str:
+        """The slide's number as users see it, such as “7.2” for the second slide of section 7."""
+        return f"{self.section_number(index)}.{index - self.section_at(index).start + 1}"
 
     def section_at(self, index: int) -> range:
         return next(section for section in self.sections if index in section)
 
-    def so_far(self, index: int) -> tuple[Slide, ...]:
+    def section_up_to(self, index: int) -> tuple[Slide, ...]:
         """The slides of a slide's section, up to and including that slide."""
         return self.slides[self.section_at(index).start : index + 1]
 
-    def number_at(self, index: int) -> int:
-        """The number of the slide's section."""
+    def section_number(self, index: int) -> int:
+        """The number, from 1, of the section that holds the slide with this index."""
         return self.sections.index(self.section_at(index)) + 1
 
-    def title_at(self, index: int) -> str:
+    def section_title(self, index: int) -> str:
         return self.slides[self.section_at(index).start].title
 
-    def answers(self, index: int) -> bool:
+    def is_answer(self, index: int) -> bool:
         """Whether this slide gives the answer to the one before it."""
         return not self.slides[index].title and self.slides[index - 1].question is not None
 
-    def spliced(self, start: int, stop: int, *slides: Slide) -> Self:
+    def with_slides(self, start: int, stop: int, *slides: Slide) -> Self:
         """The lesson with these slides in place of `self.slides[start:stop]`."""
         return replace(self, slides=(*self.slides[:start], *slides, *self.slides[stop:]))
 
-    def rearranged(self, sections: Mapping[range, Sequence[int]]) -> Self:
-        """The lesson with these of its sections, each with the slides that have these indices.
-        A section keeps its title. One that has no slides is removed."""
+    def with_sections(self, sections: Mapping[range, Sequence[int]]) -> Self:
+        """Returns a lesson of these sections, in this order, each made of the slides with these
+        indices. A section keeps its title. One that has no slides is removed."""
         slides = []
         for section, indices in sections.items():
             title, assumes = self.slides[section.start].title, self.slides[section.start].assumes
@@ -276,13 +280,15 @@ class Lesson:
         old, stop = self.slides[index], self.section_at(index).stop
         slides = [old.with_scene(scene)]
         for before, slide in pairwise(self.slides[index:stop]):
-            slides.append(slide.with_scene(carried(slides[-1].scene, before.scene, slide.scene)))
-        return self.spliced(index, stop, *slides)
+            slides.append(
+                slide.with_scene(merge_edits(slides[-1].scene, before.scene, slide.scene))
+            )
+        return self.with_slides(index, stop, *slides)
 
 
-def _check_filled(subject: str, *texts: str) -> None:
+def _check_filled(message: str, *texts: str) -> None:
     if not all(text.strip() for text in texts):
-        raise InputError(f"{subject} is empty.")
+        raise InputError(message)
 
 
 def _check_length(limit: int, *texts: str) -> None:
@@ -292,9 +298,10 @@ def _check_length(limit: int, *texts: str) -> None:
 
 def _check_expressions(*texts: str) -> None:
     for text in filter(None, texts):
-        parsed(text)
+        parse_expression(text)
 
 
-def _check_name(name: str, subject: str, names: Collection[str], optional: bool = False) -> None:
-    if name not in names and (name or not optional):
-        raise InputError(f"{subject} must be one of {', '.join(names)}; not {quoted(name)}.")
+def _check_name(key: str, name: str, names: Collection[str]) -> None:
+    if name not in names:
+        known = ", ".join(filter(None, names))
+        raise InputError(f"“{key}” must be one of {known}; not {quoted(name)}.")

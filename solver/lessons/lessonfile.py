@@ -43,10 +43,10 @@ FORMAT_VERSION = 3
 _MIGRATIONS = {1: from_version_1, 2: from_version_2}
 _SCENE_VERSION = 3
 """The version of a section's scene, unless it names another."""
-_HEADING = ("title", "assumes")
-_ANSWER = "answer"
+_SECTION_KEYS = ("title", "assumes")
+_WHOLE_ANSWER = "answer"
 """In “show” and “hide”, it stands for every part of the answer that is not named by itself."""
-_LONGEST_SIDE = 1400  # pixels of an image: as wide as a slide
+_MAX_IMAGE_SIDE = 1400  # pixels of an image: as wide as a slide
 _INNERMOST_LIST = re.compile(r"\[\n[^][{}]*\]")
 
 
@@ -56,20 +56,20 @@ def load_lesson(path: str | Path) -> Lesson:
 
 
 def save_lesson(lesson: Lesson, path: str | Path) -> None:
-    content = lesson_text(lesson).encode(errors="replace")
+    content = lesson_to_text(lesson).encode(errors="replace")
     check_byte_count(len(content))
     write_atomically(path, content)
 
 
 def is_lesson_file(path: str | Path) -> bool:
-    """Whether `load_lesson` is the one to open it, or to say what is wrong with it."""
+    """Whether the file's name or first lines mark it as a lesson, though it may be damaged."""
     mark = rf'"format"\s*:\s*"{FORMAT}"|"(steps|sections)"\s*:\s*\['
     named = Path(path).suffix.lower() == EXTENSION
     marked = scenefile.is_scene_file(path) and re.search(mark, scenefile.json_start(path))
     return named or bool(marked)
 
 
-def stored_image(path: Path) -> tuple[str, bytes]:
+def load_image_as_png(path: Path) -> tuple[str, bytes]:
     """Returns a name for the image that Markdown can hold, and the image as a PNG file."""
     from PIL import Image, ImageOps  # late, to keep the start quick
 
@@ -79,7 +79,7 @@ def stored_image(path: Path) -> tuple[str, bytes]:
             image = ImageOps.exif_transpose(opened).convert("RGBA")
     except (OSError, ValueError, Image.DecompressionBombError):
         raise InputError(f"{path.name} cannot be read as a PNG, JPEG, GIF or BMP image.") from None
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    image.thumbnail((_MAX_IMAGE_SIDE, _MAX_IMAGE_SIDE))
     image.save(png, "PNG")
     stem = re.sub(r"[^A-Za-z0-9]+", "-", path.stem)[:30]
     return f"{stem}-{zlib.crc32(content):08x}.png", png.getvalue()
@@ -97,46 +97,45 @@ def lesson_from_json(data: object) -> Lesson:
     given = checked_keys(data, "The lesson", ("format", "version", "title", key), ("images",))
     slides = []
     for number, section in enumerate(checked_list(given[key], dict, key), 1):
-        with _within(f"Section {number}"):
-            slides += _section(migrate(section) if migrate else section)
+        with _errors_name_place(f"Section {number}"):
+            slides += _read_section(migrate(section) if migrate else section)
     stored = checked_type(given.get("images", {}), dict, "images")
-    images = {name: _image(name, text) for name, text in stored.items()}
+    images = {name: _decode_image(name, text) for name, text in stored.items()}
     return Lesson(checked_type(given["title"], str, "title"), tuple(slides), images)
 
 
 @contextmanager
-def _within(place: str) -> Iterator[None]:
-    """Puts the place before any complaint."""
+def _errors_name_place(place: str) -> Iterator[None]:
+    """Puts the place, such as “Slide 3”, before the message of any `InputError`."""
     try:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
 
-def _image(name: str, text: object) -> bytes:
+def _decode_image(name: str, text: object) -> bytes:
     with suppress(ValueError):
         if (content := b64decode(checked_type(text, str, name))).startswith(b"\x89PNG"):
             return content
     raise InputError(f"The image {quoted(name)} must be a PNG file, written in Base64.")
 
 
-def _section(data: dict[str, Any]) -> list[Slide]:
+def _read_section(data: dict[str, Any]) -> list[Slide]:
     given = checked_keys(data, "It", ("title", "scene"), ("assumes", "slides"))
-    heading = {key: checked_type(given.get(key, ""), str, key) for key in _HEADING}
+    heading = {key: checked_type(given.get(key, ""), str, key) for key in _SECTION_KEYS}
     if not heading["title"].strip():
         raise InputError("The section's title is empty.")
     scene_json = {"version": _SCENE_VERSION} | checked_type(given["scene"], dict, "scene")
     before, slides = Slide(scenefile.scene_from_json(scene_json)), []
-    for number, slide in enumerate(
-        checked_list(given.get("slides", []), dict, "slides") or [{}], 1
-    ):
-        with _within(f"Slide {number}"):
-            slides.append(before := _slide(slide, before, scene_json))
+    listed = checked_list(given.get("slides", []), dict, "slides")
+    for number, slide in enumerate(listed or [{}], 1):
+        with _errors_name_place(f"Slide {number}"):
+            slides.append(before := _read_slide(slide, before, scene_json))
     return [replace(slides[0], **heading), *slides[1:]]
 
 
-def _slide(data: dict[str, Any], before: Slide, scene_json: dict[str, Any]) -> Slide:
-    """`scene_json` is the section's scene as the file has it. The slide's “set” is put into it."""
+def _read_slide(data: dict[str, Any], before: Slide, scene_json: dict[str, Any]) -> Slide:
+    """Reads the slide that follows `before`. Its “set” also updates the section's `scene_json`."""
     given = checked_keys(data, "It", (), (*_slide_fields(before), "show", "hide", "set"))
     if "ask" in given:
         given["ask"] = _checked_question(checked_type(given["ask"], dict, "ask"))
@@ -155,24 +154,22 @@ def _slide(data: dict[str, Any], before: Slide, scene_json: dict[str, Any]) -> S
         scene_json |= changes
         new = scenefile.scene_from_json(scene_json)
         scene = new.but(data=scene.data) if new.data.same_as(scene.data) else new
-    return replace(_blank_after(before, _switched(scene, given)), **own)
+    return replace(_blank_after(before, _apply_show_and_hide(scene, given)), **own)
 
 
 def _blank_after(before: Slide, scene: Scene) -> Slide:
     """The slide that follows `before` if the file gives it nothing but this scene."""
-    return Slide(scene).staged_as(before.with_scene(scene))
+    return Slide(scene).with_window_of(before.with_scene(scene))
 
 
-def _switched(scene: Scene, given: dict[str, Any]) -> Scene:
-    """The scene after a slide's “show” and “hide”."""
+def _apply_show_and_hide(scene: Scene, given: dict[str, Any]) -> Scene:
     switches = [(name, True) for name in checked_list(given.get("show", []), str, "show")]
     switches += [(name, False) for name in checked_list(given.get("hide", []), str, "hide")]
-    for name, on in sorted(switches, key=lambda switch: switch[0] != _ANSWER):
+    for name, on in sorted(switches, key=lambda switch: switch[0] != _WHOLE_ANSWER):
         hidden = scene.display.hidden
-        if name == _ANSWER:
-            scene = scene.but(
-                hidden=hidden - ANSWER_PARTS if on else hidden.union(map(str, ANSWER_PARTS))
-            )
+        if name == _WHOLE_ANSWER:
+            parts = frozenset(map(str, ANSWER_PARTS))
+            scene = scene.but(hidden=hidden - parts if on else hidden | parts)
         elif name in scene.display.overlays or (on and name not in {*Part, *hidden}):
             scene = scene.with_overlay(name, on)
         else:
@@ -196,8 +193,8 @@ def _checked_question(data: dict[str, Any]) -> dict[str, Any]:
 # Writing
 
 
-def lesson_text(lesson: Lesson) -> str:
-    """The whole file. An image that no slide shows is left out."""
+def lesson_to_text(lesson: Lesson) -> str:
+    """Returns the text of the lesson's file. An image that no slide shows is left out."""
     sections = [_section_to_json(lesson.slides[each.start : each.stop]) for each in lesson.sections]
     whole: dict[str, Any] = {"format": FORMAT, "version": FORMAT_VERSION, "title": lesson.title}
     texts = " ".join(text for slide in lesson.slides for text in slide.texts)
@@ -211,7 +208,7 @@ def lesson_text(lesson: Lesson) -> str:
 def _section_to_json(slides: tuple[Slide, ...]) -> dict[str, Any]:
     first, scene = slides[0], scenefile.scene_to_json(slides[0].scene)
     usual = scenefile.scene_to_json(Scene()) | {"version": _SCENE_VERSION, "points": None}
-    return _without_empty({key: getattr(first, key) for key in _HEADING}) | {
+    return _without_empty({key: getattr(first, key) for key in _SECTION_KEYS}) | {
         "slides": [_slide_to_json(*pair) for pair in pairwise((Slide(first.scene), *slides))],
         "scene": _differences(scene, usual),
     }
@@ -227,14 +224,12 @@ def _slide_to_json(before: Slide, slide: Slide) -> dict[str, Any]:
 
 def _slide_fields(slide: Slide) -> dict[str, Any]:
     """Every field as the file has it, but for the scene and the section's heading."""
-    given = to_json(slide, leave_out=("scene", *_HEADING))
+    given = to_json(slide, leave_out=("scene", *_SECTION_KEYS))
     given["selection"] = [row + 1 for row in slide.selection]
     for key in ("math", "numbers"):  # a tab would read as a lone backslash
         given[key] = " ".join(given[key].split())
     if ask := given["ask"]:
-        given["ask"] = _without_empty(
-            ask | {"choices": [_without_empty(each) for each in ask["choices"]]}
-        )
+        given["ask"] = _without_empty(ask | {"choices": [*map(_without_empty, ask["choices"])]})
     return given
 
 

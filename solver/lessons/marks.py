@@ -31,7 +31,7 @@ def placed_marks(scene: Scene, solutions: Mapping[ProblemKey, Solution]) -> list
     evaluator, placed = Evaluator(SolvedScene(scene, solutions)), []
 
     def numbers(expression: str, count: int) -> Floats:
-        return np.asarray(evaluator.value(expression), float).reshape(count)
+        return np.asarray(evaluator.evaluate(expression), float).reshape(count)
 
     for mark in scene.display.marks if len(scene.data.features) <= 2 else ():
         with suppress(ValueError):  # an InputError, or a value of the wrong shape

@@ -7,21 +7,21 @@ import numpy as np
 from marginlab.solver.basics.numbers import as_fraction, counted, show, subscript
 
 TEXT_FUNCTIONS = ("percent", "factor", "terms", "equation", "points", "counted")
-"""The methods of `NumberText` that an expression can call."""
+"""The methods of `NumberFormatter` that an expression can call."""
 
-_DIGITS, _MOST_EXACT_DIGITS = 3, 5
-_MOST_DENOMINATOR = 100
-_MOST_LISTED = 12
+_ROUNDED_DIGITS, _MAX_EXACT_DIGITS = 3, 5
+_MAX_DENOMINATOR = 100
+_MAX_LISTED = 12
 _ROUNDING_ERROR = 1e-11  # relative: a number this close to a short decimal is that decimal
 
 
-class NumberText:
-    """Writes values as text. `rounded` says whether any has lost digits since it was cleared."""
+class NumberFormatter:
+    """Writes values as text. `has_rounded` is set when one of them loses digits."""
 
     def __init__(self, fractions: bool) -> None:
-        self.fractions, self.rounded = fractions, False
+        self.fractions, self.has_rounded = fractions, False
 
-    def words(self, value: Any) -> str:
+    def format(self, value: Any) -> str:
         if np.ndim(value):
             return f"({', '.join(self._first_few(value))})"
         if isinstance(value, bool | np.bool_):
@@ -30,21 +30,21 @@ class NumberText:
 
     def number(self, value: float) -> str:
         """The number, exactly if that is short, as 0.125 or 5/18, and otherwise rounded."""
-        nearest = float(f"{value:.{_MOST_EXACT_DIGITS}g}")
+        nearest = float(f"{value:.{_MAX_EXACT_DIGITS}g}")
         short = abs(nearest - value) <= _ROUNDING_ERROR * abs(value)
         fraction = as_fraction(value)
-        if fraction and fraction.denominator <= _MOST_DENOMINATOR and (self.fractions or not short):
+        if fraction and fraction.denominator <= _MAX_DENOMINATOR and (self.fractions or not short):
             return show(value, fractions=True)
-        self.rounded |= not short
-        return show(value, digits=_MOST_EXACT_DIGITS if short else _DIGITS)
+        self.has_rounded |= not short
+        return show(value, digits=_MAX_EXACT_DIGITS if short else _ROUNDED_DIGITS)
 
     def _first_few(self, values: Any) -> list[str]:
         """The first few values as text, and “…” if there are more."""
-        texts = [self.words(value) for value in values[:_MOST_LISTED]]
-        return [*texts, "…"] if len(values) > _MOST_LISTED else texts
+        texts = [self.format(value) for value in values[:_MAX_LISTED]]
+        return [*texts, "…"] if len(values) > _MAX_LISTED else texts
 
-    def percent(self, share: float) -> str:
-        return show(100 * float(share), digits=2 if share < 0.995 else 3) + "%"
+    def percent(self, fraction: float) -> str:
+        return show(100 * float(fraction), digits=2 if fraction < 0.995 else 3) + "%"
 
     def factor(self, value: float) -> str:
         """The number, in brackets if it needs them to be multiplied or squared."""

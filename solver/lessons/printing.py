@@ -12,8 +12,8 @@ from .lesson import Lesson, Slide
 from .quantities import SolvedScene
 from .slide_text import SlideText, section_texts
 
-_UNDRAWN = (Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.KEY_NUMBERS)
-"""Numbers that are not worth a picture of their own."""
+_NUMBER_PARTS = (Part.W, Part.B, Part.WIDTH, Part.OBJECTIVE, Part.KEY_NUMBERS)
+"""Pictures that differ only in whether they show these numbers count as the same."""
 
 
 @dataclass(frozen=True)
@@ -27,24 +27,26 @@ class PrintOptions:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class SlidePicture:
     """The plot or study view that a slide shows beside its text."""
 
     slide: Slide
     solutions: Mapping[ProblemKey, Solution]
 
-    def same_as(self, other: "Picture") -> bool:
+    def same_as(self, other: "SlidePicture") -> bool:
         ours, theirs = (
-            each.slide.scene.but(display=each.slide.scene.display.with_hidden(*_UNDRAWN))
+            each.slide.scene.but(display=each.slide.scene.display.with_hidden(*_NUMBER_PARTS))
             for each in (self, other)
         )
-        return self.slide.views == other.slide.views and ours.same_as(theirs)
+        return self.slide.view_names == other.slide.view_names and ours.same_as(theirs)
 
-    def adds_to(self, earlier: "Picture") -> bool:
+    def extends(self, earlier: "SlidePicture") -> bool:
         """Whether it shows all that the earlier picture does, and perhaps more."""
         old, new = earlier.slide.scene.display, self.slide.scene.display
         rest = self.slide.scene.but(hidden=old.hidden, overlays=old.overlays, marks=old.marks)
-        alike = self.slide.views == earlier.slide.views and rest.same_as(earlier.slide.scene)
+        alike = self.slide.view_names == earlier.slide.view_names and rest.same_as(
+            earlier.slide.scene
+        )
         more = old.overlays <= new.overlays and set(old.marks) <= set(new.marks)
         return alike and more and new.hidden <= old.hidden
 
@@ -54,57 +56,57 @@ class PrintedSlide:
     index: int
     """The slide's index in the lesson."""
     text: SlideText
-    picture: Picture | None
+    picture: SlidePicture | None
     question_number: int = 0
     """If its answer is left for the key, the number under which it is there."""
 
 
 @dataclass(eq=False)
-class KeyEntry:
-    """A question in the answer key."""
-
-    asked: PrintedSlide
+class AnswerKeyEntry:
+    question: PrintedSlide
     answer: SlideText = field(default_factory=SlideText)
-    pictures: list[Picture] = field(default_factory=list)
+    pictures: list[SlidePicture] = field(default_factory=list)
     """The pictures that were held back, because they might show the answer."""
 
 
 def printed_slides(
     lesson: Lesson, answers: bool
-) -> tuple[list[list[PrintedSlide]], list[KeyEntry]]:
-    """The slides of each section, and the key, which is empty if they have their `answers`."""
+) -> tuple[list[list[PrintedSlide]], list[AnswerKeyEntry]]:
+    """Returns each section's slides, and the answer key. With `answers`, the key is empty."""
     cache, sections = SolutionCache(), []
-    key: list[KeyEntry] = []
+    key: list[AnswerKeyEntry] = []
     for section in lesson.sections:
-        slides = [_printed(lesson, index, cache) for index in section]
-        sections.append(slides if answers else list(_without_answers(slides, key)))
+        slides = [_printed_slide(lesson, index, cache) for index in section]
+        sections.append(slides if answers else list(_move_answers_to_key(slides, key)))
     return sections, key
 
 
-def _printed(lesson: Lesson, index: int, cache: SolutionCache) -> PrintedSlide:
+def _printed_slide(lesson: Lesson, index: int, cache: SolutionCache) -> PrintedSlide:
     slide, count = lesson.slides[index], len(lesson.slides)
     with progress_stage(f"Working out slide {index + 1} of {count}", index + 1, count):
         solutions = cache.solve(slide.scene.problems())
         (text,) = section_texts([slide], SolvedScene(slide.scene, solutions, slide.selection))
     text = replace(text, task="")  # nothing can be tried on paper
     if text.question and text.question.printed:
-        text = _asking(text, text.question.printed)
-    picture = None if slide.layout == "text" else Picture(slide, solutions)
+        text = _with_question(text, text.question.printed)
+    picture = None if slide.layout == "text" else SlidePicture(slide, solutions)
     return PrintedSlide(index, text, picture)
 
 
-def _asking(text: SlideText, words: str) -> SlideText:
+def _with_question(text: SlideText, words: str) -> SlideText:
     return replace(text, question=text.question and replace(text.question, text=words))
 
 
-def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterator[PrintedSlide]:
+def _move_answers_to_key(
+    slides: list[PrintedSlide], key: list[AnswerKeyEntry]
+) -> Iterator[PrintedSlide]:
     """Moves a section's answers to the key, with the pictures that follow its first question.
 
     A later question keeps its picture, without what the earlier questions hid.
     """
     asked = after_question = False
     hidden: set[str] = set()
-    last: Picture | None = None
+    last: SlidePicture | None = None
     for slide in slides:
         text, picture = slide.text, slide.picture
         if after_question:
@@ -114,13 +116,15 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
         if text.question:
             if picture:
                 hidden |= picture.slide.scene.display.hidden & ANSWER_PARTS
-                picture = replace(picture, slide=_for_question(picture.slide, hidden))
-            key.append(KeyEntry(asks := PrintedSlide(slide.index, text, picture, len(key) + 1)))
-            numbered = _asking(text, f"**Question {len(key)}.** {text.question.text}")
+                picture = replace(picture, slide=_with_answer_hidden(picture.slide, hidden))
+            key.append(
+                AnswerKeyEntry(asks := PrintedSlide(slide.index, text, picture, len(key) + 1))
+            )
+            numbered = _with_question(text, f"**Question {len(key)}.** {text.question.text}")
             yield replace(asks, text=numbered)
         else:
             if asked and picture and not (last and picture.same_as(last)):
-                if (held := key[-1].pictures) and picture.adds_to(held[-1]):
+                if (held := key[-1].pictures) and picture.extends(held[-1]):
                     held.pop()
                 held.append(picture)
                 if text.say:
@@ -131,7 +135,7 @@ def _without_answers(slides: list[PrintedSlide], key: list[KeyEntry]) -> Iterato
         asked, last = asked or after_question, picture
 
 
-def _for_question(slide: Slide, hidden: set[str]) -> Slide:
+def _with_answer_hidden(slide: Slide, hidden: set[str]) -> Slide:
     """The slide with these parts hidden. If its author hid nothing, the plot states no value."""
     if not (hidden or slide.picture):
         slide, hidden = replace(slide, tab="", tab_view=""), set(VALUE_PARTS)

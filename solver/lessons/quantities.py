@@ -19,12 +19,13 @@ from marginlab.solver.learning.probability import PlattSigmoid, platt_scaling
 from marginlab.solver.learning.roc_curves import auc
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.learning.tuning import GridSearch, Validation
-from marginlab.solver.scene.data import Data, Use
+from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import with_fresh_test_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.scores import ClassificationScore
 from marginlab.solver.solution import Optimum, Solution
+from marginlab.solver.study import needs
 from marginlab.solver.study.gram import eigenvalues
 from marginlab.solver.study.own_line import line_of, score_line
 from marginlab.solver.study.path import c_path
@@ -35,18 +36,17 @@ from marginlab.solver.study.trace import Trace
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text.status_messages import status_sentence
 
-Value: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
+Quantity: TypeAlias = float | bool | str | np.generic | NDArray[Any] | None
 """None where there is no such thing, like the margin when w = 0."""
 
 T = TypeVar("T")
 
 FRESH_POINTS = 1000
 FOLDS = 10  # as the study view that tunes C and γ has at first
-_MOST_FOR_EIGENVALUES = 2000
+_MAX_EIGENVALUE_POINTS = 2000
 
 
-def required(value: T | None, reason: str) -> T:
-    """Returns the value, or raises the reason if it is None."""
+def or_raise(value: T | None, reason: str) -> T:
     if value is None:
         raise InputError(reason)
     return value
@@ -54,13 +54,13 @@ def required(value: T | None, reason: str) -> T:
 
 @dataclass(frozen=True, eq=False)
 class SolvedScene:
-    """A scene with its solutions. Asking for a part that it lacks raises the reason."""
+    """A scene with its solutions. A property that it lacks raises an `InputError` that says why."""
 
     scene: Scene
     solutions: Mapping[ProblemKey, Solution]
     selection: tuple[int, ...] = ()
-    written: Scene | None = None
-    """The scene that the text was written for."""
+    original: Scene | None = None
+    """The scene that the slide was written for, before the student's edits."""
 
     @classmethod
     def of(cls, scene: Scene, selection: tuple[int, ...]) -> Self:
@@ -68,7 +68,7 @@ class SolvedScene:
 
     @property
     def solution(self) -> Solution:
-        return required(self.solutions.get(self.scene.class_pair), "Not solved.")
+        return or_raise(self.solutions.get(self.scene.class_pair), "Not solved.")
 
     @property
     def optimum(self) -> Optimum:
@@ -92,7 +92,7 @@ class SolvedScene:
         return trained
 
     @property
-    def all_classes(self) -> ClassificationScore | None:
+    def overall_score(self) -> ClassificationScore | None:
         """The training score, if the plot shows several classes rather than one pair of them."""
         pairs = self.scene.class_pairs
         overview = len(pairs) > 1 and self.scene.display.shown not in pairs
@@ -103,85 +103,70 @@ class SolvedScene:
         return platt_scaling(self.trained.data, self.trained.model, self.scene.class_pair)
 
     @cached_property
-    def run(self) -> Trace:
-        """The steps of the scene's training algorithm."""
+    def training_trace(self) -> Trace:
         return Trace(self.scene)
 
     @property
-    def selected(self) -> int:
+    def selected_row(self) -> int:
         if len(self.selection) != 1:
             raise InputError("Select one point.")
         return self.selection[0]
 
-    def point(self, row: int) -> int:
+    def training_index(self, row: int) -> int:
         """The index of this row of the data among the points that train."""
         if not len(points := self.scene.training.indices_of_rows(np.array([row]))):
             raise InputError(f"Point {row + 1} does not train.")
         return int(points[0])
 
-    def of_point(self, values: Floats | None, row: int) -> Value:
+    def entry_for(self, values: Floats | None, row: int) -> Quantity:
         """The row's entry among these values, which are for the points that train."""
-        point = self.point(row)
+        point = self.training_index(row)
         return None if values is None else values[point]
 
-    @property
-    def classification_scene(self) -> Scene:
-        if not self.scene.data.task.has_classes:
-            raise InputError("This needs a classification problem.")
+    def checked_scene(self, *others: needs.Need) -> Scene:
+        """Returns the scene, or raises unless it has classes and meets the other needs."""
+        needs.require(self.scene, needs.CLASSES, *others)
         return self.scene
-
-    def linear_scene(self, in_plane: bool = True) -> Scene:
-        """The scene, if it has classes, the linear kernel and, with `in_plane`, two features."""
-        scene = self.classification_scene
-        if in_plane and len(scene.data.features) != 2:
-            raise InputError("This needs two features.")
-        if not scene.model.kernel.is_linear:
-            raise InputError("This needs the linear kernel.")
-        return scene
 
     @cached_property
     def own_line(self) -> Hyperplane:
-        return line_of(self.linear_scene())
+        """The line that the student has placed on the plot."""
+        return line_of(self.checked_scene(needs.PLANE, needs.LINEAR))
 
     @property
     def own_scores(self) -> Scores:
-        return required(score_line(self.own_line, self.scene.problem()), "There are no points.")
+        return or_raise(score_line(self.own_line, self.scene.problem()), "There are no points.")
 
     def gram(self, X: Floats, Z: Floats) -> Floats:
         return self.scene.model.kernel.family.gram(X, Z)
 
 
-def _b_interval(solved: SolvedScene) -> Value:
+def _b_interval(solved: SolvedScene) -> Quantity:
     low, high = solved.optimum.b_range
     return f"{show(low)} to {show(high)}" if low < high else f"{show(low)} alone"
 
 
-def _perceptron_margin(solved: SolvedScene) -> Value:
-    lines = perceptron_lines(solved.linear_scene().training.X, solved.scene.training.y)
+def _perceptron_margin(solved: SolvedScene) -> Quantity:
+    training = solved.checked_scene(needs.PLANE, needs.LINEAR).training
+    lines = perceptron_lines(training.X, training.y)
     return max((line.margin for line in lines if line.converged and line.margin), default=None)
 
 
-def _hard_from(solved: SolvedScene) -> Value:
-    return c_path(solved.linear_scene(in_plane=False).training.X, solved.scene.training.y).hard_from
+def _hard_from(solved: SolvedScene) -> Quantity:
+    training = solved.checked_scene(needs.LINEAR).training
+    return c_path(training.X, training.y).hard_from
 
 
-def _test_error(solved: SolvedScene) -> Value:
-    return _test_score(
-        solved, with_fresh_test_points(solved.classification_scene.data, FRESH_POINTS)
-    ).error_rate
-
-
-def _test_errors(solved: SolvedScene) -> Value:
-    return _test_score(solved, solved.classification_scene.data).errors
-
-
-def _test_score(solved: SolvedScene, data: Data) -> ClassificationScore:
+def _test_score(solved: SolvedScene, fresh: bool = False) -> ClassificationScore:
+    """The score on the test points or, if `fresh`, on new ones drawn like the example's."""
+    data = solved.checked_scene().data
+    data = with_fresh_test_points(data, FRESH_POINTS) if fresh else data
     score = replace(solved.trained, data=data).class_score(Use.TEST)
-    return required(score, "There are no test points.")
+    return or_raise(score, "There are no test points.")
 
 
-def _test_auc(solved: SolvedScene) -> Value:
-    data = solved.classification_scene.data
+def _test_auc(solved: SolvedScene) -> Quantity:
+    data = solved.checked_scene().data
     y = data.signs(solved.scene.class_pair)
     tested = (data.uses == Use.TEST) & (y != 0)
     if len(set(y[tested])) < 2:
@@ -189,92 +174,90 @@ def _test_auc(solved: SolvedScene) -> Value:
     return auc(solved.optimum.decision_function(data.X[tested]), y[tested])
 
 
-def _validation_errors(solved: SolvedScene) -> Value:
-    trained = solved.trained
-    tally = GridSearch(
-        trained.data, trained.model, ParameterGrid(), Validation(folds=FOLDS)
-    ).advance()
+def _validation_errors(solved: SolvedScene) -> Quantity:
+    data, model = solved.trained.data, solved.trained.model
+    tally = GridSearch(data, model, ParameterGrid(), Validation(folds=FOLDS)).advance()
     return None if tally.failures else int(tally.total_losses[0])
 
 
-def _left_out_errors(solved: SolvedScene) -> Value:
+def _leave_one_out_errors(solved: SolvedScene) -> Quantity:
     found = leave_one_out(solved.trained.data, solved.trained.model)
     return None if found.failure else found.errors
 
 
-def _least_eigenvalue(solved: SolvedScene) -> Value:
+def _least_eigenvalue(solved: SolvedScene) -> Quantity:
     X = solved.scene.training.X
-    if not 0 < len(X) <= _MOST_FOR_EIGENVALUES or not np.isfinite(K := solved.gram(X, X)).all():
+    if not 0 < len(X) <= _MAX_EIGENVALUE_POINTS or not np.isfinite(K := solved.gram(X, X)).all():
         return None
     return float(eigenvalues(K)[-1])
 
 
-def _radius(solved: SolvedScene) -> Value:
+def _radius(solved: SolvedScene) -> Quantity:
     """The largest ‖Φ(x)‖ of a training point."""
     squares = [solved.gram(x[None], x[None]).item() for x in solved.scene.training.X]
     return float(np.sqrt(max(squares))) if min(squares, default=-1) >= 0 else None
 
 
-def _standard(solved: SolvedScene) -> Value:
+def _is_standard(solved: SolvedScene) -> Quantity:
     """Whether it is the lectures' problem: plain C-SVC, for two classes in the plane."""
-    model, data = solved.scene.model, solved.scene.data
-    plain_slack = model.class_weights == (1, 1) and not model.balanced and model.loss == "hinge"
-    plane = len(data.features) == len(data.classes) == 2
-    return plane and model.type == "c-svc" and model.bias and (model.hard or plain_slack)
+    scene = solved.scene
+    in_plane = len(scene.data.features) == len(scene.data.classes) == 2
+    return in_plane and needs.C_SVC.is_met(scene) and scene.model.in_force in ([], ["hard"])
 
 
-def _same_points(solved: SolvedScene) -> bool:
-    return solved.written is None or solved.scene.data.has_same_rows(solved.written.data)
+def _has_same_points(solved: SolvedScene) -> bool:
+    return solved.original is None or solved.scene.data.has_same_rows(solved.original.data)
 
 
-def _unchanged(solved: SolvedScene) -> Value:
+def _is_unchanged(solved: SolvedScene) -> Quantity:
     """Whether the points and the model are as written. The formulation and the method are ignored,
     because they cannot change an answer."""
     ours, theirs = (
         scene.but(formulation="dual", method=None).model
-        for scene in (solved.scene, solved.written or solved.scene)
+        for scene in (solved.scene, solved.original or solved.scene)
     )
-    return ours == theirs and _same_points(solved)
+    return ours == theirs and _has_same_points(solved)
 
 
-def _f(solved: SolvedScene, row: int) -> Value:
-    if solved.scene.model.type == "c-svc" and solved.scene.data.uses[row] == Use.TRAINING:
-        point = solved.point(row)  # its functional margin is free of rounding
-        return float(solved.optimum.margins[point] * solved.scene.training.y[point])
+def _f(solved: SolvedScene, row: int) -> Quantity:
+    if row in solved.scene.training.rows:
+        return solved.entry_for(solved.optimum.f_without_rounding, row)
     return float(solved.optimum.decision_function(solved.scene.data.X[[row]])[0])
 
 
-def _distance(solved: SolvedScene, row: int) -> Value:
+def _distance(solved: SolvedScene, row: int) -> Quantity:
     margin = solved.optimum.margin
-    return margin and margin * abs(solved.optimum.margins[solved.point(row)])
+    return margin and margin * abs(solved.optimum.margins[solved.training_index(row)])
 
 
-def _moves(solved: SolvedScene, row: int) -> bool:
-    return bool(Removal(solved.solution, np.array([solved.point(row)])).moved)
+def _removal_moves_f(solved: SolvedScene, row: int) -> bool:
+    return bool(Removal(solved.solution, np.array([solved.training_index(row)])).moved)
 
 
-def _own_m(solved: SolvedScene, row: int) -> Value:
-    y = solved.scene.training.y[solved.point(row)]
+def _own_m(solved: SolvedScene, row: int) -> Quantity:
+    y = solved.scene.training.y[solved.training_index(row)]
     return float(y * solved.own_line(solved.scene.data.X[[row]])[0])
 
 
-def _role(solved: SolvedScene, row: int) -> Value:
-    return solved.optimum.problem.kind.role_names[int(solved.optimum.roles[solved.point(row)])]
+def _role(solved: SolvedScene, row: int) -> Quantity:
+    return solved.optimum.problem.kind.role_names[
+        int(solved.optimum.roles[solved.training_index(row)])
+    ]
 
 
-def _class(solved: SolvedScene, row: int) -> Value:
+def _class_name(solved: SolvedScene, row: int) -> Quantity:
     data = solved.scene.data
     return None if (code := data.labels[row]) == UNLABELLED else data.classes[code]
 
 
-def _prediction(solved: SolvedScene, row: int) -> Value:
+def _prediction(solved: SolvedScene, row: int) -> Quantity:
     decisions = solved.trained.predictions
     return None if decisions.is_tied[row] else solved.trained.classes[decisions.classes[row]]
 
 
-QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
+QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Quantity]]] = {
     # The problem
-    "N": ("N", lambda s: s.all_classes.count if s.all_classes else len(s.scene.training.y)),
+    "N": ("N", lambda s: s.overall_score.count if s.overall_score else len(s.scene.training.y)),
     "classes": ("Classes", lambda s: len(s.scene.data.classes)),
     "machines": ("Two-class problems", lambda s: len(s.scene.class_pairs)),
     "multiclass": ("Scheme", lambda s: s.scene.model.multiclass),
@@ -290,10 +273,10 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "rho": ("ρ", lambda s: s.scene.display.rho),
     "balanced": ("Balanced weights", lambda s: s.scene.model.balanced),
     "standardised": ("Standardised", lambda s: s.scene.data.scaling is not None),
-    "standard": ("The lectures' problem", _standard),
-    "same_points": ("Points as written", _same_points),
-    "unchanged": ("Problem as written", _unchanged),
-    "selected": ("Selected point", lambda s: s.selected + 1),
+    "standard": ("The lectures' problem", _is_standard),
+    "same_points": ("Points as written", _has_same_points),
+    "unchanged": ("Problem as written", _is_unchanged),
+    "selected": ("Selected point", lambda s: s.selected_row + 1),
     "least_eigenvalue": ("Least eigenvalue of K", _least_eigenvalue),
     "radius": ("Radius R in feature space", _radius),
     # The answer
@@ -315,7 +298,7 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "slack_sum": ("Σξ", lambda s: s.optimum.xi.sum()),
     "support_vectors": (
         "Support vectors",
-        lambda s: (s.trained if s.all_classes else s.optimum).support.sum(),
+        lambda s: (s.trained if s.overall_score else s.optimum).support.sum(),
     ),
     "bounded": ("Bounded points", lambda s: s.optimum.bounded.sum()),
     "on_margin": ("Points on the margin", lambda s: s.optimum.on_margin.sum()),
@@ -323,18 +306,18 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
     "equivalent_C": ("Equivalent C", lambda s: s.optimum.equivalent_C),
     # Errors
     "margin_errors": ("Points with slack", lambda s: s.optimum.margin_errors),
-    "errors": ("Training errors", lambda s: (s.all_classes or s.optimum).errors),
-    "test_error": ("Test error", _test_error),
-    "test_errors": ("Errors on the test points", _test_errors),
+    "errors": ("Training errors", lambda s: (s.overall_score or s.optimum).errors),
+    "test_error": ("Test error", lambda s: _test_score(s, fresh=True).error_rate),
+    "test_errors": ("Errors on the test points", lambda s: _test_score(s).errors),
     "test_count": ("Test points", lambda s: len(s.scene.data.rows_for(Use.TEST))),
     "validation_errors": (f"Errors in {FOLDS} folds", _validation_errors),
-    "leave_one_out_errors": ("Leave-one-out errors", _left_out_errors),
+    "leave_one_out_errors": ("Leave-one-out errors", _leave_one_out_errors),
     "leave_one_out_bound": ("Support vectors / N", lambda s: s.optimum.support.mean()),
     "test_auc": ("AUC on the test points", _test_auc),
     "platt_A": ("Platt's A", lambda s: s.platt.A),
     "platt_B": ("Platt's B", lambda s: s.platt.B),
     # Other hyperplanes
-    "steps": ("Steps of the training algorithm", lambda s: s.run.count),
+    "steps": ("Steps of the training algorithm", lambda s: s.training_trace.count),
     "perceptron_margin": ("Perceptron margin", _perceptron_margin),
     "own_w": ("Your w", lambda s: s.own_line.weights),
     "own_b": ("Your b", lambda s: s.own_line.b),
@@ -345,23 +328,26 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Value]]] = {
 }
 """Each quantity's label and value. Lesson files use the names, so none may go or change meaning."""
 
-OF_POINT: dict[str, tuple[str, Callable[[SolvedScene, int], Value]]] = {
+POINT_QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene, int], Quantity]]] = {
     "number": ("Number", lambda s, row: row + 1),
     "x": ("x", lambda s, row: s.scene.data.X[row]),
-    "y": ("y", lambda s, row: s.of_point(s.scene.training.y, row)),
+    "y": ("y", lambda s, row: s.entry_for(s.scene.training.y, row)),
     "f": ("f", _f),
-    "m": ("m", lambda s, row: s.of_point(s.optimum.margins, row)),
-    "functional_margin": ("m", lambda s, row: s.of_point(s.optimum.margins, row)),
+    "m": ("m", lambda s, row: s.entry_for(s.optimum.margins, row)),
+    "functional_margin": ("m", lambda s, row: s.entry_for(s.optimum.margins, row)),
     "own_m": ("Your m", _own_m),
-    "alpha": ("α", lambda s, row: s.of_point(s.optimum.alpha, row)),
-    "slack": ("ξ", lambda s, row: s.of_point(s.optimum.xi, row)),
-    "alpha_star": ("α*", lambda s, row: s.of_point(s.optimum.alpha_star, row)),
-    "slack_star": ("ξ*", lambda s, row: s.of_point(s.optimum.xi_star, row)),
+    "alpha": ("α", lambda s, row: s.entry_for(s.optimum.alpha, row)),
+    "slack": ("ξ", lambda s, row: s.entry_for(s.optimum.xi, row)),
+    "alpha_star": ("α*", lambda s, row: s.entry_for(s.optimum.alpha_star, row)),
+    "slack_star": ("ξ*", lambda s, row: s.entry_for(s.optimum.xi_star, row)),
     "distance": ("Distance", _distance),
     "role": ("Role", _role),
-    "label": ("Class", _class),
+    "label": ("Class", _class_name),
     "prediction": ("Prediction", _prediction),
-    "needed": ("Need", _moves),
-    "moves_without": ("Removal", lambda s, n: "it moves f" if _moves(s, n) else "no change"),
+    "needed": ("Need", _removal_moves_f),
+    "moves_without": (
+        "Removal",
+        lambda s, n: "it moves f" if _removal_moves_f(s, n) else "no change",
+    ),
 }
 """The quantities of one point, as in `alpha[3]`. Alone, `alpha` lists every training point's."""

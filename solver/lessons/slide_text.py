@@ -14,19 +14,19 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.text.markup import escape_markdown
 
 from .expressions import Evaluator
-from .lesson import BINDING, AnswerChoice, Question, Slide
+from .lesson import PLACEHOLDER, AnswerChoice, Question, Slide
 from .quantities import SolvedScene
 
-_AFTER_EQUALS = re.compile(rf"(=\s*)?{BINDING.pattern}")
-_FORMULAS = ("math", "numbers")
-_SHOWN_VALUES = ("own_line", "rho", "algorithm", "step")
+_AFTER_EQUALS = re.compile(rf"(=\s*)?{PLACEHOLDER.pattern}")
+_FORMULA_PARTS = ("math", "numbers")
+_DISPLAY_INPUTS = ("own_line", "rho", "algorithm", "step")
 """The settings of a scene's display that an expression can depend on."""
-_MISCLASSIFIES = (
+_MISCLASSIFIES_TEXT = (
     "Your line misclassifies {{counted(own_errors, 'point')}}. "
     "First put every point on its own side."
 )
-_TEXTS = ("say", *_FORMULAS, "why", "task", "notes")
-PARTS = (*_TEXTS, "question")
+_TEXT_PARTS = ("say", *_FORMULA_PARTS, "why", "task", "notes")
+SLIDE_PARTS = (*_TEXT_PARTS, "question")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +59,10 @@ class SlideText:
     question: QuestionText | None = None
     label: str = ""
     boxed: bool = False
-    done: bool = False
-    """Whether the task's goal is reached."""
+    is_task_done: bool = False
     stale: frozenset[str] = frozenset()
-    """The `PARTS` that do not hold for the scene. They have the values of the slide's own scene."""
+    """The `SLIDE_PARTS` that are untrue of the scene. They have the values of the slide's own
+    scene."""
 
 
 def section_texts(
@@ -71,117 +71,121 @@ def section_texts(
     fractions: bool = False,
     shown: Mapping[int, SlideText] | None = None,
 ) -> list[SlideText]:
-    """The texts of a section's slides, from its first up to the current one.
+    """Returns the texts of a section's slides, from its first up to the current one.
 
-    They follow the scene in `solved`, but for the slides after which the lesson itself changed the
-    scene. Those keep the text that was last `shown` at their place, or else their own scene's.
+    The values come from `solved`. But if the lesson itself has changed the scene since a slide,
+    that slide keeps the text that was last `shown` at its index, or else its own scene's values.
     """
     assumes, texts, live = slides[0].assumes, [], True
-    for place, slide in reversed(list(enumerate(slides))):
-        live = live and same_values(slide, slides[-1])
+    for index, slide in reversed(list(enumerate(slides))):
+        live = live and has_same_values(slide, slides[-1])
         if live:
-            text = _Filler(replace(solved, written=slide.scene), fractions).fill(slide, assumes)
+            text = _TextFiller(replace(solved, original=slide.scene), fractions).fill(
+                slide, assumes
+            )
             if text.stale:
-                own = _as_written(slide, fractions)
+                own = _original_text(slide, fractions)
                 text = replace(text, **{part: getattr(own, part) for part in text.stale})
         else:
-            text = (shown or {}).get(place) or _as_written(slide, fractions)
+            text = (shown or {}).get(index) or _original_text(slide, fractions)
         texts.append(text)
     return texts[::-1]
 
 
 def pending_text(slide: Slide) -> SlideText:
     """The slide's text with “…” for each value, while the scene is being solved."""
-    waiting = partial(BINDING.sub, "…")
-    texts: dict[str, Any] = {part: waiting(getattr(slide, part)) for part in _TEXTS}
+    waiting = partial(PLACEHOLDER.sub, "…")
+    texts: dict[str, Any] = {part: waiting(getattr(slide, part)) for part in _TEXT_PARTS}
     if question := slide.question:
         choices = tuple(AnswerChoice(waiting(each.text)) for each in question.choices)
         texts["question"] = QuestionText(question.kind, waiting(question.text), "", choices)
     return SlideText(**texts, label=slide.label, boxed=slide.boxed)
 
 
-def same_values(slide: Slide, later: Slide) -> bool:
+def has_same_values(slide: Slide, later: Slide) -> bool:
     """Whether the expressions of `slide` would have the same values in the later slide's scene."""
     ours, theirs = (
-        (each.scene.model, *(getattr(each.scene.display, name) for name in _SHOWN_VALUES))
+        (each.scene.model, *(getattr(each.scene.display, name) for name in _DISPLAY_INPUTS))
         for each in (slide, later)
     )
-    if slide.selection != later.selection and "selected" in " ".join(slide.bindings):
+    if slide.selection != later.selection and "selected" in " ".join(slide.expressions):
         return False
     return ours == theirs and slide.scene.data.same_as(later.scene.data)
 
 
 @lru_cache(maxsize=64)
-def _as_written(slide: Slide, fractions: bool) -> SlideText:
-    return _Filler(SolvedScene.of(slide.scene, slide.selection), fractions).fill(slide)
+def _original_text(slide: Slide, fractions: bool) -> SlideText:
+    return _TextFiller(SolvedScene.of(slide.scene, slide.selection), fractions).fill(slide)
 
 
-class _Filler:
+class _TextFiller:
     """Fills in the values of one slide, and notes which of its parts are stale."""
 
     def __init__(self, solved: SolvedScene, fractions: bool) -> None:
         self._evaluator = Evaluator(solved, fractions)
         self._stale: set[str] = set()
-        self._assumed = True
+        self._assumption_holds = True
 
     def fill(self, slide: Slide, assumes: str = "") -> SlideText:
-        holds = self._evaluator.holds
-        self._assumed, done = holds(assumes), bool(slide.goal) and holds(slide.goal)
-        texts: dict[str, Any] = {p: self._filled(getattr(slide, p), p) for p in _TEXTS}
+        is_true = self._evaluator.is_true
+        self._assumption_holds, done = is_true(assumes), bool(slide.goal) and is_true(slide.goal)
+        texts: dict[str, Any] = {p: self._fill_text(getattr(slide, p), p) for p in _TEXT_PARTS}
         if slide.question:
-            texts["question"] = self._question(slide.question)
-        if not (done or holds(slide.when)):
-            self._stale.update(PARTS)
+            texts["question"] = self._fill_question(slide.question)
+        if not (done or is_true(slide.when)):
+            self._stale.update(SLIDE_PARTS)
         if "math" in self._stale:
             self._stale.update(("why", "numbers"))
         stale = frozenset(part for part in self._stale if texts.get(part))
-        return SlideText(**texts, label=slide.label, boxed=slide.boxed, done=done, stale=stale)
+        return SlideText(
+            **texts, label=slide.label, boxed=slide.boxed, is_task_done=done, stale=stale
+        )
 
-    def _filled(self, text: str, part: str = "") -> str:
+    def _fill_text(self, text: str, part: str = "") -> str:
         """The text with its values. If one is missing, this part of the slide becomes stale."""
-        number_text = self._evaluator.number_text
+        formatter = self._evaluator.formatter
 
         def value(found: re.Match[str]) -> str:
-            number_text.rounded = False
+            formatter.has_rounded = False
             try:
-                words = escape_markdown(number_text.words(self._value(found[2])))
+                words = escape_markdown(formatter.format(self._value(found[2])))
             except InputError:
                 self._stale.add(part)
                 words = "?"
-            if part in _FORMULAS:
+            if part in _FORMULA_PARTS:
                 words = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", words.replace("%", r"\%"))
             equals = found[1] or ""
-            return (equals.replace("=", "≈") if number_text.rounded else equals) + words
+            return (equals.replace("=", "≈") if formatter.has_rounded else equals) + words
 
         return _AFTER_EQUALS.sub(value, text)
 
     def _value(self, expression: str) -> Any:
-        if not self._assumed:
+        if not self._assumption_holds:
             raise InputError("The section's assumption does not hold.")
-        return self._evaluator.value(expression)
+        return self._evaluator.evaluate(expression)
 
-    def _question(self, question: Question) -> QuestionText:
-        holds, choices, answer, mistakes = self._evaluator.holds, [], None, []
+    def _fill_question(self, question: Question) -> QuestionText:
+        is_true, choices, answer, mistakes = self._evaluator.is_true, [], None, []
         for choice in question.choices:
-            text, why = self._filled(choice.text, "question"), self._filled(choice.why)
-            choices.append(AnswerChoice(text, choice.right if holds(choice.right) else "", why))
+            text, why = self._fill_text(choice.text, "question"), self._fill_text(choice.why)
+            choices.append(AnswerChoice(text, choice.right if is_true(choice.right) else "", why))
         if choices and not any(choice.right for choice in choices):
             self._stale.add("question")
         try:
-            answer = self._reply(question.kind, question.answer) if question.answer else None
+            answer = self._reply_value(question.kind, question.answer) if question.answer else None
         except InputError:
             self._stale.add("question")
         for mistake in question.mistakes:
             with suppress(InputError):  # this mistake cannot be made in this scene
-                value = self._reply(question.kind, mistake.reply)
-                mistakes.append((value, self._filled(mistake.why)))
-        if question.kind == "line" and holds("hard and own_errors > 0"):
-            mistakes.append((True, self._filled(_MISCLASSIFIES)))
-        text, hint = self._filled(question.text, "question"), self._filled(question.hint)
-        printed = self._filled(question.printed)
+                value = self._reply_value(question.kind, mistake.reply)
+                mistakes.append((value, self._fill_text(mistake.why)))
+        if question.kind == "line" and is_true("hard and own_errors > 0"):
+            mistakes.append((True, self._fill_text(_MISCLASSIFIES_TEXT)))
+        text, hint = self._fill_text(question.text, "question"), self._fill_text(question.hint)
+        printed = self._fill_text(question.printed)
         return QuestionText(question.kind, text, hint, choices, answer, mistakes, printed)
 
-    def _reply(self, kind: str, expression: str) -> Any:
+    def _reply_value(self, kind: str, expression: str) -> Any:
         """The value of a question's answer, or of a mistake, as in `QuestionText.answer`."""
         value, solved = np.asarray(self._value(expression)), self._evaluator.solved
         if value.dtype.kind == "U":
@@ -195,4 +199,4 @@ class _Filler:
             value = np.isin(rows + 1, value)
         if value.shape != rows.shape or not value.any():
             raise InputError("No point meets the condition.")
-        return solved.selected in rows[value] if len(solved.selection) == 1 else None
+        return solved.selected_row in rows[value] if len(solved.selection) == 1 else None

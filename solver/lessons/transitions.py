@@ -8,7 +8,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
 
 
-def carried(now: Scene, before: Scene, after: Scene) -> Scene:
+def merge_edits(now: Scene, before: Scene, after: Scene) -> Scene:
     """A three-way merge: the student's scene `now`, with the changes from `before` to `after`."""
     if now.same_as(before):
         return after
@@ -32,28 +32,29 @@ def carried(now: Scene, before: Scene, after: Scene) -> Scene:
         return after
 
 
-def between(start: Scene, end: Scene, share: float) -> Scene:
-    """The scene that lies `share` (0 to 1) of the way from `start` to `end`, for an animation."""
+def interpolate(start: Scene, end: Scene, t: float) -> Scene:
+    """The scene that lies the fraction `t` (0 to 1) of the way from `start` to `end`."""
     old, new = start.model, end.model
-    changes: dict[str, Any] = {"display": _interpolated(start.display, end.display, share)}
+    changes: dict[str, Any] = {"display": _interpolated(start.display, end.display, t)}
     if start.data.X.shape == end.data.X.shape and not start.data.has_same_rows(end.data):
-        changes["X"] = start.data.X + share * (end.data.X - start.data.X)
+        changes["X"] = start.data.X + t * (end.data.X - start.data.X)
     if not (old.hard or new.hard) and old.C != new.C:
-        changes["C"] = old.C * (new.C / old.C) ** share
+        changes["C"] = old.C * (new.C / old.C) ** t
     if old.kernel != new.kernel == replace(old.kernel, gamma=new.kernel.gamma):
-        gamma = old.kernel.gamma * (new.kernel.gamma / old.kernel.gamma) ** share
+        gamma = old.kernel.gamma * (new.kernel.gamma / old.kernel.gamma) ** t
         changes["kernel"] = replace(new.kernel, gamma=gamma)
     return end.but(**changes)
 
 
-def _interpolated(old: Any, new: Any, share: float) -> Any:
+def _interpolated(old: Any, new: Any, t: float) -> Any:
+    """Interpolates each float within tuples and dataclasses. Anything else jumps to `new`."""
     if isinstance(old, float) and isinstance(new, float):
-        return old + share * (new - old)
+        return old + t * (new - old)
     if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
-        return tuple(_interpolated(a, b, share) for a, b in zip(old, new, strict=True))
+        return tuple(_interpolated(a, b, t) for a, b in zip(old, new, strict=True))
     if is_dataclass(new) and not isinstance(new, type) and type(old) is type(new):
         names = (each.name for each in fields(new))
         return replace(
-            new, **{n: _interpolated(getattr(old, n), getattr(new, n), share) for n in names}
+            new, **{n: _interpolated(getattr(old, n), getattr(new, n), t) for n in names}
         )
     return new

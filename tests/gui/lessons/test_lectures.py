@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from marginlab.gui.layers.own_line import YourLine
 from marginlab.gui.lessons.board import EntryRole
 from marginlab.gui.lessons.library import BUILT_IN
-from marginlab.solver.lessons.lesson import BINDING
-from marginlab.solver.lessons.slide_text import same_values
+from marginlab.solver.lessons.lesson import PLACEHOLDER
+from marginlab.solver.lessons.slide_text import has_same_values
 from marginlab.solver.study.own_line import line_of
 from marginlab.solver.text.markup import all_spans, strip_markup
 from tests.claims import agrees, judge, read, words_of
@@ -136,9 +136,11 @@ class Lecturer:
     def ask(self):
         question, user, field = self.text.question, self.user, self.panel.reply.field
         lesson, index = self.player.place
-        assert lesson.answers(index + 1)
+        assert lesson.is_answer(index + 1)
         for text in words_of(lesson.slides[index + 1]).values():
-            assert not text or strip_markup(BINDING.sub("…", text)) not in board(user).split("\n")
+            assert not text or strip_markup(PLACEHOLDER.sub("…", text)) not in board(user).split(
+                "\n"
+            )
         if question.kind == "open":
             user.fill(field, "Because <b>$x$")
             assert "You wrote: “Because <b>$x$”" in board(user)
@@ -218,18 +220,18 @@ class Lecturer:
         if index + 1 in lesson.section_at(index):
             kept = self.player.narration.texts[:-1]
             assert len(kept) == len(before)
-            if not same_values(*lesson.slides[index : index + 2]):
+            if not has_same_values(*lesson.slides[index : index + 2]):
                 assert list(map(words_of, kept)) == list(map(words_of, before))
 
     def attempt(self):
         user, task, slider = self.user, strip_markup(self.text.task), self.panel.reply.slider
-        assert not self.text.done and "Try." in board(user)
+        assert not self.text.is_task_done and "Try." in board(user)
         if self.player.slide.slider:
             user.focus(slider)
             for _ in range(slider.maximum()):
                 user.keys("Down" if re.search("Lower|Rescale", task) else "Up")
                 self.check_words()
-                if self.text.done:
+                if self.text.is_task_done:
                     break
         elif deleted := re.match(r"Select point (\d), and press Delete", task):
             user.click(self.point(int(deleted[1])))
@@ -237,7 +239,7 @@ class Lecturer:
         else:
             number, to = entry_for(DRAGS, task)
             user.drag(self.point(number), to)
-        assert self.text.done and "✓ Done." in board(user), task
+        assert self.text.is_task_done and "✓ Done." in board(user), task
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

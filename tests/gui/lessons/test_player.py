@@ -97,7 +97,7 @@ def test_a_broken_file_changes_nothing(user, tmp_path):
 def test_a_bad_formula_or_a_long_text_leaves_the_plot_usable(user, tmp_path, formula, reason):
     lesson = load_lesson(FIXTURE)
     section = replace(lesson.slides[0], math=formula, say="line\n" * 400 + "w" * 900)
-    save_lesson(lesson.spliced(0, 1, section), tmp_path / "long")
+    save_lesson(lesson.with_slides(0, 1, section), tmp_path / "long")
     size, panel = user.window.size(), user.window.lessons.panel
     drop(user, tmp_path / "long")
     assert reason in board(user) and panel.scroller.verticalScrollBar().isVisible()

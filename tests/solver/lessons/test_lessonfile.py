@@ -5,7 +5,7 @@ import pytest
 
 from marginlab.solver import InputError
 from marginlab.solver.files.scenefile import save_scene
-from marginlab.solver.lessons.expressions import FUNCTIONS, OF_SCENE
+from marginlab.solver.lessons.expressions import FUNCTIONS, SCENE_FUNCTIONS
 from marginlab.solver.lessons.lesson import (
     LAYOUTS,
     PANELS,
@@ -22,7 +22,7 @@ from marginlab.solver.lessons.lessonfile import (
     save_lesson,
 )
 from marginlab.solver.lessons.number_text import TEXT_FUNCTIONS
-from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
+from marginlab.solver.lessons.quantities import POINT_QUANTITIES, QUANTITIES, SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.parts import ANSWER_PARTS
@@ -140,8 +140,8 @@ def test_only_lessons_are_taken_for_lessons(tmp_path):
         (r"\\frac", r"\frac", "write each backslash twice"),
         (r"\\frac", r"\nu", "write each backslash twice"),
         (r"\\frac", r"\alpha", "backslash is written twice"),
-        ('"duality"', '"os"', "The tab must be one of .*duality"),
-        ('"table"]', '"study"]', "A panel must be one of side, table"),
+        ('"duality"', '"os"', "“tab” must be one of .*duality"),
+        ('"table"]', '"study"]', "“panels” must be one of side, table"),
         ("[2, 4]", "[0]", "no point 0: the scene has 4"),
         ("[2, 4]", "[true]", "must be a whole number"),
         ('"point": 3', '"point": 5', "no point 5"),
@@ -200,9 +200,9 @@ def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
     assert answers.scene.display.shows("margins") and not answers.scene.display.shows("alpha")
     names = (
         *QUANTITIES,
-        *OF_POINT,
+        *POINT_QUANTITIES,
         *FUNCTIONS,
-        *OF_SCENE,
+        *SCENE_FUNCTIONS,
         *TEXT_FUNCTIONS,
         *PANELS,
         *QUESTION_KINDS,
@@ -220,14 +220,14 @@ def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
         ("{{margin}}", "{{open('x')}}", "cannot use “open"),
         ("{{margin}}", "{{w.real}}", "cannot use “w.real"),
         ("{{margin}}", "{{2 +}}", "cannot be read"),
-        ('"number"', '"essay"', "kind must be one of number"),
+        ('"number"', '"essay"', "“kind” must be one of number"),
         (', "answer": "margin"', "", "need an “answer”"),
-        ('"reset": true', '"picture": "cat"', "The picture must be one of dichotomies"),
-        ('"text"}', '"wide"}', "The layout must be one of beside"),
+        ('"reset": true', '"picture": "cat"', "“picture” must be one of dichotomies"),
+        ('"text"}', '"wide"}', "“layout” must be one of beside"),
         ('"reply": "width"', '"reply": "widht"', "Slide 2: A lesson cannot use “widht”"),
         ("(1, 0) + w", "open(1)", "Slide 4: A lesson cannot use “open"),
         ('"version": 3,', '"version": 3, "images": {"a": "/etc/passwd"},', "must be a PNG file"),
-        ('"reset": true', '"slider": "b"', "The slider must be one of C"),
+        ('"reset": true', '"slider": "b"', "“slider” must be one of C"),
         ('"reset": true', '"set": {"c": 2}', "“set” has “c”"),
     ],
 )

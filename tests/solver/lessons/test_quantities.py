@@ -5,12 +5,13 @@ from sklearn.svm import SVC
 from marginlab.solver import Kernel, solve
 from marginlab.solver.files.scenefile import scene_from_json
 from marginlab.solver.lessons.expressions import Evaluator
-from marginlab.solver.lessons.quantities import OF_POINT, QUANTITIES, SolvedScene
-from marginlab.solver.lessons.transitions import carried
+from marginlab.solver.lessons.quantities import POINT_QUANTITIES, QUANTITIES, SolvedScene
+from marginlab.solver.lessons.transitions import merge_edits
 from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import SolutionCache
+from marginlab.solver.study.needs import CLASSES, LINEAR, why_unmet
 
 XOR = Scene.of(np.array([[1.0, -1], [-1, 1], [1, 1], [-1, -1]]), np.array([1.0, 1, -1, -1]))
 
@@ -48,8 +49,8 @@ VERSION_1 = {
 def answer(scene, name, row=2):
     solved = SolvedScene(scene, SolutionCache().solve(scene.problems()))
     point = "selected" if row is None else row + 1
-    asked = f"{name}[{point}]" if name in OF_POINT else name
-    return Evaluator(solved, fractions=True).value(f"told({asked})")
+    asked = f"{name}[{point}]" if name in POINT_QUANTITIES else name
+    return Evaluator(solved, fractions=True).evaluate(f"told({asked})")
 
 
 @pytest.mark.parametrize("name", VERSION_1)
@@ -83,7 +84,9 @@ def test_a_missing_answer_gives_the_reason():
     assert answer(XOR.but(hard=True), "b").startswith("Not separable")
     assert answer(XOR, "alpha", None) == "Select one point."
     assert answer(XOR, "distance", 4) == "There is no point 5 any more."
-    assert answer(XOR.but(kernel=Kernel("rbf")), "hard_from") == "This needs the linear kernel."
+    assert answer(XOR.but(kernel=Kernel("rbf")), "hard_from") == why_unmet(
+        XOR.but(kernel=Kernel("rbf")), [LINEAR]
+    )
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "transform"])
@@ -91,7 +94,7 @@ def test_every_quantity_has_words_for_every_scene(kernel):
     one_class = Scene.of(XOR.data.X[:2], XOR.training.y[:2])
     for scene in (Scene(), one_class, XOR, XOR.but(hard=True), example_scene(Recipe("moons", 10))):
         scene = scene.but(kernel=Kernel(kernel))
-        asked = [(name, row) for name in OF_POINT for row in (None, 0, 99)]
+        asked = [(name, row) for name in POINT_QUANTITIES for row in (None, 0, 99)]
         for name, row in (*asked, *((name, None) for name in QUANTITIES)):
             text = answer(scene, name, row)
             assert text and "nan" not in text and "None" not in text
@@ -100,16 +103,14 @@ def test_every_quantity_has_words_for_every_scene(kernel):
 @pytest.mark.parametrize("shape", ["three", "nu", "trend", "nu_wave", "plane", "clusters"])
 def test_every_quantity_has_words_for_every_kind_of_svm(shape):
     scene = example_scene(Recipe(shape, 12))
-    for name in (*OF_POINT, *QUANTITIES):
+    for name in (*POINT_QUANTITIES, *QUANTITIES):
         text = answer(scene, name)
         assert text and "nan" not in text and "None" not in text
 
 
 @pytest.mark.parametrize("name", ["test_error", "test_errors", "test_auc", "hard_from"])
 def test_a_regression_has_no_value_that_needs_classes(name):
-    assert (
-        answer(example_scene(Recipe("trend", 12)), name) == "This needs a classification problem."
-    )
+    assert answer(example_scene(Recipe("trend", 12)), name) == CLASSES.reason
 
 
 def test_losing_a_support_vector_of_the_hard_margin_moves_the_line():
@@ -133,6 +134,6 @@ def test_the_counts_cover_the_classes_that_the_plot_shows():
 def test_a_moved_point_is_carried_to_a_slide_that_standardises():
     before = four_points()
     moved = Scene.of(before.data.X + np.eye(4, 2), before.training.y, hard=True)
-    after = carried(moved, before, before.standardized())
+    after = merge_edits(moved, before, before.standardized())
     assert np.array_equal(after.data.in_file_units, moved.data.X)
     assert after.data.X.std(axis=0) == pytest.approx([1, 1])

@@ -43,7 +43,9 @@ def test_no_edit_makes_a_built_in_lesson_false(file, seeds):
             if later and later.scene.has_same_problems(slide.scene):
                 continue  # its words are judged with that slide's
             for scene in edits_of(slide.scene, random):
-                texts = section_texts(slides := lesson.so_far(index), SolvedScene.of(scene, ()))
+                texts = section_texts(
+                    slides := lesson.section_up_to(index), SolvedScene.of(scene, ())
+                )
                 judged += len(judge(slides, texts, Truth(scene)))
                 dimmed += sum(bool(each.stale) for each in texts)
     assert dimmed and judged
@@ -54,9 +56,9 @@ def test_every_slide_is_true_as_written_and_every_claim_is_used():
     for file in FOLDER.iterdir():
         lesson = load_lesson(file)
         for index, slide in enumerate(lesson.slides):
-            slides = (replace(slide, assumes=lesson.so_far(index)[0].assumes),)
+            slides = (replace(slide, assumes=lesson.section_up_to(index)[0].assumes),)
             (text,) = section_texts(slides, SolvedScene.of(slide.scene, slide.selection))
-            assert not text.stale, (file.stem, lesson.place_of(index))
+            assert not text.stale, (file.stem, lesson.slide_number(index))
             met |= judge(slides, [text], Truth(slide.scene))
     assert met == set(CLAIMS)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from marginlab.solver.lessons.feedback import feedback_on
-from marginlab.solver.lessons.lesson import BINDING
+from marginlab.solver.lessons.feedback import judge_reply
+from marginlab.solver.lessons.lesson import PLACEHOLDER
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
@@ -37,7 +37,7 @@ def lesson_of(name):
 
 
 def prose(text):
-    return " ".join(p.text for p in all_spans(BINDING.sub("0", text)) if p.kind == "words")
+    return " ".join(p.text for p in all_spans(PLACEHOLDER.sub("0", text)) if p.kind == "words")
 
 
 def test_the_course_has_every_lesson():
@@ -51,7 +51,7 @@ def test_a_lesson_has_no_words_of_its_own_and_bold_vectors(name):
         for text in (lesson.title, slide.title, *slide.texts):
             words = " ".join(prose(text).split())
             assert not re.search(rf"(?i)\b({PRIVATE_WORDS})\b", words), words
-            formulas = (p.text for p in all_spans(BINDING.sub("0", text)) if p.kind != "words")
+            formulas = (p.text for p in all_spans(PLACEHOLDER.sub("0", text)) if p.kind != "words")
             for formula in formulas:
                 assert not re.search(r"‖w‖|w·|·x|xₙ|\\text\{ ?with", formula), formula
 
@@ -60,7 +60,7 @@ def test_a_lesson_has_no_words_of_its_own_and_bold_vectors(name):
 def test_a_term_is_defined_on_the_slide_where_it_first_appears(term):
     for slide in (slide for name in COURSE for slide in lesson_of(name).slides):
         shown = [slide.say, slide.why, slide.task, slide.question.text if slide.question else ""]
-        spans = [span for text in shown for span in all_spans(BINDING.sub("0", text))]
+        spans = [span for text in shown for span in all_spans(PLACEHOLDER.sub("0", text))]
         if found := [span for span in spans if term in span.text.lower()]:
             assert any(span.bold for span in found), shown
             return
@@ -71,7 +71,7 @@ def test_a_term_is_defined_on_the_slide_where_it_first_appears(term):
 def test_a_lesson_has_notes_and_references_and_prints_no_instruction_to_drag(name):
     lesson = lesson_of(name)
     for index, slide in enumerate(lesson.slides):
-        assert slide.notes or lesson.answers(index)
+        assert slide.notes or lesson.is_answer(index)
         question = slide.question and (slide.question.printed or slide.question.text)
         assert not re.search(r"(?i)\b(drag|click)", f"{slide.say} {slide.why} {question}")
         so_far = {each.label for each in lesson.slides[: index + 1]}
@@ -82,9 +82,9 @@ def test_a_lesson_has_notes_and_references_and_prints_no_instruction_to_drag(nam
 def test_questions_end_their_section_so_that_no_teaching_moves_to_the_key(name):
     lesson = lesson_of(name)
     for index, slide in enumerate(lesson.slides):
-        if any(earlier.question for earlier in lesson.so_far(index)[:-1]):
-            assert not (slide.label or slide.boxed or "**" in slide.say), lesson.place_of(index)
-            assert lesson.answers(index) or slide.question or (slide.task and not slide.say)
+        if any(earlier.question for earlier in lesson.section_up_to(index)[:-1]):
+            assert not (slide.label or slide.boxed or "**" in slide.say), lesson.slide_number(index)
+            assert lesson.is_answer(index) or slide.question or (slide.task and not slide.say)
 
 
 @pytest.mark.parametrize("name", COURSE)
@@ -96,5 +96,5 @@ def test_each_expected_mistake_is_wrong_and_gets_its_own_reason(name):
         if question.kind == "number":
             assert len(question.mistakes) == len(slide.question.mistakes) > 0
             for value, why in question.mistakes:
-                feedback = feedback_on(question, ", ".join(f"{each:.12g}" for each in value))
-                assert (feedback.right, feedback.reason) == (False, why), question.text
+                feedback = judge_reply(question, ", ".join(f"{each:.12g}" for each in value))
+                assert (feedback.is_right, feedback.reason) == (False, why), question.text
