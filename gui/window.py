@@ -20,12 +20,12 @@ from .files.recovery import CrashRecovery
 from .files.saving import SceneSaver
 from .files.slide_pictures import thumbnail_png
 from .files.teaching_materials import MaterialCommands
-from .lessons.authoring import Authoring
-from .lessons.keys import SlideKeys
-from .lessons.library import Library
-from .lessons.outline import Outline
-from .lessons.player import Player
-from .lessons.speaker import Speaker
+from .lessons.authoring import AuthoringCommands
+from .lessons.library import LessonLibrary
+from .lessons.outline import OutlineWindow
+from .lessons.player import LessonPlayer
+from .lessons.slide_keys import SlideKeys
+from .lessons.speaker import SpeakerWindow
 from .menus.bar import build_menus
 from .menus.boundary_comparison import add_saved_boundary_commands
 from .menus.editing import EditCommands
@@ -77,13 +77,13 @@ class MainWindow(BaseWindow):
         self.commands.add("view.reset", "Reset La&yout", self._reset_layout, tip=tip)
 
     def _add_lesson_components(self) -> None:
-        self.lessons = Player(self)
+        self.lessons = LessonPlayer(self)
         self.lessons.toolbars_hidden.connect(self.overlays.set_bars_hidden)
-        self.speaker = Speaker(self.lessons, thumbnail_png)
+        self.speaker = SpeakerWindow(self.lessons, thumbnail_png)
         self.slide_keys = SlideKeys(self.lessons, self.speaker)
-        self.library = Library(self.lessons)
-        self.authoring = Authoring(self.library)
-        self.outline = Outline(self.authoring, thumbnail_png)
+        self.library = LessonLibrary(self.lessons)
+        self.authoring = AuthoringCommands(self.library)
+        self.outline = OutlineWindow(self.authoring, thumbnail_png)
 
     def _add_file_components(self) -> None:
         self.writer = FileWriter(self)

@@ -9,7 +9,14 @@ from functools import cached_property, partial
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from marginlab.gui.lessons.board import Card, Entry, EntryRole, Style, entries_of, faults_in
+from marginlab.gui.lessons.text_column import (
+    ItemLayout,
+    ItemRole,
+    TextItem,
+    TextStyle,
+    drawing_errors,
+    items_of,
+)
 from marginlab.gui.look import pages
 from marginlab.gui.look.pages import PAGE_BREAK, Block, Gap, KeepTogether
 from marginlab.gui.look.rich_text import RichText
@@ -27,7 +34,7 @@ from marginlab.solver.text.markup import bold_markdown
 
 from .figure import painted_image
 from .slide_pictures import paint_picture, picture_height
-from .slides import SLIDE_SIZE, key_entries, slide_entries, slide_pages
+from .slides import SLIDE_SIZE, key_items, slide_items, slide_pages
 
 # In pixels, at 96 to the inch:
 _FONT_SIZE = 14  # 10.5 points
@@ -54,8 +61,8 @@ def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
     pages.start_headless_qt()
     sections, key = printed_slides(lesson, options.answers)
     for slide in (slide for section in sections for slide in section):
-        texts = [entry.text for entry in entries_of(slide.text)]
-        for fault in faults_in(texts, Style(LIGHT, _FONT_SIZE, lesson)):
+        texts = [item.text for item in items_of(slide.text)]
+        for fault in drawing_errors(texts, TextStyle(LIGHT, _FONT_SIZE, lesson)):
             log.warning("Slide %s: %s", lesson.slide_number(slide.index), fault)
     if options.slides:
         return list(slide_pages(lesson, sections, key, options.per_section))
@@ -64,7 +71,7 @@ def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
 
 class _Handout:
     def __init__(self, lesson: Lesson) -> None:
-        self._lesson, self._style = lesson, Style(LIGHT, _FONT_SIZE, lesson)
+        self._lesson, self._style = lesson, TextStyle(LIGHT, _FONT_SIZE, lesson)
         self._figures: list[_Figure] = []
         """The figures so far, in the order of their numbers."""
         self._is_new_page = False
@@ -80,7 +87,7 @@ class _Handout:
             heading: list[Block] = [RichText(title, 18, LIGHT.ink)]
             yield Gap(20)
             for run, picture in _passages(slides):
-                texts = [self._text_block(*slide_entries(slide, numbers=True)) for slide in run]
+                texts = [self._text_block(*slide_items(slide, numbers=True)) for slide in run]
                 yield from self._passage_blocks(heading, texts, picture)
                 heading = []
                 self._is_new_page = run[-1].question_number > 0
@@ -91,15 +98,15 @@ class _Handout:
             yield PAGE_BREAK
         for entry in key:
             number = entry.question.question_number
-            heading.append(self._text_block(Entry(EntryRole.SENTENCE, f"**Question {number}**")))
-            texts = [self._text_block(*key_entries(entry))]
+            heading.append(self._text_block(TextItem(ItemRole.SENTENCE, f"**Question {number}**")))
+            texts = [self._text_block(*key_items(entry))]
             for picture in entry.pictures or [None]:  # type: ignore[list-item]
                 yield from self._passage_blocks(heading, texts, picture)
                 heading, texts = [], []
             yield Gap(10)
 
-    def _text_block(self, *entries: Entry) -> KeepTogether:
-        return KeepTogether(*(Card(entry, self._style) for entry in entries))
+    def _text_block(self, *items: TextItem) -> KeepTogether:
+        return KeepTogether(*(ItemLayout(item, self._style) for item in items))
 
     def _passage_blocks(
         self, heading: list[Block], texts: list[KeepTogether], picture: SlidePicture | None
@@ -110,7 +117,7 @@ class _Handout:
         if same := next((each for each in self._figures if figure and each.same_as(figure)), None):
             if same is not self._figures[-1] or heading or self._is_new_page:
                 rows.insert(
-                    0, self._text_block(Entry(EntryRole.ASIDE, f"See Figure {same.number}."))
+                    0, self._text_block(TextItem(ItemRole.ASIDE, f"See Figure {same.number}."))
                 )
         elif figure:
             self._figures.append(figure)

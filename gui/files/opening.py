@@ -13,7 +13,7 @@ from marginlab.gui.desktop import recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import ask_to_open
 from marginlab.gui.jobs.background import Job, Worker
-from marginlab.gui.lessons.library import Library
+from marginlab.gui.lessons.library import LessonLibrary
 from marginlab.gui.state.document import Notice
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.cli import options
@@ -38,7 +38,7 @@ _CHOOSE_COLUMNS = "Choose Columns…"
 class FileOpener:
     """The commands that open, import and standardise data. Large files are read by a worker."""
 
-    def __init__(self, window: BaseWindow, library: Library) -> None:
+    def __init__(self, window: BaseWindow, library: LessonLibrary) -> None:
         self.window, self.document, self._library = window, window.document, library
         self._worker = Worker(window)
         self._task = TaskWithNotices(self._worker, self.document)
@@ -208,7 +208,7 @@ class FileOpener:
     ) -> None:
         self._task.cancel()
         self.window.plot.cancel_gesture()
-        self._library.make_way()
+        self._library.leave_built_in_lesson()
         before, text = self.document.history.current, notice.text
         self.document.open(scene, title, path, saved)
         if before.is_unsaved:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.user_storage import data_folder
-from marginlab.gui.lessons.library import Draft, Library
+from marginlab.gui.lessons.library import LessonDraft, LessonLibrary
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import UndoStep
 from marginlab.solver import InputError
@@ -26,7 +26,7 @@ class CrashRecovery(QObject):
 
     _failed = Signal(str)
 
-    def __init__(self, window: BaseWindow, library: Library) -> None:
+    def __init__(self, window: BaseWindow, library: LessonLibrary) -> None:
         super().__init__(window)
         self.window, self.document, self._library = window, window.document, library
         self._recovered_step: UndoStep | None = None
@@ -65,7 +65,7 @@ class CrashRecovery(QObject):
                     )
                     retry = partial(self._reopen, scenes, draft)
                     break
-                if draft and self._library.draft():  # one lesson at a time
+                if draft and self._library.unsaved_draft():  # one lesson at a time
                     snapshot.unlock()
                     remarks.append("Another unsaved lesson waits for the next window.")
                     continue
@@ -93,14 +93,17 @@ class CrashRecovery(QObject):
             self.document.show_notice(text)
 
     def _reopen(
-        self, scenes: list[UnsavedScene], draft: Draft | None, source: RecoveryFile | None = None
+        self,
+        scenes: list[UnsavedScene],
+        draft: LessonDraft | None,
+        source: RecoveryFile | None = None,
     ) -> None:
-        self._library.make_way()
+        self._library.leave_built_in_lesson()
         for each in reversed(scenes):
             self.document.open(each.scene, each.title, each.path, saved=False)
             self.document.origin.stamp = each.stamp
         if draft:
-            self._library.after_saving(partial(self._library.resume, draft))
+            self._library.save_changes_then(partial(self._library.restore_draft, draft))
         self._recovered_step = self.document.history.current
         self._save_if_changed(source)
 
@@ -113,8 +116,8 @@ class CrashRecovery(QObject):
         if self.window.plot.gesture and not replaced:
             self._timer.start()
             return
-        steps = self._library.player.other_work() + self.window.workspace.unsaved_steps()
-        draft = self._library.draft()
+        steps = self._library.player.unsaved_other_scenes() + self.window.workspace.unsaved_steps()
+        draft = self._library.unsaved_draft()
         is_untouched = self.document.history.current is self._recovered_step
         state = [*steps, draft, self.document.view, is_untouched] if steps or draft else []
         if state != self._saved_state or replaced:
@@ -130,7 +133,7 @@ class CrashRecovery(QObject):
     def _write(
         self,
         scenes: list[UnsavedScene],
-        draft: Draft | None,
+        draft: LessonDraft | None,
         is_untouched: bool,
         replaced: RecoveryFile | None,
     ) -> None:

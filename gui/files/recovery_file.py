@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QDir, QLockFile
 
-from marginlab.gui.lessons.library import Draft
+from marginlab.gui.lessons.library import LessonDraft
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.lessons.lessonfile import lesson_from_json, lesson_to_text, save_lesson
@@ -59,7 +59,10 @@ class RecoveryFile:
         self._lock.unlock()
 
     def write(
-        self, scenes: list[UnsavedScene], draft: Draft | None = None, is_untouched: bool = False
+        self,
+        scenes: list[UnsavedScene],
+        draft: LessonDraft | None = None,
+        is_untouched: bool = False,
     ) -> None:
         self.file.parents[1].mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.try_lock():
@@ -76,7 +79,7 @@ class RecoveryFile:
                 "path": draft.path and str(draft.path),
                 "stamp": draft.stamp,
                 "changed": list(draft.scenes),  # the slides that the last scenes belong to
-                "entries": draft.entries,
+                "entries": draft.field_texts,
             }
         notes = [
             {
@@ -95,7 +98,7 @@ class RecoveryFile:
         if not is_untouched:
             self.crash_marker.unlink(missing_ok=True)
 
-    def read(self) -> tuple[list[UnsavedScene], Draft | None]:
+    def read(self) -> tuple[list[UnsavedScene], LessonDraft | None]:
         scenes = []
         with self.file.open("rb") as file, np.load(file) as arrays:
             for i, note in enumerate(json.loads(arrays["notes"].item())):
@@ -109,7 +112,7 @@ class RecoveryFile:
         if not lesson:
             return scenes, None
         own = len(scenes) - len(lesson["changed"])
-        return scenes[:own], Draft(
+        return scenes[:own], LessonDraft(
             lesson_from_json(json.loads(lesson["text"])),
             int(lesson["index"]),
             Path(lesson["path"]) if lesson["path"] else None,
@@ -118,7 +121,7 @@ class RecoveryFile:
             lesson.get("entries", {}),
         )
 
-    def save_as_ordinary_files(self, scenes: list[UnsavedScene], draft: Draft | None) -> Path:
+    def save_as_ordinary_files(self, scenes: list[UnsavedScene], draft: LessonDraft | None) -> Path:
         """Save the work as scene and lesson files, delete this one, and return their folder."""
         folder = self.file.parent.with_suffix(".crashed")
         folder.mkdir(exist_ok=True)
@@ -127,8 +130,8 @@ class RecoveryFile:
             scenefile.save_scene(scene, folder / f"scene {number}.marginlab")
         if draft:
             save_lesson(draft.lesson, folder / "lesson.marginlesson")
-        if draft and draft.entries:
-            typed = "\n\n".join(filter(None, draft.entries.values()))
+        if draft and draft.field_texts:
+            typed = "\n\n".join(filter(None, draft.field_texts.values()))
             write_atomically(folder / "typed text.txt", typed.encode(errors="replace"))
         self.delete()
         return folder

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.desktop import dialogs, recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.lessons.library import Library
+from marginlab.gui.lessons.library import LessonLibrary
 from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import UndoStep
 from marginlab.solver.basics.numbers import counted
@@ -21,7 +21,7 @@ from .file_writer import MAX_POINTS_ON_GUI_THREAD, FileWriter
 
 
 class SceneSaver:
-    def __init__(self, window: BaseWindow, library: Library, writer: FileWriter) -> None:
+    def __init__(self, window: BaseWindow, library: LessonLibrary, writer: FileWriter) -> None:
         self.window, self.workspace, self.document = window, window.workspace, window.document
         self._library, self._writer = library, writer
         self._discarded: list[UndoStep] = []
@@ -37,7 +37,7 @@ class SceneSaver:
 
     def save(self) -> None:
         self._commit_typed_text()
-        if self._library.takes_save:
+        if self._library.handles_file_save:
             self._library.save()
         else:
             self._save(self.document.history.current)
@@ -91,7 +91,7 @@ class SceneSaver:
             return False
         if self._answered_at is not self.document.history.current:
             self._discarded = []
-        unsaved = self._library.player.other_work() + self.workspace.unsaved_steps()
+        unsaved = self._library.player.unsaved_other_scenes() + self.workspace.unsaved_steps()
         work = [step for step in unsaved if step not in self._discarded]
         if work:
             self._ask_to_save(work, [*self._discarded])

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 from shiboken6 import delete
 
 from marginlab.gui.jobs.background import SynchronousWorker
-from marginlab.gui.lessons.board import EMS_ACROSS, MARGINS, Board, Style, entries_of
-from marginlab.gui.lessons.cover import new_page, show_without_controls
+from marginlab.gui.lessons.picture_stack import new_study_view, show_without_controls
+from marginlab.gui.lessons.text_column import EMS_ACROSS, MARGINS, TextColumn, TextStyle, items_of
 from marginlab.gui.look.pages import start_headless_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.canvas_view import CanvasView
@@ -48,9 +48,9 @@ def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
 
     def paint(painter: QPainter, box: QRectF) -> None:
         if slide.layout == "text":
-            style = Style(LIGHT, width / EMS_ACROSS)
-            entries = list(entries_of(section_texts([slide], solved)[0]))
-            Board(entries, style, box - MARGINS * style.size).paint(painter)
+            style = TextStyle(LIGHT, width / EMS_ACROSS)
+            items = list(items_of(section_texts([slide], solved)[0]))
+            TextColumn(items, style, box - MARGINS * style.size).paint(painter)
         else:
             zoom = height / _THUMBNAIL_HEIGHT
             paint_picture(SlidePicture(slide, solved.solutions), zoom, 14 * zoom, painter, box)
@@ -143,7 +143,7 @@ def _offscreen_view(slide: Slide, picture: str, size: QSizeF, font_size: int) ->
     document = Document(slide.scene, "", worker=SynchronousWorker)
     document.appearance.set_scheme("light")
     document.select(slide.selection)
-    page, font = new_page(document, name), QFont()
+    page, font = new_study_view(document, name), QFont()
     font.setPixelSize(font_size)
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.setMinimumSize(1, 1)  # so that its layout does not choose its size

@@ -9,8 +9,15 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from marginlab.gui.lessons import board
-from marginlab.gui.lessons.board import Board, Entry, EntryRole, Style, entries_of, section_entries
+from marginlab.gui.lessons import text_column
+from marginlab.gui.lessons.text_column import (
+    ItemRole,
+    TextColumn,
+    TextItem,
+    TextStyle,
+    items_of,
+    section_items,
+)
 from marginlab.gui.look.pages import Block
 from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
@@ -23,7 +30,7 @@ from .slide_pictures import paint_picture
 
 SLIDE_SIZE = QSizeF(1366, 768)
 _TEXT_WIDTH, _FOOTER = 560, 34  # pixels: the text beside a picture, and the footer's height
-_FONT_SIZE = _TEXT_WIDTH / board.EMS_ACROSS
+_FONT_SIZE = _TEXT_WIDTH / text_column.EMS_ACROSS
 _ZOOM = 1.45  # of a slide's picture
 _OUTLINE_ROWS = 12
 
@@ -39,25 +46,25 @@ def slide_pages(
         yield from (_page_per_section if per_section else _page_per_slide)(lesson, title, slides)
     for entry in key:
         number, place = entry.question.question_number, lesson.slide_number(entry.question.index)
-        entries = [Entry(EntryRole.TITLE, f"**Answer to question {number}**"), *key_entries(entry)]
+        items = [TextItem(ItemRole.TITLE, f"**Answer to question {number}**"), *key_items(entry)]
         pictures: Sequence[SlidePicture | None] = entry.pictures or [entry.question.picture]
-        yield from (_slide_page(lesson, f"Key to {place}", entries, each) for each in pictures)
+        yield from (_slide_page(lesson, f"Key to {place}", items, each) for each in pictures)
 
 
-def key_entries(entry: AnswerKeyEntry) -> list[Entry]:
+def key_items(entry: AnswerKeyEntry) -> list[TextItem]:
     """Returns the question, with its right choice marked, and its answer."""
     asked = SlideText(question=entry.question.text.question)
-    return [*entries_of(asked, answered=True), *entries_of(entry.answer)]
+    return [*items_of(asked, answered=True), *items_of(entry.answer)]
 
 
-def slide_entries(slide: PrintedSlide, numbers: bool) -> list[Entry]:
+def slide_items(slide: PrintedSlide, numbers: bool) -> list[TextItem]:
     """Returns a slide's text, with the right choice marked or else with room for an answer."""
     answered = not slide.question_number
-    return [*entries_of(slide.text, numbers and answered, answered), *_answer_space(slide)]
+    return [*items_of(slide.text, numbers and answered, answered), *_answer_space(slide)]
 
 
-def _answer_space(slide: PrintedSlide) -> list[Entry]:
-    return [Entry(EntryRole.GAP, "Your answer:")] if slide.question_number else []
+def _answer_space(slide: PrintedSlide) -> list[TextItem]:
+    return [TextItem(ItemRole.GAP, "Your answer:")] if slide.question_number else []
 
 
 def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
@@ -66,10 +73,10 @@ def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> I
     for slide in slides:
         text, picture = slide.text, slide.picture
         new_picture = picture and not (last and picture.same_as(last))
-        if new_picture or any(entries_of(text)) or slide is slides[0]:
+        if new_picture or any(items_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
-            entries = [] if alone else section_entries(title, [*texts, text]) + _answer_space(slide)
-            yield _slide_page(lesson, lesson.slide_number(slide.index), entries, picture)
+            items = [] if alone else section_items(title, [*texts, text]) + _answer_space(slide)
+            yield _slide_page(lesson, lesson.slide_number(slide.index), items, picture)
         # What follows a question may give its answer away, so the two never share a page.
         texts.append(replace(text, question=None) if slide.question_number else text)
         last = picture
@@ -77,16 +84,16 @@ def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> I
 
 def _page_per_section(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
     """Yields one page for the section, but ends a page at each question that is left open."""
-    entries: list[Entry] = []
+    items: list[TextItem] = []
     picture = None
     for slide in slides:
-        entries += slide_entries(slide, numbers=False)
+        items += slide_items(slide, numbers=False)
         picture = slide.picture if slide.question_number else slide.picture or picture
-        if slide.question_number or (slide is slides[-1] and (entries or picture)):
+        if slide.question_number or (slide is slides[-1] and (items or picture)):
             place = str(lesson.section_number(slide.index))
-            heading = Entry(EntryRole.TITLE, bold_markdown(title))
-            yield _slide_page(lesson, place, [heading, *entries], picture)
-            entries, picture = [], None
+            heading = TextItem(ItemRole.TITLE, bold_markdown(title))
+            yield _slide_page(lesson, place, [heading, *items], picture)
+            items, picture = [], None
 
 
 @dataclass(frozen=True)
@@ -122,23 +129,23 @@ def _paint_outline(titles: list[str], first_number: int, painter: QPainter, box:
     RichText("**Outline**", 40, LIGHT.ink).paint(painter, box.adjusted(70, 44, 0, 0))
     columns = math.ceil(len(titles) / _OUTLINE_ROWS)
     rows, width = math.ceil(len(titles) / columns), (box.width() - 140) / columns
-    entries = [
-        Entry(EntryRole.SENTENCE, _numbered_title(str(number), title))
+    items = [
+        TextItem(ItemRole.SENTENCE, _numbered_title(str(number), title))
         for number, title in enumerate(titles, first_number)
     ]
     for column in range(columns):
         area = QRectF(70 + column * width, 116, width - 20, box.height() - 116)
-        Board(entries[column * rows :][:rows], Style(LIGHT, _FONT_SIZE), area).paint(painter)
+        TextColumn(items[column * rows :][:rows], TextStyle(LIGHT, _FONT_SIZE), area).paint(painter)
 
 
 def _slide_page(
-    lesson: Lesson, place: str, entries: list[Entry], picture: SlidePicture | None
+    lesson: Lesson, place: str, items: list[TextItem], picture: SlidePicture | None
 ) -> _Page:
     def paint(painter: QPainter, box: QRectF) -> None:
-        width = (_TEXT_WIDTH if picture else box.width()) if entries else 0
-        if entries:
-            area = QRectF(0, 0, width, box.height()) - board.MARGINS * _FONT_SIZE
-            text = Board(entries, Style(LIGHT, _FONT_SIZE, lesson), area, smallest=0)
+        width = (_TEXT_WIDTH if picture else box.width()) if items else 0
+        if items:
+            area = QRectF(0, 0, width, box.height()) - text_column.MARGINS * _FONT_SIZE
+            text = TextColumn(items, TextStyle(LIGHT, _FONT_SIZE, lesson), area, smallest=0)
             text.drop_oldest()
             text.paint(painter)
         if picture:

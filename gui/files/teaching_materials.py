@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, safe_file_name
-from marginlab.gui.lessons.player import Player
+from marginlab.gui.lessons.player import LessonPlayer
 from marginlab.gui.look.pages import DPI, print_pages
 from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import Lesson
@@ -33,7 +33,7 @@ _PRINT_LAYOUTS = {
 class MaterialCommands:
     """The commands that make teaching materials: a handout, slides or an animated GIF."""
 
-    def __init__(self, window: BaseWindow, player: Player, writer: FileWriter) -> None:
+    def __init__(self, window: BaseWindow, player: LessonPlayer, writer: FileWriter) -> None:
         self.window, self._player, self._writer = window, player, writer
         tip = "A sweep of C or γ, the solver's steps or the feature map, as a GIF"
         writer.add_export("figure.gif", "&Animation…", self._export_animation, [ANY_KIND], tip=tip)
@@ -72,7 +72,7 @@ class MaterialCommands:
     def _ask_print_options(
         self, title: str, then: Callable[[Lesson, PrintOptions], object]
     ) -> None:
-        form, lesson = Form(self.window, title), self._player.place[0]
+        form, lesson = Form(self.window, title), self._player.open_lesson
         kind = form.add_choice(
             "&Form", _PRINT_LAYOUTS, "Each leaves out the notes and the things to try"
         )

@@ -2,10 +2,9 @@
 three or four points, and shows whether a line can separate it with a margin of at least ρ."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.state.document import Document
 from marginlab.gui.tabs.controls import stack
 from marginlab.gui.tabs.drawing import Drawing
 from marginlab.gui.tabs.shattering import margin_caption, paint_captioned
@@ -15,31 +14,29 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.shattering import Shattering, in_unit_disc
 
 
-class _Discs(Drawing):
+class _DichotomyGrid(Drawing):
     def draw(self, canvas: Canvas) -> None:
         scene, theme = self.document.scene, canvas.theme
         canvas.use_font(15, bold=True)
         try:
             X, radius = in_unit_disc(scene.training.X)
-            found = Shattering(X, rho := scene.display.rho / radius)
+            shattering = Shattering(X, rho := scene.display.rho / radius)
         except InputError as reason:
             canvas.text(self.full_rect, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
             return
-        columns = int(np.ceil(np.sqrt(len(found.dichotomies))))
-        size, name = self.full_rect.size() / columns, "margin " if columns <= 3 else ""
-        for k, each in enumerate(found.dichotomies):
-            cell = QRectF(k % columns * size.width(), k // columns * size.height(), 0, 0)
-            cell.setSize(size)
-            caption = margin_caption(each, f"{name}{show(each.margin * radius, digits=3)}")
+        columns = int(np.ceil(np.sqrt(len(shattering.dichotomies))))
+        size, text = self.full_rect.size() / columns, "margin {}" if columns <= 3 else "{}"
+        for k, each in enumerate(shattering.dichotomies):
+            cell = QRectF(QPointF(k % columns * size.width(), k // columns * size.height()), size)
+            caption = margin_caption(each, text.format(show(each.margin * radius, digits=3)))
             paint_captioned(canvas, cell, X, each, rho, caption)
 
 
 class DichotomiesView(StudyView):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def build(self) -> None:
         tip = "Each dichotomy's largest margin, and whether it reaches ρ"
-        self.discs = _Discs(document, "Every dichotomy", tip, lines=9, stretch=1)
-        stack(self, self.discs)
+        self.grid = _DichotomyGrid(self.document, "Every dichotomy", tip, lines=9, stretch=1)
+        stack(self, self.grid)
 
     def refresh(self) -> None:
-        self.discs.redraw()
+        self.grid.redraw()

@@ -24,10 +24,10 @@ from marginlab.solver.lessons.lessonfile import EXTENSION, load_lesson, save_les
 from marginlab.solver.scene.scene import Scene
 
 from .bookmarks import Bookmarks
-from .editor import SlideEditor
-from .player import Player
+from .player import LessonPlayer
+from .slide_editor import SlideEditor
 
-BUILT_IN = {
+BUILT_IN_LESSONS = {
     "lecture-a": "Lecture &A: The Maximum-Margin Hyperplane",
     "lecture-b": "Lecture &B: Dual, KKT and Slack",
     "kernels": "&Kernels",
@@ -40,167 +40,176 @@ BUILT_IN = {
 
 _CHANGED = "You changed the scenes of these sections: {}."
 
-Then = Callable[[], object] | None
+_Callback = Callable[[], object] | None
 
 
 @dataclass(frozen=True)
-class Draft:
+class LessonDraft:
     """All that is needed to bring back an unsaved lesson after a crash."""
 
     lesson: Lesson
     index: int
     path: Path | None
     stamp: str
+    """The file's `file_stamp`, which tells whether another program has changed it."""
     scenes: Mapping[int, Scene]
     """The changed scenes that are not in their slides yet, by the slide's index."""
-    entries: Mapping[str, str]
+    field_texts: Mapping[str, str]
     """The text in each of the editor's fields, while they do not make a valid slide."""
 
 
-class Library(QObject):
+class LessonLibrary(QObject):
     """Opens, saves and recovers the player's lesson, and offers the built-in ones."""
 
-    entries_recovered = Signal(object)
-    """A draft's `entries`, for the editor to take up again."""
+    field_texts_recovered = Signal(object)
+    """Carries a draft's `field_texts`, for the editor to show again."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: LessonPlayer) -> None:
         super().__init__(player.workspace)
         self.window, self.document, self.player = player.window, player.document, player
         self._editor: SlideEditor | None = None
         """The open editor, once something has been typed in it."""
         self._stamp = ""
-        self._given_up = False
-        for name, title in BUILT_IN.items():
+        self._closing = False
+        for name, title in BUILT_IN_LESSONS.items():
             path = installed_path("resources/lessons") / f"{name}{EXTENSION}"
             play = partial(self.open, path, writable=False)
             self.window.commands.add(
                 f"lesson.{name}", title, play, scene=partial(_gallery_scene, path)
             )
-        self._bookmarks = Bookmarks(player, BUILT_IN)
-        player.leave_requested.connect(lambda: self.after_saving(player.leave))
+        self._bookmarks = Bookmarks(player, BUILT_IN_LESSONS)
+        player.leave_requested.connect(lambda: self.save_changes_then(player.leave))
 
     def open(self, path: Path, writable: bool = True) -> None:
         """Play a lesson file, or tell the user why it cannot be read."""
 
         def begin() -> None:
-            if self.player.saved is saved:
+            if self.player.saved_lesson is saved:
                 self._stamp = stamp
-                self.player.begin(lesson, path if writable else None)
+                self.player.start_lesson(lesson, path if writable else None)
                 self._bookmarks.offer_to_resume(path.stem)
             else:  # the save may have been to this very file
                 self.open(path, writable)
 
         try:
-            stamp, lesson, saved = file_stamp(path), load_lesson(path), self.player.saved
+            stamp, lesson, saved = file_stamp(path), load_lesson(path), self.player.saved_lesson
         except InputError as error:
             self.document.show_error(str(error))
             return
         if writable:
             recent_files.add_file(path)
-        self.after_saving(begin)
+        self.save_changes_then(begin)
 
-    def make_way(self) -> None:
+    def leave_built_in_lesson(self) -> None:
         """Leave a built-in lesson, so that data that is opened joins the user's own work."""
-        if self.player.lesson and not self.player.writing:
+        if self.player.lesson and not self.player.is_own_lesson:
             self.player.leave()
 
     # Crashes
 
-    def follow_editor(self, editor: SlideEditor | None) -> None:
-        """Have what is typed in this editor kept for recovery."""
+    def set_open_editor(self, editor: SlideEditor | None) -> None:
+        """Includes what is typed in this editor in the draft. None means that it has closed."""
         self._editor = editor
         self.player.changed.emit()
 
-    def draft(self) -> Draft | None:
+    def unsaved_draft(self) -> LessonDraft | None:
         player, changed = self.player, self.player.changed_scenes()
-        lesson, index, entries = player.lesson, player.index, {}
+        lesson, index, field_texts = player.lesson, player.index, {}
         if self._editor:
             try:
-                lesson = self._editor.written()
+                lesson = self._editor.edited_lesson()
             except InputError:
                 lesson, index = self._editor.last_valid, self._editor.index
-                entries = self._editor.fields.entries()
-        if not (lesson and (self._editor or player.unsaved or changed)):
+                field_texts = self._editor.fields.texts()
+        if not (lesson and (self._editor or player.is_unsaved or changed)):
             return None
         scenes = {n: changed[each].scene for n, each in enumerate(lesson.slides) if each in changed}
-        return Draft(lesson, index, player.path, self._stamp, scenes, entries)
+        return LessonDraft(lesson, index, player.path, self._stamp, scenes, field_texts)
 
-    def resume(self, draft: Draft) -> None:
+    def restore_draft(self, draft: LessonDraft) -> None:
         self._stamp = draft.stamp
-        self.player.begin(draft.lesson, draft.path, saved=False)
+        self.player.start_lesson(draft.lesson, draft.path, saved=False)
         shown = min(draft.index, len(draft.lesson.slides) - 1)
         for index in sorted({*draft.scenes, shown}, key=lambda index: index == shown):
-            self.player.go(index)
+            self.player.go_to(index)
             self.document.edit("Recover", lambda now: draft.scenes.get(self.player.index, now))
-        if draft.entries:
-            self.entries_recovered.emit(draft.entries)
+        if draft.field_texts:
+            self.field_texts_recovered.emit(draft.field_texts)
 
     # Saving
 
     @property
-    def takes_save(self) -> bool:
+    def handles_file_save(self) -> bool:
         """Whether File > Save means the lesson, and not a scene that was opened within it."""
         player = self.player
-        return player.unsaved or (player.writing and bool(player.slide_of(self.document.origin)))
+        return player.is_unsaved or (
+            player.is_own_lesson and bool(player.slide_of(self.document.origin))
+        )
 
-    def save(self, elsewhere: bool = False) -> None:
+    def save(self, save_as: bool = False) -> None:
         """Save the lesson with the current slide as it looks. Ask about other changed scenes."""
-        write = partial(self._save, elsewhere=elsewhere)
+        write = partial(self._choose_file, save_as=save_as)
         changed = self.player.changed_scenes()
         shown = [slide for slide, edit in changed.items() if edit is self.document.history.current]
         if unseen := [slide for slide in changed if slide not in shown]:
-            text = f"{_CHANGED.format(self._sections_of(unseen))} Save them in the lesson too?"
+            text = f"{_CHANGED.format(self._section_numbers(unseen))} Save them in the lesson too?"
             answers = {"&Save": partial(write, changed), "&Leave It Out": partial(write, shown)}
             ask_question(self.window, "Changed Scenes", text, answers)
         else:
             write(shown)
 
-    def after_saving(self, then: Callable[[], object]) -> None:
+    def save_changes_then(self, then: Callable[[], object]) -> None:
         """Call `then` once the lesson has no changes, or the user has given them up."""
         changed = self.player.changed_scenes()
-        if not (self.player.unsaved or changed):
+        if not (self.player.is_unsaved or changed):
             then()
             return
-        text = f"Save the changes to the lesson “{self.player.place[0].title}”?"
+        text = f"Save the changes to the lesson “{self.player.open_lesson.title}”?"
         if changed:
-            text += f"\n\n{_CHANGED.format(self._sections_of(changed))}"
-        save = partial(self._save, changed, then)
+            text += f"\n\n{_CHANGED.format(self._section_numbers(changed))}"
+        save = partial(self._choose_file, changed, then)
         ask_question(self.window, "Unsaved Lesson", text, {"&Save": save, "&Discard": then})
 
     def may_close(self) -> bool:
         def close() -> None:
-            self._given_up = True
+            self._closing = True
             self.window.close()
-            self._given_up = False
+            self._closing = False
 
-        if self._given_up or not (self.player.unsaved or self.player.changed_scenes()):
+        if self._closing or not (self.player.is_unsaved or self.player.changed_scenes()):
             return True
-        self.after_saving(close)
+        self.save_changes_then(close)
         return False
 
-    def _sections_of(self, slides: Collection[Slide]) -> str:
+    def _section_numbers(self, slides: Collection[Slide]) -> str:
         """The numbers of these slides' sections, as in “1, 4”."""
-        lesson = self.player.place[0]
+        lesson = self.player.open_lesson
         numbers = {lesson.section_number(lesson.slides.index(slide)) for slide in slides}
         return ", ".join(map(str, sorted(numbers)))
 
-    def _save(self, slides: Collection[Slide], then: Then = None, elsewhere: bool = False) -> None:
-        path, write = self.player.path, partial(self._write, slides, then)
-        name = path or safe_file_name(self.player.place[0].title, EXTENSION)
+    def _choose_file(
+        self, slides: Collection[Slide], then: _Callback = None, save_as: bool = False
+    ) -> None:
+        path, write = self.player.path, partial(self._write_file, slides, then)
+        name = path or safe_file_name(self.player.open_lesson.title, EXTENSION)
         endings = (EXTENSION, name.suffix)
         ask_where = partial(ask_to_write, self.window, "Save Lesson", name, endings, write)
-        if path and not elsewhere:
+        if path and not save_as:
             confirm_if_changed(self.window, path, self._stamp, partial(write, path), ask_where)
         else:
             ask_where()
 
-    def _write(self, slides: Collection[Slide], then: Then, path: Path) -> None:
+    def _write_file(self, slides: Collection[Slide], then: _Callback, path: Path) -> None:
         """Write the lesson, with the changed scenes of these slides."""
-        player, document, lesson = self.player, self.document, self.player.place[0]
-        old, changed = lesson.slides, player.changed_scenes()
+        player, document = self.player, self.document
+        old, changed = player.open_lesson.slides, player.changed_scenes()
         kept = [slide for slide in old if slide in changed and slide in slides]
-        also = f" It has your changes to these sections: {self._sections_of(kept)}." if kept else ""
-        lesson = player.edited(kept)
+        also = (
+            f" It has your changes to these sections: {self._section_numbers(kept)}."
+            if kept
+            else ""
+        )
+        lesson = player.edited_lesson(kept)
         try:
             save_lesson(lesson, path)
         except InputError as error:
@@ -208,9 +217,9 @@ class Library(QObject):
             return
         recent_files.add_file(path)
         player.forget_changes(*kept)
-        player.revise(lesson, old)
-        player.path, player.saved, self._stamp = path, lesson, file_stamp(path)
-        player.show_again()
+        player.replace_lesson(lesson, old)
+        player.path, player.saved_lesson, self._stamp = path, lesson, file_stamp(path)
+        player.refresh_text()
         document.changed.emit()  # it may no longer be unsaved
         document.show_notice(f"Saved the lesson as {path.name}.{also}")
         if then:
@@ -218,11 +227,10 @@ class Library(QObject):
 
 
 def _gallery_scene(path: Path) -> Scene:
-    """The scene for a lesson's gallery card: the commonest with its usual kind of kernel."""
+    """The scene for a lesson's gallery card: the most used of those with its usual kernel."""
     scenes = [slide.scene for slide in load_lesson(path).slides]
     uses = Counter(id(scene.data) for scene in scenes)
     pictures = [scene for scene in scenes if 4 < len(scene.data) <= 120] or scenes
-    curved = [scene.model.kernel.name != "linear" for scene in scenes]
-    usual = 2 * sum(curved) > len(curved)
-    typical = [scene for scene in pictures if (scene.model.kernel.name != "linear") == usual]
+    is_curved = 2 * sum(scene.model.kernel.name != "linear" for scene in scenes) > len(scenes)
+    typical = [scene for scene in pictures if (scene.model.kernel.name != "linear") == is_curved]
     return max(typical or pictures, key=lambda scene: uses[id(scene.data)])

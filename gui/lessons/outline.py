@@ -13,51 +13,51 @@ from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
 from marginlab.solver.text.markup import strip_markup
 
-from .authoring import Authoring
-from .board import entries_of
+from .authoring import AuthoringCommands
+from .text_column import items_of
 
-Thumbnail = Callable[[Slide, int, int], bytes]
+DrawThumbnail = Callable[[Slide, int, int], bytes]
 """Draws a slide's picture as a PNG of this width and height. It can be sent to a worker."""
 
-_SIZE = QSize(144, 96)
-_INDEX = Qt.ItemDataRole.UserRole  # of the slide, or of the section's first
-_MOST_CHARACTERS = 110
+_ICON_SIZE = QSize(144, 96)
+_INDEX = Qt.ItemDataRole.UserRole  # holds the index of the slide, or of the section's first slide
+_MAX_CHARACTERS = 110
 
 
-def _opening(slide: Slide) -> str:
+def _first_words(slide: Slide) -> str:
     """The slide's first words. An ellipsis stands for each formula that would show as LaTeX."""
-    texts = (strip_markup(entry.text, latex="…") for entry in entries_of(pending_text(slide)))
-    return " ".join(" ".join(texts).split())[:_MOST_CHARACTERS]
+    texts = (strip_markup(item.text, latex="…") for item in items_of(pending_text(slide)))
+    return " ".join(" ".join(texts).split())[:_MAX_CHARACTERS]
 
 
-class Outline(QTreeWidget):
-    def __init__(self, authoring: Authoring, thumbnail: Thumbnail) -> None:
+class OutlineWindow(QTreeWidget):
+    def __init__(self, authoring: AuthoringCommands, thumbnail: DrawThumbnail) -> None:
         super().__init__(authoring.window)
         player, commands = authoring.player, authoring.window.commands
         self._player, self._authoring, self._thumbnail = player, authoring, thumbnail
         self._lesson: Lesson | None = None
-        self._slides: list[QTreeWidgetItem] = []
+        self._slide_rows: list[QTreeWidgetItem] = []
         self._icons: dict[Slide, QIcon] = {}
-        self._drawing: Slide | None = None
+        self._slide_in_job: Slide | None = None
         self.setWindowFlag(Qt.WindowType.Tool)
         self.setWindowTitle("Outline – MarginLab")
         with_tip(self, "Outline", "Drag a slide or a section to move it. Right-click for more.")
         self.resize(480, 640)
         self.setHeaderHidden(True)
         self.setWordWrap(True)
-        self.setIconSize(_SIZE)
+        self.setIconSize(_ICON_SIZE)
         self.setDragDropMode(self.DragDropMode.InternalMove)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addActions([commands["author.edit"], *commands.matching("arrange.*")])
         tip = "See all the slides, and drag them into another order"
         self.action = commands.add("author.outline", "&Outline", self._open, tip=tip)
-        self._task = JobRunner(player.worker)
-        self._task.done.connect(self._drawn)
-        self._task.failed.connect(lambda _: self._drawn(b""))
-        self.currentItemChanged.connect(self._go)
+        self._runner = JobRunner(player.worker)
+        self._runner.done.connect(self._set_thumbnail)
+        self._runner.failed.connect(lambda _: self._set_thumbnail(b""))
+        self.currentItemChanged.connect(self._go_to_row)
         self.itemDoubleClicked.connect(lambda *_: commands["author.edit"].trigger())
-        self.verticalScrollBar().valueChanged.connect(self._draw_next)
-        self.verticalScrollBar().rangeChanged.connect(self._draw_next)
+        self.verticalScrollBar().valueChanged.connect(self._request_thumbnail)
+        self.verticalScrollBar().rangeChanged.connect(self._request_thumbnail)
         player.changed.connect(self._refresh)
         player.workspace.closed.connect(self.close)
         self._refresh()
@@ -75,16 +75,18 @@ class Outline(QTreeWidget):
             return
         with QSignalBlocker(self):
             if lesson is not self._lesson:
-                self._list(lesson)
+                self._rebuild(lesson)
             if not (item := self.currentItem()) or item.data(0, _INDEX) != self._player.index:
-                self.setCurrentItem(self._slides[min(self._player.index, len(self._slides) - 1)])
-        self._draw_next()
+                self.setCurrentItem(
+                    self._slide_rows[min(self._player.index, len(self._slide_rows) - 1)]
+                )
+        self._request_thumbnail()
 
-    def _list(self, lesson: Lesson) -> None:
-        self._lesson, self._slides = lesson, []
+    def _rebuild(self, lesson: Lesson) -> None:
+        self._lesson, self._slide_rows = lesson, []
         self.clear()
         self._icons = {slide: self._icons[slide] for slide in lesson.slides if slide in self._icons}
-        blank, font = QPixmap(_SIZE), self.font()
+        blank, font = QPixmap(_ICON_SIZE), self.font()
         blank.fill(self.palette().alternateBase().color())
         font.setBold(True)
         for number, section in enumerate(lesson.sections, 1):
@@ -94,36 +96,36 @@ class Outline(QTreeWidget):
             for index in section:
                 slide = lesson.slides[index]
                 item = QTreeWidgetItem(
-                    heading, [f"{lesson.slide_number(index)}  {_opening(slide)}"]
+                    heading, [f"{lesson.slide_number(index)}  {_first_words(slide)}"]
                 )
                 item.setData(0, _INDEX, index)
                 item.setIcon(0, self._icons.get(slide, QIcon(blank)))
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)
-                self._slides.append(item)
+                self._slide_rows.append(item)
         self.expandAll()
 
-    def _draw_next(self, *_: object) -> None:
+    def _request_thumbnail(self, *_: object) -> None:
         """Start to draw one missing thumbnail that is in view."""
-        if self._task.busy or not (self._lesson and self.isVisible()):
+        if self._runner.busy or not (self._lesson and self.isVisible()):
             return
-        for slide, item in zip(self._lesson.slides, self._slides, strict=False):
+        for slide, item in zip(self._lesson.slides, self._slide_rows, strict=False):
             seen = self.visualItemRect(item).intersects(self.viewport().rect())
             if seen and slide not in self._icons:
-                self._drawing = slide
-                job = partial(self._thumbnail, slide, *(_SIZE * 2).toTuple())
-                self._task.start(job, try_on_gui_thread=False)
+                self._slide_in_job = slide
+                job = partial(self._thumbnail, slide, *(_ICON_SIZE * 2).toTuple())
+                self._runner.start(job, try_on_gui_thread=False)
                 return
 
-    def _drawn(self, png: bytes) -> None:
-        assert self._lesson and self._drawing
-        icon = self._icons[self._drawing] = QIcon(QPixmap.fromImage(QImage.fromData(png)))
-        if self._drawing in self._lesson.slides:
-            self._slides[self._lesson.slides.index(self._drawing)].setIcon(0, icon)
-        self._draw_next()
+    def _set_thumbnail(self, png: bytes) -> None:
+        assert self._lesson and self._slide_in_job
+        icon = self._icons[self._slide_in_job] = QIcon(QPixmap.fromImage(QImage.fromData(png)))
+        if self._slide_in_job in self._lesson.slides:
+            self._slide_rows[self._lesson.slides.index(self._slide_in_job)].setIcon(0, icon)
+        self._request_thumbnail()
 
-    def _go(self, item: QTreeWidgetItem | None, *_: object) -> None:
+    def _go_to_row(self, item: QTreeWidgetItem | None, *_: object) -> None:
         if item and item.data(0, _INDEX) != self._player.index:
-            self._player.go(item.data(0, _INDEX))
+            self._player.go_to(item.data(0, _INDEX))
 
     def dropEvent(self, event: QDropEvent) -> None:
         """Move the slide or section in the lesson. The list follows, so Qt must not move it."""
@@ -133,7 +135,8 @@ class Outline(QTreeWidget):
         self.move_current_to(event.position().toPoint())
 
     def move_current_to(self, pixel: QPoint) -> None:
-        lesson, target = self._player.place[0], self.itemAt(pixel) or self._slides[-1]
+        """Moves the current slide or section to the row at this pixel."""
+        lesson, target = self._player.open_lesson, self.itemAt(pixel) or self._slide_rows[-1]
         index = target.data(0, _INDEX)
         if (moved := self.currentItem()) and not moved.parent():
             self._authoring.move_section_to(lesson.section_number(index) - 1)

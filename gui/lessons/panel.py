@@ -13,11 +13,20 @@ from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.text.markup import escape_markdown
 
-from .board import EMS_ACROSS, EMS_DOWN, MARGINS, Board, Entry, EntryRole, Style, section_entries
-from .board_widgets import BoardSheet
-from .cover import lay_over
-from .narration import Narration
-from .reply import ReplyControls
+from .live_text import LiveText
+from .picture_stack import place_over_plot
+from .reply_controls import ReplyControls
+from .text_column import (
+    EMS_ACROSS,
+    EMS_DOWN,
+    MARGINS,
+    ItemRole,
+    TextColumn,
+    TextItem,
+    TextStyle,
+    section_items,
+)
+from .text_widgets import TextView
 
 _ICONS = {
     "previous": "chevron-left",
@@ -30,53 +39,60 @@ _ICONS = {
 _EMS_ACROSS_WINDOW = 51  # so that the type is the same size in every layout
 _FEEDBACK_ROOM = 3.2  # ems that are kept free under a question
 _STALE_ROOM = 3.1  # ems that the next remark may need. It is left out rather than move the text.
-_STALE = "A dimmed line does not hold for your changed scene. **Restore** puts the scene back."
+_STALE_HINT = "A dimmed line does not hold for your changed scene. **Restore** puts the scene back."
 
 
 class LessonPanel(QWidget):
-    """Lays the slides' text out on a `Board`, with the numbers that `narration` keeps current."""
+    """Lays the slides' text out on a `TextColumn`, with the numbers that `live_text` keeps
+    current."""
 
-    def __init__(self, narration: Narration, plot: MainPlot, commands: Commands) -> None:
+    def __init__(self, live_text: LiveText, plot: MainPlot, commands: Commands) -> None:
         super().__init__()
-        self.document = document = narration.document
-        self._narration, self._plot, self._numbers = narration, plot, commands["player.numbers"]
+        self.document = document = live_text.document
+        self._live_text, self._plot, self._numbers_action = (
+            live_text,
+            plot,
+            commands["player.numbers"],
+        )
         self.setAccessibleName("Lesson")
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self._lesson: Lesson | None = None
         self._index, self._layout, self._tightness = 0, "beside", 0
-        """`_tightness` is how far the text had to be compacted to fit."""
-        self._laid_out: object = None
-        self.sheet, self.reply = BoardSheet(plot), ReplyControls(document)
-        self.sheet.chosen.connect(self.reply.choose)
+        """`_tightness` is how far earlier slides' text had to shrink; see `TextColumn`."""
+        self._last_layout: object = None
+        self.text_view, self.reply = TextView(plot), ReplyControls(document)
+        self.text_view.choice_clicked.connect(self.reply.submit_choice)
         self.reply.replied.connect(self.lay_out)
-        self.scroller = QScrollArea()
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
-        self.scroller.setWidget(self.sheet)
-        self.scroller.verticalScrollBar().valueChanged.connect(lambda: self.sheet.update())
+        self.scroll_area = QScrollArea()
+        self.scroll_area.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroll_area.setBackgroundRole(QPalette.ColorRole.Base)
+        self.scroll_area.setWidget(self.text_view)
+        self.scroll_area.verticalScrollBar().valueChanged.connect(lambda: self.text_view.update())
 
         self.buttons = {name: _button(commands[f"player.{name}"], _ICONS[name]) for name in _ICONS}
         self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         commands["player.reset"].setIconText("Restore")
-        self.counter = with_tip(QToolButton(autoRaise=True), "Go to section", "Go to a section")
-        self.counter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        foot = in_row(*self.buttons.values())
-        foot.insertWidget(2, self.counter)
-        foot.addStretch()
-        foot.setContentsMargins(8, 0, 8, 0)
-        foot.setSpacing(2)
-        column = stack(self, self.scroller, self.reply, foot)
-        column.setContentsMargins(0, 0, 1, 6)
-        column.setSpacing(0)
-        column.setStretch(0, 1)
-        self.home = QWidget()
+        self.slide_button = with_tip(
+            QToolButton(autoRaise=True), "Go to section", "Go to a section"
+        )
+        self.slide_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        footer = in_row(*self.buttons.values())
+        footer.insertWidget(2, self.slide_button)
+        footer.addStretch()
+        footer.setContentsMargins(8, 0, 8, 0)
+        footer.setSpacing(2)
+        layout = stack(self, self.scroll_area, self.reply, footer)
+        layout.setContentsMargins(0, 0, 1, 6)
+        layout.setSpacing(0)
+        layout.setStretch(0, 1)
+        self.dock_content = QWidget()
         """The dock's widget, which holds the panel while it is beside the picture."""
-        self._in_home = stack(self.home, self)
+        self._dock_layout = stack(self.dock_content, self)
         document.appearance.changed.connect(self.lay_out)
-        for watched in (plot, self.scroller):
+        for watched in (plot, self.scroll_area):
             watched.installEventFilter(self)
 
     @property
@@ -86,56 +102,59 @@ class LessonPanel(QWidget):
         across = self.width() / EMS_ACROSS if beside else window.width() / _EMS_ACROSS_WINDOW
         return max(12, int(min(across, window.height() / EMS_DOWN)))
 
-    def use_layout(self, layout: str) -> None:
+    def set_slide_layout(self, layout: str) -> None:
         """For "text" the panel covers the plot, and for "picture" only its buttons lie over it."""
         if layout != self._layout:
             self._layout = layout
-            self.scroller.setVisible(layout != "picture")
+            self.scroll_area.setVisible(layout != "picture")
             if layout == "beside":
-                self._in_home.addWidget(self)
+                self._dock_layout.addWidget(self)
             else:
-                lay_over(self, self._plot)
+                place_over_plot(self, self._plot)
             self.show()
-            self._follow_plot()
+            self._fit_to_plot()
 
     def show_controls(self, lesson: Lesson, index: int) -> None:
-        """Show a slide's controls. Its text follows, when the narration has it."""
+        """Show a slide's controls. Its text follows, when its values are known."""
         self._lesson, self._index = lesson, index
-        self._laid_out, self._tightness = None, 0
-        self.counter.setText(f"Slide {lesson.slide_number(index)}")
-        self.counter.setMinimumWidth(self.fontMetrics().horizontalAdvance("Slide 00.00 "))
+        self._last_layout, self._tightness = None, 0
+        self.slide_button.setText(f"Slide {lesson.slide_number(index)}")
+        self.slide_button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Slide 00.00 "))
         self.reply.show_slide(lesson.slides[index], lesson.is_answer(index))
-        self.sheet.tick(None)
-        self._follow_plot()
+        self.text_view.check_choice(None)
+        self._fit_to_plot()
         self.update()
 
     def lay_out(self) -> None:
-        """Show the narration's text, and under it any feedback."""
-        if not (self._lesson and (texts := self._narration.texts)):
+        """Show the section's text so far, and under it any feedback."""
+        if not (self._lesson and (texts := self._live_text.texts)):
             return
-        style = Style(self.document.appearance.theme, self.type_size, self._lesson)
+        style = TextStyle(self.document.appearance.theme, self.type_size, self._lesson)
         title = self._lesson.section_title(self._index)
-        entries = section_entries(title, texts, self._numbers.isChecked())
-        remarks, area, size = [*self.reply.remarks(texts[-1])], self.scroller.size(), style.size
-        if (state := (entries, remarks, style, area)) == self._laid_out:
+        items = section_items(title, texts, self._numbers_action.isChecked())
+        remarks, area, size = (
+            [*self.reply.feedback_items(texts[-1])],
+            self.scroll_area.size(),
+            style.size,
+        )
+        if (state := (items, remarks, style, area)) == self._last_layout:
             return
-        bar = self.scroller.verticalScrollBar()
-        at_end = self._laid_out is None or bar.value() == bar.maximum()
-        self._laid_out = state
-        stale = any(entry.dimmed for entry in entries) and not self.document.solver.busy
+        bar = self.scroll_area.verticalScrollBar()
+        at_end = self._last_layout is None or bar.value() == bar.maximum()
+        self._last_layout = state
+        stale = any(item.dimmed for item in items) and not self.document.solver.busy
         self._style_controls(round(size), stale)
         spare = _FEEDBACK_ROOM * size if texts[-1].question else 0
         box = QRectF(0, 0, area.width(), area.height() - spare) - MARGINS * size
-        board = Board(entries, style, box, self._tightness)
-        self._tightness, least = board.tightness, board.bottom + spare
-        board.add(
-            *remarks, *(Entry(EntryRole.WRONG, escape_markdown(fault)) for fault in board.faults)
-        )
-        height = max(least, board.bottom) + 2  # a card's outline lies astride its edge
-        if stale and board.bottom + _STALE_ROOM * size <= max(height, area.height()):
-            board.add(Entry(EntryRole.ASIDE, _STALE, past=True))
-        self.sheet.resize(area.width(), round(max(height, area.height())))
-        self.sheet.show_board(board)
+        column = TextColumn(items, style, box, self._tightness)
+        self._tightness, least = column.tightness, column.bottom + spare
+        errors = [TextItem(ItemRole.WRONG, escape_markdown(error)) for error in column.errors]
+        column.add(*remarks, *errors)
+        height = max(least, column.bottom) + 2  # a card's outline lies astride its edge
+        if stale and column.bottom + _STALE_ROOM * size <= max(height, area.height()):
+            column.add(TextItem(ItemRole.ASIDE, _STALE_HINT, is_past=True))
+        self.text_view.resize(area.width(), round(max(height, area.height())))
+        self.text_view.show_column(column)
         if at_end:
             bar.setValue(bar.maximum())
 
@@ -150,7 +169,7 @@ class LessonPanel(QWidget):
         if (wanted := lit if stale else "") != self.buttons["reset"].styleSheet():
             self.buttons["reset"].setStyleSheet(wanted)
 
-    def _follow_plot(self) -> None:
+    def _fit_to_plot(self) -> None:
         if self._layout != "beside":
             box = self._plot.rect()
             if self._layout == "picture":
@@ -160,7 +179,7 @@ class LessonPanel(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and watched is self._plot:
-            self._follow_plot()
+            self._fit_to_plot()
         elif event.type() == QEvent.Type.Resize:
             self._tightness = 0
             self.lay_out()

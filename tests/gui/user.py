@@ -62,7 +62,7 @@ class User:
         def idle():
             tasks = self.window.findChildren(JobRunner)
             busy = any(task.busy and task.worker not in self._held for task in tasks)
-            return not (busy or self.window.lessons.narration.lagging)
+            return not (busy or self.window.lessons.live_text.is_lagging)
 
         self.wait_until(idle)
         self.wait_until(idle)  # painting the answer can begin more work

@@ -41,7 +41,7 @@ def test_a_lesson_is_written_saved_and_opened_in_another_window(user, new_user, 
     add_section(user, "More")
     user.menu("Lessons", "Save Lesson")
     name_file(user, tmp_path / "mine")
-    assert not user.window.lessons.unsaved
+    assert not user.window.lessons.is_unsaved
 
     other = new_user()
     other.menu("Lessons", "Open Lesson")
@@ -313,7 +313,7 @@ def test_the_preview_has_the_scenes_numbers_and_a_misspelt_name_is_refused(user)
     write(Question="Wide?", **{"Choice 1": "Yes", "Right 1": "margin > 1", "Choice 2": "No"})
     write(**{"Right 2": "margin <= 1", "Why 2": "Just so."})
     answer(user, "OK")
-    user.click(user.window.lessons.panel.sheet.choices[1])
+    user.click(user.window.lessons.panel.text_view.choice_buttons[1])
     assert board(user).endswith("Right. Just so.")
 
 
@@ -323,7 +323,7 @@ def test_editing_a_built_in_slide_without_typing_changes_nothing_in_it(user):
     before = lessons.lesson.slides
     kinds = {(b.question and b.question.kind, b.picture, b.slider): n for n, b in enumerate(before)}
     for index in kinds.values():
-        lessons.go(index)
+        lessons.go_to(index)
         user.keys("Ctrl+Shift+L")
         answer(user, "OK")
         assert lessons.slide is not before[index] and vars(lessons.slide) == vars(before[index])
@@ -339,7 +339,10 @@ def test_an_open_tab_becomes_the_slides_picture_with_the_view_that_it_shows(user
     answer(user, "OK")
     lessons = user.window.lessons
     assert lessons.slide.picture == "geometry/sum" and user.window.study.current is None
-    assert lessons.cover.isVisible() and lessons.cover.currentWidget().view_name == "sum"
+    assert (
+        lessons.picture_stack.isVisible()
+        and lessons.picture_stack.currentWidget().view_name == "sum"
+    )
 
 
 @pytest.mark.parametrize("keys", [("Shift+PgDown", "Shift+PgUp"), ("PgDown", "PgUp")])

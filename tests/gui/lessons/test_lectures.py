@@ -9,8 +9,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.layers.own_line import YourLine
-from marginlab.gui.lessons.board import EntryRole
-from marginlab.gui.lessons.library import BUILT_IN
+from marginlab.gui.lessons.library import BUILT_IN_LESSONS
+from marginlab.gui.lessons.text_column import ItemRole
 from marginlab.solver.lessons.lesson import PLACEHOLDER
 from marginlab.solver.lessons.slide_text import has_same_values
 from marginlab.solver.study.own_line import line_of
@@ -89,14 +89,14 @@ class Lecturer:
 
     @property
     def text(self):
-        return self.player.narration.texts[-1]
+        return self.player.live_text.texts[-1]
 
     def point(self, number):
         return self.user.plot.frame().places[number - 1]
 
     def check_words(self):
-        narration = self.player.narration
-        judge(narration.slides, narration.texts, Truth(self.user.document.scene))
+        live_text = self.player.live_text
+        judge(live_text.slides, live_text.texts, Truth(self.user.document.scene))
         numbers = self.player.lesson.equation_numbers
         said = re.sub(r"\\eqref\{(.*?)\}", lambda found: f"({numbers[found[1]]})", self.text.say)
         assert strip_markup(said) in board(self.user)
@@ -109,14 +109,18 @@ class Lecturer:
 
     def check_look(self):
         self.paint()
-        text, plot, cards = self.text, self.user.plot, self.panel.sheet.board.placed
-        assert not text.stale and not self.panel.sheet.board.faults
+        text, plot, cards = self.text, self.user.plot, self.panel.text_view.column.positions
+        assert not text.stale and not self.panel.text_view.column.errors
         texts = [each for name, each in words_of(text).items() if name != "numbers"]
         spoken = "".join(p.text if p.kind == "words" else "x" for p in all_spans(" ".join(texts)))
         assert len(spoken.split()) <= MOST_WORDS, spoken
-        own = [(card, box) for card, box in cards if not card.entry.past]
-        assert min(card.prose.smallest_font_size for card, _ in own) >= LEAST_TYPE, board(self.user)
-        assert all(box.top() >= -self.panel.sheet.y() for _, box in own[1:])  # none is scrolled off
+        own = [(card, box) for card, box in cards if not card.item.is_past]
+        assert min(card.rich_text.smallest_font_size for card, _ in own) >= LEAST_TYPE, board(
+            self.user
+        )
+        assert all(
+            box.top() >= -self.panel.text_view.y() for _, box in own[1:]
+        )  # none is scrolled off
         if not self.player.slide.picture and self.player.slide.layout != "text":
             pixels, box = plot.mapping().to_pixels(plot.frame().places), plot.mapping().rect
             assert plot.mapping().sees(pixels).all() and box.width() > 560
@@ -125,7 +129,7 @@ class Lecturer:
     def numbers_in_view(self):
         """Those that the picture states, as in “ξ = 1.5” or “0.7071”: not its ticks and names."""
         if self.player.slide.picture:
-            parts = self.player.cover.currentWidget().findChildren(QWidget)
+            parts = self.player.picture_stack.currentWidget().findChildren(QWidget)
             texts = [part.accessibleDescription() for part in parts if part.isVisible()]
         else:
             svg = ElementTree.fromstring(drawing(self.user))
@@ -135,7 +139,7 @@ class Lecturer:
 
     def ask(self):
         question, user, field = self.text.question, self.user, self.panel.reply.field
-        lesson, index = self.player.place
+        lesson, index = self.player.open_lesson, self.player.index
         assert lesson.is_answer(index + 1)
         for text in words_of(lesson.slides[index + 1]).values():
             assert not text or strip_markup(PLACEHOLDER.sub("…", text)) not in board(user).split(
@@ -162,7 +166,7 @@ class Lecturer:
         return (lambda text=text: self.user.fill(field, text) for text in (off, answer))
 
     def replies_to_choice(self, answer):
-        options = [each for each in self.panel.sheet.choices if each.isVisible()]
+        options = [each for each in self.panel.text_view.choice_buttons if each.isVisible()]
         (right,) = (each for each in options if each.accessibleName()[2:].startswith(answer))
         wrong = next(each for each in options if each is not right)
         return (lambda each=each: self.user.click(each) for each in (wrong, right))
@@ -173,7 +177,7 @@ class Lecturer:
         return (lambda n=n: self.user.click(self.point(n)) for n in answer[::-1])
 
     def replies_to_line(self, places):
-        user, plot, check = self.user, self.user.plot, self.panel.reply.check
+        user, plot, check = self.user, self.user.plot, self.panel.reply.check_button
         assert user.document.frame().optimum is None
         layer = next(layer for layer in plot.layers if isinstance(layer, YourLine))
 
@@ -186,11 +190,11 @@ class Lecturer:
 
     def lines(self):
         """The lesson's own text on the board."""
-        remarks = (EntryRole.RIGHT, EntryRole.WRONG, EntryRole.ASIDE)
+        remarks = (ItemRole.RIGHT, ItemRole.WRONG, ItemRole.ASIDE)
         return [
-            card.entry
-            for card, _ in self.panel.sheet.board.placed
-            if card.entry.role not in remarks
+            card.item
+            for card, _ in self.panel.text_view.column.positions
+            if card.item.role not in remarks
         ]
 
     def interrupt(self):
@@ -215,10 +219,14 @@ class Lecturer:
 
     def turn(self):
         """With →. If the lesson changes the scene, no earlier line may take the new values."""
-        (lesson, index), before = self.player.place, self.player.narration.texts
+        lesson, index, before = (
+            self.player.open_lesson,
+            self.player.index,
+            self.player.live_text.texts,
+        )
         self.user.keys("Right")
         if index + 1 in lesson.section_at(index):
-            kept = self.player.narration.texts[:-1]
+            kept = self.player.live_text.texts[:-1]
             assert len(kept) == len(before)
             if not has_same_values(*lesson.slides[index : index + 2]):
                 assert list(map(words_of, kept)) == list(map(words_of, before))
@@ -242,10 +250,10 @@ class Lecturer:
         assert self.text.is_task_done and "✓ Done." in board(user), task
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", BUILT_IN_LESSONS)
 def test_a_built_in_lesson_is_true_legible_and_asks_before_it_answers(user, name):
     user.menu("Lessons", "Smooth Motion")
-    user.menu("Lessons", BUILT_IN[name].replace("&", ""))
+    user.menu("Lessons", BUILT_IN_LESSONS[name].replace("&", ""))
     user.keys("F5")
     user.window.resize(1366, 768)
     user.settle()
@@ -253,7 +261,7 @@ def test_a_built_in_lesson_is_true_legible_and_asks_before_it_answers(user, name
     lecturer, player = Lecturer(user), user.window.lessons
     for index, slide in enumerate(player.lesson.slides):
         assert player.index == index
-        print(player.panel.counter.text())
+        print(player.panel.slide_button.text())
         lecturer.check_look()
         lecturer.check_words()
         if slide.question:

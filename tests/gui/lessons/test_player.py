@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from marginlab.gui.desktop.installation import installed_path
-from marginlab.gui.lessons.library import BUILT_IN
+from marginlab.gui.lessons.library import BUILT_IN_LESSONS
 from marginlab.solver import solve
 from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
 from tests.gui.files.dialogs import drop, open_file
@@ -23,7 +23,9 @@ def shown(user):
 
 
 def test_every_lesson_that_is_shipped_is_in_the_menu():
-    assert {file.stem for file in installed_path("resources/lessons").iterdir()} == set(BUILT_IN)
+    assert {file.stem for file in installed_path("resources/lessons").iterdir()} == set(
+        BUILT_IN_LESSONS
+    )
 
 
 def test_a_lesson_gives_back_the_work_its_history_and_the_layout(user):
@@ -46,7 +48,9 @@ def test_undo_returns_to_the_edited_section_with_its_text(user):
     user.click((3, 3))
     edited = user.document.scene
     user.keys("Shift+PgDown", "Ctrl+Z")
-    assert user.document.scene is edited and lessons.panel.counter.text().startswith("Slide 1.")
+    assert user.document.scene is edited and lessons.panel.slide_button.text().startswith(
+        "Slide 1."
+    )
     user.menu("Lessons", "Leave")
     user.click(user.window.notices.button)
     assert user.document.scene.has_same_problems(edited) and user.window.isWindowModified()
@@ -100,7 +104,7 @@ def test_a_bad_formula_or_a_long_text_leaves_the_plot_usable(user, tmp_path, for
     save_lesson(lesson.with_slides(0, 1, section), tmp_path / "long")
     size, panel = user.window.size(), user.window.lessons.panel
     drop(user, tmp_path / "long")
-    assert reason in board(user) and panel.scroller.verticalScrollBar().isVisible()
+    assert reason in board(user) and panel.scroll_area.verticalScrollBar().isVisible()
     assert user.window.size() == size and user.plot.height() > 250
 
 
@@ -121,22 +125,24 @@ def go_to(user, lesson, title, slide=1):
 
 
 def test_points_glide_through_solved_scenes_unless_motion_is_off(user, monkeypatch):
-    monkeypatch.setattr("marginlab.gui.lessons.motion._BUDGET", 1e6)  # or a busy machine jumps
+    monkeypatch.setattr(
+        "marginlab.gui.lessons.slide_transition._MAX_SOLVE_SECONDS", 1e6
+    )  # or a busy machine jumps
     lessons = go_to(user, "Lecture A", "Convex hulls", 3)
-    lessons.motion.animation.setDuration(10**8)  # so that the test moves it, and not the clock
+    lessons.transition.animation.setDuration(10**8)  # so that the test moves it, and not the clock
     user.keys("PgDown")
-    lessons.motion.animation.setCurrentTime(3 * 10**7)
-    frame = lessons.motion.picture.frame()
+    lessons.transition.animation.setCurrentTime(3 * 10**7)
+    frame = lessons.transition.overlay.frame()
     assert 0.45 < frame.scene.data.X[5, 0] < user.document.scene.data.X[5, 0] == 1.75
     assert frame.optimum.margin == pytest.approx(solve(frame.scene.problem()).optimum.margin)
     user.menu("Lessons", "Smooth Motion")
     user.keys("PgUp")
-    assert lessons.motion.picture is None and user.document.scene.data.X[5, 0] == 0.45
+    assert lessons.transition.overlay is None and user.document.scene.data.X[5, 0] == 0.45
 
 
 def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user):
     lessons = go_to(user, "Kernels", "The feature space", 2)
-    page = lessons.cover.currentWidget().view
+    page = lessons.picture_stack.currentWidget().view
     assert page.solid.isVisible() and not (page.heights.isVisible() or page.notes.isVisible())
     page.animation.setDuration(10**8)
     for moves in (True, False):
@@ -149,14 +155,14 @@ def test_the_speaker_sees_the_notes_and_the_answer_that_the_class_does_not(user)
     go_to(user, "Lecture A", "Linearly separable data", 3)
     user.menu("Lessons", "Speaker's Notes")
     speaker = user.window.speaker
-    assert speaker.isWindow() and "Take a vote" in speaker.notes.board().text
-    assert "One that is far" in speaker.coming.board().text
+    assert speaker.isWindow() and "Take a vote" in speaker.notes.column().text
+    assert "One that is far" in speaker.next_text.column().text
     assert not speaker.picture.pixmap().isNull() and speaker.clock.text()
     assert "Take a vote" not in board(user) and "One that is far" not in board(user)
     user.focus(speaker)
     user.keys("PgDown")
     assert "One that is far" in board(user)
-    assert speaker.coming.board().text.startswith("Next: The geometric margin")
+    assert speaker.next_text.column().text.startswith("Next: The geometric margin")
 
 
 def test_a_line_of_algebra_takes_the_scenes_numbers_on_request(user):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from marginlab.gui.layers.lesson_marks import LessonMarks
-from marginlab.gui.lessons.board import EntryRole
+from marginlab.gui.lessons.text_column import ItemRole
 from marginlab.solver.lessons.lesson import SLIDERS
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
@@ -33,7 +33,9 @@ def play(user, tmp_path):
 
 
 def cards(user, role):
-    return [c for c, _ in user.window.lessons.panel.sheet.board.placed if c.entry.role is role]
+    return [
+        c for c, _ in user.window.lessons.panel.text_view.column.positions if c.item.role is role
+    ]
 
 
 def test_a_drag_moves_the_numbers_and_dims_a_line_until_the_scene_is_restored(user):
@@ -42,10 +44,10 @@ def test_a_drag_moves_the_numbers_and_dims_a_line_until_the_scene_is_restored(us
     before, place = board(user), user.pixel(button(user, "reset"))
     user.drag((2, 0), (3, -0.5))
     assert board(user).startswith(before.replace("0.707", "1.06"))
-    assert cards(user, EntryRole.FORMULA)[0].entry.dimmed
-    assert not cards(user, EntryRole.SENTENCE)[0].entry.dimmed
+    assert cards(user, ItemRole.FORMULA)[0].item.dimmed
+    assert not cards(user, ItemRole.SENTENCE)[0].item.dimmed
     user.click(place)
-    assert board(user) == before and not cards(user, EntryRole.FORMULA)[0].entry.dimmed
+    assert board(user) == before and not cards(user, ItemRole.FORMULA)[0].item.dimmed
 
 
 def test_a_line_keeps_its_values_and_a_question_its_choices_when_the_lesson_moves_on(user):
@@ -53,10 +55,10 @@ def test_a_line_keeps_its_values_and_a_question_its_choices_when_the_lesson_move
     user.drag((2, 2), (2, 1))
     shown = board(user)
     user.keys("PgDown", "PgDown")
-    assert not cards(user, EntryRole.RIGHT_CHOICE)
+    assert not cards(user, ItemRole.RIGHT_CHOICE)
     user.keys("PgDown")
     assert "0.707" not in shown and board(user).startswith(shown) and "widen it?" in board(user)
-    assert [card.prose.plain_text.split() for card in cards(user, EntryRole.RIGHT_CHOICE)] == [
+    assert [card.rich_text.plain_text.split() for card in cards(user, ItemRole.RIGHT_CHOICE)] == [
         ["B", "Yes", "✓"]
     ]
 
@@ -108,11 +110,11 @@ def test_every_slider_that_a_file_can_name_changes_the_scene(user, play):
     start = {"reset": True, "set": {"own_line": [1, 0, -1], "rho": 0.5}}
     lessons = play(*(start | {"slider": name} for name in SLIDERS))
     for slide in lessons.lesson.slides:
-        before = lessons.panel.reply.value.text()
+        before = lessons.panel.reply.value_label.text()
         user.focus(lessons.panel.reply.slider)
         user.keys("Down")
         assert not user.document.scene.same_as(slide.scene), slide.slider
-        assert lessons.panel.reply.value.text() != before
+        assert lessons.panel.reply.value_label.text() != before
         user.menu("player.next")
 
 
@@ -128,7 +130,7 @@ def test_every_slider_can_be_moved_after_other_data_is_opened(user, play):
 
 
 def test_the_pen_writes_over_the_algebra(user, play):
-    sheet = play({"math": "a = b"}, {"say": "c"}).panel.sheet
+    sheet = play({"math": "a = b"}, {"say": "c"}).panel.text_view
     user.keys("PgDown", "D")
     clean, start = sheet.grab().toImage(), sheet.mapTo(user.window, QPoint(20, 70))
     user.drag(start, start + QPoint(90, 0))
@@ -144,11 +146,11 @@ def test_each_layout_gives_its_width_and_the_next_button_stays(user, play):
     panel, width, place = lessons.panel, user.window.width(), user.pixel(button(user, "next"))
     assert panel.width() < width / 2
     user.click(place)
-    assert panel.sheet.width() > 0.9 * width
+    assert panel.text_view.width() > 0.9 * width
     user.click(place)
-    assert not panel.sheet.isVisible() and user.plot.width() > 0.9 * width
+    assert not panel.text_view.isVisible() and user.plot.width() > 0.9 * width
     user.click(place)
-    assert lessons.index == 3 and panel.sheet.isVisible() and panel.width() < width / 2
+    assert lessons.index == 3 and panel.text_view.isVisible() and panel.width() < width / 2
 
 
 def test_equations_are_numbered_and_marks_follow_the_scene(user, play):
@@ -182,11 +184,11 @@ def test_each_wrong_reply_gets_its_own_reason(user, play):
     reply = play({"ask": number}, *lines).panel.reply
     for typed, reason in (("1.41", "TWICE"), ("0.7", "digits"), ("-0.71", "sign"), ("3", "HINT")):
         user.fill(reply.field, typed)
-        assert reason in cards(user, EntryRole.WRONG)[0].entry.text
+        assert reason in cards(user, ItemRole.WRONG)[0].item.text
     for reason in ("misclassifies 1 point", "WIDER"):
         user.keys("PgDown")
-        user.click(reply.check)
-        assert reason in cards(user, EntryRole.WRONG)[0].entry.text
+        user.click(reply.check_button)
+        assert reason in cards(user, ItemRole.WRONG)[0].item.text
 
 
 def test_after_a_restart_a_lesson_shows_its_progress_and_resumes(user, new_user):
@@ -214,9 +216,9 @@ def test_an_image_is_stored_in_the_lesson(user, tmp_path):
     name_file(user, tmp_path / "mine")
     open_file(user, tmp_path / "mine.marginlesson")
     panel = user.window.lessons.panel
-    box = panel.sheet.board.placed[1][1]
+    box = panel.text_view.column.positions[1][1]
     colour = (
-        panel.sheet.grab().toImage().pixelColor(round(box.left() + 20), round(box.bottom() - 9))
+        panel.text_view.grab().toImage().pixelColor(round(box.left() + 20), round(box.bottom() - 9))
     )
     assert colour.green() > 240 > 20 > colour.red()
 
@@ -247,8 +249,10 @@ def test_the_outline_has_thumbnails_and_moves_slides_and_sections(user):
 @pytest.mark.parametrize("picture", ["duality/matrices", "kernels/gram"])
 def test_a_matrix_in_a_picture_has_the_lessons_type_size(user, play, picture):
     lessons = play({"say": "Look.", "picture": picture})
-    view, size = lessons.cover.currentWidget().view, lessons.panel.type_size
+    view, size = lessons.picture_stack.currentWidget().view, lessons.panel.type_size
     matrix = view.map if picture == "kernels/gram" else view.constraints
     assert matrix.isVisible() and matrix.fontInfo().pixelSize() == size
     assert size > user.window.fontInfo().pixelSize()
-    assert lessons.cover.rect().contains(matrix.mapTo(lessons.cover, matrix.rect().bottomRight()))
+    assert lessons.picture_stack.rect().contains(
+        matrix.mapTo(lessons.picture_stack, matrix.rect().bottomRight())
+    )

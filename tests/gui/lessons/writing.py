@@ -40,7 +40,7 @@ def turn_to(page):
 
 
 def board(user):
-    return user.window.lessons.panel.sheet.board.text
+    return user.window.lessons.panel.text_view.column.text
 
 
 def button(user, name):

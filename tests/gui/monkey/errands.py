@@ -42,7 +42,7 @@ def complained(monkey):
 
 def undo_and_redo(monkey):
     scene, sight = stand_still(monkey), Sight(monkey.user)
-    steps = min(monkey.random.randint(1, 4), len(monkey.user.document.history.past) - 1)
+    steps = min(monkey.random.randint(1, 4), len(monkey.user.document.history.is_past) - 1)
     for name in ("edit.undo", "edit.redo"):
         for _ in range(steps):
             assert monkey.command(name)
@@ -361,7 +361,7 @@ def save_the_lesson(monkey):
     """Each slide comes back from the file with its text and its scene."""
     stand_still(monkey)
     player = monkey.window.lessons
-    if not (player.writing and monkey.command("author.save_as")):
+    if not (player.is_own_lesson and monkey.command("author.save_as")):
         return
     if isinstance(dialogs.dialog(), QMessageBox):
         dialogs.answer(monkey.user, monkey.pick(["Save", "Leave"]))

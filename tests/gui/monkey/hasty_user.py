@@ -51,7 +51,7 @@ class HastyUser(User):
             if any(task.busy for each in self.workers for task in each.findChildren(JobRunner)):
                 time.sleep(min((time.monotonic() - began) / 5, 0.05))  # asking takes time too
                 return False
-            return not self.window.lessons.narration.lagging
+            return not self.window.lessons.live_text.is_lagging
 
         self.wait_until(idle)
         self.wait_until(idle)  # painting the answer can begin more work

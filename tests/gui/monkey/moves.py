@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
-from marginlab.gui.lessons.library import BUILT_IN
+from marginlab.gui.lessons.library import BUILT_IN_LESSONS
 from marginlab.gui.look.gallery import Gallery
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
@@ -262,7 +262,7 @@ class Monkey(Hands):
 
     def lesson(self):
         if not self.window.lessons.lesson:
-            self.user.menu("Lessons", self.pick(list(BUILT_IN.values())).replace("&", ""))
+            self.user.menu("Lessons", self.pick(list(BUILT_IN_LESSONS.values())).replace("&", ""))
             step = self.pick(self.window.lessons.lesson.sections)
             number = self.window.lessons.lesson.number_at(step.start)
             self.user.menu("Lessons", "Go to Section", f"{number}.")
@@ -280,7 +280,7 @@ class Monkey(Hands):
     def reply(self):
         panel = self.window.lessons.panel
         reply = panel.reply
-        controls = [*panel.sheet.choices, reply.field, reply.check, reply.slider]
+        controls = [*panel.text_view.choice_buttons, reply.field, reply.check_button, reply.slider]
         if shown := [control for control in controls if control.isVisible()]:
             if (control := self.pick(shown)) is reply.field:
                 self.user.fill(control, self.pick(TYPED))

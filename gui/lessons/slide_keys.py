@@ -9,13 +9,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QWidget
 
-from marginlab.gui.state.workspace import LayoutMode
-
-from .player import Player
+from .player import LessonPlayer
 
 _KEY = Qt.Key
-_TURNS: dict[int, int] = {_KEY.Key_Space: 1, _KEY.Key_Right: 1, _KEY.Key_Left: -1}
-_BLANKS = (_KEY.Key_B, _KEY.Key_Period)  # a clicker's button for a black screen sends either
+_SLIDE_STEPS: dict[int, int] = {_KEY.Key_Space: 1, _KEY.Key_Right: 1, _KEY.Key_Left: -1}
+_BLANKING_KEYS = (_KEY.Key_B, _KEY.Key_Period)  # a clicker's button for a black screen sends either
 
 
 class _BlackScreen(QWidget):
@@ -26,7 +24,7 @@ class _BlackScreen(QWidget):
 class SlideKeys(QObject):
     """Handles a slide show's keys, by filtering the events of the control that has the focus."""
 
-    def __init__(self, player: Player, speaker: QWidget) -> None:
+    def __init__(self, player: LessonPlayer, speaker: QWidget) -> None:
         super().__init__(player)
         self._player, self._speaker = player, speaker
         self._window, self._plot = player.window, player.window.plot
@@ -38,9 +36,9 @@ class SlideKeys(QObject):
         speaker.installEventFilter(self)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow_focus)
+        application.focusChanged.connect(self._filter_focused_widget)
 
-    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+    def _filter_focused_widget(self, old: QWidget | None, new: QWidget | None) -> None:
         if new and new.window() is self._window:
             new.installEventFilter(self)
 
@@ -61,19 +59,20 @@ class SlideKeys(QObject):
         if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:  # a Mac's arrows have that one
             return None
         player, key = self._player, event.key()
-        presenting = (
-            LayoutMode.PRESENTING in player.workspace.active_modes or focus is self._speaker
-        )
-        if key in _BLANKS and presenting and not self._is_typing(focus):
-            return self._blank
-        if player.lesson is None or key not in _TURNS:
+        presenting = player.is_presenting or focus is self._speaker
+        if key in _BLANKING_KEYS and presenting and not self._is_typing(focus):
+            return self._blank_screen
+        if player.lesson is None or key not in _SLIDE_STEPS:
             return None
         if key == _KEY.Key_Space:
             turns = focus in (self._plot, self._speaker)
         else:  # unless one is presenting, the arrows nudge a point that the user selected
-            own = tuple(player.document.selection.tolist()) not in ((), player.slide.selection)
-            turns = presenting or (focus is self._plot and not own)
-        return (lambda: player.advance(_TURNS[key])) if turns else None
+            user_selected = tuple(player.document.selection.tolist()) not in (
+                (),
+                player.slide.selection,
+            )
+            turns = presenting or (focus is self._plot and not user_selected)
+        return (lambda: player.advance(_SLIDE_STEPS[key])) if turns else None
 
     def _is_typing(self, focus: QObject) -> bool:
         """Whether the user is typing. A field for a number counts only once typing starts, because
@@ -83,7 +82,7 @@ class SlideKeys(QObject):
             return reply.field.text() != reply.field.selectedText()
         return isinstance(focus, QLineEdit | QAbstractItemView)
 
-    def _blank(self) -> None:
+    def _blank_screen(self) -> None:
         self.black_screen.setGeometry(self._window.rect())
         self.black_screen.raise_()
         self.black_screen.show()

@@ -19,12 +19,12 @@ from marginlab.solver.study import own_line
 from marginlab.solver.study.needs import PLANE, require
 from marginlab.solver.text.markup import escape_markdown
 
-from .board import Entry, EntryRole
+from .text_column import ItemRole, TextItem
 
 _PROMPTS = {"number": "Your answer", "open": "In your own words"}
 
 
-def _decades(low: int, high: int) -> tuple[float, ...]:
+def _round_values(low: int, high: int) -> tuple[float, ...]:
     """Round values from 10^low to 10^high."""
     leading = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
     return (*(float(f"{a}e{power}") for power in range(low, high) for a in leading), 10.0**high)
@@ -37,7 +37,7 @@ def _largest_weight(scene: Scene) -> float:
     return float(abs(own_line.line_of(scene).weights).max())
 
 
-def _rescaled(scene: Scene, scale: float) -> Scene:
+def _with_line_scaled(scene: Scene, scale: float) -> Scene:
     require(scene, PLANE)
     k = scale / (_largest_weight(scene) or 1)
     return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
@@ -46,97 +46,101 @@ def _rescaled(scene: Scene, scale: float) -> Scene:
 _RHO = SliderQuantity(
     "ρ", "The least margin", lambda s: s.display.rho, lambda s, v: s.but(rho=v), lambda _: (0, 1)
 )
-_SCALE = SliderQuantity("scale", "Of your line", _largest_weight, _rescaled, lambda _: (0.1, 10))
+_SCALE = SliderQuantity(
+    "scale", "Of your line", _largest_weight, _with_line_scaled, lambda _: (0.1, 10)
+)
 SLIDERS: dict[str, tuple[SliderQuantity, Sequence[float]]] = {
-    "C": (C, _decades(-2, 2)),
-    "gamma": (GAMMA, _decades(-2, 2)),
+    "C": (C, _round_values(-2, 2)),
+    "gamma": (GAMMA, _round_values(-2, 2)),
     "degree": (DEGREE, range(1, 9)),
     "rho": (_RHO, [n / 20 for n in range(21)]),
-    "epsilon": (EPSILON, (0, *_decades(-2, 1))),
+    "epsilon": (EPSILON, (0, *_round_values(-2, 1))),
     "nu": (NU, [n / 20 for n in range(1, 21)]),
-    "scale": (_SCALE, _decades(-1, 1)),
+    "scale": (_SCALE, _round_values(-1, 1)),
 }
-"""What each slider changes, and its stops. They are round, so that the class can follow by hand."""
+"""What each slider changes, and its values. They are round, so that students can follow."""
 
 
 class ReplyControls(QWidget):
+    """Shows the controls that the slide needs. `kind` is that of its question, if it has one."""
+
     replied = Signal()
-    finished = Signal()
-    """The student wants to see the answer."""
+    answer_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.kind, self._slider = "", ""
+        self.kind, self._slider_name = "", ""
         self._reply: str | int | None = None
-        self._own_words = ""
+        """What the student typed, or the index of their choice."""
+        self._open_reply = ""
         """What the student wrote for an open question, to set beside its answer."""
         self.field = with_tip(LineEdit(maxLength=300), "Your answer", "Type it, and press Enter")
-        self.check = with_tip(QPushButton(), "Check", "Have your answer judged")
-        self.check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.field.returnPressed.connect(self._check)
-        self.check.clicked.connect(self._check)
-        self.value, self.slider = plain_label(), Slider("Lesson's slider", "Drag it", 0, 1)
+        self.check_button = with_tip(QPushButton(), "Check", "Have your answer judged")
+        self.check_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.field.returnPressed.connect(self._submit)
+        self.check_button.clicked.connect(self._submit)
+        self.value_label, self.slider = plain_label(), Slider("Lesson's slider", "Drag it", 0, 1)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(self._slide)
-        sliding = in_row(self.value, self.slider, stretch=(0, 1))
-        typing = in_row(self.field, self.check, stretch=(1, 0))
+        self.slider.valueChanged.connect(self._apply_slider)
+        sliding = in_row(self.value_label, self.slider, stretch=(0, 1))
+        typing = in_row(self.field, self.check_button, stretch=(1, 0))
         stack(self, sliding, typing).setContentsMargins(16, 4, 16, 6)
-        document.changed.connect(self._show_slider)
+        document.changed.connect(self._update_slider)
 
-    def show_slide(self, slide: Slide, answers: bool) -> None:
-        """Show the slide's controls. `answers` says whether it answers the slide before it."""
-        self._own_words = self.field.text().strip() if answers and self.kind == "open" else ""
+    def show_slide(self, slide: Slide, is_answer: bool) -> None:
+        """Show the slide's controls. `is_answer` is whether it answers the slide before it."""
+        self._open_reply = self.field.text().strip() if is_answer and self.kind == "open" else ""
         self.kind = slide.question.kind if slide.question else ""
-        self._reply, self._slider = None, slide.slider
+        self._reply, self._slider_name = None, slide.slider
         self.field.clear()
         self.field.setPlaceholderText(_PROMPTS.get(self.kind, ""))
-        self.check.setText("Compare" if self.kind == "open" else "Check")
-        for widget in (self.value, self.slider):
+        self.check_button.setText("Compare" if self.kind == "open" else "Check")
+        for widget in (self.value_label, self.slider):
             widget.setVisible(bool(slide.slider))
         self.field.setVisible(self.kind in _PROMPTS)
-        self.check.setVisible(self.kind in (*_PROMPTS, "line"))
-        self.setVisible(bool(slide.slider) or not self.check.isHidden())
-        self._show_slider()
+        self.check_button.setVisible(self.kind in (*_PROMPTS, "line"))
+        self.setVisible(bool(slide.slider) or not self.check_button.isHidden())
+        self._update_slider()
 
-    def remarks(self, text: SlideText) -> Iterator[Entry]:
+    def feedback_items(self, text: SlideText) -> Iterator[TextItem]:
         """Feedback on the reply. A point or a line is not judged while its question is dimmed."""
         replied = self._reply is not None or self.kind == "point"
         dimmed = self.kind in ("point", "line") and "question" in text.stale
         question = text.question if replied and not dimmed else None
         if question and (feedback := judge_reply(question, self._reply)):
-            role = EntryRole.RIGHT if feedback.is_right else EntryRole.WRONG
+            role = ItemRole.RIGHT if feedback.is_right else ItemRole.WRONG
             lead = "**✓ Right.**" if feedback.is_right else "**✗ Not yet.**"
-            yield Entry(role, f"{lead} {feedback.reason}")
-        if self._own_words:
-            yield Entry(EntryRole.ASIDE, f"You wrote: “{escape_markdown(self._own_words)}”")
+            yield TextItem(role, f"{lead} {feedback.reason}")
+        if self._open_reply:
+            yield TextItem(ItemRole.ASIDE, f"You wrote: “{escape_markdown(self._open_reply)}”")
 
-    def choose(self, place: int) -> None:
-        self._reply = place
+    def submit_choice(self, index: int) -> None:
+        self._reply = index
         self.replied.emit()
 
-    def _check(self) -> None:
+    def _submit(self) -> None:
         text = self.field.text().strip()
         if self.kind == "open" or (self.kind == "number" and text == self._reply):
-            self.finished.emit()
+            self.answer_requested.emit()
         elif text or self.kind == "line":
             self._reply = text
             self.field.selectAll()  # so that the next try replaces it
             self.replied.emit()
 
-    def _show_slider(self) -> None:
-        if self._slider:
-            quantity, stops = SLIDERS[self._slider]
+    def _update_slider(self) -> None:
+        if self._slider_name:
+            quantity, stops = SLIDERS[self._slider_name]
             value = quantity.read(self.document.scene)
             distances = [abs(stop - min(value, stops[-1])) for stop in stops]
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(len(stops) - 1)
                 self.slider.setValue(distances.index(min(distances)))
-            self.value.setText(f"{quantity.symbol} = {show(value)}")
-            widest = self.value.fontMetrics().horizontalAdvance(f"{quantity.symbol} = 0.0155")
-            self.value.setMinimumWidth(widest)
+            self.value_label.setText(f"{quantity.symbol} = {show(value)}")
+            widest = self.value_label.fontMetrics().horizontalAdvance(f"{quantity.symbol} = 0.0155")
+            self.value_label.setMinimumWidth(widest)
 
-    def _slide(self, stop: int) -> None:
-        (quantity, stops), gesture = SLIDERS[self._slider], self.slider.gesture
+    def _apply_slider(self, stop: int) -> None:
+        (quantity, stops), gesture = SLIDERS[self._slider_name], self.slider.gesture
         label = f"Set {quantity.symbol}"
         self.document.edit(label, lambda scene: quantity.write(scene, stops[stop]), gesture)

@@ -13,8 +13,8 @@ from marginlab.solver.lessons.lesson import DICHOTOMIES
 from .dichotomies import DichotomiesView
 
 
-def new_page(document: Document, name: str) -> StudyView:
-    """The widget for a study tab of this name."""
+def new_study_view(document: Document, name: str) -> StudyView:
+    """Returns the widget for the study tab of this name, or for the figure of dichotomies."""
     return DichotomiesView(document) if name == DICHOTOMIES else StudyTab(document, name)
 
 
@@ -26,7 +26,7 @@ def show_without_controls(
         page.show_without_controls(view, also_hide)
 
 
-def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
+def place_over_plot(widget: QWidget, plot: QAbstractScrollArea) -> None:
     """Place the widget over the plot's picture, but under its other children."""
     widget.setParent(plot)
     widget.setGeometry(plot.rect())
@@ -36,7 +36,7 @@ def lay_over(widget: QWidget, plot: QAbstractScrollArea) -> None:
     plot.viewport().lower()
 
 
-class PlotCover(QStackedWidget):
+class PictureStack(QStackedWidget):
     """A stack of study tabs that lies over the plot while a slide shows one."""
 
     def __init__(self, window: BaseWindow) -> None:
@@ -45,7 +45,7 @@ class PlotCover(QStackedWidget):
         self.pages: dict[str, StudyView] = {}
         self.setAutoFillBackground(True)
         self.setContentsMargins(14, 14, 14, 8)
-        lay_over(self, self._plot)
+        place_over_plot(self, self._plot)
         self.hide()
         self._plot.installEventFilter(self)
 
@@ -54,7 +54,7 @@ class PlotCover(QStackedWidget):
         name, _, view = picture.partition("/")
         if name:
             if name not in self.pages:
-                self.pages[name] = new_page(self.document, name)
+                self.pages[name] = new_study_view(self.document, name)
                 self.addWidget(self.pages[name])
             self.setCurrentWidget(self.pages[name])
             show_without_controls(self.pages[name], view)

@@ -17,10 +17,10 @@ from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import PLACEHOLDER, Lesson, Slide
 from marginlab.solver.lessons.lessonfile import load_image_as_png
 
-from .board import Style, faults_in, section_entries
-from .board_widgets import Preview
-from .fields import SlideFields
-from .narration import Narration
+from .live_text import LiveText
+from .slide_fields import SlideFields
+from .text_column import TextStyle, drawing_errors, section_items
+from .text_widgets import TextPreview
 
 UNTITLED = "Untitled section"
 
@@ -37,7 +37,8 @@ class SlideEditor(Form):
         shown: Slide | None,
         keep: Callable[[Lesson], None],
     ) -> None:
-        """Edits `lesson.slides[index]`. Unless that is new, `shown` captures the window now."""
+        """Edits `lesson.slides[index]`. `shown` is the window as it is now; None for a new
+        slide."""
         slide = lesson.slides[index]
         new = "Add Section" if slide.title else "Add Slide"
         super().__init__(parent, "Edit Slide" if shown else new)
@@ -46,37 +47,39 @@ class SlideEditor(Form):
         self.last_valid = lesson
         """The lesson with what was typed, as it was when that last made sense."""
         self.fields = SlideFields(lesson.title, slide)
-        self.preview = Preview(document.appearance, "Preview")
-        self.complaint = plain_label(wrap=True)
-        self.complaint.setAccessibleName("Problem")
-        self.recapture = QCheckBox("&Use the scene and the panels as they are now")
-        with_tip(self.recapture, "Use the scene as it is now", "Otherwise the slide keeps its own")
+        self.preview = TextPreview(document.appearance, "Preview")
+        self.error_label = plain_label(wrap=True)
+        self.error_label.setAccessibleName("Problem")
+        self.use_window = QCheckBox("&Use the scene and the panels as they are now")
+        with_tip(self.use_window, "Use the scene as it is now", "Otherwise the slide keeps its own")
         content, typing = QWidget(), QWidget()
-        stack(typing, self.fields, self.recapture, self.complaint)
+        stack(typing, self.fields, self.use_window, self.error_label)
         content.setLayout(in_row(typing, self.preview, stretch=(3, 2)))
-        self.recapture.setVisible(shown is not None)
+        self.use_window.setVisible(shown is not None)
 
-        self._narration = Narration(document, self)
-        self._narration.changed.connect(self._show_texts)
-        self._pause = QTimer(self, singleShot=True, interval=300)  # typesetting slows typing
-        self._pause.timeout.connect(self._preview)
-        self.fields.edited.connect(self._pause.start)
-        self.fields.image_wanted.connect(lambda: ask_to_open(self, self._insert_image))
-        self.finished.connect(lambda: self._narration.follow(()))
-        self._at_first = self.fields.entries()
+        self._live_text = LiveText(document, self)
+        self._live_text.changed.connect(self._show_texts)
+        self._preview_timer = QTimer(
+            self, singleShot=True, interval=300
+        )  # typesetting slows typing
+        self._preview_timer.timeout.connect(self._update_preview)
+        self.fields.edited.connect(self._preview_timer.start)
+        self.fields.image_requested.connect(lambda: ask_to_open(self, self._insert_image))
+        self.finished.connect(lambda: self._live_text.set_slides(()))
+        self._initial_texts = self.fields.texts()
         wanted = self.fontMetrics().horizontalAdvance("0") * 150
         self.open_then(lambda: None, content)
         self.resize(min(wanted, self.screen().availableSize().width() * 9 // 10), self.height())
-        self.fields.begin()
-        self._preview()
+        self.fields.focus_first_field()
+        self._update_preview()
 
-    def written(self, untitled: str = UNTITLED) -> Lesson:
+    def edited_lesson(self, untitled: str = UNTITLED) -> Lesson:
         """The lesson with what was typed. `untitled` stands in for a title that it must have."""
         lesson, index = self._lesson, self.index
         slide = old = lesson.slides[index]
-        if self._shown and self.recapture.isChecked():
+        if self._shown and self.use_window.isChecked():
             slide = slide.with_window_of(self._shown)
-        lesson_title, slide = self.fields.read(slide)
+        lesson_title, slide = self.fields.read_slide(slide)
         if slide.tab and slide.picture == slide.tab:  # the open tab moves into the plot's place
             picture = f"{slide.tab}/{slide.tab_view}".rstrip("/")
             slide = replace(slide, picture=picture, tab="", tab_view="")
@@ -91,45 +94,46 @@ class SlideEditor(Form):
         return self.last_valid
 
     @contextmanager
-    def _complaining(self) -> Iterator[None]:
-        """Show why the block failed, or else nothing."""
+    def _showing_errors(self) -> Iterator[None]:
+        """Shows the message of any `InputError` in the block, or else clears the label."""
         try:
             yield
-            self.complaint.clear()
+            self.error_label.clear()
         except InputError as error:
-            self.complaint.setText(f"⚠ {error}")
+            self.error_label.setText(f"⚠ {error}")
 
     def _insert_image(self, path: Path) -> None:
-        with self._complaining():
+        with self._showing_errors():
             name, png = load_image_as_png(path)
             self._images[name] = png
-            self.fields.insert(f"![]({name})")
+            self.fields.insert_text(f"![]({name})")
 
-    def _preview(self) -> None:
-        with self._complaining():
-            self._narration.follow(self.written().section_up_to(self.index))
-            self._check_drawing(self.last_valid)
+    def _update_preview(self) -> None:
+        with self._showing_errors():
+            self._live_text.set_slides(self.edited_lesson().section_up_to(self.index))
+            self._check_drawable(self.last_valid)
 
     def _show_texts(self) -> None:
-        title, texts = self._narration.slides[0].title, self._narration.texts
-        self.preview.show_entries(section_entries(title, texts, numbers=True), self.last_valid)
+        title, texts = self._live_text.slides[0].title, self._live_text.texts
+        self.preview.show_items(section_items(title, texts, numbers=True), self.last_valid)
 
-    def _check_drawing(self, lesson: Lesson) -> None:
-        """Raises the faults of every formula and image, also of those that the preview lacks."""
+    def _check_drawable(self, lesson: Lesson) -> None:
+        """Raises `InputError` if a formula or image cannot be drawn, even one not in the
+        preview."""
         texts = [PLACEHOLDER.sub("1", text) for text in lesson.slides[self.index].texts]
-        if faults := faults_in(texts, Style(self._document.appearance.theme, 20, lesson)):
-            raise InputError(" ".join(faults))
+        if errors := drawing_errors(texts, TextStyle(self._document.appearance.theme, 20, lesson)):
+            raise InputError(" ".join(errors))
 
     def accept(self) -> None:
-        self._pause.stop()
-        with self._complaining():
-            self._check_drawing(self.written())
-            self._keep(self.written(untitled=""))
+        self._preview_timer.stop()
+        with self._showing_errors():
+            self._check_drawable(self.edited_lesson())
+            self._keep(self.edited_lesson(untitled=""))
             super().accept()
 
     def reject(self) -> None:
         """Esc, Cancel and the title bar's button all come here."""
-        if self.fields.entries() == self._at_first:
+        if self.fields.texts() == self._initial_texts:
             super().reject()
         else:
             answers = {"&Keep It": self.accept, "&Discard": super().reject}

@@ -30,28 +30,32 @@ from marginlab.solver.scene.ink import PlotMark
 from marginlab.solver.study.tabs import TABS
 from marginlab.solver.text.markup import COLOURS
 
-from .reply import SLIDERS
+from .reply_controls import SLIDERS
 
-_LINE, _TEXT, _TICK = "line", "text", "tick"
-_MARKUP = "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
+_LINE, _TEXT, _CHECK = "line", "text", "tick"
+_MARKUP_TIP = (
+    "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
+)
 _PICTURES = {"": "The plot", lesson.DICHOTOMIES: "Every dichotomy"}
 _PICTURES |= {name: tab.title for name, tab in TABS.items()}
 _KINDS = {"": "No question"} | lesson.QUESTION_KINDS
 _SLIDERS = {"": "None"} | {name: quantity.symbol for name, (quantity, _) in SLIDERS.items()}
-_VALUES = {label: name for name, (label, _) in QUANTITIES.items()}
-_VALUES |= {f"{label} of a point": f"{name}[1]" for name, (label, _) in POINT_QUANTITIES.items()}
+_INSERTABLE = {label: name for name, (label, _) in QUANTITIES.items()}
+_INSERTABLE |= {
+    f"{label} of a point": f"{name}[1]" for name, (label, _) in POINT_QUANTITIES.items()
+}
 
 _Kind = str | Mapping[str, str]
-_Row = tuple[str, str, _Kind, str]
+_FieldSpec = tuple[str, str, _Kind, str]
 """A field's name, its label, its kind or its choices, and its tip."""
-_PAGES: dict[str, list[_Row]] = {
+_PAGES: dict[str, list[_FieldSpec]] = {
     "Text": [
         ("lesson", "&Lesson", _LINE, "The title of the whole lesson"),
         ("title", "&Section", _LINE, "A slide with a title begins a section"),
-        ("say", "&Text", _TEXT, _MARKUP),
+        ("say", "&Text", _TEXT, _MARKUP_TIP),
         ("math", "&Formula", _LINE, r"A line of algebra in LaTeX, such as \|\mathbf{w}\|^2"),
         ("label", "La&bel", _LINE, r"A name numbers the formula, and \eqref{name} refers to it"),
-        ("boxed", "Bo&xed", _TICK, "The formula is a result"),
+        ("boxed", "Bo&xed", _CHECK, "The formula is a result"),
         ("why", "R&eason", _LINE, "Why that line follows"),
         ("numbers", "With &numbers", _LINE, "That line with the scene's values: {{norm}}^2"),
     ],
@@ -75,10 +79,10 @@ _PAGES: dict[str, list[_Row]] = {
         ("notes", "N&otes", _TEXT, "For the speaker's screen"),
         ("when", "True &when", _LINE, "Otherwise the slide is dimmed: hard and solved"),
         ("assumes", "Section assu&mes", _LINE, "Beside a title: what the section's values need"),
-        ("reset", "Restore", _TICK, "Undo the edits made in this section so far"),
+        ("reset", "Restore", _CHECK, "Undo the edits made in this section so far"),
     ],
 }
-_LISTS: dict[str, list[_Row]] = {
+_LISTS: dict[str, list[_FieldSpec]] = {
     "Choice": [
         ("text", "Choice", _LINE, "An answer to offer"),
         ("right", "Right", _LINE, "yes, or a condition"),
@@ -102,8 +106,10 @@ Field = QLineEdit | QPlainTextEdit | QComboBox | QCheckBox
 
 
 class SlideFields(QTabWidget):
+    """Pages of input fields for one slide. Each field has a name, and its value is text."""
+
     edited = Signal()
-    image_wanted = Signal()
+    image_requested = Signal()
 
     def __init__(self, lesson_title: str, slide: Slide) -> None:
         super().__init__()
@@ -117,23 +123,23 @@ class SlideFields(QTabWidget):
             page = QWidget()
             form = self._forms[title] = QFormLayout(page)
             for name, label, kind, tip in rows:
-                form.addRow(label, self._add(name, label, kind, tip, given.get(name, "")))
+                form.addRow(label, self._add_field(name, label, kind, tip, given.get(name, "")))
             self.addTab(page, title)
         self._add_list("Question", "Choice", question.choices if question else ())
         self._add_list("Question", "Mistake", question.mistakes if question else ())
         self._add_list("Picture", "Mark", slide.scene.display.marks)
         self._forms["Text"].insertRow(3, "", self._insert_buttons())
-        self.edited.connect(self._show_what_is_needed)
-        self._show_what_is_needed()
+        self.edited.connect(self._show_question_fields)
+        self._show_question_fields()
 
-    def _add(self, name: str, label: str, kind: _Kind, tip: str, value: str | bool) -> Field:
+    def _add_field(self, name: str, label: str, kind: _Kind, tip: str, value: str | bool) -> Field:
         field: Field
         if not isinstance(kind, str):
             field = QComboBox()
             for key, text in kind.items():
                 field.addItem(text, key)
             field.currentIndexChanged.connect(self.edited)
-        elif kind == _TICK:
+        elif kind == _CHECK:
             field = QCheckBox(tip)
             field.toggled.connect(self.edited)
         else:
@@ -152,7 +158,7 @@ class SlideFields(QTabWidget):
                 value = getattr(items[place], part) if place < len(items) else ""
                 value = "yes" if (part, value) == ("right", "True") else value
                 key, label = f"{name} {part} {place}", f"{label} {place + 1}"
-                row.addWidget(self._add(key, label, kind, tip, value))
+                row.addWidget(self._add_field(key, label, kind, tip, value))
             self._forms[page].addRow(f"{name} {place + 1}", row)
 
     def _insert_buttons(self) -> QHBoxLayout:
@@ -160,73 +166,73 @@ class SlideFields(QTabWidget):
         with_tip(value, "Insert a value", "A number that follows the scene when it is edited")
         value.setMenu(menu := QMenu(value))
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        for label, name in _VALUES.items():
-            add_item(menu, label, partial(self.insert, f"{{{{{name}}}}}"))
+        for label, name in _INSERTABLE.items():
+            add_item(menu, label, partial(self.insert_text, f"{{{{{name}}}}}"))
         image = QPushButton("Insert an Ima&ge…", autoDefault=False)
         with_tip(image, "Insert an image", "The image is stored in the lesson")
-        image.clicked.connect(self.image_wanted)
+        image.clicked.connect(self.image_requested)
         return in_row(value, image)
 
-    def insert(self, markdown: str) -> None:
+    def insert_text(self, markdown: str) -> None:
         text = self._fields["say"]
         assert isinstance(text, QPlainTextEdit)
         text.insertPlainText(markdown)
         text.setFocus()
 
-    def _show_what_is_needed(self) -> None:
-        form, kind = self._forms["Question"], self.entries()["kind"]
+    def _show_question_fields(self) -> None:
+        form, kind = self._forms["Question"], self.texts()["kind"]
         form.setRowVisible(self._fields["answer"], kind in lesson.KINDS_WITH_ANSWER)
         form.setRowVisible(self._fields["hint"], kind != "open")
         for name, kinds in (("Choice", ("choice",)), ("Mistake", lesson.KINDS_WITH_ANSWER)):
             for row in self._rows[name]:
                 form.setRowVisible(row, kind in kinds)
 
-    def begin(self) -> None:
-        """Put the keyboard's focus where the typing starts."""
+    def focus_first_field(self) -> None:
         title = self._fields["title"]
         assert isinstance(title, QLineEdit)
         title.selectAll()
         (title if title.text() else self._fields["say"]).setFocus()
 
-    def entries(self) -> dict[str, str]:
+    def texts(self) -> dict[str, str]:
         """The text in each field, by its name."""
         return {name: _text_of(field).strip() for name, field in self._fields.items()}
 
-    def fill(self, entries: Mapping[str, str]) -> None:
-        """Put back what `entries` returned."""
+    def set_texts(self, texts: Mapping[str, str]) -> None:
         for name, field in self._fields.items():
-            _set_text(field, entries.get(name, ""))
+            _set_text(field, texts.get(name, ""))
 
-    def read(self, slide: Slide) -> tuple[str, Slide]:
-        """The lesson's title, and this slide with what was typed."""
-        entries = self.entries()
-        own: dict[str, Any] = {name: entries[name] for name in vars(slide) if name in entries}
-        own |= {name: bool(entries[name]) for name in ("reset", "boxed")}
-        marks = tuple(PlotMark(*row) for row in self._list(entries, "Mark"))
+    def read_slide(self, slide: Slide) -> tuple[str, Slide]:
+        """Returns the lesson's title, and this slide with what was typed. Raises if not valid."""
+        texts = self.texts()
+        own: dict[str, Any] = {name: texts[name] for name in vars(slide) if name in texts}
+        own |= {name: bool(texts[name]) for name in ("reset", "boxed")}
+        marks = tuple(PlotMark(*row) for row in self._read_list(texts, "Mark"))
         if marks != slide.scene.display.marks:
             own["scene"] = slide.scene.but(marks=marks)
-        return entries["lesson"], replace(slide, **own, question=self._question(entries))
+        return texts["lesson"], replace(slide, **own, question=self._read_question(texts))
 
-    def _list(self, entries: Mapping[str, str], name: str) -> list[list[str]]:
+    def _read_list(self, texts: Mapping[str, str], name: str) -> list[list[str]]:
         places = range(len(self._rows[name]))
-        rows = ([entries[f"{name} {part} {n}"] for part, *_ in _LISTS[name]] for n in places)
+        rows = ([texts[f"{name} {part} {n}"] for part, *_ in _LISTS[name]] for n in places)
         return [row for row in rows if row[0]]
 
-    def _question(self, entries: Mapping[str, str]) -> Question | None:
-        kind, text = entries["kind"], entries["text"]
+    def _read_question(self, texts: Mapping[str, str]) -> Question | None:
+        kind, text = texts["kind"], texts["text"]
         if not kind:
             if text:
                 raise InputError("Choose the question's kind, or delete its text.")
             return None
-        own: dict[str, Any] = {"hint": entries["hint"], "printed": entries["printed"]}
+        own: dict[str, Any] = {"hint": texts["hint"], "printed": texts["printed"]}
         if kind == "choice":
             own["choices"] = tuple(
                 AnswerChoice(offer, {"yes": "True", "no": ""}.get(right.lower(), right), why)
-                for offer, right, why in self._list(entries, "Choice")
+                for offer, right, why in self._read_list(texts, "Choice")
             )
         elif kind in lesson.KINDS_WITH_ANSWER:
-            own["answer"] = entries["answer"]
-            own["mistakes"] = tuple(ExpectedMistake(*row) for row in self._list(entries, "Mistake"))
+            own["answer"] = texts["answer"]
+            own["mistakes"] = tuple(
+                ExpectedMistake(*row) for row in self._read_list(texts, "Mistake")
+            )
         return Question(kind, text, **own)
 
 
