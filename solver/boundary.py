@@ -15,7 +15,7 @@ from .kernels import LINEAR, Kernel
 
 _FEW_VALUES, _MANY_VALUES = 12_000, 50_000
 """Of K: few are quickest in one piece, and for many the quick kernel repays its preparation."""
-_SMALL_SUM = 1e4  # of α: below it, f can spare the digits that the quick kernel loses
+_MAX_QUICK_ALPHA_SUM = 1e4  # of α: below it, f can spare the digits that the quick kernel loses
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Hyperplane:
 
 
 @dataclass(frozen=True, eq=False)
-class Expansion:
+class KernelSum:
     """f(x) = Σ αₙyₙK(xₙ, x) + b, over the support vectors."""
 
     vectors: Floats
@@ -53,7 +53,7 @@ class Expansion:
     kernel: Kernel
     diameter: float
     """The diameter of the training points; see `Family.shifted_gram`."""
-    peak: float
+    max_kernel_value: float
     """The largest size of a kernel value in the sum."""
     weights = None
 
@@ -71,7 +71,7 @@ class Expansion:
     def term_sizes(self, X: Floats) -> Floats:
         sizes = np.abs(self.coefficients)
         if self.kernel.family.is_strictly_definite:  # its values are all of one size
-            return np.full(len(X), self.peak * float(sizes.sum()))
+            return np.full(len(X), self.max_kernel_value * float(sizes.sum()))
         total = np.zeros(len(X))
         for rows, columns, K in self._gram(X).tiles(slice(None)):
             total[rows] += np.abs(K) @ sizes[columns]
@@ -82,7 +82,7 @@ class Expansion:
 
     def _gram(self, X: Floats) -> GramBlocks:
         many = len(X) * len(self.vectors) > _MANY_VALUES
-        quick = many and np.abs(self.coefficients).sum() < _SMALL_SUM
+        quick = many and np.abs(self.coefficients).sum() < _MAX_QUICK_ALPHA_SUM
         return GramBlocks(self.kernel, X, self.vectors, self.diameter, quick=bool(quick))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
@@ -91,7 +91,7 @@ class Expansion:
 
 
 @dataclass(frozen=True, eq=False)
-class Precise:
+class PreciseFunction:
     """An f that is computed by given functions, such as sums in higher precision."""
 
     at_points: Callable[[Floats], Floats]
@@ -117,4 +117,4 @@ class Precise:
         return replace(self, weights=weights, b=self.b * factor, factor=self.factor * factor)
 
 
-Boundary: TypeAlias = Hyperplane | Expansion | Precise
+Boundary: TypeAlias = Hyperplane | KernelSum | PreciseFunction

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import tolerances
 from .basics.arrays import Floats
-from .boundary import Expansion, Hyperplane
+from .boundary import Hyperplane, KernelSum
 from .general import Candidate
 
 
@@ -131,7 +131,7 @@ def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) ->
             _relative_to(residual, allowed),
             _relative_to(abs(norm - length), tolerances.KKT * length),
         )
-    if isinstance(boundary, Expansion) and not _is_expansion_of(boundary, problem.X, beta):
+    if isinstance(boundary, KernelSum) and not _is_expansion_of(boundary, problem.X, beta):
         return math.inf
     # With K alone, w is the sum itself. What is left to check is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).
     if not norm:  # then f is constant
@@ -143,7 +143,7 @@ def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) ->
     return _relative_to(residual, allowed)
 
 
-def _is_expansion_of(f: Expansion, X: Floats, beta: Floats) -> bool:
+def _is_expansion_of(f: KernelSum, X: Floats, beta: Floats) -> bool:
     support = beta.nonzero()[0]
     return np.array_equal(f.coefficients, beta[support]) and np.array_equal(f.vectors, X[support])
 

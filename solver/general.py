@@ -19,7 +19,7 @@ from functools import cached_property
 import numpy as np
 
 from .basics.arrays import Floats, Mask, Rows
-from .boundary import Boundary, Expansion
+from .boundary import Boundary, KernelSum
 from .kernels import Kernel
 from .recent_gram import RECENT_GRAM
 
@@ -142,10 +142,10 @@ class Candidate:
     def f(self) -> Floats:
         """f at each point. Any kept row of K that it uses was checked against the points."""
         problem, f = self.problem, self.boundary
-        if isinstance(f, Expansion) and f.kernel.family.is_strictly_definite:
+        if isinstance(f, KernelSum) and f.kernel.family.is_strictly_definite:
             # The certificate checks that the boundary is the sum with these coefficients.
             beta = problem.sum_by_point(self.alpha * problem.y)
-            if (sums := RECENT_GRAM.times(f.kernel, problem.X, f.diameter, beta)) is not None:
+            if (sums := RECENT_GRAM.multiply(f.kernel, problem.X, f.diameter, beta)) is not None:
                 return sums + f.b
         return f(problem.X)
 

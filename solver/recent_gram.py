@@ -9,7 +9,7 @@ from .basics.arrays import Floats, Mask, Rows
 from .gram_blocks import GramBlocks
 from .kernels import Kernel
 
-_POINTS = range(200, 4_001)  # fewer gain nothing, and more could hold over 128 MB
+_CACHED_SIZES = range(200, 4_001)  # fewer gain nothing, and more could hold over 128 MB
 _MOST_MOVED = 8
 
 
@@ -20,48 +20,48 @@ class RecentGram(threading.local):
     def __init__(self) -> None:
         self._key: object = None
         self._K: GramBlocks | None = None
-        self._X, self._memory = np.empty((0, 0)), np.empty(0)
-        self._points: Rows = np.empty(0, dtype=np.intp)
+        self._X, self._buffer = np.empty((0, 0)), np.empty(0)
+        self._row_points: Rows = np.empty(0, dtype=np.intp)
         """The point that each of the kept rows belongs to."""
 
-    def times(
+    def multiply(
         self, kernel: Kernel, X: Floats, diameter: float, beta: Floats, keep: bool = False
     ) -> Floats | None:
         """Kβ on the points X, where β = αy, from cached rows; or None until caching starts. It
         starts when a few of the last call's points have moved, or when the same points come with
         `keep`. For a small `diameter` of the data, K − 1 stands for K; see `Family.shifted_gram`.
         """
-        if (n := len(X)) not in _POINTS or not kernel.family.is_strictly_definite:
+        if (n := len(X)) not in _CACHED_SIZES or not kernel.family.is_strictly_definite:
             return None
         key = (kernel, kernel.family.is_shifted(diameter), X.shape)
         moved = np.flatnonzero((X != self._X).any(axis=1)) if key == self._key else np.arange(n)
         if len(moved):
             self._X, self._K = X.copy(), None
-        if len(moved) > _MOST_MOVED or not (len(moved) or len(self._points) or keep):
-            self._key, self._points = key, self._points[:0]
+        if len(moved) > _MOST_MOVED or not (len(moved) or len(self._row_points) or keep):
+            self._key, self._row_points = key, self._row_points[:0]
             return None
         self._key = None  # in case the update is cancelled
         self._K = self._K or GramBlocks(kernel, self._X, self._X, diameter)
         rows = self._updated_rows(self._K, moved, beta != 0)
-        self._key, weights = key, beta[self._points]
+        self._key, weights = key, beta[self._row_points]
         used = weights.nonzero()[0]
         return weights[used] @ rows[used] if 4 * len(used) < len(rows) else weights @ rows
 
     def _updated_rows(self, K: GramBlocks, moved: Rows, wanted: Mask) -> Floats:
         """The kept rows, with one for each `wanted` point, and new values for those that moved."""
         n = len(self._X)
-        if len(self._memory) < n * n:
-            self._memory = np.empty(n * n)  # only the rows that are written take memory
+        if len(self._buffer) < n * n:
+            self._buffer = np.empty(n * n)  # only the rows that are written take memory
         outdated = wanted.copy()
-        outdated[self._points] = False
-        self._points = np.append(self._points, outdated.nonzero()[0])
-        rows = self._memory[: len(self._points) * n].reshape(-1, n)
+        outdated[self._row_points] = False
+        self._row_points = np.append(self._row_points, outdated.nonzero()[0])
+        rows = self._buffer[: len(self._row_points) * n].reshape(-1, n)
         outdated[moved] = True
-        places = outdated[self._points].nonzero()[0]
-        for down, across, values in K.tiles(self._points[places]):
+        places = outdated[self._row_points].nonzero()[0]
+        for down, across, values in K.tiles(self._row_points[places]):
             rows[places[down], across] = values
         if len(moved):
-            rows[:, moved] = K.block(self._points, moved)
+            rows[:, moved] = K.block(self._row_points, moved)
         return rows
 
 

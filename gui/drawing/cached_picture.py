@@ -11,7 +11,7 @@ from .canvas import Canvas
 
 class CachedPicture:
     def __init__(self) -> None:
-        self._of: object = None
+        self._key: object = None
         self._picture = QPixmap()
 
     def paint(self, canvas: Canvas, area: QRect, of: object, draw: Callable[[], None]) -> bool:
@@ -22,8 +22,8 @@ class CachedPicture:
         painter = canvas.painter
         ratio = painter.device().devicePixelRatioF()
         of = (of, area, canvas.theme, ratio)
-        if changed := of != self._of:
-            self._of, self._picture = of, QPixmap(area.size() * ratio)
+        if changed := of != self._key:
+            self._key, self._picture = of, QPixmap(area.size() * ratio)
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(canvas.theme.paper)
             with QPainter(self._picture) as canvas.painter:
@@ -32,9 +32,9 @@ class CachedPicture:
                 canvas.painter.translate(-area.topLeft())
                 draw()
             canvas.painter = painter
-        self.repeat(canvas, area)
+        self.paint_cached(canvas, area)
         return changed
 
-    def repeat(self, canvas: Canvas, area: QRect) -> None:
+    def paint_cached(self, canvas: Canvas, area: QRect) -> None:
         """Paint the cached picture as it is."""
         canvas.painter.drawPixmap(area.topLeft(), self._picture)

@@ -31,7 +31,7 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.clipping import clip_polygon, clip_segments, level_segment
 from marginlab.solver.scene.contours import Contours, Curves
-from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.slices import PlotFunction
 
 from .viewport import Viewport
 
@@ -40,7 +40,7 @@ NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 Colour = str | QColor
 
 _MOST_CELLS = 100_000
-_MOST_BOLD = 26_000  # pixels of curve; over more, only a hairline is quick enough
+_MAX_THICK_LENGTH = 26_000  # pixels of curve; over more, only a hairline is quick enough
 
 # A hover repaints the plot, and changes neither f nor the view.
 _contours = lru_cache(maxsize=8)(Contours)
@@ -69,7 +69,7 @@ def polygon(pixels: Floats) -> QPolygonF:
     return shape
 
 
-def is_straight(f: Drawn) -> TypeGuard[Hyperplane]:
+def is_straight(f: PlotFunction) -> TypeGuard[Hyperplane]:
     return isinstance(f, Hyperplane) and f.kernel.is_linear
 
 
@@ -88,14 +88,14 @@ def _font(family: str, pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
 
 
 @lru_cache(maxsize=64)
-def _fitted(
+def _text_fitted_to_width(
     text: str, width: float, family: str, size: int, scale: float, bold: bool
 ) -> tuple[str, int]:
     """The text as one line that fits this width, and the size of its type."""
     text = " ".join(text.split())
     metrics = _font(family, round(size * scale), bold)[1]
     if metrics.horizontalAdvance(text) > width and size > 9:
-        return _fitted(text, width, family, size - 1, scale, bold)
+        return _text_fitted_to_width(text, width, family, size - 1, scale, bold)
     return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width), size
 
 
@@ -121,18 +121,18 @@ class Canvas:
         self.dragging = False
         """Whether the mouse is dragging something, so that speed matters more than fine detail."""
         self.scale = theme.scale
-        self.labelled: list[QRectF] = []
+        self.label_boxes: list[QRectF] = []
         """Where labels have been written, for later text to keep clear of."""
-        self.drawn: list[Floats] = []
+        self.drawn_lines: list[Floats] = []
         """The lines drawn so far, as rows of pixels x, y, x, y, for labels to keep clear of."""
         self.tags: list[Tag] = []
-        self.sides = (theme.negative, theme.positive)
+        self.sign_colours = (theme.negative, theme.positive)
         """The colours of the classes that are −1 and +1 here."""
         self._family = painter.font().family()
 
-    def side(self, sign: float) -> str:
+    def sign_colour(self, sign: float) -> str:
         """Returns the colour of the class that has this sign."""
-        return self.sides[int(sign > 0)]
+        return self.sign_colours[int(sign > 0)]
 
     def pen(self, colour: Colour, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
         name = colour if isinstance(colour, str) else colour.rgba()
@@ -150,41 +150,41 @@ class Canvas:
             return 1 / 3
         return 13 / 3 if self.dragging else 1
 
-    def contours(self, f: Drawn) -> Contours:
+    def contours(self, f: PlotFunction) -> Contours:
         width, height = self.viewport.rect.width(), self.viewport.rect.height()
         cell = max(3, math.sqrt(width * height / _MOST_CELLS)) * self.coarseness
         return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
 
-    def level(self, f: Drawn, level: float, pen: QPen) -> None:
+    def level_curve(self, f: PlotFunction, level: float, pen: QPen) -> None:
         """Draw the curve on which f equals a level. For a curved f, that must be −1, 0 or 1."""
         if not is_straight(f):
             self.stroke(self.contours(f).lines[int(level)], pen)
         elif (ends := level_segment(f, level, self.viewport.corners())) is not None:
             self.painter.setPen(pen)  # Qt draws a line ten times faster than a two-point polyline
-            self.drawn.append(pixels := self.viewport.to_pixels(ends).reshape(1, 4))
+            self.drawn_lines.append(pixels := self.viewport.to_pixels(ends).reshape(1, 4))
             self.painter.drawLine(QLineF(*pixels[0].tolist()))
 
-    def boundary(self, f: Drawn, pen: QPen, margin_pen: QPen | None) -> None:
+    def boundary(self, f: PlotFunction, pen: QPen, margin_pen: QPen | None) -> None:
         """The curve f = 0 and, with a pen for them, the margins f = ±1."""
         if margin_pen is not None:
-            self.level(f, -1, margin_pen)
-            self.level(f, 1, margin_pen)
-        self.level(f, 0, pen)
+            self.level_curve(f, -1, margin_pen)
+            self.level_curve(f, 1, margin_pen)
+        self.level_curve(f, 0, pen)
 
     def dots(self, X: Floats, pen: QPen) -> None:
         """A plain dot for each point, where there are too many for anything better."""
         pixels = self.viewport.to_pixels(X)
         self.painter.setPen(pen)
-        self.painter.drawPoints(polygon(pixels[self.viewport.sees(pixels)]))
+        self.painter.drawPoints(polygon(pixels[self.viewport.in_view(pixels)]))
 
-    def positive_side(self, f: Drawn, colour: QColor) -> None:
+    def fill_positive(self, f: PlotFunction, colour: QColor) -> None:
         """Fill where f > 0, straight or curved."""
         if is_straight(f):
-            self.between(f, 0, math.inf, colour)
+            self.fill_between(f, 0, math.inf, colour)
         else:
-            self.flood(self.contours(f).positive, colour)
+            self.fill_region(self.contours(f).positive_region, colour)
 
-    def between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
+    def fill_between(self, line: Hyperplane, low: float, high: float, colour: Colour) -> None:
         """Fill where low ≤ f ≤ high, for a straight line."""
         self.fill(clip_polygon(self.viewport.corners(), line, low, high), colour)
 
@@ -194,7 +194,7 @@ class Canvas:
         path.addPolygon(polygon(self.viewport.to_pixels(outline)))
         self._fill_path(path, colour)
 
-    def flood(self, region: Curves, colour: Colour | QBrush) -> None:
+    def fill_region(self, region: Curves, colour: Colour | QBrush) -> None:
         """Fill closed curves by the even–odd rule."""
         self._fill_path(self._path(region), colour)
 
@@ -207,10 +207,14 @@ class Canvas:
     def stroke(self, curves: Curves, pen: QPen) -> None:
         """Draw one of the lines of `contours`."""
         pixels, joined = self.viewport.to_pixels(curves.points), curves.joined[:-1]
-        self.drawn.append((solid := np.concatenate([pixels[:-1], pixels[1:]], 1)[joined])[:2000])
+        self.drawn_lines.append(
+            (solid := np.concatenate([pixels[:-1], pixels[1:]], 1)[joined])[:2000]
+        )
         vertices = np.ascontiguousarray(pixels).view(complex).ravel()
         steps, pattern = np.abs(vertices[1:] - vertices[:-1]) * joined, pen.dashPattern()
-        if self.on_screen and steps.sum() + 8 * len(steps) > _MOST_BOLD / (2 if pattern else 1):
+        if self.on_screen and steps.sum() + 8 * len(steps) > _MAX_THICK_LENGTH / (
+            2 if pattern else 1
+        ):
             self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
             return
         pen = QPen(pen)
@@ -243,7 +247,7 @@ class Canvas:
             np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)), self.viewport.view
         )
         pixels = np.hstack([self.viewport.to_pixels(side) for side in pairs])
-        self.drawn.append(pixels[:200])
+        self.drawn_lines.append(pixels[:200])
         self._lines(pixels, pen)
 
     def _lines(self, pixels: Floats, pen: QPen) -> None:
@@ -254,7 +258,7 @@ class Canvas:
             _LINES.ndarray()[:] = pixels
             self.painter.drawLines(*_LINES.drawargs())
 
-    def shape(self, corners: Floats, pen: QPen, fill: Colour) -> None:
+    def convex_polygon(self, corners: Floats, pen: QPen, fill: Colour) -> None:
         """A convex polygon, which may reach outside the view, or be flat."""
         view, inside = self.viewport.view, corners
         for axis, low, high in (((1, 0), view.left, view.right), ((0, 1), view.bottom, view.top)):
@@ -269,18 +273,18 @@ class Canvas:
         along = (tip - tail) / length * min(length, 5 * self.scale + 3 * pen.widthF())
         across = along[::-1] * (0.45, -0.45)
         self.segments(start, self.viewport.to_plane(tip - 0.9 * along), pen)
-        if self.viewport.sees(tip[None], 20)[0]:
+        if self.viewport.in_view(tip[None], 20)[0]:
             self.painter.setPen(NO_PEN)
             self.painter.setBrush(pen.color())
             head = np.array([tip, tip - along + across, tip - along - across])
             self.painter.drawPolygon(polygon(head))
 
-    def rings(self, X: ArrayLike, radius: float, pen: QPen, fill: Colour | None = None) -> None:
+    def circles(self, X: ArrayLike, radius: float, pen: QPen, fill: Colour | None = None) -> None:
         """Circles with a radius in pixels."""
         pixels, radius = self.viewport.to_pixels(np.reshape(X, (-1, 2))), radius * self.scale
         self.painter.setPen(pen)
         self.painter.setBrush(NO_BRUSH if fill is None else QColor(fill))
-        for x, y in pixels[self.viewport.sees(pixels, radius)].tolist():
+        for x, y in pixels[self.viewport.in_view(pixels, radius)].tolist():
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def tag(
@@ -288,7 +292,7 @@ class Canvas:
     ) -> None:
         """Ask for a label near one of these points. It is placed once all else has been drawn."""
         pixels = self.viewport.to_pixels(np.reshape(anchors, (-1, 2)))
-        if len(pixels := pixels[self.viewport.sees(pixels)]):
+        if len(pixels := pixels[self.viewport.in_view(pixels)]):
             self.tags.append(Tag(pixels, " ".join(text.split()), colour, size, away * self.scale))
 
     def image(self, pixels: QRectF, image: QImage, smooth: bool = True) -> None:
@@ -300,7 +304,7 @@ class Canvas:
         self.painter.drawImage(pixels, image)
         self.painter.restore()
 
-    def card(self, pixels: QRectF) -> None:
+    def label_backdrop(self, pixels: QRectF) -> None:
         """Paint a translucent background, which makes a label readable over lines."""
         self.painter.setPen(NO_PEN)
         self.painter.setBrush(faded(self.theme.paper, 0.88))
@@ -310,7 +314,9 @@ class Canvas:
         self, pixels: QRectF, text: str, colour: Colour, size: int, bold: bool = False
     ) -> None:
         """One centred line, in smaller type if need be, and as a last resort cut short."""
-        text, size = _fitted(text, pixels.width(), self._family, size, self.scale, bold)
+        text, size = _text_fitted_to_width(
+            text, pixels.width(), self._family, size, self.scale, bold
+        )
         self.use_font(size, bold)
         self.text(pixels, text, colour, Qt.AlignmentFlag.AlignCenter)
 

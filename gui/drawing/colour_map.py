@@ -12,7 +12,7 @@ from marginlab.solver.basics.arrays import Floats
 _STEPS = 127
 
 
-def shaded(values: Floats, theme: Theme, low: str, high: str, depth: float) -> QImage:
+def heat_map_image(values: Floats, theme: Theme, low: str, high: str, depth: float) -> QImage:
     """A pixel for each value: the `low` colour at −1, the `high` at 1, and paper at 0 or NaN."""
     steps = np.nan_to_num(values.clip(-1, 1), copy=False) * _STEPS + (_STEPS + 0.5)
     pixels = _colours(theme, low, high, depth).take(steps.astype(np.uint8, order="C"))

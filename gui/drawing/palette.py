@@ -22,7 +22,7 @@ def class_colour(theme: Theme, code: int) -> str:
     return (theme.negative, theme.positive)[code] if code < 2 else series_colour(theme, code - 2)
 
 
-def side_colours(theme: Theme, scene: Scene) -> tuple[str, str]:
+def sign_colours(theme: Theme, scene: Scene) -> tuple[str, str]:
     """The colours of the classes that are −1 and +1 in the problem that is shown."""
     if len(scene.class_pairs) == 1:
         return theme.negative, theme.positive

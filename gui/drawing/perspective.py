@@ -15,7 +15,7 @@ from .canvas import Canvas
 MOST_STEMS = 80
 
 
-def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None) -> None:
+def write_axis_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None) -> None:
     """Write an axis name beside `at`, on the side away from the picture's middle."""
     metrics, area, away = canvas.use_font(14), canvas.viewport.rect, at if away is None else away
     name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, area.width() / 3)
@@ -27,12 +27,16 @@ def write_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None
     canvas.text(QRectF(x, y, *size), name, canvas.theme.ink, Qt.AlignmentFlag.AlignCenter)
 
 
-def paint_sheet(canvas: Canvas, pose: CameraPose, corners: Floats, strength: float) -> None:
+def paint_plane(canvas: Canvas, pose: CameraPose, corners: Floats, strength: float) -> None:
     """Paint a translucent plane with these corners, shape (n, 3), as seen from `pose`."""
     seen, ink = pose.project(corners), canvas.theme.ink
-    canvas.shape(seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength))
+    canvas.convex_polygon(
+        seen, canvas.pen(faded(ink, 0.6 * strength), 1.2), faded(ink, 0.13 * strength)
+    )
 
 
-def stroke(canvas: Canvas, pose: CameraPose, points: Floats, curves: Curves, pen: QPen) -> None:
+def stroke_3d_curves(
+    canvas: Canvas, pose: CameraPose, points: Floats, curves: Curves, pen: QPen
+) -> None:
     if len(points):
         canvas.stroke(Curves(pose.project(points), curves.joined), pen)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
-from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Highlights
 from marginlab.gui.layers.stack import LAYERS
@@ -101,7 +101,7 @@ def view_of_all_points(scene: Scene) -> ViewRange | None:
     """
     if len(scene.data.features) != 2:
         return None
-    return fitted(scene.data.X, equal_aspect=not scene.data.has_uneven_scales)
+    return view_around(scene.data.X, equal_aspect=not scene.data.has_uneven_scales)
 
 
 def paint_figure(frame: Frame, painter: QPainter, box: QRectF, highlights: bool = False) -> None:

@@ -9,18 +9,18 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.slices import PlotFunction
 
 from . import marks
 from .heat_map import SHADING_OVERLAYS
 from .helpers import stale_pen, stale_row, with_slice_note, with_unproved_note
 from .layer import Layer, LegendRow, line_row, swatch_row
-from .points import selection_reach
+from .points import selection_radius
 from .tube import graph_of, stroke_graph
 
 TINT = 0.08
 _MOST_ARROWS = 12  # more would bury the points, so these get a halo
-_ALL, _LABEL = Display(), "boundary f = 0"
+_NOTHING_HIDDEN, _LABEL = Display(), "boundary f = 0"
 
 
 class Regions(Layer):
@@ -35,59 +35,65 @@ class Regions(Layer):
         if not (optimum and f) or display.overlays & SHADING_OVERLAYS:  # a tint would falsify them
             return []
         if not frame.scene.data.task.has_labels:
-            return _paint_inside(canvas, f, display) if optimum.norm else []
+            return _paint_inlier_region(canvas, f, display) if optimum.norm else []
         if optimum.norm:
             return paint_regions(canvas, f, display)
         if optimum.b and frame.shows(Part.SHADING):
-            tint = canvas.theme.tint(canvas.side(optimum.b), TINT)
+            tint = canvas.theme.tint(canvas.sign_colour(optimum.b), TINT)
             canvas.painter.fillRect(canvas.viewport.rect, tint)
         return []
 
 
-def _paint_inside(canvas: Canvas, f: Drawn, display: Display) -> list[LegendRow]:
+def _paint_inlier_region(canvas: Canvas, f: PlotFunction, display: Display) -> list[LegendRow]:
     """The region in which a one-class SVM takes a point for an inlier."""
     theme = canvas.theme
     if display.shows(Part.SHADING):
-        canvas.positive_side(f, theme.tint(theme.positive, 1.5 * TINT))
+        canvas.fill_positive(f, theme.tint(theme.positive, 1.5 * TINT))
     swatch = theme.tint(theme.positive, 3 * TINT)
     return [swatch_row(canvas, "inliers, f ≥ 0", swatch, part=Part.SHADING)]
 
 
-def paint_regions(canvas: Canvas, f: Drawn, display: Display = _ALL) -> list[LegendRow]:
+def paint_regions(
+    canvas: Canvas, f: PlotFunction, display: Display = _NOTHING_HIDDEN
+) -> list[LegendRow]:
     theme, tinted, with_margins = (
         canvas.theme,
         display.shows(Part.SHADING),
         display.shows(Part.MARGINS),
     )
-    negative, positive = (theme.tint(colour, TINT) for colour in canvas.sides)
+    negative, positive = (theme.tint(colour, TINT) for colour in canvas.sign_colours)
     shade = faded(theme.ink, 0.06)
-    swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sides)
+    swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sign_colours)
     keys = [swatch_row(canvas, "prediction", *swatches, part=Part.SHADING)]
     found = None if is_straight(f) else canvas.contours(f)
     if tinted:
-        if found and (found.undefined or found.undecided):
-            canvas.flood(found.decided, negative)
-            why = "Φ is undefined" if found.undefined else "f is 0, to rounding"
+        if found and (found.has_undefined or found.has_unsigned):
+            canvas.fill_region(found.signed_region, negative)
+            why = "Φ is undefined" if found.has_undefined else "f is 0, to rounding"
             keys.append(LegendRow(f"no tint: {why}"))
         else:
             canvas.painter.fillRect(canvas.viewport.rect, negative)
-        canvas.positive_side(f, positive)
+        canvas.fill_positive(f, positive)
     if with_margins and is_straight(f):
-        canvas.between(f, -1, 1, shade)
+        canvas.fill_between(f, -1, 1, shade)
     elif with_margins and found:
-        canvas.flood(found.between_margins, shade)
+        canvas.fill_region(found.between_margins, shade)
     return keys
 
 
 def paint_lines(
-    canvas: Canvas, f: Drawn, display: Display = _ALL, margins: bool = True, label: str = _LABEL
+    canvas: Canvas,
+    f: PlotFunction,
+    display: Display = _NOTHING_HIDDEN,
+    margins: bool = True,
+    label: str = _LABEL,
 ) -> list[LegendRow]:
     pen = canvas.pen(canvas.theme.ink, 2.4)
     if margins and display.shows(Part.MARGINS):
         for level in (-1, 1):
-            canvas.level(f, level, canvas.pen(canvas.side(level), 1.5, DASHED))
+            canvas.level_curve(f, level, canvas.pen(canvas.sign_colour(level), 1.5, DASHED))
     if display.shows(Part.BOUNDARY):
-        canvas.level(f, 0, pen)
+        canvas.level_curve(f, 0, pen)
     keys = [line_row(canvas, label, pen, Part.BOUNDARY)]
     if margins:
         dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
@@ -102,7 +108,7 @@ class BoundaryLines(Layer):
         if frame.stale_solution and (old := frame.stale_solution.answer) and old.norm:
             fits = old.problem.d == len(frame.scene.data.features) and frame.shows(Part.BOUNDARY)
             if fits and (before := frame.projection.function_in_plot(old.boundary)):
-                canvas.level(before, 0, stale_pen(canvas))
+                canvas.level_curve(before, 0, stale_pen(canvas))
             return [stale_row(canvas)]
         if not (frame.drawn_answer and frame.f):
             return []
@@ -111,7 +117,7 @@ class BoundaryLines(Layer):
         if frame.step:  # only as the goal, so that the step's own boundary stands out
             if not (frame.optimum and frame.shows(Part.BOUNDARY)):
                 return []
-            canvas.level(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
+            canvas.level_curve(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
             return [line_row(canvas, "certified optimum", pen)]
         label = with_unproved_note(frame, _LABEL)
         keys = paint_lines(
@@ -122,7 +128,7 @@ class BoundaryLines(Layer):
         return keys
 
 
-def _paint_graph(canvas: Canvas, f: Drawn) -> LegendRow:
+def _paint_graph(canvas: Canvas, f: PlotFunction) -> LegendRow:
     """Draw the graph of f, for data with one feature, where the vertical axis is free."""
     view, pen = canvas.viewport.view, canvas.pen(canvas.theme.muted, 1.5)
     xs = np.linspace(view.left, view.right, 300)
@@ -149,7 +155,7 @@ class SketchLines(Layer):
         elif sketch.boundary:
             label = f"{label}: choose two features to see its boundary"
         keys, X = [line_row(canvas, label, pen)], frame.X[list(sketch.rows)]
-        reach = selection_reach(canvas, frame)
+        reach = selection_radius(canvas, frame)
         if sketch.step and len(X) > _MOST_ARROWS:
             halo = canvas.pen(canvas.theme.tint(canvas.theme.accent, 0.45), 2 * reach - 6)
             halo.setCapStyle(Qt.PenCapStyle.RoundCap)

@@ -6,7 +6,12 @@ from functools import partial
 import numpy as np
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
-from marginlab.gui.drawing.perspective import MOST_STEMS, paint_sheet, stroke, write_name
+from marginlab.gui.drawing.perspective import (
+    MOST_STEMS,
+    paint_plane,
+    stroke_3d_curves,
+    write_axis_name,
+)
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
@@ -71,12 +76,12 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
     margins = display.shows(Part.MARGINS) and scene.data.task.has_classes
     for level in (-1, 1) if margins else ():
         corners = pose.project(cloud.sheet(level))
-        pen = canvas.pen(canvas.side(level), 1.2, DASHED)
+        pen = canvas.pen(canvas.sign_colour(level), 1.2, DASHED)
         canvas.segments(corners, np.roll(corners, 1, axis=0), pen)
     if display.shows(Part.BOUNDARY):
-        paint_sheet(canvas, pose, cloud.sheet(0), 1)
+        paint_plane(canvas, pose, cloud.sheet(0), 1)
         if cage := cloud.cage:
-            stroke(canvas, pose, cage.points, cage, canvas.pen(faded(theme.ink, 0.3), 1))
+            stroke_3d_curves(canvas, pose, cage.points, cage, canvas.pen(faded(theme.ink, 0.3), 1))
 
     # The floor's near edges carry the first two names, and the leftmost upright the third.
     uprights = np.array([[-behind[0], behind[1], 0], [behind[0], -behind[1], 0]])
@@ -86,4 +91,4 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
         along, middle = np.eye(3)[axis] * half, np.asarray(middle)
         start, end = pose.project(np.array([middle - along, middle + along]))
         canvas.arrow(start, end, canvas.pen(theme.muted, 1.3))
-        write_name(canvas, (start + end) / 2, name)
+        write_axis_name(canvas, (start + end) / 2, name)

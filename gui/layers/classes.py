@@ -15,7 +15,7 @@ from .boundary import TINT
 from .helpers import stale_pen, stale_row
 from .layer import Layer, LegendRow, line_row, swatch_row
 
-_CELLS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
+_CELL_PIXELS = (4, 10)  # pixels: the finest, and the coarsest that still draws a smooth border
 _MOST_VALUES = 2_000_000  # of all the problems' f together
 _MOST_PROBLEMS_ON_GUI_THREAD, _MOST_POINTS_ON_GUI_THREAD = 10, 3_000
 """With more problems, or more points and a kernel, the regions are traced off the GUI thread."""
@@ -26,14 +26,14 @@ class ClassRegions(Layer):
     """The main plot lends one, so that slow regions do not freeze the window."""
 
     def __init__(self) -> None:
-        self._asked: tuple[object, ...] = (None, None)
+        self._requested: tuple[object, ...] = (None, None)
         """The model, the plane and the grid of the latest request."""
-        self._found_for: tuple[object, ...] = self._asked
+        self._found_for: tuple[object, ...] = self._requested
         self._regions: Regions = {}
 
-    def take(self, regions: Regions) -> None:
+    def set_regions(self, regions: Regions) -> None:
         """Keep the answer to the latest request."""
-        self._found_for, self._regions = self._asked, regions
+        self._found_for, self._regions = self._requested, regions
 
     def _request(self, canvas: Canvas, frame: Frame, trained: TrainedModel) -> None:
         """Start to compute the regions for this model and view, unless that was already asked
@@ -41,11 +41,11 @@ class ClassRegions(Layer):
         viewport, problems = canvas.viewport, len(trained.class_pairs)
         width, height = viewport.rect.width(), viewport.rect.height()
         affordable = (width * height * problems / _MOST_VALUES) ** 0.5
-        cell = min(max(affordable, _CELLS[0]) * canvas.coarseness, _CELLS[1])
+        cell = min(max(affordable, _CELL_PIXELS[0]) * canvas.coarseness, _CELL_PIXELS[1])
         plane = None if frame.projection.is_identity else frame.projection
-        if (asked := (trained, plane, viewport, cell)) == self._asked:
+        if (asked := (trained, plane, viewport, cell)) == self._requested:
             return
-        self._asked, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
+        self._requested, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
         trace = region_tracer(trained, frame.projection, viewport.view, *size)
         slow = not trained.model.kernel.is_linear and len(trained.data) > _MOST_POINTS_ON_GUI_THREAD
         if self.task and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_ON_GUI_THREAD):
@@ -53,7 +53,7 @@ class ClassRegions(Layer):
             return
         if self.task and self.task.busy:
             self.task.cancel()
-        self.take(trace())
+        self.set_regions(trace())
 
     def _stroke_borders(self, canvas: Canvas, pen: QPen) -> None:
         if borders := [border for _, border in self._regions.values()][1:]:
@@ -67,7 +67,7 @@ class ClassRegions(Layer):
         elif not frame.is_solving:
             return []
         theme, found_for = canvas.theme, self._found_for[0]
-        if trained is None or self._found_for[:2] != self._asked[:2]:
+        if trained is None or self._found_for[:2] != self._requested[:2]:
             # The last borders stay during an edit, but not when other points are opened.
             if (
                 isinstance(found_for, TrainedModel)
@@ -85,7 +85,7 @@ class ClassRegions(Layer):
                 tint = theme.tint(class_colour(theme, code), 1.5 * TINT)
                 for fill in (QColor(theme.paper), hatch) if code == TIED else (tint,):
                     if place:
-                        canvas.flood(inside, fill)
+                        canvas.fill_region(inside, fill)
                     else:
                         canvas.painter.fillRect(canvas.viewport.rect, fill)
         if frame.shows(Part.BOUNDARY):

@@ -55,7 +55,7 @@ class DistanceAndW(Layer):
 
         rows = frame.selected_points[:_MAX_MEASURED]
         if not len(rows):
-            seen = canvas.viewport.sees(canvas.viewport.to_pixels(X))
+            seen = canvas.viewport.in_view(canvas.viewport.to_pixels(X))
             seen = (seen & visible_points(frame)).nonzero()[0]
             rows = seen[farthest(line, X[seen])]
         found = perpendiculars(line, X[rows])
@@ -83,7 +83,7 @@ def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> bool:
         feet := places_along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))
     ) is None:
         return True
-    length = math.hypot(*(line.weights / viewport.unit))
+    length = math.hypot(*(line.weights / viewport.pixel_size))
     longest = 0.5 * min(viewport.rect.width(), viewport.rect.height())
     drawn = min(max(length, _MIN_ARROW_LENGTH * canvas.scale), longest)
     arrow = line.weights * (drawn / length)
@@ -95,8 +95,8 @@ def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> bool:
 
 
 def _paint_right_angle(canvas: Canvas, corner: Floats, arm: Floats, pen: QPen) -> None:
-    if (length := math.hypot(*(arm / canvas.viewport.unit))) > 14 * canvas.scale:
+    if (length := math.hypot(*(arm / canvas.viewport.pixel_size))) > 14 * canvas.scale:
         out = arm * (9 * canvas.scale / length)
         side = out[::-1] * (-1, 1)
-        side *= 9 * canvas.scale / math.hypot(*(side / canvas.viewport.unit))
+        side *= 9 * canvas.scale / math.hypot(*(side / canvas.viewport.pixel_size))
         canvas.segments(corner + np.array([out, side]), [corner + out + side] * 2, pen)

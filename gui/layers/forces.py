@@ -30,7 +30,7 @@ class ForceArrows(Layer):
         best, theme = frame.optimum, canvas.theme
         if not (best and best.w is not None and (found := forces(best))):
             return why_no_optimum(frame)
-        margin = math.hypot(*(best.w / canvas.viewport.unit)) / best.norm**2  # in pixels
+        margin = math.hypot(*(best.w / canvas.viewport.pixel_size)) / best.norm**2  # in pixels
         strongest = (
             np.clip(0.9 * margin, *np.multiply(_ARROW_LENGTHS, canvas.scale)) / margin / best.norm
         )
@@ -40,7 +40,7 @@ class ForceArrows(Layer):
             np.linspace(0, count - 1, min(count, _MAX_ARROWS)).round().astype(int).tolist()
         ):
             row, place, arrow = found.rows[index], found.places[index], arrows[index]
-            colour = canvas.side(frame.y[row])
+            colour = canvas.sign_colour(frame.y[row])
             canvas.arrow(place, place + arrow, canvas.pen(colour, 3 if count <= 20 else 1.5))
             if count <= _MAX_LABELLED:
                 alpha = frame.number_text(show(best.alpha[row], frame.fractions), Part.ALPHA)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.colour_map import shaded
+from marginlab.gui.drawing.colour_map import heat_map_image
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
@@ -18,7 +18,7 @@ from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.slices import PlotFunction
 from marginlab.solver.study.needs import CLASSES, one_of_kinds
 
 from .helpers import why_no_optimum
@@ -79,20 +79,26 @@ def _paint_heat_map(
     rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
     size = int(rect.width() / cell) + 2, int(rect.height() / cell) + 2
     canvas.image(
-        rect, _heat_map_image(frame.f, platt, canvas.viewport.view, size, theme, canvas.sides)
+        rect,
+        _heat_map_image(frame.f, platt, canvas.viewport.view, size, theme, canvas.sign_colours),
     )
 
     def draw_scale(at: QPointF) -> None:
         box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
         box.moveCenter(at)
-        canvas.image(box, shaded(np.linspace(-1, 1, 24)[None], theme, *canvas.sides, _COLOUR_DEPTH))
+        canvas.image(
+            box,
+            heat_map_image(
+                np.linspace(-1, 1, 24)[None], theme, *canvas.sign_colours, _COLOUR_DEPTH
+            ),
+        )
 
     return [LegendRow(scale, draw_scale)]
 
 
 @lru_cache(maxsize=2)
 def _heat_map_image(
-    f: Drawn,
+    f: PlotFunction,
     platt: PlattSigmoid | None,
     view: ViewRange,
     size: tuple[int, int],
@@ -103,6 +109,6 @@ def _heat_map_image(
     xs = np.linspace(view.left, view.right, 2 * size[0] + 1)[1::2]
     ys = np.linspace(view.bottom, view.top, 2 * size[1] + 1)[1::2]
     values = evaluate_on_grid(f, xs, ys)[::-1]
-    return shaded(
+    return heat_map_image(
         2 * platt(values) - 1 if platt else values / _DEEPEST_F, theme, *sides, _COLOUR_DEPTH
     )

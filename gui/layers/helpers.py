@@ -13,7 +13,7 @@ from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.scene.clipping import level_segment
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.slices import PlotFunction
 from marginlab.solver.study.own_line import line_of
 from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 
@@ -52,7 +52,7 @@ def least_crowded(options: Floats, X: Floats, viewport: Viewport) -> int:
     points = viewport.to_pixels(X[:: len(X) // _MAX_OBSTACLES + 1])
     places = viewport.to_pixels(options).reshape(-1, 2)
     room = np.hypot(*(places[:, None] - points).T).min(axis=0, initial=_ENOUGH_ROOM)
-    room[~viewport.sees(places, -10)] = -1
+    room[~viewport.in_view(places, -10)] = -1
     return int(room.reshape(len(options), -1).min(axis=1).argmax())
 
 
@@ -89,7 +89,7 @@ def why_no_optimum(frame: Frame, what: str = "") -> list[LegendRow]:
 
 
 def label_boundary(
-    canvas: Canvas, f: Drawn, text: str, colour: Colour, size: float = LARGE_FONT
+    canvas: Canvas, f: PlotFunction, text: str, colour: Colour, size: float = LARGE_FONT
 ) -> None:
     """Write a label somewhere beside the curve f = 0."""
     if is_straight(f):

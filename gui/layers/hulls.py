@@ -28,8 +28,8 @@ _WITNESS_LABELS = {
 
 def _paint_hulls(canvas: Canvas, found: Hulls) -> LegendRow:
     for label, corners in ((1, found.positive), (-1, found.negative)):
-        colour = canvas.side(label)
-        canvas.shape(corners, canvas.pen(colour), faded(colour, 0.14))
+        colour = canvas.sign_colour(label)
+        canvas.convex_polygon(corners, canvas.pen(colour), faded(colour, 0.14))
     return line_row(canvas, "convex hulls", canvas.pen(canvas.theme.muted))
 
 
@@ -94,7 +94,7 @@ class ConvexHulls(Layer):
         colour, length = canvas.theme.good, frame.number_text(found.distance, Part.WIDTH)
         pen = canvas.pen(colour, 3.5)
         canvas.segments(found.bridge[0], found.bridge[1], pen)
-        canvas.rings(found.bridge, 3.5, pen, colour)
+        canvas.circles(found.bridge, 3.5, pen, colour)
         canvas.tag(found.bridge.mean(axis=0), length, colour, LARGE_FONT)
         legend.append(line_row(canvas, f"shortest segment {length}", pen))
         return [*legend, LegendRow("= the hard margin’s width")]

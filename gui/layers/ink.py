@@ -30,18 +30,18 @@ class InkLayer(Layer):
         for stroke in filter(frame.scene.shows_ink, display.strokes):
             places = np.array(stroke.places)
             if len(places) == 1:
-                canvas.rings(places, 1, pen, pen.color())
-            elif viewport.sees(viewport.to_pixels(places), _MAX_OVERHANG).all():
+                canvas.circles(places, 1, pen, pen.color())
+            elif viewport.in_view(viewport.to_pixels(places), _MAX_OVERHANG).all():
                 canvas.curve(places, pen)
             else:
                 canvas.segments(places[:-1], places[1:], pen)
         for note in filter(frame.scene.shows_ink, display.notes):
             metrics, pixel = canvas.use_font(NOTE_FONT_SIZE, bold=True), viewport.to_pixels(note.at)
             width, height = metrics.horizontalAdvance(note.text) + 8, metrics.height()
-            if viewport.sees(pixel[None], width)[0]:
+            if viewport.in_view(pixel[None], width)[0]:
                 box = boxes[note] = QRectF(pixel[0], pixel[1] - height / 2, width, height)
-                canvas.labelled.append(box)
-                canvas.card(box)
+                canvas.label_boxes.append(box)
+                canvas.label_backdrop(box)
                 canvas.text(box, note.text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
         if canvas.on_screen:
             self._boxes = boxes

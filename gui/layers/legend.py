@@ -20,12 +20,12 @@ from .layer import LegendRow
 Groups = list[list[LegendRow]]
 """The keys that every plot has, and then those of each overlay under its heading."""
 
-COLUMNS, ROW = (214, 290), 19
+COLUMN_WIDTHS, ROW_HEIGHT = (214, 290), 19
 """In pixels: the least and most width beside the plot, and the height of a line above it."""
-MOST_ROWS = 2
+MOST_ROWS_ABOVE = 2
 NEXT_PAGE = LegendRow("more", is_hint=True)
-_SIZES = (13, 12, 11)  # of the type, tried in turn
-_SYMBOL, _GAP, _PAGER_WIDTH = 27, 10, 50  # pixels
+_FONT_SIZES = (13, 12, 11)  # of the type, tried in turn
+_SYMBOL_WIDTH, _GAP, _PAGER_WIDTH = 27, 10, 50  # pixels
 _MOST_WRAPPED, _LONG_GROUP = 3, 14
 """The lines that one key may take in the column, and the keys beyond which they share lines."""
 _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
@@ -33,7 +33,7 @@ _TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 @dataclass(frozen=True)
 class _Entry:
-    key: LegendRow
+    row: LegendRow
     text: str
     box: QRectF
     """From the legend's top left corner."""
@@ -41,53 +41,62 @@ class _Entry:
 
 class Legend:
     def __init__(self) -> None:
-        self.area, self.beside = QRectF(), True
+        self.area, self.is_beside_plot = QRectF(), True
         self.hovered: LegendRow | None = None
         self.page = 0
-        self.wanted = 0.0
+        self.wanted_height = 0.0
         """The height in pixels that it asks for above the plot."""
         self._entries: list[_Entry] = []
         self._picture = CachedPicture()
 
-    def switch_at(self, pixel: QPointF) -> LegendRow | None:
+    def clickable_row_at(self, pixel: QPointF) -> LegendRow | None:
         """Returns the key at this place, if a click on it does something."""
         at = pixel - self.area.topLeft()
-        keys = (each.key for each in self._entries if each.box.contains(at))
+        keys = (each.row for each in self._entries if each.box.contains(at))
         key = next(keys, None) if self.area.contains(pixel) else None
         return key if key and (key.part or key.overlay or key is NEXT_PAGE) else None
 
-    def repeat(self, canvas: Canvas) -> None:
+    def paint_cached(self, canvas: Canvas) -> None:
         """Paint what it showed last."""
-        self._picture.repeat(canvas, self.area.toRect())
+        self._picture.paint_cached(canvas, self.area.toRect())
 
     def paint(self, canvas: Canvas, groups: Groups, display: Display) -> bool:
         """Paint the legend, and return whether it has changed since the last time."""
         if not canvas.on_screen:  # on the screen, the keys of what is hidden bring it back
-            groups = for_figure(groups, display)
+            groups = rows_for_export(groups, display)
         texts = [[(key.text, key.part) for key in group] for group in groups]
         hovered = self.hovered and self.hovered.text
-        state = (texts, display.hidden, canvas.sides, hovered, self.beside, self.page)
+        state = (
+            texts,
+            display.hidden,
+            canvas.sign_colours,
+            hovered,
+            self.is_beside_plot,
+            self.page,
+        )
         return self._picture.paint(
             canvas, self.area.toRect(), state, lambda: self._draw(canvas, groups, display)
         )
 
     def height_of(self, canvas: Canvas, groups: Groups) -> float:
         """Returns the height in pixels that all the keys take on one page."""
-        return _bottom(self._flowed(canvas, groups, _SIZES[1], self.area.width()))
+        return _bottom(self._place_entries(canvas, groups, _FONT_SIZES[1], self.area.width()))
 
     def _draw(self, canvas: Canvas, groups: Groups, display: Display) -> None:
-        entries, size = self._fitted(canvas, groups)
+        entries, size = self._fit_entries(canvas, groups)
         if canvas.on_screen:
-            self._entries, most = entries, math.ceil(MOST_ROWS * ROW * canvas.scale)
-            self.wanted = 0 if self.beside else min(self.height_of(canvas, groups), most)
+            self._entries, most = entries, math.ceil(MOST_ROWS_ABOVE * ROW_HEIGHT * canvas.scale)
+            self.wanted_height = (
+                0 if self.is_beside_plot else min(self.height_of(canvas, groups), most)
+            )
         theme, painter = canvas.theme, canvas.painter
         for entry in entries:
-            key, box = entry.key, entry.box.translated(self.area.topLeft())
+            key, box = entry.row, entry.box.translated(self.area.topLeft())
             off = bool(key.part) and not display.shows(key.part)
             if canvas.on_screen and self.hovered and self.hovered.text == key.text:
                 painter.fillRect(box, theme.tint(theme.ink, 0.08))
             line = canvas.use_font(size, bold=key.is_heading).height()
-            top = box.top() + (self._pitch(canvas, line) - line) / 2
+            top = box.top() + (self._row_spacing(canvas, line) - line) / 2
             if key.draw:
                 painter.setOpacity(0.3 if off else 1)
                 key.draw(QPointF(box.left() + 12 * canvas.scale, top + line / 2))
@@ -99,14 +108,14 @@ class Legend:
             colour = theme.muted if off or key.is_hint else theme.ink
             canvas.text(box, entry.text, theme.positive if key is NEXT_PAGE else colour, _TOP_LEFT)
 
-    def _fitted(self, canvas: Canvas, groups: Groups) -> tuple[list[_Entry], int]:
+    def _fit_entries(self, canvas: Canvas, groups: Groups) -> tuple[list[_Entry], int]:
         """Returns the entries to draw, and the largest type size at which all fit; or one page."""
         width, height = self.area.width(), self.area.height() + 1
-        for size in _SIZES if self.beside else _SIZES[1:]:
-            if _bottom(entries := self._flowed(canvas, groups, size, width)) <= height:
+        for size in _FONT_SIZES if self.is_beside_plot else _FONT_SIZES[1:]:
+            if _bottom(entries := self._place_entries(canvas, groups, size, width)) <= height:
                 return entries, size
-        size, row = _SIZES[1], ROW * canvas.scale
-        if self.beside:
+        size, row = _FONT_SIZES[1], ROW_HEIGHT * canvas.scale
+        if self.is_beside_plot:
             pager = QRectF(0, height - row, width, row)
             height = pager.top()
         else:
@@ -114,30 +123,32 @@ class Legend:
             pager.moveRight(width)
             width = pager.left()
         # What an overlay says matters more than the keys that are always there.
-        pages = _pages(self._flowed(canvas, groups[1:] + groups[:1], size, width), height)
+        pages = _pages(self._place_entries(canvas, groups[1:] + groups[:1], size, width), height)
         self.page %= len(pages)
         text = f"more ›\n{self.page + 1} of {len(pages)}" if canvas.on_screen else "…"
-        text = text.replace("\n", "  ") if self.beside else text
+        text = text.replace("\n", "  ") if self.is_beside_plot else text
         return [*pages[self.page], _Entry(NEXT_PAGE, text, pager)], size
 
-    def _pitch(self, canvas: Canvas, line: float) -> float:
+    def _row_spacing(self, canvas: Canvas, line: float) -> float:
         """Returns the distance between two keys, one above the other."""
-        return line * 1.45 if self.beside else ROW * canvas.scale
+        return line * 1.45 if self.is_beside_plot else ROW_HEIGHT * canvas.scale
 
-    def _flowed(self, canvas: Canvas, groups: Groups, size: int, width: float) -> list[_Entry]:
+    def _place_entries(
+        self, canvas: Canvas, groups: Groups, size: int, width: float
+    ) -> list[_Entry]:
         """Returns every key, placed as words are in a paragraph of this width."""
         fonts = {bold: canvas.use_font(size, bold) for bold in (False, True)}
         line = fonts[False].height()
-        pitch, entries = self._pitch(canvas, line), list[_Entry]()
+        pitch, entries = self._row_spacing(canvas, line), list[_Entry]()
         x = y = 0.0
         for group in groups:
-            if self.beside and entries:
+            if self.is_beside_plot and entries:
                 x, y = 0.0, _bottom(entries) + 0.5 * pitch
             for key in group:
                 metrics, indent = fonts[key.is_heading], _indent(canvas, key)
-                lines = _wrapped(metrics, key.text, width - indent - 2, self.beside)
+                lines = _wrapped(metrics, key.text, width - indent - 2, self.is_beside_plot)
                 wide = indent + metrics.horizontalAdvance(lines[0]) + 2
-                if len(lines) > 1 or (self.beside and len(group) <= _LONG_GROUP):
+                if len(lines) > 1 or (self.is_beside_plot and len(group) <= _LONG_GROUP):
                     wide = width
                 if x and x + wide > width:
                     x, y = 0.0, _bottom(entries)
@@ -147,14 +158,14 @@ class Legend:
         return entries
 
 
-def for_figure(groups: Groups, display: Display) -> Groups:
+def rows_for_export(groups: Groups, display: Display) -> Groups:
     """Returns the keys without those for the mouse, or for what is hidden."""
     kept = ([k for k in group if not k.is_hint and display.shows(k.part)] for group in groups)
     return [group for group in kept if group]
 
 
 def _indent(canvas: Canvas, key: LegendRow) -> float:
-    return canvas.scale * (_SYMBOL if key.draw else 2)
+    return canvas.scale * (_SYMBOL_WIDTH if key.draw else 2)
 
 
 def _bottom(entries: list[_Entry]) -> float:
@@ -182,7 +193,7 @@ def _wrapped(metrics: QFontMetricsF, text: str, width: float, beside: bool) -> l
                 lines[-1] = longer
             else:
                 lines.append(part)
-    last = (_MOST_WRAPPED if beside else MOST_ROWS) - 1
+    last = (_MOST_WRAPPED if beside else MOST_ROWS_ABOVE) - 1
     if len(lines) > last:
         lines[last:] = [" ".join(lines[last:])]
     return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]

@@ -35,7 +35,7 @@ class LessonMarks(Layer):
             colour = canvas.theme.text_colours.get(mark.colour, canvas.theme.ink)
             anchor = _paint_shape(canvas, mark, colour)
             pixel = canvas.viewport.to_pixels(anchor)
-            if mark.label and canvas.viewport.sees(pixel[None])[0]:
+            if mark.label and canvas.viewport.in_view(pixel[None])[0]:
                 _paint_label(canvas, frame, pixel, mark.label, colour)
         return []
 
@@ -49,7 +49,7 @@ def _paint_shape(canvas: Canvas, mark: PlacedMark, colour: str) -> Floats:
         outline: Floats = mark.at + mark.radius * _CIRCLE
         canvas.segments(outline[:-1], outline[1:], canvas.pen(colour, 1.5))
         return np.array(outline[15])
-    canvas.rings(mark.at, 3.5, canvas.pen(canvas.theme.paper, 1), colour)
+    canvas.circles(mark.at, 3.5, canvas.pen(canvas.theme.paper, 1), colour)
     return mark.at
 
 
@@ -59,13 +59,13 @@ def _paint_label(canvas: Canvas, frame: Frame, pixel: Floats, label: str, colour
     size = np.array([0, name.height(viewport.rect.width())])
     size[0] = name.used_width
     middles = pixel + _LABEL_DIRECTIONS * (size / 2 + 9 * canvas.scale)
-    ends = np.vstack([np.empty((0, 4)), *canvas.drawn])[:_MAX_OBSTACLES]
+    ends = np.vstack([np.empty((0, 4)), *canvas.drawn_lines])[:_MAX_OBSTACLES]
     on_lines = np.linspace(ends[:, :2], ends[:, 2:], 60).reshape(-1, 2)
-    labels = np.reshape([box.center().toTuple() for box in canvas.labelled], (-1, 2))
+    labels = np.reshape([box.center().toTuple() for box in canvas.label_boxes], (-1, 2))
     taken = np.vstack([viewport.to_pixels(frame.places[:_MAX_OBSTACLES]), on_lines, labels])
     room = np.hypot(*(middles[:, None] - taken).T).min(axis=0, initial=_ENOUGH_ROOM * canvas.scale)
     box = QRectF(0, 0, *size)
-    box.moveCenter(QPointF(*middles[np.where(viewport.sees(middles, -10), room, -1).argmax()]))
-    canvas.labelled.append(box)
-    canvas.card(box)
+    box.moveCenter(QPointF(*middles[np.where(viewport.in_view(middles, -10), room, -1).argmax()]))
+    canvas.label_boxes.append(box)
+    canvas.label_backdrop(box)
     name.paint(canvas.painter, QRectF(box.left(), box.top(), viewport.rect.width(), size[1]))

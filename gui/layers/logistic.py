@@ -38,7 +38,7 @@ class LogisticLine(Layer):
             return [LegendRow("choose two features to see it")]
         colour = series_colour(canvas.theme, 4)
         pen = dashed(canvas.pen(colour, 2.6), 2)
-        canvas.level(f, 0, pen)
+        canvas.level_curve(f, 0, pen)
         wrong = frame.number_text(f"{int((found.margins <= 0).sum()):,}")
         label_boundary(canvas, f, f"logistic: {wrong} wrong", colour)
         return [

@@ -16,14 +16,14 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from .markers import BOUNDED, RING, Marker, Styles
 
 _MOST_PATCHES = 120
-_MOST_STACKED = 30_000
+_MOST_WITHOUT_HIDING = 30_000
 _SHEET_COLUMNS = 64
 _OUTWARDS = np.array([-1, -1, 1, 1])
 _CLEAR, _ANY_COLOUR = QPainter.CompositionMode.CompositionMode_Clear, Qt.GlobalColor.black
 _OVER = QPainter.CompositionMode.CompositionMode_SourceOver
 
 
-def _topmost(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
+def _hide_covered(pixels: Floats, styles: Styles, size: QSize, cell: int) -> Styles:
     """Hides all but the last point in each small square, and never a free support vector."""
     columns, rows = size.width() // cell + 3, size.height() // cell + 3
     x = (pixels[:, 0] / cell + 1).clip(0, columns - 1).astype(np.intp)
@@ -40,18 +40,18 @@ class _SpriteSheet:
     """A picture of each style, drawn when it is first needed."""
 
     def __init__(self, marker: Marker, ratio: float) -> None:
-        self.marker, self.ratio = marker, ratio
-        self.side = 2 * int(np.ceil(marker.reach * ratio))
+        self.marker, self.pixel_ratio = marker, ratio
+        self.side = 2 * int(np.ceil(marker.max_radius * ratio))
         self.picture, self._count = QPixmap(), 0
         self._corners = np.full((RING * (BOUNDED + 1), 2), -1.0)
 
     def corners(self, styles: Styles) -> Floats:
         """The top left corner of each style's picture on the sheet."""
         if (missing := self._corners[styles, 0] < 0).any():
-            self._add(np.unique(styles[missing]).tolist())
+            self._add_sprites(np.unique(styles[missing]).tolist())
         return self._corners.take(styles, axis=0)
 
-    def _add(self, styles: list[int]) -> None:
+    def _add_sprites(self, styles: list[int]) -> None:
         rows = (self._count + len(styles)) // _SHEET_COLUMNS + 1
         if rows * self.side > self.picture.height():
             before, self.picture = self.picture, QPixmap(QSize(_SHEET_COLUMNS, rows) * self.side)
@@ -60,18 +60,18 @@ class _SpriteSheet:
                 painter.drawPixmap(0, 0, before)
         with QPainter(self.picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self.ratio, self.ratio)
+            painter.scale(self.pixel_ratio, self.pixel_ratio)
             for style in styles:
                 row, column = divmod(self._count, _SHEET_COLUMNS)
                 self._corners[style] = column * self.side, row * self.side
-                middle = QPointF(column + 0.5, row + 0.5) * (self.side / self.ratio)
+                middle = QPointF(column + 0.5, row + 0.5) * (self.side / self.pixel_ratio)
                 self.marker.draw(painter, middle, style)
                 self._count += 1
 
 
 class MarkerCache:
     def __init__(self) -> None:
-        self._setting: tuple[Viewport, Marker, float] | None = None
+        self._painted_for: tuple[Viewport, Marker, float] | None = None
         self._pixels: Floats = np.empty((0, 2))
         self._styles: Styles = np.empty(0, dtype=np.int16)
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
@@ -82,13 +82,13 @@ class MarkerCache:
         area = canvas.viewport.rect.toRect()
         # On whole device pixels, a marker is a plain copy.
         pixels = np.rint((pixels - (area.left(), area.top())) * ratio)
-        if len(styles) > _MOST_STACKED:
-            styles = _topmost(pixels, styles, area.size() * ratio, round(2 * ratio))
-        fresh = self._setting != (canvas.viewport, marker, ratio)
+        if len(styles) > _MOST_WITHOUT_HIDING:
+            styles = _hide_covered(pixels, styles, area.size() * ratio, round(2 * ratio))
+        fresh = self._painted_for != (canvas.viewport, marker, ratio)
         if fresh:
-            if not self._setting or self._setting[1:] != (marker, ratio):
+            if not self._painted_for or self._painted_for[1:] != (marker, ratio):
                 self._sheet = _SpriteSheet(marker, ratio)
-            self._setting = (canvas.viewport, marker, ratio)
+            self._painted_for = (canvas.viewport, marker, ratio)
             self._picture = QPixmap(area.size() * ratio)
         before = self._pixels, self._styles
         self._pixels, self._styles = pixels, styles

@@ -34,26 +34,26 @@ _MOST_ROOMY = 60  # points; beyond this, markers are small
 _MOST_LARGE_RINGS = 12  # more would bury a curved boundary, so all shrink in proportion
 
 
-def _regular(corners: int, size: float, turn: float) -> list[complex]:
+def _regular_polygon(corners: int, size: float, turn: float) -> list[complex]:
     return [size * 1j ** (4 * (k + turn) / corners - 1) for k in range(corners)]
 
 
 _PLUS = [corner * 1j**k for k in range(4) for corner in (1.15 - 0.42j, 1.15 + 0.42j, 0.42 + 0.42j)]
 _OUTLINES: tuple[list[complex], ...] = (
-    _regular(4, 1.22, 0.5),
+    _regular_polygon(4, 1.22, 0.5),
     [],  # a circle
-    _regular(3, 1.35, 0),
-    _regular(4, 1.25, 0),
-    _regular(3, 1.35, 0.5),
+    _regular_polygon(3, 1.35, 0),
+    _regular_polygon(4, 1.25, 0),
+    _regular_polygon(3, 1.35, 0.5),
     _PLUS,
-    _regular(5, 1.15, 0),
-    _regular(3, 1.35, 0.75),
-    _regular(3, 1.35, 0.25),
-    _regular(6, 1.1, 0),
+    _regular_polygon(5, 1.15, 0),
+    _regular_polygon(3, 1.35, 0.75),
+    _regular_polygon(3, 1.35, 0.25),
+    _regular_polygon(6, 1.1, 0),
 )
 
 
-def rings(alpha: Floats, ringed: Mask, bounded: Mask) -> Styles:
+def ring_styles(alpha: Floats, ringed: Mask, bounded: Mask) -> Styles:
     """The ring of each point. Its area shows α, unless α is at its upper bound."""
     marks = np.where(bounded, RING * BOUNDED, 0).astype(np.int16)
     free = (ringed & ~bounded).nonzero()[0]
@@ -65,12 +65,12 @@ def rings(alpha: Floats, ringed: Mask, bounded: Mask) -> Styles:
     return marks
 
 
-def answer_marks(optimum: Optimum, display: Display) -> Styles:
+def answer_styles(optimum: Optimum, display: Display) -> Styles:
     """The ring and the cross of each of the problem's points, so far as they may be seen."""
     marks = np.zeros(len(optimum.alpha), np.int16)
     if display.shows(Part.RINGS, Part.ALPHA):
         alpha = optimum.alpha if optimum.alpha_star is None else optimum.alpha + optimum.alpha_star
-        marks += rings(alpha, optimum.support, optimum.bounded)
+        marks += ring_styles(alpha, optimum.support, optimum.bounded)
     elif display.shows(Part.RINGS):
         marks[optimum.support] = PLAIN_RING
     if display.shows(Part.CROSSES):
@@ -93,16 +93,16 @@ class Marker:
         return cls(theme, next((r for most, r in sizes if count <= most), 1.8) * theme.scale)
 
     @property
-    def _roomy(self) -> bool:
+    def _is_large(self) -> bool:
         return self.radius > 5 * self.theme.scale
 
     @property
-    def reach(self) -> int:
+    def max_radius(self) -> int:
         """The farthest that any marker paints from its centre, in pixels."""
         return math.ceil(self.ring_radius(BOUNDED) + self.radius / 4 + 1)
 
     def ring_radius(self, ring: int) -> float:
-        largest = 2.6 if self._roomy else 2.2
+        largest = 2.6 if self._is_large else 2.2
         return self.radius * (1.55 + (largest - 1.55) * min(ring, RING_SIZES) / RING_SIZES)
 
     def radius_of(self, style: int) -> float:
@@ -126,7 +126,7 @@ class Marker:
             painter.setBrush(faded(paper, 0.85))
         else:
             painter.setPen(QPen(faded(paper, 0.85), self.radius / 6))
-            painter.setBrush(faded(colour, 1 if self._roomy else 0.9))
+            painter.setBrush(faded(colour, 1 if self._is_large else 0.9))
         # Ten colours and ten shapes. Each further ten classes pair them differently.
         if outline := _OUTLINES[(code + code // len(_OUTLINES)) % len(_OUTLINES)]:
             painter.drawPolygon([at + QPointF(z.real, z.imag) * radius for z in outline])
@@ -137,8 +137,8 @@ class Marker:
         """Draw a support vector's ring: filled if α = C, and faint if the plot is crowded."""
         ink = self.theme.ink
         if bounded:
-            painter.setPen(QPen(faded(ink, 0.75 if self._roomy else 0.35), self.radius / 6))
-            painter.setBrush(faded(ink, 0.15 if self._roomy else 0.06))
+            painter.setPen(QPen(faded(ink, 0.75 if self._is_large else 0.35), self.radius / 6))
+            painter.setBrush(faded(ink, 0.15 if self._is_large else 0.06))
         else:
             painter.setPen(QPen(QColor(ink), max(self.radius / 3.2, 1.2)))
             painter.setBrush(NO_BRUSH)

@@ -19,7 +19,7 @@ MarkPainter = Callable[[Canvas, QPointF, float], None]
 def draw_on_points(canvas: Canvas, mark: MarkPainter, X: ArrayLike, reach: float) -> None:
     """Draw the mark on each of the points X (n, 2) that is in view. `reach` is in pixels."""
     pixels = canvas.viewport.to_pixels(np.reshape(X, (-1, 2)))
-    for x, y in pixels[canvas.viewport.sees(pixels, 2 * reach)].tolist():
+    for x, y in pixels[canvas.viewport.in_view(pixels, 2 * reach)].tolist():
         mark(canvas, QPointF(x, y), reach)
 
 

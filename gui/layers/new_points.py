@@ -50,7 +50,7 @@ def _prediction_label(canvas: Canvas, frame: Frame, row: int) -> tuple[str, str]
     value = f"f = {show(f, frame.fractions)} " if frame.shows(Part.F) else ""
     if frame.scene.data.task.has_targets:
         return value, canvas.theme.accent
-    return f"{value}→ {frame.scene.prediction_text(f)}", canvas.side(f) if f else ink
+    return f"{value}→ {frame.scene.prediction_text(f)}", canvas.sign_colour(f) if f else ink
 
 
 class PredictionTerms(Layer):
@@ -87,7 +87,7 @@ def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) 
     largest = np.abs(terms).max(initial=0) or 1
     for index, point in enumerate(found.points[:_MAX_LINES].tolist()):
         share = abs(terms[index]) / largest
-        colour = canvas.side(found.coefficients[index])
+        colour = canvas.sign_colour(found.coefficients[index])
         pen = canvas.pen(faded(colour, 0.2 + 0.45 * share), 1 + 4 * share)
         canvas.segments(frame.places[row], frame.X[point], pen)
         if index < _MAX_TERMS:
@@ -108,7 +108,7 @@ class NewPoints(Layer):
             canvas.dots(frame.places[rows], canvas.pen(canvas.theme.muted, 3))
         few = len(rows) <= _MAX_LABELLED
         for row in rows.tolist() if len(rows) <= _MAX_BADGES else [asked]:
-            if not viewport.sees(pixel := viewport.to_pixels(frame.places[[row]]))[0]:
+            if not viewport.in_view(pixel := viewport.to_pixels(frame.places[[row]]))[0]:
                 continue
             text, colour = _prediction_label(canvas, frame, row)
             box = QRectF(0, 0, 2 * _BADGE_RADIUS * s, 2.3 * _BADGE_RADIUS * s)

@@ -80,9 +80,9 @@ def _draw_ellipses(
     canvas: Canvas, X: Floats, radius: float, pen: QPen, fill: QColor | None
 ) -> None:
     """Circles of the plane, which unequal axes squash."""
-    radii, pixels = radius / canvas.viewport.unit, canvas.viewport.to_pixels(X)
+    radii, pixels = radius / canvas.viewport.pixel_size, canvas.viewport.to_pixels(X)
     if radii.max() <= _MAX_RADIUS:
         canvas.painter.setPen(pen if radii.max() < _MAX_DASHED_RADIUS else QPen(pen.color()))
         canvas.painter.setBrush(NO_BRUSH if fill is None else fill)
-        for x, y in pixels[canvas.viewport.sees(pixels, radii.max())].tolist():
+        for x, y in pixels[canvas.viewport.in_view(pixels, radii.max())].tolist():
             canvas.painter.drawEllipse(QPointF(x, y), *radii.tolist())

@@ -28,7 +28,7 @@ class YourFormula(Layer):
             return [LegendRow("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
-        canvas.positive_side(f, faded(accent, 0.1))
+        canvas.fill_positive(f, faded(accent, 0.1))
         canvas.boundary(f, pen, thin)
         legend = [
             line_row(canvas, "your f = 0; shaded where f > 0", pen),

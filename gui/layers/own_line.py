@@ -63,7 +63,7 @@ class YourLine(Layer):
         canvas.boundary(line, pen, thin)
         knobs = self.knobs(line, frame.X, canvas.viewport)
         if canvas.on_screen and knobs is not None:
-            canvas.rings(knobs, _KNOB_RADIUS, canvas.pen(accent, 2.5), canvas.theme.paper)
+            canvas.circles(knobs, _KNOB_RADIUS, canvas.pen(accent, 2.5), canvas.theme.paper)
         _paint_side_signs(canvas, line)
         return legend
 
@@ -83,14 +83,14 @@ class YourLine(Layer):
 
         def shift(scene: Scene, to: Floats) -> Scene:
             shifted = own_line.shifted_through(line, to)
-            unit = viewport.unit  # the knobs move square to the line as it looks
+            unit = viewport.pixel_size  # the knobs move square to the line as it looks
             feet = perpendiculars(Hyperplane(shifted.weights * unit, shifted.b), knobs / unit)
             return self._finish_move(scene, shifted, feet.feet * unit if feet else knobs)
 
         if math.hypot(*offsets[held]) <= _KNOB_RADIUS + _GRAB_DISTANCE:
             return DragHandle("Turn your line", turn)
         near = abs(line(mouse[None])[0]) <= _GRAB_DISTANCE * math.hypot(
-            *(line.weights * viewport.unit)
+            *(line.weights * viewport.pixel_size)
         )
         return DragHandle("Move your line", shift) if near else None
 
@@ -104,7 +104,7 @@ class YourLine(Layer):
         numbers, knobs = self._last_drag
         if numbers == own_line.numbers_of(line):
             pixels = viewport.to_pixels(knobs)
-            if viewport.sees(pixels).all() and math.dist(*pixels) > 2 * _KNOB_RADIUS:
+            if viewport.in_view(pixels).all() and math.dist(*pixels) > 2 * _KNOB_RADIUS:
                 return knobs
         if (places := places_along(line, viewport, _KNOB_POSITIONS)) is None:
             return None
@@ -113,7 +113,7 @@ class YourLine(Layer):
 
 def _paint_side_signs(canvas: Canvas, line: Hyperplane) -> None:
     if (place := places_along(line, canvas.viewport, 0.07)) is not None:
-        across = line.weights * canvas.viewport.unit * (1, -1)
+        across = line.weights * canvas.viewport.pixel_size * (1, -1)
         across *= 15 * canvas.scale / math.hypot(*across)
         canvas.use_font(18, bold=True)
         for sign, text in ((1, "+"), (-1, "−")):
@@ -127,7 +127,7 @@ def _paint_scores(
     theme, X = canvas.theme, frame.X
     fill, number = faded(theme.accent, 0.16), frame.number_text
     if scores.margin and scores.width:
-        canvas.between(line, -scores.functional_margin, scores.functional_margin, fill)
+        canvas.fill_between(line, -scores.functional_margin, scores.functional_margin, fill)
         margin, width = number(scores.margin), number(scores.width)
         label_boundary(canvas, line, f"your margin {margin}", theme.accent)
         outcome = swatch_row(canvas, f"your margin {margin}, width {width}", fill)

@@ -38,7 +38,7 @@ class PerceptronLines(Layer):
         if self.result is None:
             pen = canvas.pen(faded(green, 0.5), 1.3, DOTTED)
             for found in self._last:
-                canvas.level(found.line, 0, pen)
+                canvas.level_curve(found.line, 0, pen)
             return [line_row(canvas, "out of date; running…", pen)]
         self._last, hulls = self.result
         if not self._last:
@@ -54,7 +54,7 @@ class PerceptronLines(Layer):
                 errors = frame.number_text(f"{found.errors:,}")
                 tag = f"{errors} misclassified"
                 text = f"{errors} misclassified, stopped at update {found.updates:,}"
-            canvas.level(found.line, 0, pen)
+            canvas.level_curve(found.line, 0, pen)
             label_boundary(canvas, found.line, f"{letter} {tag}", colour, MEDIUM_FONT)
             legend.append(line_row(canvas, f"{letter}: {text}", pen))
         return legend + _paint_maximum_margin(canvas, frame, hulls)
@@ -70,7 +70,7 @@ def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[Le
     pen = canvas.pen(canvas.theme.ink, 2.4) if hard else canvas.pen(canvas.theme.muted, 4)
     margin = frame.number_text(best.margin, Part.WIDTH)
     if not hard:  # the boundary on show may be another line
-        canvas.level(line, 0, pen)
+        canvas.level_curve(line, 0, pen)
     if frame.shows(Part.BOUNDARY) or not hard:
         label_boundary(canvas, line, f"maximum {margin}", pen.color())
     return [line_row(canvas, f"maximum margin {margin}", pen)]

@@ -10,11 +10,11 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.slices import PlotFunction
 
 from .layer import Layer, LegendRow
 from .markers import Marker
-from .points import selection_reach, styles_of
+from .points import marker_styles, selection_radius
 
 _MAX_NUMBERED = 40
 _CLEARLY_NEARER = 2  # pixels
@@ -24,7 +24,7 @@ _CROWDED_COUNT = 16
 
 
 class PointNumbers(Layer):
-    def boundary(self, frame: Frame) -> Drawn | None:
+    def boundary(self, frame: Frame) -> PlotFunction | None:
         """Returns the decision function whose lines the numbers should avoid, if any."""
         return frame.f if frame.drawn_answer and frame.drawn_answer.norm else None
 
@@ -34,7 +34,7 @@ class PointNumbers(Layer):
         rows = np.arange(count) if few else frame.highlighted_rows
         if not (0 < len(rows) <= _MAX_NUMBERED and frame.shows(Part.POINT_NUMBERS)):
             return []
-        styles = styles_of(frame)
+        styles = marker_styles(frame)
         if not (together := _rows_by_pixel(canvas, frame, rows[styles[rows] >= 0])):
             return []
 
@@ -45,7 +45,7 @@ class PointNumbers(Layer):
         for (x, y), group in together.items():
             reach = marker.radius_of(int(styles[group].max()))
             if canvas.on_screen and selected.intersection(group):
-                reach = max(reach, 1.4 * selection_reach(canvas, frame))
+                reach = max(reach, 1.4 * selection_radius(canvas, frame))
             texts.append(", ".join(str(row + 1) for row in group))
             size = QSizeF(metrics.horizontalAdvance(texts[-1]), metrics.capHeight())
             at, near = QPointF(x, y), marker.radius + 1
@@ -59,7 +59,7 @@ class PointNumbers(Layer):
 
         canvas.painter.setPen(canvas.theme.ink)
         r = marker.radius
-        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.labelled
+        taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for x, y in together] + canvas.label_boxes
         pointed_at = set(frame.highlighted_rows.tolist())
         owned = _unambiguous_boxes(np.array(list(together)), choices)
         for group, text, boxes, own in zip(together.values(), texts, choices, owned, strict=True):
@@ -68,7 +68,7 @@ class PointNumbers(Layer):
             if clear or (len(pointed_at) <= 2 and pointed_at.intersection(group)):
                 box = (clear or boxes)[0]
                 taken.append(box.adjusted(-r / 2, -1, r / 2, 1))
-                canvas.labelled.append(box)
+                canvas.label_boxes.append(box)
                 canvas.painter.drawText(box.bottomLeft(), text)
         return []
 
@@ -78,7 +78,7 @@ def _rows_by_pixel(
 ) -> dict[tuple[float, float], list[int]]:
     """Returns the rows that are in view, by their pixel: coincident points share one label."""
     pixels = canvas.viewport.to_pixels(frame.places[rows])
-    seen = canvas.viewport.sees(pixels)
+    seen = canvas.viewport.in_view(pixels)
     together = defaultdict(list)
     for row, (x, y) in zip(rows[seen].tolist(), pixels[seen].round().tolist(), strict=True):
         together[x, y].append(row)
@@ -109,7 +109,7 @@ def _unambiguous_boxes(pixels: Floats, choices: list[list[QRectF]]) -> list[list
 
 
 def _uncrossed_first(
-    canvas: Canvas, f: Drawn, levels: list[int], choices: list[list[QRectF]]
+    canvas: Canvas, f: PlotFunction, levels: list[int], choices: list[list[QRectF]]
 ) -> list[list[QRectF]]:
     """Puts last the boxes that a line at one of these levels of f would strike through."""
     sides = np.array([box.getCoords() for boxes in choices for box in boxes])

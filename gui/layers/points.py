@@ -22,38 +22,38 @@ from marginlab.solver.tasks import UNLABELLED
 from . import marks
 from .layer import Layer, LegendRow
 from .marker_cache import MarkerCache
-from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_marks, rings
+from .markers import FAINT, HOLLOW, PLAIN_RING, WRONG, Marker, Styles, answer_styles, ring_styles
 
 _MOST_DRAWN_SINGLY = 120
 _MOST_BRACKETED = 300
 _MOST_RINGED, _MOST_CLASSES_RINGED = 400, 10
-_OUTSIDER = 9 + FAINT
+_OTHER_CLASS_STYLE = 9 + FAINT
 """The style of a class that is not in the model's pair: a faint grey hexagon."""
 
 
 @lru_cache(maxsize=1)  # several layers ask
-def styles_of(frame: Frame) -> Styles:
+def marker_styles(frame: Frame) -> Styles:
     """The style of each row's marker, or −1 for a row that is not drawn as a point."""
     scene, data = frame.scene, frame.scene.data
     styles = true_classes_of(data, scene.model).astype(np.int16)
     rows = slice(None) if len(frame.y) == len(data) else scene.training.rows
     if not isinstance(rows, slice):
-        styles[styles == UNLABELLED] = _OUTSIDER
+        styles[styles == UNLABELLED] = _OTHER_CLASS_STYLE
         styles[data.uses == Use.TEST] |= HOLLOW
         if not frame.is_overview:
             styles[data.signs(scene.class_pair) == 0] |= FAINT
         styles[data.uses == Use.NEW_POINT] = -1
     if step := frame.step:
-        if not _too_many(frame):
-            styles[rows] += rings(step.iterate.alpha, step.support, step.bounded)
+        if not _too_many_for_rings(frame):
+            styles[rows] += ring_styles(step.iterate.alpha, step.support, step.bounded)
         styles[step.misclassified] += WRONG
     elif optimum := frame.drawn_answer:
-        styles[rows] += answer_marks(optimum, scene.display)
+        styles[rows] += answer_styles(optimum, scene.display)
     elif (
         frame.is_overview
         and frame.usable_model
         and frame.shows(Part.RINGS)
-        and not _too_many(frame)
+        and not _too_many_for_rings(frame)
     ):
         styles[frame.usable_model.support] += PLAIN_RING
     if frame.hidden_rows is not None:
@@ -61,7 +61,7 @@ def styles_of(frame: Frame) -> Styles:
     return styles
 
 
-def _too_many(frame: Frame) -> bool:
+def _too_many_for_rings(frame: Frame) -> bool:
     """Whether rings would hide the points. Many classes make nearly every point a support vector,
     and a gradient method leaves some α on every point that it has ever used."""
     if step := frame.step:
@@ -72,7 +72,9 @@ def _too_many(frame: Frame) -> bool:
     return classes > _MOST_CLASSES_RINGED or int(frame.usable_model.support.sum()) > _MOST_RINGED
 
 
-def _wrong_in_pair(data: Data, model: Model, class_pair: ClassPair, solution: Solution) -> Mask:
+def _misclassified_in_pair(
+    data: Data, model: Model, class_pair: ClassPair, solution: Solution
+) -> Mask:
     return TrainedModel(
         data, replace(model, class_pair=class_pair), {class_pair: solution}
     ).is_wrong
@@ -88,10 +90,12 @@ class Points(Layer):
         tested = len(scene.class_pairs) > 1 and len(scene.data.rows_for(Use.TEST))
         if not (tested and frame.drawn_answer and frame.solution):
             return None
-        return partial(_wrong_in_pair, scene.data, scene.model, scene.class_pair, frame.solution)
+        return partial(
+            _misclassified_in_pair, scene.data, scene.model, scene.class_pair, frame.solution
+        )
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        styles, wrong = styles_of(frame), self.result
+        styles, wrong = marker_styles(frame), self.result
         tested = len(frame.scene.class_pairs) == 1 and len(frame.scene.data.rows_for(Use.TEST))
         if (frame.is_overview or tested) and frame.usable_model:
             wrong = frame.usable_model.is_wrong
@@ -102,16 +106,16 @@ class Points(Layer):
         if canvas.on_screen and len(styles) > _MOST_DRAWN_SINGLY:
             self._markers.paint(canvas, marker, pixels, styles)
         else:
-            seen = canvas.viewport.sees(pixels, marker.reach) & (styles >= 0)
+            seen = canvas.viewport.in_view(pixels, marker.max_radius) & (styles >= 0)
             first_class: dict[tuple[int, int], int] = {}
             for (x, y), style in zip(pixels[seen].tolist(), styles[seen].tolist(), strict=True):
                 code = style % HOLLOW
                 covering = first_class.setdefault((round(x), round(y)), code) != code
                 marker.draw(canvas.painter, QPointF(x, y), style, covering)
-        return _class_keys(canvas, frame) + _mark_keys(canvas, frame, styles)
+        return _class_legend(canvas, frame) + _ring_and_cross_legend(canvas, frame, styles)
 
 
-def _class_keys(canvas: Canvas, frame: Frame) -> list[LegendRow]:
+def _class_legend(canvas: Canvas, frame: Frame) -> list[LegendRow]:
     scene, small = frame.scene, Marker(canvas.theme, 5.5 * canvas.scale)
 
     def key(text: str, style: int, code: int | None) -> LegendRow:
@@ -124,7 +128,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[LegendRow]:
     elif len(scene.class_pairs) == 1:
         keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
         if len(scene.data.classes) > 2 and pair.negative is not None:
-            keys.append(key("other classes", _OUTSIDER, None))
+            keys.append(key("other classes", _OTHER_CLASS_STYLE, None))
     elif frame.is_overview:
         keys = [key(name, code, code) for code, name in enumerate(scene.data.classes)]
     else:
@@ -139,7 +143,7 @@ def _class_keys(canvas: Canvas, frame: Frame) -> list[LegendRow]:
     return keys
 
 
-def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
+def _ring_and_cross_legend(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
     small, s, optimum = Marker(canvas.theme, 5.5 * canvas.scale), canvas.scale, frame.drawn_answer
     if not (optimum or frame.step or (frame.is_overview and frame.usable_model)):
         return []
@@ -157,9 +161,11 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
             (step.misclassified, LegendRow("misclassified at this step", cross)),
         )
         keys = [key for points, key in marked if points.any()]
-        return [LegendRow("too many α > 0 to ring"), *keys[1:]] if _too_many(frame) else keys
+        return (
+            [LegendRow("too many α > 0 to ring"), *keys[1:]] if _too_many_for_rings(frame) else keys
+        )
     keys = [LegendRow("support vector", partial(ring, False), Part.RINGS)]
-    if _too_many(frame):
+    if _too_many_for_rings(frame):
         keys = [LegendRow("choose a pair for its support vectors", is_hint=True)]
     task = frame.scene.data.task
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
@@ -172,13 +178,13 @@ def _mark_keys(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
     return keys
 
 
-def selection_reach(canvas: Canvas, frame: Frame) -> float:
+def selection_radius(canvas: Canvas, frame: Frame) -> float:
     return Marker.for_count(canvas.theme, len(frame.places)).radius + 6 * canvas.scale
 
 
 class Highlights(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        X, reach = frame.places, selection_reach(canvas, frame)
+        X, reach = frame.places, selection_radius(canvas, frame)
         if len(frame.selection) <= _MOST_BRACKETED:
             marks.draw_on_points(canvas, marks.selection_brackets, X[frame.selection], reach)
         else:

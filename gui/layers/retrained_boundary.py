@@ -17,7 +17,7 @@ from marginlab.solver.study.removal import Removal, strongest
 from . import marks
 from .helpers import label_boundary, why_no_optimum, with_slice_note
 from .layer import Layer, LegendRow, line_row
-from .points import selection_reach
+from .points import selection_radius
 
 _MAX_MARKED = 100
 _NO_BOUNDARY_REASONS = {
@@ -60,7 +60,7 @@ class RetrainedBoundary(Layer):
             return [LegendRow("no point is selected")]
         if len(points) <= _MAX_MARKED:
             marks.draw_on_points(
-                canvas, marks.strike_through, frame.X[points], selection_reach(canvas, frame)
+                canvas, marks.strike_through, frame.X[points], selection_radius(canvas, frame)
             )
         text = f"as if point {frame.point_number(points[0])} were gone"
         if len(points) > 1:

@@ -75,10 +75,10 @@ class Robustness(Layer):
 
 def _paint_noisy_points(canvas: Canvas, X: Floats, y: Floats) -> None:
     """A tiny + or − for each point."""
-    across, up = np.diag(2.5 * canvas.scale * canvas.viewport.unit)
+    across, up = np.diag(2.5 * canvas.scale * canvas.viewport.pixel_size)
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for label, arm in ((1, across), (1, up), (-1, across)):
         points = X[y == label]
-        pen = canvas.pen(canvas.theme.tint(canvas.side(label), 0.7), 1)
+        pen = canvas.pen(canvas.theme.tint(canvas.sign_colour(label), 0.7), 1)
         canvas.segments(points - arm, points + arm, pen)
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -22,7 +22,7 @@ from marginlab.solver.text.result_rows import legend_summary
 
 from .helpers import MEDIUM_FONT, label_boundary, with_slice_note
 from .layer import Layer, LegendRow, line_row
-from .tube import graph_of, stroke_graph, tag_places
+from .tube import graph_of, label_anchors, stroke_graph
 
 _MAX_WITH_MARGINS = 2
 
@@ -65,7 +65,7 @@ def _paint_saved_boundary(
         for level in levels:
             stroke_graph(canvas, graph, dots, level)
         stroke_graph(canvas, graph, pen)
-        canvas.tag(tag_places(graph), label, pen.color(), MEDIUM_FONT + 2, away=4)
+        canvas.tag(label_anchors(graph), label, pen.color(), MEDIUM_FONT + 2, away=4)
         return label
     if answer.norm == 0:
         return label

@@ -46,11 +46,11 @@ class SlackSegments(Layer):
             return []
         for label in (-1, 1):
             if (mine := frame.y[points] == label).any():
-                pen = canvas.pen(faded(canvas.side(label), 0.75), 1.6)
+                pen = canvas.pen(faded(canvas.sign_colour(label), 0.75), 1.6)
                 canvas.segments(found.points[mine], found.feet[mine], pen)
         for index in points.searchsorted(tagged).tolist():
             point, start, end = points[index], found.points[index], found.feet[index]
             text = f"ξ = {show(optimum.xi[point], frame.fractions, digits=3)}"
             places = start + np.outer((0.55, 0.8, 0.35), end - start)
-            canvas.tag(places, text, canvas.side(frame.y[point]), SMALL_FONT, away=3)
+            canvas.tag(places, text, canvas.sign_colour(frame.y[point]), SMALL_FONT, away=3)
         return [key] if np.count_nonzero(optimum.xi) <= _MAX_SEGMENTS else []

@@ -15,7 +15,7 @@ from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import round_to_3_digits, show
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.scene.grid_evaluation import rbf_width
 from marginlab.solver.scene.parts import Part
@@ -38,9 +38,12 @@ from .helpers import (
 from .layer import DragHandle, Layer, LegendRow, line_row, result_or_message
 from .slack import slack_points_to_draw
 
-_STEP, _COARSE_STEP = 3, 14  # pixels between the samples of a graph: at rest, and in a drag
-_MOST_BUMPS = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
-_KNOB, _GRIP = 5, 6  # pixels: a knob's radius, and how far from an edge the mouse may be
+_SAMPLE_STEP, _COARSE_STEP = 3, 14  # pixels between the samples of a graph: at rest, and in a drag
+_MOST_CENTRES = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
+_KNOB_RADIUS, _GRAB_DISTANCE = (
+    5,
+    6,
+)  # pixels: a knob's radius, and how far from an edge the mouse may be
 _KNOB_AT = 0.96  # of the way across the plot
 
 
@@ -54,8 +57,8 @@ def _graph(
     if (
         narrow
         and plane.has_one_feature
-        and isinstance(f, Expansion)
-        and len(f.vectors) < _MOST_BUMPS
+        and isinstance(f, KernelSum)
+        and len(f.vectors) < _MOST_CENTRES
     ):
         across = np.union1d(across, f.vectors.clip(left, right))
     heights = plane.graph(f, across)
@@ -66,17 +69,17 @@ def graph_of(frame: Frame, f: Boundary, viewport: Viewport, coarse: bool = False
     """The graph of f across the view, or None if this frame cannot show it."""
     if not isinstance(plane := frame.projection, RegressionProjection):
         return None
-    view, step = viewport.view, _COARSE_STEP if coarse else _STEP
+    view, step = viewport.view, _COARSE_STEP if coarse else _SAMPLE_STEP
     return _graph(plane, f, view.left, view.right, int(viewport.rect.width() / step) + 2)
 
 
-def _outline(canvas: Canvas, graph: Floats) -> Curves | Hyperplane:
+def _curve_or_line(canvas: Canvas, graph: Floats) -> Curves | Hyperplane:
     """The graph where it is defined. A straight one is given as the function t − f(x)."""
     (x0, f0), (x1, f1) = graph[[0, -1]].tolist()
     slope = (f1 - f0) / (x1 - x0)
     across, heights = graph.T
     bend = float(np.abs(heights - f0 - slope * (across - x0)).max())
-    if bend < canvas.viewport.unit[1] / 10:
+    if bend < canvas.viewport.pixel_size[1] / 10:
         return Hyperplane(np.array([-slope, 1]), slope * x0 - f0)
     curve = Curves(graph, across < x1)
     return curve if math.isfinite(bend) else curve.where(np.isfinite(heights))
@@ -92,16 +95,16 @@ def _raised(canvas: Canvas, places: Floats, rise: float | Floats) -> Floats:
 
 def _stroke(canvas: Canvas, outline: Curves | Hyperplane, pen: QPen, rise: float = 0) -> None:
     if isinstance(outline, Hyperplane):
-        canvas.level(outline, rise, pen)
+        canvas.level_curve(outline, rise, pen)
     elif len(outline.points):
         canvas.stroke(Curves(_raised(canvas, outline.points, rise), outline.joined), pen)
 
 
 def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> None:
-    _stroke(canvas, _outline(canvas, graph), pen, rise)
+    _stroke(canvas, _curve_or_line(canvas, graph), pen, rise)
 
 
-def tag_places(graph: Floats, rise: float = 0) -> Floats:
+def label_anchors(graph: Floats, rise: float = 0) -> Floats:
     """Where a label may stand beside a graph."""
     places: Floats = graph[np.multiply(LABEL_POSITIONS, len(graph)).astype(int)] + (0, rise)
     return places
@@ -122,10 +125,10 @@ class Tube(Layer):
                 stroke_graph(canvas, graph, stale_pen(canvas))
             return [stale_row(canvas)]
         pen, dashes = canvas.pen(theme.ink, 2.4), canvas.pen(theme.muted, 1.5, DASHED)
-        outline = _outline(canvas, graph)
+        outline = _curve_or_line(canvas, graph)
         if frame.shows(Part.MARGINS):
             _paint_tube(canvas, outline, answer.margin_levels, dashes)
-            _mark_edges(canvas, frame, answer, graph)
+            _paint_epsilon(canvas, frame, answer, graph)
         if frame.shows(Part.BOUNDARY):
             _stroke(canvas, outline, pen)
         name = "f(x)" if len(frame.scene.data.features) == 1 else "actual = predicted"
@@ -136,20 +139,20 @@ class Tube(Layer):
         ]
         return (
             [*keys, LegendRow("drag the tube’s edge to set ε", is_hint=True)]
-            if _draggable(frame)
+            if _can_drag_epsilon(frame)
             else keys
         )
 
     def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         answer = frame.drawn_answer
-        if not (answer and _draggable(frame)):
+        if not (answer and _can_drag_epsilon(frame)):
             return None
         if (graph := graph_of(frame, answer.boundary, viewport)) is None:
             return None
         edges = viewport.to_pixels(
             np.vstack([np.add(graph, (0, level)) for level in answer.margin_levels])
         )
-        if not (np.hypot(*(edges - pixel).T) <= _GRIP).any():
+        if not (np.hypot(*(edges - pixel).T) <= _GRAB_DISTANCE).any():
             return None
 
         def move(scene: Scene, to: Floats) -> Scene:
@@ -165,9 +168,9 @@ def _paint_tube(
 ) -> None:
     shade = faded(canvas.theme.ink, 0.07)
     if isinstance(outline, Hyperplane):
-        canvas.between(outline, levels[0], levels[1], shade)
+        canvas.fill_between(outline, levels[0], levels[1], shade)
         for level in levels:
-            canvas.level(outline, level, pen)
+            canvas.level_curve(outline, level, pen)
     elif len(outline.points):
         # Out along one edge and back along the other: one array serves the fill and the pen.
         points, joined = outline.points, outline.joined
@@ -178,19 +181,19 @@ def _paint_tube(
         canvas.stroke(Curves(ring, np.concatenate([joined, joined[-2::-1], [False]])), pen)
 
 
-def _mark_edges(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:
+def _paint_epsilon(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:
     """The value of ε, and the knobs that set it."""
     theme, epsilon = canvas.theme, answer.margin_levels[1]
     text = show(epsilon, frame.fractions)
     if "epsilon" not in frame.scene.model.kind.parameters:  # then it is part of the answer
         text = frame.number_text(text, Part.WIDTH)
-    canvas.tag(tag_places(graph, epsilon), f"ε = {text}", theme.muted, MEDIUM_FONT, away=4)
-    if canvas.on_screen and _draggable(frame):
+    canvas.tag(label_anchors(graph, epsilon), f"ε = {text}", theme.muted, MEDIUM_FONT, away=4)
+    if canvas.on_screen and _can_drag_epsilon(frame):
         knobs = graph[int(_KNOB_AT * len(graph))] + np.outer(answer.margin_levels, (0, 1))
-        canvas.rings(knobs, _KNOB, canvas.pen(theme.accent, 2), theme.paper)
+        canvas.circles(knobs, _KNOB_RADIUS, canvas.pen(theme.accent, 2), theme.paper)
 
 
-def _draggable(frame: Frame) -> bool:
+def _can_drag_epsilon(frame: Frame) -> bool:
     return "epsilon" in frame.scene.model.kind.parameters and frame.shows(Part.MARGINS)
 
 
@@ -240,7 +243,7 @@ class LeastSquaresFit(Layer):
         keys = [LegendRow(name)]
         if (graph := graph_of(frame, found.boundary, canvas.viewport)) is not None:
             stroke_graph(canvas, graph, pen)
-            canvas.tag(tag_places(graph), "least squares", colour, MEDIUM_FONT, away=4)
+            canvas.tag(label_anchors(graph), "least squares", colour, MEDIUM_FONT, away=4)
             keys = [line_row(canvas, name, pen)]
         ours, theirs = (
             RegressionScore.from_predictions(frame.y, f) for f in (frame.optimum.f, found.f)

@@ -106,7 +106,7 @@ class EditCommands:
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
         self.window.docks["table"].show()
-        self.window.table.add_row(self.plot.class_for_button(left=True))
+        self.window.table.start_new_point(self.plot.class_for_button(left=True))
 
     def _select_next(self, offset: int) -> None:
         if count := len(self.document.scene.data):

@@ -16,7 +16,7 @@ _SMALLEST_SIZE, _SIZE_STEP = 0.85, 0.15
 """Sizes of type, as multiples of the window's."""
 
 
-def headline(figures: Mapping[str, ResultRow]) -> dict[str, ResultRow]:
+def main_results(figures: Mapping[str, ResultRow]) -> dict[str, ResultRow]:
     """Returns the card's three results: the equation, the main score and the support vectors."""
     if "line" not in figures:
         return {}
@@ -36,11 +36,13 @@ class AnswerCard(QWidget):
         self.setAccessibleName("Answer")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # or all behind it is repainted
-        self.exact = QPushButton("Exact values", self)
-        self.exact.setObjectName("exact")
-        self.exact.setCheckable(True)
-        with_tip(self.exact, "Exact values", "Write 5/18 or √2/2 where that is the very value")
-        self.exact.clicked.connect(document.set_fractions)
+        self.exact_button = QPushButton("Exact values", self)
+        self.exact_button.setObjectName("exact")
+        self.exact_button.setCheckable(True)
+        with_tip(
+            self.exact_button, "Exact values", "Write 5/18 or √2/2 where that is the very value"
+        )
+        self.exact_button.clicked.connect(document.set_fractions)
 
     def show_figures(self, figures: Mapping[str, ResultRow]) -> None:
         if figures == self.figures:
@@ -61,8 +63,8 @@ class AnswerCard(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         gap = round(0.4 * self.fontMetrics().height())
-        self.exact.adjustSize()
-        self.exact.move(self.width() - self.exact.width() - gap, gap)
+        self.exact_button.adjustSize()
+        self.exact_button.move(self.width() - self.exact_button.width() - gap, gap)
         line = self.fontMetrics().height()
         left, room = 0.6 * line, self.width() - 1.2 * line
         self._places = [
@@ -77,7 +79,7 @@ class AnswerCard(QWidget):
                 (left + 0.52 * room, 4.0, 0.5 * room, 2.0, 0, 1.7),
             )
         ]
-        self._places[0][0].setRight(self.exact.x() - gap)
+        self._places[0][0].setRight(self.exact_button.x() - gap)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, region = self._appearance.theme, event.region()

@@ -54,7 +54,7 @@ class CellEditor(LineEdit):
 
     def _remember_table(self) -> None:
         self._origin, self._row_count = self._document.origin, self._points.table.size
-        self._columns = self._points.editable
+        self._columns = self._points.editable_columns
         self._last_position = len(self._columns) - 1
 
     @property
@@ -73,7 +73,7 @@ class CellEditor(LineEdit):
             return
         renumbered = self._row is not None and self._row_count != self._points.table.size
         opened = self._origin is not self._document.origin
-        if renumbered or opened or self._columns != self._points.editable:
+        if renumbered or opened or self._columns != self._points.editable_columns:
             self._close()
         else:
             self.setGeometry(
@@ -113,9 +113,9 @@ class CellEditor(LineEdit):
     def _commit_cell(self) -> bool:
         """Commit the cell, and return whether it was accepted. Refused text stays in it."""
         if self._row is None:
-            taken = self._points.type_draft(self._column, self.text())
+            taken = self._points.set_draft_cell(self._column, self.text())
         else:
-            taken = not self.isModified() or self._points.type_into(
+            taken = not self.isModified() or self._points.edit_cell(
                 self._row, self._column, self.text(), self._gesture
             )
         self.selectAll()
@@ -126,7 +126,7 @@ class CellEditor(LineEdit):
             return True
         cells = [*map(self._cell_text, range(self._last_position + 1))]
         self._default_label = cells[-1]
-        return self._points.add(cells)
+        return self._points.add_point(cells)
 
     def _is_blank_draft(self) -> bool:
         return self._row is None and not self._points.draft and not self.text().strip()

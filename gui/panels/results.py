@@ -22,10 +22,10 @@ from marginlab.solver.text.result_rows import (
 )
 from marginlab.solver.text.suggested_fixes import SuggestedFix, fixes_for_error, fixes_for_solution
 
-from .answer import AnswerCard, headline
+from .answer import AnswerCard, main_results
 
 _DETAILS = ("primal", "dual", "gap", "alpha_sum", "time")
-_WAITING = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS)
+_NEEDS_DATA = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS)
 _FIRST_WEIGHTS = 5
 _MOST_REMEDIES = 3
 _REVEAL = SuggestedFix("Reveal the optimum", lambda scene: scene.but(revealed=True))
@@ -40,19 +40,19 @@ class ResultsPanel(QWidget):
         self.card, self.figures = AnswerCard(document), NumberRows("Results")
         self.status, self.notes = plain_label(wrap=True), plain_label(wrap=True)
         self.status.setAccessibleName("Status")
-        self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
-        self.busy.setAccessibleName("Solving")
-        self.busy.setFixedHeight(4)
-        self.remedies = [QPushButton() for _ in range(_MOST_REMEDIES)]
-        for place, button in enumerate(self.remedies):
-            button.clicked.connect(partial(self._take_way_out, place))
-        self.remedy, self._ways = self.remedies[0], list[SuggestedFix]()
+        self.progress_bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        self.progress_bar.setAccessibleName("Solving")
+        self.progress_bar.setFixedHeight(4)
+        self.remedy_buttons = [QPushButton() for _ in range(_MOST_REMEDIES)]
+        for place, button in enumerate(self.remedy_buttons):
+            button.clicked.connect(partial(self._apply_remedy, place))
+        self.remedy, self._remedies = self.remedy_buttons[0], list[SuggestedFix]()
         self.remedy.setObjectName("remedy")
         self.weights = NumberRows("Weights")
         self.all_weights = ExpandButton(
             "All the weights", "Each feature's weight, the largest first"
         )
-        self.fold = ExpandButton(
+        self.details_button = ExpandButton(
             "Solver details", "The objectives, the duality gap, the time and the iterations"
         )
         tip = "Each feature's mean and standard deviation, and w and b in the file's own units"
@@ -60,28 +60,34 @@ class ResultsPanel(QWidget):
             ExpandButton("In the file's units", tip),
             NumberRows("Scaling"),
         )
-        self.details, self.work = NumberRows("Details"), plain_label(wrap=True, muted=True)
+        self.details, self.work_label = NumberRows("Details"), plain_label(wrap=True, muted=True)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.card, self.status, self.busy, *self.remedies, self.figures):
+        for widget in (
+            self.card,
+            self.status,
+            self.progress_bar,
+            *self.remedy_buttons,
+            self.figures,
+        ):
             column.addWidget(widget)
         for widget in (self.weights, self.all_weights, self.scaling_fold, self.scaling, self.notes):
             column.addWidget(widget)
-        for widget in (self.fold, self.details, self.work):
+        for widget in (self.details_button, self.details, self.work_label):
             column.addWidget(widget)
         for signal in (document.changed, document.solver.progressed, document.appearance.changed):
             signal.connect(self._refresh)
-        for fold in (self.fold, self.all_weights, self.scaling_fold):
+        for fold in (self.details_button, self.all_weights, self.scaling_fold):
             fold.expansion_changed.connect(self._refresh)
         self._refresh()
 
-    def _take_way_out(self, place: int, *_: object) -> None:
-        self.document.edit(*self._ways[place])
+    def _apply_remedy(self, place: int, *_: object) -> None:
+        self.document.edit(*self._remedies[place])
 
     def _refresh(self) -> None:
         frame = self.document.frame()
-        self._show_verdict(*self._verdict(frame))
+        self._show_status(*self._status(frame))
         self._show_numbers(frame)
         self._show_scaling(frame)
         solution, display = frame.solution, frame.scene.display
@@ -96,8 +102,8 @@ class ResultsPanel(QWidget):
             if solution and display.shows(Part.STATUS)
             else ""
         )
-        self.work.setText(work)
-        self.work.setVisible(self.fold.is_expanded)
+        self.work_label.setText(work)
+        self.work_label.setVisible(self.details_button.is_expanded)
 
     def _show_numbers(self, frame: Frame) -> None:
         solution, scene = frame.solution if frame.answer else None, frame.scene
@@ -106,7 +112,7 @@ class ResultsPanel(QWidget):
         )
         if trained := frame.usable_model:
             shown |= trained_model_rows(trained, scene.display)
-        self.card.exact.setChecked(bool(frame.fractions))
+        self.card.exact_button.setChecked(bool(frame.fractions))
         if solution is None and (self.document.solver.busy or not scene.display.shows(Part.STATUS)):
             # The card keeps its place, so that nothing jumps and nothing is given away.
             blank = "…" if self.document.solver.busy else HIDDEN_NUMBER
@@ -117,9 +123,11 @@ class ResultsPanel(QWidget):
             )
             return
         self.card.setVisible(bool(shown))
-        self.card.show_figures(large := headline(shown))
+        self.card.show_figures(large := main_results(shown))
         self.figures.show_rows([f for n, f in shown.items() if n not in (*large, *_DETAILS)])
-        self.details.show_rows([shown[n] for n in _DETAILS if n in shown and self.fold.is_expanded])
+        self.details.show_rows(
+            [shown[n] for n in _DETAILS if n in shown and self.details_button.is_expanded]
+        )
         d, weights = len(scene.data.features), []
         if frame.optimum and "w" not in shown and scene.display.shows(Part.W):
             most = d if self.all_weights.is_expanded else _FIRST_WEIGHTS
@@ -140,25 +148,25 @@ class ResultsPanel(QWidget):
                 shown += [(f"Mean of {name}", mean), ("Its standard deviation", deviation)]
         self.scaling.show_rows(shown)
 
-    def _show_verdict(self, sentence: str, colour: str, ways: list[SuggestedFix]) -> None:
+    def _show_status(self, sentence: str, colour: str, ways: list[SuggestedFix]) -> None:
         self.status.setText(sentence)
         palette = self.status.palette()
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             self.status.setPalette(palette)
         solving = self.document.solver
-        self.busy.setVisible(solving.busy)
+        self.progress_bar.setVisible(solving.busy)
         if solving.busy:
-            self.busy.setMaximum(solving.progress.total)  # 0 where it is not known
-            self.busy.setValue(solving.progress.done)
-        self._ways = ways
-        for place, button in enumerate(self.remedies):
+            self.progress_bar.setMaximum(solving.progress.total)  # 0 where it is not known
+            self.progress_bar.setValue(solving.progress.done)
+        self._remedies = ways
+        for place, button in enumerate(self.remedy_buttons):
             button.setVisible(place < len(ways))
-        for button, way in zip(self.remedies, ways, strict=False):
+        for button, way in zip(self.remedy_buttons, ways, strict=False):
             button.setText(way.text)
             with_tip(button, way.text, way.text)
 
-    def _verdict(self, frame: Frame) -> tuple[str, str, list[SuggestedFix]]:
+    def _status(self, frame: Frame) -> tuple[str, str, list[SuggestedFix]]:
         """Returns the status sentence, its colour, and the remedies to offer as buttons."""
         theme, solving = self.document.appearance.theme, self.document.solver
         scene, solution = frame.scene, frame.solution
@@ -184,6 +192,6 @@ class ResultsPanel(QWidget):
             if not trained.failure and trained.answers:
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."
-        colours = {Status.OPTIMAL: theme.good} | dict.fromkeys(_WAITING, theme.ink)
+        colours = {Status.OPTIMAL: theme.good} | dict.fromkeys(_NEEDS_DATA, theme.ink)
         colour = theme.bad if kernel_fault(solution) else colours.get(solution.status, theme.bad)
         return sentence, colour, fixes_for_solution(scene, solution)

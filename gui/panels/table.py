@@ -37,7 +37,7 @@ _MOST_RANGES = 500
 _SELECTING = QItemSelectionModel.SelectionFlag
 _ROOMY_LINES, _ROW_PADDING = 9, {True: 8, False: 1}
 """In a table lower than this many lines of text, the rows close up, so that more of them show."""
-_EMPTY = "Choose Type a Point, or paste rows from a spreadsheet."
+_EMPTY_HINT = "Choose Type a Point, or paste rows from a spreadsheet."
 
 
 class PointsTable(QTableView):
@@ -50,7 +50,7 @@ class PointsTable(QTableView):
         self.cell_editor = CellEditor(self, self.points)
         self.setModel(self.points)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-        self.doubleClicked.connect(self._type)
+        self.doubleClicked.connect(self._edit_current_cell)
         self.setAccessibleName("Table of points")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)  # Tab leaves the table, except while typing in a cell
@@ -64,15 +64,15 @@ class PointsTable(QTableView):
         header.setSelectionModel(QItemSelectionModel(self.points, self))
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        header.customContextMenuRequested.connect(self._offer_hiding)
+        header.customContextMenuRequested.connect(self._show_header_menu)
         self.setSortingEnabled(True)
         self.points.reordered.connect(self._show_selection)
         self.points.headerDataChanged.connect(self._size_columns)
         self.points.rowsAboutToBeRemoved.connect(self.selectionModel().clearCurrentIndex)
         self.points.rowsInserted.connect(self._size_columns)
-        document.changed.connect(self._follow)
-        document.highlight_changed.connect(self._follow)
-        document.appearance.changed.connect(self._follow)
+        document.changed.connect(self._on_document_changed)
+        document.highlight_changed.connect(self._on_document_changed)
+        document.appearance.changed.connect(self._on_document_changed)
 
     def add_commands(self, commands: Commands) -> None:
         """Add a command to sort by each of the columns that every table has."""
@@ -84,11 +84,11 @@ class PointsTable(QTableView):
     def _sort(self, key: ColumnKey) -> None:
         """Sort by this column, or reverse the order if it is sorted by it already."""
         header, up = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
-        if (place := self.points.place_of(key)) is not None:
+        if (place := self.points.column_index(key)) is not None:
             again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (place, up)
             header.setSortIndicator(place, Qt.SortOrder.DescendingOrder if again else up)
 
-    def _offer_hiding(self, position: QPoint) -> None:
+    def _show_header_menu(self, position: QPoint) -> None:
         header = self.horizontalHeader()
         column = self.points.columns[header.logicalIndexAt(position)]
         if column.is_own or not (part := column.kind.part):
@@ -107,15 +107,15 @@ class PointsTable(QTableView):
         menu.addAction(text, partial(self.document.edit, text, change))
         menu.popup(header.mapToGlobal(position))
 
-    def add_row(self, code: int) -> None:
+    def start_new_point(self, code: int) -> None:
         """Start typing new points, of this class until another is typed."""
         self.setFocus()  # finishes the cell that is being typed
         self.cell_editor.begin(None, label=self.document.scene.label_text(code))
 
-    def _type(self) -> None:
+    def _edit_current_cell(self) -> None:
         index = self.currentIndex()
-        if self._editable() and (row := self.points.row_at(index.row())) is not None:
-            self.cell_editor.begin(row, self.points.editable.index(index.column()))
+        if self._current_is_editable() and (row := self.points.row_at(index.row())) is not None:
+            self.cell_editor.begin(row, self.points.editable_columns.index(index.column()))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -157,7 +157,7 @@ class PointsTable(QTableView):
             self.setColumnHidden(index, not width)
             self.setColumnWidth(index, int(width))
         with QSignalBlocker(header):
-            header.setSortIndicator(self.points.sorted_by, header.sortIndicatorOrder())
+            header.setSortIndicator(self.points.sort_column, header.sortIndicatorOrder())
         padding = _ROW_PADDING[self.height() >= _ROOMY_LINES * metrics.height()]
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(metrics.height() + padding)
@@ -179,7 +179,7 @@ class PointsTable(QTableView):
             if not self.points.rowCount():
                 painter.setPen(QColor(theme.muted))
                 centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(viewport.rect(), centred, _EMPTY)
+                painter.drawText(viewport.rect(), centred, _EMPTY_HINT)
             for offset, row in enumerate(rows):
                 if stripe := self._row_colour(row, first + offset):
                     painter.fillRect(0, top + offset * height, width, height, stripe)
@@ -234,7 +234,7 @@ class PointsTable(QTableView):
                 else:
                     letters.draw_right_aligned(left + width - 5, top, text, width - 8)
 
-    def _follow(self) -> None:
+    def _on_document_changed(self) -> None:
         if self._origin is not self.document.origin:
             # Or a digit meant for an overlay would be typed into the new scene's cell.
             self._origin = self.document.origin
@@ -288,21 +288,21 @@ class PointsTable(QTableView):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             commanding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
             digit = Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9  # a Mac's menus send no text
-            if digit and not event.modifiers() & commanding and self._editable():
+            if digit and not event.modifiers() & commanding and self._current_is_editable():
                 event.accept()
                 return True
         return super().event(event)
 
-    def _editable(self) -> bool:
+    def _current_is_editable(self) -> bool:
         return bool(self.points.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.cell_editor.hasFocus():  # a key that it had no use for
             return
         if event.key() in (*ENTER_KEYS, Qt.Key.Key_F2):
-            self._type()
-        elif self._editable() and event.text().strip() and event.text().isprintable():
-            self._type()
+            self._edit_current_cell()
+        elif self._current_is_editable() and event.text().strip() and event.text().isprintable():
+            self._edit_current_cell()
             self.cell_editor.insert(event.text())
         else:
             super().keyPressEvent(event)

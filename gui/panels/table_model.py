@@ -22,7 +22,7 @@ _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _MOST_FEATURES_FIRST = 4
 """More would push the answer out of sight, so they come after it."""
-_TYPED = (ColumnKind.FEATURE, ColumnKind.Y)
+_EDITABLE_KINDS = (ColumnKind.FEATURE, ColumnKind.Y)
 LEFT_ALIGNED = (ColumnKind.SUPPORT, ColumnKind.ROLE)
 
 
@@ -36,14 +36,14 @@ class PointsModel(QAbstractTableModel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.table, self.columns = self._current()
+        self.table, self.columns = self._build_table()
         self.order: Rows = np.arange(self.table.size)
         self.draft: dict[int, str] | None = None
         """The cells of a point that is being typed, in a line below the others."""
         self._sorting = (self.columns[0].key, False)
         document.changed.connect(self.refresh)
 
-    def _current(self) -> tuple[ResultsTable, list[Column]]:
+    def _build_table(self) -> tuple[ResultsTable, list[Column]]:
         scene = (frame := self.document.frame()).scene
         table = ResultsTable(
             scene, frame.answer, frame.usable_model, score_own(scene), file_units=True
@@ -52,21 +52,21 @@ class PointsModel(QAbstractTableModel):
         many = len(scene.data.features) > _MOST_FEATURES_FIRST
         return table, sorted(table.columns, key=lambda c: many and c.kind == ColumnKind.FEATURE)
 
-    def place_of(self, key: ColumnKey) -> int | None:
+    def column_index(self, key: ColumnKey) -> int | None:
         return next((i for i, column in enumerate(self.columns) if column.key == key), None)
 
     @property
-    def sorted_by(self) -> int:
-        return self.place_of(self._sorting[0]) or 0
+    def sort_column(self) -> int:
+        return self.column_index(self._sorting[0]) or 0
 
     @property
-    def editable(self) -> list[int]:
+    def editable_columns(self) -> list[int]:
         """The columns in the order that a point is typed: its features, and any label."""
         kinds = [column.kind for column in self.columns]
-        return [i for typed in _TYPED for i, kind in enumerate(kinds) if kind == typed]
+        return [i for typed in _EDITABLE_KINDS for i, kind in enumerate(kinds) if kind == typed]
 
     def refresh(self) -> None:
-        before, (table, columns) = self.table, self._current()
+        before, (table, columns) = self.table, self._build_table()
         key, descending = self._sorting
         keys = next((c for c in columns if c.key == key), columns[0]).values
         order = self.order
@@ -74,7 +74,7 @@ class PointsModel(QAbstractTableModel):
             keys = np.arange(table.size, dtype=float) if keys is None else keys.astype(float)
             order = np.argsort(-keys if descending else keys, kind="stable")
         moved = not np.array_equal(order, self.order)
-        renamed = _titles(columns) != _titles(self.columns)
+        renamed = _width_inputs(columns) != _width_inputs(self.columns)
         end = None
         if len(columns) != len(self.columns):
             self.beginResetModel()
@@ -132,7 +132,7 @@ class PointsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        typed = index.isValid() and self.columns[index.column()].kind in _TYPED
+        typed = index.isValid() and self.columns[index.column()].kind in _EDITABLE_KINDS
         return flags | Qt.ItemFlag.ItemIsEditable if typed else flags
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
@@ -156,7 +156,7 @@ class PointsModel(QAbstractTableModel):
         self.draft = draft
         (self.endRemoveRows if had_one else self.endInsertRows)()
 
-    def type_draft(self, column: int, text: str) -> bool:
+    def set_draft_cell(self, column: int, text: str) -> bool:
         try:
             if self.columns[column].kind == ColumnKind.Y:
                 self.document.scene.parse_label(text)
@@ -168,7 +168,7 @@ class PointsModel(QAbstractTableModel):
         self.set_draft({**(self.draft or {}), column: text})
         return True
 
-    def add(self, cells: list[str]) -> bool:
+    def add_point(self, cells: list[str]) -> bool:
         """Add a point from its typed features, and its label if the task has labels."""
 
         def change(scene: Scene) -> Scene:
@@ -183,7 +183,7 @@ class PointsModel(QAbstractTableModel):
             self.typed.emit(len(self.document.scene.data) - 1)
         return added
 
-    def type_into(self, row: int, place: int, text: str, gesture: object) -> bool:
+    def edit_cell(self, row: int, place: int, text: str, gesture: object) -> bool:
         rows, column = np.array([row]), self.columns[place]
 
         def change(scene: Scene) -> Scene:
@@ -198,6 +198,6 @@ class PointsModel(QAbstractTableModel):
         return taken
 
 
-def _titles(columns: list[Column]) -> list[object]:
+def _width_inputs(columns: list[Column]) -> list[object]:
     """What decides the columns' widths."""
     return [(column.heading, column.words) for column in columns]

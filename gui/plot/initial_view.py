@@ -6,7 +6,7 @@ from textwrap import wrap
 
 import numpy as np
 
-from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.captions import caption_of
 from marginlab.solver.scene.display import ViewRange
@@ -27,15 +27,17 @@ def initial_view(frame: Frame) -> ViewRange:
     places = frame.places
     if isinstance(plane := frame.projection, RegressionProjection):
         # Predictions may not be there yet, but they will lie near the targets.
-        return fitted(places if plane.has_one_feature else places[:, [1, 1]], equal_aspect=False)
+        return view_around(
+            places if plane.has_one_feature else places[:, [1, 1]], equal_aspect=False
+        )
     if frame.projection.is_identity or not len(places):
-        return fitted(places)
+        return view_around(places)
     spans, upright = np.ptp(places, axis=0), _aspect_is_irrelevant(frame)
     optimum = frame.solution.optimum if frame.solution else None
     if upright and frame.projection.can_turn and optimum and optimum.margin:
         reach = min(optimum.margin, _MAX_SPAN_RATIO * spans[0])  # both margin lines, unless far off
         places = np.vstack([places, [(side * reach, places[0, 1]) for side in (-1, 1)]])
-    return fitted(places, bool(spans.max() <= _MAX_SPAN_RATIO * spans.min()) and not upright)
+    return view_around(places, bool(spans.max() <= _MAX_SPAN_RATIO * spans.min()) and not upright)
 
 
 def for_number_line(view: ViewRange, frame: Frame) -> ViewRange:

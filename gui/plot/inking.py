@@ -34,7 +34,7 @@ class Draw(PlotGesture):
             return scene.but(display=scene.display.with_revealed(Part.INK), strokes=strokes)
 
         self.position, viewport = to, self.plot.mapping()
-        x, y = viewport.tidy(viewport.to_plane(to)).tolist()
+        x, y = viewport.round_points(viewport.to_plane(to)).tolist()
         self._places.append((x, y))
         self.edit("Draw", change)
 

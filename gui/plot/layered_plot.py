@@ -9,10 +9,17 @@ from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.label_placement import TagOffsets, paint_tags
-from marginlab.gui.drawing.palette import side_colours
-from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.drawing.palette import sign_colours
+from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.layers.layer import Layer, LegendRow
-from marginlab.gui.layers.legend import COLUMNS, MOST_ROWS, ROW, Groups, Legend, for_figure
+from marginlab.gui.layers.legend import (
+    COLUMN_WIDTHS,
+    MOST_ROWS_ABOVE,
+    ROW_HEIGHT,
+    Groups,
+    Legend,
+    rows_for_export,
+)
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.state.frame import Frame
@@ -52,7 +59,7 @@ class LayeredPlot(AxesView):
 
     def __init__(self, theme: Theme, layers: Sequence[Layer]) -> None:
         self._frame = Frame(Scene(), None)
-        super().__init__(theme, fitted(self._frame.places))
+        super().__init__(theme, view_around(self._frame.places))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.layers, self.legend, self.side_by_side = list(layers), Legend(), SideBySide()
         self._inputs = self._layout_inputs(self._frame)
@@ -110,17 +117,19 @@ class LayeredPlot(AxesView):
         room = self.full_rect.adjusted(0, self.header_height, 0, -remarks)
         box, legend = room.marginsRemoved(self.margins()), self.legend
         wide = room.width() >= max(_WIDE[0] * s, _WIDE[1] * room.height())
-        legend.beside = wide and self.legend_beside and not self._inputs.panel_count
+        legend.is_beside_plot = wide and self.legend_beside and not self._inputs.panel_count
         if not self._inputs.has_legend:
             legend.area = QRectF()
-        elif legend.beside:
-            column = round(min(max(_LEGEND_SHARE * room.width(), COLUMNS[0] * s), COLUMNS[1] * s))
+        elif legend.is_beside_plot:
+            column = round(
+                min(max(_LEGEND_SHARE * room.width(), COLUMN_WIDTHS[0] * s), COLUMN_WIDTHS[1] * s)
+            )
             room.setRight(room.right() - column - 4)
             legend.area = QRectF(room.right() + 4, box.top(), column - 4, box.height())
         else:
-            usual_rows = min(MOST_ROWS, _USUAL_LEGEND_WIDTH * s // max(box.width(), 1) + 1)
+            usual_rows = min(MOST_ROWS_ABOVE, _USUAL_LEGEND_WIDTH * s // max(box.width(), 1) + 1)
             rows = usual_rows if self.legend_beside else 0
-            height = round(min(max(self._legend_height, rows * ROW * s), 0.4 * box.height()))
+            height = round(min(max(self._legend_height, rows * ROW_HEIGHT * s), 0.4 * box.height()))
             legend.area = QRectF(box.left(), room.top() + 4, box.width(), height)
             room.setTop(room.top() + height)
         inset = self.margins().left() if wide else 8
@@ -147,7 +156,7 @@ class LayeredPlot(AxesView):
         with QPainter(nowhere) as painter:
             painter.setFont(font)
             self.export(painter)
-            groups = for_figure(self._legend_groups(), self._frame.scene.display)
+            groups = rows_for_export(self._legend_groups(), self._frame.scene.display)
             self._legend_height = self.legend.height_of(self.canvas(painter), groups)
         self.lay_out()
 
@@ -155,7 +164,7 @@ class LayeredPlot(AxesView):
         """Fit the legend's height. It shrinks only for another list, so edits seldom move the
         data."""
         wanted, listing = (
-            self.legend.wanted,
+            self.legend.wanted_height,
             (self._inputs.legend_contents, self.full_rect, self.theme),
         )
         if wanted != self._legend_height and (
@@ -176,7 +185,7 @@ class LayeredPlot(AxesView):
 
     def _paint_layers(self, canvas: Canvas) -> None:
         frame, scene = self._frame, self._frame.scene
-        canvas.sides = side_colours(canvas.theme, scene)
+        canvas.sign_colours = sign_colours(canvas.theme, scene)
         for layer in self._drawn_layers:
             if layer.is_shown(scene):
                 canvas.painter.save()
@@ -205,7 +214,7 @@ class LayeredPlot(AxesView):
 
     def _paint_outside_axes(self, canvas: Canvas) -> None:
         if self._inputs.has_legend and not self._keys:  # only what is outside the box is repainted
-            self.legend.repeat(canvas)
+            self.legend.paint_cached(canvas)
         elif self._inputs.has_legend:
             changed = self.legend.paint(canvas, self._legend_groups(), self._frame.scene.display)
             if canvas.on_screen:
@@ -237,6 +246,6 @@ class LayeredPlot(AxesView):
             title += f", counted from {show(origin, digits=15)}"
         ticks = {v: show(round((v - origin) / step) * step, digits=5) for v in values}
         widest = max(map(canvas.use_font(12).horizontalAdvance, ticks.values()), default=0)
-        if axis == 0 and widest + 8 > step / viewport.unit[0]:
+        if axis == 0 and widest + 8 > step / viewport.pixel_size[0]:
             ticks = {v: text for v, text in ticks.items() if round(v / step) % 2 == 0}
         return AxisLabels(ticks, title)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QRadialGradient
 
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, NO_PEN, Canvas
-from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.layers.classes import ClassRegions
 from marginlab.gui.layers.ink import InkLayer
@@ -76,7 +76,7 @@ class MainPlot(PointsPlot):
         self.jobs = LayerJobs(document, self.layers, self)
         regions = next(layer for layer in self.layers if isinstance(layer, ClassRegions))
         regions.task = JobRunner(document.study_worker)
-        regions.task.done.connect(regions.take)
+        regions.task.done.connect(regions.set_regions)
         for signal in (document.highlight_changed, self.jobs.finished, regions.task.done):
             signal.connect(self.redraw)
         document.changed.connect(self._follow_edit)
@@ -94,7 +94,7 @@ class MainPlot(PointsPlot):
             self.document.show_view(None)
         else:
             equal = self.view.equal_aspect if equal_aspect is None else equal_aspect
-            self.request_view(fitted(frame.places, equal))
+            self.request_view(view_around(frame.places, equal))
 
     def _show_requested_view(self) -> None:
         frame = self.frame()
@@ -104,7 +104,7 @@ class MainPlot(PointsPlot):
     def mention_if_unseen(self, row: int) -> None:
         """Say so if this row is out of view, since an edit never moves the view."""
         mapping = self.mapping()
-        if not mapping.sees(mapping.to_pixels(self.frame().places[[row]])).all():
+        if not mapping.in_view(mapping.to_pixels(self.frame().places[[row]])).all():
             self.document.show_notice(
                 f"Point {row + 1} is out of view. Zoom to Fit shows all the points."
             )
@@ -162,7 +162,9 @@ class MainPlot(PointsPlot):
     def round_places(self, X: Floats) -> Floats:
         """These places, rounded to what a user would type, or snapped to the grid."""
         viewport = self.mapping()
-        return viewport.tidy(X, viewport.grid_steps(self.theme.scale) if self.snap else None)
+        return viewport.round_points(
+            X, viewport.grid_steps(self.theme.scale) if self.snap else None
+        )
 
     def _places_at(self, pixels: Floats) -> Floats:
         return self.round_places(self.mapping().to_plane(pixels))
@@ -201,7 +203,7 @@ class MainPlot(PointsPlot):
 
     def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
         at, button = pixel_of(event), event.button()
-        if (key := self.legend.switch_at(event.position())) and button == _BUTTON.LeftButton:
+        if (key := self.legend.clickable_row_at(event.position())) and button == _BUTTON.LeftButton:
             self._click_legend(key)
         if not self.mapping().rect.contains(event.position()):
             return None
@@ -267,13 +269,13 @@ class MainPlot(PointsPlot):
             self.document.edit("Add point", partial(self.with_points_at, pixels=pixel, left=left))
         elif self.tool is Tool.TEXT:
             note, viewport = self._ink.note_at(self.document.scene, pixel), self.mapping()
-            x, y = note.at if note else viewport.tidy(viewport.to_plane(pixel)).tolist()
+            x, y = note.at if note else viewport.round_points(viewport.to_plane(pixel)).tolist()
             self.label_field.begin(viewport.to_pixels((x, y)), (x, y), note)
         else:
             self.document.select([])
 
     def hover(self, pixel: Floats | None) -> None:
-        key = None if pixel is None else self.legend.switch_at(QPointF(*pixel))
+        key = None if pixel is None else self.legend.clickable_row_at(QPointF(*pixel))
         if key is not self.legend.hovered:
             self.legend.hovered = key
             tip = "Click to turn it off" if key and key.overlay else "Click to hide or reveal"
@@ -324,7 +326,7 @@ class MainPlot(PointsPlot):
         step = viewport.grid_steps(self.theme.scale) / (1 if self.snap else 10)
         points = frame.places[rows] + steps * (1, -1) * step  # x₂ runs upwards
         # Ten steps of 0.1 must make 1, but a typed 1/3 must keep its digits.
-        tidy = viewport.tidy(points)
+        tidy = viewport.round_points(points)
         points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)
         points = self.round_places(points) if self.snap else points
         move = partial(frame.projection.move_points, frame.scene.data.X[rows], points)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMarginsF, QRectF
 
 from marginlab.gui.drawing.cached_picture import CachedPicture
 from marginlab.gui.drawing.canvas import NO_BRUSH, Canvas
-from marginlab.gui.drawing.palette import side_colours
+from marginlab.gui.drawing.palette import sign_colours
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.box_3d import Box3D
@@ -112,7 +112,7 @@ def _paint_panel(outer: Canvas, frame: Frame, view: ViewRange, box: QRectF) -> N
     size = math.sqrt(box.width() * max(box.height(), 0)) / _FULL_SIZE
     theme = replace(outer.theme, scale=min(max(size, outer.scale / 2), outer.scale))
     canvas, painter = Canvas(outer.painter, viewport, theme, outer.on_screen), outer.painter
-    canvas.sides = side_colours(canvas.theme, frame.scene)
+    canvas.sign_colours = sign_colours(canvas.theme, frame.scene)
     for layer in (kind() for kind in _LAYERS):
         layer.result = job() if (job := layer.job(frame)) else None
         painter.save()

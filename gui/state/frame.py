@@ -19,7 +19,7 @@ from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part, part_for_class
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.regression_plot import regression_projection
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.scene.slices import Drawn
+from marginlab.solver.scene.slices import PlotFunction
 from marginlab.solver.scene.subproblem import ProblemKey
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, first_unmet
@@ -166,7 +166,7 @@ class Frame:
         return None if self.is_overview else self.answer
 
     @cached_property
-    def f(self) -> Drawn | None:
+    def f(self) -> PlotFunction | None:
         """The drawn answer's f, as a function of the place in the plot. A regression has none."""
         return (
             self.projection.function_in_plot(self.drawn_answer.boundary)

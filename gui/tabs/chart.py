@@ -239,7 +239,7 @@ class Chart(StudyPicture, AxesView):
         if cursor.y is None:
             canvas.curve(np.array([[x, 0], [x, 1]]), canvas.pen(accent, 2))
         else:
-            canvas.rings((x, y), 6, canvas.pen(accent, 2.5))
+            canvas.circles((x, y), 6, canvas.pen(accent, 2.5))
         before = "← " if cursor.x < self.across.low else ""
         text = before + cursor.text + (" →" if cursor.x > self.across.high else "")
         if cursor.text:

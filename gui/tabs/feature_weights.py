@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.colour_map import shaded
-from marginlab.gui.drawing.palette import side_colours
+from marginlab.gui.drawing.colour_map import heat_map_image
+from marginlab.gui.drawing.palette import sign_colours
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
@@ -40,11 +40,11 @@ class WeightsPicture(Drawing):
         area, theme, s = self.full_rect, canvas.theme, canvas.scale
         canvas.painter.fillRect(area, theme.paper)
         shares = self.w / (np.abs(self.w).max(initial=0) or 1)
-        colours = side_colours(theme, self.document.scene)
+        colours = sign_colours(theme, self.document.scene)
         if self.side:
             square = QRectF(0, 0, *[min(area.width(), area.height())] * 2)
             square.moveCenter(area.center())
-            image = shaded(shares.reshape(self.side, -1), theme, *colours, depth=1)
+            image = heat_map_image(shares.reshape(self.side, -1), theme, *colours, depth=1)
             canvas.image(square, image, smooth=False)
             return
         largest = np.argsort(-np.abs(self.w), kind="stable")[:_MOST_BARS].tolist()

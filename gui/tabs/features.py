@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFormLayout
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.layers.grid import GridLines
 from marginlab.gui.layers.layer import Layer, LegendRow
@@ -119,12 +119,12 @@ class FeaturePlot(PointsPlot):
         """A view of all the points, with equal scales unless those would make a thin strip."""
         Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
-        return fitted(Z, equal_aspect=not _FLAT * spans.max() < spans.min() < spans.max() / 5)
+        return view_around(Z, equal_aspect=not _FLAT * spans.max() < spans.min() < spans.max() / 5)
 
     def _view_can_stay(self, wanted: ViewRange) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""
         viewport, view = self.mapping(), self.view
-        seen = viewport.sees(viewport.to_pixels(self.points.data.X))
+        seen = viewport.in_view(viewport.to_pixels(self.points.data.X))
         if self._zoomed:
             return bool(seen.any())
         wide = view.right - view.left > 1.6 * (wanted.right - wanted.left)
@@ -149,7 +149,7 @@ class FeaturePlot(PointsPlot):
 
         def point_for(target: Floats) -> Floats:
             x = self.document.scene.data.X[row]
-            return pull_back(picture, x, target, self.mapping().unit / 2)
+            return pull_back(picture, x, target, self.mapping().pixel_size / 2)
 
         return np.array([row]), point_for
 
@@ -169,7 +169,7 @@ class FeaturePlot(PointsPlot):
         if steps is not None and len(rows) == 1 and self.picture:
             here = self.picture.place(self.document.scene.data.X[rows])[0]
             _, point_for = self.grab_points(int(rows[0]))
-            x = point_for(here + 5 * steps * (1, -1) * self.mapping().unit)
+            x = point_for(here + 5 * steps * (1, -1) * self.mapping().pixel_size)
             self.document.edit("Move point", lambda scene: scene.with_moved(rows, x), gesture)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
-from marginlab.gui.drawing.colour_map import shaded
+from marginlab.gui.drawing.colour_map import heat_map_image
 from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import NO_ROWS
@@ -56,7 +56,7 @@ class GramMap(CellGrid):
 
     def _shaded(self, values: Floats) -> QImage:
         theme = self.theme  # not the classes' colours: K knows no labels
-        return shaded(values, theme, theme.accent, theme.good, _DEPTH)
+        return heat_map_image(values, theme, theme.accent, theme.good, _DEPTH)
 
     def cell(self) -> tuple[int, int] | None:
         """The row and column that the mouse, or else the selection, points to."""
@@ -89,7 +89,7 @@ class GramMap(CellGrid):
                 self._paint_pointed(canvas, gram)
 
     def _paint_numbers(self, canvas: Canvas, gram: GramMatrix) -> None:
-        if (side := 1 / canvas.viewport.unit[0]) < 30 * canvas.scale:
+        if (side := 1 / canvas.viewport.pixel_size[0]) < 30 * canvas.scale:
             return
         texts = [[show(k, self.document.fractions, digits=3) for k in row] for row in gram.K]
         wanted = 1.15 * self.fontInfo().pixelSize() / canvas.scale  # a lesson's type is larger

@@ -30,16 +30,18 @@ def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size
     """The maximum-margin line with its margin, and dashed lines at the distance ρ from it."""
     painter, theme, viewport = canvas.painter, canvas.theme, canvas.viewport
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    disc, radius = QPainterPath(), 1 / viewport.unit[0]
+    disc, radius = QPainterPath(), 1 / viewport.pixel_size[0]
     disc.addEllipse(viewport.rect.center(), radius, radius)
     painter.fillPath(disc, theme.tint(theme.ink, 0))
     if line := dichotomy.line:
         painter.setClipPath(disc)
-        canvas.between(line, -1, 1, theme.tint(theme.good if dichotomy.reaches else theme.bad, 0.2))
-        canvas.level(line, 0, canvas.pen(theme.ink, size / 3))
+        canvas.fill_between(
+            line, -1, 1, theme.tint(theme.good if dichotomy.reaches else theme.bad, 0.2)
+        )
+        canvas.level_curve(line, 0, canvas.pen(theme.ink, size / 3))
         for side in (-1, 1):
             shifted = replace(line, b=line.b + side * rho / dichotomy.margin)
-            canvas.level(shifted, 0, canvas.pen(theme.ink, 1, DASHED))
+            canvas.level_curve(shifted, 0, canvas.pen(theme.ink, 1, DASHED))
         painter.setClipping(False)
     painter.setPen(canvas.pen(theme.muted, 1))
     painter.setBrush(NO_BRUSH)
@@ -99,7 +101,7 @@ class Disc(_DiscDrawing):
     def draw(self, canvas: Canvas) -> None:
         paint_disc(canvas, self.X, self.dichotomies[self.chosen], self.rho, 6)
         if canvas.on_screen and self.hasFocus():
-            canvas.rings(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
+            canvas.circles(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         row = nearest_row(self.mapping().to_pixels(self.X), pixel, self.fontMetrics().height())

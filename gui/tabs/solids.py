@@ -11,7 +11,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, Colour
-from marginlab.gui.drawing.perspective import MOST_STEMS, paint_sheet, stroke, write_name
+from marginlab.gui.drawing.perspective import (
+    MOST_STEMS,
+    paint_plane,
+    stroke_3d_curves,
+    write_axis_name,
+)
 from marginlab.gui.layers.box_3d import paint_box
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
@@ -58,7 +63,7 @@ def paint_lift(
                 )
                 pen = canvas.pen(colour, 1.2, DASHED) if level else canvas.pen(colour, 2.4)
                 cut = cut.where(np.abs(cut.points[:, 2] - 0.5) <= 0.5) if onto else cut
-                stroke(canvas, pose, (raised if onto else dropped)(cut.points), cut, pen)
+                stroke_3d_curves(canvas, pose, (raised if onto else dropped)(cut.points), cut, pen)
 
     def paint_side(side: int) -> None:
         part, slopes = lift.sides[side], lift.slopes * rise * _TALL
@@ -76,7 +81,7 @@ def paint_lift(
         feet = pose.project(dropped(lift.points))
         stem = canvas.pen(faded(theme.ink, 0.16 * rise), 1)
         canvas.segments(feet, pose.project(raised(lift.points)), stem)
-        canvas.rings(feet, 1.6, canvas.pen(faded(theme.ink, 0), 0), faded(theme.ink, 0.4 * rise))
+        canvas.circles(feet, 1.6, canvas.pen(faded(theme.ink, 0), 0), faded(theme.ink, 0.4 * rise))
 
     # The plane parts the surface into the side that lies behind it and the side before it.
     sheet = raised(lift.sheet)
@@ -88,12 +93,12 @@ def paint_lift(
     if rise:
         paint_side(-near if -near in lift.sides else 0)
         if len(sheet) and display.shows(Part.BOUNDARY):
-            paint_sheet(canvas, pose, sheet, rise**2)
+            paint_plane(canvas, pose, sheet, rise**2)
         if near in lift.sides:
             paint_side(near)
     for curves, strength in ((lift.net, 0.13), (lift.rim, 0.35 * rise)):
         pen = canvas.pen(faded(theme.ink, strength), 1)
-        stroke(canvas, pose, raised(curves.points), curves, pen)
+        stroke_3d_curves(canvas, pose, raised(curves.points), curves, pen)
     if rise and 0 in lift.cuts and display.shows(Part.BOUNDARY):
         cut = lift.cuts[0].points
         drips = cut[np.abs(cut[:, 2] - 0.5) <= 0.5][:: max(1, len(cut) // 14)]
@@ -117,10 +122,10 @@ def _paint_compass(canvas: Canvas, frame: Frame) -> None:
     """The floor's two axes, in a corner, where the surface never hides them."""
     area, s = canvas.viewport.rect, canvas.scale
     start = canvas.viewport.to_plane((area.left() + 46 * s, area.bottom() - 40 * s))
-    ways = frame.scene.display.pose.axes[:2, :2].T * canvas.viewport.unit * 30 * s
+    ways = frame.scene.display.pose.axes[:2, :2].T * canvas.viewport.pixel_size * 30 * s
     for way, name in zip(ways, frame.scene.data.features, strict=False):
         canvas.arrow(start, start + way, canvas.pen(canvas.theme.muted, 1.3))
-        write_name(canvas, start + way, name, way)
+        write_axis_name(canvas, start + way, name, way)
 
 
 def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:

@@ -73,7 +73,7 @@ class WeightPlane(Plane):
         if (space := self.space) is None:
             return
         theme, scene, best = canvas.theme, self.document.scene, self.best()
-        canvas.shape(space.region, canvas.pen(theme.good, 2), faded(theme.good, 0.16))
+        canvas.convex_polygon(space.region, canvas.pen(theme.good, 2), faded(theme.good, 0.16))
         step = canvas.viewport.grid_steps(canvas.scale)[0]
         for radius in step * np.arange(1, 12):
             _circle(canvas, radius, faded(theme.ink, 0.09), 1)
@@ -89,7 +89,7 @@ class WeightPlane(Plane):
             tight = best is not None and abs(line(best[None])[0]) < tolerances.KKT
             opacity, width = (1, 1.8) if tight else (0.6 if few else 0.25, 1)
             pen = canvas.pen(faded(colour, opacity), width)
-            canvas.level(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
+            canvas.level_curve(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
             if (few or tight or k in lit) and (ends := space.ends(k, canvas.viewport.corners())):
                 names = ", ".join(str(row + 1) for row in scene.training.rows[points])
                 places = ends[0] + np.outer([0.06, 0.94, 0.18, 0.82], ends[1] - ends[0])
@@ -97,11 +97,11 @@ class WeightPlane(Plane):
         if best is not None:
             _circle(canvas, math.hypot(*best), theme.ink, 1.8)
             canvas.arrow((0, 0), best, canvas.pen(theme.ink, 2))
-            canvas.rings(best, 4.5, canvas.pen(theme.paper, 1), theme.ink)
+            canvas.circles(best, 4.5, canvas.pen(theme.paper, 1), theme.ink)
             canvas.tag(best, "optimum", theme.ink, 14)
         if yours := _own_line(scene):
             _circle(canvas, math.hypot(*yours.weights), theme.accent, 1.2, DASHED)
-            canvas.rings(yours.weights, 7, canvas.pen(theme.paper, 1.5), theme.accent)
+            canvas.circles(yours.weights, 7, canvas.pen(theme.paper, 1.5), theme.accent)
             canvas.tag(yours.weights, "your w", theme.accent, 14, 10)
 
     def rows_at(self, pixel: Floats | None) -> Rows:
@@ -110,7 +110,7 @@ class WeightPlane(Plane):
         if pixel is None or space is None or not self.current:
             return rows[:0]
         viewport, (drawn, _) = self.mapping(), self._constraints(space)
-        away = space.distances(viewport.to_plane(pixel))[drawn] / viewport.unit[0]
+        away = space.distances(viewport.to_plane(pixel))[drawn] / viewport.pixel_size[0]
         return rows[space.points[drawn[away.argmin()]]] if away.min() <= _REACH else rows[:0]
 
     def put(self, w: Floats, gesture: object, b: float | None = None) -> None:
@@ -128,7 +128,7 @@ class WeightPlane(Plane):
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag:
         def move(to: Floats) -> None:
-            self.put(self.mapping().tidy(self.mapping().to_plane(to)), self.edit_token)
+            self.put(self.mapping().round_points(self.mapping().to_plane(to)), self.edit_token)
 
         def click() -> None:
             if len(rows := self.rows_at(pixel)):
@@ -143,7 +143,7 @@ class WeightPlane(Plane):
 
     def step(self, by: Rows) -> None:
         viewport, w = self.mapping(), line_of(self.document.scene).weights
-        self.put(viewport.tidy(w + 3 * by * (1, -1) * viewport.unit), self.edit_token)
+        self.put(viewport.round_points(w + 3 * by * (1, -1) * viewport.pixel_size), self.edit_token)
 
 
 def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:

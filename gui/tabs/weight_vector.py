@@ -4,7 +4,7 @@ as the direction onto which the points are projected."""
 import numpy as np
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
-from marginlab.gui.drawing.viewport import fitted
+from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.input_events import nearest_row
@@ -93,7 +93,7 @@ class SumView(ResultView[ArrowSum]):
         plane = self.plane
         plane.arrows = found
         plane.titles = ("w₁", "w₂") if found.whole else ("along w", "across w")
-        plane.set_view(fitted(found.joints))
+        plane.set_view(view_around(found.joints))
         points, rest = listed(found.points, self.selected, 4)
         lines = [heading("point", "α", *plane.titles)]
         for n in points:
@@ -141,8 +141,8 @@ class ProjectionPlane(Plane):
         chosen = frame.highlighted_rows[:_MOST_SINGLE]
         canvas.segments(places[chosen], feet[chosen], canvas.pen(theme.accent, 1.5, DASHED))
         canvas.arrow((view.left, line), (view.right, line), canvas.pen(theme.ink, 1.6))
-        canvas.tag((view.right - 12 * canvas.viewport.unit[0], line), "w", theme.ink, 13)
-        tick = np.array([0, 7 * canvas.scale * canvas.viewport.unit[1]])
+        canvas.tag((view.right - 12 * canvas.viewport.pixel_size[0], line), "w", theme.ink, 13)
+        tick = np.array([0, 7 * canvas.scale * canvas.viewport.pixel_size[1]])
         for side in (-1, 1):
             own = feet[frame.scene.training.rows[frame.y == side]]
             own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
@@ -156,7 +156,7 @@ class ProjectionPlane(Plane):
             if not frame.shows(part):
                 continue
             canvas.arrow((start, height), (end, height), canvas.pen(theme.accent, 2))
-            ends = np.clip([start, end], view.left + canvas.viewport.unit[0], view.right)
+            ends = np.clip([start, end], view.left + canvas.viewport.pixel_size[0], view.right)
             anchors = _along(*np.column_stack([ends, [height, height]]))
             canvas.tag(anchors, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
 

@@ -18,7 +18,7 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
@@ -102,7 +102,7 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
     """f(x) = ΣβₙK(xₙ, x) + b."""
     kernel = problem.kernel
     if not kernel.family.has_feature_map:
-        return Expansion(problem.X, beta, b, kernel, diameter=math.inf, peak=1)
+        return KernelSum(problem.X, beta, b, kernel, diameter=math.inf, max_kernel_value=1)
     w = beta @ (Z := features(problem))
     noise = _FEW_EPS * (np.abs(beta) @ np.abs(Z))
     return Hyperplane(np.where(np.abs(w) > noise, w, 0), b, kernel)

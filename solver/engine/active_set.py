@@ -51,7 +51,9 @@ def make_feasible(space: Space, state: DualState) -> Floats:
     return alpha
 
 
-def pivot(space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.inf) -> PivotResult:
+def solve_by_pivots(
+    space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.inf
+) -> PivotResult:
     """Improve a feasible α until it is optimal, or ‖w‖ passes `max_norm`."""
     y, C, alpha = space.y, space.C, alpha.copy()
     rows, stalls = space.free_rows(alpha), 0

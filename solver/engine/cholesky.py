@@ -12,18 +12,18 @@ from scipy.linalg import lapack
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.progress import report_progress
 
-Solve = Callable[[Floats], Floats]
-Bordered = Callable[[Floats, float], tuple[Floats, float]]
+LinearSolver = Callable[[Floats], Floats]
+SolverWithBias = Callable[[Floats, float], tuple[Floats, float]]
 """(right, total) → (x, b), where Ax + b = right and Σx = total. Without a bias, b = 0."""
 
 
-Block = Callable[[Rows, Rows], Floats]
+MatrixBlock = Callable[[Rows, Rows], Floats]
 """The part of a matrix in these rows and columns."""
 
-_PANEL = 1500  # columns of a large matrix that are factorised between two checkpoints
+_PANEL_COLUMNS = 1500  # columns of a large matrix that are factorised between two checkpoints
 
 
-def cholesky(build: Callable[[], Floats], banded: bool = False) -> Solve:
+def cholesky_solver(build: Callable[[], Floats], banded: bool = False) -> LinearSolver:
     """A solver for a symmetric matrix, or for a band whose row n is A[n, n], A[n, n + 1], …"""
     L = _lower_factor(build, banded)
     solve = lapack.dpbtrs if banded else lapack.spotrs if L.itemsize == 4 else lapack.dpotrs
@@ -37,27 +37,27 @@ def _lower_factor(build: Callable[[], Floats], banded: bool = False) -> Floats:
         if lift:
             diagonal = A[:, 0] if banded else np.einsum("ii->i", A)
             diagonal += lift * (np.abs(diagonal) + lift * np.abs(diagonal).max()) + 1e-300
-        factor, failed = lapack.dpbtrf(A.T, 1) if banded else _in_place(A.T)
+        factor, failed = lapack.dpbtrf(A.T, 1) if banded else _factorise_in_place(A.T)
         if not failed:
             break
     return np.asarray(factor)
 
 
-def _in_place(A: Floats) -> tuple[Floats, int]:
+def _factorise_in_place(A: Floats) -> tuple[Floats, int]:
     """LAPACK's potrf, a panel at a time where one call would take too long to cancel."""
-    if len(A) <= 2 * _PANEL:
+    if len(A) <= 2 * _PANEL_COLUMNS:
         potrf = lapack.spotrf if A.itemsize == 4 else lapack.dpotrf
         A, failed = potrf(A, lower=1, clean=0, overwrite_a=1)
         return A, failed
-    for start in range(0, len(A), _PANEL):
+    for start in range(0, len(A), _PANEL_COLUMNS):
         report_progress("Factorising the kernel on the margin", start, len(A))
-        panel, done = A[start:, start : start + _PANEL], A[start:, :start]
-        panel -= (done[:_PANEL] @ done.T).T
-        corner, failed = lapack.dpotrf(panel[:_PANEL], lower=1)
+        panel, done = A[start:, start : start + _PANEL_COLUMNS], A[start:, :start]
+        panel -= (done[:_PANEL_COLUMNS] @ done.T).T
+        corner, failed = lapack.dpotrf(panel[:_PANEL_COLUMNS], lower=1)
         if failed:
             return A, failed
-        panel[:_PANEL] = corner
-        panel[_PANEL:] = lapack.dtrtrs(corner, panel[_PANEL:].T, lower=1)[0].T
+        panel[:_PANEL_COLUMNS] = corner
+        panel[_PANEL_COLUMNS:] = lapack.dtrtrs(corner, panel[_PANEL_COLUMNS:].T, lower=1)[0].T
     return A, 0
 
 
@@ -65,7 +65,7 @@ class UpdatedFactor:
     """Cholesky's factor L of K + ridge on some points. With k points added or removed, the
     equations follow from it by a Schur complement, in kn² operations and not n³/3."""
 
-    def __init__(self, points: Rows, ridge: Floats, block: Block) -> None:
+    def __init__(self, points: Rows, ridge: Floats, block: MatrixBlock) -> None:
         def build() -> Floats:
             A = block(points, points)
             np.einsum("ii->i", A)[:] += ridge
@@ -76,9 +76,9 @@ class UpdatedFactor:
         """L⁻¹ times what each point that was added or removed adds to the equations."""
 
     def solve(self, right: Floats) -> Floats:
-        return self._by_L(self._by_L(right), transposed=True)
+        return self._solve_triangular(self._solve_triangular(right), transposed=True)
 
-    def solver(self, points: Rows, ridge: Floats, block: Block) -> Solve | None:
+    def solver_for(self, points: Rows, ridge: Floats, block: MatrixBlock) -> LinearSolver | None:
         """A solver for another set of points; None if a new factor is quicker or is needed."""
         if np.array_equal(points, self.points) and np.array_equal(ridge, self.ridge):
             return self.solve
@@ -95,7 +95,7 @@ class UpdatedFactor:
         if len(unknown):
             removed = unknown[:, None] == self.points
             U = np.where(removed.any(axis=1)[:, None], removed, block(unknown, self.points))
-            self.columns |= zip(unknown.tolist(), self._by_L(U.T).T, strict=True)
+            self.columns |= zip(unknown.tolist(), self._solve_triangular(U.T).T, strict=True)
         V = np.array([self.columns[point] for point in changed])
         schur = -V @ V.T
         schur[: len(new), : len(new)] += block(points[new], points[new]) + np.diag(ridge[new])
@@ -104,18 +104,21 @@ class UpdatedFactor:
         def solve(right: Floats) -> Floats:
             u, x = np.zeros(len(self.L)), np.empty(len(points))
             u[place] = right[old]
-            u = self._by_L(u)
+            u = self._solve_triangular(u)
             z = lapack.dgetrs(lu, pivots, np.append(right[new], np.zeros(len(gone))) - V @ u)[0]
-            x[old], x[new] = self._by_L(u - z @ V, transposed=True)[place], z[: len(new)]
+            x[old], x[new] = (
+                self._solve_triangular(u - z @ V, transposed=True)[place],
+                z[: len(new)],
+            )
             return x
 
         return solve
 
-    def _by_L(self, right: Floats, transposed: bool = False) -> Floats:
+    def _solve_triangular(self, right: Floats, transposed: bool = False) -> Floats:
         return np.asarray(lapack.dtrtrs(self.L, right, lower=1, trans=transposed)[0])
 
 
-def bordered(solve: Solve, size: int, bias: bool) -> Bordered:
+def solver_with_bias(solve: LinearSolver, size: int, bias: bool) -> SolverWithBias:
     """A solver of the equations with a bias, from a solver for a positive definite A."""
     if not bias:
         return lambda right, _: (solve(right), 0.0)
@@ -129,7 +132,7 @@ def bordered(solve: Solve, size: int, bias: bool) -> Bordered:
     return with_bias
 
 
-def bordered_gram(gram: Callable[[], Floats], ridge: Floats, bias: bool) -> Bordered:
+def gram_solver_with_bias(gram: Callable[[], Floats], ridge: Floats, bias: bool) -> SolverWithBias:
     """A solver of the equations with a bias, for A = K + ridge. K need only be positive on vectors
     that sum to 0: the first point becomes the origin, and the equations are those of the edges from
     it to the others."""
@@ -145,9 +148,9 @@ def bordered_gram(gram: Callable[[], Floats], ridge: Floats, bias: bool) -> Bord
             A[0, 0] = A.diagonal().max() or 1.0  # the origin's row is now empty, and stands apart
         return A
 
-    solve = cholesky(build)
+    solve = cholesky_solver(build)
     if not bias:
-        return bordered(solve, len(ridge), bias)
+        return solver_with_bias(solve, len(ridge), bias)
 
     def with_bias(right: Floats, total: float) -> tuple[Floats, float]:
         rest = right - total * first

@@ -20,7 +20,7 @@ from marginlab.solver.recent_gram import RECENT_GRAM
 from marginlab.solver.smo import smo
 
 from .active_set import make_feasible
-from .cholesky import cholesky
+from .cholesky import cholesky_solver
 from .gram_space import GramSpace
 from .space import DualState
 
@@ -57,7 +57,9 @@ class Decomposition:
         by_point = problem.sum_by_point(change := beta - self.state.w)
         sums = None
         if self.is_warm_start:
-            sums = RECENT_GRAM.times(problem.kernel, space.X, space.diameter, by_point, keep=True)
+            sums = RECENT_GRAM.multiply(
+                problem.kernel, space.X, space.diameter, by_point, keep=True
+            )
         if sums is None:
             moved = by_point.nonzero()[0]
             sums = self.K.multiply(by_point[moved], moved)
@@ -177,7 +179,9 @@ def _active_set_steps(
             break
         A, step = K.take(rows, 0).take(rows, 1), np.where(free, 0, found - beta)
         A.flat[:: len(A) + 1] += ridge
-        solved = cholesky(A.copy)(np.vstack([(gradient - times(step))[rows], E.T]).T).astype(float)
+        solved = cholesky_solver(A.copy)(np.vstack([(gradient - times(step))[rows], E.T]).T).astype(
+            float
+        )
         sums = E.T @ solved
         sums[:, 0] += step @ groups
         biases = (

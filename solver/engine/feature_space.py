@@ -16,7 +16,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.general import GeneralProblem
 
-from .cholesky import bordered_gram, cholesky
+from .cholesky import cholesky_solver, gram_solver_with_bias
 from .least_norm import least_norm
 from .space import DualState, IterativeMarginEquations, MarginEquations, OneBiasKKTSolver, Space
 
@@ -98,7 +98,7 @@ class FeatureSpace(Space):
         """Factorises with an unknown for each row or for each feature, whichever are fewer."""
         Z = self.Z[rows]
         if self.dimension > FEW_FEATURES and len(rows) < self.dimension:
-            by_points = bordered_gram(lambda: Z @ Z.T, ridge, self.bias)
+            by_points = gram_solver_with_bias(lambda: Z @ Z.T, ridge, self.bias)
 
             def solve_for_beta(
                 w_error: Floats, residual: Floats, shortfall: float
@@ -114,7 +114,7 @@ class FeatureSpace(Space):
         mean = stiffness @ Z / total
         Z -= mean
         weighted = Z * np.sqrt(stiffness)[:, None]
-        by_features = cholesky(lambda: np.eye(self.dimension) + weighted.T @ weighted)
+        by_features = cholesky_solver(lambda: np.eye(self.dimension) + weighted.T @ weighted)
 
         def solve_for_w(
             w_error: Floats, residual: Floats, shortfall: float

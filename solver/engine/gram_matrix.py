@@ -14,7 +14,13 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.gram_blocks import GramBlocks
 
-from .cholesky import Bordered, UpdatedFactor, bordered, bordered_gram, cholesky
+from .cholesky import (
+    SolverWithBias,
+    UpdatedFactor,
+    cholesky_solver,
+    gram_solver_with_bias,
+    solver_with_bias,
+)
 
 KernelFunction = Callable[[Floats, Floats], Floats]
 
@@ -74,15 +80,15 @@ class CachedGram:
             self.rows[places[part]].take(columns, axis=1, out=block[part], mode="clip")
         return block
 
-    def factorise(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
+    def factorise(self, rows: Rows, ridge: Floats, bias: bool) -> SolverWithBias:
         if not self.definite:
-            return bordered_gram(lambda: self.block(rows, rows), ridge, bias)
-        solve = self.factor and self.factor.solver(rows, ridge, self.block)
+            return gram_solver_with_bias(lambda: self.block(rows, rows), ridge, bias)
+        solve = self.factor and self.factor.solver_for(rows, ridge, self.block)
         if not solve:
             self.factor = None  # so that two are never held at once
             self.factor = UpdatedFactor(rows, ridge, self.block)
             solve = self.factor.solve
-        return bordered(solve, len(rows), bias)
+        return solver_with_bias(solve, len(rows), bias)
 
 
 class BandedGram:
@@ -108,7 +114,7 @@ class BandedGram:
         total: Floats = blas.dsbmv(len(band) - 1, 1.0, band, beta[self.order], lower=1)
         return total[self.sorted_index]
 
-    def factorise(self, rows: Rows, ridge: Floats, bias: bool) -> Bordered:
+    def factorise(self, rows: Rows, ridge: Floats, bias: bool) -> SolverWithBias:
         order = np.argsort(self.sorted_index[rows])
         places, full = self.sorted_index[rows[order]], self.band.shape[1]
         width = band_width(self.sorted_positions[places], self.cutoff)
@@ -124,8 +130,8 @@ class BandedGram:
             band[:, 0] += ridge[order]
             return band
 
-        in_order, back = cholesky(build, banded=True), np.argsort(order)
-        return bordered(lambda right: in_order(right[order])[back], len(rows), bias)
+        in_order, back = cholesky_solver(build, banded=True), np.argsort(order)
+        return solver_with_bias(lambda right: in_order(right[order])[back], len(rows), bias)
 
 
 def band_width(along: Floats, reach: float) -> int:

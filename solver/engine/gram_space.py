@@ -16,7 +16,7 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.boundary import Expansion
+from marginlab.solver.boundary import KernelSum
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.gram_blocks import GramBlocks
 
@@ -212,13 +212,13 @@ class GramSpace(Space):
     def explicit_weights(self, w: Floats) -> Floats:
         return w @ self._eigenvector_features
 
-    def boundary(self, state: DualState, b: float) -> Expansion:
+    def boundary(self, state: DualState, b: float) -> KernelSum:
         beta = self.problem.sum_by_point(state.w) * self.f_unit
         support, b = beta.nonzero()[0], self.b_offset + b * self.f_unit
         # A b that is only rounding error becomes 0. Otherwise its sign could decide a prediction.
         rounding = EPS * self.max_kernel_value * float(np.abs(beta).sum())
         b = 0.0 if abs(b) <= min(rounding, tolerances.ZERO_F * self.f_unit) else b
         kernel = self.problem.kernel
-        return Expansion(
+        return KernelSum(
             self.X[support], beta[support], b, kernel, self.diameter, self.max_kernel_value
         )

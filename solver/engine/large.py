@@ -21,7 +21,7 @@ from .decomposition import WORKING_SET_SIZE, Decomposition
 from .gram_space import MAX_FACTORISED_ROWS, GramSpace
 from .polish import polish
 from .space import DualState, IterativeMarginEquations, Space
-from .warm_start import kkt_violations, row_keys
+from .warm_start import kkt_violations, row_hashes
 
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 0.1, 0.005  # see `Decomposition.run`
 _NEAR_MARGIN = (
@@ -109,7 +109,7 @@ def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
 
 def _duplicate_groups(space: GramSpace) -> Rows | None:
     """A number for each row, which it shares with its duplicates. None if there are none."""
-    distinct, copies = np.unique(row_keys(space.problem), return_inverse=True)
+    distinct, copies = np.unique(row_hashes(space.problem), return_inverse=True)
     return copies if len(distinct) < len(copies) and np.isfinite(space.C).all() else None
 
 

@@ -15,13 +15,13 @@ from marginlab.solver.general import Candidate
 from marginlab.solver.methods import DECOMPOSITION, MAX_NEWTON_POINTS, MAX_SMALL_POINTS, NEWTON
 from marginlab.solver.solution import SolverRun
 
-from .active_set import make_feasible, pivot
+from .active_set import make_feasible, solve_by_pivots
 from .feature_space import FEW_FEATURES
 from .gram_space import GramSpace
 from .large import solve_large
 from .polish import polish
 from .space import DualState, Space
-from .warm_start import WarmStart, is_near, start_newton
+from .warm_start import WarmStart, is_nearly_optimal, start_newton
 from .working_set import MAX_WHOLE_ROWS, WorkingSetSolver
 
 Candidates = Generator[Candidate, None, DualState]
@@ -81,7 +81,7 @@ def warm_start_candidates(space: Space, start: WarmStart, run: SolverRun) -> Ite
     yield from polish(space, start.state.alpha)
     run.reused, d = False, space.dimension
     large = run.is_default_method and len(space.problem.X) > MAX_SMALL_POINTS
-    if large and d and d <= FEW_FEATURES and is_near(space, start.state, few=2 * d + 4):
+    if large and d and d <= FEW_FEATURES and is_nearly_optimal(space, start.state, few=2 * d + 4):
         yield from _run_active_set(space, start.state, run, limit=d + 8)
 
 
@@ -108,7 +108,7 @@ def _run_chosen_method(
         if nearest is not None:
             state, run.used_first_guess = space.state_at(nearest), True
         elif not space.problem.is_hard_margin and not (
-            state.alpha.any() and is_near(space, state, few)
+            state.alpha.any() and is_nearly_optimal(space, state, few)
         ):
             state, run.used_first_guess = _first_guess(space, few), True
     solver = WorkingSetSolver(space, _feasible_state(space, state), run)
@@ -156,7 +156,7 @@ def _run_fallbacks(space: Space, state: DualState, run: SolverRun) -> Iterator[C
 def _run_active_set(
     space: Space, state: DualState, run: SolverRun, limit: int
 ) -> Iterator[Candidate]:
-    result = pivot(space, make_feasible(space, state), limit)
+    result = solve_by_pivots(space, make_feasible(space, state), limit)
     run.pivots += result.pivots
     if not result.unbounded:
         yield from polish(space, result.alpha)

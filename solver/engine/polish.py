@@ -49,10 +49,10 @@ def polish(
     rows, (b, rho) = tight.nonzero()[0], b_and_rho(space.problem, biases, space.f_unit)
     for choice, unique in _optimal_alphas(space, alpha, rows, len(basis), rho):
         alpha[rows] = choice
-        if (snapped := _snap(choice, space.C[rows], float(alpha.max()), norm)) is None:
+        if (snapped := _snap_to_bounds(choice, space.C[rows], float(alpha.max()), norm)) is None:
             continue
         alpha[rows] = snapped
-        doubtful = _in_doubt(space, equations, state, rows, choice, unique, tie, rho)
+        doubtful = _rounding_may_matter(space, equations, state, rows, choice, unique, tie, rho)
         # Where a group's whole basis sat on its bounds, its bias may be an interval after all.
         free = rows[(snapped > 0) & (snapped < space.C[rows])]
         lost = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
@@ -155,7 +155,7 @@ def _optimal_alphas(
     yield found[rows], False
 
 
-def _snap(alpha: Floats, C: Floats, size: float, norm: float) -> Floats | None:
+def _snap_to_bounds(alpha: Floats, C: Floats, size: float, norm: float) -> Floats | None:
     """Put each α that misses a bound by rounding exactly on it; None if one is out of bounds.
     Moving an α moves w, so it must also be small beside ‖w‖."""
     near = tolerances.ON_BOUND * size
@@ -166,7 +166,7 @@ def _snap(alpha: Floats, C: Floats, size: float, norm: float) -> Floats | None:
     return np.where(alpha <= noise, 0, np.where(alpha >= C - noise, C, alpha))
 
 
-def _in_doubt(
+def _rounding_may_matter(
     space: Space,
     equations: MarginEquations,
     state: DualState,

@@ -19,7 +19,7 @@ from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.solution import HullOverlap
 
-from .active_set import pivot
+from .active_set import solve_by_pivots
 from .feature_space import FEW_FEATURES, FeatureSpace
 from .gram_space import GramSpace
 from .space import Space
@@ -62,7 +62,7 @@ def compare_hulls(space: Space) -> Separability:
                 return Separability(None)
         return Separability(_verified_overlap(space, _nearest_by_least_squares(space), touch))
     limit = 200 + 50 * space.dimension
-    result = pivot(space, zero, limit, 2 / touch if touch else math.inf)
+    result = solve_by_pivots(space, zero, limit, 2 / touch if touch else math.inf)
     if not result.unbounded and result.pivots < limit:
         return Separability(None, result.alpha if own else None)
     return Separability(

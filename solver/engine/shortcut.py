@@ -16,7 +16,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
-from marginlab.solver.boundary import Expansion, Hyperplane
+from marginlab.solver.boundary import Hyperplane, KernelSum
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.methods import MAX_SMALL_POINTS, METHODS
 from marginlab.solver.solution import SolverRun
@@ -46,7 +46,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iter
         return
     found = None
     if (len(problem.y), problem.C) != (len(old.y), old.C):
-        if run.method not in METHODS and isinstance(f, Expansion):
+        if run.method not in METHODS and isinstance(f, KernelSum):
             found = _same_answer(problem, before)
     elif problem.kernel.is_linear:
         if problem.can_be_centred and problem.X.shape[1] <= _MAX_FEATURES:
@@ -54,7 +54,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iter
             if not found and run.is_default_method and len(problem.X) > MAX_SMALL_POINTS:
                 found = _linear_by_pivots(problem, before)
     # With SMO or one of scipy's methods, the user wants to see that method work.
-    elif run.method not in METHODS and isinstance(f, Expansion):
+    elif run.method not in METHODS and isinstance(f, KernelSum):
         same = (f.kernel, old.X.shape) == (problem.kernel, problem.X.shape)
         if same and f.kernel.family.is_strictly_definite and not f.is_shifted:
             found = _rbf_by_pivots(problem, before, f)
@@ -143,7 +143,7 @@ def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int)
     return Candidate(problem, f, rho, alpha, norm, tight, room, alpha_unique=True), pivots
 
 
-def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: Expansion) -> _Found:
+def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> _Found:
     """Optimise the rows near the margin, and again while other rows violate the KKT conditions."""
     if not 0 < np.count_nonzero(before.is_tight) <= _MAX_FREE or before.alpha.max() > problem.C:
         return None

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
-from marginlab.solver.boundary import Expansion
+from marginlab.solver.boundary import KernelSum
 from marginlab.solver.general import Candidate, GeneralProblem
 
 from .feature_space import FeatureSpace
@@ -21,7 +21,7 @@ from .newton import Newton
 from .space import DualState, Space
 
 _FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
-_FEWEST_TO_CARRY = 40_000  # kernel values; fewer are quicker to compute again
+_FEWEST_TO_UPDATE = 40_000  # kernel values; fewer are quicker to compute again
 
 
 class WarmStart:
@@ -33,7 +33,7 @@ class WarmStart:
         if before is None:
             return
         old, new = before.problem, space.problem
-        self.rows = rows = _earlier_rows(old, new)
+        self.earlier_rows = rows = _earlier_rows(old, new)
         self.earlier_alpha = np.where(rows >= 0, before.alpha[rows], 0.0)
         alpha, bounded = self.earlier_alpha * space.alpha_scale, before.bounded[rows] & (rows >= 0)
         weighted = old.weights is not None or new.weights is not None
@@ -55,7 +55,7 @@ class WarmStart:
         if self.before is None:
             return self.space.state_at(self.alpha)
         beta = self.earlier_alpha * self.space.y / self.space.f_unit
-        return _with_earlier_f(self.space, self.alpha, self.before, self.rows, beta)
+        return _with_earlier_f(self.space, self.alpha, self.before, self.earlier_rows, beta)
 
 
 def _with_earlier_f(
@@ -68,8 +68,8 @@ def _with_earlier_f(
     if not isinstance(space, GramSpace):
         w = None if f.weights is None else f.weights * (space.length_unit / space.f_unit)
         return space.state_at(alpha, w)
-    if isinstance(f, Expansion) and len(f.vectors) * len(new.X) > _FEWEST_TO_CARRY:
-        _carry_scores(space, before, f, rows, beta)
+    if isinstance(f, KernelSum) and len(f.vectors) * len(new.X) > _FEWEST_TO_UPDATE:
+        _update_earlier_scores(space, before, f, rows, beta)
     free = (alpha > 0) & (alpha < space.C)
     for members, shortfall in zip(space.group_masks(), space.equality_residual(beta), strict=True):
         if (movers := members & free).any():
@@ -87,14 +87,14 @@ def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows:
         return in_place
     if old.X.shape == new.X.shape and np.count_nonzero(old.X != new.X) // d <= max(1, n // 16):
         return in_place
-    old_keys, new_keys = row_keys(old), row_keys(new)
+    old_keys, new_keys = row_hashes(old), row_hashes(new)
     order = np.argsort(old_keys)
     rows = order[np.searchsorted(old_keys[order], new_keys).clip(max=len(order) - 1)]
     found = (old_keys[rows] == new_keys) & (old.y[rows] == new.y)
     return np.where(found, rows, -1) if 2 * found.sum() > min(n, len(order)) else in_place
 
 
-def row_keys(problem: GeneralProblem) -> Floats:
+def row_hashes(problem: GeneralProblem) -> Floats:
     """A number for each row, which rows that differ are unlikely to share."""
     mix = np.cos(np.arange(problem.X.shape[1]) + 1.0)
     return problem.repeat_for_rows((problem.X * mix).sum(axis=1)) + problem.y * (
@@ -102,8 +102,8 @@ def row_keys(problem: GeneralProblem) -> Floats:
     )
 
 
-def _carry_scores(
-    space: GramSpace, before: Candidate, f: Expansion, rows: Rows, beta: Floats
+def _update_earlier_scores(
+    space: GramSpace, before: Candidate, f: KernelSum, rows: Rows, beta: Floats
 ) -> None:
     """Update the earlier w·zₙ for the support vectors that came or went, to spare a pass over K."""
     old, new = before.problem, space.problem
@@ -136,7 +136,7 @@ def kkt_violations(space: Space, state: DualState) -> tuple[Floats, Floats]:
     return biases, np.maximum(rising - b, b - falling).clip(0)
 
 
-def is_near(space: Space, state: DualState, few: int) -> bool:
+def is_nearly_optimal(space: Space, state: DualState, few: int) -> bool:
     """Whether only a few rows will join or leave the active set on the way to the optimum."""
     if len(space.free_rows(state.alpha)) > few:
         return False
@@ -165,11 +165,11 @@ def start_newton(space: Space, state: DualState) -> Newton:
     newton = Newton(space, state, np.zeros(len(space.group_totals)), widest)
     many = len(problem.X) >= _FEWEST_TO_APPROXIMATE
     if many and isinstance(space, GramSpace) and not isinstance(space.matrix, BandedGram):
-        _run_rough_stages(space, newton)
+        _run_low_rank_stages(space, newton)
     return newton
 
 
-def _run_rough_stages(space: GramSpace, newton: Newton) -> None:
+def _run_low_rank_stages(space: GramSpace, newton: Newton) -> None:
     """Run Newton's first stages on a low-rank approximation of K. They have the most free rows, and
     each adds R to K's diagonal, so errors in K that are well below R do not matter."""
     n, problem = len(space.X), space.problem

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import ClassCodes, Floats, Mask, Rows
-from marginlab.solver.boundary import Expansion
+from marginlab.solver.boundary import KernelSum
 from marginlab.solver.gram_blocks import GramBlocks
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
@@ -144,7 +144,7 @@ class TrainedModel:
     def _shares_kernel_values(self) -> bool:
         """Whether there are several problems, and each f is a sum of unshifted kernel values."""
         boundaries = [optimum.boundary for optimum in self.answers]
-        plain = all(isinstance(f, Expansion) and not f.is_shifted for f in boundaries)
+        plain = all(isinstance(f, KernelSum) and not f.is_shifted for f in boundaries)
         return self.is_multiclass and plain and len(boundaries) == len(self.class_pairs)
 
     @cached_property

@@ -11,19 +11,19 @@ import contourpy
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Mask
-from marginlab.solver.boundary import Expansion
+from marginlab.solver.boundary import KernelSum
 from marginlab.solver.kernels import TransformKernel
 
 from .display import ViewRange
 from .grid_evaluation import evaluate_on_grid, kernel_values_per_node, rbf_reach, rbf_width
-from .slices import Drawn
+from .slices import PlotFunction
 
-_FAINT = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
+_NEGLIGIBLE_SUM = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
 _MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
 _MOST_KERNEL_VALUES = 20_000_000  # for one grid: more would hold up the window for over 0.2 s
 _FEW_VERTICES = 300  # so few are quicker to draw than to thin
-_Traced: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
+_ContourArrays: TypeAlias = tuple[list[Floats | None], list[np.ndarray | None]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Curves:
     """Whether each point is joined to the next."""
 
     @classmethod
-    def of(cls, points: Floats | None, offsets: np.ndarray | None) -> "Curves":
+    def from_offsets(cls, points: Floats | None, offsets: np.ndarray | None) -> "Curves":
         if points is None or offsets is None:
             return cls(np.empty((0, 2)), np.empty(0, dtype=bool))
         joined = np.ones(len(points), dtype=bool)
@@ -53,7 +53,7 @@ class Curves:
     def where(self, kept: Mask) -> "Curves":
         return Curves(self.points[kept], (self.joined & np.roll(kept, -1))[kept])
 
-    def thinned(self, unit: Floats) -> "Curves":
+    def simplified(self, unit: Floats) -> "Curves":
         """The curves with fewer vertices, within a tenth of a `unit` (2,) along each axis."""
         curves = self
         for _ in range(3 if len(self.points) > _FEW_VERTICES else 0):
@@ -69,83 +69,83 @@ class Curves:
 class Contours:
     """Marching squares on about `columns` × `rows` cells. Each part is traced on demand."""
 
-    def __init__(self, f: Drawn, view: ViewRange, columns: int, rows: int) -> None:
+    def __init__(self, f: PlotFunction, view: ViewRange, columns: int, rows: int) -> None:
         self.f = f
         if (share := _MOST_KERNEL_VALUES / max(columns * rows * kernel_values_per_node(f), 1)) < 1:
             columns, rows = (max(int(count * share**0.5), 16) for count in (columns, rows))
-        self._sample(view, columns, rows)
+        self._evaluate_grid(view, columns, rows)
         if (
             isinstance(f.kernel.family, TransformKernel)
-            and _crossings(self.values) > _MOST_CROSSINGS
+            and _crossing_percentage(self.values) > _MOST_CROSSINGS
         ):
-            self._sample(view, columns // 3 + 1, rows // 3 + 1)
-        self.undefined = bool(np.isnan(self.values).any())
+            self._evaluate_grid(view, columns // 3 + 1, rows // 3 + 1)
+        self.has_undefined = bool(np.isnan(self.values).any())
         """Whether Φ is undefined somewhere in the view."""
-        faint = self._faint()
-        self.undecided = faint is not None
+        faint = self._negligible_nodes()
+        self.has_unsigned = faint is not None
         """Whether somewhere in the view f is too near 0 to have a sign."""
-        self._all = self._signed = self._tracer(self.values)
+        self._all = self._signed = self._generator_for(self.values)
         if faint is not None:
-            self._signed = self._tracer(np.where(faint, np.nan, self.values))
+            self._signed = self._generator_for(np.where(faint, np.nan, self.values))
 
     @cached_property
     def lines(self) -> dict[int, Curves]:
         """The curves at each of the levels −1, 0 and 1."""
-        return {level: self._level(level).thinned(self._cell / 3) for level in (-1, 0, 1)}
+        return {level: self._trace_level(level).simplified(self._cell / 3) for level in (-1, 0, 1)}
 
     @cached_property
-    def positive(self) -> Curves:
+    def positive_region(self) -> Curves:
         """Closed curves that bound f > 0 by the even–odd rule."""
-        return _region(self._signed, 0, np.inf)
+        return _region_outline(self._signed, 0, np.inf)
 
     @cached_property
-    def decided(self) -> Curves:
+    def signed_region(self) -> Curves:
         """Closed curves that bound the region where f has a sign."""
-        return _region(self._signed, -np.inf, np.inf)
+        return _region_outline(self._signed, -np.inf, np.inf)
 
     @cached_property
     def between_margins(self) -> Curves:
         """Closed curves that bound the region between the margins, −1 < f < 1."""
-        return _region(self._all, -1, 1)
+        return _region_outline(self._all, -1, 1)
 
-    def _sample(self, view: ViewRange, columns: int, rows: int) -> None:
+    def _evaluate_grid(self, view: ViewRange, columns: int, rows: int) -> None:
         self._cell = np.array([(view.right - view.left) / columns, (view.top - view.bottom) / rows])
         self.xs = _grid_lines(self.f, 0, view.left, view.right, columns)
         self.ys = _grid_lines(self.f, 1, view.bottom, view.top, rows)
         self.values = evaluate_on_grid(self.f, self.xs, self.ys)
 
-    def _tracer(self, values: Floats) -> contourpy.ContourGenerator:
-        return _tracer(self.xs, self.ys, values)
+    def _generator_for(self, values: Floats) -> contourpy.ContourGenerator:
+        return _contour_generator(self.xs, self.ys, values)
 
-    def _faint(self) -> Mask | None:
+    def _negligible_nodes(self) -> Mask | None:
         """The nodes at which f is only rounding error, or None if there are none.
 
         Far from every support vector an RBF's f is b, and symmetry can make b zero.
         """
         f = self.f
-        if not (isinstance(f, Expansion) and len(f.vectors) and rbf_width(f)):
+        if not (isinstance(f, KernelSum) and len(f.vectors) and rbf_width(f)):
             return None
         sizes = np.abs(f.coefficients)
-        floor = _FAINT * min(1, sizes.max())
+        floor = _NEGLIGIBLE_SUM * min(1, sizes.max())
         if abs(f.b) > floor:
             return None
         total = replace(f, coefficients=sizes, b=0.0, diameter=math.inf)
         faint = evaluate_on_grid(total, self.xs, self.ys) < 100 * floor
         return faint if faint.any() else None
 
-    def _level(self, level: int) -> Curves:
-        curves = _line(self._all if level else self._signed, level)
+    def _trace_level(self, level: int) -> Curves:
+        curves = _level_curves(self._all if level else self._signed, level)
         if not self.f.kernel.family.has_feature_map or len(curves.points) > _MOST_CHECKED:
             return curves
         if isinstance(self.f.kernel.family, TransformKernel):
-            curves = self._bisected(curves, level)
+            curves = self._refined_by_bisection(curves, level)
         for ridge, beside in self._ridges:
             before, on, after = beside - level
             with np.errstate(invalid="ignore", over="ignore"):
                 curves += ridge.where((before * after > 0) & (on * before <= 0.01 * before**2))
         return curves
 
-    def _bisected(self, curves: Curves, level: int) -> Curves:
+    def _refined_by_bisection(self, curves: Curves, level: int) -> Curves:
         """Move each vertex along its cell's edge onto the curve. A typed Φ such as 1/x can jump
         over a level without ever equalling it; those vertices are dropped."""
         low, high = curves.points.copy(), curves.points.copy()
@@ -180,7 +180,7 @@ class Contours:
             )
             if near.any() and near.sum() < _MOST_CHECKED / 4:
                 slope = np.gradient(self.values, nodes, axis=1 - axis)
-                ridge = _line(self._tracer(np.where(near, slope, np.nan)), 0)
+                ridge = _level_curves(self._generator_for(np.where(near, slope, np.nan)), 0)
                 beside = np.array(
                     [[self.f(ridge.points + k * s) for k in (-1, 0, 1)] for s in steps]
                 )
@@ -192,14 +192,14 @@ class Contours:
         return found
 
 
-def where_positive(xs: Floats, ys: Floats, values: Floats) -> tuple[Curves, Curves]:
+def positive_region(xs: Floats, ys: Floats, values: Floats) -> tuple[Curves, Curves]:
     """The closed curves around where these values on a grid are above 0, and where they are 0."""
-    tracer = _tracer(xs, ys, values)
+    tracer = _contour_generator(xs, ys, values)
     cell = np.array([xs[1] - xs[0], ys[1] - ys[0]])
-    return _region(tracer, 0, np.inf), _line(tracer, 0).thinned(cell / 2)
+    return _region_outline(tracer, 0, np.inf), _level_curves(tracer, 0).simplified(cell / 2)
 
 
-def _tracer(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerator:
+def _contour_generator(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerator:
     """A contour generator, built directly: contourpy takes longer to check than to trace."""
     x, y = np.empty((2, *values.shape))
     x[:], y[:] = xs, ys[:, None]
@@ -216,7 +216,7 @@ def _tracer(xs: Floats, ys: Floats, values: Floats) -> contourpy.ContourGenerato
     )
 
 
-def _crossings(values: Floats) -> int:
+def _crossing_percentage(values: Floats) -> int:
     """The percentage of neighbouring nodes with a level between them."""
     zones = np.digitize(values, (-1, 0, 1)).astype(np.int8)
     changes = np.count_nonzero(np.diff(zones)) + np.count_nonzero(np.diff(zones, axis=0))
@@ -234,24 +234,24 @@ def _turns_near_a_level(values: Floats) -> Mask:
     return near
 
 
-def _line(tracer: contourpy.ContourGenerator, level: float) -> Curves:
-    (points,), (offsets,) = cast("_Traced", tracer.lines(level))
-    return Curves.of(points, offsets)
+def _level_curves(tracer: contourpy.ContourGenerator, level: float) -> Curves:
+    (points,), (offsets,) = cast("_ContourArrays", tracer.lines(level))
+    return Curves.from_offsets(points, offsets)
 
 
-def _region(tracer: contourpy.ContourGenerator, low: float, high: float) -> Curves:
-    (points,), (offsets,) = cast("_Traced", tracer.filled(low, high))
-    return Curves.of(points, offsets)
+def _region_outline(tracer: contourpy.ContourGenerator, low: float, high: float) -> Curves:
+    (points,), (offsets,) = cast("_ContourArrays", tracer.filled(low, high))
+    return Curves.from_offsets(points, offsets)
 
 
-def _grid_lines(f: Drawn, axis: int, low: float, high: float, count: int) -> Floats:
+def _grid_lines(f: PlotFunction, axis: int, low: float, high: float, count: int) -> Floats:
     """About `count` lines from low to high, placed where f has something to show."""
     step = (high - low) / count
     # Fixed in the plane, the lines don't shimmer in a pan. One runs just beside each axis,
     # where √x, log x and 1/x end and symmetric boundaries cross.
     first = low - low % step + step * (1 + 2 * axis) / 1000
     nodes = first + step * np.arange(count + 1)
-    if isinstance(f, Expansion) and (width := rbf_width(f)) and width < 3 * step:
+    if isinstance(f, KernelSum) and (width := rbf_width(f)) and width < 3 * step:
         # Narrow bumps would slip between those lines, and f is flat everywhere else.
         reach = rbf_reach(f, width)
         centres = np.sort(f.vectors[:, axis])

@@ -8,34 +8,34 @@ from numpy.polynomial.chebyshev import chebpts1, chebvander
 from scipy.special import comb
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.boundary import Expansion, Hyperplane
+from marginlab.solver.boundary import Hyperplane, KernelSum
 from marginlab.solver.kernels import PolynomialKernel, RBFKernel
 
-from .slices import Drawn, Slice
+from .slices import PlotFunction, Slice
 
 _BLOCK_SIZE = 256  # neighbouring support vectors whose bumps are summed at once
 _MAX_DIRECT_EXPONENTIALS = 60_000  # exponentials; up to this many, the plain sum is the quickest
 _MAX_VALUE = 1e150
 
 
-def rbf_width(f: Drawn) -> float | None:
+def rbf_width(f: PlotFunction) -> float | None:
     """If f is a sum of Gaussian bumps, the distance at which each has fallen to 1/e."""
     return float(f.kernel.gamma**-0.5) if isinstance(f.kernel.family, RBFKernel) else None
 
 
-def rbf_reach(f: Expansion, width: float) -> float:
+def rbf_reach(f: KernelSum, width: float) -> float:
     """The distance past which the bumps add less than 1e-13 to f."""
     return width * math.sqrt(30 + math.log1p(np.abs(f.coefficients).sum()))
 
 
-def kernel_values_per_node(f: Drawn) -> int:
+def kernel_values_per_node(f: PlotFunction) -> int:
     """How many kernel values each node of a grid takes; 0 where the nodes share their work."""
     whole = f.whole if isinstance(f, Slice) else f
     shared = isinstance(f.kernel.family, PolynomialKernel | RBFKernel)
-    return len(whole.vectors) if isinstance(whole, Expansion) and not shared else 0
+    return len(whole.vectors) if isinstance(whole, KernelSum) and not shared else 0
 
 
-def evaluate_on_grid(f: Drawn, xs: Floats, ys: Floats) -> Floats:
+def evaluate_on_grid(f: PlotFunction, xs: Floats, ys: Floats) -> Floats:
     """f on the grid of ascending xs and ys, of shape (ys, xs). NaN where Φ is undefined."""
     family = f.kernel.family
     with np.errstate(over="ignore", invalid="ignore"):
@@ -43,7 +43,7 @@ def evaluate_on_grid(f: Drawn, xs: Floats, ys: Floats) -> Floats:
             values = f.weights[0] * xs + (f.weights[1] * ys + f.b)[:, None]
         elif isinstance(f, Hyperplane) and isinstance(family, PolynomialKernel):
             values = _polynomial_on_grid(f, family, xs, ys)
-        elif isinstance(f, Expansion) and len(f.vectors) and (width := rbf_width(f)):
+        elif isinstance(f, KernelSum) and len(f.vectors) and (width := rbf_width(f)):
             values = _rbf_on_grid(f, width, xs, ys)
         else:
             values = f.on_grid(xs, ys)
@@ -68,7 +68,7 @@ def _polynomial_on_grid(f: Hyperplane, family: PolynomialKernel, xs: Floats, ys:
     return values
 
 
-def _rbf_on_grid(f: Expansion, width: float, xs: Floats, ys: Floats) -> Floats:
+def _rbf_on_grid(f: KernelSum, width: float, xs: Floats, ys: Floats) -> Floats:
     if len(f.vectors) * (len(xs) + len(ys)) <= _MAX_DIRECT_EXPONENTIALS:
         return f.on_grid(xs, ys)
     reach = rbf_reach(f, width)
@@ -97,7 +97,7 @@ def _interpolation_nodes(nodes: Floats, width: float) -> tuple[Floats, Floats | 
     return points, wanted @ np.linalg.inv(known)
 
 
-def _truncated_rbf_on_grid(f: Expansion, reach: float, xs: Floats, ys: Floats) -> Floats:
+def _truncated_rbf_on_grid(f: KernelSum, reach: float, xs: Floats, ys: Floats) -> Floats:
     """An RBF sum on the grid. Each block of terms is added only where it reaches."""
     values, family, A = np.full((len(ys), len(xs)), f.b), f.kernel.family, f.vectors
     rows = (np.abs(A - A.clip((xs[0], ys[0]), (xs[-1], ys[-1]))) < reach).all(axis=1).nonzero()[0]

@@ -11,7 +11,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Boundary, Hyperplane
 
 from .data import Data, Use
-from .slices import Drawn, sliced
+from .slices import PlotFunction, restrict_to_plane
 
 ALONG_W_AXIS_NAMES = ("distance from the boundary, along w", "widest spread across w")
 _THROUGH_THE_MEAN = "Boundaries are a slice through the mean: points may seem misplaced."
@@ -48,7 +48,7 @@ class Projection:
         """The points (n, d) in the plane itself that are seen at `places` (n, 2)."""
         return places
 
-    def function_in_plot(self, f: Boundary) -> Drawn | None:
+    def function_in_plot(self, f: Boundary) -> PlotFunction | None:
         """f as a function of the place, if it can be drawn here."""
         return f
 
@@ -78,7 +78,7 @@ class PlaneProjection(Projection):
     """The f whose w points to the right."""
     coordinate_map: Floats | None = None
     """For an oblique projection, what gives a place. Its product with `basis` is the identity."""
-    _slices: dict[Boundary, Drawn] = field(default_factory=dict, init=False)
+    _slices: dict[Boundary, PlotFunction] = field(default_factory=dict, init=False)
 
     is_identity = False
     can_turn = True
@@ -93,13 +93,13 @@ class PlaneProjection(Projection):
     def unproject(self, places: Floats) -> Floats:
         return self.origin + places @ self.basis
 
-    def function_in_plot(self, f: Boundary) -> Drawn:
+    def function_in_plot(self, f: Boundary) -> PlotFunction:
         if f is self.aligned_with and f.weights is not None:
             return Hyperplane(np.array([np.linalg.norm(f.weights), 0]), 0.0)
         if f not in self._slices:  # the same object each time, so that its contours are kept
             if len(self._slices) > 100:
                 self._slices.clear()
-            self._slices[f] = sliced(f, self.origin, self.basis)
+            self._slices[f] = restrict_to_plane(f, self.origin, self.basis)
         return self._slices[f]
 
     def is_exact_for(self, f: Boundary) -> bool:

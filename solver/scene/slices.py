@@ -9,10 +9,10 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.kernels import Kernel, PolynomialKernel, RBFKernel
 
-_COARSE = 64  # nodes each way, where f has no form that a slice keeps
+_COARSE_NODES = 64  # nodes each way, where f has no form that a slice keeps
 _CELLS_AT_ONCE = 500_000
 
 
@@ -38,9 +38,9 @@ class Slice:
         if not self.basis[1].any():  # a number line
             return np.tile(self(np.column_stack([xs, xs])), (len(ys), 1))
         if isinstance(self.kernel.family, PolynomialKernel):  # so many values fix it exactly
-            nodes, spread = chebpts1(self.kernel.degree + 1), _by_polynomial
+            nodes, spread = chebpts1(self.kernel.degree + 1), _polynomial_interpolation
         else:
-            nodes, spread = np.linspace(-1, 1, min(_COARSE, len(xs))), _by_straight_lines
+            nodes, spread = np.linspace(-1, 1, min(_COARSE_NODES, len(xs))), _linear_interpolation
         ends = np.array([xs[[0, -1]], ys[[0, -1]]])
         middle, half = ends.mean(axis=1), np.ptp(ends, axis=1) / 2
         places = middle + half * np.stack(np.meshgrid(nodes, nodes), axis=-1).reshape(-1, 2)
@@ -49,28 +49,28 @@ class Slice:
         return spread(nodes, values.T, (xs - middle[0]) / half[0]).T.copy()
 
 
-Drawn: TypeAlias = Boundary | Slice
+PlotFunction: TypeAlias = Boundary | Slice
 """An f of the two coordinates that a plot shows."""
 
 
-def _by_polynomial(nodes: Floats, values: Floats, at: Floats) -> Floats:
+def _polynomial_interpolation(nodes: Floats, values: Floats, at: Floats) -> Floats:
     degree = len(nodes) - 1
     return np.asarray(chebvander(at, degree) @ np.linalg.solve(chebvander(nodes, degree), values))
 
 
-def _by_straight_lines(nodes: Floats, values: Floats, at: Floats) -> Floats:
+def _linear_interpolation(nodes: Floats, values: Floats, at: Floats) -> Floats:
     return np.column_stack([np.interp(at, nodes, column) for column in values.T])
 
 
-def sliced(f: Boundary, origin: Floats, basis: Floats) -> Drawn:
+def restrict_to_plane(f: Boundary, origin: Floats, basis: Floats) -> PlotFunction:
     """z ↦ f(origin + z₁·basis[0] + z₂·basis[1]), for a basis of orthogonal unit vectors."""
     if f.kernel.is_linear and f.weights is not None:
         return Hyperplane(basis @ f.weights, float(f(origin[None])[0]))
     bumps = isinstance(f.kernel.family, RBFKernel) and basis[1].any()
-    if not (bumps and isinstance(f, Expansion)):
+    if not (bumps and isinstance(f, KernelSum)):
         return Slice(f, origin, basis)
     # A slice of a Gaussian bump is a lower bump of the same width.
     centres = (f.vectors - origin) @ basis.T
     away = ((f.vectors - origin - centres @ basis) ** 2).sum(axis=1)
     heights = f.coefficients * np.exp(-f.kernel.gamma * away)
-    return Expansion(centres, heights, f.b, f.kernel, math.inf, 1.0)
+    return KernelSum(centres, heights, f.b, f.kernel, math.inf, 1.0)

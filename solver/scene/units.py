@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
-from marginlab.solver.boundary import Boundary, Hyperplane, Precise
+from marginlab.solver.boundary import Boundary, Hyperplane, PreciseFunction
 
 from .data import Data
 from .display import Display
@@ -36,7 +36,7 @@ def rescaled_boundary(f: Boundary, old: Scaling | None, new: Scaling | None) -> 
     def on_grid(xs: Floats, ys: Floats) -> Floats:
         return f.on_grid(a[0] * xs + c[0], a[1] * ys + c[1])
 
-    return Precise(lambda X: f(a * X + c), on_grid, None, f.b, f.kernel)
+    return PreciseFunction(lambda X: f(a * X + c), on_grid, None, f.b, f.kernel)
 
 
 def rescaled_display(display: Display, old: Data, new: Data) -> Display:

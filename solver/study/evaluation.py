@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.boundary import Boundary, Precise
+from marginlab.solver.boundary import Boundary, PreciseFunction
 from marginlab.solver.learning.probability import CalibrationCurve, PlattSigmoid, platt_scaling
 from marginlab.solver.learning.roc_curves import ThresholdCurves, auc
 from marginlab.solver.learning.trained_model import TrainedModel
@@ -62,7 +62,7 @@ class ScoredCurves:
     def boundary_at(self, threshold: float) -> Boundary:
         """The function f − threshold, which is 0 on the moved decision boundary."""
         f = self.boundary
-        if isinstance(f, Precise):
+        if isinstance(f, PreciseFunction):
             return replace(
                 f,
                 at_points=lambda X: f(X) - threshold,

@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.boundary import Expansion, Hyperplane
+from marginlab.solver.boundary import Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
 
 MAX_POINTS_WITH_KERNEL = 3_000
@@ -33,7 +33,7 @@ def _ordinary(X: Floats, targets: Floats) -> Hyperplane:
     return Hyperplane(w, float(mean - w @ middle))
 
 
-def _with_kernel(problem: Problem) -> Expansion:
+def _with_kernel(problem: Problem) -> KernelSum:
     """f = Σβₙ K(xₙ, x) + b, where (K + I/2C)β + b = t and Σβₙ = 0."""
     X, n = problem.X, len(problem.y)
     if n > MAX_POINTS_WITH_KERNEL:
@@ -45,4 +45,4 @@ def _with_kernel(problem: Problem) -> Expansion:
     if np.linalg.norm(K, 1) * problem.costs[0] > 1e12:  # I/2C would be lost in K's rounding
         raise InputError("C or the kernel's values are too large for an accurate fit.")
     solved = np.linalg.solve(system, np.append(problem.y, 0))
-    return Expansion(X, solved[:n], float(solved[n]), problem.kernel, math.inf, float(K.max()))
+    return KernelSum(X, solved[:n], float(solved[n]), problem.kernel, math.inf, float(K.max()))

@@ -12,7 +12,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
@@ -94,7 +94,7 @@ class LogisticRegression:
             roots, vectors = np.sqrt(sizes[kept]), vectors[:, kept]
             w, b = _newton(vectors * roots, problem)
             beta = vectors @ (w / roots)
-            self.boundary = Expansion(X, beta, b, kernel, math.inf, float(values.max()))
+            self.boundary = KernelSum(X, beta, b, kernel, math.inf, float(values.max()))
         self.margins, self.norm = y * self.boundary(X), float(np.linalg.norm(w))
 
 

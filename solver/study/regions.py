@@ -14,7 +14,7 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.learning.trained_model import TrainedModel, decision_values
-from marginlab.solver.scene.contours import Curves, where_positive
+from marginlab.solver.scene.contours import Curves, positive_region
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
 from marginlab.solver.scene.projection import Projection
@@ -68,12 +68,12 @@ def _regions(
         distance[row, column] = _distance_to_border(trained, grids, votes, row, column)
     distance = distance.clip(_MIN_DISTANCE)
     background, *others = np.unique(predicted)[::-1].tolist()
-    regions = {background: (Curves.of(None, None),) * 2}
+    regions = {background: (Curves.from_offsets(None, None),) * 2}
     for code in others:
         inside = predicted == code
         box = rows, columns = _padded_span(inside.any(axis=1)), _padded_span(inside.any(axis=0))
         signed_distance = np.where(inside[box], distance[box], -distance[box])
-        regions[code] = where_positive(xs[columns], ys[rows], signed_distance)
+        regions[code] = positive_region(xs[columns], ys[rows], signed_distance)
     return regions
 
 

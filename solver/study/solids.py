@@ -71,7 +71,7 @@ def level_curves(across: Floats, up: Floats, values: Floats, level: float) -> Cu
     """Where the values on a grid, which may be bent, pass a level."""
     tracer = contourpy.contour_generator(across, up, values, line_type="ChunkCombinedOffset")
     (points,), (offsets,) = cast("tuple[Any, Any]", tracer.lines(level))
-    return Curves.of(points, offsets)
+    return Curves.from_offsets(points, offsets)
 
 
 def middle_and_unit(X: Floats) -> tuple[Floats, Floats]:

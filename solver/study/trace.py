@@ -13,7 +13,7 @@ import numpy as np
 from marginlab.solver.basics.arrays import Mask
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.methods import SCIPY_METHODS
 from marginlab.solver.scene.algorithm_settings import ALGORITHMS, DEFAULT_RATES
 from marginlab.solver.scene.data import Use
@@ -175,7 +175,7 @@ class AlgorithmRun:
         beta = (iterate.alpha * self.problem.y)[used]
         if kernel.family.uses_feature_map(self.problem.d):
             return Hyperplane(beta @ kernel.family.feature_map(X), iterate.b, kernel)
-        return Expansion(X, beta, iterate.b, kernel, diameter=math.inf, peak=1.0)
+        return KernelSum(X, beta, iterate.b, kernel, diameter=math.inf, max_kernel_value=1.0)
 
 
 def _has_diverged(iterate: Iterate) -> bool:

@@ -11,7 +11,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
@@ -39,7 +39,7 @@ class DualPoint:
             self.boundary: Boundary = Hyperplane(w, b, problem.kernel)
         else:
             diameter = float(np.linalg.norm(np.ptp(X, axis=0))) if problem.bias else math.inf
-            f = Expansion(X, beta, 0.0, problem.kernel, diameter, peak=1.0)
+            f = KernelSum(X, beta, 0.0, problem.kernel, diameter, max_kernel_value=1.0)
             scores = f(X)
             self.boundary = replace(f, b=best_b(problem, scores))
         self.objective = dual_objective(problem, alpha, scores)

@@ -33,11 +33,11 @@ def slow(user):
 
 def test_a_slow_solve_shows_progress_and_no_stale_answer_and_esc_cancels_it(slow):
     results = slow.window.side.results
-    assert results.busy.isVisible() and slow.results == {}
+    assert results.progress_bar.isVisible() and slow.results == {}
     assert set(slow.column(Column.ALPHA)) == {""}
     slow.wait_until(lambda: slow.status.endswith(" s)"))
     slow.keys("Esc")
-    assert "Cancelled" in slow.status and not results.busy.isVisible()
+    assert "Cancelled" in slow.status and not results.progress_bar.isVisible()
     assert slow.results == {} and len(slow.column(Column.X1)) == 40
 
 

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.label_placement import paint_tags
-from marginlab.gui.layers.legend import ROW
+from marginlab.gui.layers.legend import ROW_HEIGHT
 from marginlab.gui.look.theme import DARK
 from marginlab.gui.state.document import Notice
 from marginlab.solver.scene.data import Data
@@ -189,9 +189,11 @@ def keys_on_every_page(user):
     legend, seen = user.plot.legend, []
     for _ in range(30):
         heard(user)
-        assert not faults_of(user) and (legend.beside or legend.area.height() <= 2 * ROW)
+        assert not faults_of(user) and (
+            legend.is_beside_plot or legend.area.height() <= 2 * ROW_HEIGHT
+        )
         assert max(each.box.bottom() for each in legend._entries) <= legend.area.height() + 1
-        shown = [each.key.text for each in legend._entries]
+        shown = [each.row.text for each in legend._entries]
         if shown[0] in seen:
             break
         seen += shown
@@ -237,9 +239,11 @@ def test_labels_that_have_no_room_are_left_out_and_the_rest_cover_nothing(user):
         for _ in range(60):
             canvas.tag(X[0], "a label", "black")
         paint_tags(canvas, viewport.to_pixels(X), 5)
-    assert 3 < len(canvas.labelled) < 60
-    assert not any(a.intersects(b) for a, b in combinations(canvas.labelled, 2))
-    assert not any(box.contains(x, y) for box in canvas.labelled for x, y in viewport.to_pixels(X))
+    assert 3 < len(canvas.label_boxes) < 60
+    assert not any(a.intersects(b) for a, b in combinations(canvas.label_boxes, 2))
+    assert not any(
+        box.contains(x, y) for box in canvas.label_boxes for x, y in viewport.to_pixels(X)
+    )
 
 
 def test_in_the_dark_theme_a_mistake_does_not_look_like_a_class():

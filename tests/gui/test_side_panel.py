@@ -18,7 +18,7 @@ def test_each_route_does_its_own_work_and_gives_one_table(user, settings, formul
     user.choose(settings.method, "SMO")
     user.click(settings.formulation.buttons[formulation])
     user.choose(settings.method, title)
-    work = user.window.side.results.work.text()
+    work = user.window.side.results.work_label.text()
     assert work.startswith(f"{title} took") and f"on the {formulation}" in work
     assert user.column(Column.ALPHA) == ["0.5000", "0.5000", "1.0000", "0.0000"]
 

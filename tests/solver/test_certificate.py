@@ -10,7 +10,7 @@ from pytest import approx
 from sklearn.svm import SVC
 
 from marginlab.solver import Kernel, Problem, pipeline, solve
-from marginlab.solver.boundary import Expansion
+from marginlab.solver.boundary import KernelSum
 from marginlab.solver.certificate import certify
 from tests import families, judge
 
@@ -97,7 +97,7 @@ def near_misses(answer):
     for norm in (0, answer.norm * (1 + MISS)):
         yield "stationarity", replace(answer, known_norm=norm)
     yield "duality_gap", replace(answer, known_norm=answer.norm * 1.001)
-    if isinstance(f, Expansion):
+    if isinstance(f, KernelSum):
         yield "stationarity", replace(answer, boundary=replace(f, vectors=f.vectors + 1e-9))
     yield "slackness", replace(answer, boundary=replace(f, b=math.nan))
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.boundary import Expansion, Hyperplane
+from marginlab.solver.boundary import Hyperplane, KernelSum
 from marginlab.solver.scene.contours import Contours
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
@@ -110,9 +110,9 @@ def test_xor_gives_two_lines_that_cross(kernel):
 
 def test_no_boundary_is_drawn_through_rounding_error():
     found, cell = traced(boundary(*XOR, Kernel("rbf")), half=40)
-    assert found.undecided
+    assert found.has_unsigned
     assert np.abs(found.lines[0].points).min(axis=1).max() < cell / 5
-    assert inside(found.decided, [[3.1, 3.1], [30, 30]]).tolist() == [True, False]
+    assert inside(found.signed_region, [[3.1, 3.1], [30, 30]]).tolist() == [True, False]
     assert inside(found.between_margins, [[30, 30]])[0]
 
 
@@ -138,8 +138,8 @@ def test_a_strip_thinner_than_a_cell_keeps_its_boundary():
 def test_nothing_is_drawn_where_phi_is_undefined(z1):
     f = transform(z1, "x2", (1, -1), 0)
     found, _ = traced(f)
-    assert found.undefined
-    assert inside(found.decided, [[-1, 0.1], [1, 0.1]]).tolist() == [False, True]
+    assert found.has_undefined
+    assert inside(found.signed_region, [[-1, 0.1], [1, 0.1]]).tolist() == [False, True]
     assert length(found.lines[0]) > 2
     assert_allclose(f(found.lines[0].points), 0, atol=0.01)
 
@@ -154,7 +154,7 @@ def test_a_pole_is_not_a_boundary(z1):
 
 def test_a_sum_of_very_many_kernel_values_is_traced_on_fewer_cells():
     X, y = sample_with_signs(Recipe("moons"), 10_000)
-    f = Expansion(X, y / len(y), 0.0, Kernel("sigmoid", gamma=0.5, coef0=0), np.inf, 1.0)
+    f = KernelSum(X, y / len(y), 0.0, Kernel("sigmoid", gamma=0.5, coef0=0), np.inf, 1.0)
     contours, _ = traced(f)
     assert contours.values.size < CELLS**2 / 10
     assert length(contours.lines[0]) > 4

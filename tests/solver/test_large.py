@@ -136,8 +136,8 @@ def test_an_updated_factor_solves_as_a_new_one_does():
     factor = cholesky.UpdatedFactor(np.arange(400), ridge, block)
     for points in (np.arange(10, 410), rng.permutation(np.arange(20, 420))):
         right, A = rng.normal(size=400), block(points, points) + np.diag(ridge)
-        assert A @ factor.solver(points, ridge, block)(right) == approx(right, abs=1e-8)
-    assert factor.solver(np.arange(100, 500), ridge, block) is None
+        assert A @ factor.solver_for(points, ridge, block)(right) == approx(right, abs=1e-8)
+    assert factor.solver_for(np.arange(100, 500), ridge, block) is None
 
 
 @pytest.mark.parametrize(("offset", "spread"), [(0, 1), (1e6, 1), (0, 1e3)])
@@ -171,7 +171,7 @@ def test_the_kept_rows_of_k_give_the_f_of_the_present_points():
         X[rng.integers(250, size=rng.choice([0, 1, 3, 40], p=[0.2, 0.5, 0.25, 0.05]))] += 0.3
         beta[rng.integers(250, size=6)] = rng.normal(size=6) * [0, 0, 1, 1, 1, 1]
         diameter = 1.0 if step % 30 > 20 else 9.0
-        if (sums := recent.times(kernel, X, diameter, beta, keep=step % 2)) is not None:
+        if (sums := recent.multiply(kernel, X, diameter, beta, keep=step % 2)) is not None:
             used += 1
             K = np.exp(-kernel.gamma * cdist(X, X) ** 2) - kernel.family.is_shifted(diameter)
             assert sums == approx(K @ beta, abs=1e-13)

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.boundary import Expansion
+from marginlab.solver.boundary import KernelSum
 from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 
@@ -18,7 +18,7 @@ def point_by_point(f, xs, ys):
 @pytest.mark.parametrize("half", [1e-9, 1e-3, 0.3, 3, 300])
 @pytest.mark.parametrize("offset", [0, 1e5])
 def test_bumps_are_summed_to_rounding_error(gamma, half, offset):
-    f = Expansion(X + offset, Y, 0.2, Kernel("rbf", gamma=gamma), 4.0, 1.0)
+    f = KernelSum(X + offset, Y, 0.2, Kernel("rbf", gamma=gamma), 4.0, 1.0)
     xs, ys = np.linspace(-half, half, 201) + offset, np.linspace(-half, half, 151) + offset + 0.2
     wanted = point_by_point(f, xs[::10], ys[::10])
     assert_allclose(evaluate_on_grid(f, xs, ys)[::10, ::10], wanted, rtol=0, atol=1e-10)

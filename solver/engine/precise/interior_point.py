@@ -13,7 +13,7 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.engine.cholesky import cholesky
+from marginlab.solver.engine.cholesky import cholesky_solver
 
 _MAX_STEPS = 300
 
@@ -37,7 +37,7 @@ def guess_alpha(
         alpha, products, ratios = multipliers[0], multipliers * slacks, slacks / multipliers
         stiffness = 1 / (ratios.sum(axis=0) + diagonal)
         weighted = P * np.sqrt(stiffness)[:, None]
-        solve = cholesky(lambda: np.diag(H) + weighted.T @ weighted)  # noqa: B023
+        solve = cholesky_solver(lambda: np.diag(H) + weighted.T @ weighted)  # noqa: B023
         short = r - P @ u - diagonal * alpha + slacks[0] - slacks[1]
         pull = alpha @ P - H * u - c
 

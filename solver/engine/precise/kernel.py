@@ -10,7 +10,7 @@ import numpy as np
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.progress import report_progress
-from marginlab.solver.boundary import Boundary, Expansion, Hyperplane, Precise
+from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum, PreciseFunction
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel, PolynomialKernel, RBFKernel
 
@@ -116,9 +116,9 @@ class PreciseGram:
         if not kernel.family.uses_feature_map(problem.X.shape[1]):
             f = _DecisionSum(kernel, bits, beta, b, points)
             if kernel.family.has_feature_map or kernel.family.is_strictly_definite:
-                return Precise(f.at_points, f.on_grid, None, float(b), kernel)
-            rough = Expansion(to_floats(points), to_floats(beta), float(b), kernel, np.inf, 0.0)
-            return Precise(
+                return PreciseFunction(f.at_points, f.on_grid, None, float(b), kernel)
+            rough = KernelSum(to_floats(points), to_floats(beta), float(b), kernel, np.inf, 0.0)
+            return PreciseFunction(
                 f.at_points, partial(_mixed_precision_grid, rough, f), None, float(b), kernel
             )
         Z, noise = _feature_map(kernel, points), power_of_two(-100) * unit
@@ -133,10 +133,10 @@ class PreciseGram:
         ):
             return Hyperplane(to_floats(weights), float(b), kernel)
         f = _DecisionSum(kernel, bits, weights, b, None)
-        return Precise(f.at_points, f.on_grid, to_floats(weights), float(b), kernel)
+        return PreciseFunction(f.at_points, f.on_grid, to_floats(weights), float(b), kernel)
 
 
-def _mixed_precision_grid(rough: Expansion, f: "_DecisionSum", xs: Floats, ys: Floats) -> Floats:
+def _mixed_precision_grid(rough: KernelSum, f: "_DecisionSum", xs: Floats, ys: Floats) -> Floats:
     """f on a grid for a typed K, in higher precision only at the nodes where doubles are too
     rough."""
     nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T

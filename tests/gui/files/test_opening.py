@@ -171,7 +171,7 @@ def test_lopsided_data_opens_unscaled_and_standardising_is_offered(user, file):
 
     def all_seen():
         pixels = user.plot.point_pixels()
-        return user.plot.mapping().sees(pixels).all() and np.ptp(pixels, axis=0).min() > 100
+        return user.plot.mapping().in_view(pixels).all() and np.ptp(pixels, axis=0).min() > 100
 
     assert user.document.scene.data.X[0].tolist() == [25, 30000]
     assert all_seen() and not user.plot.mapping().view.equal_aspect

@@ -123,7 +123,7 @@ class Lecturer:
         )  # none is scrolled off
         if not self.player.slide.picture and self.player.slide.layout != "text":
             pixels, box = plot.mapping().to_pixels(plot.frame().places), plot.mapping().rect
-            assert plot.mapping().sees(pixels).all() and box.width() > 560
+            assert plot.mapping().in_view(pixels).all() and box.width() > 560
             assert len(pixels) < 4 or max(np.ptp(pixels, axis=0) / box.size().toTuple()) > 0.5
 
     def numbers_in_view(self):

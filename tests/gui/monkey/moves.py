@@ -81,7 +81,7 @@ class Monkey(Hands):
     def on_the_plot(self):
         X = self.user.plot.frame().places
         pixels = self.user.plot.mapping().to_pixels(X)
-        seen = X[self.user.plot.mapping().sees(pixels)]
+        seen = X[self.user.plot.mapping().in_view(pixels)]
         if len(seen) and self.random.random() < 0.6:
             return self.user.pixel(self.pick(list(seen)))
         return self.somewhere(self.user.plot)

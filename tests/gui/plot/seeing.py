@@ -34,7 +34,7 @@ def legend_key(user, text):
     """The place in the window of the legend's key that starts so."""
     heard(user)
     legend = user.plot.legend
-    box = next(each.box for each in legend._entries if each.key.text.startswith(text))
+    box = next(each.box for each in legend._entries if each.row.text.startswith(text))
     at = box.translated(legend.area.topLeft()).center()
     return user.plot.viewport().mapTo(user.window, QPoint(round(at.x()), round(at.y())))
 

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from marginlab.gui.drawing.palette import class_colour
 from marginlab.gui.layers.boundary import TINT
 from marginlab.gui.layers.markers import RING, Marker
-from marginlab.gui.layers.points import styles_of
+from marginlab.gui.layers.points import marker_styles
 from marginlab.gui.look.theme import LIGHT
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.trained_model import train
@@ -125,9 +125,9 @@ def test_several_classes_are_seen_where_they_overlap_least(user):
 
 def test_hundreds_of_support_vectors_wait_for_a_pair(user):
     show(user, example_scene(Recipe("three", 600, 3)))
-    assert "choose a pair" in heard(user) and styles_of(user.plot.frame()).max() < RING
+    assert "choose a pair" in heard(user) and marker_styles(user.plot.frame()).max() < RING
     user.choose(user.plot.view_chooser.class_pair, "A against B")
-    assert styles_of(user.plot.frame()).max() >= RING
+    assert marker_styles(user.plot.frame()).max() >= RING
 
 
 def test_fifty_classes_have_fifty_different_markers(user):

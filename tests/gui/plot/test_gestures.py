@@ -28,7 +28,7 @@ def test_the_first_screen_is_the_solved_example(user):
     assert "Click to add" in user.window.status_bar.hint.text()
     shown = {name for name, dock in user.window.docks.items() if dock.isVisible()}
     assert shown == {"side", "table"}
-    unit = user.plot.mapping().unit
+    unit = user.plot.mapping().pixel_size
     assert unit[0] == pytest.approx(unit[1])
 
 
@@ -167,13 +167,13 @@ def test_panning_and_fitting(user, key, button):
 
 
 def test_the_wheel_zooms_about_the_mouse_and_keys_about_the_middle(user):
-    at, unit = user.pixel((2, 2)), user.plot.mapping().unit
+    at, unit = user.pixel((2, 2)), user.plot.mapping().pixel_size
     QTest.wheelEvent(user.window.windowHandle(), QPointF(at), QPoint(0, 480))
     assert (user.pixel((2, 2)) - at).manhattanLength() <= 1
-    zoomed = user.plot.mapping().unit
+    zoomed = user.plot.mapping().pixel_size
     assert zoomed == pytest.approx(unit / 1.0015**480)
     user.keys("Ctrl+-")
-    assert user.plot.mapping().unit == pytest.approx(zoomed * 1.4)
+    assert user.plot.mapping().pixel_size == pytest.approx(zoomed * 1.4)
 
 
 def test_the_readout_gives_f_under_the_mouse(user):

@@ -7,7 +7,7 @@ from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 from marginlab.gui.drawing.palette import series_colour
 from marginlab.gui.layers.markers import WRONG
-from marginlab.gui.layers.points import styles_of
+from marginlab.gui.layers.points import marker_styles
 from marginlab.solver import Kernel
 from marginlab.solver.files.latex import table_latex
 from marginlab.solver.files.results_csv import table_csv
@@ -169,7 +169,7 @@ def test_one_class_marks_its_outliers_and_takes_points_without_labels(user):
     X = user.document.scene.data.X
     assert X[-1].tolist() == [3, -2]
     f = OneClassSVM(nu=0.2, gamma=0.5, tol=1e-10).fit(X).decision_function(X)
-    assert np.array_equal(styles_of(user.plot.frame()) & WRONG > 0, f < -1e-6)
+    assert np.array_equal(marker_styles(user.plot.frame()) & WRONG > 0, f < -1e-6)
     assert "outlier" in texts(user) and "margins" not in texts(user)
 
 

@@ -14,12 +14,12 @@ def send(user, kind, at, value=0.0):
 
 
 def test_a_pinch_zooms_about_the_fingers_and_edits_nothing(user):
-    scene, at, unit = user.document.scene, user.pixel((2, 2)), user.plot.mapping().unit
+    scene, at, unit = user.document.scene, user.pixel((2, 2)), user.plot.mapping().pixel_size
     send(user, Qt.BeginNativeGesture, at)
     for _ in range(5):
         send(user, Qt.ZoomNativeGesture, at, 0.1)
     send(user, Qt.RotateNativeGesture, at, 20)
     send(user, Qt.EndNativeGesture, at)
-    assert unit / user.plot.mapping().unit == pytest.approx(np.full(2, 1.1**5), rel=0.01)
+    assert unit / user.plot.mapping().pixel_size == pytest.approx(np.full(2, 1.1**5), rel=0.01)
     assert (user.pixel((2, 2)) - at).manhattanLength() <= 2
     assert user.document.scene is scene

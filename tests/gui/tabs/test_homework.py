@@ -138,7 +138,7 @@ def test_points_are_typed_or_pasted_on_one_line(user):
     data = user.document.scene.training
     assert (data.X.tolist(), data.y.tolist()) == ([[100, 0.5], [200, 2]], [1, -1])
     viewport = user.plot.mapping()
-    assert viewport.sees(viewport.to_pixels(data.X)).all()
+    assert viewport.in_view(viewport.to_pixels(data.X)).all()
     QGuiApplication.clipboard().setText("(1,1)−, (2,2)−, (2,3)+")
     user.menu("clipboard.paste")
     assert user.document.scene.training.y.tolist() == [-1, -1, 1]

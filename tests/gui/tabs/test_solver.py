@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from pytest import approx
 
 from marginlab.gui.layers.markers import RING, WRONG
-from marginlab.gui.layers.points import styles_of
+from marginlab.gui.layers.points import marker_styles
 from marginlab.solver.files.scenefile import scene_from_json, scene_to_json
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.splits import with_random_test_set
@@ -92,7 +92,7 @@ def test_training_and_test_accuracy_after_each_pass_of_smo(user):
         f = user.document.sketch.boundary
         wrong = [(2 * labels - 1) * f(X) <= 0 for X, labels in sets(user)]
         assert [*map(share, line.cells[2:])] == approx([1 - w.mean() for w in wrong], abs=1e-4)
-        crossed = np.count_nonzero(styles_of(user.document.frame()) & WRONG)
+        crossed = np.count_nonzero(marker_styles(user.document.frame()) & WRONG)
         assert crossed == sum(w.sum() for w in wrong)
     assert len(tab.passes.lines) == 3 and tab.slider.value() == tab.slider.maximum()
 
@@ -100,13 +100,15 @@ def test_training_and_test_accuracy_after_each_pass_of_smo(user):
 def test_smo_shows_its_pair_with_a_kernel_and_the_rings_follow_its_alpha(user):
     user.document.open(example_scene(Recipe("moons"), Kernel("rbf")).with_C(0.5), "Moons")
     tab = opened(user, "solver")
-    ringed = np.flatnonzero(styles_of(user.document.frame()) >= RING)
+    ringed = np.flatnonzero(marker_styles(user.document.frame()) >= RING)
     assert sorted(user.document.sketch.rows) == ringed.tolist() and len(ringed) == 2
     box, _, step, clipped = tab.pair.curves
     assert tab.pair.isVisible() and max(box.x) == max(box.y) == 0.5
     assert list(step.x) == list(step.y) == [0, 0.5] and clipped.y[-1] > 0.5
     user.keys("Ctrl+3")
-    assert np.array_equal(styles_of(user.document.frame()) >= RING, user.document.optimum.support)
+    assert np.array_equal(
+        marker_styles(user.document.frame()) >= RING, user.document.optimum.support
+    )
 
 
 def test_play_runs_to_the_end_and_stops(user):
