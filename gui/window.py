@@ -114,10 +114,9 @@ class MainWindow(BaseWindow):
         title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"
         if title != self.windowTitle():
             self.setWindowTitle(title)
-        if (
-            self.document.history.current.is_unsaved != self.isWindowModified()
-        ):  # setting it is slow
-            self.setWindowModified(not self.isWindowModified())
+        is_unsaved = self.document.history.current.is_unsaved
+        if is_unsaved != self.isWindowModified():  # setting it is slow
+            self.setWindowModified(is_unsaved)
 
     def _no_question_is_open(self) -> bool:
         return not any(box.isVisible() for box in self.findChildren(QMessageBox))

@@ -88,10 +88,8 @@ class MarkdownViewer(QTextBrowser):
         room, ratio = max(self.viewport().width() - 2 * _MARGIN, 100), self.devicePixelRatio()
         for run in self._format_runs():
             style = run.charFormat().toImageFormat()
-            if (
-                style.isValid()
-                and not (picture := QPixmap(self._local_path(style.name()))).isNull()
-            ):
+            picture = QPixmap(self._local_path(style.name())) if style.isValid() else QPixmap()
+            if not picture.isNull():
                 table = run.currentTable()
                 share = room // table.columns() - 3 * _CELL_PADDING if table else room
                 style.setWidth(min(picture.width(), share))

@@ -55,9 +55,7 @@ class _ChartPicture:
 
     def __init__(self, window: BaseWindow) -> None:
         page, self._document = window.study.page, window.document
-        charts = (
-            [each for each in page.findChildren(CanvasView) if each.isVisible()] if page else []
-        )
+        charts = [c for c in page.findChildren(CanvasView) if c.isVisible()] if page else []
         if not (page and charts):
             raise InputError("There is no chart in view. Open one from the Study menu.")
         if any(area.veil.isVisible() for area in page.findChildren(ResultArea)):

@@ -48,15 +48,14 @@ class ExportCommands:
         self._chosen_size: Size | None = None
         """The size that the user chose for figures, or None to follow the plot's shape."""
         self._waiting: list[tuple[Frame, Callable[[Frame], object], str]] = []
+        """The calls to `_when_solved` that still wait: each one's frame, `run` and `failure`."""
         self._copy_task = TaskWithNotices(writer.worker, self.document)
         self.document.changed.connect(self._run_waiting)
 
         for name, (text, ending, *keys) in _EXPORTS.items():
             writer.add_export(name, text, partial(self._ask_to_export, ending), [ANY_KIND], *keys)
-        text, ask = (
-            "Python Script for scikit-learn…",
-            partial(self._ask_to_export, ".py", "sklearn"),
-        )
+        ask = partial(self._ask_to_export, ".py", "sklearn")
+        text = "Python Script for scikit-learn…"
         tip = "The same data, split, scaling and model, as code to carry on from"
         writer.add_export("code.sklearn", text, ask, SKLEARN_NEEDS, tip=tip)
         add, tip = window.commands.add, "Copy it for a spreadsheet"
@@ -125,12 +124,9 @@ class ExportCommands:
 
     def _copy_figure(self, frame: Frame) -> None:
         scene, size = frame.scene, self._figure_size()
-        plain = (
-            scene.model.kernel.is_linear
-            and not scene.display.overlays
-            and self._chosen_size is None
-        )
-        quick = plain and len(scene.data) <= _MAX_POINTS_DRAWN_ON_GUI_THREAD
+        is_simple = scene.model.kernel.is_linear and not scene.display.overlays
+        is_small = len(scene.data) <= _MAX_POINTS_DRAWN_ON_GUI_THREAD and not self._chosen_size
+        quick = is_simple and is_small
         text = f"Copied the figure, {size[0]} × {size[1]} pixels."
         self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)
 

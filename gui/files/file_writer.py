@@ -35,7 +35,7 @@ class FileWriter(QObject):
 
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window)
-        self._window, self.document = window, window.document
+        self.window, self.document = window, window.document
         self.worker = Worker(self)
         self._tasks: dict[JobRunner, Path] = {}
         window.workspace.closed.connect(self.cancel_all)
@@ -57,10 +57,10 @@ class FileWriter(QObject):
                 require(self.document.scene, *needs)
                 ask()
 
-        return self._window.commands.add(f"export.{name}", text, run, *keys, **options)
+        return self.window.commands.add(f"export.{name}", text, run, *keys, **options)
 
     def default_name(self, ending: str) -> Path:
-        """Returns a file name content of the scene's title and this ending."""
+        """Returns a file name made of the scene's title and this ending."""
         return safe_file_name(self.document.origin.title, ending)
 
     def ask_for_path(
@@ -68,7 +68,7 @@ class FileWriter(QObject):
     ) -> None:
         """Ask for a file with the suggestion's extension, or with one of `formats`."""
         extensions, reported = [suggestion.suffix, *formats], self.document.showing_errors()(then)
-        ask_to_write(self._window, "Export", suggestion, extensions, reported)
+        ask_to_write(self.window, "Export", suggestion, extensions, reported)
 
     def export(
         self,
@@ -83,14 +83,13 @@ class FileWriter(QObject):
         """
 
         def write(paths: list[Path], content: bytes | list[bytes]) -> None:
-            self.write_bytes(
-                dict(zip(paths, content if isinstance(content, list) else [content], strict=True))
-            )
+            contents = content if isinstance(content, list) else [content]
+            self.write_bytes(dict(zip(paths, contents, strict=True)))
 
         def start(path: Path) -> None:
             check_overwriting(path, [*inputs, *self.document.origin.input_files], extra_paths(path))
             then = partial(write, [path, *extra_paths(path)])
-            run_with_progress_bar(self._window, self.worker, f"Exporting {path.name}", job, then)
+            run_with_progress_bar(self.window, self.worker, f"Exporting {path.name}", job, then)
 
         self.ask_for_path(suggestion, start)
 
@@ -111,12 +110,6 @@ class FileWriter(QObject):
     def start_job(self, job: Job, path: Path, quick: bool, then: OnResult) -> None:
         """Run a job that writes `path`, and give its result to `then`. It is tried on the GUI
         thread if it is `quick`. A file that the scene was read from is never overwritten."""
-        try:
-            check_overwriting(path, self.document.origin.input_files)
-        except InputError as error:
-            self.document.show_error(str(error))
-            self.finished.emit(False)
-            return
         task = JobRunner(self.worker)  # one each, or a later file would replace an earlier one
 
         def finish(error: Exception | None, result: object = None) -> None:
@@ -133,7 +126,12 @@ class FileWriter(QObject):
         task.failed.connect(finish)
         must_wait = self.is_writing(path)
         self._tasks[task] = path
-        task.start(job, try_on_gui_thread=quick and not must_wait)
+        try:
+            check_overwriting(path, self.document.origin.input_files)
+        except InputError as error:
+            finish(error)
+        else:
+            task.start(job, try_on_gui_thread=quick and not must_wait)
         if task.busy:
             self.document.show_notice(f"Writing {path.name}…")
 

@@ -47,9 +47,8 @@ log = logging.getLogger(__name__)
 
 
 def lesson_pdf(lesson: Lesson, options: PrintOptions) -> bytes:
-    return pages.pdf_bytes(
-        _blocks(lesson, options), lesson.title, SLIDE_SIZE if options.slides else None
-    )
+    size = SLIDE_SIZE if options.slides else None
+    return pages.pdf_bytes(_blocks(lesson, options), lesson.title, size)
 
 
 def lesson_pages(lesson: Lesson, options: PrintOptions, paper: QSizeF) -> list[bytes]:
@@ -116,9 +115,8 @@ class _Handout:
         figure = picture and _Figure(picture, len(self._figures) + 1)
         if same := next((each for each in self._figures if figure and each.same_as(figure)), None):
             if same is not self._figures[-1] or heading or self._is_new_page:
-                rows.insert(
-                    0, self._text_block(TextItem(ItemRole.ASIDE, f"See Figure {same.number}."))
-                )
+                reference = TextItem(ItemRole.ASIDE, f"See Figure {same.number}.")
+                rows.insert(0, self._text_block(reference))
         elif figure:
             self._figures.append(figure)
             if figure.is_wide:
@@ -176,7 +174,7 @@ class _Figure:
         return any(slide.view_names) or remark or any(each.kkt_point for each in solutions)
 
     def same_as(self, other: "_Figure") -> bool:
-        """Scenes that differ can still look alike, so plots are also compared by their pixels."""
+        """Whether they look alike. Different scenes can, so plots are compared by pixels too."""
         plots = not any(self.picture.slide.view_names + other.picture.slide.view_names)
         return self.picture.same_as(other.picture) or (plots and self._pixels == other._pixels)
 

@@ -28,7 +28,7 @@ def add_homework_commands(window: BaseWindow, writer: FileWriter) -> None:
     def make_worksheets() -> None:
         from .worksheet_dialog import WorksheetForm
 
-        WorksheetForm(window, writer)
+        WorksheetForm(writer)
 
     def show_marking() -> None:
         from .marking_dialog import MarkingDialog

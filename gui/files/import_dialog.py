@@ -30,8 +30,8 @@ from marginlab.solver.tasks import CLASSIFICATION, TASKS
 
 from .dialog_widgets import FileField
 from .figure import view_of_all_points
-from .import_job import ImportAttempt, attempt_import, is_quick_to_read
-from .progress import JobStatusBox
+from .import_job import ImportAttempt, attempt_import, is_quick_to_read, source_title
+from .progress import JobStatusBox, OnResult
 from .role_table import ColumnRoleTable
 
 _MAX_POINTS_PREVIEWED = 2_000
@@ -57,10 +57,13 @@ _ENCODINGS = {
 
 
 class ImportDialog(Form):
+    """Shows itself when created. If the user clicks Open, `then` gets the last `ImportAttempt`."""
+
     def __init__(
-        self, window: BaseWindow, worker: Worker, title: str, attempt: ImportAttempt
+        self, window: BaseWindow, worker: Worker, attempt: ImportAttempt, then: OnResult
     ) -> None:
-        super().__init__(window, f"Import {title}", ok="Open")
+        super().__init__(window, f"Import {source_title(attempt.source)}", ok="Open")
+        window.notices.hide()
         self.attempt = attempt
         self._features_are_suggested = bool(attempt.question)
         """Whether the features are still those that came with a suggested label."""
@@ -75,18 +78,12 @@ class ImportDialog(Form):
         self.question = plain_label(wrap=True)
         self.columns = ColumnRoleTable()
         self.columns.role_chosen.connect(self._set_role)
-        tip = "The workbook's sheet to read"
-        self.sheet = self._add_drop_down(
-            "S&heet", tip, lambda: self._change_source(sheet=self.sheet.value)
-        )
-        self.encoding = self._add_drop_down(
-            "&Encoding", "Try another if names look wrong", self._set_encoding
-        )
-        self.task = self._add_drop_down("Tas&k", "What the model is to predict", self._set_task)
-        self.positive = self._add_drop_down(
-            "Class +&1", "The class on the positive side", self._set_classes
-        )
-        self.negative = self._add_drop_down("&Against", "The class that is −1", self._set_classes)
+        add_list, tip = self._add_drop_down, "The workbook's sheet to read"
+        self.sheet = add_list("S&heet", tip, lambda: self._change_source(sheet=self.sheet.value))
+        self.encoding = add_list("&Encoding", "Try another if names look wrong", self._set_encoding)
+        self.task = add_list("Tas&k", "What the model is to predict", self._set_task)
+        self.positive = add_list("Class +&1", "The class on the positive side", self._set_classes)
+        self.negative = add_list("&Against", "The class that is −1", self._set_classes)
         tip = "The class is +1 where the label is above this"
         hint = f"none; or a number, or {MEDIAN}"
         self.threshold = self.add_text("Thresh&old", tip, placeholder=hint)
@@ -105,9 +102,11 @@ class ImportDialog(Form):
         self.test.changed.connect(self._set_test_file)
         self.add("&Test file", self.test, "Points with the same columns, which never train")
         self._show_attempt(attempt)
+        self.resize(860, 640)
+        self.open_then(lambda: then(self.attempt), self._build_content())
+        self.columns.setFocus()
 
-    def start(self, then: Callable[[ImportAttempt], object]) -> None:
-        """Show the dialog, and give the last attempt to `then` if the user opens it."""
+    def _build_content(self) -> QWidget:
         buttons = QHBoxLayout()
         buttons.addWidget(self.question, 1)
         for text, tip, features in (
@@ -127,9 +126,7 @@ class ImportDialog(Form):
         grid.addWidget(self.status, 3, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
-        self.resize(860, 640)
-        self.open_then(lambda: then(self.attempt), content)
-        self.columns.setFocus()
+        return content
 
     def _add_drop_down(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueComboBox:
         box = ValueComboBox(minimumContentsLength=20)
@@ -260,8 +257,6 @@ class ImportDialog(Form):
             names = {"features": data.features[:1], "target_name": data.target_name}
             first_feature = data.in_file_units[:, :1]
             scene = Scene.for_data(Data.of(first_feature, data.targets, data.task, **names))
-        rows = np.sort(
-            np.random.default_rng(0).permutation(len(scene.data))[:_MAX_POINTS_PREVIEWED]
-        )
-        frame = Frame(scene.but(data=scene.data.subset(rows)), None)
+        sample = np.random.default_rng(0).permutation(len(scene.data))[:_MAX_POINTS_PREVIEWED]
+        frame = Frame(scene.but(data=scene.data.subset(np.sort(sample))), None)
         self.preview.show_frame(frame, view_of_all_points(scene) or initial_view(frame))

@@ -26,7 +26,7 @@ class ImportAttempt:
     choice: ImportChoice
     imported: ImportResult | None
     error: str
-    """Why nothing was imported, or ""."""
+    """Why nothing was imported, or else empty."""
     question: str
     """What the user must decide. The choice then holds a suggested answer."""
     column_names: list[str]
@@ -47,9 +47,12 @@ class ImportAttempt:
     @property
     def report(self) -> str:
         """Which columns were used, which class is +1, and which rows were skipped."""
-        if not (imported := self.imported):
-            return self.error
-        return " ".join([imported.summary, *imported.warnings])
+        imported = self.imported
+        return " ".join([imported.summary, *imported.warnings]) if imported else self.error
+
+
+def source_title(source: ImportSource) -> str:
+    return source.content.name if isinstance(source.content, Path) else "Pasted cells"
 
 
 def is_quick_to_read(*contents: Path | str) -> bool:

@@ -28,9 +28,8 @@ class MarkingDialog(QDialog):
         self.setWindowTitle("Mark Answers")
         self._window, self._writer = window, writer
         self.key = FileField("Key file", "The .json file that was written with the sheets")
-        self.answers = FileField(
-            "Answers file", "A table with id, and any of w, b, alpha and margin"
-        )
+        hint = "A table with id, and any of w, b, alpha and margin"
+        self.answers = FileField("Answers file", hint)
         self.table = ReadOnlyTable("Marks", "Click a row to see that student's answer on the plot")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.verticalHeader().hide()

@@ -29,7 +29,7 @@ from marginlab.solver.scene.scene import Scene
 
 from .figure import view_of_all_points
 from .import_dialog import ImportDialog
-from .import_job import ImportAttempt, attempt_import, is_quick_to_read
+from .import_job import ImportAttempt, attempt_import, is_quick_to_read, source_title
 from .progress import OnResult, TaskWithNotices
 
 _CHOOSE_COLUMNS = "Choose Columns…"
@@ -47,13 +47,8 @@ class FileOpener:
         add, keys = window.commands.add, QKeySequence.StandardKey
         tip = "Start with no points, and the same settings"
         add("file.new", "Same &Task and Settings", self._open_empty, keys.New, tip=tip)
-        add(
-            "file.open",
-            "&Open…",
-            self._ask_for_file,
-            keys.Open,
-            tip="Open data, a scene or a lesson",
-        )
+        tip = "Open data, a scene or a lesson"
+        add("file.open", "&Open…", self._ask_for_file, keys.Open, tip=tip)
         tip = "Points with the same columns and classes, which never train"
         add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
         recents = window.commands.add_submenu("file.recent", "Open &Recent")
@@ -80,13 +75,11 @@ class FileOpener:
         self._open_scene(with_model_of(Scene.empty(now.data.task), now), "Untitled", Notice(""))
 
     def _ask_for_file(self) -> None:
-        def warm_up_if_large(name: str) -> None:
-            if not is_quick_to_read(
-                Path(name)
-            ):  # the worker can start while the user is still deciding
+        def start_worker_if_needed(name: str) -> None:
+            if not is_quick_to_read(Path(name)):  # start it while the user is still deciding
                 self._worker.start_process()
 
-        ask_to_open(self.window, self.open).currentChanged.connect(warm_up_if_large)
+        ask_to_open(self.window, self.open).currentChanged.connect(start_worker_if_needed)
 
     def open(self, content: Path | str, args: Namespace | None = None) -> None:
         """Open a file of any kind, or pasted text. `args` are the command line's options."""
@@ -96,8 +89,7 @@ class FileOpener:
             self._task.cancel()
             self._library.open(path)
         elif is_scene_file(path):
-            show = partial(self._open_saved_scene, path, file_stamp(path), args)
-            self._run_reader(partial(load_scene, path), ImportSource(path), show)
+            self._open_scene_file(path, args)
         else:
             source = options.import_source_from(args) if args else ImportSource(path)
             self._import_table(replace(source, content=path), args)
@@ -132,28 +124,24 @@ class FileOpener:
             return
         choice = import_choice_of(document.scene.data)
 
-        def apply(first: ImportAttempt, attempt: ImportAttempt) -> None:
-            old, new = document.scene, attempt.scene.data
-            columns = replace(attempt.choice, standardize=first.choice.standardize)
-            if (attempt.source, columns) == (first.source, first.choice):  # edited points stay
-                if attempt.choice.standardize != choice.standardize:
-                    self._standardise(attempt.choice.standardize)
-            elif self._edit_and_fit_view(
-                "Choose columns", lambda scene: with_reimported_data(scene, new)
-            ):
+        def apply(first: ImportAttempt, last: ImportAttempt) -> None:
+            old, new = document.scene, last.scene.data
+            columns = replace(last.choice, standardize=first.choice.standardize)
+            if (last.source, columns) == (first.source, first.choice):  # edited points stay
+                if last.choice.standardize != choice.standardize:
+                    self._standardise(last.choice.standardize)
+            elif self._edit_and_fit("Choose columns", lambda s: with_reimported_data(s, new)):
                 original = first.scene.data if first.imported else None
-                lost = lost_work_warning(old, document.scene, original)
-                document.show_notice(
-                    f"{lost} {attempt.report}".strip()
-                )  # a long notice is cut short
-            self._record_source(attempt.source)
+                warning = lost_work_warning(old, document.scene, original)
+                document.show_notice(f"{warning} {last.report}".strip())  # its end may be cut off
+            self._record_source(last.source)
+
+        def show_dialog(first: ImportAttempt) -> None:
+            ImportDialog(self.window, self._worker, first, partial(apply, first))
 
         def start(source: ImportSource) -> None:
             source = replace(source, sheet=schema.sheet, encoding=schema.encoding)
-            job = partial(attempt_import, source, choice)
-            self._run_reader(
-                job, source, lambda first: self._show_import_dialog(first, partial(apply, first))
-            )
+            self._run_reader(partial(attempt_import, source, choice), source, show_dialog)
 
         if source := document.origin.source:
             start(source)
@@ -185,14 +173,14 @@ class FileOpener:
         self._run_reader(job, ImportSource(path), add)
 
     def _standardise(self, on: bool = True) -> None:
-        self._edit_and_fit_view("Standardise", lambda scene: scene.standardized(on))
+        self._edit_and_fit("Standardise", lambda scene: scene.standardized(on))
         if self.document.scene.data.scaling:
             self.document.show_notice(
                 "The plot and w now measure each feature in standard deviations from its mean. "
                 "The table, and the points that you type, stay in the file's own units."
             )
 
-    def _edit_and_fit_view(self, label: str, change: Callable[[Scene], Scene]) -> bool:
+    def _edit_and_fit(self, label: str, change: Callable[[Scene], Scene]) -> bool:
         """Make an edit that moves every point, and fit the view. Returns whether it was made."""
 
         def fitted(scene: Scene) -> Scene:
@@ -206,6 +194,7 @@ class FileOpener:
     def _open_scene(
         self, scene: Scene, title: str, notice: Notice, path: Path | None = None, saved: bool = True
     ) -> None:
+        """Replace the current scene, and show the notice unless it is empty."""
         self._task.cancel()
         self.window.plot.cancel_gesture()
         self._library.leave_built_in_lesson()
@@ -220,18 +209,19 @@ class FileOpener:
         """Run a job that reads the source, in the background unless that is small."""
         self._task.run(job, is_quick_to_read(source.content, *source.files), then)
         if self._task.busy:
-            text = f"Reading {_source_title(source)}…"
-            self.document.notice_posted.emit(
-                Notice(text, button="Cancel", action=self._task.cancel)
+            self.document.show_notice(
+                f"Reading {source_title(source)}…", "Cancel", self._task.cancel
             )
 
-    def _open_saved_scene(
-        self, path: Path, stamp: str, args: Namespace | None, stored: Scene
-    ) -> None:
-        scene, remark = _with_options(stored, args, is_table=False)
-        recent_files.add_file(path)
-        self._open_scene(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
-        self.document.origin.stamp = stamp
+    def _open_scene_file(self, path: Path, args: Namespace | None) -> None:
+        def show(stored: Scene) -> None:
+            scene, remark = _with_options(stored, args, is_table=False)
+            recent_files.add_file(path)
+            self._open_scene(scene, path.name, Notice(remark), path, saved=scene.same_as(stored))
+            self.document.origin.stamp = stamp
+
+        stamp = file_stamp(path)
+        self._run_reader(partial(load_scene, path), ImportSource(path), show)
 
     def _import_table(self, source: ImportSource, args: Namespace | None) -> None:
         """Open a table: at once if it is simple, or else through the import dialog."""
@@ -245,15 +235,14 @@ class FileOpener:
                 new = with_kernel_family(new, "rbf")  # a hyperplane cannot enclose the points
             with self.document.showing_errors():
                 scene, remark = _with_options(new, args, is_table=True)
-                softened = now.model.hard and not scene.model.hard and args is None
-                self._open_imported(
-                    attempt, scene, "The margin is now soft." if softened else remark
-                )
+                if now.model.hard and not scene.model.hard and args is None:
+                    remark = "The margin is now soft."
+                self._open_imported(attempt, scene, remark)
 
-        def received(attempt: ImportAttempt) -> None:
-            choose = partial(self._show_import_dialog, attempt, show)
+        def show_or_ask(attempt: ImportAttempt) -> None:
+            choose = partial(ImportDialog, self.window, self._worker, attempt, show)
             if attempt.imported is None:
-                text = f"{_source_title(source)}: {attempt.error}"
+                text = f"{source_title(source)}: {attempt.error}"
                 self.document.notice_posted.emit(Notice(text, True, _CHOOSE_COLUMNS, choose))
                 return
             data = attempt.scene.data
@@ -263,13 +252,7 @@ class FileOpener:
             else:
                 show(attempt)
 
-        self._run_reader(partial(attempt_import, source, choice), source, received)
-
-    def _show_import_dialog(
-        self, attempt: ImportAttempt, then: Callable[[ImportAttempt], object]
-    ) -> None:
-        self.window.notices.hide()
-        ImportDialog(self.window, self._worker, _source_title(attempt.source), attempt).start(then)
+        self._run_reader(partial(attempt_import, source, choice), source, show_or_ask)
 
     def _open_imported(self, attempt: ImportAttempt, scene: Scene, remark: str) -> None:
         assert attempt.imported
@@ -281,11 +264,9 @@ class FileOpener:
         elif attempt.imported.warnings or attempt.imported.unused_columns:
             # A notice with a button stays until it is dismissed.
             notice = Notice(notice.text, button=_CHOOSE_COLUMNS, action=self._reimport)
-        if isinstance(content, Path):
-            recent_files.add_file(content)
-        self._open_scene(
-            scene, _source_title(attempt.source), notice, saved=isinstance(content, Path)
-        )
+        if is_file := isinstance(content, Path):
+            recent_files.add_file(Path(content))
+        self._open_scene(scene, source_title(attempt.source), notice, saved=is_file)
         self._record_source(attempt.source)
 
     def _record_source(self, source: ImportSource) -> None:
@@ -301,7 +282,3 @@ def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple
     scene, warnings = (scene, []) if is_table else options.apply_data_options(scene, args)
     scene = options.apply_model_options(scene, args)
     return scene, " ".join([*warnings, *options.unused_option_warnings(scene, args)])
-
-
-def _source_title(source: ImportSource) -> str:
-    return source.content.name if isinstance(source.content, Path) else "Pasted cells"

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, ask_to_open, safe_file_name
@@ -25,7 +25,7 @@ from .progress import JobStatusBox
 def add_predict_command(window: BaseWindow, writer: FileWriter) -> None:
     def ask() -> None:
         if trained := window.document.frame().usable_model:
-            ask_to_open(window, partial(PredictionsDialog, window, writer, trained))
+            ask_to_open(window, partial(PredictionsDialog, writer, trained))
         else:
             window.document.show_error("There is no trained model to predict with yet.")
 
@@ -35,10 +35,8 @@ def add_predict_command(window: BaseWindow, writer: FileWriter) -> None:
 
 
 class PredictionsDialog(Form):
-    def __init__(
-        self, window: QWidget, writer: FileWriter, model: TrainedModel, path: Path
-    ) -> None:
-        super().__init__(window, f"Predictions for {path.name}", ok="Save…")
+    def __init__(self, writer: FileWriter, model: TrainedModel, path: Path) -> None:
+        super().__init__(writer.window, f"Predictions for {path.name}", ok="Save…")
         self._writer, self._model, self._path = writer, model, path
         writer.document.origin.input_files.add(path)
         self.table = ReadOnlyTable("Predictions", "The model's prediction, and then the file's row")
@@ -57,9 +55,7 @@ class PredictionsDialog(Form):
 
     def _predict(self, probability: bool) -> None:
         job = partial(predict_file, self._model, self._path, probability)
-        self.status.start(
-            job, "Predicting…", quick=is_quick_to_read(self._path) and not probability
-        )
+        self.status.start(job, "Predicting…", is_quick_to_read(self._path) and not probability)
 
     def _show_predictions(self, predictions: Predictions) -> None:
         self._predictions, first = predictions, predictions.first_result

@@ -1,4 +1,4 @@
-"""Keeps unsaved work on disk, and brings it back after a crash."""
+"""Keeps unsaved scenes and any unsaved lesson (a `Draft`) on disk, to restore after a crash."""
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.user_storage import data_folder
 from marginlab.gui.lessons.library import LessonDraft, LessonLibrary
-from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import UndoStep
 from marginlab.solver import InputError
 
@@ -83,12 +82,10 @@ class CrashRecovery(QObject):
                 other.unlock()
         text = " ".join(remarks)
         if retry:
-            self.document.notice_posted.emit(Notice(text, button="Open It Anyway", action=retry))
+            self.document.show_notice(text, "Open It Anyway", retry)
         elif waiting:
             text += " Another window left some too."
-            self.document.notice_posted.emit(
-                Notice(text, button="Recover That", action=self.restore)
-            )
+            self.document.show_notice(text, "Recover That", self.restore)
         elif remarks:
             self.document.show_notice(text)
 
@@ -120,32 +117,25 @@ class CrashRecovery(QObject):
         draft = self._library.unsaved_draft()
         is_untouched = self.document.history.current is self._recovered_step
         state = [*steps, draft, self.document.view, is_untouched] if steps or draft else []
-        if state != self._saved_state or replaced:
-            self._saved_state = state
-            scenes = [
-                UnsavedScene(
-                    self.window.scene_with_zoom(s), s.origin.title, s.origin.path, s.origin.stamp
-                )
-                for s in steps
-            ]
-            self._thread.submit(self._write, scenes, draft, is_untouched, replaced)
+        if state == self._saved_state and not replaced:
+            return
+        self._saved_state, zoomed = state, self.window.scene_with_zoom
+        scenes = [
+            UnsavedScene(zoomed(s), s.origin.title, s.origin.path, s.origin.stamp) for s in steps
+        ]
 
-    def _write(
-        self,
-        scenes: list[UnsavedScene],
-        draft: LessonDraft | None,
-        is_untouched: bool,
-        replaced: RecoveryFile | None,
-    ) -> None:
-        try:
-            if scenes or draft:
-                self.snapshot.write(scenes, draft, is_untouched)
-            else:
-                self.snapshot.delete()
-            if replaced:
-                replaced.delete()
-        except (OSError, InputError) as error:
-            self._failed.emit(str(error))
+        def write() -> None:
+            try:
+                if scenes or draft:
+                    self.snapshot.write(scenes, draft, is_untouched)
+                else:
+                    self.snapshot.delete()
+                if replaced:
+                    replaced.delete()
+            except (OSError, InputError) as error:
+                self._failed.emit(str(error))
+
+        self._thread.submit(write)
 
     def _warn_once(self, reason: str) -> None:
         self._saved_state = []

@@ -64,6 +64,7 @@ class RecoveryFile:
         draft: LessonDraft | None = None,
         is_untouched: bool = False,
     ) -> None:
+        """Save the scenes and the lesson. `is_untouched` means that they were just recovered."""
         self.file.parents[1].mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.try_lock():
             raise OSError(f"Cannot write in {self.file.parents[1]}.")
@@ -104,10 +105,8 @@ class RecoveryFile:
             for i, note in enumerate(json.loads(arrays["notes"].item())):
                 table = np.column_stack([arrays[f"arr_{2 * i}"], arrays[f"arr_{2 * i + 1}"]])
                 scene = scenefile.scene_from_json(note["scene"], table)
-                path = Path(note["path"]) if note["path"] else None
-                scenes.append(
-                    UnsavedScene(scene, str(note["title"]), path, str(note.get("stamp", "")))
-                )
+                path, stamp = Path(note["path"]) if note["path"] else None, note.get("stamp", "")
+                scenes.append(UnsavedScene(scene, str(note["title"]), path, str(stamp)))
             lesson = json.loads(arrays["lesson"].item()) if "lesson" in arrays else None
         if not lesson:
             return scenes, None

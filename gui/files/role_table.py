@@ -48,9 +48,8 @@ class ColumnRoleTable(ReadOnlyTable):
             roles[choice.label] = "Target" if choice.task.has_targets else "Label"
         used, named = {choice.label, *(choice.features or ())}, enumerate(attempt.column_names, 1)
         self.cells.colour = lambda row, column: None if column + 1 in used else faint
-        self.cells.set_rows(
-            [f"{name}\n{roles.get(n, 'Unused')} ▾" for n, name in named], attempt.first_rows
-        )
+        headings = [f"{name}\n{roles.get(number, 'Unused')} ▾" for number, name in named]
+        self.cells.set_rows(headings, attempt.first_rows)
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from marginlab.gui.desktop import dialogs, recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.lessons.library import LessonLibrary
-from marginlab.gui.state.document import Notice
 from marginlab.gui.state.history import UndoStep
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.files.atomic import file_stamp
@@ -85,9 +84,7 @@ class SceneSaver:
         if self._writer.is_busy:
             self._is_closing = True
             text = "The window closes as soon as the file is written."
-            self.document.notice_posted.emit(
-                Notice(text, button="Stop Writing", action=self._cancel_writes)
-            )
+            self.document.show_notice(text, "Stop Writing", self._cancel_writes)
             return False
         if self._answered_at is not self.document.history.current:
             self._discarded = []

@@ -39,6 +39,7 @@ _PIXEL_RATIO = 3  # a study view's pixels for each of the page's
 _MIN_PLOT_HEIGHT = 250  # pixels
 _MAX_ROWS = 21  # of a table
 _THUMBNAIL_HEIGHT = 340  # pixels at which a thumbnail is laid out, before it is scaled
+_Page = StudyView | None  # None stands for the plot
 
 
 def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
@@ -91,19 +92,19 @@ def paint_picture(
 
 
 def picture_height(slide: Slide, size: QSizeF, font_size: int) -> float:
-    """Returns the height that the picture needs. A plot or a chart fills at minimum `size`."""
+    """Returns the height that the picture needs. A plot or a chart fills at least `size`."""
     with _offscreen_views(slide, size, font_size) as pages:
         drawn = any(page is None or page.findChild(CanvasView) for page in pages)
         return max(sum(map(_min_height, pages)), size.height() if drawn else 0)
 
 
-def _min_height(page: StudyView | None) -> int:
+def _min_height(page: _Page) -> int:
     if page is None:
         return _MIN_PLOT_HEIGHT
     return max(1, page.minimumSizeHint().height(), page.heightForWidth(page.width()))
 
 
-def _excess_width(page: StudyView | None) -> int:
+def _excess_width(page: _Page) -> int:
     """Returns the pixels by which the view's widest table is too wide."""
     sheets = page.findChildren(Sheet) if page else []
     return max((sheet.horizontalScrollBar().maximum() for sheet in sheets), default=0)
@@ -121,13 +122,9 @@ def _paint_view(painter: QPainter, page: StudyView, box: QRectF) -> None:
 
 
 @contextmanager
-def _offscreen_views(
-    slide: Slide, size: QSizeF, font_size: int
-) -> Iterator[list[StudyView | None]]:
-    """Yields a study view for each of `slide.view_names`, where None stands for the plot."""
-    pages = [
-        _offscreen_view(slide, view, size, font_size) if view else None for view in slide.view_names
-    ]
+def _offscreen_views(slide: Slide, size: QSizeF, font_size: int) -> Iterator[list[_Page]]:
+    """Yields a page for each of `slide.view_names`, and deletes them afterwards."""
+    pages = [_offscreen_view(slide, v, size, font_size) if v else None for v in slide.view_names]
     try:
         yield pages
     finally:

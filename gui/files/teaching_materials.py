@@ -1,4 +1,4 @@
-"""The commands that print and export a lesson, and export an animation."""
+"""The commands that print a lesson, export it as a handout or slides, and export a GIF."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,7 +21,7 @@ from .file_writer import FileWriter
 from .progress import run_with_progress_bar
 
 _SIZES = {"Medium": (960, 600), "Small": (640, 400), "Slide": (1280, 720), "Large": (1920, 1080)}
-_PRINT_LAYOUTS = {
+_LAYOUTS = {
     "Handout": PrintOptions(),
     "Slides": PrintOptions(slides=True),
     "Slides, with one page for each section": PrintOptions(slides=True, per_section=True),
@@ -31,16 +31,14 @@ _PRINT_LAYOUTS = {
 
 
 class MaterialCommands:
-    """The commands that make teaching materials: a handout, slides or an animated GIF."""
-
     def __init__(self, window: BaseWindow, player: LessonPlayer, writer: FileWriter) -> None:
         self.window, self._player, self._writer = window, player, writer
         tip = "A sweep of C or γ, the solver's steps or the feature map, as a GIF"
         writer.add_export("figure.gif", "&Animation…", self._export_animation, [ANY_KIND], tip=tip)
-        ask = partial(self._ask_print_options, "Handout or Slides", self._export_lesson)
+        ask = partial(self._ask_for_layout, "Handout or Slides", self._export_lesson)
         tip = "The lesson as a PDF: a handout or slides"
         export = window.commands.add("material.export", "Handout or Slides…", ask, tip=tip)
-        ask = partial(self._ask_print_options, "Print Lesson", self._print_lesson)
+        ask = partial(self._ask_for_layout, "Print Lesson", self._print_lesson)
         keys, tip = QKeySequence.StandardKey.Print, "Print the lesson, as a handout or as slides"
         printing = window.commands.add("material.print", "Print Lesson…", ask, keys, tip=tip)
 
@@ -69,13 +67,9 @@ class MaterialCommands:
         size = form.add_choice("&Size", sizes, "In pixels")
         form.open_then(export)
 
-    def _ask_print_options(
-        self, title: str, then: Callable[[Lesson, PrintOptions], object]
-    ) -> None:
+    def _ask_for_layout(self, title: str, then: Callable[[Lesson, PrintOptions], object]) -> None:
         form, lesson = Form(self.window, title), self._player.open_lesson
-        kind = form.add_choice(
-            "&Form", _PRINT_LAYOUTS, "Each leaves out the notes and the things to try"
-        )
+        kind = form.add_choice("&Form", _LAYOUTS, "Each leaves out the notes and the things to try")
         tip = "Without them, each question has a gap, and a key follows at the end"
         answers = form.add("&Answers", QCheckBox(), tip)
         answers.setChecked(True)

@@ -4,7 +4,7 @@ student, with an answer key."""
 from functools import lru_cache, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver import InputError
@@ -24,8 +24,8 @@ _FORMATS = {"PDF": ".pdf", "LaTeX": ".tex", "Moodle XML": ".xml", "JSON": ".json
 class WorksheetForm(Form):
     """The worksheet options. Numbers are text fields: a spin box drops out-of-range digits."""
 
-    def __init__(self, window: QWidget, writer: FileWriter) -> None:
-        super().__init__(window, "Worksheets")
+    def __init__(self, writer: FileWriter) -> None:
+        super().__init__(writer.window, "Worksheets")
         self._writer = writer
         kinds = {kind.title: name for name, kind in EXERCISE_KINDS.items()}
         self._kind = self.add_choice("&Kind", kinds, "The kind of exercise")

@@ -49,11 +49,7 @@ class Equation:
     """A centred formula or grid. It is broken to fit the width, and shrunk if still too wide."""
 
     def __init__(self, line: DisplayedFormula | FormulaGrid, size: float, colour: str) -> None:
-        self._source, self._scale, self._colour = (
-            line,
-            MATH_SCALE * size / EM,
-            colour,
-        )
+        self._source, self._scale, self._colour = line, MATH_SCALE * size / EM, colour
         if isinstance(line, DisplayedFormula):
             # After an empty group, a sign is spaced as a sum's. The first term's is not one.
             after = ["=", *line.pieces]
@@ -122,17 +118,9 @@ class Equation:
             strokes.addPolygon([QPointF(0, under_heading), QPointF(end, under_heading)])
         if grid.name:
             places.append((self._name, QPointF(0, height / 2 + _MATH_AXIS)))
-            for edge, out in ((start, -_BRACKET / 2), (end, _BRACKET / 2)):
+            for edge, x in ((start, start - _BRACKET / 2), (end, end + _BRACKET / 2)):
                 strokes.moveTo(edge, 1)
-                strokes.cubicTo(
-                    edge + out,
-                    EM / 2,
-                    edge + out,
-                    EM / 2,
-                    edge + out,
-                    height / 2,
-                )
-                bend = height - EM / 2
-                strokes.cubicTo(edge + out, bend, edge + out, bend, edge, height - 1)
+                strokes.cubicTo(x, EM / 2, x, EM / 2, x, height / 2)
+                strokes.cubicTo(x, height - EM / 2, x, height - EM / 2, edge, height - 1)
             end += _BRACKET
         return _Layout(end, height, places, strokes)

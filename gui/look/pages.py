@@ -31,6 +31,7 @@ DPI = 96
 _MARGINS = QMarginsF(72, 72, 72, 72)
 _LETTER_PAPER_COUNTRIES = "BZ CA CL CO CR GT MX NI PA PH PR SV US VE"
 _PDF_RESOLUTION = 960  # dots per inch; high, because Qt rounds some lengths to dots
+_PaintPage = Callable[[QPainter], None]
 
 
 class Block(Protocol):
@@ -150,9 +151,7 @@ def print_pages(printer: QPagedPaintDevice, recorded: Iterable[bytes]) -> None:
     _paint_on_device(printer, [partial(play, page) for page in recorded])
 
 
-def _paint_on_device(
-    device: QPagedPaintDevice, pages: Iterable[Callable[[QPainter], None]]
-) -> None:
+def _paint_on_device(device: QPagedPaintDevice, pages: Iterable[_PaintPage]) -> None:
     painter, zoom = QPainter(), device.logicalDpiX() / DPI
     if not painter.begin(device):
         raise InputError("The printer, or its file, cannot be opened.")
@@ -167,7 +166,7 @@ def _paint_on_device(
 
 def _page_painters(
     blocks: Iterable[Block], title: str, paper: QSizeF, bare: bool
-) -> list[Callable[[QPainter], None]]:
+) -> list[_PaintPage]:
     """Returns a function for each page that paints it. `bare` pages have no margins or footer."""
     body = QRectF(0, 0, *paper.toTuple()) - (QMarginsF() if bare else _MARGINS)
     pages = list(_paginate(blocks, body.size()))

@@ -36,9 +36,7 @@ def add_saved_boundary_commands(window: BaseWindow) -> None:
     menu = commands.add_submenu("boundaries.list", "&Boundaries")
     menu.aboutToShow.connect(partial(_fill_boundaries_menu, window, menu))
     commands.bind(menu.menuAction().setEnabled, any_saved)
-    clear = commands.undoable(
-        "Delete saved boundaries", lambda scene: scene.but(saved_boundaries=())
-    )
+    clear = commands.undoable("Delete saved boundaries", lambda s: s.but(saved_boundaries=()))
     add("boundaries.clear", "&Delete Saved Boundaries", clear, enabled=any_saved)
 
 

@@ -46,9 +46,7 @@ class ClassCommands:
         self._next_action = add("class.next", "Next Class", self._choose_next, "C")
         tip = "Add a class, up to 50"
         self._new_action = add("class.new", "New Class", self._add_class, "Shift+C", tip=tip)
-        remove = commands.undoable(
-            "Remove class", lambda scene: without_class(scene, plot.class_code)
-        )
+        remove = commands.undoable("Remove class", lambda s: without_class(s, plot.class_code))
         tip = "Remove the class and its points"
         self._remove_action = add("class.remove", "Remove Class", remove, tip=tip)
         self._relabel_menu = commands.add_submenu("points.class", "Change Class")
@@ -70,21 +68,19 @@ class ClassCommands:
     def _add_class(self) -> None:
         if self.document.edit("New class", with_another_class):
             self._choose_class(-1)
-            self.document.show_notice(
-                f"A click now adds class {self.document.scene.data.classes[-1]}."
-            )
+            name = self.document.scene.data.classes[-1]
+            self.document.show_notice(f"A click now adds class {name}.")
 
     def _relabel(self, code: int) -> None:
         rows = self.document.selection
         self.document.edit("Change class", lambda s: s.but(data=s.data.with_labels(rows, code)))
 
     def _refresh(self) -> None:
-        """Update the actions. A class's `code` is its index; `plot.code` is the chosen one."""
+        """Update the actions. A class's `code` is its index in the list of classes."""
         scene, theme = self.document.scene, self.document.appearance.theme
         names, several = scene.data.classes, len(scene.class_pairs) > 1
-        self.plot.class_code = code = min(
-            self.plot.class_code, len(names) - 1 if several else POSITIVE
-        )
+        last_code = len(names) - 1 if several else POSITIVE
+        self.plot.class_code = code = min(self.plot.class_code, last_code)
         if (shown := (names, several, code, theme, scene.data.task)) == self._shown_state:
             return
         self._shown_state, classes = shown, scene.data.task.has_classes

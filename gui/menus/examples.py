@@ -60,9 +60,7 @@ class ExampleCommands:
             kept = with_model_of(scene, current)
             model = kept.model.with_updated_gamma(current.data, scene.data)
             if current.data.recipe and current.data.recipe.shape == self.recipe.shape:
-                scene = scene.but(
-                    model=model, overlays=current.display.overlays
-                )  # more of the same
+                scene = scene.but(model=model, overlays=current.display.overlays)  # same example
                 if "own_line" in scene.display.overlays:
                     scene = with_line(scene, line_of(scene))
             elif current.data.task is CLASSIFICATION:

@@ -18,7 +18,6 @@ from marginlab.gui.layers.tube import Tube
 from marginlab.gui.look.gallery import Gallery, GalleryCard
 from marginlab.gui.look.icons import icon
 from marginlab.gui.plot.initial_view import initial_view
-from marginlab.gui.state.document import Notice
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import solve
 from marginlab.solver.scene.display import Display
@@ -44,8 +43,7 @@ class GalleryCommands:
         if not settings().value("greeted", False, bool):
             settings().setValue("greeted", True)
             text = "New to support vector machines? The lessons start from the very beginning."
-            notice = Notice(text, button="Show Lessons", action=self._show_lessons)
-            self._document.notice_posted.emit(notice)
+            self._document.show_notice(text, "Show Lessons", self._show_lessons)
 
     def _show_examples(self) -> None:
         sections: dict[str, list[GalleryCard]] = {}

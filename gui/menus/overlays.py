@@ -30,12 +30,8 @@ class OverlayCommands:
         self._document = document
         layers = {layer.name: layer for layer in window.plot.layers if layer.name}
         places = {key: place for place, key in enumerate(_MENU_ORDER)}
-        self.toggles = {
-            layer: self._add_toggle(commands, layer)
-            for layer in sorted(
-                layers.values(), key=lambda each: places.get(each.shortcut, len(places))
-            )
-        }
+        ordered = sorted(layers.values(), key=lambda each: places.get(each.shortcut, len(places)))
+        self.toggles = {layer: self._add_toggle(commands, layer) for layer in ordered}
         self.reason_item = QAction(window, enabled=False)  # says why some are greyed
         commands.register("overlays.reason", self.reason_item)
         commands.add(
@@ -72,10 +68,8 @@ class OverlayCommands:
             label = f"Show {title}" if on else f"Hide {title}"
             self._document.edit(label, lambda scene: _with_overlay(scene, layer.name, on))
 
-        keys = [layer.shortcut] if layer.shortcut else []
-        return commands.add(
-            f"overlay.{layer.name}", layer.title, toggle, *keys, tip=layer.tooltip, checkable=True
-        )
+        name, keys = f"overlay.{layer.name}", [layer.shortcut] if layer.shortcut else []
+        return commands.add(name, layer.title, toggle, *keys, tip=layer.tooltip, checkable=True)
 
     def _update_toggles(self) -> None:
         scene = self._document.scene

@@ -94,18 +94,16 @@ def _are_shown(parts: Collection[str], scene: Scene) -> bool:
 
 def _ask_for_new_point(window: BaseWindow) -> None:
     document, data = window.document, window.document.scene.data
-    features = (
-        [*map(data.schema.column_title, data.schema.features)] if data.schema else data.features
-    )
+    schema = data.schema
+    features = [*map(schema.column_title, schema.features)] if schema else data.features
     form = Form(window, "New Point")
     tip = "A value for each feature, in the file's own units"
     field = form.add_text("&Coordinates", tip, placeholder=", ".join(features[:20]))
 
     def with_point(scene: Scene) -> Scene:
         point = parse_point(scene.data, field.text())
-        return scene.but(
-            data=scene.data.with_points(point, UNLABELLED, Use.NEW_POINT, file_units=True)
-        )
+        extended = scene.data.with_points(point, UNLABELLED, Use.NEW_POINT, file_units=True)
+        return scene.but(data=extended)
 
     def add_point() -> None:
         if document.edit("Add new point", with_point):

@@ -178,9 +178,11 @@ class Document(QObject):
         self.exact_values.enabled = on
         self.changed.emit()
 
-    def show_notice(self, text: str) -> None:
-        """Show a message in the notice bar."""
-        self.notice_posted.emit(Notice(text))
+    def show_notice(
+        self, text: str, button: str = "", action: Callable[[], object] | None = None
+    ) -> None:
+        """Show a message in the notice bar. With `button`, a button of that text calls `action`."""
+        self.notice_posted.emit(Notice(text, False, button, action))
 
     def show_error(self, text: str) -> None:
         """Show an error in the notice bar."""
