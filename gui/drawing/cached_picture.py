@@ -10,6 +10,8 @@ from .canvas import Canvas
 
 
 class CachedPicture:
+    """One cached picture, with the state that it was drawn for."""
+
     def __init__(self) -> None:
         self._key: object = None
         self._picture = QPixmap()

@@ -39,14 +39,12 @@ SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 Colour = str | QColor
 
-_MOST_CELLS = 100_000
+_MOST_CELLS = 100_000  # in the grid on which a curved boundary is traced
 _MAX_THICK_LENGTH = 26_000  # pixels of curve; over more, only a hairline is quick enough
 
 # A hover repaints the plot, and changes neither f nor the view.
 _contours = lru_cache(maxsize=8)(Contours)
-
-
-_LINES = PrimitiveArray(QLineF, 4)
+_LINES = PrimitiveArray(QLineF, 4)  # a buffer that numpy writes and Qt reads
 
 
 def _dashes(vertices: NDArray[Any], steps: Floats, joined: Mask, dash: float, gap: float) -> Floats:
@@ -63,6 +61,7 @@ def _dashes(vertices: NDArray[Any], steps: Floats, joined: Mask, dash: float, ga
 
 
 def polygon(pixels: Floats) -> QPolygonF:
+    """Returns the pixels (n, 2) as a Qt polygon."""
     shape: QPolygonF = create_qpolygonf(len(pixels))
     if len(pixels):  # an empty polygon has no memory to write to
         ndarray_from_qpolygonf(shape)[:] = pixels
@@ -70,6 +69,7 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 
 def is_straight(f: PlotFunction) -> TypeGuard[Hyperplane]:
+    """Whether f is linear, so that its level curves are straight lines."""
     return isinstance(f, Hyperplane) and f.kernel.is_linear
 
 
@@ -88,14 +88,14 @@ def _font(family: str, pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
 
 
 @lru_cache(maxsize=64)
-def _text_fitted_to_width(
+def _fit_text(
     text: str, width: float, family: str, size: int, scale: float, bold: bool
 ) -> tuple[str, int]:
     """The text as one line that fits this width, and the size of its type."""
     text = " ".join(text.split())
     metrics = _font(family, round(size * scale), bold)[1]
     if metrics.horizontalAdvance(text) > width and size > 9:
-        return _text_fitted_to_width(text, width, family, size - 1, scale, bold)
+        return _fit_text(text, width, family, size - 1, scale, bold)
     return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width), size
 
 
@@ -111,7 +111,8 @@ class Tag:
 
 
 class Canvas:
-    """A QPainter that takes plot coordinates, except in `pixels`. Sizes follow the theme."""
+    """Wraps a QPainter. Positions are in the plot's coordinates, unless the argument is called
+    `pixels`. Sizes are in pixels, and are multiplied by the theme's `scale`."""
 
     def __init__(
         self, painter: QPainter, viewport: Viewport, theme: Theme, on_screen: bool = True
@@ -151,6 +152,7 @@ class Canvas:
         return 13 / 3 if self.dragging else 1
 
     def contours(self, f: PlotFunction) -> Contours:
+        """Returns the level curves and regions of f, traced over the view."""
         width, height = self.viewport.rect.width(), self.viewport.rect.height()
         cell = max(3, math.sqrt(width * height / _MOST_CELLS)) * self.coarseness
         return _contours(f, self.viewport.view, int(width / cell) + 2, int(height / cell) + 2)
@@ -165,14 +167,14 @@ class Canvas:
             self.painter.drawLine(QLineF(*pixels[0].tolist()))
 
     def boundary(self, f: PlotFunction, pen: QPen, margin_pen: QPen | None) -> None:
-        """The curve f = 0 and, with a pen for them, the margins f = ±1."""
+        """Draw the curve f = 0 and, with a pen for them, the margins f = ±1."""
         if margin_pen is not None:
             self.level_curve(f, -1, margin_pen)
             self.level_curve(f, 1, margin_pen)
         self.level_curve(f, 0, pen)
 
     def dots(self, X: Floats, pen: QPen) -> None:
-        """A plain dot for each point, where there are too many for anything better."""
+        """Draw a plain dot for each point, where there are too many for markers."""
         pixels = self.viewport.to_pixels(X)
         self.painter.setPen(pen)
         self.painter.drawPoints(polygon(pixels[self.viewport.in_view(pixels)]))
@@ -205,16 +207,14 @@ class Canvas:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def stroke(self, curves: Curves, pen: QPen) -> None:
-        """Draw one of the lines of `contours`."""
+        """Draw the curves with this pen."""
         pixels, joined = self.viewport.to_pixels(curves.points), curves.joined[:-1]
-        self.drawn_lines.append(
-            (solid := np.concatenate([pixels[:-1], pixels[1:]], 1)[joined])[:2000]
-        )
+        solid = np.concatenate([pixels[:-1], pixels[1:]], axis=1)[joined]
+        self.drawn_lines.append(solid[:2000])
         vertices = np.ascontiguousarray(pixels).view(complex).ravel()
         steps, pattern = np.abs(vertices[1:] - vertices[:-1]) * joined, pen.dashPattern()
-        if self.on_screen and steps.sum() + 8 * len(steps) > _MAX_THICK_LENGTH / (
-            2 if pattern else 1
-        ):
+        work = (steps.sum() + 8 * len(steps)) * (2 if pattern else 1)
+        if self.on_screen and work > _MAX_THICK_LENGTH:
             self.painter.strokePath(self._path(curves), QPen(pen.color(), 0, pen.style()))
             return
         pen = QPen(pen)
@@ -243,6 +243,7 @@ class Canvas:
         self.painter.drawPolyline(polygon(self.viewport.to_pixels(places)))
 
     def segments(self, starts: ArrayLike, ends: ArrayLike, pen: QPen) -> None:
+        """Draw a straight segment from each start to its end, cut to the view."""
         pairs = clip_segments(
             np.reshape(starts, (-1, 2)), np.reshape(ends, (-1, 2)), self.viewport.view
         )
@@ -251,7 +252,7 @@ class Canvas:
         self._lines(pixels, pen)
 
     def _lines(self, pixels: Floats, pen: QPen) -> None:
-        """Separate lines, each a row x, y, x, y."""
+        """Draw separate lines, each given as a row x, y, x, y."""
         self.painter.setPen(pen)
         if len(pixels):
             _LINES.resize(len(pixels))
@@ -259,7 +260,7 @@ class Canvas:
             self.painter.drawLines(*_LINES.drawargs())
 
     def convex_polygon(self, corners: Floats, pen: QPen, fill: Colour) -> None:
-        """A convex polygon, which may reach outside the view, or be flat."""
+        """Fill and outline a convex polygon, which may reach outside the view, or be flat."""
         view, inside = self.viewport.view, corners
         for axis, low, high in (((1, 0), view.left, view.right), ((0, 1), view.bottom, view.top)):
             inside = clip_polygon(inside, Hyperplane(np.array(axis, dtype=float), 0), low, high)
@@ -280,7 +281,7 @@ class Canvas:
             self.painter.drawPolygon(polygon(head))
 
     def circles(self, X: ArrayLike, radius: float, pen: QPen, fill: Colour | None = None) -> None:
-        """Circles with a radius in pixels."""
+        """Draw a circle around each point, with a radius in pixels."""
         pixels, radius = self.viewport.to_pixels(np.reshape(X, (-1, 2))), radius * self.scale
         self.painter.setPen(pen)
         self.painter.setBrush(NO_BRUSH if fill is None else QColor(fill))
@@ -313,10 +314,8 @@ class Canvas:
     def fitted_text(
         self, pixels: QRectF, text: str, colour: Colour, size: int, bold: bool = False
     ) -> None:
-        """One centred line, in smaller type if need be, and as a last resort cut short."""
-        text, size = _text_fitted_to_width(
-            text, pixels.width(), self._family, size, self.scale, bold
-        )
+        """Write one centred line, in smaller type if need be, or else cut short."""
+        text, size = _fit_text(text, pixels.width(), self._family, size, self.scale, bold)
         self.use_font(size, bold)
         self.text(pixels, text, colour, Qt.AlignmentFlag.AlignCenter)
 

@@ -77,9 +77,11 @@ class Viewport:
         )
 
     def zoomed(self, factor: float, about: Floats) -> ViewRange | None:
+        """Returns the view magnified around the point `about`; None past the limit."""
         return self._view_with_corners(about + (self.corners()[[0, 2]] - about) / factor)
 
     def panned(self, pixels: Floats) -> ViewRange | None:
+        """Returns the view after it is dragged by these pixels; None past the limit."""
         return self._view_with_corners(self.corners()[[0, 2]] - pixels * self.pixel_size * (1, -1))
 
     def _view_with_corners(self, ends: Floats) -> ViewRange | None:

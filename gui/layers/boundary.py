@@ -18,7 +18,8 @@ from .layer import Layer, LegendRow, line_row, swatch_row
 from .points import selection_radius
 from .tube import graph_of, stroke_graph
 
-TINT = 0.08
+TINT = 0.08  # the share of a class's colour in its region
+_UNDEFINED, _UNSIGNED = "no tint: Φ is undefined", "no tint: f is 0, to rounding"
 _MOST_ARROWS = 12  # more would bury the points, so these get a halo
 _NOTHING_HIDDEN, _LABEL = Display(), "boundary f = 0"
 
@@ -45,7 +46,7 @@ class Regions(Layer):
 
 
 def _paint_inlier_region(canvas: Canvas, f: PlotFunction, display: Display) -> list[LegendRow]:
-    """The region in which a one-class SVM takes a point for an inlier."""
+    """Tint the region in which a one-class SVM takes a point for an inlier."""
     theme = canvas.theme
     if display.shows(Part.SHADING):
         canvas.fill_positive(f, theme.tint(theme.positive, 1.5 * TINT))
@@ -56,21 +57,17 @@ def _paint_inlier_region(canvas: Canvas, f: PlotFunction, display: Display) -> l
 def paint_regions(
     canvas: Canvas, f: PlotFunction, display: Display = _NOTHING_HIDDEN
 ) -> list[LegendRow]:
-    theme, tinted, with_margins = (
-        canvas.theme,
-        display.shows(Part.SHADING),
-        display.shows(Part.MARGINS),
-    )
+    """Tint each side of f = 0 in its class's colour, and shade the region between the margins."""
+    theme, with_margins = canvas.theme, display.shows(Part.MARGINS)
     negative, positive = (theme.tint(colour, TINT) for colour in canvas.sign_colours)
     shade = faded(theme.ink, 0.06)
     swatches = (theme.tint(colour, 3 * TINT) for colour in canvas.sign_colours)
-    keys = [swatch_row(canvas, "prediction", *swatches, part=Part.SHADING)]
+    legend = [swatch_row(canvas, "prediction", *swatches, part=Part.SHADING)]
     found = None if is_straight(f) else canvas.contours(f)
-    if tinted:
+    if display.shows(Part.SHADING):
         if found and (found.has_undefined or found.has_unsigned):
             canvas.fill_region(found.signed_region, negative)
-            why = "Φ is undefined" if found.has_undefined else "f is 0, to rounding"
-            keys.append(LegendRow(f"no tint: {why}"))
+            legend.append(LegendRow(_UNDEFINED if found.has_undefined else _UNSIGNED))
         else:
             canvas.painter.fillRect(canvas.viewport.rect, negative)
         canvas.fill_positive(f, positive)
@@ -78,7 +75,7 @@ def paint_regions(
         canvas.fill_between(f, -1, 1, shade)
     elif with_margins and found:
         canvas.fill_region(found.between_margins, shade)
-    return keys
+    return legend
 
 
 def paint_lines(
@@ -88,20 +85,23 @@ def paint_lines(
     margins: bool = True,
     label: str = _LABEL,
 ) -> list[LegendRow]:
+    """Draw the boundary f = 0 and, with `margins`, the dashed margins f = ±1."""
     pen = canvas.pen(canvas.theme.ink, 2.4)
     if margins and display.shows(Part.MARGINS):
         for level in (-1, 1):
             canvas.level_curve(f, level, canvas.pen(canvas.sign_colour(level), 1.5, DASHED))
     if display.shows(Part.BOUNDARY):
         canvas.level_curve(f, 0, pen)
-    keys = [line_row(canvas, label, pen, Part.BOUNDARY)]
+    legend = [line_row(canvas, label, pen, Part.BOUNDARY)]
     if margins:
         dashes = canvas.pen(canvas.theme.muted, 1.5, DASHED)
-        keys.append(line_row(canvas, "margins f = ±1", dashes, Part.MARGINS))
-    return keys
+        legend.append(line_row(canvas, "margins f = ±1", dashes, Part.MARGINS))
+    return legend
 
 
 class BoundaryLines(Layer):
+    """Draws the trained classifier's boundary and margins, or the last boundary while it solves."""
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if frame.is_overview or frame.hides_optimum or frame.scene.data.task.has_targets:
             return []
@@ -119,13 +119,11 @@ class BoundaryLines(Layer):
                 return []
             canvas.level_curve(frame.f, 0, pen := canvas.pen(canvas.theme.ink, 1.3, DASHED))
             return [line_row(canvas, "certified optimum", pen)]
-        label = with_unproved_note(frame, _LABEL)
-        keys = paint_lines(
-            canvas, frame.f, frame.scene.display, bool(frame.drawn_answer.margin_levels), label
-        )
+        label, margins = with_unproved_note(frame, _LABEL), bool(frame.drawn_answer.margin_levels)
+        legend = paint_lines(canvas, frame.f, frame.scene.display, margins, label)
         if frame.is_number_line and frame.shows(Part.BOUNDARY, Part.F):
-            keys.append(_paint_graph(canvas, frame.f))
-        return keys
+            legend.append(_paint_graph(canvas, frame.f))
+        return legend
 
 
 def _paint_graph(canvas: Canvas, f: PlotFunction) -> LegendRow:
@@ -154,16 +152,15 @@ class SketchLines(Layer):
             label = with_slice_note(frame, sketch.boundary, label)
         elif sketch.boundary:
             label = f"{label}: choose two features to see its boundary"
-        keys, X = [line_row(canvas, label, pen)], frame.X[list(sketch.rows)]
+        legend, X = [line_row(canvas, label, pen)], frame.X[list(sketch.rows)]
         reach = selection_radius(canvas, frame)
         if sketch.step and len(X) > _MOST_ARROWS:
             halo = canvas.pen(canvas.theme.tint(canvas.theme.accent, 0.45), 2 * reach - 6)
             halo.setCapStyle(Qt.PenCapStyle.RoundCap)
             canvas.dots(X, halo)
-            return [*keys, swatch_row(canvas, "in use at this step", halo.color())]
+            return [*legend, swatch_row(canvas, "in use at this step", halo.color())]
         marks.draw_on_points(canvas, marks.arrowhead, X, reach + 4 * canvas.scale)
         if sketch.step and len(X):
-            keys.append(
-                LegendRow("in use at this step", marks.for_legend(canvas, marks.arrowhead, -8))
-            )
-        return keys
+            symbol = marks.for_legend(canvas, marks.arrowhead, -8)
+            legend.append(LegendRow("in use at this step", symbol))
+        return legend

@@ -22,8 +22,8 @@ _MOST_PROBLEMS_ON_GUI_THREAD, _MOST_POINTS_ON_GUI_THREAD = 10, 3_000
 
 
 class ClassRegions(Layer):
-    task: JobRunner | None = None
-    """The main plot lends one, so that slow regions do not freeze the window."""
+    runner: JobRunner | None = None
+    """Runs slow tracing in the background. Only the main plot has one."""
 
     def __init__(self) -> None:
         self._requested: tuple[object, ...] = (None, None)
@@ -48,11 +48,11 @@ class ClassRegions(Layer):
         self._requested, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
         trace = region_tracer(trained, frame.projection, viewport.view, *size)
         slow = not trained.model.kernel.is_linear and len(trained.data) > _MOST_POINTS_ON_GUI_THREAD
-        if self.task and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_ON_GUI_THREAD):
-            self.task.start(trace, try_on_gui_thread=False)
+        if self.runner and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_ON_GUI_THREAD):
+            self.runner.start(trace, try_on_gui_thread=False)
             return
-        if self.task and self.task.busy:
-            self.task.cancel()
+        if self.runner and self.runner.busy:
+            self.runner.cancel()
         self.set_regions(trace())
 
     def _stroke_borders(self, canvas: Canvas, pen: QPen) -> None:
@@ -66,13 +66,10 @@ class ClassRegions(Layer):
             self._request(canvas, frame, trained)
         elif not frame.is_solving:
             return []
-        theme, found_for = canvas.theme, self._found_for[0]
+        theme, found_for, labels = canvas.theme, self._found_for[0], frame.scene.data.labels
         if trained is None or self._found_for[:2] != self._requested[:2]:
             # The last borders stay during an edit, but not when other points are opened.
-            if (
-                isinstance(found_for, TrainedModel)
-                and found_for.data.labels is frame.scene.data.labels
-            ):
+            if isinstance(found_for, TrainedModel) and found_for.data.labels is labels:
                 if frame.shows(Part.BOUNDARY):
                     self._stroke_borders(canvas, stale_pen(canvas))
                 return [stale_row(canvas)]
@@ -91,10 +88,10 @@ class ClassRegions(Layer):
         if frame.shows(Part.BOUNDARY):
             self._stroke_borders(canvas, pen)
         tints = (theme.tint(class_colour(theme, code), 3 * TINT) for code in range(3))
-        keys = [
+        legend = [
             line_row(canvas, "boundaries", pen, Part.BOUNDARY),
             swatch_row(canvas, "prediction", *tints, part=Part.SHADING),
         ]
         if TIED in self._regions and frame.shows(Part.SHADING):
-            keys.append(swatch_row(canvas, "tied vote", hatch, part=Part.SHADING))
-        return keys
+            legend.append(swatch_row(canvas, "tied vote", hatch, part=Part.SHADING))
+        return legend

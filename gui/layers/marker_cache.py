@@ -70,6 +70,8 @@ class _SpriteSheet:
 
 
 class MarkerCache:
+    """A picture of all the markers, kept from one painting to the next."""
+
     def __init__(self) -> None:
         self._painted_for: tuple[Viewport, Marker, float] | None = None
         self._pixels: Floats = np.empty((0, 2))
@@ -77,7 +79,7 @@ class MarkerCache:
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def paint(self, canvas: Canvas, marker: Marker, pixels: Floats, styles: Styles) -> None:
-        """A style below 0 hides its point."""
+        """Paint a marker of each style at each pixel. A style below 0 hides its point."""
         ratio = canvas.painter.device().devicePixelRatioF()
         area = canvas.viewport.rect.toRect()
         # On whole device pixels, a marker is a plain copy.

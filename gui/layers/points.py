@@ -49,13 +49,8 @@ def marker_styles(frame: Frame) -> Styles:
         styles[step.misclassified] += WRONG
     elif optimum := frame.drawn_answer:
         styles[rows] += answer_styles(optimum, scene.display)
-    elif (
-        frame.is_overview
-        and frame.usable_model
-        and frame.shows(Part.RINGS)
-        and not _too_many_for_rings(frame)
-    ):
-        styles[frame.usable_model.support] += PLAIN_RING
+    elif frame.is_overview and frame.usable_model and frame.shows(Part.RINGS):
+        styles[frame.usable_model.support] += 0 if _too_many_for_rings(frame) else PLAIN_RING
     if frame.hidden_rows is not None:
         styles[frame.hidden_rows] = -1
     return styles
@@ -72,15 +67,13 @@ def _too_many_for_rings(frame: Frame) -> bool:
     return classes > _MOST_CLASSES_RINGED or int(frame.usable_model.support.sum()) > _MOST_RINGED
 
 
-def _misclassified_in_pair(
-    data: Data, model: Model, class_pair: ClassPair, solution: Solution
-) -> Mask:
-    return TrainedModel(
-        data, replace(model, class_pair=class_pair), {class_pair: solution}
-    ).is_wrong
+def _misclassified_in_pair(data: Data, model: Model, pair: ClassPair, solution: Solution) -> Mask:
+    return TrainedModel(data, replace(model, class_pair=pair), {pair: solution}).is_wrong
 
 
 class Points(Layer):
+    """Draws a marker for each point of the data."""
+
     def __init__(self) -> None:
         self._markers = MarkerCache()
 
@@ -118,29 +111,32 @@ class Points(Layer):
 def _class_legend(canvas: Canvas, frame: Frame) -> list[LegendRow]:
     scene, small = frame.scene, Marker(canvas.theme, 5.5 * canvas.scale)
 
-    def key(text: str, style: int, code: int | None) -> LegendRow:
+    def row(text: str, style: int, code: int | None) -> LegendRow:
         part = "" if code is None else part_for_class(code)
         return LegendRow(text, lambda at: small.draw(canvas.painter, at, style), part)
 
     pair, names = scene.class_pair, scene.names
     if not scene.data.task.has_classes:
-        keys = [key("training point", 1, None)]
+        legend = [row("training point", 1, None)]
     elif len(scene.class_pairs) == 1:
-        keys = [key(names.of_class(1), 1, pair.positive), key(names.of_class(-1), 0, pair.negative)]
+        legend = [row(names.of_class(1), 1, pair.positive)]
+        legend.append(row(names.of_class(-1), 0, pair.negative))
         if len(scene.data.classes) > 2 and pair.negative is not None:
-            keys.append(key("other classes", _OTHER_CLASS_STYLE, None))
+            legend.append(row("other classes", _OTHER_CLASS_STYLE, None))
     elif frame.is_overview:
-        keys = [key(name, code, code) for code, name in enumerate(scene.data.classes)]
+        legend = [row(name, code, code) for code, name in enumerate(scene.data.classes)]
     else:
-        keys = []
+        legend = []
         for code, name in enumerate(scene.data.classes):
             if code == pair.positive or pair.negative in (None, code):
-                keys.append(key(f"{name} ({'+1' if code == pair.positive else '−1'})", code, code))
+                legend.append(
+                    row(f"{name} ({'+1' if code == pair.positive else '−1'})", code, code)
+                )
             else:
-                keys.append(key(name, code + FAINT, code))
+                legend.append(row(name, code + FAINT, code))
     if len(scene.data.rows_for(Use.TEST)):
-        keys.append(key("hollow: test point", 1 + HOLLOW, None))
-    return keys
+        legend.append(row("hollow: test point", 1 + HOLLOW, None))
+    return legend
 
 
 def _ring_and_cross_legend(canvas: Canvas, frame: Frame, styles: Styles) -> list[LegendRow]:
@@ -160,29 +156,31 @@ def _ring_and_cross_legend(canvas: Canvas, frame: Frame, styles: Styles) -> list
             (step.bounded, LegendRow("α = C at this step", partial(ring, True))),
             (step.misclassified, LegendRow("misclassified at this step", cross)),
         )
-        keys = [key for points, key in marked if points.any()]
-        return (
-            [LegendRow("too many α > 0 to ring"), *keys[1:]] if _too_many_for_rings(frame) else keys
-        )
-    keys = [LegendRow("support vector", partial(ring, False), Part.RINGS)]
+        legend = [row for points, row in marked if points.any()]
+        if _too_many_for_rings(frame):
+            legend[:1] = [LegendRow("too many α > 0 to ring")]
+        return legend
+    legend = [LegendRow("support vector", partial(ring, False), Part.RINGS)]
     if _too_many_for_rings(frame):
-        keys = [LegendRow("choose a pair for its support vectors", is_hint=True)]
+        legend = [LegendRow("choose a pair for its support vectors", is_hint=True)]
     task = frame.scene.data.task
     if optimum and frame.shows(Part.RINGS, Part.ALPHA) and optimum.bounded.any():
         bound = task.bounded_text if optimum.problem.weights is None else "α = its class’s C"
-        keys.append(LegendRow(f"… with {bound}", partial(ring, True), Part.RINGS))
-    if task.cross_meaning and (
-        not frame.shows(Part.CROSSES) or (styles[styles >= 0] & WRONG).any()
-    ):
-        keys.append(LegendRow(task.cross_meaning, cross, Part.CROSSES))
-    return keys
+        legend.append(LegendRow(f"… with {bound}", partial(ring, True), Part.RINGS))
+    none_crossed = frame.shows(Part.CROSSES) and not (styles[styles >= 0] & WRONG).any()
+    if task.cross_meaning and not none_crossed:
+        legend.append(LegendRow(task.cross_meaning, cross, Part.CROSSES))
+    return legend
 
 
 def selection_radius(canvas: Canvas, frame: Frame) -> float:
+    """The distance in pixels from a selected point to the brackets around it."""
     return Marker.for_count(canvas.theme, len(frame.places)).radius + 6 * canvas.scale
 
 
 class Highlights(Layer):
+    """Marks the selected points, and the point under the mouse."""
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         X, reach = frame.places, selection_radius(canvas, frame)
         if len(frame.selection) <= _MOST_BRACKETED:

@@ -40,10 +40,8 @@ from .slack import slack_points_to_draw
 
 _SAMPLE_STEP, _COARSE_STEP = 3, 14  # pixels between the samples of a graph: at rest, and in a drag
 _MOST_CENTRES = 300  # support vectors at which a graph is also sampled, lest it miss a narrow bump
-_KNOB_RADIUS, _GRAB_DISTANCE = (
-    5,
-    6,
-)  # pixels: a knob's radius, and how far from an edge the mouse may be
+_KNOB_RADIUS = 5  # pixels
+_GRAB_DISTANCE = 6  # pixels from the tube's edge
 _KNOB_AT = 0.96  # of the way across the plot
 
 
@@ -53,13 +51,8 @@ def _graph(
 ) -> Floats | None:
     """Places (n, 2) along the graph of f. Their height is NaN where f is undefined."""
     across, width = np.linspace(left, right, count), rbf_width(f)
-    narrow = width and width < 4 * (right - left) / count
-    if (
-        narrow
-        and plane.has_one_feature
-        and isinstance(f, KernelSum)
-        and len(f.vectors) < _MOST_CENTRES
-    ):
+    narrow = plane.has_one_feature and width and width < 4 * (right - left) / count
+    if narrow and isinstance(f, KernelSum) and len(f.vectors) < _MOST_CENTRES:
         across = np.union1d(across, f.vectors.clip(left, right))
     heights = plane.graph(f, across)
     return None if heights is None else np.column_stack([across, heights])
@@ -101,6 +94,7 @@ def _stroke(canvas: Canvas, outline: Curves | Hyperplane, pen: QPen, rise: float
 
 
 def stroke_graph(canvas: Canvas, graph: Floats, pen: QPen, rise: float = 0) -> None:
+    """Draw a graph from `graph_of`, moved up by `rise`."""
     _stroke(canvas, _curve_or_line(canvas, graph), pen, rise)
 
 
@@ -111,12 +105,11 @@ def label_anchors(graph: Floats, rise: float = 0) -> Floats:
 
 
 class Tube(Layer):
+    """Draws the graph of f, its ε-tube and the slacks, and lets the user drag the tube's edge."""
+
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        theme, viewport = canvas.theme, canvas.viewport
-        if (
-            answer := frame.drawn_answer
-            or (frame.stale_solution.answer if frame.stale_solution else None)
-        ) is None:
+        theme, viewport, stale = canvas.theme, canvas.viewport, frame.stale_solution
+        if not (answer := frame.drawn_answer or (stale.answer if stale else None)):
             return []
         if (graph := graph_of(frame, answer.boundary, viewport, canvas.dragging)) is None:
             return []
@@ -132,16 +125,14 @@ class Tube(Layer):
         if frame.shows(Part.BOUNDARY):
             _stroke(canvas, outline, pen)
         name = "f(x)" if len(frame.scene.data.features) == 1 else "actual = predicted"
-        keys = [
+        legend = [
             line_row(canvas, with_unproved_note(frame, name), pen, Part.BOUNDARY),
             line_row(canvas, "tube f(x) ± ε", dashes, Part.MARGINS),
             *_paint_slacks(canvas, frame, answer),
         ]
-        return (
-            [*keys, LegendRow("drag the tube’s edge to set ε", is_hint=True)]
-            if _can_drag_epsilon(frame)
-            else keys
-        )
+        if _can_drag_epsilon(frame):
+            legend.append(LegendRow("drag the tube’s edge to set ε", is_hint=True))
+        return legend
 
     def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         answer = frame.drawn_answer
@@ -149,10 +140,8 @@ class Tube(Layer):
             return None
         if (graph := graph_of(frame, answer.boundary, viewport)) is None:
             return None
-        edges = viewport.to_pixels(
-            np.vstack([np.add(graph, (0, level)) for level in answer.margin_levels])
-        )
-        if not (np.hypot(*(edges - pixel).T) <= _GRAB_DISTANCE).any():
+        edges = np.vstack([np.add(graph, (0, level)) for level in answer.margin_levels])
+        if not (np.hypot(*(viewport.to_pixels(edges) - pixel).T) <= _GRAB_DISTANCE).any():
             return None
 
         def move(scene: Scene, to: Floats) -> Scene:
@@ -173,16 +162,14 @@ def _paint_tube(
             canvas.level_curve(outline, level, pen)
     elif len(outline.points):
         # Out along one edge and back along the other: one array serves the fill and the pen.
-        points, joined = outline.points, outline.joined
-        ring = _raised(
-            canvas, np.concatenate([points, points[::-1]]), np.repeat(levels, len(points))
-        )
+        ring, joined = np.concatenate([outline.points, outline.points[::-1]]), outline.joined
+        ring = _raised(canvas, ring, np.repeat(levels, len(joined)))
         canvas.fill(ring, shade)
         canvas.stroke(Curves(ring, np.concatenate([joined, joined[-2::-1], [False]])), pen)
 
 
 def _paint_epsilon(canvas: Canvas, frame: Frame, answer: Optimum, graph: Floats) -> None:
-    """The value of ε, and the knobs that set it."""
+    """Label the tube with the value of ε, and draw the knobs that set it."""
     theme, epsilon = canvas.theme, answer.margin_levels[1]
     text = show(epsilon, frame.fractions)
     if "epsilon" not in frame.scene.model.kind.parameters:  # then it is part of the answer
@@ -198,15 +185,14 @@ def _can_drag_epsilon(frame: Frame) -> bool:
 
 
 def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[LegendRow]:
-    """A vertical segment from each point outside the tube to the tube's edge."""
+    """Draw a vertical segment from each point outside the tube to the tube's edge."""
     pen = canvas.pen(faded(canvas.theme.positive, 0.8), 1.6)
     if frame.shows(Part.SLACK) and answer.xi_star is not None:
         excess = answer.xi - answer.xi_star
         points, tagged = slack_points_to_draw(frame, excess != 0)
         if len(points):
-            canvas.segments(
-                frame.X[points], frame.X[points] - np.outer(excess[points], (0, 1)), pen
-            )
+            starts = frame.X[points]
+            canvas.segments(starts, starts - excess[points, None] * (0, 1), pen)
         for point in tagged.tolist():
             value = show(abs(excess[point]), frame.fractions, digits=3)
             text = f"ξ = {value}" if excess[point] > 0 else f"ξ* = {value}"
@@ -216,6 +202,8 @@ def _paint_slacks(canvas: Canvas, frame: Frame, answer: Optimum) -> list[LegendR
 
 
 class LeastSquaresFit(Layer):
+    """The overlay that fits the same points by least squares, and compares the errors."""
+
     name = "least_squares"
     title = "Least S&quares"
     tooltip = "The regression with the squared loss, on which an outlier pulls much harder"
@@ -225,11 +213,8 @@ class LeastSquaresFit(Layer):
     )
 
     def job(self, frame: Frame) -> Job | None:
-        return (
-            partial(result_or_message, LeastSquares, frame.optimum.problem)
-            if frame.optimum
-            else None
-        )
+        optimum = frame.optimum
+        return partial(result_or_message, LeastSquares, optimum.problem) if optimum else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: LeastSquares | str | None = self.result
@@ -240,15 +225,14 @@ class LeastSquaresFit(Layer):
         colour = series_colour(canvas.theme, 1)
         pen, model = dashed(canvas.pen(colour, 2.4), 2), frame.scene.model
         name = "ordinary least squares" if model.kernel.is_linear else "squared loss, same K and C"
-        keys = [LegendRow(name)]
+        legend = [LegendRow(name)]
         if (graph := graph_of(frame, found.boundary, canvas.viewport)) is not None:
             stroke_graph(canvas, graph, pen)
             canvas.tag(label_anchors(graph), "least squares", colour, MEDIUM_FONT, away=4)
-            keys = [line_row(canvas, name, pen)]
-        ours, theirs = (
-            RegressionScore.from_predictions(frame.y, f) for f in (frame.optimum.f, found.f)
-        )
+            legend = [line_row(canvas, name, pen)]
+        ours = RegressionScore.from_predictions(frame.y, frame.optimum.f)
+        theirs = RegressionScore.from_predictions(frame.y, found.f)
         for label, squares, svr in (("MSE", theirs.mse, ours.mse), ("MAE", theirs.mae, ours.mae)):
             its, svrs = (frame.number_text(show(value), Part.ERRORS) for value in (squares, svr))
-            keys.append(LegendRow(f"{label} {its}; the SVR’s is {svrs}"))
-        return keys
+            legend.append(LegendRow(f"{label} {its}; the SVR’s is {svrs}"))
+        return legend

@@ -11,7 +11,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Status
-from marginlab.solver.text import status_messages
+from marginlab.solver.text import status_messages as messages
 from marginlab.solver.text.kernel_faults import kernel_fault
 from marginlab.solver.text.result_rows import (
     ResultRow,
@@ -32,6 +32,8 @@ _REVEAL = SuggestedFix("Reveal the optimum", lambda scene: scene.but(revealed=Tr
 
 
 class ResultsPanel(QWidget):
+    """The lower half of the side panel. It is refreshed whenever the document changes."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -49,36 +51,24 @@ class ResultsPanel(QWidget):
         self.remedy, self._remedies = self.remedy_buttons[0], list[SuggestedFix]()
         self.remedy.setObjectName("remedy")
         self.weights = NumberRows("Weights")
-        self.all_weights = ExpandButton(
-            "All the weights", "Each feature's weight, the largest first"
-        )
-        self.details_button = ExpandButton(
-            "Solver details", "The objectives, the duality gap, the time and the iterations"
-        )
+        tip = "Each feature's weight, the largest first"
+        self.all_weights = ExpandButton("All the weights", tip)
+        tip = "The objectives, the duality gap, the time and the iterations"
+        self.details_button = ExpandButton("Solver details", tip)
         tip = "Each feature's mean and standard deviation, and w and b in the file's own units"
-        self.scaling_fold, self.scaling = (
-            ExpandButton("In the file's units", tip),
-            NumberRows("Scaling"),
-        )
-        self.details, self.work_label = NumberRows("Details"), plain_label(wrap=True, muted=True)
+        self.scaling_button = ExpandButton("In the file's units", tip)
+        self.scaling, self.details = NumberRows("Scaling"), NumberRows("Details")
+        self.work_label = plain_label(wrap=True, muted=True)
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (
-            self.card,
-            self.status,
-            self.progress_bar,
-            *self.remedy_buttons,
-            self.figures,
-        ):
-            column.addWidget(widget)
-        for widget in (self.weights, self.all_weights, self.scaling_fold, self.scaling, self.notes):
-            column.addWidget(widget)
-        for widget in (self.details_button, self.details, self.work_label):
+        widgets = [self.card, self.status, self.progress_bar, *self.remedy_buttons, self.figures]
+        widgets += [self.weights, self.all_weights, self.scaling_button, self.scaling, self.notes]
+        for widget in (*widgets, self.details_button, self.details, self.work_label):
             column.addWidget(widget)
         for signal in (document.changed, document.solver.progressed, document.appearance.changed):
             signal.connect(self._refresh)
-        for fold in (self.details_button, self.all_weights, self.scaling_fold):
+        for fold in (self.details_button, self.all_weights, self.scaling_button):
             fold.expansion_changed.connect(self._refresh)
         self._refresh()
 
@@ -91,25 +81,20 @@ class ResultsPanel(QWidget):
         self._show_numbers(frame)
         self._show_scaling(frame)
         solution, display = frame.solution, frame.scene.display
-        told = frame.optimum and display.shows(Part.STATUS, Part.W, Part.B, Part.ALPHA)
-        notes = (
-            status_messages.solution_notes(solution, frame.fractions) if solution and told else []
-        )
+        notes, work = [], ""
+        if solution and display.shows(Part.STATUS):
+            work = messages.optimiser_report(solution)
+            if frame.optimum and display.shows(Part.W, Part.B, Part.ALPHA):
+                notes = messages.solution_notes(solution, frame.fractions)
         self.notes.setText("\n\n".join(notes))
         self.notes.setVisible(bool(notes))
-        work = (
-            status_messages.optimiser_report(solution)
-            if solution and display.shows(Part.STATUS)
-            else ""
-        )
         self.work_label.setText(work)
         self.work_label.setVisible(self.details_button.is_expanded)
 
     def _show_numbers(self, frame: Frame) -> None:
         solution, scene = frame.solution if frame.answer else None, frame.scene
-        shown = self.shown = (
-            solution_rows(solution, frame.fractions, scene.display) if solution else {}
-        )
+        shown = solution_rows(solution, frame.fractions, scene.display) if solution else {}
+        self.shown = shown
         if trained := frame.usable_model:
             shown |= trained_model_rows(trained, scene.display)
         self.card.exact_button.setChecked(bool(frame.fractions))
@@ -118,16 +103,14 @@ class ResultsPanel(QWidget):
             blank = "…" if self.document.solver.busy else HIDDEN_NUMBER
             for rows in (self.figures, self.weights, self.details):
                 rows.show_rows([(label, blank) for label, _ in rows.rows])
-            self.card.show_figures(
-                {n: f._replace(text=blank) for n, f in self.card.figures.items()}
-            )
+            blanks = {name: row._replace(text=blank) for name, row in self.card.figures.items()}
+            self.card.show_figures(blanks)
             return
         self.card.setVisible(bool(shown))
         self.card.show_figures(large := main_results(shown))
         self.figures.show_rows([f for n, f in shown.items() if n not in (*large, *_DETAILS)])
-        self.details.show_rows(
-            [shown[n] for n in _DETAILS if n in shown and self.details_button.is_expanded]
-        )
+        details = _DETAILS if self.details_button.is_expanded else ()
+        self.details.show_rows([shown[name] for name in details if name in shown])
         d, weights = len(scene.data.features), []
         if frame.optimum and "w" not in shown and scene.display.shows(Part.W):
             most = d if self.all_weights.is_expanded else _FIRST_WEIGHTS
@@ -137,8 +120,8 @@ class ResultsPanel(QWidget):
 
     def _show_scaling(self, frame: Frame) -> None:
         data, shown = frame.scene.data, []
-        self.scaling_fold.setVisible(data.scaling is not None)
-        if data.scaling and self.scaling_fold.is_expanded:
+        self.scaling_button.setVisible(data.scaling is not None)
+        if data.scaling and self.scaling_button.is_expanded:
             optimum = frame.optimum if frame.shows(Part.W, Part.B) else None
             heading, *rows = scaling_rows(data, optimum)
             d = len(data.features)
@@ -148,7 +131,7 @@ class ResultsPanel(QWidget):
                 shown += [(f"Mean of {name}", mean), ("Its standard deviation", deviation)]
         self.scaling.show_rows(shown)
 
-    def _show_status(self, sentence: str, colour: str, ways: list[SuggestedFix]) -> None:
+    def _show_status(self, sentence: str, colour: str, fixes: list[SuggestedFix]) -> None:
         self.status.setText(sentence)
         palette = self.status.palette()
         if palette.color(QPalette.ColorRole.WindowText) != QColor(colour):
@@ -159,12 +142,12 @@ class ResultsPanel(QWidget):
         if solving.busy:
             self.progress_bar.setMaximum(solving.progress.total)  # 0 where it is not known
             self.progress_bar.setValue(solving.progress.done)
-        self._remedies = ways
+        self._remedies = fixes
         for place, button in enumerate(self.remedy_buttons):
-            button.setVisible(place < len(ways))
-        for button, way in zip(self.remedy_buttons, ways, strict=False):
-            button.setText(way.text)
-            with_tip(button, way.text, way.text)
+            button.setVisible(place < len(fixes))
+        for button, fix in zip(self.remedy_buttons, fixes, strict=False):
+            button.setText(fix.text)
+            with_tip(button, fix.text, fix.text)
 
     def _status(self, frame: Frame) -> tuple[str, str, list[SuggestedFix]]:
         """Returns the status sentence, its colour, and the remedies to offer as buttons."""
@@ -179,16 +162,14 @@ class ResultsPanel(QWidget):
         if solution.optimum and frame.hides_optimum:
             return "The optimum is hidden while you try a line of your own.", theme.ink, [_REVEAL]
         if solution.answer and not scene.display.shows(Part.W, Part.ERRORS, Part.XI):
-            return (
-                ("Optimal.", theme.good, [])
-                if solution.optimum
-                else (status_messages.NOT_PROVED, theme.bad, [])
-            )
-        sentence = status_messages.status_sentence(solution, scene.names, frame.fractions)
+            if solution.optimum:
+                return "Optimal.", theme.good, []
+            return messages.NOT_PROVED, theme.bad, []
+        sentence = messages.status_sentence(solution, scene.names, frame.fractions)
         if (trained := frame.model) and trained.is_multiclass:
             unproved = (s for c in scene.class_pairs if (s := frame.solutions[c]).kkt_point)
             solution = trained.failure or next(unproved, solution)
-            sentence = status_messages.trained_model_sentence(scene, trained, frame.fractions)
+            sentence = messages.trained_model_sentence(scene, trained, frame.fractions)
             if not trained.failure and trained.answers:
                 names = scene.names
                 sentence += f" These numbers are for “{names.positive}” against “{names.negative}”."

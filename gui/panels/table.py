@@ -41,6 +41,8 @@ _EMPTY_HINT = "Choose Type a Point, or paste rows from a spreadsheet."
 
 
 class PointsTable(QTableView):
+    """The Qt view of `PointsModel`. It paints its own cells, and shares the plot's selection."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -89,6 +91,7 @@ class PointsTable(QTableView):
             header.setSortIndicator(place, Qt.SortOrder.DescendingOrder if again else up)
 
     def _show_header_menu(self, position: QPoint) -> None:
+        """Offer to hide or reveal the values of the column that was clicked."""
         header = self.horizontalHeader()
         column = self.points.columns[header.logicalIndexAt(position)]
         if column.is_own or not (part := column.kind.part):
@@ -139,6 +142,7 @@ class PointsTable(QTableView):
         return min(max(words, (4 if column.words else number) * digit), _MOST_DIGITS * digit)
 
     def _size_columns(self) -> None:
+        """Share the width among the columns, and choose the height of the rows."""
         metrics, columns, room = self.fontMetrics(), self.points.columns, self.viewport().width()
         widths = np.array([self._least_width(column) for column in columns], float)
         # If the numbers fit, the words make way: the role narrows, and the flag goes first.
@@ -249,6 +253,7 @@ class PointsTable(QTableView):
         self.viewport().update()
 
     def _show_selection(self) -> None:
+        """Make Qt's selection of lines match the document's selected points."""
         self._selection = self.document.selection
         lines, chosen = self.points.lines_of(self._selection), QItemSelection()
         # Qt is slow with many ranges, and the painting goes by the document in any case.

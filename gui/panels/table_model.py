@@ -66,6 +66,7 @@ class PointsModel(QAbstractTableModel):
         return [i for typed in _EDITABLE_KINDS for i, kind in enumerate(kinds) if kind == typed]
 
     def refresh(self) -> None:
+        """Rebuild and sort the table, and tell Qt of any lines or columns that came or went."""
         before, (table, columns) = self.table, self._build_table()
         key, descending = self._sorting
         keys = next((c for c in columns if c.key == key), columns[0]).values
@@ -97,6 +98,7 @@ class PointsModel(QAbstractTableModel):
         return int(self.order[line]) if 0 <= line < self.table.size else None
 
     def lines_of(self, rows: Rows) -> Rows:
+        """Returns the lines, in order, that show these rows of the data."""
         wanted = np.zeros(len(self.order), dtype=bool)
         wanted[rows[rows < len(wanted)]] = True
         return wanted[self.order].nonzero()[0]
@@ -157,6 +159,7 @@ class PointsModel(QAbstractTableModel):
         (self.endRemoveRows if had_one else self.endInsertRows)()
 
     def set_draft_cell(self, column: int, text: str) -> bool:
+        """Put typed text in a cell of the new point. Returns whether it was valid."""
         try:
             if self.columns[column].kind == ColumnKind.Y:
                 self.document.scene.parse_label(text)
@@ -184,6 +187,7 @@ class PointsModel(QAbstractTableModel):
         return added
 
     def edit_cell(self, row: int, place: int, text: str, gesture: object) -> bool:
+        """Change a point's feature or label to the typed text. Returns whether it was valid."""
         rows, column = np.array([row]), self.columns[place]
 
         def change(scene: Scene) -> Scene:

@@ -117,10 +117,10 @@ class LayeredPlot(AxesView):
         room = self.full_rect.adjusted(0, self.header_height, 0, -remarks)
         box, legend = room.marginsRemoved(self.margins()), self.legend
         wide = room.width() >= max(_WIDE[0] * s, _WIDE[1] * room.height())
-        legend.is_beside_plot = wide and self.legend_beside and not self._inputs.panel_count
+        legend.is_beside = wide and self.legend_beside and not self._inputs.panel_count
         if not self._inputs.has_legend:
             legend.area = QRectF()
-        elif legend.is_beside_plot:
+        elif legend.is_beside:
             column = round(
                 min(max(_LEGEND_SHARE * room.width(), COLUMN_WIDTHS[0] * s), COLUMN_WIDTHS[1] * s)
             )

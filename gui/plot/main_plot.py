@@ -75,9 +75,9 @@ class MainPlot(PointsPlot):
         self._cursor_timer.timeout.connect(self._emit_cursor_text)
         self.jobs = LayerJobs(document, self.layers, self)
         regions = next(layer for layer in self.layers if isinstance(layer, ClassRegions))
-        regions.task = JobRunner(document.study_worker)
-        regions.task.done.connect(regions.set_regions)
-        for signal in (document.highlight_changed, self.jobs.finished, regions.task.done):
+        regions.runner = JobRunner(document.study_worker)
+        regions.runner.done.connect(regions.set_regions)
+        for signal in (document.highlight_changed, self.jobs.finished, regions.runner.done):
             signal.connect(self.redraw)
         document.changed.connect(self._follow_edit)
         document.view_requested.connect(self._show_requested_view)

@@ -24,6 +24,8 @@ _ZERO_SHARE = 1e-13  # of the largest: a smaller one is rounding, and must not s
 
 @dataclass(frozen=True)
 class PivotResult:
+    """The α at which the active-set method stopped, and how many pivots it took."""
+
     alpha: Floats
     pivots: int
     unbounded: bool = False
@@ -79,11 +81,8 @@ def solve_by_pivots(
         spare = space.surplus(biases, state.gradient)
         violation = np.where(np.where(spare > 0, alpha > 0, alpha < C), np.abs(spare), 0)
         violation[rows] = 0
-        tie = (
-            space.tie_tolerance(state, rows) / 2
-            + space.linear_term_error
-            + 2 * EPS * np.abs(biases).sum()
-        )
+        tie = space.tie_tolerance(state, rows) / 2 + space.linear_term_error
+        tie += 2 * EPS * np.abs(biases).sum()
         worst = int(violation.argmax() if stalls <= MAX_STALLS else (violation > tie).argmax())
         if not violation[worst] > tie:
             return PivotResult(alpha, pivots)

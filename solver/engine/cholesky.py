@@ -106,10 +106,8 @@ class UpdatedFactor:
             u[place] = right[old]
             u = self._solve_triangular(u)
             z = lapack.dgetrs(lu, pivots, np.append(right[new], np.zeros(len(gone))) - V @ u)[0]
-            x[old], x[new] = (
-                self._solve_triangular(u - z @ V, transposed=True)[place],
-                z[: len(new)],
-            )
+            x[old] = self._solve_triangular(u - z @ V, transposed=True)[place]
+            x[new] = z[: len(new)]
             return x
 
         return solve

@@ -24,7 +24,7 @@ from marginlab.solver.solution import SolverRun
 from .near_margin import kkt_room, optimise_rows, rows_near_margin
 from .polish import b_and_rho
 
-_CLEAR = 1e-6
+_SAFE_GAP = 1e-6
 """How far from a tie, a bound or zero a quantity must be, as a share of its natural size."""
 _MAX_ERROR = 1e-11
 """The largest relative error of w, by LAPACK's bound. The true error is far smaller."""
@@ -35,7 +35,7 @@ _MAX_FREE, _MAX_ROUNDS = 100, 3
 _RIDGE = 1e-10
 """Added to a linear kernel's singular K, as a share of its trace. It only guides the pivots."""
 
-_Found = tuple[Candidate, int] | None
+_Result = tuple[Candidate, int] | None
 """A candidate, and the number of pivots that it took."""
 
 
@@ -65,7 +65,7 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iter
         run.reused, run.pivots = False, 0  # it was refused
 
 
-def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
+def _same_answer(problem: GeneralProblem, before: Candidate) -> _Result:
     """The last answer itself, if only C has changed and every α is well below both values of C."""
     old = before.problem
     settings = (
@@ -79,13 +79,13 @@ def _same_answer(problem: GeneralProblem, before: Candidate) -> _Found:
         "squared_loss",
         "bias",
     )
-    if before.needs_more_precision or before.alpha.max() >= (1 - _CLEAR) * min(problem.C, old.C):
+    if before.needs_more_precision or before.alpha.max() >= (1 - _SAFE_GAP) * min(problem.C, old.C):
         return None
     same = all(np.array_equal(getattr(problem, name), getattr(old, name)) for name in settings)
     return (replace(before, problem=problem), 0) if same else None
 
 
-def _linear_by_pivots(problem: GeneralProblem, before: Candidate) -> _Found:
+def _linear_by_pivots(problem: GeneralProblem, before: Candidate) -> _Result:
     """Find the new active set by pivots among the rows near the margin, and solve its equations."""
     if before.problem.X.shape != problem.X.shape or before.is_tight.sum() > _MAX_FREE:
         return None
@@ -97,7 +97,7 @@ def _linear_by_pivots(problem: GeneralProblem, before: Candidate) -> _Found:
     return _linear_with_active_set(problem, found.alpha, found.pivots) if found else None
 
 
-def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int) -> _Found:
+def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int) -> _Result:
     """Solve the KKT equations on the assumption that the same α are 0 and C as in `guess`."""
     X, y, C = problem.repeat_for_rows(problem.X), problem.y, problem.C
     d = X.shape[1]
@@ -128,22 +128,22 @@ def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int)
     terms = alpha.dot(np.abs(Z)).tolist()  # w is what is left when these have cancelled
     if failed or not (
         error[0] * max(map(abs, solution[:, 0].tolist())) < _MAX_ERROR * norm
-        and _CLEAR * size < min(alphas) <= max(alphas) < C - _CLEAR * size
-        and min(sizes) > _CLEAR * max(norm, *terms)
-        and _CLEAR * unit < abs(b) < unit / _CLEAR**0.5
-        and rho < problem.max_rho - _CLEAR * unit
+        and _SAFE_GAP * size < min(alphas) <= max(alphas) < C - _SAFE_GAP * size
+        and min(sizes) > _SAFE_GAP * max(norm, *terms)
+        and _SAFE_GAP * unit < abs(b) < unit / _SAFE_GAP**0.5
+        and rho < problem.max_rho - _SAFE_GAP * unit
     ):
         return None
 
     spare = y * (Z.dot(w) + (groups.dot(biases) if len(biases) > 1 else biases[0]) - linear)
     spare[free] = unit
-    if not np.where(bounded, -spare, spare).min() > _CLEAR * unit:
+    if not np.where(bounded, -spare, spare).min() > _SAFE_GAP * unit:
         return None
     f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
     return Candidate(problem, f, rho, alpha, norm, tight, room, alpha_unique=True), pivots
 
 
-def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> _Found:
+def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> _Result:
     """Optimise the rows near the margin, and again while other rows violate the KKT conditions."""
     if not 0 < np.count_nonzero(before.is_tight) <= _MAX_FREE or before.alpha.max() > problem.C:
         return None
@@ -155,10 +155,8 @@ def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> 
         if not (found and found.rcond > _MIN_RCOND):
             return None
         alpha, pivots = found.alpha, pivots + found.pivots
-        beta, (b, rho) = (
-            problem.sum_by_point(alpha * problem.y),
-            b_and_rho(problem, found.biases, 1.0),
-        )
+        beta = problem.sum_by_point(alpha * problem.y)
+        b, rho = b_and_rho(problem, found.biases, 1.0)
         support, tight = beta.nonzero()[0], np.zeros(len(alpha), bool)
         tight[found.free] = True
         f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)
@@ -167,11 +165,11 @@ def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> 
         if (room := kkt_room(candidate).min(where=~tight, initial=np.inf)) >= 0:
             break
     unit = (rho or abs(b)) if problem.is_homogeneous else problem.f_unit
-    clear, free_alpha = _CLEAR * float(alpha.max()), alpha[tight].tolist()
+    clear, free_alpha = _SAFE_GAP * float(alpha.max()), alpha[tight].tolist()
     if not (
-        room > _CLEAR * unit > EPS * alpha.sum() / _CLEAR**0.5
+        room > _SAFE_GAP * unit > EPS * alpha.sum() / _SAFE_GAP**0.5
         and clear < min(free_alpha) <= max(free_alpha) < problem.C - clear
-        and rho < problem.max_rho - _CLEAR * unit
+        and rho < problem.max_rho - _SAFE_GAP * unit
     ):
         return None
     return candidate, pivots

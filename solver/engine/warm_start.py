@@ -61,6 +61,7 @@ class WarmStart:
 def _with_earlier_f(
     space: Space, alpha: Floats, before: Candidate, rows: Rows, beta: Floats
 ) -> DualState:
+    """The state that has this α, and the f of the answer `before` on the present points."""
     old, new = before.problem, space.problem
     f = before.boundary
     if (old.kernel, old.X.shape[1], old.bias) != (new.kernel, new.X.shape[1], new.bias):
@@ -97,9 +98,8 @@ def _earlier_rows(old: GeneralProblem, new: GeneralProblem) -> Rows:
 def row_hashes(problem: GeneralProblem) -> Floats:
     """A number for each row, which rows that differ are unlikely to share."""
     mix = np.cos(np.arange(problem.X.shape[1]) + 1.0)
-    return problem.repeat_for_rows((problem.X * mix).sum(axis=1)) + problem.y * (
-        1 + np.pi * problem.r
-    )
+    of_point = problem.repeat_for_rows((problem.X * mix).sum(axis=1))
+    return of_point + problem.y * (1 + np.pi * problem.r)
 
 
 def _update_earlier_scores(
@@ -185,11 +185,8 @@ def _run_low_rank_stages(space: GramSpace, newton: Newton) -> None:
     for settled in first.stages():
         if settled or first.R * area < 20 * rough.error:
             break
-    newton.centre, newton.R, newton.steps = (
-        first.centre * unit / area,
-        first.R * area / 2,
-        first.steps,
-    )
+    newton.centre, newton.R = first.centre * unit / area, first.R * area / 2
+    newton.steps = first.steps
     if settled and rough.error < 1e3 * tolerance:  # then few rows of K will be wanted twice
         newton.w = newton.centre
         f = space.boundary(DualState(np.abs(newton.w), newton.w, space.linear_term), 0.0)

@@ -74,10 +74,8 @@ class Contours:
         if (share := _MOST_KERNEL_VALUES / max(columns * rows * kernel_values_per_node(f), 1)) < 1:
             columns, rows = (max(int(count * share**0.5), 16) for count in (columns, rows))
         self._evaluate_grid(view, columns, rows)
-        if (
-            isinstance(f.kernel.family, TransformKernel)
-            and _crossing_percentage(self.values) > _MOST_CROSSINGS
-        ):
+        typed = isinstance(f.kernel.family, TransformKernel)
+        if typed and _crossing_percentage(self.values) > _MOST_CROSSINGS:
             self._evaluate_grid(view, columns // 3 + 1, rows // 3 + 1)
         self.has_undefined = bool(np.isnan(self.values).any())
         """Whether Φ is undefined somewhere in the view."""
@@ -175,9 +173,7 @@ class Contours:
         """
         found, steps = [], np.diag(self._cell)
         for axis, nodes in enumerate((self.xs, self.ys)):
-            near = (
-                _turns_near_a_level(self.values.T).T if axis else _turns_near_a_level(self.values)
-            )
+            near = _turns_near_a_level(self.values.swapaxes(0, axis)).swapaxes(0, axis)
             if near.any() and near.sum() < _MOST_CHECKED / 4:
                 slope = np.gradient(self.values, nodes, axis=1 - axis)
                 ridge = _level_curves(self._generator_for(np.where(near, slope, np.nan)), 0)

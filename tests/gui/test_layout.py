@@ -189,9 +189,7 @@ def keys_on_every_page(user):
     legend, seen = user.plot.legend, []
     for _ in range(30):
         heard(user)
-        assert not faults_of(user) and (
-            legend.is_beside_plot or legend.area.height() <= 2 * ROW_HEIGHT
-        )
+        assert not faults_of(user) and (legend.is_beside or legend.area.height() <= 2 * ROW_HEIGHT)
         assert max(each.box.bottom() for each in legend._entries) <= legend.area.height() + 1
         shown = [each.row.text for each in legend._entries]
         if shown[0] in seen:

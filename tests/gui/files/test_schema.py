@@ -45,7 +45,7 @@ def test_what_is_typed_and_shown_is_in_the_files_units(user, patients):
     data = user.document.scene.data
     assert data.X[-2:].tolist() == [data.X[0].tolist()] * 2
     assert [float(user.column("weight")[n]) for n in (0, 10, 11)] == [8930] * 3
-    user.click(user.window.side.results.scaling_fold)
+    user.click(user.window.side.results.scaling_button)
     rows = {label: text.replace("−", "-") for label, text in user.window.side.results.scaling.rows}
     f = 25 * float(rows["w · age"]) + 8930 * float(rows["w · weight"]) + float(rows["b"])
     assert f == approx(user.document.optimum.f[0], abs=1e-5)
