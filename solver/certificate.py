@@ -33,10 +33,17 @@ class Certificate:
 
     @property
     def holds(self) -> bool:
-        return all(share <= 1 for share in vars(self).values())
+        """Whether every condition is met, which proves the answer optimal."""
+        return self.is_kkt_point and self.stationarity <= 1 and self.duality_gap <= 1
+
+    @property
+    def is_kkt_point(self) -> bool:
+        """Whether the conditions on α hold. An indefinite K has no w, and so no others."""
+        return self.bounds <= 1 and self.equalities <= 1 and self.slackness <= 1
 
 
 def certify(candidate: Candidate) -> Certificate:
+    """Measure how closely a proposed answer meets each KKT condition."""
     precision = _MarginTolerance(candidate)
     return Certificate(
         bounds=_bounds_residual(candidate),
@@ -44,13 +51,6 @@ def certify(candidate: Candidate) -> Certificate:
         slackness=_slackness_residual(candidate, precision),
         stationarity=_stationarity_residual(candidate, precision),
         duality_gap=_duality_gap_residual(candidate, precision),
-    )
-
-
-def is_kkt_point(certificate: Certificate) -> bool:
-    """Whether the conditions on α hold. Where K is indefinite there is no w, and so no others."""
-    return all(
-        share <= 1 for share in (certificate.bounds, certificate.equalities, certificate.slackness)
     )
 
 
@@ -117,7 +117,7 @@ def _slackness_residual(candidate: Candidate, precision: _MarginTolerance) -> fl
 
 def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
     problem, boundary, norm = candidate.problem, candidate.boundary, candidate.norm
-    beta = problem.sum_by_point(candidate.alpha * problem.y)
+    beta = candidate.coefficients
     if isinstance(boundary, Hyperplane):
         w, Z = boundary.weights, problem.kernel.family.feature_map(problem.X)
         Z = Z - Z.sum(axis=0) / len(Z) if problem.can_be_centred else Z
@@ -127,10 +127,8 @@ def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) ->
             terms = problem.sum_by_point(candidate.alpha) @ np.abs(Z)
             allowed += tolerances.CANCELLATION * float(terms.max())
         length = math.hypot(*w.tolist())
-        return max(
-            _relative_to(residual, allowed),
-            _relative_to(abs(norm - length), tolerances.KKT * length),
-        )
+        of_length = _relative_to(abs(norm - length), tolerances.KKT * length)
+        return max(_relative_to(residual, allowed), of_length)
     if isinstance(boundary, KernelSum) and not _is_expansion_of(boundary, problem.X, beta):
         return math.inf
     # With K alone, w is the sum itself. What is left to check is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).

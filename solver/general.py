@@ -45,6 +45,7 @@ class GeneralProblem:
     point_of_row: Rows | None = None
     """The point of each row. None means that row n is point n."""
     delta: float = 0.0
+    """Δ, the required Σαₙyₙ."""
     alpha_sum: float | None = None
     """S, the required Σαₙ. If it is given, ρ is a variable."""
     max_rho: float = math.inf
@@ -138,14 +139,19 @@ class Candidate:
     needs_more_precision: bool = False
     """Whether rounding may have hidden a support vector or blurred f."""
 
+    @property
+    def coefficients(self) -> Floats:
+        """The coefficient of K(xₙ, x) in f, for each point: the sum of αy over its rows."""
+        return self.problem.sum_by_point(self.alpha * self.problem.y)
+
     @cached_property
     def f(self) -> Floats:
         """f at each point. Any kept row of K that it uses was checked against the points."""
         problem, f = self.problem, self.boundary
         if isinstance(f, KernelSum) and f.kernel.family.is_strictly_definite:
             # The certificate checks that the boundary is the sum with these coefficients.
-            beta = problem.sum_by_point(self.alpha * problem.y)
-            if (sums := RECENT_GRAM.multiply(f.kernel, problem.X, f.diameter, beta)) is not None:
+            sums = RECENT_GRAM.multiply(f.kernel, problem.X, f.diameter, self.coefficients)
+            if sums is not None:
                 return sums + f.b
         return f(problem.X)
 
@@ -154,8 +160,7 @@ class Candidate:
         """‖w‖. Its square is Σαₙyₙ(f(xₙ) − b)."""
         if self.known_norm is not None:
             return self.known_norm
-        beta = self.problem.sum_by_point(self.alpha * self.problem.y)
-        return math.sqrt(abs(float(beta @ (self.f - self.boundary.b))))
+        return math.sqrt(abs(float(self.coefficients @ (self.f - self.boundary.b))))
 
     @cached_property
     def margins(self) -> Floats:
@@ -166,6 +171,7 @@ class Candidate:
 
     @cached_property
     def bounded(self) -> Mask:
+        """For each row, whether its α is at its upper bound."""
         return np.equal(self.alpha, self.problem.upper_bounds)
 
     @cached_property
@@ -173,9 +179,8 @@ class Candidate:
         """The slack of each row: exactly 0 wherever the KKT conditions say so."""
         if self.problem.squared_loss:
             return self.alpha / (2 * self.problem.costs)
-        return np.where(
-            self.bounded & ~self.is_tight, np.maximum(self.rho - self.margins, 0.0), 0.0
-        )
+        needs_slack = self.bounded & ~self.is_tight
+        return np.where(needs_slack, np.maximum(self.rho - self.margins, 0.0), 0.0)
 
     @cached_property
     def penalty(self) -> float:
@@ -184,9 +189,8 @@ class Candidate:
         if problem.is_hard_margin:
             return 0.0
         slack = self.xi**2 if problem.squared_loss else self.xi
-        return problem.C * float(
-            slack.sum() if problem.weights is None else slack @ problem.weights
-        )
+        total = slack.sum() if problem.weights is None else slack @ problem.weights
+        return problem.C * float(total)
 
     @property
     def primal_objective(self) -> float:

@@ -19,7 +19,7 @@ _MIN_EXPONENT = {4: -50.0, 8: -200.0}
 
 
 class GramBlocks:
-    """Computes the kernel matrix between the points A and B, as `Family.shifted_gram` gives it.
+    """Computes the kernel matrix between the points A and B, as `KernelFamily.shifted_gram` does.
     With `single`, it is in single precision, which is twice as quick, and good enough for finding
     the support vectors. `quick` gives up about two digits for speed."""
 
@@ -44,6 +44,7 @@ class GramBlocks:
             self._prepare_product(kernel.gamma, same=A is B)
 
     def _prepare_product(self, gamma: float, same: bool) -> None:
+        """Extend the points so that left·right = −γ‖a − b‖², unless that would lose digits."""
         centre, root = self.right.mean(axis=0), (2 * gamma) ** 0.5
 
         def extended(X: Floats) -> Floats:
@@ -90,9 +91,8 @@ class GramBlocks:
 
     def _kernel_values(self, left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
         if not self.uses_matrix_product:
-            return self.family.shifted_gram(left, right, self.diameter).astype(
-                self.dtype, copy=False
-            )
+            K = self.family.shifted_gram(left, right, self.diameter)
+            return K.astype(self.dtype, copy=False)
         exponents = left @ right.T
         if self.may_underflow:
             np.maximum(exponents, _MIN_EXPONENT[self.dtype.itemsize], out=exponents)

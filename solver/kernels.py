@@ -1,4 +1,5 @@
-"""Kernels: K(x, z) = Φ(x)·Φ(z). A new one is a class here and an entry in FAMILIES."""
+"""The kernels K(x, z) = Φ(x)·Φ(z). `Kernel` holds a name and parameters, and the `KernelFamily`
+of that name computes Φ and K. To add a kernel, write one more family here."""
 
 from __future__ import annotations
 
@@ -22,7 +23,8 @@ from .basics.progress import report_progress
 MAX_DEGREE = 10
 MAX_COORDINATES = 500
 """The most coordinates in a typed Φ, and in a polynomial's Φ that is computed explicitly."""
-_FEW_FEATURES = 16
+MIN_GAMMA, MAX_GAMMA = 1e-30, 1e30
+_FEW_FEATURES = 16  # up to this many, distances are quicker without a matrix product
 
 
 @dataclass(frozen=True, init=False)
@@ -55,9 +57,10 @@ class Kernel:
         for key, value in {"degree": degree, "gamma": gamma, "coef0": coef0}.items():
             if not isinstance(value, Real) or not -math.inf < value < math.inf:
                 raise InputError(f"The kernel's {key} must be a finite number, not {value}.")
+            if key == "degree" and abs(value) > sys.float_info.max:
+                raise InputError(f"The kernel's degree is too large: the limit is {MAX_DEGREE}.")
             if abs(value) > sys.float_info.max:
-                limit = f": the limit is {MAX_DEGREE}" if key == "degree" else ""
-                raise InputError(f"The kernel's {key} is too large{limit}.")
+                raise InputError(f"The kernel's {key} is too large.")
         parts = phi.rstrip("; ").split(";") if isinstance(phi, str) else list(phi)
         for text in (*parts, formula):
             if not isinstance(text, str) or (name == "transform" and ";" in text):
@@ -108,13 +111,14 @@ class KernelFamily:
 
     def check_parameters(self) -> None:
         """Refuse parameters that do not give a convex problem."""
-        if "gamma" in self.parameters and self.kernel.gamma <= 0:
-            raise InputError(
-                "γ must be greater than 0: below 0 the problem is not convex, "
-                "and at 0 all points look alike."
-            )
-        if "gamma" in self.parameters and not 1e-30 <= self.kernel.gamma <= 1e30:
-            raise InputError(f"γ must be between 1e-30 and 1e30, not {self.kernel.gamma:g}.")
+        if "gamma" not in self.parameters or MIN_GAMMA <= (gamma := self.kernel.gamma) <= MAX_GAMMA:
+            return
+        if gamma > 0:
+            raise InputError(f"γ must be between 1e-30 and 1e30, not {gamma:g}.")
+        raise InputError(
+            "γ must be greater than 0: below 0 the problem is not convex, "
+            "and at 0 all points look alike."
+        )
 
     def dimension(self, d: int) -> float:
         """How many coordinates Φ has, for points of d features."""
@@ -138,7 +142,7 @@ class KernelFamily:
         return float(np.max(peaks))
 
     def cutoff_distance(self) -> float:
-        """The distance past which K is far below the rounding of its peak."""
+        """The distance between two points past which their K is negligible."""
         return math.inf
 
     def feature_map(self, X: Floats) -> Floats:
@@ -150,7 +154,8 @@ class KernelFamily:
         return self.feature_map(A) @ self.feature_map(B).T
 
     def shifted_gram(self, A: Floats, B: Floats, diameter: float) -> Floats:
-        """K less any constant, for data of this diameter. Σαy = 0 cancels the constant."""
+        """`gram` less a constant, where that keeps more digits for data of this diameter. The
+        constant changes nothing, because Σαy = 0 cancels it."""
         return self.gram(A, B)
 
     def is_shifted(self, diameter: float) -> bool:
@@ -170,6 +175,7 @@ class KernelFamily:
 
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
+    """‖a − b‖² for each row of A and each row of B, of shape (len(A), len(B))."""
     if A.shape[1] <= _FEW_FEATURES or not len(A) * len(B):
         return np.asarray(cdist(A, B, "sqeuclidean"))
     # With many features, ‖a‖² + ‖b‖² − 2a·b is far quicker, and good wherever it does not cancel.
@@ -313,10 +319,7 @@ class RBFKernel(KernelFamily):
 class TransformKernel(KernelFamily):
     identifier, title = "transform", "Transform Φ"
     description = "Φ(x)·Φ(z), with the coordinates of Φ typed as formulas"
-
-    def __init__(self, kernel: Kernel) -> None:
-        super().__init__(kernel)
-        self.parameters = ("phi",)
+    parameters = ("phi",)
 
     def check_parameters(self) -> None:
         if len(self.kernel.phi_formulas) > MAX_COORDINATES:
@@ -362,16 +365,7 @@ class CustomKernel(KernelFamily):
         return formula(pairs).reshape(len(A), len(B))
 
 
-FAMILIES: dict[str, type[KernelFamily]] = {
-    family.identifier: family
-    for family in (
-        LinearKernel,
-        PolynomialKernel,
-        RBFKernel,
-        TransformKernel,
-        SigmoidKernel,
-        CustomKernel,
-    )
-}
+FAMILIES = {family.identifier: family for family in KernelFamily.__subclasses__()}
+"""Each kernel's class by its name, in the order in which users are offered them."""
 
 LINEAR = Kernel()

@@ -10,7 +10,7 @@ SCIPY_METHODS = ("slsqp", "trust-constr")
 NEWTON, DECOMPOSITION = "newton", "decomposition"
 """The default methods for large problems. They are never asked for by name."""
 METHOD_TITLES = METHODS | {NEWTON: "Newton's method", DECOMPOSITION: "The decomposition method"}
-"""The name for people of any `Run.method`."""
+"""The name for people of any `SolverRun.method`."""
 
 MAX_SMALL_POINTS, MAX_SMALL_FEATURES = 100, 10
 """Up to this size the default method is SLSQP or SMO."""
@@ -43,21 +43,23 @@ def _fastest_with_a_kernel(problem: Problem) -> str:
 def choose_method(problem: Problem, formulation: str, method: str | None) -> str:
     """The method to run: the one asked for, or else the default for this problem."""
     check_method(formulation, method)
-    n, curved = len(problem.y), not problem.kernel.is_linear
-    few_on_margin = not (curved or problem.squared_loss)
+    n, is_linear = len(problem.y), problem.kernel.is_linear
+    few_on_margin = is_linear and not problem.squared_loss
     if method is None:
-        if curved and formulation == "dual":
+        if not is_linear and formulation == "dual":
             return "smo" if n <= MAX_SMALL_POINTS else _fastest_with_a_kernel(problem)
         small = n <= MAX_SMALL_POINTS or (few_on_margin and problem.d <= MAX_SMALL_FEATURES)
-        if not (small or curved):
+        if is_linear and not small:
             return NEWTON
         method = "slsqp"
     allowed = n <= MAX_SCIPY_POINTS or (few_on_margin and problem.d <= MAX_SCIPY_FEATURES)
-    if method != "smo" and not allowed:
-        case = f"more than {MAX_SCIPY_FEATURES} features" if few_on_margin else "the squared loss"
-        raise MethodTooSlow(
-            f"With {'a kernel' if curved else case}, {METHODS[method]} takes up to "
-            f"{MAX_SCIPY_POINTS} points, and there are {n:,}. "
-            "The dual with SMO, or with the default method, can solve this."
-        )
-    return method
+    if method == "smo" or allowed:
+        return method
+    if not is_linear:
+        reason = "With a kernel, {} takes up to {} points, and there are {:,}."
+    elif problem.squared_loss:
+        reason = "With the squared loss, {} takes up to {} points, and there are {:,}."
+    else:
+        reason = "With more than {d} features, {} takes up to {} points, and there are {:,}."
+    reason = reason.format(METHODS[method], MAX_SCIPY_POINTS, n, d=MAX_SCIPY_FEATURES)
+    raise MethodTooSlow(f"{reason} The dual with SMO, or with the default method, can solve this.")

@@ -5,15 +5,15 @@ import time
 from collections.abc import Iterable
 
 from . import tolerances
-from .certificate import Certificate, certify, is_kkt_point
+from .certificate import certify
 from .engine.convexity import negative_eigenvalue
-from .engine.normalise import normalise
+from .engine.feature_space import FeatureSpace
+from .engine.gram_space import GramSpace
 from .engine.optimise import kkt_points, optimise, warm_start_candidates
 from .engine.polish import differ_by_a_tie
 from .engine.remedies import diagnose
 from .engine.separability import compare_hulls
 from .engine.shortcut import shortcut
-from .engine.space import Space
 from .engine.warm_start import WarmStart
 from .general import Candidate, GeneralProblem
 from .methods import DECOMPOSITION, choose_method
@@ -33,9 +33,8 @@ def solve(
     `start` is the solution from before an edit; it changes the speed, never the answer.
     """
     began = time.perf_counter()
-    run = SolverRun(
-        formulation, choose_method(problem, formulation, method), is_default_method=not method
-    )
+    chosen = choose_method(problem, formulation, method)
+    run = SolverRun(formulation, chosen, is_default_method=not method)
     if status := _why_unsolvable(problem):
         solution = Solution(problem, status, run)
     else:
@@ -51,12 +50,14 @@ def _solve(problem: Problem, run: SolverRun, before: Candidate | None) -> Soluti
         return Solution(problem, Status.OPTIMAL, run, optimum)
 
     # 2. Change to units that suit the engine, and test that the problem is convex.
-    space = normalise(general)
-    if eigenvalue := negative_eigenvalue(space):
-        point = _stationary_point(problem, space, run)
-        return Solution(
-            problem, Status.NOT_CONVEX, run, negative_eigenvalue=eigenvalue, kkt_point=point
-        )
+    if (family := problem.kernel.family).uses_feature_map(problem.d):
+        space: FeatureSpace | GramSpace = FeatureSpace(general, family.feature_map(general.X))
+    else:
+        space = GramSpace(general)
+    if lowest := negative_eigenvalue(space):
+        point = _first_certified(problem, kkt_points(space, run), is_convex=False)
+        status = Status.NOT_CONVEX
+        return Solution(problem, status, run, negative_eigenvalue=lowest, kkt_point=point)
 
     # 3. Try the support vectors from before the edit. The decomposition method has its own way.
     start, optimum = WarmStart(space, before), None
@@ -65,12 +66,11 @@ def _solve(problem: Problem, run: SolverRun, before: Candidate | None) -> Soluti
 
     if not optimum:
         # 4. For a hard margin, decide whether the classes are separable.
-        hulls = compare_hulls(space)
-        if hulls.overlap:
-            return Solution(problem, Status.NOT_SEPARABLE, run, hull_overlap=hulls.overlap)
+        if isinstance(hulls := compare_hulls(space), HullOverlap):
+            return Solution(problem, Status.NOT_SEPARABLE, run, hull_overlap=hulls)
 
         # 5. Optimise, and polish each answer until one is certified.
-        optimum = _first_certified(problem, optimise(space, start, hulls.nearest_alpha, run))
+        optimum = _first_certified(problem, optimise(space, start, hulls, run))
 
     if before and not optimum:  # a start must never be why there is no answer
         return _solve(problem, run, None)
@@ -81,26 +81,23 @@ def _solve(problem: Problem, run: SolverRun, before: Candidate | None) -> Soluti
     return _solve_in_higher_precision(problem, general, optimum, run)
 
 
-def _first_certified(problem: Problem, candidates: Iterable[Candidate]) -> Optimum | None:
-    """The first candidate that passes the KKT check. The engine computes the next one only if this
-    one fails."""
+def _first_certified(
+    problem: Problem, candidates: Iterable[Candidate], is_convex: bool = True
+) -> Optimum | None:
+    """The first candidate that passes the KKT check; the next is computed only if one fails. For a
+    problem that is not convex, it is only a KKT point, and is not proved optimal."""
     for candidate in candidates:
         certificate = certify(candidate)
-        if certificate.holds:
-            return _as_optimum(problem, candidate, certificate)
+        if certificate.holds if is_convex else certificate.is_kkt_point:
+            fit = problem.kind.interpret(candidate).field_values()
+            return Optimum(**fit, problem=problem, certificate=certificate, candidate=candidate)
     return None
-
-
-def _as_optimum(problem: Problem, candidate: Candidate, certificate: Certificate) -> Optimum:
-    fit = problem.kind.interpret(candidate)
-    return Optimum(
-        **fit.field_values(), problem=problem, certificate=certificate, candidate=candidate
-    )
 
 
 def _solve_in_higher_precision(
     problem: Problem, general: GeneralProblem, doubtful: Optimum | None, run: SolverRun
 ) -> Solution:
+    """Solve with more bits. `doubtful` is the answer in double precision, if one was certified."""
     from .engine.precise.solving import solve_precisely  # gmpy2 stays out of start-up
 
     cause = FailureCause.ROUNDING
@@ -119,23 +116,15 @@ def _solve_in_higher_precision(
     return Solution(problem, Status.NOT_CERTIFIED, run, failure=diagnose(problem, cause))
 
 
-def _stationary_point(problem: Problem, space: Space, run: SolverRun) -> Optimum | None:
-    for candidate in kkt_points(space, run):
-        if is_kkt_point(certificate := certify(candidate)):
-            return _as_optimum(problem, candidate, certificate)
-    return None
-
-
 def _why_unsolvable(problem: Problem) -> Status | None:
     if problem.kind.task.has_classes and abs(problem.y.sum()) == len(problem.y):
         return Status.NEEDS_BOTH_CLASSES
     if not len(problem.y):
         return Status.NEEDS_POINTS
-    if "nu" in problem.kind.parameters and problem.nu > problem.largest_nu * (
-        1 + tolerances.SAME_POSITION
-    ):
-        return Status.INFEASIBLE
-    return None
+    if "nu" not in problem.kind.parameters:
+        return None
+    is_feasible = problem.nu <= problem.largest_nu * (1 + tolerances.SAME_POSITION)
+    return None if is_feasible else Status.INFEASIBLE
 
 
 def _earlier_answer(start: Solution | None, problem: Problem, run: SolverRun) -> Candidate | None:
@@ -143,6 +132,5 @@ def _earlier_answer(start: Solution | None, problem: Problem, run: SolverRun) ->
     if not (start and start.optimum):
         return None
     before = start.problem.type, start.run.formulation, start.run.method
-    return (
-        start.optimum.candidate if before == (problem.type, run.formulation, run.method) else None
-    )
+    now = problem.type, run.formulation, run.method
+    return start.optimum.candidate if before == now else None

@@ -15,7 +15,7 @@ from .basics.arrays import Floats, Mask, Rows
 from .basics.errors import InputError
 from .kernels import LINEAR, Kernel
 from .kinds import KINDS
-from .kinds.kind import Kind
+from .kinds.kind import Kind, ProblemInputs
 from .tasks import CLASSIFICATION, LearningTask
 
 MAX_POINTS = 200_000
@@ -30,7 +30,7 @@ LOSSES = ("hinge", "squared")
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class Problem:
+class Problem(ProblemInputs):
     """Points X of shape (n, d), and y: labels ±1, real targets, or None for the one-class SVM.
 
     C is None (or inf) for the hard margin. Point n is charged Cₙ = C·weights[n] for its slack ξₙ,
@@ -39,17 +39,6 @@ class Problem:
 
     Problems with the same numbers are equal, so one can be the key of a dictionary.
     """
-
-    X: Floats
-    y: Floats
-    C: float | None
-    kernel: Kernel
-    loss: str
-    bias: bool
-    weights: Floats | None
-    type: str
-    epsilon: float
-    nu: float
 
     def __init__(
         self,
@@ -120,11 +109,6 @@ class Problem:
         return int(self.X.shape[1])
 
     @property
-    def squared_loss(self) -> bool:
-        """Whether there is slack, and its penalty is ΣCₙξₙ²."""
-        return self.loss == "squared" and self.C is not None
-
-    @property
     def is_regression(self) -> bool:
         """Whether y holds real targets."""
         return self.kind.task.has_targets
@@ -148,7 +132,7 @@ class Problem:
 
     @property
     def max_upper_bound(self) -> float:
-        """The largest of `upper_bounds`, and in the plain problem every one of them."""
+        """The largest of `upper_bounds`, and without weights every one of them."""
         if self.C is None or self.squared_loss:
             return math.inf
         return self.C if self.weights is None else self.C * float(self.weights.max())
@@ -169,7 +153,7 @@ class Problem:
 
 
 def checked_weights(weights: ArrayLike, n: int) -> Floats | None:
-    """A read-only copy, or None where every weight is 1."""
+    """A read-only copy of the points' weights, or None where all are 1. Raises InputError."""
     try:
         values = np.array(weights, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
@@ -211,7 +195,7 @@ def _checked_number(value: float, name: str) -> float:
 
 
 def checked_epsilon(epsilon: float) -> float:
-    """The half-width of a regression's tube."""
+    """ε, the half-width of a regression's tube, as a float. Raises InputError if out of range."""
     if not 0 <= (value := _checked_number(epsilon, "ε")) <= MAX_COORDINATE:
         raise InputError(f"ε must be between 0 and {MAX_COORDINATE:g}, not {value:g}.")
     return value
@@ -226,7 +210,7 @@ def checked_nu(nu: float) -> float:
 
 
 def checked_C(C: float) -> float:
-    """A soft margin's C."""
+    """A soft margin's C as a float. Raises InputError if it is out of range."""
     value = _checked_number(C, "C")
     if not value > 0:
         raise InputError(f"C must be greater than 0, not {value:g}.")

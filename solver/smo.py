@@ -6,6 +6,7 @@ form. The pair is chosen by the second-order rule of Fan, Chen and Lin (2005), a
 
 import numpy as np
 
+from . import tolerances
 from .basics.arrays import Floats
 from .basics.progress import report_progress
 
@@ -40,7 +41,7 @@ def smo(
     cannot_rise = np.where((groups.T > 0) & (beta < ceiling), 0, -np.inf)
     cannot_fall = np.where((groups.T > 0) & (beta > floor), 0, np.inf)
     diagonal = K.diagonal().copy()
-    flat = _TAU * float(np.abs(K).max()) + 1e-200
+    flat = _TAU * float(np.abs(K).max()) + tolerances.TINY
     for steps in range(max_steps):
         if steps % 64 == 0:
             report_progress("SMO is moving pairs of α")

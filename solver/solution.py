@@ -92,6 +92,7 @@ class Optimum(Fit):
 
     @property
     def margin_width(self) -> float | None:
+        """2/‖w‖, or None when w = 0."""
         return 2 / self.norm if self.norm > 0 else None
 
     @property
@@ -130,17 +131,17 @@ class Optimum(Fit):
 
     @property
     def margin_errors(self) -> int:
-        """Points with slack: inside the margin or worse, outside the tube, or outliers."""
+        """How many points have slack: inside the margin or worse, outside the tube, or outliers."""
         return int(np.count_nonzero(self.roles >= Role.INSIDE.value))
 
     @property
     def errors(self) -> int:
-        """Points that are misclassified or on the boundary."""
+        """How many training points are misclassified or on the boundary."""
         return int(np.count_nonzero(self.roles >= Role.ON_BOUNDARY.value))
 
     @property
     def training_errors(self) -> int:
-        """Points that are misclassified, are outside the tube, or are outliers."""
+        """How many points are misclassified, are outside the tube, or are outliers."""
         return self.errors if self.task.has_classes else self.margin_errors
 
 
@@ -153,7 +154,7 @@ class HullOverlap:
     rows: Rows
     weights: Floats
     point: Floats | None
-    """That point, where it lies in the plane of the plot."""
+    """The point in both convex hulls, where it lies in the plane of the plot."""
 
 
 @dataclass(eq=False)

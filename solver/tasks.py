@@ -18,6 +18,7 @@ from .basics.errors import InputError
 from .basics.numbers import parse_number, show, show_lossless
 from .scores import AnyScore, ClassificationScore, NoveltyScore, RegressionScore
 
+Labels = NDArray[Any]
 NEGATIVE, POSITIVE, UNLABELLED = 0, 1, -1
 """The codes of two classes, and of a new point, which has none."""
 NO_LABEL_TEXT = "?"
@@ -26,7 +27,7 @@ _SIGNS = dict.fromkeys(("1", "+1", "+", "1.0", "+1.0"), 1) | dict.fromkeys(("-1"
 
 
 class LearningTask(ABC):
-    """The base of the three tasks. Its methods take a label to be a class's code."""
+    """The base of the three tasks. Unless overridden, its methods treat labels as classes."""
 
     identifier: str
     """Its name in code and files."""
@@ -66,7 +67,7 @@ class LearningTask(ABC):
         """It is pickled by its name in this module, so a worker's copy is the same object."""
         return self.identifier.upper()
 
-    def label_arrays(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def label_arrays(self, labels: Labels) -> dict[str, Labels]:
         """The entries of `Data.labels`, and of `Data.targets`, for rows with these labels."""
         return {"labels": labels}
 
@@ -105,14 +106,15 @@ class LearningTask(ABC):
         """The prediction at a point with this f, in words."""
 
     @abstractmethod
-    def score(self, truth: NDArray[Any], predicted: NDArray[Any], classes: int) -> AnyScore:
+    def score(self, truth: Labels, predicted: Labels, classes: int) -> AnyScore:
         """How well the predicted labels match the true ones."""
 
-    def point_errors(self, truth: NDArray[Any], predicted: NDArray[Any]) -> Floats:
+    def point_errors(self, truth: Labels, predicted: Labels) -> Floats:
         """What validation adds up, for each point: 1 for an error or an outlier."""
         return np.asarray(truth != predicted, np.float64)
 
     def mean_error_text(self, mean_loss: float) -> str:
+        """The mean of `point_errors` as text: a percentage, or for regression the MSE."""
         return f"{mean_loss:.2%}"
 
 
@@ -127,11 +129,8 @@ class Classification(LearningTask):
         "1 of {total:,} training points is misclassified.",
         "{count:,} of {total:,} training points are misclassified.",
     )
-    cross_meaning, test_role_names, metric_name = (
-        "misclassified",
-        ("test, right", "test, wrong"),
-        "errors",
-    )
+    cross_meaning, metric_name = "misclassified", "errors"
+    test_role_names = ("test, right", "test, wrong")
 
     def predict(self, f: float) -> float | None:
         return int(np.sign(f)) or None
@@ -139,9 +138,7 @@ class Classification(LearningTask):
     def prediction_text(self, f: float, name_of_class: Callable[[float], str]) -> str:
         return name_of_class(f) if f else "neither class"
 
-    def score(
-        self, truth: NDArray[Any], predicted: NDArray[Any], classes: int
-    ) -> ClassificationScore:
+    def score(self, truth: Labels, predicted: Labels, classes: int) -> ClassificationScore:
         return ClassificationScore.from_labels(truth, predicted, classes)
 
 
@@ -150,11 +147,8 @@ class Regression(LearningTask):
     has_targets = True
     missing_label = math.nan  # −1 is a target like any other
 
-    coefficient_text, bounded_text, margin_errors_name = (
-        "(αₙ − αₙ*)",
-        "α or α* = C",
-        "outside the tube",
-    )
+    coefficient_text, bounded_text = "(αₙ − αₙ*)", "α or α* = C"
+    margin_errors_name = "outside the tube"
     errors_row = ("outside", "Outside the tube")
     errors_sentences = (
         "No training point lies outside the tube.",
@@ -163,7 +157,7 @@ class Regression(LearningTask):
     )
     cross_meaning, test_role_names, metric_name = "", ("test", "test"), "MSE"
 
-    def label_arrays(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def label_arrays(self, labels: Labels) -> dict[str, Labels]:
         return {"labels": np.where(np.isnan(labels), UNLABELLED, POSITIVE), "targets": labels}
 
     def label_text(self, label: float, classes: Sequence[str], positive: int) -> str:
@@ -203,13 +197,10 @@ class NoveltyDetection(LearningTask):
         "1 of {total:,} training points is an outlier.",
         "{count:,} of {total:,} training points are outliers.",
     )
-    cross_meaning, test_role_names, metric_name = (
-        "outlier",
-        ("test, inlier", "test, outlier"),
-        "outliers",
-    )
+    cross_meaning, metric_name = "outlier", "outliers"
+    test_role_names = ("test, inlier", "test, outlier")
 
-    def label_arrays(self, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def label_arrays(self, labels: Labels) -> dict[str, Labels]:
         return {"labels": np.where(labels == UNLABELLED, UNLABELLED, POSITIVE)}
 
     def predict(self, f: float) -> float:
@@ -218,7 +209,7 @@ class NoveltyDetection(LearningTask):
     def prediction_text(self, f: float, name_of_class: Callable[[float], str]) -> str:
         return "inlier" if f >= 0 else "outlier"
 
-    def score(self, truth: NDArray[Any], predicted: NDArray[Any], classes: int) -> NoveltyScore:
+    def score(self, truth: Labels, predicted: Labels, classes: int) -> NoveltyScore:
         return NoveltyScore(len(truth), int(np.count_nonzero(predicted == NEGATIVE)))
 
 

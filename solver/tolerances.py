@@ -28,6 +28,8 @@ SAME_POSITION = 1e-10
 """Things closer than this share of the data's radius are in the same place."""
 MAX_TIE = KKT / 10
 """A tie never spans more than this share of the margin, so that the certificate accepts it."""
+TINY = 1e-200
+"""It stands in for 0 where a number must be positive."""
 ZERO_F = 1e-13
 """A value of f below this share of the largest is what rounding leaves of 0."""
 ZERO_SUM = 2e-14

@@ -15,6 +15,7 @@ from .space import Space
 
 MAX_TESTED_POINTS = 10_000
 """The test holds all of K."""
+_LANCZOS_TOLERANCE = 1e-9
 _MAX_DENSE_POINTS = 1500  # up to this many points, a dense eigenvalue solver is the quickest
 
 
@@ -43,8 +44,8 @@ def _negative_eigenvalue(space: GramSpace, rows: Rows) -> float | None:
         return None
     del K
     report_progress("Finding the kernel's lowest eigenvalue")
-    lowest = _lowest_eigenpair(space.centred_gram(rows), space.max_kernel_value)[0]
-    if lowest < -rounding * space.max_kernel_value:
+    lowest = _lowest_eigenpair(space.centred_gram(rows), space.max_K)[0]
+    if lowest < -rounding * space.max_K:
         return lowest
     # It is lost beside the largest values of K. The curvature along one vector bounds it.
     K, sizes = _equilibrated_gram(space, rows)
@@ -57,10 +58,9 @@ def _equilibrated_gram(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
     the signs of the eigenvalues, and lets no large point hide what happens among small ones."""
     K = space.gram(rows)
     sizes = np.sqrt(np.abs(K.diagonal()))
-    if not sizes.all() or any(
-        (np.abs(k) > 2 * s * sizes).any() for k, s in zip(K, sizes, strict=True)
-    ):
-        sizes = np.full(len(K), np.sqrt(space.max_kernel_value) or 1.0)
+    too_large = ((np.abs(k) > 2 * s * sizes).any() for k, s in zip(K, sizes, strict=True))
+    if not sizes.all() or any(too_large):
+        sizes = np.full(len(K), np.sqrt(space.max_K) or 1.0)
     K /= sizes
     K /= sizes[:, None]
     if space.problem.can_be_centred:  # project out the one direction along which Σβ changes
@@ -79,5 +79,5 @@ def _lowest_eigenpair(K: Floats, peak: float) -> tuple[float, Floats]:
         return float(values[0]), vectors[:, 0]
     # Lanczos's tolerance is relative, so the shift keeps it from chasing a value near 0.
     np.einsum("ii->i", K)[:] -= peak
-    values, vectors = eigsh(K, 1, which="SA", v0=np.cos(np.arange(len(K))), tol=1e-9)
+    values, vectors = eigsh(K, 1, which="SA", v0=np.cos(np.arange(len(K))), tol=_LANCZOS_TOLERANCE)
     return float(values[0]) + peak, vectors[:, 0]

@@ -8,8 +8,6 @@ A *row* is one margin constraint, with its α. A *group* is the rows in one equa
 has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from marginlab.solver import tolerances
@@ -29,20 +27,19 @@ _HINGE_SMOOTHING = 0.12  # the ridge times a large α: how far the hinge's corne
 _MAX_STEPS, _FEW_CHANGES = 6, 2  # of the active-set method, on each working set
 _LARGEST_ALPHA = 1e4  # that is expected, in units of 1/K, where C is larger
 _MAX_SINGLE_PRECISION = 3e4  # of ‖α‖·K: past it, single precision would blur the gradient
-_MIN_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's peak, by the bytes in a number
+_SINGLE_RANGE = 1e6  # single precision is used only if K's largest value is within this factor of 1
+_MIN_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's largest value, by the bytes in a number
 
 
 class Decomposition:
     """One run of the decomposition method. `run` improves the α in `state`, round by round."""
 
     def __init__(self, space: GramSpace, alpha: Floats, single: bool = True) -> None:
-        self.space, self.rounds, self.group_masks = space, 0, space.group_masks()
+        self.space, self.rounds = space, 0
         self.floor, self.ceiling = space.beta_bounds()
-        self.large_alpha = min(
-            float(space.C.mean()), _LARGEST_ALPHA / (space.max_kernel_value or 1)
-        )
-        size = self.large_alpha * space.max_kernel_value * len(alpha) ** 0.5
-        single &= size < _MAX_SINGLE_PRECISION and 1e-6 < space.max_kernel_value < 1e6
+        self.large_alpha = min(float(space.C.mean()), _LARGEST_ALPHA / (space.max_K or 1))
+        size = self.large_alpha * space.max_K * len(alpha) ** 0.5
+        single &= size < _MAX_SINGLE_PRECISION and 1 / _SINGLE_RANGE < space.max_K < _SINGLE_RANGE
         self.K = GramBlocks(space.problem.kernel, space.X, space.X, space.diameter, single)
         self.is_warm_start = bool(alpha.any())
         """A solve that follows another is likely to be followed too, so its rows of K are kept."""
@@ -76,9 +73,8 @@ class Decomposition:
             if self.kkt_gap <= max(tolerance * self.typical_surplus, tolerances.SAME_POSITION / 4):
                 return True
             self.rounds += 1
-            with progress_stage(
-                f"Finding the support vectors: the KKT violation is {self.kkt_gap:.2g}"
-            ):
+            progress = f"Finding the support vectors: the KKT violation is {self.kkt_gap:.2g}"
+            with progress_stage(progress):
                 self._solve_working_set(self._select_working_set(rising, falling))
         return False
 
@@ -93,15 +89,13 @@ class Decomposition:
         space, state = self.space, self.state
         rising, falling = space.movable_gradients(state)
         ends = space.bias_intervals(rising, falling).tolist()
-        self.kkt_gap = (
-            max(low - high for low, high in ends) if ends else space.kkt_gap(rising, falling)
-        )
+        gaps = [low - high for low, high in ends]
+        self.kkt_gap = max(gaps) if gaps else space.kkt_gap(rising, falling)
         biases = [h if lo == -np.inf else lo if h == np.inf else (lo + h) / 2 for lo, h in ends]
         self.surplus = space.surplus(np.array(biases), state.gradient)
         spread = float(np.ptp(space.linear_term - state.gradient))
-        self.typical_surplus = min(
-            max(2 * float(np.abs(self.surplus).mean()), spread / 20), spread, 1.0
-        )
+        mean = float(np.abs(self.surplus).mean())
+        self.typical_surplus = min(max(2 * mean, spread / 20), spread, 1.0)
         if len(biases) == 2 and space.problem.is_homogeneous:
             self.typical_surplus = min(self.typical_surplus, abs(biases[1] - biases[0]) / 2)
         return rising, falling
@@ -110,12 +104,9 @@ class Decomposition:
         """The worst violators from either side of each group, and the last set's free rows, which
         the new ones would otherwise disturb."""
         alpha = self.state.alpha[self.last_set]
-        kept = self.last_set[(alpha > 0) & (alpha < self.space.C[self.last_set])][
-            : WORKING_SET_SIZE // 2
-        ]
-        costs = np.array([-rising, falling])
-        if len(self.group_masks) > 1:
-            costs = np.vstack([np.where(members, costs, np.inf) for members in self.group_masks])
+        is_free = (alpha > 0) & (alpha < self.space.C[self.last_set])
+        kept = self.last_set[is_free][: WORKING_SET_SIZE // 2]
+        costs = self.space.violator_ranks(rising, falling)
         costs[:, kept] = np.inf
         each, new = min((WORKING_SET_SIZE - len(kept)) // len(costs), len(rising) - 1), []
         for cost in costs:
@@ -129,25 +120,19 @@ class Decomposition:
         """Solve the dual in these rows' α alone, roughly, and update the gradient."""
         space, state, points = self.space, self.state, self.space.points[rows]
         K, groups = self.K.block(points, points), space.groups[rows]
-        gradient = (
-            -self.surplus[rows] * space.y[rows]
-        )  # less the bias, whose rounding would hide it
+        gradient = -self.surplus[rows] * space.y[rows]  # less the bias, which would round it away
         if space.problem.can_be_centred and not space.is_positive_definite:
             # Σβ stays as it is, so moving the origin and adding a constant change no step. They
             # make K positive semidefinite, where it was so only on the vectors that sum to 0.
             K -= K.mean(axis=0)
-            K -= K.mean(axis=1)[:, None] - space.max_kernel_value / len(K)
+            K -= K.mean(axis=1)[:, None] - space.max_K / len(K)
         if space.loss_diagonal is not None:
             np.einsum("ii->i", K)[:] += space.loss_diagonal[rows]
-
-        def times(step: Floats) -> Floats:
-            return np.asarray(K @ step.astype(K.dtype))
-
         ridge = _HINGE_SMOOTHING * min(self.kkt_gap, 1) / self.large_alpha
-        ridge = max(ridge, _MIN_RIDGE[K.itemsize] * space.max_kernel_value)
-        beta, box = state.w[rows], (self.floor[rows], self.ceiling[rows])
-        found = _active_set_steps(K, times, ridge, gradient, beta, *box, groups)
-        gain, curvature = float(gradient @ (step := found - beta)), float(step @ times(step))
+        ridge = max(ridge, _MIN_RIDGE[K.itemsize] * space.max_K)
+        beta, bounds = state.w[rows], [self.floor[rows], self.ceiling[rows]]
+        found = _active_set_steps(K, ridge, gradient, beta, bounds, groups)
+        gain, curvature = float(gradient @ (step := found - beta)), float(step @ _times(K, step))
         alpha = state.alpha.copy()
         if gain > curvature / 10 > 0:  # a step that is far too long is cut back to the best length
             best = found if 1.5 * gain > curvature else beta + step * (gain / curvature)
@@ -158,18 +143,17 @@ class Decomposition:
         self.set_alpha(alpha)
 
 
+def _times(K: Floats, step: Floats) -> Floats:
+    """K @ step, in K's own precision."""
+    return np.asarray(K @ step.astype(K.dtype))
+
+
 def _active_set_steps(
-    K: Floats,
-    times: Callable[[Floats], Floats],
-    ridge: float,
-    gradient: Floats,
-    beta: Floats,
-    floor: Floats,
-    ceiling: Floats,
-    groups: Floats,
+    K: Floats, ridge: float, gradient: Floats, beta: Floats, bounds: list[Floats], groups: Floats
 ) -> Floats:
     """A feasible β near the working set's optimum, by a few steps of the primal-dual active-set
     method. Each solves for the free rows, bounds those that overshoot, and frees violators."""
+    floor, ceiling = bounds
     found, free = beta, (floor < beta) & (beta < ceiling)
     free |= np.where(gradient > 0, beta < ceiling, beta > floor)
     for _ in range(_MAX_STEPS):
@@ -179,9 +163,8 @@ def _active_set_steps(
             break
         A, step = K.take(rows, 0).take(rows, 1), np.where(free, 0, found - beta)
         A.flat[:: len(A) + 1] += ridge
-        solved = cholesky_solver(A.copy)(np.vstack([(gradient - times(step))[rows], E.T]).T).astype(
-            float
-        )
+        right = np.vstack([(gradient - _times(K, step))[rows], E.T]).T
+        solved = cholesky_solver(A.copy)(right).astype(float)
         sums = E.T @ solved
         sums[:, 0] += step @ groups
         biases = (
@@ -190,10 +173,9 @@ def _active_set_steps(
         step[rows] = solved[:, 0] - solved[:, 1:] @ biases
         unclipped = np.where(free, beta + step, found)
         found = np.minimum(np.maximum(unclipped, floor), ceiling)
-        wanted = gradient - times(step) - ridge * step - groups @ biases
-        changes = np.where(
-            free, found != unclipped, np.where(wanted > 0, found < ceiling, found > floor)
-        )
+        wanted = gradient - _times(K, step) - ridge * step - groups @ biases
+        violates = np.where(wanted > 0, found < ceiling, found > floor)
+        changes = np.where(free, found != unclipped, violates)
         free ^= changes
         if np.count_nonzero(changes) <= _FEW_CHANGES:
             break

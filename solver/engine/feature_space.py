@@ -18,11 +18,13 @@ from marginlab.solver.general import GeneralProblem
 
 from .cholesky import cholesky_solver, gram_solver_with_bias
 from .least_norm import least_norm
-from .space import DualState, IterativeMarginEquations, MarginEquations, OneBiasKKTSolver, Space
+from .space import DualState, IterativeMarginEquations, LeastNorm, OneBiasSolver, OneBiasStep, Space
 
 MAX_FEATURE = 1e100
+_MIN_RIDGE = 1e-16  # of the thinnest axis's squared extent
 FEW_FEATURES = 100
 """Up to this many features, anything that takes d³ operations is cheap."""
+_ZERO_EDGE, _ZERO_WIDTH = 1e-14, 1e-12  # thinner than these, an edge or a direction is rounding
 
 
 class FeatureSpace(Space):
@@ -38,12 +40,11 @@ class FeatureSpace(Space):
         # Subtracting one of the coordinates and dividing by a power of 2 keeps whole numbers
         # exact, and a median is not dragged away by an outlier.
         sample = np.sort(features[:: len(features) // 16 + 1], axis=0)
-        self.centre: Floats = (
-            sample[len(sample) // 2] if problem.can_be_centred else np.zeros(len(low))
-        )
+        median = sample[len(sample) // 2]
+        self.centre: Floats = median if problem.can_be_centred else np.zeros(len(low))
         extent = np.maximum(high - self.centre, self.centre - low)
         scale = 2.0 ** max(math.frexp(extent.max())[1], -200)
-        super().__init__(problem, scale, peak=1.0)
+        super().__init__(problem, scale, max_K=1.0)
         self.dimension = len(extent)
         # Whole columns are quicker to pass over when they are few, and whole rows to pick out.
         order = "F" if self.dimension <= FEW_FEATURES else "C"
@@ -52,24 +53,21 @@ class FeatureSpace(Space):
         self.Z *= 1 / scale
         self.extent: Floats = extent / scale
         self.offset: Floats = np.abs(self.centre) / scale
+        """For each axis, `extent` is the largest |z|, and `offset` how far the origin has moved."""
         self.radius = _length(high - low if problem.can_be_centred else 2 * extent) / 2 / scale
         self.position_error = EPS * _length((self.offset + self.extent)[extent > 0])
         """How far rounding to binary may have moved a typed point."""
         thinnest = float(self.extent.min(where=extent > 0, initial=1))
-        self.min_ridge = max(1e-16 * thinnest**2, 1e-200)
+        self.min_ridge = max(_MIN_RIDGE * thinnest**2, tolerances.TINY)
 
     def w_from_beta(self, beta: Floats) -> Floats:
-        """w = Σβₙzₙ."""
         return beta @ self.Z
 
     def w_from_alpha(self, alpha: Floats) -> Floats:
         """w = Σαₙyₙzₙ, with 0 for each coordinate that is only rounding error."""
-        return _zero_if_rounding(
-            self.w_from_beta(alpha * self.y), np.abs(alpha).sum() * self.extent
-        )
+        return _zero_if_rounding((alpha * self.y) @ self.Z, np.abs(alpha).sum() * self.extent)
 
     def compute_scores(self, w: Floats) -> Floats:
-        """w·zₙ for every row."""
         return self.Z @ w
 
     def squared_norm(self, w: Floats, scores: Floats) -> float:
@@ -82,27 +80,23 @@ class FeatureSpace(Space):
         """The tolerance within which a row counts as being on its margin."""
         size = np.abs(state.w)
         spread = float((size * self.extent).max())
-        near = min(
-            tolerances.SAME_POSITION * self.radius * self.norm(state),
-            tolerances.MAX_TIE * min(1, spread),
-        )
+        near = tolerances.SAME_POSITION * self.radius * self.norm(state)
+        near = min(near, tolerances.MAX_TIE * min(1, spread))
         reach = self.offset + np.abs(self.Z[basis]).max(axis=0, initial=0)
         return near + 2 * EPS * float(size @ reach)
 
-    def margin_equations(self, rows: Rows) -> MarginEquations:
+    def margin_equations(self, rows: Rows) -> "QRMarginEquations | IterativeMarginEquations":
         if self.loss_diagonal is None:
             return QRMarginEquations(self, rows)
         return IterativeMarginEquations(self, rows)
 
-    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasKKTSolver:
+    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasSolver:
         """Factorises with an unknown for each row or for each feature, whichever are fewer."""
         Z = self.Z[rows]
         if self.dimension > FEW_FEATURES and len(rows) < self.dimension:
             by_points = gram_solver_with_bias(lambda: Z @ Z.T, ridge, self.bias)
 
-            def solve_for_beta(
-                w_error: Floats, residual: Floats, shortfall: float
-            ) -> tuple[Floats, Floats, float]:
+            def solve_for_beta(w_error: Floats, residual: Floats, shortfall: float) -> OneBiasStep:
                 step, db = by_points(residual - Z @ w_error, shortfall)
                 return step, w_error + step @ Z, db
 
@@ -116,23 +110,20 @@ class FeatureSpace(Space):
         weighted = Z * np.sqrt(stiffness)[:, None]
         by_features = cholesky_solver(lambda: np.eye(self.dimension) + weighted.T @ weighted)
 
-        def solve_for_w(
-            w_error: Floats, residual: Floats, shortfall: float
-        ) -> tuple[Floats, Floats, float]:
+        def solve_for_w(w_error: Floats, residual: Floats, shortfall: float) -> OneBiasStep:
             level = (float(stiffness @ residual) - shortfall) / total
             dw = by_features(w_error + shortfall * mean + (stiffness * (residual - level)) @ Z)
             return stiffness * (residual - level - Z @ dw), dw, level - float(mean @ dw)
 
         return solve_for_w
 
-    def least_norm_alpha(
-        self, rows: Rows, alpha: Floats, groups: Floats
-    ) -> tuple[Floats, bool] | None:
+    def least_norm_alpha(self, rows: Rows, alpha: Floats, groups: Floats) -> LeastNorm | None:
         # Stretching an axis changes neither the constraints' meaning nor the answer.
         unit = np.where(self.extent > 0, self.extent, 1)
         P = np.vstack([groups.T, self.Z.T[:, rows] / unit[:, None]])
         blur = EPS * float((self.offset / unit)[self.extent > 0].max(initial=0))
-        return least_norm((P * self.y[rows]).T, alpha[rows], self.C[rows], max(1e-12, 2 * blur))
+        min_width = max(_ZERO_WIDTH, 2 * blur)
+        return least_norm((P * self.y[rows]).T, alpha[rows], self.C[rows], min_width)
 
     def gram(self, rows: Rows) -> Floats:
         Z = self.Z[rows]
@@ -144,8 +135,8 @@ class FeatureSpace(Space):
     def explicit_weights(self, w: Floats) -> Floats:
         return w
 
-    def boundary(self, state: DualState, b: float) -> Hyperplane:
-        w = state.w * (self.f_unit / self.length_unit) + 0.0  # adding 0 turns −0 into 0
+    def boundary(self, w: Floats, b: float) -> Hyperplane:
+        w = w * (self.f_unit / self.length_unit) + 0.0  # adding 0 turns −0 into 0
         b *= self.f_unit
         shifted = self.b_offset + (b - float(w @ self.centre))
         # A hyperplane through the origin has b = 0, not what rounding leaves of the terms.
@@ -176,7 +167,7 @@ class QRMarginEquations:
         """The groups that have a row here."""
         first = rows[members[:, self.has_group].argmax(axis=0)] if len(rows) else rows
         members, self.origins = members[:, self.has_group], space.Z[first]
-        self.rank_tolerance = 4 * space.position_error + 1e-14
+        self.rank_tolerance = 4 * space.position_error + _ZERO_EDGE
         """An edge that adds less than this to the span of the others adds only rounding."""
         # Pivoted QR picks independent edges, and gives axes along and across their span.
         edges = (space.Z[rows] - members @ self.origins).T if len(rows) else np.zeros((d, 1))
@@ -188,14 +179,13 @@ class QRMarginEquations:
             axes = lapack.dorgqr(axes, reflectors[:rank], lwork=64 * d)[0]
         self.span_axes: Floats = axes[:, :rank]
         self.normal_axes: Floats = axes[:, rank:]
-        """Not listed where there are many features."""
+        """Orthonormal axes in the edges' span and, with few features, at right angles to it."""
         chosen = order[:rank] - 1
         self.basis: Rows = np.concatenate([first, rows[chosen]])
         self.edges: Floats = edges.T[chosen]
         self.members: Floats = members[chosen]
-        self.edge_targets = (
-            space.linear_term[rows[chosen]] - self.members @ space.linear_term[first]
-        )
+        p = space.linear_term
+        self.edge_targets = p[rows[chosen]] - self.members @ p[first]
         self.edge_targets[np.abs(self.edge_targets) <= 2 * space.linear_term_error] = 0
         self.edges_inverse: Floats = (
             lapack.dtrtrs(packed[:rank, :rank], self.span_axes.T)[0].T if rank else self.span_axes
@@ -203,11 +193,10 @@ class QRMarginEquations:
         """Multiplying a vector by this gives its coordinates in the basis's edges."""
 
     def _normal_component(self, vector: Floats, terms: Floats) -> Floats:
-        """The part of a sum that lies across the basis's span."""
+        """The part of a sum at right angles to the edges. `terms` gives the size of its terms."""
         if len(vector) <= FEW_FEATURES:
-            return self.normal_axes @ _zero_if_rounding(
-                vector @ self.normal_axes, terms @ np.abs(self.normal_axes)
-            )
+            axes = self.normal_axes
+            return axes @ _zero_if_rounding(vector @ axes, terms @ np.abs(axes))
         for _ in range(2):
             vector = vector - self.span_axes @ (vector @ self.span_axes)
         significant = _length(vector) > tolerances.ZERO_SUM / 10 * _length(terms)
@@ -227,9 +216,8 @@ class QRMarginEquations:
         pull = held @ space.Z + shortfall @ self.origins
         w = self.edges_inverse @ self.edge_targets
         if len(self.edge_targets) < len(w):
-            w += self._normal_component(
-                pull, (np.abs(held).sum() + np.abs(shortfall).sum()) * space.extent
-            )
+            total_alpha = np.abs(held).sum() + np.abs(shortfall).sum()
+            w += self._normal_component(pull, total_alpha * space.extent)
         # The axes may differ wildly in size.
         refinement = self.edges_inverse @ (self.edge_targets - self.edges @ w)
         w += refinement
@@ -242,8 +230,7 @@ class QRMarginEquations:
         return self._with_origins(beta, shortfall) * space.y[basis], w
 
     def project_row(self, row: int) -> tuple[Floats, float]:
-        """The combination of the basis's rows that is nearest to a row, and its squared
-        distance."""
+        """The combination of the basis that is nearest to a row, and the squared distance."""
         group = self.space.groups[row, self.has_group]
         edge = self.space.Z[row] - group @ self.origins
         distance = _length(self._normal_component(edge, np.zeros(len(edge))))

@@ -30,7 +30,7 @@ _COPY_SIZE = 40_000  # values copied at once: few enough to stay in the processo
 
 
 class CachedGram:
-    """Computes a row of K when its point first takes part in w, and keeps it while there is room.
+    """Computes a row of K when its point first has an α above 0, and keeps it while there is room.
     If K is `definite`, its last factor is kept too, and serves for similar sets of points."""
 
     def __init__(self, K: GramBlocks, definite: bool) -> None:
@@ -69,6 +69,7 @@ class CachedGram:
         return total
 
     def block(self, rows: Rows, columns: Rows) -> Floats:
+        """K between the points `rows` and the points `columns`."""
         block = np.empty((len(rows), len(columns)))
         if not self._cache_rows(rows):
             for down, across, values in self.K.tiles(rows, columns):
@@ -92,9 +93,9 @@ class CachedGram:
 
 
 class BandedGram:
-    """K as a band matrix, for a kernel that vanishes past a short reach. With the points in order
-    along one axis, row n of the band is K[n, n], K[n, n + 1], …, and factorising takes n·width²
-    operations."""
+    """K as a band matrix, for a kernel that vanishes past the distance `reach`. The points are
+    sorted by their positions `along` one axis. Row n of the band is then K[n, n], K[n, n + 1], …,
+    and factorising takes n·width² operations."""
 
     def __init__(self, X: Floats, gram: KernelFunction, along: Floats, reach: float) -> None:
         self.order = np.argsort(along, kind="stable")

@@ -22,7 +22,7 @@ from marginlab.solver.gram_blocks import GramBlocks
 
 from .gram_matrix import MAX_CACHED_VALUES, BandedGram, CachedGram, band_width
 from .least_norm import least_norm, least_norm_of_duplicates
-from .space import DualState, IterativeMarginEquations, MarginEquations, OneBiasKKTSolver, Space
+from .space import DualState, IterativeMarginEquations, LeastNorm, OneBiasSolver, OneBiasStep, Space
 
 MAX_KERNEL_VALUE = 1e200
 MAX_FACTORISED_ROWS = 10_000
@@ -42,42 +42,35 @@ class GramSpace(Space):
         self.X, self.family = np.ascontiguousarray(problem.X), problem.kernel.family
         self.feature_ranges = np.ptp(problem.X, axis=0)
         # Only Σβ = 0 lets K be shifted by a constant.
-        self.diameter = (
-            math.hypot(*self.feature_ranges.tolist()) if problem.can_be_centred else math.inf
-        )
+        diagonal = math.hypot(*self.feature_ranges.tolist())
+        self.diameter = diagonal if problem.can_be_centred else math.inf
         # Not a method: the matrix would then hold this space, and outlive it until a collection.
         self.kernel = partial(self.family.shifted_gram, diameter=self.diameter)
         peak = self.family.max_kernel_value(self.X, self.diameter)
         if not peak <= MAX_KERNEL_VALUE:
             raise InputError("K(x, z) is undefined or too large on these points.")
         super().__init__(problem, 1.0, peak)
-        self.points = (
-            np.arange(len(self.y)) if problem.point_of_row is None else problem.point_of_row
-        )
+        shared = problem.point_of_row
+        self.points = np.arange(len(self.y)) if shared is None else shared
         """The point of each row. K is held for the points, however many rows share each."""
-        self.is_positive_definite = self.family.is_strictly_definite and not self.family.is_shifted(
-            self.diameter
-        )
+        is_shifted = self.family.is_shifted(self.diameter)
+        self.is_positive_definite = self.family.is_strictly_definite and not is_shifted
         """Whether K, as it is held, is positive definite. A shifted K is not."""
-        self.min_ridge = 8 * EPS * self.max_kernel_value + 1e-200
+        self.min_ridge = 8 * EPS * self.max_K + tolerances.TINY
         self.cache_scores(np.zeros(len(self.y)), np.zeros(len(self.y)))
 
     @cached_property
     def matrix(self) -> CachedGram | BandedGram:
-        along, reach, n = (
-            self.X[:, self.feature_ranges.argmax()],
-            self.family.cutoff_distance(),
-            len(self.X),
-        )
-        if n >= _MIN_BANDED_POINTS and band_width(np.sort(along), reach) < min(
-            0.3 * n, MAX_CACHED_VALUES / n
-        ):
+        """The store for K: a band where that is narrow, and otherwise a cache of rows."""
+        along, n = self.X[:, self.feature_ranges.argmax()], len(self.X)
+        reach, max_width = self.family.cutoff_distance(), min(0.3 * n, MAX_CACHED_VALUES / n)
+        if n >= _MIN_BANDED_POINTS and band_width(np.sort(along), reach) < max_width:
             return BandedGram(self.X, self.kernel, along, reach)
         K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
         return CachedGram(K, self.is_positive_definite)
 
     def shrunk(self, rows: Rows, alpha: Floats, least_ridge: float = 0.0) -> "GramSpace":
-        """The problem in these rows' α alone, while the others keep theirs."""
+        """The problem in these rows' α alone, while the others keep theirs: LIBSVM's shrinking."""
         problem, small, held = self.problem, copy(self), alpha * self.y
         vars(small).pop("matrix", None)
         points, small.points = np.unique(self.points[rows], return_inverse=True)
@@ -89,17 +82,15 @@ class GramSpace(Space):
         shared = None if problem.point_of_row is None else small.points
         small.problem = replace(problem, X=small.X, y=small.y, point_of_row=shared, **by_row)
         held[rows] = 0
-        others = self.boundary(DualState(np.abs(held), held, held), 0.0)
+        others = self.boundary(held, 0.0)
         scores = small.problem.repeat_for_rows(replace(others, b=0.0)(small.X)) / self.f_unit
-        small.linear_term, small.group_totals = (
-            self.linear_term[rows] - scores,
-            self.equality_residual(held),
-        )
-        small.linear_term_error += EPS * self.max_kernel_value * float(np.abs(held).sum())
+        small.linear_term = self.linear_term[rows] - scores
+        small.group_totals = self.equality_residual(held)
+        small.linear_term_error += EPS * self.max_K * float(np.abs(held).sum())
         small.cache_scores(np.zeros(len(rows)), np.zeros(len(rows)))
         return small
 
-    def margin_equations(self, rows: Rows) -> MarginEquations:
+    def margin_equations(self, rows: Rows) -> IterativeMarginEquations:
         return IterativeMarginEquations(self, rows, factorise=len(rows) <= MAX_FACTORISED_ROWS)
 
     def w_from_beta(self, beta: Floats) -> Floats:
@@ -131,34 +122,29 @@ class GramSpace(Space):
     def norm(self, state: DualState) -> float:
         """‖w‖. It is 0 only if f is constant: a sum that cancels to rounding is not enough."""
         scores, total = self.scores_of(state), float(np.abs(state.w).sum())
-        square, rounding = self.squared_norm(state.w, scores), EPS * total * self.max_kernel_value
+        square, rounding = self.squared_norm(state.w, scores), EPS * total * self.max_K
         # Where no position has both signs, only an exact 0 can be told from a small ‖w‖.
         if square > rounding * total * (EPS if self.family.is_strictly_definite else 1):
             return math.sqrt(square)
-        if self.family.is_strictly_definite or np.ptp(scores) <= 8 * self._rounding_of_scores(
-            state.w
-        ):
+        if self.family.is_strictly_definite or np.ptp(scores) <= 8 * self._score_error(state.w):
             return 0.0
         return math.sqrt(abs(float(state.w @ scores)))  # negative only if K is indefinite
 
-    def _rounding_of_scores(self, w: Floats) -> float:
-        """The rounding error of w·zₙ, from its terms: K may be far below its peak at most
-        points."""
-        terms = self.boundary(DualState(np.abs(w), w, w), 0.0).term_sizes(self.X) / self.f_unit
+    def _score_error(self, w: Floats) -> float:
+        """The rounding error of w·zₙ, from the actual size of its terms."""
+        terms = self.boundary(w, 0.0).term_sizes(self.X) / self.f_unit
         return EPS * (float(terms.max()) + float(np.abs(self.linear_term).max()))
 
     def tie_tolerance(self, state: DualState, basis: Rows) -> float:
         spread = float(np.ptp(self.scores_of(state)))
-        rounding = 2 * EPS * self.max_kernel_value * float(np.abs(state.w).sum())
+        rounding = 2 * EPS * self.max_K * float(np.abs(state.w).sum())
         return tolerances.SAME_POSITION * min(1, spread) + rounding
 
-    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasKKTSolver:
+    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasSolver:
         report_progress("Factorising the kernel on the margin")
         factorised = self.matrix.factorise(self.points[rows], ridge, self.bias)
 
-        def solve(
-            w_error: Floats, residual: Floats, shortfall: float
-        ) -> tuple[Floats, Floats, float]:
+        def solve(w_error: Floats, residual: Floats, shortfall: float) -> OneBiasStep:
             # The part of w_error on these rows joins the unknowns, which spares a product.
             own, dw = w_error[rows], w_error.copy()
             dw[rows] = 0
@@ -168,9 +154,7 @@ class GramSpace(Space):
 
         return solve
 
-    def least_norm_alpha(
-        self, rows: Rows, alpha: Floats, groups: Floats
-    ) -> tuple[Floats, bool] | None:
+    def least_norm_alpha(self, rows: Rows, alpha: Floats, groups: Floats) -> LeastNorm | None:
         y, alpha, C = self.y[rows], alpha[rows], self.C[rows]
         if not self.family.is_strictly_definite and (Z := self.low_rank_features(rows)) is not None:
             return least_norm(np.column_stack([groups, Z]) * y[:, None], alpha, C, _ZERO_WIDTH)
@@ -191,11 +175,10 @@ class GramSpace(Space):
     def low_rank_features(self, rows: Rows) -> Floats | None:
         """Features of these points, in units of the largest, if K's rank is plainly too low for
         them to be independent. A spectrum that only fades into rounding proves nothing."""
-        K = self.centred_gram(rows) / (self.max_kernel_value or 1)
+        K = self.centred_gram(rows) / (self.max_K or 1)
         factor, order, rank, _ = lapack.dpstrf(K, tol=10 * _ZERO_WIDTH**2, lower=1)
-        if rank >= len(rows) - self.problem.can_be_centred or (
-            rank and factor[rank - 1, rank - 1] < _CLEAR_WIDTH
-        ):
+        full_rank = len(rows) - 1 if self.problem.can_be_centred else len(rows)
+        if rank >= full_rank or (rank and factor[rank - 1, rank - 1] < _CLEAR_WIDTH):
             return None
         return np.tril(factor[:, :rank])[np.argsort(order)] if rank else np.zeros((len(rows), 1))
 
@@ -212,13 +195,11 @@ class GramSpace(Space):
     def explicit_weights(self, w: Floats) -> Floats:
         return w @ self._eigenvector_features
 
-    def boundary(self, state: DualState, b: float) -> KernelSum:
-        beta = self.problem.sum_by_point(state.w) * self.f_unit
+    def boundary(self, w: Floats, b: float) -> KernelSum:
+        beta = self.problem.sum_by_point(w) * self.f_unit
         support, b = beta.nonzero()[0], self.b_offset + b * self.f_unit
         # A b that is only rounding error becomes 0. Otherwise its sign could decide a prediction.
-        rounding = EPS * self.max_kernel_value * float(np.abs(beta).sum())
+        rounding = EPS * self.max_K * float(np.abs(beta).sum())
         b = 0.0 if abs(b) <= min(rounding, tolerances.ZERO_F * self.f_unit) else b
         kernel = self.problem.kernel
-        return KernelSum(
-            self.X[support], beta[support], b, kernel, self.diameter, self.max_kernel_value
-        )
+        return KernelSum(self.X[support], beta[support], b, kernel, self.diameter, self.max_K)

@@ -24,13 +24,9 @@ from .space import DualState, IterativeMarginEquations, Space
 from .warm_start import kkt_violations, row_hashes
 
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 0.1, 0.005  # see `Decomposition.run`
-_NEAR_MARGIN = (
-    0.05  # a row this near to its margin, besides the violation that is left, may yet reach it
-)
-_CLEAR_OF_MARGIN = (
-    1e-3  # a row this far from its margin is so even if single precision has blurred f
-)
-_RIDGE = 1e-8  # of K's peak: it lets duplicates be factorised, and refinement takes it out again
+_NEAR_MARGIN = 0.05  # a row this near to its margin, besides the violation left, may yet reach it
+_CLEAR_OF_MARGIN = 1e-3  # a row this far from its margin is off it, even in single precision
+_RIDGE = 1e-8  # of the largest K: it lets duplicates be factorised, and refinement removes it
 _MAX_ATTEMPTS, _MAX_STEPS = 12, 25
 
 Fallback = Callable[[Space, DualState], Iterator[Candidate]]
@@ -61,7 +57,7 @@ def solve_large(
                 reach *= 2
                 break
             run.reused = not rough.rounds and _same_active_set(space, alpha, found)
-            yield _unshrunk_candidate(space, candidate, near, found)
+            yield _unshrink(space, candidate, near, found)
         else:
             if last_chance:
                 return
@@ -87,18 +83,15 @@ def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:
 
 def _shrinking_is_safe(rough: Decomposition, near: Mask) -> bool:
     """Whether the rows that were left out are still well away from their margins."""
-    clear = (
-        rough.violation_distances()[~near].min(initial=np.inf)
-        >= _CLEAR_OF_MARGIN * rough.typical_surplus
-    )
+    distance = rough.violation_distances()[~near].min(initial=np.inf)
+    clear = distance >= _CLEAR_OF_MARGIN * rough.typical_surplus
     return bool(clear and near[_bias_limiting_rows(rough)].all())
 
 
 def _bias_limiting_rows(rough: Decomposition) -> list[int]:
     """The rows that confine each group's bias from either side, however far off they are."""
-    rising, falling = rough.space.movable_gradients(rough.state)
-    groups = rough.space.group_masks_or_all()
-    return [int(np.where(g, cost, np.inf).argmin()) for g in groups for cost in (-rising, falling)]
+    ranks = rough.space.violator_ranks(*rough.space.movable_gradients(rough.state))
+    return [int(each.argmin()) for each in ranks]
 
 
 def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
@@ -119,7 +112,7 @@ def _solve_shrunk(
     """Candidates for the problem in the near rows' α alone."""
     rows = near.nonzero()[0]
     with progress_stage(f"Solving exactly for the {len(rows):,} points near the margin"):
-        shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.max_kernel_value)
+        shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.max_K)
     if (found := _primal_dual_active_set(shrunk, alpha[rows])) is not None:
         yield from polish(shrunk, found)
     if take_over:
@@ -132,19 +125,14 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
     none. From a good start that takes a few steps. None if it does not settle."""
     state, free = space.state_at(alpha), (alpha > 0) & (alpha < space.C)
     free |= kkt_violations(space, state)[1] > 0
-    fewest, setbacks = len(alpha) + 1, 0
+    fewest, setbacks, diagonal = len(alpha) + 1, 0, space.loss_diagonal
     for _ in range(_MAX_STEPS):
         rows = free.nonzero()[0]
         if not (len(rows) and space.groups[rows].any(axis=0).all()):
             return state.alpha
-        ridge = (
-            np.full(len(rows), space.min_ridge)
-            if space.loss_diagonal is None
-            else space.loss_diagonal[rows]
-        )
-        step, _, biases = space.kkt_solver(rows, ridge)(
-            0 * alpha, state.gradient[rows], space.equality_residual(state.w)
-        )
+        ridge = np.full(len(rows), space.min_ridge)
+        solve = space.kkt_solver(rows, ridge if diagonal is None else diagonal[rows])
+        step, _, biases = solve(0 * alpha, state.gradient[rows], space.equality_residual(state.w))
         alpha = state.alpha.copy()
         alpha[rows] += step * space.y[rows]
         spare = space.surplus(biases, space.state_at(alpha).gradient)
@@ -162,14 +150,12 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
     return None
 
 
-def _unshrunk_candidate(
-    space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats
-) -> Candidate:
+def _unshrink(space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats) -> Candidate:
     """The candidate for the whole problem. The other rows' scores are known only roughly, so ‖w‖
     is left to follow from the f that the certificate needs anyway."""
     tight = np.zeros(len(alpha), bool)
     tight[near] = shrunk.is_tight
-    f = space.boundary(DualState(alpha, alpha * space.y, alpha), 0.0)
+    f = space.boundary(alpha * space.y, 0.0)
     return replace(
         shrunk,
         problem=space.problem,

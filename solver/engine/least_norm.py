@@ -6,8 +6,7 @@ keeps Σαy and w as they are.
 A pseudo-inverse would ignore the bounds. The answer is αₙ = clip(pₙ·λ, 0, Cₙ) for some λ with
 one entry for each column of P, however many points are on the margin.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+`groups` has a column of 0 and 1 for each equality of the dual, which marks the α in it.
 """
 
 import numpy as np
@@ -18,9 +17,13 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask
 from marginlab.solver.basics.progress import report_progress
 
 from .newton import line_search
+from .space import LeastNorm
+
+_MIN_DAMPING, _DAMPING = 1e-12, 1e-2  # of Newton's steps; the second is per unit of the residual
+_NEGLIGIBLE_STEP, _MIN_SINGULAR_VALUE = 1e-13, 1e-8  # as shares of the largest
 
 
-def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats, bool] | None:
+def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> LeastNorm | None:
     """The shortest α and whether it is the only one; None if none is within bounds.
 
     `alpha` need not be within bounds. Directions of P thinner than `flat` are rounding.
@@ -42,10 +45,9 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> tuple[Floats
         swept = np.where(shortest <= trace, 0, np.where(shortest >= C - trace, C, shortest))
         free = (swept > 0) & (swept < C)
         # The free α lie in the span of their rows. Where λ grew large, its rounding has left that.
-        swept[free] = (
-            U[free] @ np.linalg.lstsq(U[free], swept[free], rcond=tolerances.EQUALITY_ROUNDING)[0]
-        )
-        swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=1e-8)[0]
+        multipliers = np.linalg.lstsq(U[free], swept[free], rcond=tolerances.EQUALITY_ROUNDING)[0]
+        swept[free] = U[free] @ multipliers
+        swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=_MIN_SINGULAR_VALUE)[0]
         if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
             break
     return swept, is_unique_alpha(U, swept <= 0, swept >= C)
@@ -59,10 +61,11 @@ def _shortest_by_newton(U: Floats, wanted: Floats, C: Floats, size: float) -> Fl
         alpha = unclipped.clip(0, C)
         sloped, residual = U[alpha == unclipped], wanted - alpha @ U
         # Damping gives a step of bounded length even where too few points are on their slopes.
-        damping = 1e-12 + 1e-2 * float(np.linalg.norm(residual)) / (size or 1)
+        damping = _MIN_DAMPING + _DAMPING * float(np.linalg.norm(residual)) / (size or 1)
         direction = np.linalg.solve(sloped.T @ sloped + damping * np.eye(len(wanted)), residual)
         shift, first = U @ direction, -float(direction @ residual)
-        if np.abs(shift).max() <= 1e-13 * size or np.abs(residual).max() <= 4 * EPS * size:
+        is_stuck = np.abs(shift).max() <= _NEGLIGIBLE_STEP * size
+        if is_stuck or np.abs(residual).max() <= 4 * EPS * size:
             break
 
         def slope(t: float) -> float:
@@ -76,7 +79,7 @@ def _shortest_by_newton(U: Floats, wanted: Floats, C: Floats, size: float) -> Fl
 
 def least_norm_of_duplicates(
     X: Floats, y: Floats, alpha: Floats, C: Floats, groups: Floats
-) -> tuple[Floats, bool] | None:
+) -> LeastNorm | None:
     """The α of least norm and whether it is unique, where only duplicate points can trade α. Those
     with the sign of their Σαy share it as evenly as their bounds allow."""
     if len(np.unique(X @ np.cos(np.arange(X.shape[1])))) == len(X):

@@ -10,11 +10,14 @@ from ..basics.arrays import Floats, Rows
 from ..basics.progress import report_progress
 from .gram_matrix import KernelFunction
 
-_PIVOT_CANDIDATES = 48  # for pivots, in each round
+_PIVOT_CANDIDATES = 48  # points that are tried as pivots in each round
+_MIN_PIVOT = 1e-3  # of the largest error that is left
 
 
 @dataclass(frozen=True)
 class LowRankFactor:
+    """K ≈ ZZᵀ, where Z has the shape (points, rank)."""
+
     Z: Floats
     pivots: Rows
     """The points whose rows of K it has exactly."""
@@ -43,7 +46,8 @@ def incomplete_cholesky(
         rows = np.union1d(spread, left.argmax())
         known = features[:rank, rows]
         block = gram(X[rows], X[rows]) - known.T @ known
-        factor, order, count, _ = lapack.dpstrf(block, tol=max(1e-3 * error, enough), lower=1)
+        tol = max(_MIN_PIVOT * error, enough)
+        factor, order, count, _ = lapack.dpstrf(block, tol=tol, lower=1)
         if not (count := min(count, most - rank)):
             break
         kept = order[:count] - 1

@@ -16,7 +16,6 @@ At its minimum, β becomes the centre and R shrinks, until no α reaches or leav
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
 from scipy.linalg.blas import dnrm2
@@ -27,12 +26,11 @@ from marginlab.solver.basics.progress import report_progress
 from .space import DualState, Space
 
 _SHRINK_FACTOR, _EASY_STEPS = 4.0, 10  # R falls this far after a stage of no more steps
-_STAGE_TOLERANCE = (
-    0.1  # a stage ends once a step foresees β to within this share of the stage's move
-)
+_STAGE_TOLERANCE = 0.1  # a stage ends once a step predicts β to this share of the stage's move
 _FIRST_GUESS_FACTOR = 2.5  # for a first guess, both of those are this many times as large
 _ALPHA_GROWTH = 10.0  # with a vast C, α is expected to grow this many times
 _MAX_STAGES, _MAX_STEPS = 60, 40
+_MAX_SHIFT = 1e30  # a step that moves f further shows that rounding has hidden the curvature
 _MAX_ROUNDING = 1e-3  # of f: past it, further stages cannot help
 
 
@@ -48,10 +46,8 @@ class Newton:
         self.scores = space.scores_of(start)
         typical = float(space.C.mean())
         if space.dimension is None or typical == np.inf:
-            typical = min(
-                typical,
-                _ALPHA_GROWTH * max(1 / (space.max_kernel_value or 1), float(start.alpha.max())),
-            )
+            largest = max(1 / (space.max_K or 1), float(start.alpha.max()))
+            typical = min(typical, _ALPHA_GROWTH * largest)
         self.R = max(width / typical, space.min_ridge)
         if space.dimension and space.loss_diagonal is not None:
             self.R = space.min_ridge  # the squared loss is smooth as it is
@@ -64,10 +60,9 @@ class Newton:
             steps = 0 if settled else self._minimise(factor * _STAGE_TOLERANCE)
             self.centre = self._clip(self._unclipped_beta())
             yield settled
-            rounding = EPS * space.max_kernel_value * float(np.abs(self.centre).sum())
-            if (steps in (0, _MAX_STEPS) and space.min_ridge == self.R) or (
-                not space.dimension and not rounding < _MAX_ROUNDING
-            ):
+            rounding = EPS * space.max_K * float(np.abs(self.centre).sum())
+            is_stuck = steps in (0, _MAX_STEPS) and space.min_ridge == self.R
+            if is_stuck or not (space.dimension or rounding < _MAX_ROUNDING):
                 return
             # The further R falls, the more corners lie on the way to the next minimum.
             shrink = (factor * _SHRINK_FACTOR) ** (3 if settled else min(1, _EASY_STEPS / steps))
@@ -104,34 +99,34 @@ class Newton:
         report_progress(f"Newton's method, step {self.steps + 1}")
         space, rows = self.space, sloped.nonzero()[0]
         self.steps += 1
-        ridge = self.R + (
-            np.zeros(len(rows)) if space.loss_diagonal is None else space.loss_diagonal[rows]
-        )
-        w_error = space.w_from_beta(beta) - self.w
-        _, dw, db = space.kkt_solver(rows, ridge)(
-            w_error, np.zeros(len(rows)), space.equality_residual(beta)
-        )
+        ridge = self.R + space.loss_diagonal_at(rows)
+        w_error, solve = space.w_from_beta(beta) - self.w, space.kkt_solver(rows, ridge)
+        _, dw, db = solve(w_error, np.zeros(len(rows)), space.equality_residual(beta))
         scores = space.compute_scores(dw)
         shift = scores[rows] + space.bias_of_rows(db, rows)
         return dw, db, scores, float(shift @ (shift / ridge))
 
     def _take_step(self, start: Floats, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
-        """Newton's step from this active set, as far as it descends. Its length, and the β that it
-        foresaw. `start` is β before it is clipped."""
+        """Move w and b along Newton's step, as far as it descends. Returns the step's length, and
+        the β that it predicts. `start` is β before it is clipped."""
         dw, db, scores, curvature = self._newton_direction(beta, sloped)
         shift, square = scores + self.space.bias_of_rows(db), self.space.squared_norm(dw, scores)
         rate = shift / self._ridge
-        if self._has_active_set(start - rate, beta, sloped):
-            t = 1.0
-        else:
-            slope = partial(self._slope, start, beta, rate, shift, square, curvature)
-            t = line_search(slope, slope(0))
-        if not t * np.abs(shift).max() < 1e30:  # rounding has hidden the curvature
+
+        def slope(t: float) -> float:
+            """The slope of the function that is minimised, t of the way along the step."""
+            moved = self._clip(start - t * rate if t else start)
+            return (t - 1) * square - curvature + float(shift.dot(beta - moved))
+
+        is_exact = self._has_active_set(start - rate, beta, sloped)
+        t = 1.0 if is_exact else line_search(slope, slope(0))
+        if not t * np.abs(shift).max() < _MAX_SHIFT:
             t = 0.0
         self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
         return t, np.where(sloped, beta - rate, beta)
 
     def _has_active_set(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
+        """Whether `unclipped` has just these free rows, and the same bounds as `beta` elsewhere."""
         if np.count_nonzero(self._is_free(unclipped) != sloped):
             return False
         return bool(((self._clip(unclipped) == beta) | sloped).all())
@@ -140,9 +135,8 @@ class Newton:
         """A step that assumes the centre's active set. Returns whether it held."""
         if not (sloped := self._is_free(self.centre)).any():
             return self._bounds_hold()
-        if not (
-            self.space.groups[sloped].any(axis=0) | self.space.meets_equalities(self.centre)
-        ).all():
+        has_free_row = self.space.groups[sloped].any(axis=0)
+        if not (has_free_row | self.space.meets_equalities(self.centre)).all():
             return False
         start = self._unclipped_beta()
         whole = self._take_step(start, np.where(sloped, start, self.centre), sloped)[0] == 1
@@ -174,23 +168,9 @@ class Newton:
                 return step
         return _MAX_STEPS
 
-    def _slope(
-        self,
-        start: Floats,
-        beta: Floats,
-        rate: Floats,
-        shift: Floats,
-        square: float,
-        curvature: float,
-        t: float,
-    ) -> float:
-        """The slope of the function that is minimised, t of the way along Newton's step."""
-        moved = self._clip(start - t * rate if t else start)
-        return (t - 1) * square - curvature + float(shift.dot(beta - moved))
-
 
 def line_search(slope: Callable[[float], float], first: float) -> float:
-    """The step length at which a rising `slope`, negative at 0, is nearly 0."""
+    """The step length at which the rising function `slope` is nearly 0. `first` is slope(0)."""
     low, high, t = (0.0, first), (np.inf, np.inf), 1.0
     for attempt in range(80 if first < 0 else 0):
         value = slope(t)

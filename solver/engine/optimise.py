@@ -38,14 +38,12 @@ def optimise(
     if run.method == DECOMPOSITION and isinstance(space, GramSpace):
         yield from solve_large(space, start.alpha, run, partial(_run_fallbacks, run=run))
         return
-    state = start.state
     if run.method == NEWTON:
         run.rounds, run.working_set_size = 1, len(space.y)
-        state = yield from _run_newton(
-            space, state if nearest is None else space.state_at(nearest), run
-        )
+        state = start.state if nearest is None else space.state_at(nearest)
+        state = yield from _run_newton(space, state, run)
     else:
-        state = yield from _run_chosen_method(space, state, nearest, run)
+        state = yield from _run_chosen_method(space, start.state, nearest, run)
         run.used_fallback = run.method != "smo"
     if isinstance(space, GramSpace) and len(space.X) > MAX_NEWTON_POINTS:
         # The method's own figures stay in `run`.
@@ -64,9 +62,8 @@ def _alpha_with_no_w(space: Space) -> Floats | None:
         return None
     # With a small ν, the positions that have both signs can carry all of Σα, and cancel.
     position = np.unique(space.X[space.points] + 0.0, axis=0, return_inverse=True)[1]
-    sides = np.array(
-        [np.bincount(position, np.where(each, space.C, 0)) for each in space.group_masks()]
-    )
+    masks = space.group_masks()
+    sides = np.array([np.bincount(position, np.where(each, space.C, 0)) for each in masks])
     if (room := sides.min(axis=0)).sum() < space.group_totals[0]:
         return None
     own = sides[np.where(space.y > 0, 0, 1), position]
@@ -74,42 +71,37 @@ def _alpha_with_no_w(space: Space) -> Floats | None:
 
 
 def warm_start_candidates(space: Space, start: WarmStart, run: SolverRun) -> Iterator[Candidate]:
-    """Candidates from a warm start: the earlier active set and then, unless the user chose a
-    method, a few pivots from it. Those are cheap with few features, and enough after a small
-    edit."""
+    """Candidates from the earlier active set and then, unless the user chose a method, from a few
+    pivots. Those are cheap with few features, and enough after a small edit."""
     run.reused = True
     yield from polish(space, start.state.alpha)
     run.reused, d = False, space.dimension
     large = run.is_default_method and len(space.problem.X) > MAX_SMALL_POINTS
     if large and d and d <= FEW_FEATURES and is_nearly_optimal(space, start.state, few=2 * d + 4):
-        yield from _run_active_set(space, start.state, run, limit=d + 8)
+        yield from _run_pivots(space, start.state, run, limit=d + 8)
 
 
 def kkt_points(space: Space, run: SolverRun) -> Iterator[Candidate]:
     """KKT points of a problem that is not convex. As in LIBSVM, SMO climbs from α = 0 to one."""
     run.formulation, run.method = "dual", "smo"
-    if (
-        space.problem.is_hard_margin or space.problem.squared_loss
-    ):  # with no upper bound, the dual has no maximum
+    if np.isinf(space.C).all():  # with no upper bound on α, the dual has no maximum
         return
-    start = _feasible_state(space, space.state_at(np.zeros(len(space.y))))
+    start = _feasible_state(space, space.zero_state())
     state = yield from WorkingSetSolver(space, start, run).non_convex_candidates()
-    yield from _run_active_set(
-        space, state, run, 20 + 20_000 // (len(space.free_rows(state.alpha)) + 60)
-    )
+    yield from _run_pivots(space, state, run, 20 + _affordable_pivots(space, state))
 
 
 def _run_chosen_method(
     space: Space, state: DualState, nearest: Floats | None, run: SolverRun
 ) -> Candidates:
+    """Run SMO or scipy on working sets. With explicit features, a guess chooses the first."""
     whole = len(space.y) <= MAX_WHOLE_ROWS and not state.alpha.any()
+    is_hard = space.problem.is_hard_margin
     if not whole and space.dimension and space.loss_diagonal is None:
         few = 2 * space.dimension + 4  # about twice as many rows as a margin can hold
         if nearest is not None:
             state, run.used_first_guess = space.state_at(nearest), True
-        elif not space.problem.is_hard_margin and not (
-            state.alpha.any() and is_nearly_optimal(space, state, few)
-        ):
+        elif not (is_hard or (state.alpha.any() and is_nearly_optimal(space, state, few))):
             state, run.used_first_guess = _first_guess(space, few), True
     solver = WorkingSetSolver(space, _feasible_state(space, state), run)
     yield from solver.candidates(whole, None if nearest is None else float(nearest.max()))
@@ -118,7 +110,7 @@ def _run_chosen_method(
 
 def _first_guess(space: Space, few: int) -> DualState:
     """A first guess that leaves few rows in doubt, so that a small working set can finish it."""
-    newton = start_newton(space, space.state_at(np.zeros(len(space.y))))
+    newton = start_newton(space, space.zero_state())
     for settled in newton.stages(first_guess=True):
         if settled or len(space.free_rows(newton.state().alpha)) <= few:
             break
@@ -140,22 +132,22 @@ def _run_newton(space: Space, state: DualState, run: SolverRun) -> Candidates:
 
 def _run_fallbacks(space: Space, state: DualState, run: SolverRun) -> Iterator[Candidate]:
     """The active-set method, after Newton's if so many rows are free that pivots are slow."""
-    narrow = (
-        space.dimension is not None
-        and space.dimension <= FEW_FEATURES
-        and space.loss_diagonal is None
-    )
-    if not narrow and run.method != NEWTON:
+    d = space.dimension
+    if d is not None and d <= FEW_FEATURES and space.loss_diagonal is None:
+        yield from _run_pivots(space, state, run, 300 + 10 * d)
+        return
+    if run.method != NEWTON:
         state = yield from _run_newton(space, _feasible_state(space, state), run)
-    # A pivot's cost grows with the rows on the margin, so fewer are allowed as those grow.
-    size = len(space.free_rows(state.alpha))
-    limit = 300 + 10 * space.dimension if space.dimension and narrow else 3 + 20_000 // (size + 60)
-    yield from _run_active_set(space, state, run, limit)
+    yield from _run_pivots(space, state, run, 3 + _affordable_pivots(space, state))
 
 
-def _run_active_set(
-    space: Space, state: DualState, run: SolverRun, limit: int
-) -> Iterator[Candidate]:
+def _affordable_pivots(space: Space, state: DualState) -> int:
+    """How many pivots to allow. The cost of each grows with the rows on the margin."""
+    return 20_000 // (len(space.free_rows(state.alpha)) + 60)
+
+
+def _run_pivots(space: Space, state: DualState, run: SolverRun, limit: int) -> Iterator[Candidate]:
+    """Candidates from at most `limit` pivots of the active-set method."""
     result = solve_by_pivots(space, make_feasible(space, state), limit)
     run.pivots += result.pivots
     if not result.unbounded:

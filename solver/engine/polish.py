@@ -63,7 +63,7 @@ def polish(
             state = DualState(alpha, alpha * space.y, state.gradient)
         yield Candidate(
             space.problem,
-            space.boundary(state, b),
+            space.boundary(state.w, b),
             rho,
             alpha / space.alpha_scale,
             norm * space.f_unit / space.length_unit,
@@ -193,7 +193,7 @@ def _rounding_may_matter(
     errors, room = errors[rows], space.C[rows] - choice
     unresolved = (choice * tolerances.ALPHA_ACCURACY < errors) | (room < 16 * errors)
     # In the engine's units, a change in one α moves f by about as much.
-    effect = (np.minimum(np.abs(choice), np.abs(room)) + errors) * space.max_kernel_value
+    effect = (np.minimum(np.abs(choice), np.abs(room)) + errors) * space.max_K
     felt = effect > tolerances.NEGLIGIBLE_F * margin
     snapped = choice != alpha[rows]
     return blur > tolerances.MAX_TIE * margin or bool(((unresolved | snapped) & felt).any())

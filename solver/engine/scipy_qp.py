@@ -15,7 +15,7 @@ from marginlab.solver.qp import QP
 
 OnIterate = Callable[[Floats, Floats], None]
 
-_FEW_VARIABLES = 24  # variables
+_FEW_VARIABLES = 24
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ Without a bias the same goes for the origin and the hull of all the yₙΦ(xₙ)
 """
 
 import math
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -25,50 +24,41 @@ from .gram_space import GramSpace
 from .space import Space
 from .warm_start import start_newton
 
-
-@dataclass(frozen=True)
-class Separability:
-    """The result of testing whether the two classes' convex hulls meet."""
-
-    overlap: HullOverlap | None
-    """The proof that the hulls meet, if they do."""
-    nearest_alpha: Floats | None = None
-    """Where they are apart in the problem's own space: the α of their nearest points."""
+_MIN_DISTANCE = 1e-150  # its square is still above 0
 
 
-def compare_hulls(space: Space) -> Separability:
-    """Whether the convex hulls of the two classes meet in feature space, for a hard margin."""
+def compare_hulls(space: Space) -> HullOverlap | Floats | None:
+    """For a hard margin, the proof that the two classes' convex hulls meet in feature space, if
+    they do. Otherwise the α of their nearest points where that is a start for the solve, or None.
+    """
     problem = space.problem
     if not problem.is_hard_margin:
-        return Separability(None)
-    own = problem.kernel.is_linear
+        return None
     if isinstance(space, GramSpace):
-        if (witness := _overlap_of_duplicates(problem)) or space.family.is_strictly_definite:
-            return Separability(witness)
+        if (overlap := _overlap_of_duplicates(problem)) or space.family.is_strictly_definite:
+            return overlap
         if (Z := space.low_rank_features(np.arange(len(space.y)))) is None:
-            return Separability(None)
+            return None
         space = FeatureSpace(problem, Z)
-    elif not own:
-        family = problem.kernel.family
-        space = FeatureSpace(problem, family.well_scaled_features(problem.X))
+    elif not problem.kernel.is_linear:
+        space = FeatureSpace(problem, problem.kernel.family.well_scaled_features(problem.X))
     assert isinstance(space, FeatureSpace)
     touch = max(tolerances.SAME_POSITION * space.radius, 2 * space.position_error)
-    zero = np.zeros(len(space.y))
     if space.dimension > FEW_FEATURES:  # pivots are slow, and any separating plane will do
-        newton = start_newton(space, space.state_at(zero))
+        newton = start_newton(space, space.zero_state())
         for _ in islice(newton.stages(), 8):
             least = (space.y * (newton.scores + space.groups @ newton.b)).min()
             if least > touch * np.linalg.norm(newton.w):
-                return Separability(None)
-        return Separability(_verified_overlap(space, _nearest_by_least_squares(space), touch))
-    limit = 200 + 50 * space.dimension
-    result = solve_by_pivots(space, zero, limit, 2 / touch if touch else math.inf)
-    if not result.unbounded and result.pivots < limit:
-        return Separability(None, result.alpha if own else None)
-    return Separability(
-        _verified_overlap(space, result.alpha, touch)
-        or _verified_overlap(space, _nearest_by_least_squares(space), touch)
-    )
+                return None
+    else:
+        limit = 200 + 50 * space.dimension
+        max_norm = 2 / touch if touch else math.inf
+        result = solve_by_pivots(space, np.zeros(len(space.y)), limit, max_norm)
+        if not result.unbounded and result.pivots < limit:
+            return result.alpha if problem.kernel.is_linear else None
+        if overlap := _verified_overlap(space, result.alpha, touch):
+            return overlap
+    return _verified_overlap(space, _nearest_by_least_squares(space), touch)
 
 
 def _nearest_by_least_squares(space: FeatureSpace) -> Floats:
@@ -82,7 +72,7 @@ def _nearest_by_least_squares(space: FeatureSpace) -> Floats:
 
 
 def _verified_overlap(space: FeatureSpace, alpha: Floats, touch: float) -> HullOverlap | None:
-    """The point that α names in both hulls, if it really is in both."""
+    """The point that α gives in each hull, as a proof, if the two are within `touch` or so."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
     if len(set(y)) < (2 if space.bias else 1):
@@ -97,15 +87,14 @@ def _verified_overlap(space: FeatureSpace, alpha: Floats, touch: float) -> HullO
 
 
 def _overlap_of_duplicates(problem: GeneralProblem) -> HullOverlap | None:
-    """No kernel separates a position that has both labels; an RBF kernel separates all else."""
+    """The proof from two points with one position and opposite labels, if there are such. No kernel
+    separates those, and an RBF kernel separates all else."""
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
-    touch = max(
-        tolerances.SAME_POSITION * math.hypot(*np.ptp(X, axis=0)) / 2, 2 * EPS * np.abs(X).max()
-    )
-    distance, partner = KDTree(X[negative]).query(
-        X[positive], distance_upper_bound=2 * touch + 1e-150
-    )
+    radius = math.hypot(*np.ptp(X, axis=0)) / 2
+    touch = max(tolerances.SAME_POSITION * radius, 2 * EPS * np.abs(X).max())
+    reach = 2 * touch + _MIN_DISTANCE
+    distance, partner = KDTree(X[negative]).query(X[positive], distance_upper_bound=reach)
     closest = int(np.argmin(distance))
     if np.min(distance) > touch:
         return None

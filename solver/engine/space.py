@@ -30,13 +30,17 @@ from marginlab.solver.basics.arrays import EPS, Floats, Mask, Rows
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.general import GeneralProblem
 
-KKTSolver = Callable[[Floats, Floats, Floats], tuple[Floats, Floats, Floats]]
-"""(w_error, residual, shortfall) → (δβ, δw, δb), where on some rows, and for some diagonal R,
+Step = tuple[Floats, Floats, Floats]
+KKTSolver = Callable[[Floats, Floats, Floats], Step]
+"""Maps (w_error, residual, shortfall) to the step (δβ, δw, δb). On some rows, with a ridge R,
 
     δw = w_error + Σδβₙzₙ,   δw·zₙ + δb + Rₙδβₙ = residualₙ,   Σδβₙ = shortfall in each group.
 """
-OneBiasKKTSolver = Callable[[Floats, Floats, float], tuple[Floats, Floats, float]]
+OneBiasStep = tuple[Floats, Floats, float]
+OneBiasSolver = Callable[[Floats, Floats, float], OneBiasStep]
 """A `KKTSolver` whose rows are all in one group. Without a bias, δb = 0."""
+LeastNorm = tuple[Floats, bool]
+"""The optimal α of least norm, and whether it is the only optimal α."""
 
 _ALPHA_SUM = 16  # in the engine's units, where only the equalities set the size of α
 
@@ -73,16 +77,16 @@ class Space(ABC):
     dimension: int | None
     """The number of features, where they are listed."""
     min_ridge: float
-    """The least diagonal that rounding leaves of any use in `kkt_solver`."""
+    """The smallest ridge (an addition to K's diagonal) that is not lost to rounding."""
 
-    def __init__(self, problem: GeneralProblem, scale: float, peak: float) -> None:
+    def __init__(self, problem: GeneralProblem, scale: float, max_K: float) -> None:
         self.problem, self.y, self.bias = problem, problem.y, problem.bias
-        self.length_unit, self.max_kernel_value = scale, peak
+        self.length_unit, self.max_K = scale, max_K
         """The unit of length, and in that unit the size of the largest zₙ·zₘ."""
         self.f_unit = problem.f_unit
         """The unit of f."""
         if problem.is_homogeneous:
-            size = (problem.alpha_sum or problem.delta) * scale**2 * (peak or 1) / _ALPHA_SUM
+            size = (problem.alpha_sum or problem.delta) * scale**2 * (max_K or 1) / _ALPHA_SUM
             self.f_unit = 2.0 ** math.frexp(size)[1]
         self.alpha_scale = scale**2 / self.f_unit
         """The engine's α is the user's times this."""
@@ -96,22 +100,25 @@ class Space(ABC):
             self.linear_term = self.y * problem.rho - self.b_offset
         else:
             self.linear_term = (targets - self.b_offset + self.y * problem.rho) / self.f_unit
-            self.linear_term_error = (
-                EPS * (float(np.abs(targets).max()) + abs(problem.rho)) / self.f_unit
-            )
+            size = float(np.abs(targets).max()) + abs(problem.rho)
+            self.linear_term_error = EPS * size / self.f_unit
             """How far rounding to binary may have moved p from what was typed."""
 
     def state_at(self, alpha: Floats, w: Floats | None = None) -> DualState:
         w = self.w_from_alpha(alpha) if w is None else w
         return DualState(alpha, w, self.gradient(alpha, self.update_scores(w)))
 
+    def zero_state(self) -> DualState:
+        return self.state_at(np.zeros(len(self.y)))
+
     def gradient(self, alpha: Floats, scores: Floats) -> Floats:
-        gradient = self.linear_term - scores
-        return (
-            gradient
-            if self.loss_diagonal is None
-            else gradient - self.loss_diagonal * alpha * self.y
-        )
+        """The dual's gradient with respect to β. A row's *score* is its w·zₙ."""
+        if self.loss_diagonal is None:
+            return self.linear_term - scores
+        return self.linear_term - scores - self.loss_diagonal * alpha * self.y
+
+    def loss_diagonal_at(self, rows: Rows) -> Floats:
+        return np.zeros(len(rows)) if self.loss_diagonal is None else self.loss_diagonal[rows]
 
     def scores_of(self, state: DualState) -> Floats:
         """w·zₙ for every row, recovered from the gradient."""
@@ -147,15 +154,22 @@ class Space(ABC):
 
     def meets_equalities(self, beta: Floats) -> Mask:
         """For each group, whether β meets its equality."""
-        return np.abs(self.equality_residual(beta)) <= tolerances.EQUALITY_ROUNDING * float(
-            np.abs(beta).sum()
-        )
+        allowed = tolerances.EQUALITY_ROUNDING * float(np.abs(beta).sum())
+        return np.abs(self.equality_residual(beta)) <= allowed
 
     def movable_gradients(self, state: DualState) -> tuple[Floats, Floats]:
         """The gradient where β can rise (else −∞), and the gradient where it can fall (else +∞)."""
         positive, above, below = self.y > 0, state.alpha > 0, state.alpha < self.C
         rises, falls = np.where(positive, below, above), np.where(positive, above, below)
         return np.where(rises, state.gradient, -np.inf), np.where(falls, state.gradient, np.inf)
+
+    def violator_ranks(self, rising: Floats, falling: Floats) -> Floats:
+        """From `movable_gradients`, a number for each row, on each side of each group. It is lowest
+        for the worst KKT violator, and infinite for a row that cannot move that way."""
+        ranks = np.array([-rising, falling])
+        if len(self.group_totals) < 2:
+            return ranks
+        return np.vstack([np.where(members, ranks, np.inf) for members in self.group_masks()])
 
     def bias_intervals(
         self, rising: Floats, falling: Floats, rows: Rows | slice = slice(None)
@@ -176,9 +190,6 @@ class Space(ABC):
         low, high = self.bias_intervals(rising, falling, rows).T
         return float((low - high).max())
 
-    def margin_equations(self, rows: Rows) -> MarginEquations:
-        return IterativeMarginEquations(self, rows)
-
     def kkt_solver(self, rows: Rows, ridge: Floats) -> KKTSolver:
         """The equations that put these rows on their margins, factorised. A group with none of
         these rows keeps its bias."""
@@ -188,9 +199,7 @@ class Space(ABC):
             present = [bool(column.any()) for column in self.groups[rows].T]
         if sum(present) < 2:
 
-            def with_one_bias(
-                w_error: Floats, residual: Floats, shortfall: Floats
-            ) -> tuple[Floats, Floats, Floats]:
+            def with_one_bias(w_error: Floats, residual: Floats, shortfall: Floats) -> Step:
                 step, dw, db = solve(w_error, residual, sum(compress(shortfall.tolist(), present)))
                 return step, dw, np.array([db if each else 0.0 for each in present])
 
@@ -200,9 +209,7 @@ class Space(ABC):
         second = self.groups[rows, 1]
         unit_step, unit_dw, unit_db = solve(self.w_from_beta(np.zeros(len(self.y))), second, 0.0)
 
-        def with_two_biases(
-            w_error: Floats, residual: Floats, shortfall: Floats
-        ) -> tuple[Floats, Floats, Floats]:
+        def with_two_biases(w_error: Floats, residual: Floats, shortfall: Floats) -> Step:
             step, dw, db = solve(w_error, residual, float(shortfall.sum()))
             apart = (second @ step - shortfall[1]) / (second @ unit_step)
             db -= apart * unit_db
@@ -236,16 +243,18 @@ class Space(ABC):
 
     @abstractmethod
     def tie_tolerance(self, state: DualState, basis: Rows) -> float:
-        """How far two entries of the gradient may differ and still be equal."""
+        """How far two entries of the gradient may differ and still count as equal."""
 
     @abstractmethod
-    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasKKTSolver:
+    def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasSolver:
         """The factorised equations that put these rows on their margins, with one bias for all."""
 
     @abstractmethod
-    def least_norm_alpha(
-        self, rows: Rows, alpha: Floats, groups: Floats
-    ) -> tuple[Floats, bool] | None:
+    def margin_equations(self, rows: Rows) -> MarginEquations:
+        """The equations that put these rows exactly on their margins."""
+
+    @abstractmethod
+    def least_norm_alpha(self, rows: Rows, alpha: Floats, groups: Floats) -> LeastNorm | None:
         """The shortest α within bounds on these rows that has the same Σαyz and, in each column of
         `groups`, the same Σαy; and whether it is the only one. None if there is none."""
 
@@ -255,15 +264,15 @@ class Space(ABC):
 
     @abstractmethod
     def feature_matrix(self) -> Floats:
-        """Z, with a row for each row, such that ZZᵀ is K as far as the problem can tell."""
+        """Z, whose row n is zₙ. Where only K is known, it is a factor with ZZᵀ = K."""
 
     @abstractmethod
     def explicit_weights(self, w: Floats) -> Floats:
         """Weights on `feature_matrix`, from w in the space's own form."""
 
     @abstractmethod
-    def boundary(self, state: DualState, b: float) -> Boundary:
-        """f in the user's units."""
+    def boundary(self, w: Floats, b: float) -> Boundary:
+        """The decision function in the user's units, from w and b in the space's own."""
 
 
 def _b_offset(problem: GeneralProblem) -> float:
@@ -285,17 +294,10 @@ class IterativeMarginEquations:
 
     def __init__(self, space: Space, rows: Rows, factorise: bool = True) -> None:
         self.space, self.basis = space, rows
-        self.diagonal = (
-            np.zeros(len(rows)) if space.loss_diagonal is None else space.loss_diagonal[rows]
-        )
-        ridge = np.maximum(self.diagonal, space.min_ridge)
-        self.kkt_solver: KKTSolver = lambda w_error, residual, shortfall: (
-            0 * residual,
-            w_error,
-            0 * shortfall,
-        )
+        self.diagonal = space.loss_diagonal_at(rows)
+        self.kkt_solver: KKTSolver = lambda w_error, rest, lack: (0 * rest, w_error, 0 * lack)
         if len(rows) and factorise:
-            self.kkt_solver = space.kkt_solver(rows, ridge)
+            self.kkt_solver = space.kkt_solver(rows, np.maximum(self.diagonal, space.min_ridge))
         self.residuals: tuple[Floats, Floats, Floats] | None = None
         """What `solve` left of the equations."""
 
@@ -304,18 +306,12 @@ class IterativeMarginEquations:
         beta = alpha * space.y
         w, b, worst = space.w_from_beta(beta), np.zeros(len(rows)), np.inf
         for turn in range(6):
-            residual = (
-                space.linear_term[rows]
-                - space.update_scores(w)[rows]
-                - self.diagonal * beta[rows]
-                - b
-            )
+            scores = space.update_scores(w)[rows]
+            residual = space.linear_term[rows] - scores - self.diagonal * beta[rows] - b
             size = np.abs(residual).max(initial=0)
             self.residuals = (space.w_from_beta(beta) - w, residual, space.equality_residual(beta))
-            if (
-                turn > bool(space.dimension)
-                and not 8 * EPS * min(space.max_kernel_value, 1) < size < worst / 4
-            ):
+            is_improving = 8 * EPS * min(space.max_K, 1) < size < worst / 4
+            if turn > (1 if space.dimension else 0) and not is_improving:
                 break
             step, dw, db = self.kkt_solver(*self.residuals)
             beta[rows] += step

@@ -155,7 +155,7 @@ def start_newton(space: Space, state: DualState) -> Newton:
     widest = 2.0
     if problem.targets is None and not problem.is_homogeneous:  # w·z can be no larger than this
         minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
-        widest = min(widest, 4 * float(minority) * space.max_kernel_value) or 1.0
+        widest = min(widest, 4 * float(minority) * space.max_K) or 1.0
     if state.alpha.any():
         biases, violations = kkt_violations(space, state)
         error = space.w_from_beta(state.alpha * y) - state.w
@@ -181,7 +181,7 @@ def _run_low_rank_stages(space: GramSpace, newton: Newton) -> None:
     first = Newton(flat, flat.state_at(np.zeros(len(space.y))), newton.b, 1.0)
     area, unit = flat.length_unit**2, flat.f_unit / space.f_unit
     # A small C asks for a ridge far above K's own size, which only adds stages with every row in.
-    first.R = min(newton.R, np.sqrt(0.2 * space.max_kernel_value * newton.R)) / area
+    first.R = min(newton.R, np.sqrt(0.2 * space.max_K * newton.R)) / area
     for settled in first.stages():
         if settled or first.R * area < 20 * rough.error:
             break
@@ -189,7 +189,7 @@ def _run_low_rank_stages(space: GramSpace, newton: Newton) -> None:
     newton.steps = first.steps
     if settled and rough.error < 1e3 * tolerance:  # then few rows of K will be wanted twice
         newton.w = newton.centre
-        f = space.boundary(DualState(np.abs(newton.w), newton.w, space.linear_term), 0.0)
+        f = space.boundary(newton.w, 0.0)
         space.cache_scores(newton.w, problem.repeat_for_rows(f(space.X) - f.b) / space.f_unit)
     else:  # the same f, which Σβₙzₙ would not be
         newton.w = np.zeros(len(space.y))

@@ -25,7 +25,9 @@ MAX_WHOLE_ROWS = 30
 _MAX_ROUNDS = 12
 _MAX_KERNEL_ROUNDS = 300
 _SMO_TOLERANCE, _FINE_SMO_TOLERANCE = 1e-3, 1e-9  # the first is LIBSVM's
-_MAX_WHOLE_NON_CONVEX = 3000
+_MEDIUM_SMO_TOLERANCE = 1e-6
+_MAX_WHOLE_NON_CONVEX = 3000  # rows of a non-convex problem that SMO is given at once
+_OVERFLOW = 1e150
 
 
 @dataclass
@@ -36,8 +38,9 @@ class WorkingSetSolver:
     state: DualState
     run: SolverRun
 
-    def candidates(self, whole: bool, alpha_size: float | None = None) -> Iterator[Candidate]:
-        """Polished answers, until the method gets no further."""
+    def candidates(self, whole: bool, alpha_size: float | None) -> Iterator[Candidate]:
+        """Polished answers, until the method gets no further. With `whole`, the working set is
+        every row. `alpha_size` is the expected size of α, if that is known."""
         space, by_smo = self.space, self.run.method == "smo"
         rising, falling = space.movable_gradients(self.state)
         retries = 2
@@ -73,7 +76,7 @@ class WorkingSetSolver:
         space, n = self.space, len(self.space.y)
         # LIBSVM takes the last of equal violators, and scikit-learn hands it class −1 as +1.
         sign = -1 if space.problem.targets is None and space.problem.can_be_centred else 1
-        for share in (_SMO_TOLERANCE, 1e-6, _FINE_SMO_TOLERANCE):
+        for share in (_SMO_TOLERANCE, _MEDIUM_SMO_TOLERANCE, _FINE_SMO_TOLERANCE):
             for _ in range(3 if n <= _MAX_WHOLE_NON_CONVEX else _MAX_KERNEL_ROUNDS + n // 5):
                 rising, falling = space.movable_gradients(self.state)
                 gap, tolerance = space.kkt_gap(rising, falling), share * self._spread_of_f()
@@ -95,13 +98,11 @@ class WorkingSetSolver:
             each, most_free = min(d + 2, 12), 3 * d + 6
         else:
             each, most_free = (64, 128) if self.run.method == "smo" else (12, len(rising))
-        free, costs = space.free_rows(self.state.alpha), np.array([-rising, falling])
+        free, costs = space.free_rows(self.state.alpha), space.violator_ranks(rising, falling)
         if len(free) > most_free:
             free = free[:: len(free) // most_free + 1]
         else:
             costs[:, free] = np.inf
-        if len(space.group_totals) > 1:
-            costs = np.vstack([np.where(members, costs, np.inf) for members in space.group_masks()])
         chosen = [free]
         for cost in costs:
             rows = np.argpartition(cost, min(each, len(cost) - 1))[:each]
@@ -122,7 +123,7 @@ class WorkingSetSolver:
         run.iterations += outcome.iterations
         run.message = outcome.message
         alpha, w, biases = subproblem.read_answer(outcome.u, outcome.multipliers)
-        if not np.abs(np.concatenate([alpha, w, biases])).max() < 1e150:
+        if not np.abs(np.concatenate([alpha, w, biases])).max() < _OVERFLOW:
             return False
         alpha = self._alpha_with(rows, subproblem.snap_to_bounds(alpha, w, biases))
         self.state = space.state_at(alpha, subproblem.axes @ w if space.dimension else None)
@@ -133,9 +134,8 @@ class WorkingSetSolver:
 
     def _smo_tolerance(self, rows: Rows) -> float:
         # SMO gains digits slowly, so on a large set it stops early, and others finish its work.
-        return self._spread_of_f() * (
-            _SMO_TOLERANCE if len(rows) > MAX_WHOLE_ROWS else _FINE_SMO_TOLERANCE
-        )
+        share = _SMO_TOLERANCE if len(rows) > MAX_WHOLE_ROWS else _FINE_SMO_TOLERANCE
+        return share * self._spread_of_f()
 
     def _run_smo(self, rows: Rows, tolerance: float, limit: int, sign: int = 1) -> bool:
         """Run SMO on these rows, and return whether it converged. `sign` −1 swaps the classes."""

@@ -17,6 +17,7 @@ from marginlab.solver.qp import QP
 from .space import DualState, Space
 
 _HEADING_FOR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
+_MIN_RESIDUAL = 1e-4  # the least unit for the constraints, as a share of the largest w·z
 
 
 class WorkingSetQP:
@@ -70,11 +71,8 @@ class WorkingSetQP:
         largest = float(self.alpha[:count].max())
         alpha_size = alpha_size or largest or min(float(self.costs.max()), 10.0)
         reach = alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
-        reach = (
-            1.0
-            if space.problem.squared_loss or space.problem.targets is not None
-            else min(reach, 1)
-        )
+        has_own_size = space.problem.squared_loss or space.problem.targets is not None
+        reach = 1.0 if has_own_size else min(reach, 1)
         if not largest:
             return np.zeros(len(space.group_totals)), alpha_size, reach or 1.0
         # Gradients far from the rest belong to rows whose bounds are not in doubt.
@@ -82,9 +80,10 @@ class WorkingSetQP:
         biases = np.array([np.sort(gradient[each])[each.sum() // 2] for each in members])
         residuals = np.abs(gradient - space.bias_of_rows(biases, self.rows))
         spread = float(np.sort(residuals)[count * 3 // 4])
-        return biases, alpha_size, max(min(spread, 1.0), 1e-4 * reach) or 1.0
+        return biases, alpha_size, max(min(spread, 1.0), _MIN_RESIDUAL * reach) or 1.0
 
     def _build_dual(self) -> QP:
+        """The dual, counted from `start`. It also sets the variables' `units` and `is_fixed`."""
         space, K = self.space, self.Z @ self.Z.T
         qp = dual(K, self.y, self.costs, space.problem.squared_loss, space.bias, self.r, self.delta)
         if self.alpha_sum:
@@ -94,30 +93,24 @@ class WorkingSetQP:
         return qp.shifted(self.start)
 
     def _build_primal(self) -> QP:
+        """The primal, counted from `start`. It also sets the variables' `units` and `is_fixed`."""
         space, d = self.space, len(self.w)
         qp = primal(self.Z, self.y, self.costs, space.problem.squared_loss, self.r, self.delta)
         slacks = len(qp.c) - 1 - d
         shortfalls = self._gradient(0 * self.alpha[~self.is_pooled], self.w)
         shortfalls -= space.bias_of_rows(self.biases, self.rows)
-        xi = np.append(
-            np.maximum(0, space.y[self.rows] * shortfalls), np.zeros(self.is_pooled.sum())
-        )
-        self.start = np.concatenate(
-            [[self.biases.mean() if space.bias else 0], self.w, xi[:slacks]]
-        )
-        self.is_fixed = np.concatenate(
-            [[not space.bias], np.zeros(d, bool), self.is_pooled[:slacks]]
-        )
+        xi = np.pad(np.maximum(0, space.y[self.rows] * shortfalls), (0, self.is_pooled.sum()))
+        b, fixed_xi = self.biases.mean() if space.bias else 0, self.is_pooled[:slacks]
+        self.start = np.concatenate([[b], self.w, xi[:slacks]])
+        self.is_fixed = np.concatenate([[not space.bias], np.zeros(d, bool), fixed_xi])
         self.units = np.full(len(qp.c), self.margin_size)
         self.units[1 : 1 + d] = step = self.objective_unit**0.5
         self.units[0] = max(step, self.margin_size)
         if self.alpha_sum:
             qp = with_variable_rho(qp, self.alpha_sum)
             self.start = np.append(self.start, np.diff(self.biases) / 2)
-            self.is_fixed, self.units = (
-                np.append(self.is_fixed, False),
-                np.append(self.units, self.units[0]),
-            )
+            self.is_fixed = np.append(self.is_fixed, False)
+            self.units = np.append(self.units, self.units[0])
         multipliers = np.where(self.is_pooled, self.alpha, 0)
         return qp.lagrangian(multipliers, slice(len(self.rows))).shifted(self.start)
 

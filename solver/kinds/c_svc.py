@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.tasks import CLASSIFICATION
 
-from .kind import Fit, Kind, Role, Specification, fit_from_rows, zero_tolerance
+from .kind import Fit, Kind, ProblemInputs, Role, zero_tolerance
 
 
 class CSVC(Kind):
     identifier, title, task = "c-svc", "C-SVC", CLASSIFICATION
     parameters: tuple[str, ...] = ("hard", "C", "loss", "bias", "weights")
 
-    def reduce(self, problem: Specification) -> GeneralProblem:
+    def reduce(self, problem: ProblemInputs) -> GeneralProblem:
         return GeneralProblem(
             problem.X,
             problem.kernel,
@@ -33,7 +33,7 @@ class CSVC(Kind):
         )
 
     def interpret(self, answer: Candidate) -> Fit:
-        fit = fit_from_rows(answer)
+        fit = super().interpret(answer)
         on_boundary = (np.abs(fit.f) <= zero_tolerance(fit.f, fit.boundary.b)) & ~fit.on_margin
         fit.margins[on_boundary] = 0
         if not answer.problem.squared_loss:

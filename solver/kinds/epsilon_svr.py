@@ -13,7 +13,7 @@ import numpy as np
 from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.tasks import REGRESSION
 
-from .kind import Fit, Kind, Specification, fit_from_rows
+from .kind import Fit, Kind, ProblemInputs
 
 
 class EpsilonSVR(Kind):
@@ -26,7 +26,7 @@ class EpsilonSVR(Kind):
         "outside the tube",
     )
 
-    def reduce(self, problem: Specification) -> GeneralProblem:
+    def reduce(self, problem: ProblemInputs) -> GeneralProblem:
         n = len(problem.X)
         points = np.tile(np.arange(n), 2)
         return GeneralProblem(
@@ -43,7 +43,7 @@ class EpsilonSVR(Kind):
         )
 
     def interpret(self, answer: Candidate) -> Fit:
-        rows = fit_from_rows(answer)
+        rows = super().interpret(answer)
         alpha, alpha_star = rows.alpha.reshape(2, -1)
         xi, xi_star = rows.xi.reshape(2, -1)
         return replace(

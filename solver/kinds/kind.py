@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,27 +30,30 @@ class Role(IntEnum):
     MISCLASSIFIED = 5
 
 
-class Specification(Protocol):
-    """The part of a `Problem` that a kind reads."""
+@dataclass(frozen=True, eq=False, init=False)
+class ProblemInputs:
+    """The fields of a `Problem`, which documents and checks them. A kind reads only these."""
+
+    X: Floats
+    y: Floats
+    C: float | None
+    kernel: Kernel
+    loss: str
+    bias: bool
+    weights: Floats | None
+    type: str
+    epsilon: float
+    nu: float
 
     @property
-    def X(self) -> Floats: ...
+    def squared_loss(self) -> bool:
+        """Whether there is slack, and its penalty is ΣCₙξₙ²."""
+        return self.loss == "squared" and self.C is not None
+
     @property
-    def y(self) -> Floats: ...
-    @property
-    def C(self) -> float | None: ...
-    @property
-    def kernel(self) -> Kernel: ...
-    @property
-    def squared_loss(self) -> bool: ...
-    @property
-    def bias(self) -> bool: ...
-    @property
-    def weights(self) -> Floats | None: ...
-    @property
-    def epsilon(self) -> float: ...
-    @property
-    def nu(self) -> float: ...
+    def total_weight(self) -> float:
+        """N, the number of points, where each counts by its weight."""
+        return len(self.X) if self.weights is None else float(self.weights.sum())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -95,6 +98,7 @@ class Fit:
 
     @cached_property
     def support(self) -> Mask:
+        """For each point, whether it is a support vector."""
         return (self.alpha if self.alpha_star is None else self.alpha + self.alpha_star) > 0
 
 
@@ -119,18 +123,35 @@ class Kind(ABC):
     """The name of each `Role` that it has, in JSON and in the table."""
 
     @abstractmethod
-    def reduce(self, problem: Specification) -> GeneralProblem:
+    def reduce(self, problem: ProblemInputs) -> GeneralProblem:
         """The general problem that has the same answer."""
 
-    @abstractmethod
     def interpret(self, answer: Candidate) -> Fit:
-        """The general problem's answer in this kind's own terms."""
+        """The general problem's answer in this kind's own terms. By default, a row is a point."""
+        on_margin = answer.is_tight
+        if answer.problem.squared_loss:  # then any row with α > 0 has slack
+            on_margin = on_margin & (answer.alpha == 0)
+        return Fit(
+            boundary=answer.boundary,
+            b_range=answer.b_range,
+            norm=answer.norm,
+            f=answer.f,
+            margins=np.where(on_margin, answer.rho, answer.margins),
+            alpha=answer.alpha,
+            alpha_unique=answer.alpha_unique,
+            xi=answer.xi,
+            on_margin=on_margin,
+            bounded=answer.bounded,
+            penalty=answer.penalty,
+            primal_objective=answer.primal_objective,
+            dual_objective=answer.dual_objective,
+        )
 
-    @abstractmethod
     def margin_levels(self, fit: Fit) -> tuple[float, ...]:
-        """The values of f, or for regression of t − f, along which the margins run."""
+        """The values of f, or for regression of t − f, along which any margins run."""
+        return ()
 
-    def largest_nu(self, problem: Specification) -> float:
+    def largest_nu(self, problem: ProblemInputs) -> float:
         """The largest ν for which the problem is feasible."""
         return 1.0
 
@@ -141,36 +162,6 @@ class Kind(ABC):
         return np.where(fit.on_margin, on, off).astype(np.int8)
 
 
-def total_weight(problem: Specification) -> float:
-    """N, where each point counts by its weight."""
-    return len(problem.X) if problem.weights is None else float(problem.weights.sum())
-
-
-def on_margin(answer: Candidate) -> Mask:
-    """The rows that meet their constraint exactly, with no slack."""
-    return answer.is_tight & (answer.alpha == 0) if answer.problem.squared_loss else answer.is_tight
-
-
 def zero_tolerance(f: Floats, b: float) -> float:
     """The size up to which a value of f is what rounding leaves of 0, given f on the data."""
     return tolerances.ZERO_F * min(1.0, float(np.abs(f).max())) + 8 * EPS * abs(b)
-
-
-def fit_from_rows(answer: Candidate) -> Fit:
-    """The answer as it stands, for a problem with one row for each point."""
-    tight = on_margin(answer)
-    return Fit(
-        boundary=answer.boundary,
-        b_range=answer.b_range,
-        norm=answer.norm,
-        f=answer.f,
-        margins=np.where(tight, answer.rho, answer.margins),
-        alpha=answer.alpha,
-        alpha_unique=answer.alpha_unique,
-        xi=answer.xi,
-        on_margin=tight,
-        bounded=answer.bounded,
-        penalty=answer.penalty,
-        primal_objective=answer.primal_objective,
-        dual_objective=answer.dual_objective,
-    )

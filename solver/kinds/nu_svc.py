@@ -13,24 +13,24 @@ import numpy as np
 from marginlab.solver.general import Candidate, GeneralProblem
 
 from .c_svc import CSVC
-from .kind import Fit, Specification, total_weight
+from .kind import Fit, ProblemInputs
 
 
 class NuSVC(CSVC):
     identifier, title = "nu-svc", "ν-SVC"
     parameters = ("nu", "weights")
 
-    def largest_nu(self, problem: Specification) -> float:
+    def largest_nu(self, problem: ProblemInputs) -> float:
         """Twice the smaller class's share: each class carries half of Σα = ν, and αₙ ≤ 1/N."""
         sizes = np.bincount(problem.y > 0, problem.weights, minlength=2)
-        return 2 * float(sizes.min()) / (total_weight(problem) or 1)
+        return 2 * float(sizes.min()) / (problem.total_weight or 1)
 
-    def reduce(self, problem: Specification) -> GeneralProblem:
+    def reduce(self, problem: ProblemInputs) -> GeneralProblem:
         return GeneralProblem(
             problem.X,
             problem.kernel,
             problem.y,
-            C=1 / total_weight(problem),
+            C=1 / problem.total_weight,
             weights=problem.weights,
             alpha_sum=min(problem.nu, self.largest_nu(problem)),
         )

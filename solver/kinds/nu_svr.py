@@ -8,17 +8,17 @@ from dataclasses import replace
 from marginlab.solver.general import Candidate, GeneralProblem
 
 from .epsilon_svr import EpsilonSVR
-from .kind import Fit, Specification, total_weight
+from .kind import Fit, ProblemInputs
 
 
 class NuSVR(EpsilonSVR):
     identifier, title = "nu-svr", "ν-SVR"
     parameters = ("C", "nu", "weights")
 
-    def reduce(self, problem: Specification) -> GeneralProblem:
+    def reduce(self, problem: ProblemInputs) -> GeneralProblem:
         """The general problem of ε-SVR, but with ρ = −ε as a variable."""
         tube = super().reduce(problem)
-        alpha_sum = tube.C * problem.nu * total_weight(problem)
+        alpha_sum = tube.C * problem.nu * problem.total_weight
         return replace(tube, rho=0.0, alpha_sum=alpha_sum, max_rho=0.0)
 
     def interpret(self, answer: Candidate) -> Fit:

@@ -7,10 +7,10 @@ This is LIBSVM's scaling. Books write ρ = −b, and divide the objective by νN
 
 import numpy as np
 
-from marginlab.solver.general import Candidate, GeneralProblem
+from marginlab.solver.general import GeneralProblem
 from marginlab.solver.tasks import NOVELTY
 
-from .kind import Fit, Kind, Specification, fit_from_rows, total_weight
+from .kind import Kind, ProblemInputs
 
 
 class OneClass(Kind):
@@ -23,18 +23,12 @@ class OneClass(Kind):
         "outlier",
     )
 
-    def reduce(self, problem: Specification) -> GeneralProblem:
+    def reduce(self, problem: ProblemInputs) -> GeneralProblem:
         return GeneralProblem(
             problem.X,
             problem.kernel,
             np.ones(len(problem.X)),
             C=1.0,
             weights=problem.weights,
-            delta=problem.nu * total_weight(problem),
+            delta=problem.nu * problem.total_weight,
         )
-
-    def interpret(self, answer: Candidate) -> Fit:
-        return fit_from_rows(answer)
-
-    def margin_levels(self, fit: Fit) -> tuple[float, ...]:
-        return ()

@@ -10,7 +10,7 @@ import numpy as np
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.kernels import CustomKernel, Kernel
 
-from .numbers import BigFloats, matvec, to_mpfr_by_decimals
+from .numbers import BigFloats, from_decimals, matvec
 
 _OPERATORS: dict[type[ast.AST], Any] = {
     ast.Add: operator.add,
@@ -27,22 +27,19 @@ def evaluate_kernel(kernel: Kernel, A: BigFloats, b: BigFloats) -> BigFloats:
     """K(a, b) for each row of A."""
     dot = matvec(A, b)
     if not isinstance(kernel.family, CustomKernel):
-        return np.asarray(
-            _elementwise("tanh")(
-                dot * to_mpfr_by_decimals(kernel.gamma) + to_mpfr_by_decimals(kernel.coef0)
-            )
-        )
+        argument = dot * from_decimals(kernel.gamma) + from_decimals(kernel.coef0)
+        return np.asarray(_elementwise("tanh")(argument))
     values = {"dot": dot, "dist": _elementwise("sqrt")(((A - b) ** 2).sum(axis=1))}
     values |= {"pi": gmpy2.const_pi(), "e": gmpy2.exp(1)}
-    return np.asarray(
-        0 * dot + _evaluate(parse_formula(kernel.formula, CustomKernel.variables).tree, values)
-    )
+    tree = parse_formula(kernel.formula, CustomKernel.variables).tree
+    return np.asarray(0 * dot + _evaluate(tree, values))
 
 
 def _elementwise(name: str) -> Any:
-    return (
-        np.abs if name == "abs" else np.frompyfunc(getattr(gmpy2, name.replace("ln", "log")), 1, 1)
-    )
+    """gmpy2's function of this name, for arrays."""
+    if name == "abs":
+        return np.abs
+    return np.frompyfunc(getattr(gmpy2, name.replace("ln", "log")), 1, 1)
 
 
 def _evaluate(node: ast.expr, values: dict[str, Any]) -> Any:
@@ -56,4 +53,4 @@ def _evaluate(node: ast.expr, values: dict[str, Any]) -> Any:
             return _OPERATORS[type(op)](_evaluate(left, values), _evaluate(right, values))
         case ast.Call(func=ast.Name(id=name), args=[argument]):
             return _elementwise(name)(_evaluate(argument, values))
-    return to_mpfr_by_decimals(ast.literal_eval(node))
+    return from_decimals(ast.literal_eval(node))

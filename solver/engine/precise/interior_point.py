@@ -16,6 +16,9 @@ from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.engine.cholesky import cholesky_solver
 
 _MAX_STEPS = 300
+_MIN_EFFECT = 1e-20  # a feature that can move f by less than this is left out
+_SMALL_GAP, _FINAL_GAP = 1e-6, 1e-14  # below the first, rounding may stall it; the second ends it
+_MIN_STEP, _TO_BOUNDARY = 1e-3, 0.995  # a stalled step; how far a step goes towards a bound
 
 
 @np.errstate(all="ignore")
@@ -25,7 +28,7 @@ def guess_alpha(
     """α for: minimise ½uᵀHu + cᵀu + ΣCξ subject to Pu + diagonal·α + ξ − s = r and ξ, s ≥ 0,
     where u holds each group's bias and then w."""
     sizes = np.abs(Z).max(axis=0)
-    kept = sizes**2 * C.max() > 1e-20 * min(1, C.max() * sizes.max() ** 2)
+    kept = sizes**2 * C.max() > _MIN_EFFECT * min(1, C.max() * sizes.max() ** 2)
     P = y[:, None] * np.column_stack([groups, Z[:, kept] / sizes[kept]])
     H, u = np.append(np.zeros(len(totals)), sizes[kept] ** -2.0), np.zeros(P.shape[1])
     c = np.append(totals, np.zeros(kept.sum()))
@@ -48,7 +51,7 @@ def guess_alpha(
             d_multipliers = np.outer([1, -1], stiffness * (residual - P @ du))
             d_slacks = aim - ratios * d_multipliers
             falls = -d_multipliers / multipliers, -d_slacks / slacks
-            t = 1 / max(1, falls[0].max() / 0.995, falls[1].max() / 0.995)
+            t = 1 / max(1, falls[0].max() / _TO_BOUNDARY, falls[1].max() / _TO_BOUNDARY)
             if not corrector:
                 vanishes = falls[0] > falls[1]
                 reached = (multipliers + t * d_multipliers) * (slacks + t * d_slacks)
@@ -56,11 +59,11 @@ def guess_alpha(
                 aim = (centre - t * d_multipliers * d_slacks) / multipliers - slacks
 
         gap = products.sum() / alpha.sum()
-        if not np.isfinite(t * gap + du.sum()) or (least_gap < 1e-6 and t < 1e-3):
+        if not np.isfinite(t * gap + du.sum()) or (least_gap < _SMALL_GAP and t < _MIN_STEP):
             break
-        if gap < least_gap or gap > 1e-6:
+        if gap < least_gap or gap > _SMALL_GAP:
             best, least_gap = np.where(vanishes[0], 0, np.where(vanishes[1], C, alpha)), gap
-        if gap < 1e-14:
+        if gap < _FINAL_GAP:
             break
         u, multipliers, slacks = u + t * du, multipliers + t * d_multipliers, slacks + t * d_slacks
     return best

@@ -13,31 +13,30 @@ from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum, PreciseFunction
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.kernels import Kernel, PolynomialKernel, RBFKernel
+from marginlab.solver.solution import FailureCause
 
 from .formula import evaluate_kernel
 from .numbers import (
-    BigFloat,
     BigFloats,
     Budget,
+    Unsolved,
     fixed_point_matmul,
+    from_decimals,
     matvec,
     power_of_two,
     to_floats,
-    to_mpfr_by_decimals,
 )
 
+_GRID_ACCURACY = 1e-3  # of f: enough to draw its contours
 _exp = np.frompyfunc(gmpy2.exp, 1, 1)
 
 
 def _precise_points(kernel: Kernel, X: Floats) -> BigFloats:
     """The points in higher precision. A typed Φ is applied first, in doubles."""
     family = kernel.family
-    points: BigFloats = to_mpfr_by_decimals(
-        X
-        if isinstance(family, PolynomialKernel) or not family.has_feature_map
-        else family.feature_map(X)
-    )
-    return points
+    if family.has_feature_map and not isinstance(family, PolynomialKernel):
+        X = family.feature_map(X)
+    return np.asarray(from_decimals(X))
 
 
 def _kernel_column(kernel: Kernel, A: BigFloats, b: BigFloats) -> BigFloats:
@@ -51,13 +50,8 @@ def _kernel_column(kernel: Kernel, A: BigFloats, b: BigFloats) -> BigFloats:
 
 
 def _feature_map(kernel: Kernel, points: BigFloats) -> BigFloats:
-    return (
-        kernel.family.feature_map(points) if isinstance(kernel.family, PolynomialKernel) else points
-    )
-
-
-class IndefiniteKernel(Exception):
-    """K has a negative eigenvalue that is too small for double precision to show."""
+    family = kernel.family
+    return family.feature_map(points) if isinstance(family, PolynomialKernel) else points
 
 
 class PreciseGram:
@@ -65,25 +59,20 @@ class PreciseGram:
     origin of feature space is moved to the first point."""
 
     def __init__(self, problem: GeneralProblem) -> None:
-        self.problem, self.points = (
-            problem,
-            _precise_points(problem.kernel, problem.repeat_for_rows(problem.X)),
-        )
-        self.diagonal = np.array(
-            [_kernel_column(problem.kernel, x[None], x)[0] for x in self.points]
-        )
+        self.problem, kernel = problem, problem.kernel
+        self.points = _precise_points(kernel, problem.repeat_for_rows(problem.X))
+        self.diagonal = np.array([_kernel_column(kernel, x[None], x)[0] for x in self.points])
         self.origin = np.zeros(len(self.points), dtype=object)
         if problem.can_be_centred:
-            self.origin = _kernel_column(problem.kernel, self.points, self.points[0])
+            self.origin = _kernel_column(kernel, self.points, self.points[0])
         self.max_value = np.abs(np.append(self.diagonal, self.origin)).max() or gmpy2.mpfr(1)
         self.diagonal = (self.diagonal - 2 * self.origin + self.origin[0]) / self.max_value
 
     def column(self, rows: Rows, row: int) -> BigFloats:
+        """The entries of K between each of `rows` and `row`."""
         K = _kernel_column(self.problem.kernel, self.points[rows], self.points[row])
-        centred: BigFloats = (
-            K - self.origin[rows] + (self.origin[0] - self.origin[row])
-        ) / self.max_value
-        return centred
+        centred: BigFloats = K - self.origin[rows] + (self.origin[0] - self.origin[row])
+        return np.asarray(centred / self.max_value)
 
     def cholesky_factor(self, budget: Budget) -> BigFloats:
         """Z with ZZᵀ = K, by Cholesky's method with pivoting. Its columns differ hugely in size,
@@ -92,21 +81,19 @@ class PreciseGram:
         rows, rest = np.arange(n), self.diagonal
         Z, rank = np.zeros((n, 8), dtype=object), 0
         while len(rows) and rest[pivot := rest.argmax()] > floor:
-            budget.spend(len(rows) * rank, f"factorising the kernel, column {rank + 1}")
+            budget.spend(len(rows) * rank, f"Factorising the kernel, column {rank + 1}")
             if rank == Z.shape[1]:
                 Z = np.hstack([Z, np.zeros_like(Z)])
             column = self.column(rows, rows[pivot]) - matvec(Z[rows, :rank], Z[rows[pivot], :rank])
             Z[rows, rank] = column = column * gmpy2.rec_sqrt(rest[pivot])
-            rows, rest, rank = (
-                np.delete(rows, pivot),
-                np.delete(rest - column * column, pivot),
-                rank + 1,
-            )
+            rows, rest = np.delete(rows, pivot), np.delete(rest - column * column, pivot)
+            rank += 1
         if len(rows) and rest.min() < -power_of_two(64) * floor:
-            raise IndefiniteKernel
+            # K has a negative eigenvalue that was too small for double precision to show.
+            raise Unsolved(FailureCause.ROUNDING)
         return Z[:, : max(rank, 1)]
 
-    def boundary(self, beta: BigFloats, b: BigFloat, unit: BigFloat) -> Boundary:
+    def boundary(self, beta: BigFloats, b: gmpy2.mpfr, unit: gmpy2.mpfr) -> Boundary:
         """f, from β and b in this K's terms, and the unit of f. It is in double precision where
         that is enough."""
         problem, support = self.problem, beta.nonzero()[0]
@@ -118,30 +105,27 @@ class PreciseGram:
             if kernel.family.has_feature_map or kernel.family.is_strictly_definite:
                 return PreciseFunction(f.at_points, f.on_grid, None, float(b), kernel)
             rough = KernelSum(to_floats(points), to_floats(beta), float(b), kernel, np.inf, 0.0)
-            return PreciseFunction(
-                f.at_points, partial(_mixed_precision_grid, rough, f), None, float(b), kernel
-            )
+            on_grid = partial(_mixed_precision_grid, rough, f)
+            return PreciseFunction(f.at_points, on_grid, None, float(b), kernel)
         Z, noise = _feature_map(kernel, points), power_of_two(-100) * unit
         weights = matvec(Z.T, beta)
         sizes = np.abs(weights) * np.abs(Z).max(axis=0, initial=0)
         reach = np.abs(beta).max(initial=0) * self.max_value * self.diagonal.max() / unit
         weights[sizes < noise * min(1, reach)] = 0
         b = b if abs(b) > noise else 0
-        if (
-            not isinstance(kernel.family, PolynomialKernel)
-            or EPS * sizes.sum() < tolerances.SAME_POSITION * unit
-        ):
+        doubles_suffice = EPS * sizes.sum() < tolerances.SAME_POSITION * unit
+        if doubles_suffice or not isinstance(kernel.family, PolynomialKernel):
             return Hyperplane(to_floats(weights), float(b), kernel)
         f = _DecisionSum(kernel, bits, weights, b, None)
         return PreciseFunction(f.at_points, f.on_grid, to_floats(weights), float(b), kernel)
 
 
 def _mixed_precision_grid(rough: KernelSum, f: "_DecisionSum", xs: Floats, ys: Floats) -> Floats:
-    """f on a grid for a typed K, in higher precision only at the nodes where doubles are too
-    rough."""
+    """f on a grid for a typed K, in higher precision only where doubles are too rough."""
     nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
     values = rough(nodes)
-    blurred = EPS * rough.term_sizes(nodes) > 1e-3 * np.maximum(np.abs(values), abs(rough.b))
+    allowed = _GRID_ACCURACY * np.maximum(np.abs(values), abs(rough.b))
+    blurred = EPS * rough.term_sizes(nodes) > allowed
     values[blurred] = f.at_points(nodes[blurred])
     return values.reshape(len(ys), len(xs))
 
@@ -153,7 +137,7 @@ class _DecisionSum:
     kernel: Kernel
     bits: int
     coefficients: BigFloats
-    b: BigFloat
+    b: gmpy2.mpfr
     vectors: BigFloats | None
 
     def at_points(self, X: Floats) -> Floats:
@@ -174,7 +158,7 @@ class _DecisionSum:
         """f on a grid in the plane, where each term is a function of x₁ times one of x₂."""
         kernel, family = self.kernel, self.kernel.family
         with gmpy2.context(precision=self.bits):
-            x1, x2 = to_mpfr_by_decimals(xs)[:, None], to_mpfr_by_decimals(ys)[:, None]
+            x1, x2 = from_decimals(xs)[:, None], from_decimals(ys)[:, None]
             if self.vectors is not None:
                 across = [_kernel_column(kernel, x1, vector[:1]) for vector in self.vectors]
                 up = [_kernel_column(kernel, x2, vector[1:]) for vector in self.vectors]
@@ -183,9 +167,8 @@ class _DecisionSum:
                 assert isinstance(family, PolynomialKernel)
                 powers = range(kernel.degree + 1)
                 table = np.zeros((len(powers), len(powers)), dtype=object)
-                for (factors, c), w in zip(
-                    family.terms(2, gmpy2.mpfr), self.coefficients, strict=True
-                ):
+                monomials = family.terms(2, gmpy2.mpfr)
+                for (factors, c), w in zip(monomials, self.coefficients, strict=True):
                     table[factors.count(1), factors.count(0)] = c * w
                 across = [x1[:, 0] ** i for i in powers]
                 terms = np.hstack([x2**j for j in powers]) @ table

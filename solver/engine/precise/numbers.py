@@ -8,19 +8,20 @@ from numpy.typing import NDArray
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.progress import report_progress
+from marginlab.solver.solution import FailureCause
 
-BigFloat: TypeAlias = Any
 BigFloats: TypeAlias = NDArray[Any]
+"""An array of gmpy2's `mpfr`: floats with as many bits as the current context says."""
 
 to_mpfr: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
-to_mpfr_by_decimals: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
+from_decimals: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
 """Converts floats by their decimals: 0.1 becomes a tenth, so that a typed tie stays a tie."""
 _to_mpz: Any = np.frompyfunc(gmpy2.mpz, 1, 1)
-_BLOCK = 20_000  # products between checkpoints
+_BLOCK = 20_000  # products between two reports of progress
 
 
-class TooMuchWork(Exception):
-    """Raised when a `Budget` is used up."""
+class Unsolved(Exception):
+    """More bits cannot help. Its one argument is the `FailureCause`."""
 
 
 class Budget:
@@ -30,17 +31,17 @@ class Budget:
         self.left = products
 
     def spend(self, products: float, progress: str) -> None:
-        report_progress(f"In {gmpy2.get_context().precision}-bit arithmetic: {progress}")
+        report_progress(f"{progress} ({gmpy2.get_context().precision} bits)")
         self.left -= products
         if self.left < 0:
-            raise TooMuchWork
+            raise Unsolved(FailureCause.TOO_MUCH_WORK)
 
 
 def to_floats(values: BigFloats) -> Floats:
     return values.astype(np.float64)
 
 
-def power_of_two(exponent: int) -> BigFloat:
+def power_of_two(exponent: int) -> gmpy2.mpfr:
     return gmpy2.mul_2exp(gmpy2.mpfr(1), exponent) if exponent >= 0 else 1 / power_of_two(-exponent)
 
 

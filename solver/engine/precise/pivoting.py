@@ -14,7 +14,9 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Mask, Rows
 
 from .kernel import PreciseGram
-from .numbers import BigFloat, BigFloats, Budget, matvec, to_floats
+from .numbers import BigFloats, Budget, matvec, power_of_two, to_floats
+
+_DOUBLE_ERROR = 1e-14  # of a sum in double precision, as a share of its terms
 
 
 class Basis:
@@ -28,7 +30,7 @@ class Basis:
 
     def add(self, row: int) -> None:
         k = len(self.rows)
-        self.budget.spend(k * k / 2, f"{k + 1} points on the margin")
+        self.budget.spend(k * k / 2, f"Putting {k + 1} points on the margin")
         self.rows = np.append(self.rows, row)
         column = self.gram.column(self.rows, row)
         shares = self._forward_substitute(column[:k])
@@ -70,16 +72,12 @@ class ActiveSetMethod:
     """Solves the dual of `space.py` by pivoting. After `run`, the answer is in `beta` and `w`."""
 
     def __init__(
-        self,
-        Z: BigFloats,
-        linear: BigFloats,
-        totals: BigFloats,
-        C: BigFloats,
-        basis: Basis,
-        noise: BigFloat,
+        self, Z: BigFloats, linear: BigFloats, totals: BigFloats, C: BigFloats, basis: Basis
     ) -> None:
-        """ZZᵀ is K, and `noise` is the gradient's rounding per unit of Σα."""
-        self.Z, self.Z_doubles, self.basis, self.noise = Z, to_floats(Z), basis, noise
+        """ZZᵀ is K, `linear` is the dual's linear term, and `totals` has each group's Σβ."""
+        self.noise = power_of_two(56 - gmpy2.get_context().precision)
+        """The gradient's rounding error per unit of Σα."""
+        self.Z, self.Z_doubles, self.basis = Z, to_floats(Z), basis
         self.linear, self.totals, self.y = linear, totals, basis.gram.problem.y.astype(int)
         self.floor, self.ceiling = np.where(self.y > 0, 0, -C), np.where(self.y > 0, C, 0)
         self.w, self.pivots = np.zeros(Z.shape[1], dtype=object), 0
@@ -96,7 +94,7 @@ class ActiveSetMethod:
         gradient = self.gradient(basis.rows)
         while True:
             rows, shortfall = basis.rows, self.totals - self.beta @ groups
-            basis.budget.spend(3 * len(rows) ** 2 + len(self.y) + 2000, f"pivot {self.pivots + 1}")
+            basis.budget.spend(3 * len(rows) ** 2 + len(self.y) + 2000, f"Pivot {self.pivots + 1}")
             if len(empty := np.flatnonzero(groups[rows].sum(axis=0) == 0)):
                 row = self._first_of_group(groups[:, empty[0]] > 0, shortfall[empty[0]])
             else:
@@ -114,7 +112,7 @@ class ActiveSetMethod:
             gradient = np.append(gradient, self.gradient(np.array([row])))
             self.pivots += 1
 
-    def _first_of_group(self, members: Mask, shortfall: BigFloat) -> int:
+    def _first_of_group(self, members: Mask, shortfall: gmpy2.mpfr) -> int:
         """The row that enters the basis to fix a group's bias, and to make up its shortfall."""
         rough = self._gradient_in_doubles()[0]
         if shortfall < 0 or not (members & self.can_rise).any():
@@ -132,13 +130,11 @@ class ActiveSetMethod:
         self.w = self.w + matvec(self.Z[changed].T, self.beta[changed] - self._beta_in_w[changed])
         self._beta_in_w = self.beta.copy()
 
-    def _ratio_test(self, rows: Rows, step: BigFloats) -> tuple[BigFloat, int | None]:
+    def _ratio_test(self, rows: Rows, step: BigFloats) -> tuple[gmpy2.mpfr, int | None]:
         """Take the step up to the first bound. Return its length, and the place that met one."""
         beta, length, place = self.beta[rows], 1, None
         bounds = np.where(step > 0, self.ceiling[rows], self.floor[rows])
-        past = np.flatnonzero(
-            np.abs(step) > np.abs(bounds - beta) + self.noise * self._alpha_size()
-        )
+        past = np.flatnonzero(np.abs(step) > np.abs(bounds - beta) + self._rounding_error())
         if len(past):
             room = (bounds - beta)[past] / step[past]
             length, place = room.min(), int(past[room.argmin()])
@@ -146,37 +142,35 @@ class ActiveSetMethod:
         if place is not None:
             beta[place] = bounds[place]
         self.beta[rows] = beta = beta.clip(self.floor[rows], self.ceiling[rows])
-        self.can_rise[rows], self.can_fall[rows] = (
-            beta < self.ceiling[rows],
-            beta > self.floor[rows],
-        )
+        self.can_rise[rows] = beta < self.ceiling[rows]
+        self.can_fall[rows] = beta > self.floor[rows]
         return length, place
 
-    def _alpha_size(self) -> BigFloat:
-        return np.abs(self.beta).sum() + 1
+    def _rounding_error(self) -> gmpy2.mpfr:
+        return self.noise * (np.abs(self.beta).sum() + 1)
 
     @np.errstate(all="ignore")
     def _gradient_in_doubles(self) -> tuple[Floats, Floats]:
         """The gradient of the rows on a bound, in double precision, and how far off each may be."""
         self._update_w()
         w, linear = to_floats(self.w), to_floats(self.linear)
-        return linear - self.Z_doubles @ w, 1e-14 * (
-            np.abs(self.Z_doubles) @ np.abs(w) + np.abs(linear)
-        )
+        terms = np.abs(self.Z_doubles) @ np.abs(w) + np.abs(linear)
+        return linear - self.Z_doubles @ w, _DOUBLE_ERROR * terms
 
     def _worst_violator(self) -> int | None:
+        """The row that violates the KKT conditions most, or None at the optimum."""
         gradient, blur = self._gradient_in_doubles()
         side = self.can_rise.astype(int) - self.can_fall
         side[self.basis.rows] = 0
         with np.errstate(all="ignore"):
             b = self.basis.groups.astype(float) @ to_floats(self.biases)
-            violation, blur = side * (gradient - b), blur + 1e-14 * np.abs(b)
+            violation, blur = side * (gradient - b), blur + _DOUBLE_ERROR * np.abs(b)
             sure = violation > blur
             rows = np.flatnonzero(~(violation < -blur) & (side != 0))
         if sure.any():
             return int(np.where(sure, violation, 0).argmax())
-        self.basis.budget.spend(len(rows) * len(self.w), "checking the ties")
+        self.basis.budget.spend(len(rows) * len(self.w), "Checking the ties")
         exact = side[rows] * (self.gradient(rows) - self.basis.groups[rows] @ self.biases)
-        if len(rows) and exact.max() > self.noise * self._alpha_size():
+        if len(rows) and exact.max() > self._rounding_error():
             return int(rows[exact.argmax()])
         return None

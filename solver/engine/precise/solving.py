@@ -19,23 +19,15 @@ from marginlab.solver.general import Candidate, GeneralProblem
 from marginlab.solver.solution import FailureCause, HullOverlap, SolverRun
 
 from .interior_point import guess_alpha
-from .kernel import IndefiniteKernel, PreciseGram
-from .numbers import (
-    BigFloat,
-    BigFloats,
-    Budget,
-    TooMuchWork,
-    power_of_two,
-    to_floats,
-    to_mpfr,
-    to_mpfr_by_decimals,
-)
+from .kernel import PreciseGram
+from .numbers import BigFloats, Budget, Unsolved, from_decimals, power_of_two, to_floats, to_mpfr
 from .pivoting import ActiveSetMethod, Basis
 
 MAX_MULTIPLICATIONS = 4e7
 """The budget of multiplications, about ten seconds' work. Polynomials, which courses set on raw
 columns, get twenty times this."""
 MAX_BITS = 8000
+_MIN_WEIGHT = 1e-20  # a point with less weight takes no part in an overlap of the hulls
 
 
 def solve_precisely(
@@ -56,12 +48,8 @@ def solve_precisely(
         try:
             with gmpy2.context(precision=bits):
                 outcome = _FixedPrecisionSolve(problem, alpha, span, budget).outcome()
-        except (TooMuchWork, IndefiniteKernel) as error:
-            yield (
-                FailureCause.TOO_MUCH_WORK
-                if isinstance(error, TooMuchWork)
-                else FailureCause.ROUNDING
-            )
+        except Unsolved as error:
+            yield error.args[0]
             return
         if outcome:
             yield outcome
@@ -80,7 +68,7 @@ def _expected_lost_bits(problem: GeneralProblem) -> int:
 
 class _FixedPrecisionSolve:
     """One solve at a fixed precision, which finds the optimum if the terms of f lose at most
-    `lost_bits` bits as they cancel. Here f is in `f_unit`, and α in `f_unit`/(K's peak)."""
+    `lost_bits` bits as they cancel. Here f is in `f_unit`, and α in `f_unit`/(the largest K)."""
 
     def __init__(
         self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
@@ -96,19 +84,16 @@ class _FixedPrecisionSolve:
         diagonal = np.zeros(len(self.C), dtype=object)
         if problem.squared_loss:
             diagonal = 1 / (2 * peak * to_mpfr(problem.costs))
-        linear = problem.y.astype(int) * to_mpfr_by_decimals(problem.rho)
+        linear = problem.y.astype(int) * from_decimals(problem.rho)
         if problem.targets is not None:
-            linear = linear + to_mpfr_by_decimals(problem.targets)
+            linear = linear + from_decimals(problem.targets)
         self.groups, totals = problem.equality_groups()
         if totals.any():  # νN is a whole number wherever it was typed as one
             counts = [gmpy2.mpfr(f"{total / problem.C:.15g}") for total in totals]
             totals = np.array(counts) * problem.C * self.alpha_scale
         Z = self.gram.cholesky_factor(budget)
         basis = Basis(self.gram, diagonal + self.ridge, budget)
-        noise = power_of_two(56 - gmpy2.get_context().precision)
-        self.method = ActiveSetMethod(
-            Z, linear / self.f_unit, to_mpfr(totals), self.C, basis, noise
-        )
+        self.method = ActiveSetMethod(Z, linear / self.f_unit, to_mpfr(totals), self.C, basis)
         if alpha is None:
             start = self._guess_alpha(to_floats(diagonal))
         else:
@@ -121,14 +106,13 @@ class _FixedPrecisionSolve:
         C = to_floats(self.C / size).clip(1e-150, 2.0 ** min(self.lost_bits + 32, 800))
         r, totals = to_floats(method.linear) * problem.y, to_floats(method.totals / size)
         alpha = guess_alpha(method.Z_doubles, problem.y, r, C, diagonal, self.groups, totals)
-        return np.where(
-            (alpha == C) & np.isfinite(problem.upper_bounds), self.C, to_mpfr(alpha) * size
-        )
+        at_bound = (alpha == C) & np.isfinite(problem.upper_bounds)
+        return np.where(at_bound, self.C, to_mpfr(alpha) * size)
 
     def outcome(self) -> Candidate | HullOverlap | None:
         """The optimum, or the proof that no hard margin exists; None if it needs more bits."""
         problem, method, positive = self.problem, self.method, self.problem.y > 0
-        alpha, square = np.abs(method.beta), method.w @ method.w
+        alpha, square, bounds = np.abs(method.beta), method.w @ method.w, problem.upper_bounds
         tie = power_of_two(-100) * min(1, (alpha.max() or 1) * (self.gram.diagonal.max() or 1))
         if not self._is_accurate(alpha, tie):
             return self._hull_overlap(alpha, square)
@@ -136,24 +120,17 @@ class _FixedPrecisionSolve:
         gradient = method.gradient(np.arange(len(alpha)))
         rises = np.where(positive, alpha < self.C, alpha > 0)
         falls = np.where(positive, alpha > 0, alpha < self.C)
-        intervals = [
-            (
-                max(gradient[each & rises], default=-np.inf),
-                min(gradient[each & falls], default=np.inf),
-            )
-            for each in self.groups.T > 0
-        ]
+        lows = [max(gradient[each & rises], default=-np.inf) for each in self.groups.T > 0]
+        highs = [min(gradient[each & falls], default=np.inf) for each in self.groups.T > 0]
         flat = square <= tie**2
-        biases, room = choose_biases(problem, np.array(intervals, object).reshape(-1, 2), tie, flat)
+        biases, room = choose_biases(problem, np.array([lows, highs], object).T, tie, flat)
         b, rho = b_and_rho(problem, biases, self.f_unit)
         tight = np.abs(gradient - method.basis.groups @ biases) <= tie
         if rho == problem.max_rho:  # then Σα may fall short of S, so α and α* need not both push
             alpha = alpha - np.tile(alpha.reshape(2, -1).min(axis=0), 2)
         # A free α may lie nearer to C than any double does, and must not pass for a bounded one.
-        most = np.where(alpha < self.C, np.nextafter(problem.upper_bounds, 0), problem.upper_bounds)
-        published = np.where(
-            alpha < self.C, np.minimum(to_floats(alpha / self.alpha_scale), most), most
-        )
+        below = np.minimum(to_floats(alpha / self.alpha_scale), np.nextafter(bounds, 0))
+        published = np.where(alpha < self.C, below, bounds)
         return Candidate(
             problem,
             self.gram.boundary(alpha * method.y, b * self.f_unit, self.f_unit),
@@ -165,7 +142,7 @@ class _FixedPrecisionSolve:
             problem.squared_loss or self._is_unique(alpha, tight),
         )
 
-    def _is_accurate(self, alpha: BigFloats, tie: BigFloat) -> bool:
+    def _is_accurate(self, alpha: BigFloats, tie: gmpy2.mpfr) -> bool:
         """Whether both rounding and the ridge have moved α by much less than a tie."""
         method, basis = self.method, self.method.basis
         rounding = method.noise / self.ridge * (alpha.sum() + 1)
@@ -180,16 +157,15 @@ class _FixedPrecisionSolve:
         P = np.column_stack([self.groups, Z / np.where(sizes > 0, sizes, 1)])
         U, widths, _ = np.linalg.svd((P * self.problem.y[:, None])[tight], full_matrices=False)
         U = U[:, widths > tolerances.ZERO_EIGENVALUE * widths[0]]
-        return U.shape[1] == len(U) or is_unique_alpha(
-            U, alpha[tight] == 0, (alpha == self.C)[tight]
-        )
+        at_zero, at_C = alpha[tight] == 0, (alpha == self.C)[tight]
+        return U.shape[1] == len(U) or is_unique_alpha(U, at_zero, at_C)
 
-    def _hull_overlap(self, alpha: BigFloats, square: BigFloat) -> HullOverlap | None:
+    def _hull_overlap(self, alpha: BigFloats, square: gmpy2.mpfr) -> HullOverlap | None:
         """A point in both hulls, if α is kept finite only by the ridge added to K's diagonal."""
         problem, sizes = self.problem, np.abs(self.method.Z).max(axis=0)
         thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.lost_bits))).any()
         if not problem.is_hard_margin or thin or square > power_of_two(-64) * alpha.sum():
             return None
         weights = to_floats(alpha / alpha.sum()) * (2 if problem.bias else 1)
-        rows = np.flatnonzero(weights > 1e-20)
+        rows = np.flatnonzero(weights > _MIN_WEIGHT)
         return HullOverlap(rows, weights[rows], None)
