@@ -121,7 +121,10 @@ class Slider(QSlider):
         with_tip(self, name, tip)
         self.setRange(low, high)
         self._drag_token = object()
-        self.sliderReleased.connect(lambda: setattr(self, "_drag", object()))
+        self.sliderReleased.connect(self._end_drag)
+
+    def _end_drag(self) -> None:
+        self._drag_token = object()
 
     @property
     def gesture(self) -> object:

@@ -62,6 +62,18 @@ def test_a_sweep_of_the_slider_is_live_and_is_one_undo_step(user, settings):
     assert settings.C.text() == "10"
 
 
+def test_two_sweeps_of_the_slider_are_two_undo_steps(user, settings):
+    user.click(settings.margin.buttons["soft"])
+    slider, step = settings.slider, QPoint(settings.slider.width() // 8, 0)
+    handle = user.pixel(slider) - QPoint(slider.width() // 14, 0)
+    user.drag(handle, handle + step)
+    between = user.document.scene.model.C
+    user.drag(handle + step, handle + 2 * step)
+    assert between < user.document.scene.model.C
+    user.keys("Ctrl+Z")
+    assert between == user.document.scene.model.C
+
+
 def test_an_impossible_hard_margin_shows_no_answer_and_offers_the_soft_one(user):
     user.keys("G")
     user.click((2.5, 0), RIGHT)
