@@ -26,12 +26,9 @@ from .layer import Layer, LegendRow, line_row
 
 class Box3D(Layer):
     def job(self, frame: Frame) -> Job | None:
-        if (
-            frame.is_3d
-            and frame.drawn_answer
-            and isinstance(space := frame.projection, Perspective)
-        ):
-            return partial(Cloud.cut_by, space.box, frame.drawn_answer)
+        space, answer = frame.projection, frame.drawn_answer
+        if answer and isinstance(space, Perspective) and frame.is_3d:
+            return partial(Cloud.cut_by, space.box, answer)
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
@@ -40,11 +37,9 @@ class Box3D(Layer):
         cloud: Cloud = self.result or space.box
         rows = slice(None) if frame.hidden_rows is None else ~frame.hidden_rows
         paint_box(canvas, frame.scene, cloud, space.in_box(frame.scene.data.X[rows]))
-        legend = (
-            [LegendRow("choose two classes to see a boundary", is_hint=True)]
-            if frame.is_overview
-            else []
-        )
+        legend = []
+        if frame.is_overview:
+            legend.append(LegendRow("choose two classes to see a boundary", is_hint=True))
         if cloud.plane is not None or cloud.cage:
             pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)
             text = "slices of the boundary" if cloud.cage else "boundary f = 0"
@@ -56,26 +51,24 @@ class Box3D(Layer):
 
 
 def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> None:
-    """Paint the walls, axes and boundary. The `points`, in the box's units, get only stems."""
+    """Paint the walls, axes and boundary, and a stem from the floor up to each of `points`."""
     theme, display, pose = canvas.theme, scene.display, scene.display.pose
-    half = cloud.half
+    half, project = cloud.half, pose.project
     behind = -np.where(pose.eye >= 0, 1, -1) * half  # the corner where the far walls meet
     for axis in range(3):
         a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
         middle, shares = np.eye(3)[axis] * behind, np.linspace(-1, 1, 5)[:, None]
         wall = middle + np.array([a + b, a - b, -a - b, b - a])
-        canvas.fill(pose.project(wall), faded(theme.ink, 0.035))
+        canvas.fill(project(wall), faded(theme.ink, 0.035))
         for across, along in ((a, b), (b, a)):
-            starts, ends = (pose.project(middle + shares * across + way * along) for way in (-1, 1))
+            starts, ends = (project(middle + shares * across + way * along) for way in (-1, 1))
             canvas.segments(starts, ends, canvas.pen(faded(theme.ink, 0.14), 1))
     if len(points) <= MOST_STEMS:
         feet = np.column_stack([points[:, :2], np.full(len(points), -half[2])])
-        canvas.segments(
-            pose.project(feet), pose.project(points), canvas.pen(faded(theme.ink, 0.16), 1)
-        )
+        canvas.segments(project(feet), project(points), canvas.pen(faded(theme.ink, 0.16), 1))
     margins = display.shows(Part.MARGINS) and scene.data.task.has_classes
     for level in (-1, 1) if margins else ():
-        corners = pose.project(cloud.sheet(level))
+        corners = project(cloud.sheet(level))
         pen = canvas.pen(canvas.sign_colour(level), 1.2, DASHED)
         canvas.segments(corners, np.roll(corners, 1, axis=0), pen)
     if display.shows(Part.BOUNDARY):
@@ -86,9 +79,9 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
     # The floor's near edges carry the first two names, and the leftmost upright the third.
     uprights = np.array([[-behind[0], behind[1], 0], [behind[0], -behind[1], 0]])
     edges = [(0, -behind[1], -half[2]), (-behind[0], 0, -half[2])]
-    edges.append(uprights[pose.project(uprights)[:, 0].argmin()])
+    edges.append(uprights[project(uprights)[:, 0].argmin()])
     for axis, (name, middle) in enumerate(zip(scene.data.features, edges, strict=True)):
         along, middle = np.eye(3)[axis] * half, np.asarray(middle)
-        start, end = pose.project(np.array([middle - along, middle + along]))
+        start, end = project(np.array([middle - along, middle + along]))
         canvas.arrow(start, end, canvas.pen(theme.muted, 1.3))
         write_axis_name(canvas, (start + end) / 2, name)

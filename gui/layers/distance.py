@@ -14,19 +14,12 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import farthest, perpendiculars
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
-from .helpers import (
-    LARGE_FONT,
-    MEDIUM_FONT,
-    least_crowded,
-    places_along,
-    users_line,
-    visible_points,
-    why_no_optimum,
-)
-from .layer import Layer, LegendRow, line_row
+from .helpers import least_crowded, places_along, users_line, visible_points, why_no_optimum
+from .layer import LARGE_FONT, MEDIUM_FONT, Layer, LegendRow, line_row
 
 _MAX_MEASURED = 3
 _MIN_ARROW_LENGTH = 24  # pixels: a shorter w would be all arrowhead
+_ARROW_POSITIONS = (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9)  # along the line, best first
 
 
 class DistanceAndW(Layer):
@@ -61,16 +54,14 @@ class DistanceAndW(Layer):
         found = perpendiculars(line, X[rows])
         assert found
         legend.append(line_row(canvas, "distance = |w·x + b| / ‖w‖", pen))
-        for row, point, foot, signed in zip(
-            rows, found.points, found.feet, found.distances, strict=True
-        ):
+        for row, foot, signed in zip(rows, found.feet, found.distances, strict=True):
             distance = abs(best.margins[row] / norm if best else signed)  # free of rounding
-            canvas.segments(point, foot, pen)
-            _paint_right_angle(canvas, foot, point - foot, pen)
+            canvas.segments(X[row], foot, pen)
+            _paint_right_angle(canvas, foot, arm := X[row] - foot, pen)
             text = number(distance, Part.F)
-            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), point - foot), text, colour, LARGE_FONT, 4)
-            sum_ = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {text}"
-            legend.append(LegendRow(f"point {frame.point_number(row)}: {sum_}"))
+            canvas.tag(foot + np.outer((0.5, 0.3, 0.7), arm), text, colour, LARGE_FONT, 4)
+            division = f"{number(distance * norm, Part.F)} / {number(norm, Part.WIDTH)} = {text}"
+            legend.append(LegendRow(f"point {frame.point_number(row)}: {division}"))
         if not len(frame.selection):
             legend.append(LegendRow("select a point to measure it", is_hint=True))
         return legend
@@ -79,9 +70,7 @@ class DistanceAndW(Layer):
 def _paint_w(canvas: Canvas, line: Hyperplane, X: Floats) -> bool:
     """Draw w. Returns False if the arrow cannot have its true length."""
     viewport, green = canvas.viewport, canvas.theme.good
-    if (
-        feet := places_along(line, viewport, (0.3, 0.2, 0.4, 0.1, 0.5, 0.6, 0.7, 0.8, 0.9))
-    ) is None:
+    if (feet := places_along(line, viewport, _ARROW_POSITIONS)) is None:
         return True
     length = math.hypot(*(line.weights / viewport.pixel_size))
     longest = 0.5 * min(viewport.rect.width(), viewport.rect.height())

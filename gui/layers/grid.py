@@ -21,8 +21,8 @@ class GridLines(Layer):
         self._lines: dict[float, list[QLineF]] = {}
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if (of := (canvas.viewport, canvas.scale)) != self._cache_key:
-            self._cache_key, self._lines = of, _lines_by_opacity(*of)
+        if (key := (canvas.viewport, canvas.scale)) != self._cache_key:
+            self._cache_key, self._lines = key, _lines_by_opacity(*key)
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if frame.shows(Part.GRID) and not frame.is_3d:
             for opacity, lines in self._lines.items():
@@ -35,7 +35,7 @@ class GridLines(Layer):
 
 
 def _lines_by_opacity(viewport: Viewport, scale: float) -> dict[float, list[QLineF]]:
-    """The lines through the origin are stronger than the others."""
+    """The grid's lines in pixels, by their opacity. Those through the origin are stronger."""
     lines, r = defaultdict(list), viewport.rect
     for axis in (0, 1):
         values, _ = viewport.grid_lines(axis, scale)

@@ -19,7 +19,7 @@ from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.slices import PlotFunction
-from marginlab.solver.study.needs import CLASSES, one_of_kinds
+from marginlab.solver.study.needs import CLASSES, KindNeed
 
 from .helpers import why_no_optimum
 from .layer import Layer, LegendRow, result_or_message
@@ -27,6 +27,7 @@ from .layer import Layer, LegendRow, result_or_message
 _DEEPEST_F = 2
 """The |f| of the deepest colour. It is fixed, so that colours keep their meaning in a drag."""
 _COLOUR_DEPTH = 0.55  # any deeper, and the points would sink into it
+_BOUNDARY = KindNeed(lambda s: not s.data.task.has_targets, "This needs a decision boundary.")
 
 
 class HeatMap(Layer):
@@ -34,9 +35,7 @@ class HeatMap(Layer):
     title = "&Heat Map of f"
     shortcut = "9"
     tooltip = "Colour the plane by f(x): the deeper the colour, the larger |f|"
-    needs = (
-        one_of_kinds("c-svc", "nu-svc", "one-class", reason="This needs a decision boundary."),
-    )
+    needs = (_BOUNDARY,)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         return _paint_heat_map(canvas, frame, None, f"f, from −{_DEEPEST_F} to +{_DEEPEST_F}")
@@ -49,8 +48,7 @@ class ProbabilityShading(Layer):
     needs = (CLASSES,)
 
     def job(self, frame: Frame) -> Job | None:
-        scene = frame.scene
-        pair = scene.class_pair
+        scene, pair = frame.scene, frame.scene.class_pair
         return partial(_fit_sigmoid, scene.data, scene.model, pair.positive, pair.negative)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
@@ -70,17 +68,15 @@ def _fit_sigmoid(data: Data, model: Model, positive: int, negative: int | None) 
 def _paint_heat_map(
     canvas: Canvas, frame: Frame, platt: PlattSigmoid | None, scale: str
 ) -> list[LegendRow]:
+    """Shade the plot by f, or by the probability from `platt`. `scale` labels the colour bar."""
+    if not frame.drawn_answer:
+        return why_no_optimum(frame)
     if frame.f is None:
-        return (
-            [LegendRow("choose two features to see it")]
-            if frame.drawn_answer
-            else why_no_optimum(frame)
-        )
+        return [LegendRow("choose two features to see it")]
     rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
     size = int(rect.width() / cell) + 2, int(rect.height() / cell) + 2
     canvas.image(
-        rect,
-        _heat_map_image(frame.f, platt, canvas.viewport.view, size, theme, canvas.sign_colours),
+        rect, _render(frame.f, platt, canvas.viewport.view, size, theme, canvas.sign_colours)
     )
 
     def draw_scale(at: QPointF) -> None:
@@ -97,7 +93,7 @@ def _paint_heat_map(
 
 
 @lru_cache(maxsize=2)
-def _heat_map_image(
+def _render(
     f: PlotFunction,
     platt: PlattSigmoid | None,
     view: ViewRange,
@@ -105,10 +101,9 @@ def _heat_map_image(
     theme: Theme,
     sides: tuple[str, str],
 ) -> QImage:
-    """Each pixel shows f at its centre, or the probability that `platt` makes of it."""
+    """An image whose pixels show f at their centres, or the probability that `platt` gives."""
     xs = np.linspace(view.left, view.right, 2 * size[0] + 1)[1::2]
     ys = np.linspace(view.bottom, view.top, 2 * size[1] + 1)[1::2]
     values = evaluate_on_grid(f, xs, ys)[::-1]
-    return heat_map_image(
-        2 * platt(values) - 1 if platt else values / _DEEPEST_F, theme, *sides, _COLOUR_DEPTH
-    )
+    shades = 2 * platt(values) - 1 if platt else values / _DEEPEST_F
+    return heat_map_image(shades, theme, *sides, _COLOUR_DEPTH)

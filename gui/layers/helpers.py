@@ -17,14 +17,12 @@ from marginlab.solver.scene.slices import PlotFunction
 from marginlab.solver.study.own_line import line_of
 from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 
-from .layer import LegendRow, line_row
+from .layer import LARGE_FONT, LegendRow, line_row
 
-LARGE_FONT, MEDIUM_FONT, SMALL_FONT = 17, 13, 12
-"""The font sizes of a key number, of one among several, and of a point's own number."""
 LABEL_POSITIONS = (0.85, 0.15, 0.7, 0.3, 0.5)
-"""The shares of a line at which its tag may stand."""
-_ENOUGH_ROOM = 30  # pixels
-_MAX_OBSTACLES = 300
+"""Where a line's label may stand, as fractions of its visible length, with the best first."""
+_ENOUGH_ROOM = 30  # pixels between a label and the nearest point
+_MAX_OBSTACLES = 300  # of the points, beyond which only a sample is avoided
 
 
 def users_line(frame: Frame) -> Hyperplane | None:
@@ -38,17 +36,17 @@ def visible_points(frame: Frame) -> Mask:
     return np.ones(len(rows), bool) if frame.hidden_rows is None else ~frame.hidden_rows[rows]
 
 
-def places_along(line: Hyperplane, viewport: Viewport, shares: ArrayLike) -> Floats | None:
-    """The places at `shares` of the way up the part of a line that is in view."""
+def places_along(line: Hyperplane, viewport: Viewport, fractions: ArrayLike) -> Floats | None:
+    """The places at these fractions of the way up a line's visible part, or None if it has none."""
     if (ends := level_segment(line, 0, viewport.corners())) is None:
         return None
     low, high = sorted(ends, key=lambda end: (end[1], -end[0]))
-    places: Floats = low + np.multiply.outer(shares, high - low)
+    places: Floats = low + np.multiply.outer(fractions, high - low)
     return places
 
 
 def least_crowded(options: Floats, X: Floats, viewport: Viewport) -> int:
-    """Returns the index of the first set of places that is clear of X, or else of the clearest."""
+    """The index of the first set of places in `options` that is clear of X, or of the clearest."""
     points = viewport.to_pixels(X[:: len(X) // _MAX_OBSTACLES + 1])
     places = viewport.to_pixels(options).reshape(-1, 2)
     room = np.hypot(*(places[:, None] - points).T).min(axis=0, initial=_ENOUGH_ROOM)
@@ -92,12 +90,10 @@ def label_boundary(
     canvas: Canvas, f: PlotFunction, text: str, colour: Colour, size: float = LARGE_FONT
 ) -> None:
     """Write a label somewhere beside the curve f = 0."""
+    places = None
     if is_straight(f):
         places = places_along(f, canvas.viewport, LABEL_POSITIONS)
-    else:
-        points = canvas.contours(f).lines[0].points
-        places = (
-            points[np.multiply(LABEL_POSITIONS, len(points)).astype(int)] if len(points) else None
-        )
+    elif len(points := canvas.contours(f).lines[0].points):
+        places = points[np.multiply(LABEL_POSITIONS, len(points)).astype(int)]
     if places is not None:
         canvas.tag(places, text, colour, size, away=4)

@@ -1,5 +1,5 @@
 """Draws the two classes' convex hulls on the plot, with the shortest segment between them. If they
-overlap, it marks a point in both: a *witness* that no hard margin exists."""
+overlap, it marks a point in both: the proof that no hard margin exists."""
 
 from functools import partial
 
@@ -14,16 +14,16 @@ from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, first_unmet
 
 from . import marks
-from .helpers import LARGE_FONT, MEDIUM_FONT, why_no_optimum
-from .layer import Layer, LegendRow, line_row
+from .helpers import why_no_optimum
+from .layer import LARGE_FONT, MEDIUM_FONT, Layer, LegendRow, line_row
 
-_WITNESS_LABELS = {
+_OVERLAP_LABELS = {
     (True, True): "points whose hulls meet",
     (True, False): "points whose hulls meet in feature space",
     (False, True): "points that b = 0 cannot separate",
     (False, False): "points that b = 0 cannot separate in feature space",
 }
-"""By whether there is a bias, and whether the kernel is linear."""
+"""The legend for the points of the proof, by (whether there is a bias, whether K is linear)."""
 
 
 def _paint_hulls(canvas: Canvas, found: Hulls) -> LegendRow:
@@ -38,7 +38,7 @@ def _paint_shared_point(canvas: Canvas, place: Floats) -> None:
     canvas.tag(place, "in both hulls", canvas.theme.bad, MEDIUM_FONT, away=19)
 
 
-def _witness(frame: Frame) -> HullOverlap | None:
+def _hull_overlap(frame: Frame) -> HullOverlap | None:
     return None if frame.is_overview or not frame.solution else frame.solution.hull_overlap
 
 
@@ -47,22 +47,22 @@ def _can_draw_hulls(frame: Frame) -> bool:
 
 
 class InseparabilityProof(Layer):
-    """Shows why a hard margin is impossible."""
+    """Marks where the hulls meet, or the points that make them meet, when a hard margin fails."""
 
     def job(self, frame: Frame) -> Job | None:
-        meet = _witness(frame) and _can_draw_hulls(frame)
+        meet = _hull_overlap(frame) and _can_draw_hulls(frame)
         return partial(Hulls, frame.X, frame.y) if meet else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        if not ((witness := _witness(frame)) and frame.shows(Part.STATUS)):
+        if not ((overlap := _hull_overlap(frame)) and frame.shows(Part.STATUS)):
             return []
         if _can_draw_hulls(frame):
             legend = [_paint_hulls(canvas, self.result)] if self.result else []
-            if witness.point is not None:
-                _paint_shared_point(canvas, witness.point)
+            if overlap.point is not None:
+                _paint_shared_point(canvas, overlap.point)
             return legend
-        marks.draw_on_points(canvas, marks.star, frame.X[witness.rows], 15 * canvas.scale)
-        text = _WITNESS_LABELS[frame.scene.model.bias, frame.scene.model.kernel.is_linear]
+        marks.draw_on_points(canvas, marks.star, frame.X[overlap.rows], 15 * canvas.scale)
+        text = _OVERLAP_LABELS[frame.scene.model.bias, frame.scene.model.kernel.is_linear]
         return [LegendRow(text, marks.for_legend(canvas, marks.star, 8))]
 
 
@@ -78,7 +78,9 @@ class ConvexHulls(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: Hulls | None = self.result
-        if _witness(frame) and frame.shows(Part.STATUS):  # `InseparabilityProof` has drawn them
+        if _hull_overlap(frame) and frame.shows(
+            Part.STATUS
+        ):  # `InseparabilityProof` has drawn them
             return [LegendRow("the hulls meet: no shortest segment")]
         if found is None:
             return [LegendRow("convex hulls: working…")]

@@ -54,10 +54,10 @@ class InkLayer(Layer):
     def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
         if (note := self.note_at(frame.scene, pixel)) is None:
             return None
-        notes, hold = frame.scene.display.notes, note.at - viewport.to_plane(pixel)
+        notes, offset = frame.scene.display.notes, note.at - viewport.to_plane(pixel)
 
         def move(scene: Scene, to: Floats) -> Scene:
-            x, y = (to + hold).tolist()
+            x, y = (to + offset).tolist()
             moved = (replace(note, at=(x, y)) if each is note else each for each in notes)
             return scene.but(notes=tuple(moved))
 

@@ -17,16 +17,17 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.needs import Need, first_unmet
 
+LARGE_FONT, MEDIUM_FONT, SMALL_FONT = 17, 13, 12
+"""The sizes of the labels on the plot: for one number, for one of several, and for one of many."""
+
 
 @dataclass(frozen=True)
 class LegendRow:
-    """One line of the legend. `draw` paints its symbol around a pixel.
-
-    It is called after the layer's turn, so it must ask the canvas for the painter again.
-    """
+    """One row of the legend: a text, and perhaps a symbol before it."""
 
     text: str
     draw: Callable[[QPointF], None] | None = None
+    """Paints the symbol around a pixel. It runs later, so it must ask for the canvas's painter."""
     part: str = ""
     """The `Part` of the display that a click on it hides and reveals."""
     overlay: str = ""
@@ -37,6 +38,8 @@ class LegendRow:
 
 
 def line_row(canvas: Canvas, text: str, pen: QPen, part: str = "") -> LegendRow:
+    """A legend row whose symbol is a short line in this pen."""
+
     def draw(at: QPointF) -> None:
         reach = QPointF(11 * canvas.scale, 0)
         canvas.painter.setPen(pen)
@@ -46,6 +49,8 @@ def line_row(canvas: Canvas, text: str, pen: QPen, part: str = "") -> LegendRow:
 
 
 def swatch_row(canvas: Canvas, text: str, *fills: QColor | QBrush, part: str = "") -> LegendRow:
+    """A legend row whose symbol is a box, in stripes of these fills."""
+
     def draw(at: QPointF) -> None:
         s, width = canvas.scale, 22 * canvas.scale / len(fills)
         for index, fill in enumerate(fills):
@@ -78,9 +83,9 @@ class Layer:
     """One thing that the plot draws. With a `name` it is an overlay, which users switch on."""
 
     name: ClassVar[str] = ""
+    """The overlay's name in files. The next three make its item in the Overlays menu."""
     title: ClassVar[str] = ""
     shortcut: ClassVar[str] = ""
-    """The shortcut that switches the overlay, if it has one."""
     tooltip: ClassVar[str] = ""
     needs: ClassVar[tuple[Need, ...]] = ()
     needs_one_pair: ClassVar[bool] = True
@@ -95,17 +100,16 @@ class Layer:
         """A sentence that says what the overlay needs and the scene lacks. Empty if nothing."""
         if need := first_unmet(scene, self.needs):
             return need.reason
-        return (
-            "This needs one pair of classes." if self.needs_one_pair and is_overview(scene) else ""
-        )
+        lacks_pair = self.needs_one_pair and is_overview(scene)
+        return "This needs one pair of classes." if lacks_pair else ""
 
     def is_shown(self, scene: Scene) -> bool:
-        return not self.name or (
-            self.name in scene.display.overlays and not self.why_unavailable(scene)
-        )
+        is_switched_on = self.name in scene.display.overlays
+        return not self.name or (is_switched_on and not self.why_unavailable(scene))
 
     def job(self, frame: Frame) -> Job | None:
-        """Work that may be too slow for `paint`. It is asked for again after each edit."""
+        """Work too slow for `paint`, whose outcome becomes `result`. It is asked for after
+        edits."""
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:

@@ -23,10 +23,9 @@ class LogisticLine(Layer):
     needs = (INNER_PRODUCT, SOFT)
 
     def job(self, frame: Frame) -> Job | None:
-        solution = frame.solution
-        return (
-            partial(result_or_message, LogisticRegression, solution.problem) if solution else None
-        )
+        if frame.solution is None:
+            return None
+        return partial(result_or_message, LogisticRegression, frame.solution.problem)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: LogisticRegression | str | None = self.result

@@ -13,7 +13,7 @@ from marginlab.gui.drawing.canvas import NO_BRUSH, NO_PEN, Canvas
 from marginlab.gui.look.theme import faded
 
 MarkPainter = Callable[[Canvas, QPointF, float], None]
-"""Paints around a pixel, reaching so many pixels."""
+"""A function that paints a mark around a pixel, with a radius (its *reach*) in pixels."""
 
 
 def draw_on_points(canvas: Canvas, mark: MarkPainter, X: ArrayLike, reach: float) -> None:
@@ -49,7 +49,7 @@ hover_brackets: MarkPainter = partial(_brackets, width=1.3)
 
 
 def arrowhead(canvas: Canvas, at: QPointF, reach: float) -> None:
-    """An arrowhead from above: this is the point that is being talked about."""
+    """An arrowhead above a point, which a lesson or a study view is pointing out."""
     tip, s = at - QPointF(0, reach), canvas.scale
     canvas.painter.setPen(canvas.pen(canvas.theme.paper, 1))
     canvas.painter.setBrush(QColor(canvas.theme.accent))
@@ -58,7 +58,7 @@ def arrowhead(canvas: Canvas, at: QPointF, reach: float) -> None:
 
 
 def diamond(canvas: Canvas, at: QPointF, reach: float) -> None:
-    """A diamond, on the point that limits the user's own line."""
+    """A diamond, on the point that has the least margin from the user's own line."""
     canvas.painter.setPen(canvas.pen(canvas.theme.accent, 2))
     canvas.painter.setBrush(NO_BRUSH)
     corners = ((1, 0), (0, 1), (-1, 0), (0, -1))

@@ -2,6 +2,7 @@
 prediction, and the support vectors' terms that add up to its f(x)."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -19,12 +20,12 @@ from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.new_points import KernelSum
 
-from .helpers import LARGE_FONT, MEDIUM_FONT, why_no_optimum
-from .layer import Layer, LegendRow, line_row
+from .helpers import why_no_optimum
+from .layer import LARGE_FONT, MEDIUM_FONT, Layer, LegendRow, line_row
 
-_MAX_BADGES, _MAX_LABELLED, _MAX_TERMS, _MAX_LINES = 60, 4, 5, 12
-_MAX_CLASSES = 10
-_BADGE_RADIUS = 9  # pixels each way
+_MAX_BADGES, _MAX_LABELLED = 60, 4  # new points that get a “?” badge, and a written prediction
+_MAX_TERMS, _MAX_LINES, _MAX_CLASSES = 5, 12, 10  # in the explanation of one prediction
+_BADGE_RADIUS = 9  # pixels
 
 
 def _explained_row(frame: Frame, new_points: Rows) -> int:
@@ -65,9 +66,8 @@ class PredictionTerms(Layer):
             votes = trained.predict(frame.scene.data.X[[row]]).votes[0].tolist()
             line = "votes for {}: {}" if frame.scene.model.multiclass == "ovo" else "f for {}: {}"
             leading = sorted(np.argsort(votes)[::-1][:_MAX_CLASSES].tolist())
-            return legend + [
-                LegendRow(line.format(trained.classes[c], show(votes[c]))) for c in leading
-            ]
+            texts = [line.format(trained.classes[code], show(votes[code])) for code in leading]
+            return [*legend, *map(LegendRow, texts)]
         if not (frame.drawn_answer or frame.usable_model):
             return legend + why_no_optimum(frame)
         if not (frame.drawn_answer and frame.shows(Part.F, Part.ALPHA)):
@@ -76,9 +76,8 @@ class PredictionTerms(Layer):
 
 
 def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[LegendRow]:
-    def number(value: float) -> str:
-        return show(value, frame.fractions)
-
+    """Join a new point to its most influential support vectors, and list their terms of f."""
+    number = partial(show, fractions=frame.fractions)
     found = KernelSum(optimum, frame.scene.data.X[row])
     if not np.isfinite(terms := found.terms).all():
         return [LegendRow("f is undefined here")]
@@ -103,11 +102,11 @@ class NewPoints(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not len(rows := frame.scene.data.rows_for(Use.NEW_POINT)):
             return []
-        asked, s, viewport = _explained_row(frame, rows), canvas.scale, canvas.viewport
+        explained, s, viewport = _explained_row(frame, rows), canvas.scale, canvas.viewport
         if len(rows) > _MAX_BADGES:
             canvas.dots(frame.places[rows], canvas.pen(canvas.theme.muted, 3))
         few = len(rows) <= _MAX_LABELLED
-        for row in rows.tolist() if len(rows) <= _MAX_BADGES else [asked]:
+        for row in rows.tolist() if len(rows) <= _MAX_BADGES else [explained]:
             if not viewport.in_view(pixel := viewport.to_pixels(frame.places[[row]]))[0]:
                 continue
             text, colour = _prediction_label(canvas, frame, row)
@@ -118,7 +117,7 @@ class NewPoints(Layer):
             canvas.painter.drawRoundedRect(box, 5 * s, 5 * s)
             canvas.use_font(15, bold=True)
             canvas.text(box, "?", canvas.theme.paper, Qt.AlignmentFlag.AlignCenter)
-            if text and (few or row == asked):
-                size = LARGE_FONT if row == asked else MEDIUM_FONT
+            if text and (few or row == explained):
+                size = LARGE_FONT if row == explained else MEDIUM_FONT
                 canvas.tag(frame.places[row], text, colour, size, away=_BADGE_RADIUS + 8)
         return []

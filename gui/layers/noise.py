@@ -16,8 +16,8 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import Circles
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
-from .helpers import LARGE_FONT, users_line, visible_points, why_no_optimum
-from .layer import Layer, LegendRow, line_row
+from .helpers import users_line, visible_points, why_no_optimum
+from .layer import LARGE_FONT, Layer, LegendRow, line_row
 
 _OF_THE_SVM, _OF_YOUR_LINE = "the SVM tolerates noise of {}", "your line tolerates noise of {}"
 _MAX_CIRCLES, _MAX_FILLED = 60, 16
@@ -35,18 +35,18 @@ class NoiseCircles(Layer):
         theme, legend = canvas.theme, []
         if (best := frame.optimum) and best.margin:
             circles = Circles(best.margins * best.margin, best.margin, _MAX_CIRCLES)
-            legend += _paint_circles(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
+            legend += _paint_noise(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
         if (line := users_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
                 circles = Circles(distances, radius, _MAX_CIRCLES)
-                legend += _paint_circles(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
+                legend += _paint_noise(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
             else:
                 legend.append(LegendRow("your line tolerates no noise at all"))
         return legend or why_no_optimum(frame)
 
 
-def _paint_circles(
+def _paint_noise(
     canvas: Canvas, frame: Frame, circles: Circles, verdict: str, colour: str, *parts: str
 ) -> list[LegendRow]:
     centres, gaps, count = frame.X[circles.rows], circles.gaps, len(frame.y)
@@ -58,7 +58,7 @@ def _paint_circles(
         (gaps < 0, crossing, None),
         (gaps == 0, touching, fill),
     ):
-        _draw_ellipses(canvas, centres[shown & which], circles.radius, pen, inside)
+        _draw_circles(canvas, centres[shown & which], circles.radius, pen, inside)
     radius = frame.number_text(circles.radius, *parts)
     around = circles.radius * np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
     closest = centres[np.abs(gaps).argsort()[:3]]
@@ -76,10 +76,8 @@ def _paint_circles(
     return legend
 
 
-def _draw_ellipses(
-    canvas: Canvas, X: Floats, radius: float, pen: QPen, fill: QColor | None
-) -> None:
-    """Circles of the plane, which unequal axes squash."""
+def _draw_circles(canvas: Canvas, X: Floats, radius: float, pen: QPen, fill: QColor | None) -> None:
+    """Draw circles whose radius is in the data's units. Unequal axes make ellipses of them."""
     radii, pixels = radius / canvas.viewport.pixel_size, canvas.viewport.to_pixels(X)
     if radii.max() <= _MAX_RADIUS:
         canvas.painter.setPen(pen if radii.max() < _MAX_DASHED_RADIUS else QPen(pen.color()))

@@ -18,13 +18,9 @@ class YourFormula(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (typed := formula_of(frame.scene)) is None:
             return [LegendRow("type one in the bar")]
-        drawn = rescaled_boundary(
-            typed, None, frame.scene.data.scaling
-        )  # it is in the file's own units
-        if (
-            len(frame.scene.data.features) > 2
-            or (f := frame.projection.function_in_plot(drawn)) is None
-        ):
+        data = frame.scene.data
+        drawn = rescaled_boundary(typed, None, data.scaling)  # it is typed in the file's own units
+        if len(data.features) > 2 or (f := frame.projection.function_in_plot(drawn)) is None:
             return [LegendRow("its values are in the table")]
         accent = canvas.theme.accent
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)

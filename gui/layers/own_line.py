@@ -35,9 +35,7 @@ class YourLine(Layer):
     name = "own_line"
     title = "&Your Line"
     shortcut = "1"
-    tooltip = (
-        "Drag a line of your own to widen its margin. The optimum is hidden until you reveal it"
-    )
+    tooltip = "Drag a line of your own to widen its margin. The optimum is hidden until revealed"
     needs = OWN_LINE_NEEDS
 
     def __init__(self) -> None:
@@ -56,7 +54,7 @@ class YourLine(Layer):
             text = f"your line (out of view): {equation} = 0"
         legend = [line_row(canvas, text, pen), line_row(canvas, "your f = ±1", thin)]
         if scores := own_line.score_line(line, frame.scene.problem()):
-            legend += _paint_scores(canvas, frame, line, scores)
+            legend += _paint_margin(canvas, frame, line, scores)
             legend += _objective_rows(frame, scores)
         else:
             legend.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / math.hypot(w1, w2))}"))
@@ -77,9 +75,8 @@ class YourLine(Layer):
         def turn(scene: Scene, to: Floats) -> Scene:
             moved = knobs.copy()
             moved[held] = to
-            return self._finish_move(
-                scene, own_line.swung(line, knobs[1 - held], knobs[held], to), moved
-            )
+            turned = own_line.swung(line, knobs[1 - held], knobs[held], to)
+            return self._finish_move(scene, turned, moved)
 
         def shift(scene: Scene, to: Floats) -> Scene:
             shifted = own_line.shifted_through(line, to)
@@ -89,9 +86,8 @@ class YourLine(Layer):
 
         if math.hypot(*offsets[held]) <= _KNOB_RADIUS + _GRAB_DISTANCE:
             return DragHandle("Turn your line", turn)
-        near = abs(line(mouse[None])[0]) <= _GRAB_DISTANCE * math.hypot(
-            *(line.weights * viewport.pixel_size)
-        )
+        f_per_pixel = math.hypot(*(line.weights * viewport.pixel_size))
+        near = abs(line(mouse[None])[0]) <= _GRAB_DISTANCE * f_per_pixel
         return DragHandle("Move your line", shift) if near else None
 
     def _finish_move(self, scene: Scene, line: Hyperplane, knobs: Floats) -> Scene:
@@ -99,8 +95,7 @@ class YourLine(Layer):
         return own_line.with_line(scene, line)
 
     def knobs(self, line: Hyperplane, X: Floats, viewport: Viewport) -> Floats | None:
-        """Returns the two round handles by which the line is turned, or None if it is out of
-        view."""
+        """The places of the two round handles that turn the line, or None if it is out of view."""
         numbers, knobs = self._last_drag
         if numbers == own_line.numbers_of(line):
             pixels = viewport.to_pixels(knobs)
@@ -121,28 +116,25 @@ def _paint_side_signs(canvas: Canvas, line: Hyperplane) -> None:
             canvas.text(QRectF(x, y, 0, 0), text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
 
 
-def _paint_scores(
-    canvas: Canvas, frame: Frame, line: Hyperplane, scores: Scores
-) -> list[LegendRow]:
+def _paint_margin(canvas: Canvas, frame: Frame, line: Hyperplane, own: Scores) -> list[LegendRow]:
+    """Shade the line's margin, or cross out its errors, and mark the point with least margin."""
     theme, X = canvas.theme, frame.X
     fill, number = faded(theme.accent, 0.16), frame.number_text
-    if scores.margin and scores.width:
-        canvas.fill_between(line, -scores.functional_margin, scores.functional_margin, fill)
-        margin, width = number(scores.margin), number(scores.width)
+    if own.margin and own.width:
+        canvas.fill_between(line, -own.functional_margin, own.functional_margin, fill)
+        margin, width = number(own.margin), number(own.width)
         label_boundary(canvas, line, f"your margin {margin}", theme.accent)
         outcome = swatch_row(canvas, f"your margin {margin}, width {width}", fill)
     else:
-        wrong = number(counted(len(scores.errors), "point"))
+        wrong = number(counted(len(own.errors), "point"))
         label_boundary(canvas, line, f"{wrong} wrong", theme.accent)
-        if len(scores.errors) <= _MAX_CROSSES:
-            marks.draw_on_points(
-                canvas, _error_cross, X[scores.errors], _CROSS_RADIUS * canvas.scale
-            )
+        if len(own.errors) <= _MAX_CROSSES:
+            marks.draw_on_points(canvas, _error_cross, X[own.errors], _CROSS_RADIUS * canvas.scale)
         outcome = LegendRow(f"no margin: {wrong} wrong", marks.for_legend(canvas, _error_cross, 5))
-    if found := perpendiculars(line, X[[scores.limiting]]):
+    if found := perpendiculars(line, X[[own.limiting]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
-    marks.draw_on_points(canvas, marks.diamond, X[scores.limiting], _DIAMOND_RADIUS * canvas.scale)
-    least, point = number(scores.functional_margin), frame.point_number(scores.limiting)
+    marks.draw_on_points(canvas, marks.diamond, X[own.limiting], _DIAMOND_RADIUS * canvas.scale)
+    least, point = number(own.functional_margin), frame.point_number(own.limiting)
     text = f"functional margin {least}, at point {point}"
     return [outcome, LegendRow(text, marks.for_legend(canvas, marks.diamond))]
 

@@ -16,8 +16,8 @@ from marginlab.solver.study.geometry import Hulls
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
 from marginlab.solver.study.perceptron import PerceptronLine, lines_and_hulls
 
-from .helpers import MEDIUM_FONT, label_boundary, why_no_optimum
-from .layer import Layer, LegendRow, line_row
+from .helpers import label_boundary, why_no_optimum
+from .layer import MEDIUM_FONT, Layer, LegendRow, line_row
 
 
 class PerceptronLines(Layer):

@@ -17,10 +17,9 @@ from .markers import Marker
 from .points import marker_styles, selection_radius
 
 _MAX_NUMBERED = 40
-_CLEARLY_NEARER = 2  # pixels
+_CLEARLY_NEARER = 2  # pixels by which a number must be nearer to its own point than to any other
 _PART_OF_LEVEL = {-1: Part.MARGINS, 0: Part.BOUNDARY, 1: Part.MARGINS}
-_CROWDED_COUNT = 16
-"""Among this many points, numbers are smaller."""
+_CROWDED_COUNT = 16  # from this many points on, the numbers are smaller
 
 
 class PointNumbers(Layer):

@@ -40,8 +40,6 @@ def _retrain_without(solution: Solution, subproblem: Subproblem, points: Rows) -
 
 
 class RetrainedBoundary(Layer):
-    """The overlay that trains again without some points, and draws that boundary."""
-
     name = "without"
     title = "&What If It Were Gone?"
     shortcut = "7"
@@ -59,24 +57,21 @@ class RetrainedBoundary(Layer):
         if not len(points := _left_out_points(frame)):
             return [LegendRow("no point is selected")]
         if len(points) <= _MAX_MARKED:
-            marks.draw_on_points(
-                canvas, marks.strike_through, frame.X[points], selection_radius(canvas, frame)
-            )
+            reach = selection_radius(canvas, frame)
+            marks.draw_on_points(canvas, marks.strike_through, frame.X[points], reach)
         text = f"as if point {frame.point_number(points[0])} were gone"
         if len(points) > 1:
             text = f"as if {len(points):,} points were gone"
         legend = [LegendRow(text, marks.for_legend(canvas, marks.strike_through))]
-        legend += (
-            _paint_boundary(canvas, frame, self.result) if self.result else [LegendRow("solving…")]
-        )
-        return (
-            legend
-            if len(frame.selection)
-            else [*legend, LegendRow("select any other", is_hint=True)]
-        )
+        legend += _paint_boundary(canvas, frame, self.result)
+        if not len(frame.selection):
+            legend.append(LegendRow("select any other", is_hint=True))
+        return legend
 
 
-def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal) -> list[LegendRow]:
+def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal | None) -> list[LegendRow]:
+    if removal is None:
+        return [LegendRow("solving…")]
     if (rest := removal.solution.optimum) is None:
         return [LegendRow(_NO_BOUNDARY_REASONS[removal.solution.status])]
     if rest.margin is None:

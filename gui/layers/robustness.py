@@ -12,49 +12,37 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
+from marginlab.solver.study import robustness
 from marginlab.solver.study.needs import CLASSES, PLANE
-from marginlab.solver.study.robustness import (
-    error_rates,
-    jittered,
-    rounds_for,
-    show_sigma,
-    sigma_of,
-)
 
 from .helpers import label_boundary, users_line, why_no_optimum
 from .layer import Layer, LegendRow
 
-_MAX_NOISY_POINTS = 800
+_MAX_DRAWN = 800  # noisy copies
 
 
 class Robustness(Layer):
     name = "robustness"
     title = "Ro&bustness"
     shortcut = "8"
-    tooltip = (
-        "Jitter the points many times; compare the errors of the SVM, perceptron and your line"
-    )
+    tooltip = "Jitter the points, and compare the errors of the SVM, the perceptron and your line"
     needs = (CLASSES, PLANE)
 
     def job(self, frame: Frame) -> Job | None:
-        scene, svm = frame.scene, frame.optimum.boundary if frame.optimum else None
+        jitter, svm = frame.scene.display.jitter, frame.optimum.boundary if frame.optimum else None
         if frame.stale_solution or not len(frame.y):
             return None
-        return partial(error_rates, frame.X, frame.y, scene.display.jitter, svm, users_line(frame))
+        return partial(robustness.error_rates, frame.X, frame.y, jitter, svm, users_line(frame))
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         scene, theme = frame.scene, canvas.theme
         if not len(frame.y):
             return [LegendRow("robustness: add points to jitter")]
-        sigma = sigma_of(frame.X, scene.display.jitter)
-        X, y = jittered(frame.X, frame.y, sigma, _MAX_NOISY_POINTS)
-        _paint_noisy_points(canvas, X, y)
+        sigma = robustness.sigma_of(frame.X, scene.display.jitter)
+        _paint_noisy_points(canvas, *robustness.jittered(frame.X, frame.y, sigma, _MAX_DRAWN))
 
-        legend = [
-            LegendRow(
-                f"errors in {counted(rounds_for(len(frame.y)), 'jitter')} of {show_sigma(sigma)}"
-            )
-        ]
+        rounds = counted(robustness.rounds_for(len(frame.y)), "jitter")
+        legend = [LegendRow(f"errors in {rounds} of {robustness.show_sigma(sigma)}")]
         svm, own = frame.f if frame.shows(Part.BOUNDARY) else None, users_line(frame)
         for name, text, line, colour in (
             ("svm", "SVM", svm, theme.ink),

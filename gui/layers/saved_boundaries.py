@@ -8,7 +8,6 @@ from PySide6.QtGui import QPen
 from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.drawing.palette import dashed, series_colour
 from marginlab.gui.state.frame import Frame
-from marginlab.solver import Solution
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data
@@ -17,14 +16,14 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import default_label
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES, SavedBoundary, Scene
 from marginlab.solver.scene.units import rescaled_boundary
-from marginlab.solver.solution import Optimum
+from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.text.result_rows import legend_summary
 
-from .helpers import MEDIUM_FONT, label_boundary, with_slice_note
-from .layer import Layer, LegendRow, line_row
+from .helpers import label_boundary, with_slice_note
+from .layer import MEDIUM_FONT, Layer, LegendRow, line_row
 from .tube import graph_of, label_anchors, stroke_graph
 
-_MAX_WITH_MARGINS = 2
+_MAX_WITH_MARGINS = 2  # the margins of more saved boundaries would clutter the plot
 
 
 def saved_boundary_colour(canvas: Canvas, frame: Frame, index: int) -> str:
@@ -54,10 +53,8 @@ def _paint_saved_boundary(
     canvas: Canvas, frame: Frame, answer: Optimum, saved: SavedBoundary, pen: QPen
 ) -> str:
     """Draw a saved boundary or regression function. Returns its line of the legend."""
-    label = saved.label
-    boundary = rescaled_boundary(
-        answer.boundary, saved.scene.data.scaling, frame.scene.data.scaling
-    )
+    label, old_scaling = saved.label, saved.scene.data.scaling
+    boundary = rescaled_boundary(answer.boundary, old_scaling, frame.scene.data.scaling)
     few = len(frame.scene.saved_boundaries) <= _MAX_WITH_MARGINS
     levels = answer.margin_levels if few and frame.shows(Part.MARGINS) else ()
     dots = canvas.pen(pen.color(), 1.3, DOTTED)
@@ -84,24 +81,19 @@ class SavedBoundaries(Layer):
         legend = [LegendRow("Saved boundaries", part=Part.SAVED_BOUNDARIES, is_heading=True)]
         if not shown:
             return legend
-        secret = frame.hides_optimum or not frame.shows(Part.BOUNDARY)
+        hides_answer = frame.hides_optimum or not frame.shows(Part.BOUNDARY)
         for index, saved in enumerate(scene.saved_boundaries):
             solution = frame.solutions.get(saved.label)
             pen = dashed(canvas.pen(saved_boundary_colour(canvas, frame, index), 2.8), index)
-            if secret and solution is frame.solution:  # it is the very answer that is hidden
+            if hides_answer and solution is frame.solution:  # it is the very answer that is hidden
                 legend.append(line_row(canvas, saved.label, pen))
                 continue
-            answer = solution.answer if solution else None
-            label = (
-                _paint_saved_boundary(canvas, frame, answer, saved, pen) if answer else saved.label
-            )
-            legend += [
-                line_row(canvas, label, pen),
-                LegendRow(solution_summary(saved.scene, solution, frame)),
-            ]
+            label, summary = saved.label, solution_summary(saved.scene, solution, frame)
+            if solution and solution.answer:
+                label = _paint_saved_boundary(canvas, frame, solution.answer, saved, pen)
+            legend += [line_row(canvas, label, pen), LegendRow(summary)]
         if frame.solution and not (frame.is_overview or frame.hides_optimum):
-            now = line_row(
-                canvas, f"now: {default_label(scene)}", canvas.pen(canvas.theme.ink, 2.4)
-            )
-            legend += [now, LegendRow(solution_summary(scene, frame.solution, frame))]
+            pen = canvas.pen(canvas.theme.ink, 2.4)
+            summary = solution_summary(scene, frame.solution, frame)
+            legend += [line_row(canvas, f"now: {default_label(scene)}", pen), LegendRow(summary)]
         return [*legend, LegendRow("Shift+K shows them side by side", is_hint=True)]

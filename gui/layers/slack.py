@@ -11,8 +11,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import slack_segments
 
-from .helpers import SMALL_FONT
-from .layer import Layer, LegendRow, line_row
+from .layer import SMALL_FONT, Layer, LegendRow, line_row
 
 _MAX_SEGMENTS, _MAX_LABELLED = 150, 8
 """The most segments and labels. Beyond that, only selected and hovered points get them."""
@@ -25,10 +24,9 @@ def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
         slack = slack & ~frame.hidden_rows[training.rows]
     every, wanted = slack.nonzero()[0], training.indices_of_rows(frame.highlighted_rows)
     wanted = wanted[slack[wanted]]
-    points, tagged = (
-        every if len(every) <= n else wanted[:n] for n in (_MAX_SEGMENTS, _MAX_LABELLED)
-    )
-    return points, tagged if frame.shows(Part.XI) else tagged[:0]
+    points = every if len(every) <= _MAX_SEGMENTS else wanted[:_MAX_SEGMENTS]
+    labelled = every if len(every) <= _MAX_LABELLED else wanted[:_MAX_LABELLED]
+    return points, labelled if frame.shows(Part.XI) else labelled[:0]
 
 
 class SlackSegments(Layer):
@@ -38,19 +36,19 @@ class SlackSegments(Layer):
             return []
         if not frame.projection.is_exact_for(optimum.boundary):
             return []
-        key = line_row(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
+        row = line_row(canvas, "slack ξ/‖w‖", canvas.pen(canvas.theme.muted), Part.SLACK)
         if not frame.shows(Part.SLACK):
-            return [key]
-        points, tagged = slack_points_to_draw(frame, optimum.xi > 0)
+            return [row]
+        points, labelled = slack_points_to_draw(frame, optimum.xi > 0)
         if not len(points) or (found := slack_segments(optimum, points, f, frame.X)) is None:
             return []
         for label in (-1, 1):
             if (mine := frame.y[points] == label).any():
                 pen = canvas.pen(faded(canvas.sign_colour(label), 0.75), 1.6)
                 canvas.segments(found.points[mine], found.feet[mine], pen)
-        for index in points.searchsorted(tagged).tolist():
+        for index in points.searchsorted(labelled).tolist():
             point, start, end = points[index], found.points[index], found.feet[index]
             text = f"ξ = {show(optimum.xi[point], frame.fractions, digits=3)}"
             places = start + np.outer((0.55, 0.8, 0.35), end - start)
             canvas.tag(places, text, canvas.sign_colour(frame.y[point]), SMALL_FONT, away=3)
-        return [key] if np.count_nonzero(optimum.xi) <= _MAX_SEGMENTS else []
+        return [row] if np.count_nonzero(optimum.xi) <= _MAX_SEGMENTS else []

@@ -1,5 +1,4 @@
-"""Lists the plot's layers from back to front. Each draws one thing, such as the grid or the
-points."""
+"""Lists the plot's layers, such as the grid and the points, from back to front."""
 
 from .boundary import BoundaryLines, Regions, SketchLines
 from .box_3d import Box3D

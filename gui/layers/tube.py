@@ -26,16 +26,16 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.least_squares import LeastSquares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
-from .helpers import (
-    LABEL_POSITIONS,
+from .helpers import LABEL_POSITIONS, stale_pen, stale_row, why_no_optimum, with_unproved_note
+from .layer import (
     MEDIUM_FONT,
     SMALL_FONT,
-    stale_pen,
-    stale_row,
-    why_no_optimum,
-    with_unproved_note,
+    DragHandle,
+    Layer,
+    LegendRow,
+    line_row,
+    result_or_message,
 )
-from .layer import DragHandle, Layer, LegendRow, line_row, result_or_message
 from .slack import slack_points_to_draw
 
 _SAMPLE_STEP, _COARSE_STEP = 3, 14  # pixels between the samples of a graph: at rest, and in a drag

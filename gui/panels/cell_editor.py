@@ -2,7 +2,7 @@
 moves to a point's next cell, and Enter to the next point."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
@@ -39,8 +39,8 @@ class CellEditor(LineEdit):
         self._document.changed.connect(self.follow_cell)
         points.reordered.connect(self.follow_cell)
 
-    def begin(self, row: int | None, step: int = 0, label: str = "") -> None:
-        """Start on a point, or with None on a new one. All that is typed for it is one step."""
+    def begin(self, row: int | None, position: int = 0, label: str = "") -> None:
+        """Start to edit a point, or with None a new one. All that is typed is one undo step."""
         if label:
             self._default_label = label
         self._is_open = False
@@ -50,7 +50,7 @@ class CellEditor(LineEdit):
         self._remember_table()
         if row is not None:
             self._document.select([row])
-        self._open_cell(step)
+        self._open_cell(position)
 
     def _remember_table(self) -> None:
         self._origin, self._row_count = self._document.origin, self._points.table.size
@@ -63,12 +63,12 @@ class CellEditor(LineEdit):
 
     @property
     def _last_required(self) -> int:
-        """The last step that a new point cannot do without. Its class has a default."""
-        classes = self._document.scene.data.task.has_classes
-        return self._last_position - 1 if classes else self._last_position
+        """The position of the last cell that a new point needs. Its class has a default."""
+        has_classes = self._document.scene.data.task.has_classes
+        return self._last_position - 1 if has_classes else self._last_position
 
     def follow_cell(self) -> None:
-        """Stay over the cell. After an undo or an opening, a row may be another point."""
+        """Stay over the cell, or close if an undo or an opened file has changed the rows."""
         if not self._is_open:
             return
         renumbered = self._row is not None and self._row_count != self._points.table.size
@@ -76,34 +76,33 @@ class CellEditor(LineEdit):
         if renumbered or opened or self._columns != self._points.editable_columns:
             self._close()
         else:
-            self.setGeometry(
-                self._table.visualRect(self._points.index(self._table_line(), self._column))
-            )
+            self.setGeometry(self._table.visualRect(self._index_of(self._column)))
+
+    def _index_of(self, column: int) -> QModelIndex:
+        return self._points.index(self._table_line(), column)
 
     def _table_line(self) -> int:
         if self._row is None:
             return self._points.table.size
         return int(self._points.lines_of(np.array([self._row]))[0])
 
-    def _neighbour_row(self, step: int) -> int | None:
-        return self._points.row_at(max(self._table_line() + step, 0))
+    def _neighbour_row(self, offset: int) -> int | None:
+        return self._points.row_at(max(self._table_line() + offset, 0))
 
-    def _cell_text(self, step: int) -> str:
-        column = self._columns[step]
+    def _cell_text(self, position: int) -> str:
+        column = self._columns[position]
         if (draft := self._points.draft) is None:
-            return str(
-                self._points.index(self._table_line(), column).data(Qt.ItemDataRole.EditRole)
-            )
-        if step > self._last_required:
+            return str(self._index_of(column).data(Qt.ItemDataRole.EditRole))
+        if position > self._last_required:
             return draft.get(column, self._default_label)
-        return draft.get(column, "0" if step else "")
+        return draft.get(column, "0" if position else "")
 
-    def _open_cell(self, step: int) -> None:
-        self._position, self._is_open = step, True
-        index = self._points.index(self._table_line(), self._column)
+    def _open_cell(self, position: int) -> None:
+        self._position, self._is_open = position, True
+        index = self._index_of(self._column)
         self._table.setCurrentIndex(index)
         self._table.scrollTo(index)
-        self.setText(self._cell_text(step))
+        self.setText(self._cell_text(position))
         self.selectAll()
         self.follow_cell()
         self._table.viewport().update()
@@ -113,13 +112,13 @@ class CellEditor(LineEdit):
     def _commit_cell(self) -> bool:
         """Commit the cell, and return whether it was accepted. Refused text stays in it."""
         if self._row is None:
-            taken = self._points.set_draft_cell(self._column, self.text())
+            accepted = self._points.set_draft_cell(self._column, self.text())
         else:
-            taken = not self.isModified() or self._points.edit_cell(
+            accepted = not self.isModified() or self._points.edit_cell(
                 self._row, self._column, self.text(), self._gesture
             )
         self.selectAll()
-        return taken
+        return accepted
 
     def _add_draft(self) -> bool:
         if self._row is not None:
@@ -139,27 +138,24 @@ class CellEditor(LineEdit):
         self._points.set_draft(None)
 
     def _handle_key(self, key: int) -> None:
-        step, new = self._position, self._row is None
+        position, new = self._position, self._row is None
+        last = self._last_required if self._has_tabbed else self._last_position
         if key == _KEY.Key_Escape or (self._is_blank_draft() and key != _KEY.Key_Up):
             self._close()
         elif not self._is_blank_draft() and not self._commit_cell():
             return
-        elif key in _COLUMN_STEPS and step + _COLUMN_STEPS[key] <= self._last_position:
+        elif key in _COLUMN_STEPS and position + _COLUMN_STEPS[key] <= self._last_position:
             self._has_tabbed = True
-            self._open_cell(max(step + _COLUMN_STEPS[key], 0))
-        elif (
-            key in ENTER_KEYS
-            and new
-            and step < (self._last_required if self._has_tabbed else self._last_position)
-        ):
-            self._open_cell(step + 1)  # some press Enter after every cell
+            self._open_cell(max(position + _COLUMN_STEPS[key], 0))
+        elif key in ENTER_KEYS and new and position < last:
+            self._open_cell(position + 1)  # some press Enter after every cell
         elif key in ENTER_KEYS and not (new or self._has_tabbed):
             self._close()
         else:
             following = self._neighbour_row(-1) if key == _KEY.Key_Up else self._next_row
             if self._is_blank_draft() or self._add_draft():
                 along = key in _ROW_STEPS and following is not None
-                self.begin(following, step if along else 0)
+                self.begin(following, position if along else 0)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in _NAVIGATION_KEYS:
@@ -177,10 +173,7 @@ class CellEditor(LineEdit):
         if self._is_open and event.reason() not in _TEMPORARY_FOCUS_LOSS:
             self._is_open = False
             final = self._columns[self._last_required]
-            if (
-                not self._is_blank_draft()
-                and self._commit_cell()
-                and final in (self._points.draft or ())
-            ):
+            committed = not self._is_blank_draft() and self._commit_cell()
+            if committed and final in (self._points.draft or ()):
                 self._add_draft()
             self._close()

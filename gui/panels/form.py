@@ -1,6 +1,5 @@
-"""The form layout of the settings panel. It binds each control to the `Scene` (the data and the
-model's settings): the control shows its value, edits it with undo, and hides where it does not
-apply."""
+"""The form layout of the settings panel. Each control shows a value from the `Scene` (the data and
+the model's settings), edits it with undo, and hides where it does not apply."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -15,6 +14,7 @@ from marginlab.solver.scene.model_edits import with_setting
 from marginlab.solver.scene.scene import Scene
 
 OfScene = Callable[[Scene], Any]
+SceneEdit = Callable[[Scene, Any], Scene]
 
 
 def always(scene: Scene) -> bool:
@@ -28,10 +28,10 @@ class ValueComboBox(DropDown):
 
     def __init__(self, name: str, tip: str, texts: Mapping[Any, str]) -> None:
         super().__init__(name, tip)
-        self.offer(texts)
+        self.set_items(texts)
         self.activated.connect(lambda row: self.chosen.emit(self._values[row]))
 
-    def offer(self, texts: Mapping[Any, str]) -> None:
+    def set_items(self, texts: Mapping[Any, str]) -> None:
         self._values = list(texts)
         self.clear()
         self.addItems(list(texts.values()))
@@ -41,10 +41,15 @@ class ValueComboBox(DropDown):
 
 
 class ValueCheckBox(QCheckBox):
+    """A check box with the `chosen` and `show_value` of the form's other controls."""
+
     def __init__(self, text: str, name: str, tip: str) -> None:
         super().__init__(text)
         with_tip(self, name, tip)
         self.chosen, self.show_value = self.clicked, self.setChecked
+
+
+Control = SegmentedButtons | ValueComboBox | ValueCheckBox
 
 
 class SceneForm(QFormLayout):
@@ -63,20 +68,13 @@ class SceneForm(QFormLayout):
         self._rows.append((control, show, applies))
 
     def add_setting(
-        self,
-        label: str,
-        control: SegmentedButtons | ValueComboBox | ValueCheckBox,
-        name: str,
-        undo: str,
-        applies: OfScene = always,
+        self, label: str, control: Control, name: str, undo: str, applies: OfScene = always
     ) -> None:
         """Add a row that shows and sets the model's setting of this name."""
         self.edit_on(control.chosen, undo, partial(with_setting, name=name))
         self.add(label, control, lambda s: control.show_value(s.model.setting(name)), applies)
 
-    def edit_on(
-        self, signal: SignalInstance, undo: str, write: Callable[[Scene, Any], Scene]
-    ) -> None:
+    def edit_on(self, signal: SignalInstance, undo: str, write: SceneEdit) -> None:
         """Write the signal's value into the scene, as an edit that Undo calls `undo`."""
 
         def edit(value: object) -> None:

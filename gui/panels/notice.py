@@ -87,7 +87,7 @@ class NoticeBar(QFrame):
         self._update_details_button()
 
     def _update_details_button(self) -> None:
-        """The button is there only while the line cannot hold the whole message."""
+        """Show the Details button only while the line cannot hold the whole message."""
         metrics = self.fontMetrics()
         buttons = 3 * metrics.height()  # the margins, and the button that dismisses
         if self.notice.action:
@@ -112,7 +112,7 @@ class NoticeBar(QFrame):
         )
 
     def _drop_old_notice(self) -> None:
-        """A complaint lasts until the next edit, and other news until other data is opened."""
+        """Hide an error at the next edit, and any other message when other data are opened."""
         if not self.isHidden():
             about, now = self._state_when_shown, self.document.history.current
             if about.origin is not now.origin or (self.notice.is_error and about is not now):

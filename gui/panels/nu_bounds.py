@@ -23,7 +23,7 @@ class NuBounds(QWidget):
 
     def refresh(self) -> None:
         frame = self.document.frame()
-        if "nu" in frame.scene.model.kind.parameters:
+        if frame.scene.model.offers("nu"):
             self.cells = nu_bound_cells(frame.scene, frame.answer)
             self.setAccessibleDescription(" ".join(" ".join(cell) for cell in self.cells))
             self.update()
@@ -38,8 +38,8 @@ class NuBounds(QWidget):
         small.setPointSizeF(0.85 * small.pointSizeF())
         centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
         with QPainter(self) as painter:
-            for share, (value, caption) in zip((20, 37, 50, 63, 80), self.cells, strict=False):
-                place = QRect(self.width() * share // 100, 2, 1, line)
+            for percent, (value, caption) in zip((20, 37, 50, 63, 80), self.cells, strict=False):
+                place = QRect(self.width() * percent // 100, 2, 1, line)
                 painter.setFont(large)
                 painter.setPen(QColor(theme.ink))
                 painter.drawText(place, centred, value)

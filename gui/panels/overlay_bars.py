@@ -2,7 +2,6 @@
 user's own formula, and noisy copies of the points. Each shows only while its overlay is on."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -19,7 +18,9 @@ from marginlab.solver.study import own_line
 from marginlab.solver.study.own_boundary import with_formula
 from marginlab.solver.study.robustness import show_sigma, sigma_of
 
-_TICKS_PER_DECADE = 20  # of the k slider, for each factor of 10
+from .form import SceneEdit
+
+_SCALE_TICKS = 20  # of the slider that scales w and b by k, for each factor of 10
 _JITTER_TICKS = 20  # of the jitter slider, up to the points' whole spread
 
 
@@ -49,17 +50,18 @@ class OverlayBar(QToolBar):
     def refresh(self, scene: Scene) -> None:
         raise NotImplementedError
 
-    def add_slider(
-        self, name: str, tip: str, low: int, high: int, change: Callable[[int, Scene], Scene]
-    ) -> Slider:
-        slider = Slider(name, tip, low, high)
+    def add_slider(self, slider: Slider, change: SceneEdit) -> None:
+        """Add a slider, each of whose moves makes the edit `change(scene, tick)`."""
         slider.setMinimumWidth(70)
         slider.setMaximumWidth(260)
-        slider.valueChanged.connect(
-            lambda tick: self.document.edit(name, partial(change, tick), slider.gesture)
-        )
+        edit = partial(self.document.edit, slider.accessibleName())
+        slider.valueChanged.connect(lambda tick: edit(lambda s: change(s, tick), slider.gesture))
         self.row.addWidget(slider, 3)
-        return slider
+
+    def add_field(self, field: ValueField, undo: str, change: SceneEdit) -> None:
+        """Add a field, whose text makes the edit `change(scene, text)`. Undo calls that `undo`."""
+        field.entered.connect(lambda text: self.document.edit(undo, lambda s: change(s, text)))
+        self.row.addWidget(field, 2)
 
 
 class OwnLineBar(OverlayBar):
@@ -68,45 +70,37 @@ class OwnLineBar(OverlayBar):
         self._unscaled_line = own_line.line_of(document.scene)
         """The line at k = 1: the last one that was not a rescaling."""
         self.row.addWidget(plain_label("Your line:"))
-        self.fields = {
-            name: self._add_field(
-                name, f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_with_typed_coefficient, index)
-            )
-            for index, name in enumerate(("w₁", "w₂", "b"))
-        }
+        self.fields = {}
+        for index, name in enumerate(("w₁", "w₂", "b")):
+            tip, change = f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_with_typed_coefficient, index)
+            self.fields[name] = self._add_number(name, tip, change)
         tip = "Multiply w and b by k: the functional margin changes, and the line does not"
-        self.k = self._add_field(
-            "scale w, b by", tip, lambda text, s: self._with_scale(parse_number(text), s)
-        )
-        self.slider = self.add_slider(
-            "Scale your line", tip, -_TICKS_PER_DECADE, _TICKS_PER_DECADE, self._with_slider_scale
-        )
+        self.k = self._add_number("scale w, b by", tip, self._with_typed_scale)
+        self.slider = Slider("Scale your line", tip, -_SCALE_TICKS, _SCALE_TICKS)
+        self.add_slider(self.slider, self._with_slider_scale)
         self.buttons = {action: self._add_button(action) for action in buttons}
         self.row.addStretch()
 
-    def _add_field(self, name: str, tip: str, change: Callable[[str, Scene], Scene]) -> ValueField:
+    def _add_number(self, name: str, tip: str, change: SceneEdit) -> ValueField:
         field = ValueField(name, tip)
         field.setMinimumWidth(50)
         field.setMaximumWidth(110)
-        field.entered.connect(
-            lambda text: self.document.edit("Set your line", partial(change, text))
-        )
         self.row.addWidget(plain_label(name))
-        self.row.addWidget(field, 2)
+        self.add_field(field, "Set your line", change)
         return field
 
     def _add_button(self, action: QAction) -> QPushButton:
-        button = QPushButton(action.iconText())
-        with_tip(button, action.iconText(), action.toolTip())
+        button = with_tip(QPushButton(action.iconText()), action.iconText(), action.toolTip())
         button.clicked.connect(action.trigger)
         self.row.addWidget(button)
         return button
 
-    def _with_slider_scale(self, tick: int, scene: Scene) -> Scene:
-        return self._with_scale(round_to_3_digits(10 ** (tick / _TICKS_PER_DECADE)), scene)
+    def _with_slider_scale(self, scene: Scene, tick: int) -> Scene:
+        k = round_to_3_digits(10 ** (tick / _SCALE_TICKS))
+        return own_line.with_line(scene, own_line.scaled(self._unscaled_line, k))
 
-    def _with_scale(self, k: float, scene: Scene) -> Scene:
-        if not 0 < k < math.inf:
+    def _with_typed_scale(self, scene: Scene, text: str) -> Scene:
+        if not 0 < (k := parse_number(text)) < math.inf:
             raise InputError(f"k must be a finite number greater than 0, not {show(k)}.")
         return own_line.with_line(scene, own_line.scaled(self._unscaled_line, k))
 
@@ -117,12 +111,12 @@ class OwnLineBar(OverlayBar):
         for field, value in zip(self.fields.values(), own_line.numbers_of(line), strict=True):
             field.show_value(show(value, fractions))
         self.k.show_value(show(k, fractions))
-        self.slider.show_value(_TICKS_PER_DECADE * math.log10(k))
+        self.slider.show_value(_SCALE_TICKS * math.log10(k))
         for action, button in self.buttons.items():
             button.setText(action.iconText())
 
 
-def _with_typed_coefficient(index: int, text: str, scene: Scene) -> Scene:
+def _with_typed_coefficient(index: int, scene: Scene, text: str) -> Scene:
     numbers = list(own_line.numbers_of(own_line.line_of(scene)))
     numbers[index] = parse_number(text)
     w1, w2, b = numbers
@@ -134,11 +128,8 @@ class FormulaBar(OverlayBar):
         super().__init__(document, layer)
         self.field = ValueField("Your formula", "A formula in x1, x2, …, or an equation")
         self.field.setPlaceholderText("x1 + x2 - 4, or (1 + x1)^2 + (2 - x2)^2 = 4")
-        self.field.entered.connect(
-            lambda text: document.edit("Set your formula", partial(with_formula, text=text))
-        )
         self.row.addWidget(plain_label("Your formula: f(x) ="))
-        self.row.addWidget(self.field, 1)
+        self.add_field(self.field, "Set your formula", with_formula)
 
     def refresh(self, scene: Scene) -> None:
         self.field.show_value(scene.display.own_formula)
@@ -148,13 +139,9 @@ class JitterBar(OverlayBar):
     def __init__(self, document: Document, layer: Layer) -> None:
         super().__init__(document, layer)
         self.row.addWidget(plain_label("Jitter:"))
-        self.slider = self.add_slider(
-            "Set jitter",
-            "The noise's standard deviation σ, as a fraction of each feature's spread",
-            0,
-            _JITTER_TICKS,
-            lambda tick, scene: scene.but(jitter=tick / _JITTER_TICKS),
-        )
+        tip = "The noise's standard deviation σ, as a fraction of each feature's spread"
+        self.slider = Slider("Set jitter", tip, 0, _JITTER_TICKS)
+        self.add_slider(self.slider, lambda scene, tick: scene.but(jitter=tick / _JITTER_TICKS))
         self.size_label = plain_label()
         self.row.addWidget(self.size_label)
         self.row.addStretch()

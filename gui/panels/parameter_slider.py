@@ -11,18 +11,12 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 from marginlab.gui.look.widgets import Slider, ValueField, plain_label, with_tip
 from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document
-from marginlab.solver.basics.numbers import (
-    parse_number,
-    round_to_3_digits,
-    show_lossless,
-    without_rounding_noise,
-)
+from marginlab.solver.basics import numbers
 from marginlab.solver.scene.scene import Scene
 
 from .quantities import SliderQuantity
 
-_TICKS_PER_DECADE = 20
-"""Of a logarithmic slider, for each factor of 10."""
+_TICKS_PER_DECADE = 20  # of a logarithmic slider
 
 
 class _NumberField(ValueField):
@@ -31,11 +25,12 @@ class _NumberField(ValueField):
 
 
 def _field_text(value: float) -> str:
-    """The field shows only the start of a long text, so that start must give the magnitude."""
+    """The value as the field shows it. A field cuts a long text, so its start must give the
+    size."""
     if value == math.inf:
         return "∞"
     if 1e-4 <= abs(value) < 1e8:
-        return show_lossless(without_rounding_noise(np.array([float(value)]))[0])
+        return numbers.show_lossless(numbers.without_rounding_noise(np.array([float(value)]))[0])
     return f"{value + 0.0:.4g}"
 
 
@@ -44,8 +39,8 @@ class ParameterSlider(QWidget):
         """`forms` are the ways to give the number, such as C and λ."""
         super().__init__()
         self.document, self._quantities, self._limits = document, forms, (0.0, 1.0)
-        several = len({form.symbol for form in forms}) > 1
-        self.label = self._menu_button() if several else plain_label()
+        has_menu = len({form.symbol for form in forms}) > 1
+        self.label = self._menu_button() if has_menu else plain_label()
         self.slider, self.field = Slider("", "", 0, 1), _NumberField("", "")
         self.slider.setMinimumWidth(40)
         self.slider.valueChanged.connect(self._apply_tick)
@@ -84,45 +79,40 @@ class ParameterSlider(QWidget):
         menu.clear()
         for form in self._quantities:
             if form.applies(self.document.scene):
-                item = add_item(
-                    menu, f"{form.symbol}:  {form.meaning}", partial(self._switch_to, form)
-                )
+                text = f"{form.symbol}:  {form.meaning}"
+                item = add_item(menu, text, partial(self._switch_to, form))
                 item.setCheckable(True)
                 item.setChecked(form is self.quantity)
         for word in self.quantity.keywords:
-            add_item(
-                menu, f"Set it as scikit-learn's “{word}” does", partial(self._apply_text, word)
-            )
+            text = f"Set it as scikit-learn's “{word}” does"
+            add_item(menu, text, partial(self._apply_text, word))
 
     def _switch_to(self, form: SliderQuantity) -> None:
         self._set_quantity(form)
         self.refresh(self.document.scene)
 
     def _set_quantity(self, quantity: SliderQuantity) -> None:
-        self.quantity, symbol = quantity, quantity.symbol
+        self.quantity, symbol, step = quantity, quantity.symbol, quantity.step
         self.label.setText(symbol)
         if isinstance(self.label, QPushButton):
             with_tip(self.label, f"Other ways to give {symbol}", "Give it as other books do")
         with_tip(self.field, symbol, quantity.meaning)
         with_tip(self.slider, f"{symbol}, by slider", quantity.meaning)
-        self.slider.setPageStep(
-            min(round(1 / quantity.step), 10) if quantity.step else _TICKS_PER_DECADE
-        )
+        self.slider.setPageStep(min(round(1 / step), 10) if step else _TICKS_PER_DECADE)
 
     def _apply_tick(self, tick: int) -> None:
         quantity, step = self.quantity, self.quantity.step
-        value = round_to_3_digits(tick * step if step else 10 ** (tick / _TICKS_PER_DECADE))
+        value = numbers.round_to_3_digits(tick * step if step else 10 ** (tick / _TICKS_PER_DECADE))
         if tick >= self.slider.maximum():
             value = self._limits[1]  # exactly, as it may be the largest that is feasible
-        if not self.document.edit(
-            f"Set {quantity.symbol}", lambda s: quantity.write(s, value), self.slider.gesture
-        ):
+        undo = f"Set {quantity.symbol}"
+        if not self.document.edit(undo, lambda s: quantity.write(s, value), self.slider.gesture):
             self.refresh(self.document.scene)
 
     def _apply_text(self, text: str) -> None:
         def change(scene: Scene) -> Scene:
-            if meant := self.quantity.keywords.get(text.strip(" \"'“”").lower()):
-                return meant(scene)
-            return self.quantity.write(scene, parse_number(text))
+            if keyword_edit := self.quantity.keywords.get(text.strip(" \"'“”").lower()):
+                return keyword_edit(scene)
+            return self.quantity.write(scene, numbers.parse_number(text))
 
         self.document.edit(f"Set {self.quantity.symbol}", change)

@@ -9,10 +9,10 @@ from functools import partial
 from marginlab.solver import InputError
 from marginlab.solver.basics import conversions
 from marginlab.solver.learning.param_grid import SCALE
-from marginlab.solver.scene import model_edits
+from marginlab.solver.scene import model_edits as edits
 from marginlab.solver.scene.scene import Scene
 
-Range = tuple[float, float]
+Limits = Callable[[Scene], tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,21 +23,21 @@ class SliderQuantity:
     meaning: str
     read: Callable[[Scene], float]
     write: Callable[[Scene, float], Scene]
-    limits: Callable[[Scene], Range]
+    limits: Limits
     """The slider's least and greatest value."""
     step: float | None = None
-    """None makes the slider logarithmic."""
+    """The change for each tick of the slider. None makes the slider logarithmic."""
     applies: Callable[[Scene], bool] = lambda scene: True
     keywords: Mapping[str, Callable[[Scene], Scene]] = field(default_factory=dict)
-    """What can be typed in place of a number."""
+    """The words that can be typed in place of a number, each with its edit."""
 
 
-def _model_setting(
-    name: str, symbol: str, meaning: str, ends: Callable[[Scene], Range], step: float | None = None
+def _setting(
+    name: str, symbol: str, meaning: str, limits: Limits, step: float | None = None
 ) -> SliderQuantity:
-    """The model's setting of this name."""
-    write = partial(model_edits.with_setting, name=name)
-    return SliderQuantity(symbol, meaning, lambda s: s.model.setting(name), write, ends, step)
+    """A quantity that is stored just as it is shown, in the model's setting of this name."""
+    write = partial(edits.with_setting, name=name)
+    return SliderQuantity(symbol, meaning, lambda s: s.model.setting(name), write, limits, step)
 
 
 def _with_C(scene: Scene, C: float) -> Scene:
@@ -67,21 +67,19 @@ def _side_weight(side: int, sign: str) -> SliderQuantity:
     return SliderQuantity(
         f"{sign} ×",
         f"What C is multiplied by for the points of class {sign}",
-        lambda scene: model_edits.side_weights(scene)[side],
-        lambda scene, value: model_edits.with_side_weight(scene, side, value),
+        lambda scene: edits.side_weights(scene)[side],
+        lambda scene, value: edits.with_side_weight(scene, side, value),
         lambda scene: (0.01, 100),
     )
 
 
 def class_weight(code: Callable[[], int]) -> SliderQuantity:
-    """The weight of whichever class `code` gives."""
+    """The slider's quantity for the weight of the class whose index `code()` returns."""
     return SliderQuantity(
         "Class weight",
         "What C is multiplied by for the points of this class",
-        lambda scene: dict(enumerate(model_edits.weights_by_class(scene))).get(code(), math.nan),
-        lambda scene, value: model_edits.with_weights_by_class(
-            scene.but(hard=False), {code(): value}
-        ),
+        lambda scene: dict(enumerate(edits.weights_by_class(scene))).get(code(), math.nan),
+        lambda scene, value: edits.with_weights_by_class(scene.but(hard=False), {code(): value}),
         lambda scene: (0.01, 100),
     )
 
@@ -111,45 +109,41 @@ REGRESSION_C = SliderQuantity(
     lambda scene: (min(1e-3, _target_range(scene) / 1e4), max(1e4, _target_range(scene) * 1e3)),
     applies=lambda scene: scene.data.task.has_targets,
 )
-EPSILON = _model_setting(
+EPSILON = _setting(
     "epsilon",
     "ε",
     "The half-width of the tube. An error of up to ε has no penalty",
     lambda scene: (_target_range(scene) / 1000, _target_range(scene)),
 )
-NU = _model_setting(
+NU = _setting(
     "nu",
     "ν",
     "An upper bound on the fraction of margin errors, and a lower one on that of support vectors",
-    lambda scene: (min(0.01, largest := model_edits.largest_nu(scene)), largest),
-    0.01,
+    lambda scene: (min(0.01, largest := edits.largest_nu(scene)), largest),
+    step=0.01,
 )
 GAMMA = replace(
-    _model_setting(
+    _setting(
         "gamma", "γ", "A larger γ makes the boundary bend more sharply", lambda _: (1e-3, 1e3)
     ),
-    keywords={SCALE: model_edits.with_scale_gamma},
+    keywords={SCALE: edits.with_scale_gamma},
 )
 SIGMA = SliderQuantity(
     "σ",
     "The width of exp(−‖x − z‖²/(2σ²)): γ = 1/(2σ²)",
     lambda scene: conversions.sigma_from_gamma(scene.model.kernel.gamma),
-    lambda scene, value: model_edits.with_kernel(scene, gamma=conversions.gamma_from_sigma(value)),
+    lambda scene, value: edits.with_kernel(scene, gamma=conversions.gamma_from_sigma(value)),
     lambda scene: (0.01, 100),
     applies=lambda scene: scene.model.kernel.name == "rbf",
     keywords=GAMMA.keywords,
 )
-DEGREE = _model_setting(
-    "degree", "Degree", "The power in (γ x·z + coef0)^degree", lambda _: (1, 10), 1
-)
+DEGREE = _setting("degree", "Degree", "The power in (γ x·z + coef0)^degree", lambda _: (1, 10), 1)
 COEF0 = replace(
-    _model_setting(
-        "coef0", "coef0", "The constant in (γ x·z + coef0)^degree", lambda _: (0, 10), 0.1
-    ),
+    _setting("coef0", "coef0", "The constant in (γ x·z + coef0)^degree", lambda _: (0, 10), 0.1),
     applies=lambda scene: scene.model.kernel.name != "sigmoid",
 )
 SIGMOID_COEF0 = replace(
-    _model_setting("coef0", "coef0", "The constant in tanh(γ x·z + coef0)", lambda _: (-5, 5), 0.1),
+    _setting("coef0", "coef0", "The constant in tanh(γ x·z + coef0)", lambda _: (-5, 5), 0.1),
     applies=lambda scene: scene.model.kernel.name == "sigmoid",
 )
 BY_SETTING = {

@@ -1,6 +1,5 @@
-"""The side panel's controls for the model: the multiclass scheme, the type of SVM, its
-hyperparameters, the kernel and the solver, and under “More options” the loss, bias and class
-weights."""
+"""The side panel's controls for the model: the multiclass scheme, the type of SVM, its parameters,
+the kernel, the solver and, under “More options”, the loss, bias and class weights."""
 
 from functools import partial
 
@@ -13,7 +12,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.kernels import FAMILIES
 from marginlab.solver.kinds import KINDS, types_for
-from marginlab.solver.methods import METHOD_TITLES, METHODS
+from marginlab.solver.methods import METHOD_TITLES, METHODS, NEWTON
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.model import MULTICLASS_SCHEMES, VARIANTS, Model
 from marginlab.solver.scene.model_edits import with_kernel_family, with_phi_coordinate, with_setting
@@ -37,6 +36,7 @@ _LOSSES = {
     "squared": ("Squared", "The penalty for each point is C·ξ², so α has no upper bound"),
 }
 _METHODS = {None: "Automatic"} | METHODS | {"smo": "SMO (dual only)"}
+_SHORT_METHOD_TITLES = METHOD_TITLES | {NEWTON: "Newton"}
 _FORMULA_FIELDS = {
     "phi": ("Φ =", "Formulas in x1, x2, …, with semicolons between them"),
     "formula": ("K =", "A formula in dot, which is x·z, and dist, which is ‖x − z‖"),
@@ -51,7 +51,7 @@ class SettingsPanel(QWidget):
         self.document, self.form = document, SceneForm(document, self)
         self.sliders: dict[str, ParameterSlider] = {}
         self.fields: dict[str, ValueField] = {}
-        """The fields of those numbers, and of the kernel's formulas."""
+        """The text fields of the sliders and of the kernel's formulas, by the setting's name."""
         self._add_multiclass_scheme()
         self._add_kind()
         self._add_kernel()
@@ -68,18 +68,13 @@ class SettingsPanel(QWidget):
 
     def _add_multiclass_scheme(self) -> None:
         """For several classes: one against one, one against the rest, or (None) only one pair."""
-        picker = ValueComboBox(
-            "Classes", "How binary classifiers are combined for several classes", {}
-        )
+        tip = "How binary classifiers are combined for several classes"
+        picker = ValueComboBox("Classes", tip, {})
+        schemes = {name: text.capitalize() for name, text in MULTICLASS_SCHEMES.items()}
 
         def show(scene: Scene) -> None:
             only = f"Only {scene.names.positive} against {scene.names.negative}"
-            picker.offer(
-                {
-                    **{name: text.capitalize() for name, text in MULTICLASS_SCHEMES.items()},
-                    None: only,
-                }
-            )
+            picker.set_items(schemes | {None: only})
             picker.show_value(None if scene.model.class_pair else scene.model.multiclass)
 
         def write(scene: Scene, scheme: str | None) -> Scene:
@@ -95,23 +90,19 @@ class SettingsPanel(QWidget):
         _add_type_row(self.form, lambda scene: scene.model.type != Model.type)
         margin = self.margin = SegmentedButtons(_MARGINS)
         self.form.edit_on(margin.chosen, "Choose the margin", lambda s, v: s.but(hard=v == "hard"))
-        self.form.add(
-            "Margin",
-            margin,
-            lambda scene: margin.show_value("hard" if scene.model.hard else "soft"),
-            partial(_offers, "hard"),
-        )
+        self.form.add("Margin", margin, self._show_margin, _offers("hard"))
         self._add_sliders("C", "epsilon", "nu")
         self.bounds = NuBounds(self.document)
-        self.form.add(None, self.bounds, lambda _: self.bounds.refresh(), partial(_offers, "nu"))
+        self.form.add(None, self.bounds, lambda _: self.bounds.refresh(), _offers("nu"))
+
+    def _show_margin(self, scene: Scene) -> None:
+        self.margin.show_value("hard" if scene.model.hard else "soft")
 
     def _add_sliders(self, *names: str) -> None:
         for name in names:
-            number = self.sliders[name] = ParameterSlider(
-                self.document, *quantities.BY_SETTING[name]
-            )
-            self.fields[name] = number.field
-            self.form.add(number.label, number, number.refresh, partial(_offers, name))
+            slider = ParameterSlider(self.document, *quantities.BY_SETTING[name])
+            self.sliders[name], self.fields[name] = slider, slider.field
+            self.form.add(slider.label, slider, slider.refresh, _offers(name))
 
     def _add_kernel(self) -> None:
         tip = "The linear kernel gives a hyperplane. The others can bend"
@@ -132,12 +123,11 @@ class SettingsPanel(QWidget):
 
     def _add_formula(self, name: str, label: str, tip: str) -> ValueField:
         field = self.fields[name] = ValueField(label, tip)
-        self.form.add(
-            label,
-            field,
-            lambda s: field.show_value(_kernel_formulas(s)[name]),
-            lambda s: name in _kernel_formulas(s),
-        )
+
+        def show(scene: Scene) -> None:
+            field.show_value(_formulas(scene)[name])
+
+        self.form.add(label, field, show, lambda scene: name in _formulas(scene))
         return field
 
     def _follow_document(self) -> None:
@@ -153,7 +143,7 @@ class SettingsPanel(QWidget):
         if scene.model.method:
             self.method.setItemText(0, _METHODS[None])
         elif solution := document.solution:
-            chosen = METHOD_TITLES[solution.run.method].partition("'")[0]
+            chosen = _SHORT_METHOD_TITLES[solution.run.method]
             if (text := f"Auto: {chosen}") != self.method.itemText(0):
                 self.method.setItemText(0, text)
 
@@ -169,17 +159,17 @@ class VariantRows:
         self.fold = ExpandButton("More options", tip)
         self.fold.expansion_changed.connect(self._on_toggled)
         form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
-        self.type = _add_type_row(
-            form, lambda s: self.fold.is_expanded and s.model.type == Model.type
-        )
+        self.type = _add_type_row(form, self._shows_type)
         self.loss = SegmentedButtons(_LOSSES)
         form.edit_on(self.loss.chosen, "Choose the loss", partial(with_setting, name="loss"))
         form.add("Loss", self.loss, self._show_loss, self._visibility_test("loss"))
-        self.bias = ValueCheckBox(
-            "With b", "Bias", "Without b, the boundary passes through the origin"
-        )
+        tip = "Without b, the boundary passes through the origin"
+        self.bias = ValueCheckBox("With b", "Bias", tip)
         form.add_setting("Bias", self.bias, "bias", "Bias", self._visibility_test("bias"))
         self._add_weights(form, self._visibility_test("balanced", "class_weights"))
+
+    def _shows_type(self, scene: Scene) -> bool:
+        return self.fold.is_expanded and scene.model.type == Model.type
 
     def _show_loss(self, scene: Scene) -> None:
         name = "ε-insensitive" if scene.data.task.has_targets else "Hinge"
@@ -189,26 +179,19 @@ class VariantRows:
 
     def _add_weights(self, form: SceneForm, shown: OfScene) -> None:
         """A slider for +1 and one for −1; or one slider, beside a list of the classes."""
-        self.balanced = ValueCheckBox(
-            "Balanced", "Balanced", "Give each class the same total weight"
-        )
+        tip = "Give each class the same total weight"
+        self.balanced = ValueCheckBox("Balanced", "Balanced", tip)
         form.add_setting("Weights", self.balanced, "balanced", "Balance the classes", shown)
         self.weights = [ParameterSlider(form.document, side) for side in quantities.SIDE_WEIGHTS]
         for weight in self.weights:
-            form.add(
-                weight.label,
-                weight,
-                weight.refresh,
-                lambda s: shown(s) and not _has_weight_per_class(s),
-            )
+            form.add(weight.label, weight, weight.refresh, lambda s: shown(s) and not _per_class(s))
         classes = self.weighted_class = QComboBox(minimumContentsLength=4)
         classes.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         with_tip(classes, "Weighted class", "The class whose weight is beside this")
-        self.class_weight = ParameterSlider(
-            form.document, quantities.class_weight(classes.currentIndex)
-        )
+        quantity = quantities.class_weight(classes.currentIndex)
+        self.class_weight = ParameterSlider(form.document, quantity)
         classes.currentIndexChanged.connect(lambda: self.class_weight.refresh(form.document.scene))
 
         def show(scene: Scene) -> None:
@@ -217,7 +200,7 @@ class VariantRows:
                 classes.addItems(scene.data.classes)
             self.class_weight.refresh(scene)
 
-        form.add(classes, self.class_weight, show, lambda s: shown(s) and _has_weight_per_class(s))
+        form.add(classes, self.class_weight, show, lambda s: shown(s) and _per_class(s))
 
     def _visibility_test(self, *names: str) -> OfScene:
         """Returns the test of whether a row for these variants is shown."""
@@ -227,6 +210,7 @@ class VariantRows:
         )
 
     def reveal_changed(self) -> None:
+        """Show the rows of the variants that are not at their defaults, even while folded."""
         if self._origin is not (document := self._form.document).origin:
             self._origin, self._revealed = document.origin, set()
         self._revealed.update(document.scene.model.changed_variants)
@@ -241,7 +225,7 @@ def _add_type_row(form: SceneForm, applies: OfScene) -> ValueComboBox:
     picker = ValueComboBox("Type", "The kind of SVM. File > New starts another task", {})
 
     def show(scene: Scene) -> None:
-        picker.offer({name: KINDS[name].title for name in types_for(scene.data.task)})
+        picker.set_items({name: KINDS[name].title for name in types_for(scene.data.task)})
         picker.show_value(scene.model.type)
 
     form.edit_on(picker.chosen, "Change the type", Scene.with_type)
@@ -249,17 +233,17 @@ def _add_type_row(form: SceneForm, applies: OfScene) -> ValueComboBox:
     return picker
 
 
-def _offers(name: str, scene: Scene) -> bool:
-    return scene.model.offers(name)
+def _offers(name: str) -> OfScene:
+    return lambda scene: scene.model.offers(name)
 
 
-def _has_weight_per_class(scene: Scene) -> bool:
-    """Whether each class has a weight of its own, and not each side of a pair."""
-    weights = scene.model.class_weights
-    return len(weights) > 2 or (len(scene.class_pairs) > 1 and weights == Model.class_weights)
+def _per_class(scene: Scene) -> bool:
+    """Whether the panel offers a weight for each class, in place of one for +1 and one for −1."""
+    is_unweighted = scene.model.class_weights == Model.class_weights
+    return scene.model.has_weight_per_class or (is_unweighted and len(scene.class_pairs) > 1)
 
 
-def _kernel_formulas(scene: Scene) -> dict[str, str]:
+def _formulas(scene: Scene) -> dict[str, str]:
     """The kernel's formulas, by the names of the fields that show them."""
     kernel = scene.model.kernel
     if kernel.name == "transform" and len(kernel.phi_formulas) < _MAX_PHI_FIELDS:

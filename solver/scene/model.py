@@ -83,6 +83,11 @@ class Model:
             if not (name == "class_weights" and self.balanced)
         ]
 
+    @property
+    def has_weight_per_class(self) -> bool:
+        """Whether `class_weights` is indexed by class, and not by the sides +1 and −1."""
+        return len(self.class_weights) > 2
+
     def offers(self, name: str) -> bool:
         """Whether this kind of SVM, or its kernel, has the setting of this name."""
         if name in ("class_weights", "balanced"):
