@@ -1,5 +1,4 @@
-"""MarginLab's Qt interface. It shows the data and the trained SVM; `solver` does the
-mathematics."""
+"""MarginLab's Qt interface. It shows the data and the SVM; `solver` does the mathematics."""
 
 if __name__ == "gui":  # imported from a checkout
     from importlib import import_module

@@ -51,8 +51,8 @@ class MainWindow(BaseWindow):
         self.tool_bar.fill(self.commands, self.menus)
         self.close_guards = [
             self._no_question_is_open,
-            self.exporting.may_close,
-            self.saving.may_close,
+            self.exporter.may_close,
+            self.saver.may_close,
             self.library.may_close,
         ]
         """The window closes only if each of these returns True."""
@@ -88,11 +88,11 @@ class MainWindow(BaseWindow):
     def _add_file_components(self) -> None:
         self.writer = FileWriter(self)
         self.opener = FileOpener(self, self.library)
-        self.saving = SceneSaver(self, self.library, self.writer)
+        self.saver = SceneSaver(self, self.library, self.writer)
         self.recovery = CrashRecovery(self, self.library)
-        self.exporting = ExportCommands(self, self.writer)
+        self.exporter = ExportCommands(self, self.writer)
         self.materials = MaterialCommands(self, self.lessons, self.writer)
-        self.dropping = PasteAndDrop(self, self.opener)
+        self.paste_and_drop = PasteAndDrop(self, self.opener)
         add_chart_commands(self, self.writer)
         add_homework_commands(self, self.writer)
         add_predict_command(self, self.writer)

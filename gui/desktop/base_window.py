@@ -43,9 +43,9 @@ class BaseWindow(QMainWindow):
 
     def scene_with_zoom(self, step: UndoStep | None = None) -> Scene:
         """Returns an undo step's scene (by default the current one), with its pan and zoom."""
-        step, shelved = step or self.document.history.current, self.workspace.stashed_work
+        step, stashed = step or self.document.history.current, self.workspace.stashed_work
         if step.origin is self.document.origin:
             return step.scene.but(view=self.plot.mapping().view)
-        if shelved and step is shelved[0].current:
-            return step.scene.but(view=shelved[1])
+        if stashed and step is stashed[0].current:  # the user's own work, during a lesson
+            return step.scene.but(view=stashed[1])
         return step.scene

@@ -27,6 +27,9 @@ from marginlab.solver.files.atomic import file_stamp
 
 from .user_storage import settings
 
+Callback = Callable[[], object]
+OnPath = Callable[[Path], object]
+
 _LAST_FOLDER_KEY = "files/folder"
 _ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
@@ -86,7 +89,7 @@ class Form(QDialog):
         box.currentIndexChanged.connect(self._changed)
         return self.add(name, box, tip)
 
-    def set_validator(self, check: Callable[[], object], *signals: SignalInstance) -> None:
+    def set_validator(self, check: Callback, *signals: SignalInstance) -> None:
         """Call `check` now, and when a text or a choice changes or one of `signals` is emitted.
 
         If it raises an InputError, OK is greyed and the reason is shown. Text that it returns is
@@ -111,14 +114,14 @@ class Form(QDialog):
             signal.connect(revalidate)
         revalidate()
 
-    def open_then(self, accepted: Callable[[], object], content: QWidget | None = None) -> None:
+    def open_then(self, accepted: Callback, content: QWidget | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""
-        whole = QVBoxLayout(self)
+        layout = QVBoxLayout(self)
         if content:
-            whole.addWidget(content)
+            layout.addWidget(content)
         else:
-            whole.addLayout(self.rows)
-        whole.addWidget(self._buttons)
+            layout.addLayout(self.rows)
+        layout.addWidget(self._buttons)
         self.accepted.connect(accepted)
         self.open()
 
@@ -129,9 +132,7 @@ class Form(QDialog):
             super().accept()
 
 
-def ask_question(
-    parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
-) -> None:
+def ask_question(parent: QWidget, title: str, text: str, answers: Mapping[str, Callback]) -> None:
     """Show a button for each answer, and Cancel. The first is the default: it must lose nothing."""
     cancel, role = QMessageBox.StandardButton.Cancel, QMessageBox.ButtonRole
     box = QMessageBox(QMessageBox.Icon.Warning, title, text, cancel, parent)
@@ -146,11 +147,7 @@ def ask_question(
 
 
 def confirm_if_changed(
-    parent: QWidget,
-    path: Path,
-    stamp: str,
-    write: Callable[[], object],
-    save_as: Callable[[], object],
+    parent: QWidget, path: Path, stamp: str, write: Callback, save_as: Callback
 ) -> None:
     """Call `write`, but ask first if the file has changed since it had this `file_stamp`."""
     if file_stamp(path) in ("", stamp):
@@ -160,23 +157,18 @@ def confirm_if_changed(
         ask_question(parent, "File Changed", text, {"Save &As…": save_as, "&Replace It": write})
 
 
-def ask_to_open(
-    parent: QWidget, then: Callable[[Path], object], title: str = "Open"
-) -> QFileDialog:
+def ask_to_open(parent: QWidget, then: OnPath, title: str = "Open") -> QFileDialog:
+    """Show a chooser for an existing file, and return it. `then` gets the chosen path."""
     # All files come first, because data sets often have no extension.
-    kinds = "All files (*);;Scenes and lessons (*.marginlab *.marginlesson)"
-    dialog = _file_dialog(parent, title, kinds, then)
+    filters = "All files (*);;Scenes and lessons (*.marginlab *.marginlesson)"
+    dialog = _file_dialog(parent, title, filters, then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
     return dialog
 
 
 def ask_to_write(
-    parent: QWidget,
-    title: str,
-    suggestion: Path,
-    extensions: Collection[str],
-    then: Callable[[Path], object],
+    parent: QWidget, title: str, suggestion: Path, extensions: Collection[str], then: OnPath
 ) -> None:
     """Ask for a file to write. If its extension is not in `extensions`, add the suggested one."""
 
@@ -202,13 +194,13 @@ def safe_file_name(title: str, ending: str) -> Path:
     return Path(re.sub(r'[\\/:*?"<>|\0- ]+', " ", stem).strip(" .")[:60] + ending)
 
 
-def _file_dialog(
-    parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]
-) -> QFileDialog:
+def _file_dialog(parent: QWidget, title: str, filters: str, then: OnPath) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     folder = str(settings().value(_LAST_FOLDER_KEY, documents))
     # Qt would offer a missing folder as the file's name.
-    dialog = QFileDialog(parent, title, folder if QDir(folder).exists() else QDir.homePath(), kinds)
+    dialog = QFileDialog(
+        parent, title, folder if QDir(folder).exists() else QDir.homePath(), filters
+    )
     for name, picture in _ICONS.items():  # Qt's own dialog has black ones, in either theme
         if button := dialog.findChild(QToolButton, name):
             button.setIcon(icon(picture))

@@ -75,6 +75,7 @@ def explaining_qt_failure() -> Iterator[None]:
 
 
 def _why_no_window() -> str:
+    """Returns the likely reason that Qt cannot open a window on X11, or "" elsewhere."""
     if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM", "") not in ("", "xcb"):
         return ""
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")

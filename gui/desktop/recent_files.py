@@ -21,6 +21,7 @@ def add_file(path: Path) -> None:
 
 
 def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
+    """List the recent files in the menu, unless it already shows the same ones."""
     names = _stored_paths()
     if menu.property("listed") == repr(names):
         return

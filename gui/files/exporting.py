@@ -22,7 +22,7 @@ from marginlab.solver.study.needs import ANY_KIND
 from .figure import Size, figure_bytes, write_figure
 from .figure_size import ask_figure_size, default_figure_size
 from .file_writer import MAX_POINTS_ON_GUI_THREAD, FileWriter
-from .progress import TaskWithNotices
+from .progress import NotifyingJobRunner
 
 _EXPORTS: dict[str, tuple[str, ...]] = {
     "figure.png": ("Figure as &PNG…", ".png", "Ctrl+E"),
@@ -49,7 +49,7 @@ class ExportCommands:
         """The size that the user chose for figures, or None to follow the plot's shape."""
         self._waiting: list[tuple[Frame, Callable[[Frame], object], str]] = []
         """The calls to `_when_solved` that still wait: each one's frame, `run` and `failure`."""
-        self._copy_task = TaskWithNotices(writer.worker, self.document)
+        self._copy_runner = NotifyingJobRunner(writer.worker, self.document)
         self.document.changed.connect(self._run_waiting)
 
         for name, (text, ending, *keys) in _EXPORTS.items():
@@ -140,8 +140,8 @@ class ExportCommands:
                 QGuiApplication.clipboard().setImage(QImage.fromData(content))
             self._report_done(frame, message)
 
-        self._copy_task.run(job, quick, copy)
-        if self._copy_task.busy:
+        self._copy_runner.run(job, quick, copy)
+        if self._copy_runner.busy:
             self.document.show_notice("Copying…")
 
     def _report_done(self, frame: Frame, *sentences: str) -> None:

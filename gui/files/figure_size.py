@@ -1,7 +1,5 @@
 """The size of an exported figure, in pixels: a default, and the form that asks for another."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -9,6 +7,7 @@ from marginlab.gui.desktop.dialogs import Form
 from marginlab.solver.cli.arguments import SIZE_RANGE
 
 from .figure import Size
+from .progress import OnResult
 
 _LONGER_SIDE = 2000  # pixels, which is sharp on a slide
 _PRESETS = {
@@ -25,9 +24,9 @@ def default_figure_size(shape: QSize | QSizeF) -> Size:
     return round(zoom * shape.width()), round(zoom * shape.height())
 
 
-def ask_figure_size(
-    parent: QWidget, as_shown: Size, initial: Size, then: Callable[[Size], object]
-) -> None:
+def ask_figure_size(parent: QWidget, shown: Size, initial: Size, then: OnResult) -> None:
+    """Ask for a size, and give it to `then`. The size `shown` on the screen is one preset."""
+
     def add_spin_box(name: str) -> QSpinBox:
         box = QSpinBox(minimum=SIZE_RANGE[0], maximum=SIZE_RANGE[1], singleStep=100, suffix=" px")
         box.valueChanged.connect(lambda: shape.select((width.value(), height.value())))
@@ -37,7 +36,7 @@ def ask_figure_size(
         width.setValue(size[0])
         height.setValue(size[1])
 
-    form, sizes = Form(parent, "Figure Size"), {"As on the screen": as_shown, **_PRESETS}
+    form, sizes = Form(parent, "Figure Size"), {"As on the screen": shown, **_PRESETS}
     shape = form.add_choice("&Shape", sizes, "A usual size to start from")
     shape.setPlaceholderText("Your own")
     shape.activated.connect(lambda: show_size(shape.value))

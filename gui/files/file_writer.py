@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.dialogs import ask_to_write, safe_file_name
+from marginlab.gui.desktop.dialogs import OnPath, ask_to_write, safe_file_name
 from marginlab.gui.jobs.background import Job, JobRunner, Worker
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import write_files
@@ -37,15 +37,15 @@ class FileWriter(QObject):
         super().__init__(window)
         self.window, self.document = window, window.document
         self.worker = Worker(self)
-        self._tasks: dict[JobRunner, Path] = {}
+        self._runners: dict[JobRunner, Path] = {}
         window.workspace.closed.connect(self.cancel_all)
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._tasks)
+        return bool(self._runners)
 
     def is_writing(self, path: Path) -> bool:
-        return path in self._tasks.values()
+        return path in self._runners.values()
 
     def add_export(
         self, name: str, text: str, ask: Job, needs: Collection[Need], *keys: str, **options: Any
@@ -63,9 +63,7 @@ class FileWriter(QObject):
         """Returns a file name made of the scene's title and this ending."""
         return safe_file_name(self.document.origin.title, ending)
 
-    def ask_for_path(
-        self, suggestion: Path, then: Callable[[Path], object], formats: Collection[str] = ()
-    ) -> None:
+    def ask_for_path(self, suggestion: Path, then: OnPath, formats: Collection[str] = ()) -> None:
         """Ask for a file with the suggestion's extension, or with one of `formats`."""
         extensions, reported = [suggestion.suffix, *formats], self.document.showing_errors()(then)
         ask_to_write(self.window, "Export", suggestion, extensions, reported)
@@ -110,11 +108,11 @@ class FileWriter(QObject):
     def start_job(self, job: Job, path: Path, quick: bool, then: OnResult) -> None:
         """Run a job that writes `path`, and give its result to `then`. It is tried on the GUI
         thread if it is `quick`. A file that the scene was read from is never overwritten."""
-        task = JobRunner(self.worker)  # one each, or a later file would replace an earlier one
+        runner = JobRunner(self.worker)  # one each, or a later job would cancel an earlier one
 
         def finish(error: Exception | None, result: object = None) -> None:
-            del self._tasks[task]
-            task.deleteLater()
+            del self._runners[runner]
+            runner.deleteLater()
             if error is None:
                 then(result)
             else:
@@ -122,22 +120,22 @@ class FileWriter(QObject):
                 self.document.show_error(str(error) if known else f"Cannot write {path}: {error}")
             self.finished.emit(error is None)
 
-        task.done.connect(lambda result: finish(None, result))
-        task.failed.connect(finish)
+        runner.done.connect(lambda result: finish(None, result))
+        runner.failed.connect(finish)
         must_wait = self.is_writing(path)
-        self._tasks[task] = path
+        self._runners[runner] = path
         try:
             check_overwriting(path, self.document.origin.input_files)
         except InputError as error:
             finish(error)
         else:
-            task.start(job, try_on_gui_thread=quick and not must_wait)
-        if task.busy:
+            runner.start(job, try_on_gui_thread=quick and not must_wait)
+        if runner.busy:
             self.document.show_notice(f"Writing {path.name}…")
 
     def cancel_all(self) -> None:
         """Abandon every write. Writes are atomic, so the old files stay whole."""
         self.worker.close()
-        for task in self._tasks:
-            task.cancel()
-        self._tasks.clear()
+        for runner in self._runners:
+            runner.cancel()
+        self._runners.clear()

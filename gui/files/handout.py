@@ -69,6 +69,8 @@ def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
 
 
 class _Handout:
+    """Turns a lesson into a handout's blocks. A figure that repeats is printed only once."""
+
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._style = lesson, TextStyle(LIGHT, _FONT_SIZE, lesson)
         self._figures: list[_Figure] = []

@@ -68,8 +68,8 @@ class ImportDialog(Form):
         self._features_are_suggested = bool(attempt.question)
         """Whether the features are still those that came with a suggested label."""
         self.status = JobStatusBox(worker, self.ok, self._show_attempt)
-        self.status.task.failed.connect(lambda error: self._show_error(str(error)))
-        self.finished.connect(self.status.task.cancel)
+        self.status.runner.failed.connect(lambda error: self._show_error(str(error)))
+        self.finished.connect(self.status.runner.cancel)
         theme = replace(window.document.appearance.theme, scale=1.0)
         self.preview = LayeredPlot(theme, [GridLines(), Points()])
         with_tip(self.preview, "Preview", "The points that these choices give")

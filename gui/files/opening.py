@@ -30,7 +30,7 @@ from marginlab.solver.scene.scene import Scene
 from .figure import view_of_all_points
 from .import_dialog import ImportDialog
 from .import_job import ImportAttempt, attempt_import, is_quick_to_read, source_title
-from .progress import OnResult, TaskWithNotices
+from .progress import NotifyingJobRunner, OnResult
 
 _CHOOSE_COLUMNS = "Choose Columns…"
 
@@ -41,7 +41,7 @@ class FileOpener:
     def __init__(self, window: BaseWindow, library: LessonLibrary) -> None:
         self.window, self.document, self._library = window, window.document, library
         self._worker = Worker(window)
-        self._task = TaskWithNotices(self._worker, self.document)
+        self._runner = NotifyingJobRunner(self._worker, self.document)
         window.workspace.closed.connect(self._worker.close)
 
         add, keys = window.commands.add, QKeySequence.StandardKey
@@ -86,7 +86,7 @@ class FileOpener:
         if isinstance(content, str):
             self._open_text(content)
         elif is_lesson_file(path := content.absolute()):
-            self._task.cancel()
+            self._runner.cancel()
             self._library.open(path)
         elif is_scene_file(path):
             self._open_scene_file(path, args)
@@ -195,7 +195,7 @@ class FileOpener:
         self, scene: Scene, title: str, notice: Notice, path: Path | None = None, saved: bool = True
     ) -> None:
         """Replace the current scene, and show the notice unless it is empty."""
-        self._task.cancel()
+        self._runner.cancel()
         self.window.plot.cancel_gesture()
         self._library.leave_built_in_lesson()
         before, text = self.document.history.current, notice.text
@@ -207,10 +207,10 @@ class FileOpener:
 
     def _run_reader(self, job: Job, source: ImportSource, then: OnResult) -> None:
         """Run a job that reads the source, in the background unless that is small."""
-        self._task.run(job, is_quick_to_read(source.content, *source.files), then)
-        if self._task.busy:
+        self._runner.run(job, is_quick_to_read(source.content, *source.files), then)
+        if self._runner.busy:
             self.document.show_notice(
-                f"Reading {source_title(source)}…", "Cancel", self._task.cancel
+                f"Reading {source_title(source)}…", "Cancel", self._runner.cancel
             )
 
     def _open_scene_file(self, path: Path, args: Namespace | None) -> None:

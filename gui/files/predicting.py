@@ -41,7 +41,7 @@ class PredictionsDialog(Form):
         writer.document.origin.input_files.add(path)
         self.table = ReadOnlyTable("Predictions", "The model's prediction, and then the file's row")
         self.status = JobStatusBox(writer.worker, self.ok, self._show_predictions)
-        self.finished.connect(self.status.task.cancel)
+        self.finished.connect(self.status.runner.cancel)
         self.rows.addRow(self.table)
         self.rows.addRow(self.status)
         if model.data.task.has_classes and not model.is_multiclass:

@@ -18,8 +18,8 @@ OnResult = Callable[[Any], object]
 """A function that is called with a job's result."""
 
 
-class TaskWithNotices(JobRunner):
-    """A task that shows any error, from its job or from `then`, in the window's notice bar."""
+class NotifyingJobRunner(JobRunner):
+    """A `JobRunner` that shows any error, from its job or from `then`, in the notice bar."""
 
     def __init__(self, worker: Worker, document: Document) -> None:
         super().__init__(worker)
@@ -40,7 +40,7 @@ def run_with_progress_bar(
     bar = QProgressDialog("Starting…", "Cancel", 0, 0, autoClose=False, autoReset=False)
     bar.setParent(window, Qt.WindowType.Dialog)
     bar.setWindowTitle(title)
-    task = TaskWithNotices(worker, window.document)
+    runner = NotifyingJobRunner(worker, window.document)
 
     def show(progress: Progress) -> None:
         bar.setLabelText(progress.text)
@@ -49,16 +49,16 @@ def run_with_progress_bar(
             bar.setValue(progress.done)
 
     def end() -> None:
-        task.cancel()
+        runner.cancel()
         bar.hide()
         bar.deleteLater()
-        task.deleteLater()
+        runner.deleteLater()
 
-    task.progress.connect(show)
-    for signal in (task.done, task.failed, bar.canceled, bar.rejected):
+    runner.progress.connect(show)
+    for signal in (runner.done, runner.failed, bar.canceled, bar.rejected):
         signal.connect(end)
     bar.open()
-    task.run(job, False, then)
+    runner.run(job, False, then)
 
 
 class JobStatusBox(QPlainTextEdit):
@@ -69,20 +69,20 @@ class JobStatusBox(QPlainTextEdit):
         super().__init__(readOnly=True, tabChangesFocus=True)
         with_tip(self, "Summary", "What was found, and what needs your attention")
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
-        self._button, self.task = button, JobRunner(worker)
-        self.task.progress.connect(lambda progress: self.setPlainText(progress.text))
-        self.task.failed.connect(lambda error: self.show_error(str(error)))
-        self.task.done.connect(then)
+        self._button, self.runner = button, JobRunner(worker)
+        self.runner.progress.connect(lambda progress: self.setPlainText(progress.text))
+        self.runner.failed.connect(lambda error: self.show_error(str(error)))
+        self.runner.done.connect(then)
 
     def start(self, job: Job, text: str, quick: bool) -> None:
         self.show_text(text, ready=False)
-        self.task.start(partial(without_option_hints, job), try_on_gui_thread=quick)
+        self.runner.start(partial(without_option_hints, job), try_on_gui_thread=quick)
 
     def show_error(self, reason: str) -> None:
         self.show_text(f"⚠ {reason}", ready=False)
 
     def show_text(self, text: str, ready: bool = True) -> None:
         """Show this in place of any job's result. The button is greyed unless it is `ready`."""
-        self.task.cancel()
+        self.runner.cancel()
         self.setPlainText(text)
         self._button.setEnabled(ready)

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class CrashRecovery(QObject):
-    """Writes unsaved work to a `RecoveryFile`, its `snapshot`, shortly after each change."""
+    """Writes unsaved work to this window's `RecoveryFile` shortly after each change."""
 
     _failed = Signal(str)
 
@@ -30,7 +30,7 @@ class CrashRecovery(QObject):
         self.window, self.document, self._library = window, window.document, library
         self._recovered_step: UndoStep | None = None
         self.folder = data_folder() / "recovery"
-        self.snapshot = RecoveryFile(self.folder)
+        self.own_file = RecoveryFile(self.folder)
         self._saved_state: object = []
         self._has_warned = False
         # Copying arrays and waiting for the disk need no interpreter, so a thread is enough.
@@ -48,14 +48,14 @@ class CrashRecovery(QObject):
         waiting, remarks, retry = claim_crashed_files(self.folder), [], None
         try:
             while waiting:
-                snapshot = waiting.pop(0)
+                found = waiting.pop(0)
                 try:
-                    scenes, draft = snapshot.read()
-                    is_suspect = snapshot.crash_marker.exists()
-                    folder = snapshot.save_as_ordinary_files(scenes, draft) if is_suspect else None
+                    scenes, draft = found.read()
+                    is_suspect = found.crash_marker.exists()
+                    folder = found.save_as_ordinary_files(scenes, draft) if is_suspect else None
                 except Exception as error:  # zipfile and numpy share no class of error
-                    log.warning("Cannot read %s: %s", snapshot.file, error)
-                    remarks.append(f"A recovery file is damaged: {snapshot.move_to_damaged()}.")
+                    log.warning("Cannot read %s: %s", found.file, error)
+                    remarks.append(f"A recovery file is damaged: {found.move_to_damaged()}.")
                     continue
                 if folder:
                     remarks.append(
@@ -65,12 +65,12 @@ class CrashRecovery(QObject):
                     retry = partial(self._reopen, scenes, draft)
                     break
                 if draft and self._library.unsaved_draft():  # one lesson at a time
-                    snapshot.unlock()
+                    found.unlock()
                     remarks.append("Another unsaved lesson waits for the next window.")
                     continue
                 with suppress(OSError):
-                    snapshot.crash_marker.touch()
-                self._reopen(scenes, draft, snapshot)
+                    found.crash_marker.touch()
+                self._reopen(scenes, draft, found)
                 remarks.insert(0, "This unsaved work is from a window that did not close properly.")
                 if draft and scenes:
                     remarks.append("Leaving the lesson leads to more of it.")
@@ -109,7 +109,7 @@ class CrashRecovery(QObject):
             self._timer.start()
 
     def _save_if_changed(self, replaced: RecoveryFile | None = None) -> None:
-        """Write a snapshot if the work has changed, and then delete the `replaced` one."""
+        """Write the recovery file if the work has changed, and then delete the `replaced` one."""
         if self.window.plot.gesture and not replaced:
             self._timer.start()
             return
@@ -127,9 +127,9 @@ class CrashRecovery(QObject):
         def write() -> None:
             try:
                 if scenes or draft:
-                    self.snapshot.write(scenes, draft, is_untouched)
+                    self.own_file.write(scenes, draft, is_untouched)
                 else:
-                    self.snapshot.delete()
+                    self.own_file.delete()
                 if replaced:
                     replaced.delete()
             except (OSError, InputError) as error:
@@ -144,7 +144,7 @@ class CrashRecovery(QObject):
             self.document.show_error(f"Unsaved work would not survive a crash. {reason}")
 
     def _close(self) -> None:
-        """Delete the snapshot, since the user has saved or discarded everything."""
+        """Delete the recovery file, since the user has saved or discarded everything."""
         self._timer.blockSignals(True)
         self._thread.shutdown()
-        self.snapshot.delete()
+        self.own_file.delete()

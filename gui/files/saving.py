@@ -1,7 +1,6 @@
 """File > Save and Save As for a scene (the points and the model's settings), and the question about
 unsaved work when the window closes. An `UndoStep` is one state in the undo history."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from marginlab.gui.desktop import dialogs, recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.desktop.dialogs import Callback
 from marginlab.gui.lessons.library import LessonLibrary
 from marginlab.gui.state.history import UndoStep
 from marginlab.solver.basics.numbers import counted
@@ -26,8 +26,8 @@ class SceneSaver:
         self._discarded: list[UndoStep] = []
         self._is_closing = False
         """Whether the window is to close once the files are written."""
-        # A choice to discard is remembered through other closing questions, until the next edit.
         self._answered_at: UndoStep | None = None
+        """The step at which the user chose `_discarded`. Any later edit cancels that choice."""
         writer.finished.connect(self._resume_closing)
         add, tip = window.commands.add, "Save the scene, or your own lesson"
         add("file.save", "&Save", self.save, QKeySequence.StandardKey.Save, tip=tip)
@@ -49,7 +49,7 @@ class SceneSaver:
         if isinstance(QApplication.focusWidget(), QLineEdit):
             self.window.plot.setFocus()  # a field hands its value over when it loses the focus
 
-    def _save(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
+    def _save(self, step: UndoStep, then: Callback | None = None) -> None:
         path, save_as = step.origin.path, partial(self._ask_for_path, step, then)
         if path is None:
             save_as()
@@ -59,13 +59,13 @@ class SceneSaver:
             write = partial(self._write, step, then, path)
             dialogs.confirm_if_changed(self.window, path, step.origin.stamp, write, save_as)
 
-    def _ask_for_path(self, step: UndoStep, then: Callable[[], object] | None = None) -> None:
+    def _ask_for_path(self, step: UndoStep, then: Callback | None = None) -> None:
         path, write = step.origin.path, partial(self._write, step, then)
         untitled = dialogs.safe_file_name(step.origin.title, EXTENSION)
         name = path.with_suffix(EXTENSION) if path else untitled
         dialogs.ask_to_write(self.window, "Save Scene", name, [EXTENSION], write)
 
-    def _write(self, step: UndoStep, then: Callable[[], object] | None, path: Path) -> None:
+    def _write(self, step: UndoStep, then: Callback | None, path: Path) -> None:
         def saved(_: object) -> None:
             step.origin.stamp = file_stamp(path)
             self.document.mark_saved(step, path)
@@ -80,6 +80,7 @@ class SceneSaver:
     # Closing. No dialog blocks, so each answer asks the window to close again.
 
     def may_close(self) -> bool:
+        """Whether nothing is being written or left unsaved. If not, tell or ask the user."""
         self._commit_typed_text()
         if self._writer.is_busy:
             self._is_closing = True
@@ -117,7 +118,7 @@ class SceneSaver:
         elif step is not document.history.current:
             text += "\n\nYou left it unsaved when you opened something else."
             save = self._ask_for_path  # its file may hold newer work by now
-        answers: dict[str, Callable[[], object]] = {
+        answers: dict[str, Callback] = {
             "&Save": partial(save, step, partial(self._close_discarding, discarded)),
             "&Discard": partial(self._close_discarding, [*discarded, step]),
         }

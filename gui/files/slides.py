@@ -38,6 +38,7 @@ _OUTLINE_ROWS = 12
 def slide_pages(
     lesson: Lesson, sections: list[list[PrintedSlide]], key: list[AnswerKeyEntry], per_section: bool
 ) -> Iterator[Block]:
+    """Yields each page. `key` holds the answers, if they are printed at the end."""
     yield _Page(partial(_paint_title, lesson.title, bool(key)))
     titles = [lesson.section_title(section.start) for section in lesson.sections]
     for first in range(0, len(titles), 2 * _OUTLINE_ROWS):

@@ -32,6 +32,7 @@ class Theme:
     negative_tint: str
     """Tints of `negative` are mixed from this. A little orange on a dark ground would be brown."""
     accent: str
+    """Marks what the user places or selects. `good` and `bad` mark right and wrong."""
     good: str
     bad: str
     scale: float = 1.0

@@ -48,7 +48,7 @@ class Formula:
         return self.scaled(min(1, width / max(self.box.width(), 1)))
 
     def paint(self, painter: QPainter, baseline: QPointF) -> None:
-        _renderer(self.svg).render(painter, self.box.translated(baseline))
+        _svg_renderer(self.svg).render(painter, self.box.translated(baseline))
 
 
 @lru_cache(maxsize=2048)
@@ -69,7 +69,7 @@ def typeset(latex: str, colour: str, inline: bool = False) -> Formula:
 
 
 @lru_cache(maxsize=512)
-def _renderer(svg: bytes) -> QSvgRenderer:
+def _svg_renderer(svg: bytes) -> QSvgRenderer:
     return QSvgRenderer(QByteArray(svg))
 
 

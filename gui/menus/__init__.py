@@ -1,1 +1,1 @@
-"""The commands that act on the whole window, one file for each menu."""
+"""The menus and the tool bar, and their commands, except those for files and lessons."""

@@ -48,7 +48,7 @@ def test_figures_are_written_at_the_chosen_size_and_a_failure_is_reported(user, 
     export(user, tmp_path / "a.svg")
     assert 'viewBox="0 0 640 500"' in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert copied_figure(user).size().toTuple() == (640, 500)
-    user.window.exporting.export(tmp_path / "nowhere" / "a.pdf")
+    user.window.exporter.export(tmp_path / "nowhere" / "a.pdf")
     user.settle()
     assert "Cannot write" in user.notice
     user.keys("Ctrl+E")

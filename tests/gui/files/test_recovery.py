@@ -68,7 +68,7 @@ def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_kille
     assert heir.document.scene.data.X[4].tolist() == [7, 1 / 3] and heir.window.isWindowModified()
     assert "did not close" in heir.notice
     heir.assert_table_is_fresh()
-    heir.wait_until(lambda: kept(heir) == [heir.window.recovery.snapshot.file])
+    heir.wait_until(lambda: kept(heir) == [heir.window.recovery.own_file.file])
     assert len(launch(new_user()).document.scene.training.y) == 4
     heir.window.close()
     answer(heir, "Discard")
@@ -76,7 +76,7 @@ def test_work_is_left_alone_while_its_process_lives_and_returns_once_it_is_kille
 
 
 def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
-    snapshot = user.window.recovery.snapshot
+    snapshot = user.window.recovery.own_file
 
     def titles():
         return [work.title for work in snapshot.read()[0]] if kept(user) else []
@@ -155,7 +155,7 @@ def crash(user):
 
 def wait_for_draft(user, condition):
     def written():
-        draft = user.window.recovery.snapshot.read()[1] if kept(user) else None
+        draft = user.window.recovery.own_file.read()[1] if kept(user) else None
         return draft and condition(draft)
 
     user.wait_until(written)
@@ -217,7 +217,7 @@ def test_work_that_crashes_the_program_is_recovered_once_and_then_set_aside(user
 
 @pytest.mark.parametrize("edited", [False, True])
 def test_a_later_crash_is_blamed_on_recovered_work_only_until_it_is_edited(user, new_user, edited):
-    old, snapshot = leave_behind(user), user.window.recovery.snapshot
+    old, snapshot = leave_behind(user), user.window.recovery.own_file
     launch(user).wait_until(lambda: not old.parent.exists())
     if edited:
         user.click((4, 2))
