@@ -9,7 +9,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Mask, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry import slack_segments
+from marginlab.solver.study.geometry import perpendiculars
 
 from .layer import SMALL_FONT, Layer, LegendRow, line_row
 
@@ -40,7 +40,8 @@ class SlackSegments(Layer):
         if not frame.shows(Part.SLACK):
             return [row]
         points, labelled = slack_points_to_draw(frame, optimum.xi > 0)
-        if not len(points) or (found := slack_segments(optimum, points, f, frame.X)) is None:
+        X = frame.X[points]
+        if not len(points) or (found := perpendiculars(f, X, frame.y[points])) is None:
             return []
         for label in (-1, 1):
             if (mine := frame.y[points] == label).any():

@@ -36,6 +36,7 @@ class DichotomiesView(StudyView):
     def build(self) -> None:
         tip = "Each dichotomy's largest margin, and whether it reaches ρ"
         self.grid = _DichotomyGrid(self.document, "Every dichotomy", tip, lines=9, stretch=1)
+        self.grid.add_drawing(self.grid.draw)
         stack(self, self.grid)
 
     def refresh(self) -> None:

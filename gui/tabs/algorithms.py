@@ -299,10 +299,10 @@ def _objective_name(run: AlgorithmRun) -> str:
 def _accuracies(run: AlgorithmRun, score: StepScore) -> dict[str, str]:
     """The accuracy as text, on the training points and on any test points."""
     sets = {
-        "training": (score.errors, len(run.rows)),
-        "test": (score.test_errors, len(run.test_rows)),
+        "training accuracy": (score.errors, len(run.rows)),
+        "test accuracy": (score.test_errors, len(run.test_rows)),
     }
-    return {f"{name} accuracy": f"{1 - errors / n:.2%}" for name, (errors, n) in sets.items() if n}
+    return {name: f"{1 - errors / n:.2%}" for name, (errors, n) in sets.items() if n}
 
 
 def _steps_axis(found: Trace) -> Axis:

@@ -73,6 +73,7 @@ class Cells(CellGrid):
 
     def __init__(self, document: Document, name: str, tip: str, lines: float, stretch: int) -> None:
         super().__init__(document, name, tip, lines, stretch)
+        self.add_drawing(self.draw)
         self.table, self._tip = CellTable(), tip
         self.marked: tuple[int, int] | None = None
 

@@ -86,32 +86,22 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     return made
 
 
-def check_box(
-    view: StudyView, text: str, tip: str, value: Callable[[], bool], change: Callable[[bool], Any]
-) -> QCheckBox:
-    box = QCheckBox(text)
-    with_tip(box, text, tip)
-    box.clicked.connect(lambda *_: change(box.isChecked()))
-    view.control_updates.append(lambda: box.setChecked(value()))
-    return box
-
-
 def overlay_box(view: StudyView, overlay: str, text: str, tip: str) -> QCheckBox:
     """A check box that turns one of the plot's overlays on and off."""
-
-    def switch(on: bool) -> None:
-        view.document.edit(text, lambda scene: scene.with_overlay(overlay, on))
-
-    return check_box(view, text, tip, lambda: overlay in view.scene.display.overlays, switch)
+    box, document = QCheckBox(text), view.document
+    with_tip(box, text, tip)
+    box.clicked.connect(lambda on: document.edit(text, lambda s: s.with_overlay(overlay, on)))
+    view.control_updates.append(lambda: box.setChecked(overlay in view.scene.display.overlays))
+    return box
 
 
 def setting_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox:
     """A check box for one of the `StudySettings`."""
-
-    def switch(on: bool) -> None:
-        view.edit_settings(text, **{setting: on})
-
-    return check_box(view, text, tip, lambda: bool(getattr(view.settings, setting)), switch)
+    box = QCheckBox(text)
+    with_tip(box, text, tip)
+    box.clicked.connect(lambda on: view.edit_settings(text, **{setting: on}))
+    view.control_updates.append(lambda: box.setChecked(bool(getattr(view.settings, setting))))
+    return box
 
 
 def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> IntegerBox:

@@ -11,10 +11,7 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.evaluation import (
-    PlattCurves,
-    ScoredCurves,
-)
+from marginlab.solver.study.evaluation import PlattCurves, ScoredCurves
 
 from .chart import Axis, Chart, Cursor, Curve
 from .controls import button, overlay_box, prose

@@ -154,37 +154,26 @@ class StudyPicture(CanvasView):
 
 
 class Drawing(StudyPicture):
-    """A picture with no axes. A subclass gives `draw`."""
+    """A picture with no axes. `add_drawing` gives it the function that paints it."""
 
     extent = ViewRange(-1.2, 1.2, -1.2, 1.2)
     """The part of the plane that it shows."""
 
-    def __init__(
-        self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
-    ) -> None:
-        super().__init__(document, name, tip, lines, stretch)
-        self.add_drawing(self.draw)
-
     def mapping(self) -> Viewport:
         return Viewport.showing(self.extent, self.full_rect)
 
-    def draw(self, canvas: Canvas) -> None:
-        raise NotImplementedError
-
 
 class Plane(StudyPicture, AxesView):
-    """A plane with numbered axes. A subclass gives `draw`."""
+    """A picture with numbered x and y axes, within which `paint` draws."""
 
-    def __init__(self, document: Document, name: str, tip: str) -> None:
+    def __init__(
+        self, document: Document, name: str, tip: str, paint: Callable[[Canvas], None]
+    ) -> None:
         super().__init__(document, name, tip, 14, 1, ViewRange(-1, 1, -1, 1))
         self.titles = ("", "")
-        self.add_drawing(self._paint_background, self.box)
-        self.add_drawing(self.draw, self.box)
-        self.add_drawing(self._paint_labels, self.box)
+        for layer in (self._paint_background, paint, self._paint_labels):
+            self.add_drawing(layer, self.box)
         document.highlight_changed.connect(self.redraw)
-
-    def draw(self, canvas: Canvas) -> None:
-        raise NotImplementedError
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         self.select_at(pixel, event)

@@ -7,12 +7,7 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.numbers import counted, show, subscript
 from marginlab.solver.methods import METHOD_TITLES
 from marginlab.solver.solution import Optimum, Solution
-from marginlab.solver.study.duality import (
-    BiasRule,
-    BothSolutions,
-    Duality,
-    nu_variable,
-)
+from marginlab.solver.study.duality import BiasRule, BothSolutions, Duality, nu_variable
 from marginlab.solver.study.rounding import tidy_sum
 from marginlab.solver.study.statement import Statement, statement
 from marginlab.solver.text.status_messages import optimiser_report
@@ -22,15 +17,7 @@ from .formulas import Formulas, symbols_of
 from .result_view import ResultView
 from .sheet import Line, Sheet, heading, listed, side_by_side
 
-_BIAS_RULES = {
-    BiasRule.HARD: "The boundary is midway between the nearest points x⁺ and x⁻ of the classes.",
-    BiasRule.FREE: "This support vector's slack is known, so its constraint gives b.",
-    BiasRule.INTERVAL: (
-        "Every α is at one of its bounds, so the KKT conditions only give an interval for b. "
-        "Its midpoint is used, or its finite end."
-    ),
-    BiasRule.NONE: "This model has no bias.",
-}
+_NOT_CERTIFIED = {"primal": "The primal was not certified.", "dual": "The dual was not certified."}
 _MOST_COLUMNS = 3
 
 
@@ -98,8 +85,8 @@ def _method(solution: Solution | None) -> str:
 
 
 def _work(solution: Solution) -> str:
-    failure = "" if solution.optimum else f" The {solution.run.formulation} was not certified."
-    return optimiser_report(solution) + failure
+    work = optimiser_report(solution)
+    return work if solution.optimum else f"{work} {_NOT_CERTIFIED[solution.run.formulation]}"
 
 
 class _OptimalityView(ResultView[Duality]):
@@ -138,7 +125,7 @@ class LagrangianView(_OptimalityView):
         rules = says.w, *says.equalities, *slack_rules, says.slack_rule
         self.stationary.show_list([rule for rule in rules if rule])
         self.weights.show_lines(self._weights(duality))
-        self.rule.setText(_BIAS_RULES[bias.rule])
+        self.rule.setText(bias.rule.value)
         nearest = (says.x.replace("ₙ", f"^{{{sign}}}") for sign in "+-")
         formulas = {
             BiasRule.HARD: ["b = −½(w·{} + w·{})".format(*nearest)],

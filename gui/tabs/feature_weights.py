@@ -8,7 +8,6 @@ from PySide6.QtCore import QRectF, Qt
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.colour_map import heat_map_image
 from marginlab.gui.drawing.palette import sign_colours
-from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 
@@ -22,50 +21,19 @@ _LEAST_SIDE = 8
 """A square number of features is taken for an image from this side on."""
 
 
-class WeightsPicture(Drawing):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "Weights", "The weight of each feature", lines=4)
-        self.w: Floats = np.empty(0)
-        self.names: tuple[str, ...] = ()
-        self.side = 0
-        """The side of the square image, in pixels; 0 for bars."""
+class FeatureWeightsView(ResultView[tuple[Floats, tuple[str, ...]]]):
+    """Draws the optimal w. Its result is w, with the name of each feature."""
 
-    def show_weights(self, w: Floats, names: tuple[str, ...], side: int) -> None:
-        self.w, self.names, self.side = w, names, side
-        self.set_height_policy(lines=18 if side else 1.25 * min(len(w), _MOST_BARS))
-        self.updateGeometry()
-        self.redraw()
+    side = 0
+    """The side of the square image, in pixels; 0 for bars."""
 
-    def draw(self, canvas: Canvas) -> None:
-        area, theme, s = self.full_rect, canvas.theme, canvas.scale
-        canvas.painter.fillRect(area, theme.paper)
-        shares = self.w / (np.abs(self.w).max(initial=0) or 1)
-        colours = sign_colours(theme, self.document.scene)
-        if self.side:
-            square = QRectF(0, 0, *[min(area.width(), area.height())] * 2)
-            square.moveCenter(area.center())
-            image = heat_map_image(shares.reshape(self.side, -1), theme, *colours, depth=1)
-            canvas.image(square, image, smooth=False)
-            return
-        largest = np.argsort(-np.abs(self.w), kind="stable")[:_MOST_BARS].tolist()
-        height, width = area.height() / max(len(largest), 1), area.width()
-        metrics = canvas.use_font()
-        for line, k in enumerate(largest):
-            box = QRectF(4 * s, line * height, width - 8 * s, height)
-            name = metrics.elidedText(self.names[k], Qt.TextElideMode.ElideMiddle, 0.42 * width)
-            canvas.text(box, " ".join(name.split()), theme.ink, _ALIGN.AlignVCenter)
-            canvas.text(box, show(self.w[k]), theme.ink, _ALIGN.AlignVCenter | _ALIGN.AlignRight)
-            length = 0.17 * width * shares[k]
-            bar = QRectF(0.61 * width, box.top() + height / 5, length, 0.6 * height)
-            canvas.painter.fillRect(bar.normalized(), colours[int(shares[k] > 0)])
-
-
-class FeatureWeightsView(ResultView[Floats]):
     def build(self) -> None:
         tip = "The features fill a square, row by row"
         text = "The features are pixels: show an image"
         self.as_image = setting_box(self, "weights_as_image", text, tip)
-        self.picture, self.notes = WeightsPicture(self.document), prose()
+        self.picture = Drawing(self.document, "Weights", "The weight of each feature", lines=4)
+        self.picture.add_drawing(self._paint)
+        self.notes = prose()
         self.arrange(self.picture, self.notes, above=[self.as_image])
 
     def refresh(self) -> None:
@@ -73,12 +41,14 @@ class FeatureWeightsView(ResultView[Floats]):
         square = d > 1 and math.isqrt(d) ** 2 == d
         self.as_image.setVisible(square)
         self.as_image.setChecked(square and (d >= _LEAST_SIDE**2 if wanted is None else wanted))
-        self.take_result(np.asarray(self.needed_optimum().w))
+        self.take_result((np.asarray(self.needed_optimum().w), self.scene.data.features))
 
-    def show_result(self, w: Floats) -> None:
-        data = self.scene.data
-        side = math.isqrt(len(w)) if self.as_image.isChecked() else 0
-        self.picture.show_weights(w, data.features, side)
+    def show_result(self, found: tuple[Floats, tuple[str, ...]]) -> None:
+        w, data = found[0], self.scene.data
+        self.side = side = math.isqrt(len(w)) if self.as_image.isChecked() else 0
+        self.picture.set_height_policy(lines=18 if side else 1.25 * min(len(w), _MOST_BARS))
+        self.picture.updateGeometry()
+        self.picture.redraw()
         notes = ["A positive weight raises f, and has the colour of +1."]
         if side:
             notes.append(f"The deepest colour is a weight of size {show(np.abs(w).max())}.")
@@ -87,3 +57,26 @@ class FeatureWeightsView(ResultView[Floats]):
         if not (side or data.scaling):
             notes.append("To compare features that have different units, standardise them first.")
         self.notes.setText(" ".join(notes))
+
+    def _paint(self, canvas: Canvas) -> None:
+        (w, names), area, theme, s = self.found, self.picture.full_rect, canvas.theme, canvas.scale
+        canvas.painter.fillRect(area, theme.paper)
+        shares = w / (np.abs(w).max(initial=0) or 1)
+        colours = sign_colours(theme, self.scene)
+        if self.side:
+            square = QRectF(0, 0, *[min(area.width(), area.height())] * 2)
+            square.moveCenter(area.center())
+            image = heat_map_image(shares.reshape(self.side, -1), theme, *colours, depth=1)
+            canvas.image(square, image, smooth=False)
+            return
+        largest = np.argsort(-np.abs(w), kind="stable")[:_MOST_BARS].tolist()
+        height, width = area.height() / max(len(largest), 1), area.width()
+        metrics = canvas.use_font()
+        for line, k in enumerate(largest):
+            box = QRectF(4 * s, line * height, width - 8 * s, height)
+            name = metrics.elidedText(names[k], Qt.TextElideMode.ElideMiddle, 0.42 * width)
+            canvas.text(box, " ".join(name.split()), theme.ink, _ALIGN.AlignVCenter)
+            canvas.text(box, show(w[k]), theme.ink, _ALIGN.AlignVCenter | _ALIGN.AlignRight)
+            length = 0.17 * width * shares[k]
+            bar = QRectF(0.61 * width, box.top() + height / 5, length, 0.6 * height)
+            canvas.painter.fillRect(bar.normalized(), colours[int(shares[k] > 0)])

@@ -41,7 +41,7 @@ from .sheet import Line, Sheet
 
 _FLAT = 1e-9  # of the wider span: the points lie on one line
 _MAX_POINTS = 10_000
-_MOST_PROJECTED_ON_GUI_THREAD = 1500  # points, on the GUI thread; more go to the background
+_MOST_PROJECTED_ON_GUI_THREAD = 1500  # points; more go to the worker
 _CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
 
 
@@ -228,10 +228,8 @@ class FeatureSpaceView(ResultView[Embedding]):
         require(self.scene, CLASSES, INNER_PRODUCT)
         solution = self.needed_solution()
         solution = replace(solution, optimum=None) if self.withheld else solution
-        here = len(X) <= (
-            _MAX_POINTS if self.form.isRowVisible(1) else _MOST_PROJECTED_ON_GUI_THREAD
-        )
-        self.ask(Embedding, solution, X, self.plot.picture, here=here)
+        most = _MAX_POINTS if self.form.isRowVisible(1) else _MOST_PROJECTED_ON_GUI_THREAD
+        self.ask(Embedding, solution, X, self.plot.picture, here=len(X) <= most)
 
     def _show_controls(self, kernel: Kernel) -> None:
         formulas = _formulas(kernel, len(self.scene.data.features))
@@ -275,8 +273,9 @@ class FeatureSpaceView(ResultView[Embedding]):
             return "Here Φ(x) = x, so the points have not moved. Choose or type a Φ above."
         if shown.projection is None:
             return "This straight line is the decision boundary of the main plot."
-        size = "infinitely many" if math.isinf(shown.dimension) else f"{shown.dimension:,.0f}"
+        size = f"Φ has {shown.dimension:,.0f} coordinates."
+        size = "Φ has infinitely many coordinates." if math.isinf(shown.dimension) else size
         return (
-            f"Φ has {size} coordinates. They are projected onto u₁, the direction of w, "
+            f"{size} They are projected onto u₁, the direction of w, "
             "and onto u₂, the direction across w in which the points spread most."
         )

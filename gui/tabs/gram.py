@@ -41,6 +41,7 @@ class GramMap(CellGrid):
     def __init__(self, document: Document) -> None:
         tip = "Click a cell, or use the arrow keys, to select its points"
         super().__init__(document, "Gram matrix", tip, lines=15, stretch=1)
+        self.add_drawing(self.draw)
         self.gram: GramMatrix | None = None
         self.under_mouse: tuple[int, int] | None = None
         self.rows, self._chosen = NO_ROWS, (0, 0)

@@ -11,8 +11,8 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.weak_duality import (
     DualCurve,
     DualPoint,
+    gap_to_optimum,
     is_feasible,
-    shortfall,
     with_alpha,
 )
 
@@ -115,7 +115,7 @@ class HandAlphaView(ResultView[DualCurve]):
         wanted[self.row] = True
         rows, rest = listed(wanted.nonzero()[0], np.array([self.row]), 8)
         both = tried.objective, optimum.dual_objective
-        gaps = [shortfall(optimum, D) for D in both]
+        gaps = [gap_to_optimum(optimum, D) for D in both]
         lines = [
             heading("", "yours", "optimal"),
             Line(["D(α)", *map(self.fixed, both)]),

@@ -36,6 +36,7 @@ class Picture3D(Drawing):
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to turn it. Click a point to select it"
         super().__init__(document, "Three dimensions", tip, lines=17, stretch=1)
+        self.add_drawing(self.draw)
         document.highlight_changed.connect(self.redraw)
         self.shown: Lift | Cloud | None = None
         self.animated_pose: CameraPose | None = None
@@ -109,9 +110,8 @@ class SolidView(ResultView[Lift | Cloud]):
         if d == 2:
             require(scene, *LIFT_NEEDS)  # the choice of z stays, as the remedy
         problem, X = self.needed_solution().problem, scene.data.X
-        self.ask(
-            Lift if d == 2 else cloud, problem, self.optimum, X, here=len(X) <= MOST_ON_GUI_THREAD
-        )
+        job = Lift if d == 2 else cloud
+        self.ask(job, problem, self.optimum, X, here=len(X) <= MOST_ON_GUI_THREAD)
 
     def stop(self) -> None:
         super().stop()

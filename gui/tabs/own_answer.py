@@ -29,7 +29,6 @@ from .result_view import MOST_ON_GUI_THREAD, why_no_optimum
 from .sheet import Line, Sheet, heading, listed
 from .study_view import StudyView
 
-_PRACTICE = "Practice"
 _INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
 _TASK = "The answer shows once every part below is right."
 _FIELDS = {
@@ -250,6 +249,7 @@ class PracticeView(StudyView):
     def build(self) -> None:
         self._kind, self._title = next(iter(EXERCISE_KINDS)), ""
         self._exercise: Scene | None = None
+        self._opened_titles: set[str] = set()
         titles = {name: kind.title for name, kind in EXERCISE_KINDS.items()}
         self.kind = SegmentedButtons(
             {name: (t.split()[0], f"{t} exercises") for name, t in titles.items()}
@@ -282,12 +282,13 @@ class PracticeView(StudyView):
 
     def _begin(self, kind: str | None = None) -> None:
         self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
-        self._title = f"{_PRACTICE}: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
+        self._title = f"Practice: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
         self._task.start(partial(practice_scene, self._kind, seed))
         self.refresh()
 
     def _open(self, scene: Scene) -> None:
-        was_practice = self.document.origin.title.startswith(_PRACTICE)
+        was_practice = self.document.origin.title in self._opened_titles
+        self._opened_titles.add(self._title)
         unsaved = self.document.history.current.is_unsaved and not was_practice
         self._exercise = scene
         self.document.open(scene.but(hidden=frozenset(map(str, parts.ANSWER_PARTS))), self._title)

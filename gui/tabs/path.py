@@ -76,7 +76,7 @@ class PathView(ResultView[SampledPath]):
 
     @property
     def C(self) -> float:
-        return math.inf if self.scene.model.hard else self.scene.model.C
+        return float(self.scene.model.setting("C"))
 
     def show_result(self, found: SampledPath) -> None:
         if (drawn := (found, self.view_name, self.theme)) != self._drawn:
@@ -128,7 +128,7 @@ class PathView(ResultView[SampledPath]):
         """Put the cursors at the scene's C, and light up the curves of the points pointed at."""
         if not self._drawn:
             return
-        found, curves, hard = self.found, self.found.curves, self.scene.model.hard
+        found, curves, hard = self.found, self.found.curves, math.isinf(self.C)
         accent, fractions = self.theme.accent, self.fractions
         pointed_at = self.scene.training.indices_of_rows(self.document.frame().highlighted_rows)
         rows = pointed_at[:_MOST_LIT] if self.up_to_date else NO_ROWS

@@ -31,9 +31,6 @@ class _QPView(ResultView[WrittenQP]):
         self.take_result(qp)
         self.note.setText(self._status())
 
-    def _owner(self, points: tuple[int, ...]) -> str:
-        return "".join(map(self.number, points))
-
     def _status(self) -> str:
         solution = self.document.solution
         if self.optimum:
@@ -43,7 +40,7 @@ class _QPView(ResultView[WrittenQP]):
         if solution is None:
             return "The active rows are marked once the problem is solved."
         if solution.hull_overlap:
-            points = ", ".join(map(self.number, sorted(solution.hull_overlap.rows)))
+            points = self.number(*sorted(solution.hull_overlap.rows))
             return (_NO_W_AND_B if solution.problem.bias else _NO_W).format(points)
         return status_sentence(solution, self.scene.names)
 
@@ -62,10 +59,10 @@ class ConstraintsView(_QPView):
         values = [""] * len(qp.r) if qp.left is None else [show(v, fractions) for v in qp.left]
         lines = [heading("point", "constraint", "" if qp.left is None else "left side")]
         for k, n in enumerate(qp.points):
-            cells = [self._owner(n), qp.constraints[k], values[k]]
+            cells = [self.number(*n), qp.constraints[k], values[k]]
             lines.append(Line(cells, self.rows(*n), bool(qp.active[k])))
         if qp.u is not None:
-            best = [(name, v) for name, v in zip(qp.unknowns, qp.u, strict=True) if name[0] != "ξ"]
+            best = list(zip(qp.unknowns, qp.u, strict=True))[: len(qp.u) - qp.slacks]
             found = ", ".join(unbroken(f"{name} = {show(v, fractions)}") for name, v in best)
             self.solution.setText(f"At the optimum, {found}.")
         self.solution.setVisible(qp.u is not None)
@@ -115,7 +112,7 @@ class MatricesView(_QPView):
         for n, row, r, active in zip(qp.points, qp.P.tolist(), qp.r, qp.active, strict=True):
             own = [name for name, entry in zip(qp.unknowns, row, strict=True) if entry][-1:]
             slack = [f"1 at {own[0]}" if any(row[whole:]) else "0" for _ in folded]
-            entries = [self._owner(n), *map(number, row[:whole]), *slack, number(r)]
+            entries = [self.number(*n), *map(number, row[:whole]), *slack, number(r)]
             lines.append(Line(entries, self.rows(*n), bool(active)))
         self.constraints.brackets = brackets
         self.constraints.show_lines(lines)

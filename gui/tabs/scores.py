@@ -37,6 +37,10 @@ _DEFINITIONS = {
     ),
     NOVELTY: "An outlier has f < 0. At most a fraction ν of the training points are outliers.",
 }
+_PREDICTED_CLASS = {
+    "test": "predicted class of test points",
+    "training": "predicted class of training points",
+}
 _SETS = {
     "test": ("Test set", "The confusion matrix of the test set"),
     "training": ("Training set", "The confusion matrix of the training set"),
@@ -85,7 +89,7 @@ class Confusion(QWidget):
             self.matrix.set_height_policy(lines=3 + min(2 * size, 20))
             self.matrix.updateGeometry()
         cells = [[cell(i, j) for j in range(size)] for i in range(size)]
-        table = CellTable(f"predicted class of {of} points", names, "true class", names, cells)
+        table = CellTable(_PREDICTED_CLASS[of], names, "true class", names, cells)
         self.matrix.show_table(table, marked)
 
         short = [shortened(name) for name in names]

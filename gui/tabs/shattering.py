@@ -4,7 +4,7 @@ four points in the unit disc, and counts those that a line separates with a marg
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath
 
 from marginlab.gui.drawing.canvas import DASHED, NO_BRUSH, Canvas
@@ -13,7 +13,6 @@ from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.look.widgets import Slider
 from marginlab.gui.plot.input_events import nearest_row
-from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.study.shattering import Dichotomy, Shattering, into_disc, regular_polygon
@@ -69,72 +68,58 @@ def margin_caption(dichotomy: Dichotomy, margin: str) -> str:
     return f"{'✓' if dichotomy.reaches else '✗'} {margin if dichotomy.margin else 'no line'}"
 
 
-class _DiscDrawing(Drawing):
-    shift_step = 10
-    X, rho, chosen = np.empty((0, 2)), 0.0, 0
-    dichotomies: tuple[Dichotomy, ...] = ()
-
-    def show_dichotomies(
-        self, X: Floats, rho: float, dichotomies: tuple[Dichotomy, ...], chosen: int
-    ) -> None:
-        if len(dichotomies) != len(self.dichotomies):
-            self.updateGeometry()
-        self.X, self.rho, self.dichotomies, self.chosen = X, rho, dichotomies, chosen
-        self.redraw()
-
-
-class Disc(_DiscDrawing):
+class Disc(Drawing):
     """The chosen dichotomy, enlarged, with points that can be dragged."""
 
-    moved = Signal(int, object)
-    """A point, and where it is wanted."""
+    shift_step = 10
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, view: "ShatteringView") -> None:
         tip = "Drag a point. Or choose one with Space, and move it with the arrow keys"
-        super().__init__(document, "Points in the unit disc", tip, lines=9, stretch=1)
-        self._held = 0
-
-    @property
-    def held(self) -> int:
-        return self._held % len(self.X)
+        super().__init__(view.document, "Points in the unit disc", tip, lines=9, stretch=1)
+        self.add_drawing(self.draw)
+        self._view, self._held = view, 0
 
     def draw(self, canvas: Canvas) -> None:
-        paint_disc(canvas, self.X, self.dichotomies[self.chosen], self.rho, 6)
+        found = self._view.found
+        paint_disc(canvas, found.X, found.dichotomies[self._view.chosen], found.rho, 6)
         if canvas.on_screen and self.hasFocus():
-            canvas.circles(self.X[self.held], 10, canvas.pen(canvas.theme.accent, 2))
+            canvas.circles(found.X[self._held % len(found.X)], 10, canvas.pen(self.theme.accent, 2))
 
     def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
-        row = nearest_row(self.mapping().to_pixels(self.X), pixel, self.fontMetrics().height())
-        if row is None:
+        pixels = self.mapping().to_pixels(self._view.X)
+        if (row := nearest_row(pixels, pixel, self.fontMetrics().height())) is None:
             return None
         self._held = row
         self.redraw()
-        return Drag(self, pixel, lambda to: self.moved.emit(row, self.mapping().to_plane(to)))
+        return Drag(self, pixel, lambda to: self._view.move_point(row, self.mapping().to_plane(to)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not self.gesture:
-            self._held = self.held + 1
+            self._held = self._held % len(self._view.X) + 1
             self.redraw()
         else:
             super().keyPressEvent(event)
 
     def step(self, by: Rows) -> None:
-        self.moved.emit(self.held, self.X[self.held] + by * (0.02, -0.02))
+        row = self._held % len(X := self._view.X)
+        self._view.move_point(row, X[row] + by * (0.02, -0.02))
 
 
-class DichotomyGallery(_DiscDrawing):
-    picked = Signal(int)
+class DichotomyGallery(Drawing):
+    """A grid of small discs, one for each dichotomy. A click chooses the one to enlarge."""
 
-    COLUMNS = 4
+    shift_step, COLUMNS = 10, 4
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, view: "ShatteringView") -> None:
+        self._view = view
         tip = "Each dichotomy's best margin, and whether it reaches ρ. Click one to enlarge it"
-        super().__init__(document, "Every dichotomy", tip, lines=5.5)
+        super().__init__(view.document, "Every dichotomy", tip, lines=5.5)
+        self.add_drawing(self.draw)
 
     def cell(self, k: int) -> QRect:
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
         width, height = int(self.full_rect.width()) // self.COLUMNS, super().sizeHint().height()
-        if len(self.dichotomies) > 2 * self.COLUMNS:  # all sixteen must fit on a projector
+        if len(self._view.found.X) == 4:  # all sixteen dichotomies must fit on a projector
             height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
@@ -142,32 +127,32 @@ class DichotomyGallery(_DiscDrawing):
         """Do nothing: in cells of a fixed height, larger captions would crowd out the discs."""
 
     def sizeHint(self) -> QSize:
-        return QSize(200, self.cell(max(0, len(self.dichotomies) - 1)).bottom() + 1)
+        return QSize(200, self.cell(len(self._view.found.dichotomies) - 1).bottom() + 1)
 
     def caption(self, k: int) -> str:
-        each = self.dichotomies[k]
+        each = self._view.found.dichotomies[k]
         return margin_caption(each, show(each.margin, self.document.fractions, 3))
 
     def draw(self, canvas: Canvas) -> None:
-        painter, theme = canvas.painter, canvas.theme
+        painter, theme, found = canvas.painter, canvas.theme, self._view.found
         needed = canvas.use_font(13).horizontalAdvance("✓ 0.0000")
         canvas.use_font(13 * min(1, max(0.3, self.cell(0).width() / needed)))
-        for k, each in enumerate(self.dichotomies):
+        for k, each in enumerate(found.dichotomies):
             cell = QRectF(self.cell(k))
-            if k == self.chosen:
+            if k == self._view.chosen:
                 painter.setPen(canvas.pen(theme.accent, 2 if self.hasFocus() else 1))
                 painter.setBrush(NO_BRUSH)
                 painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
-            paint_captioned(canvas, cell, self.X, each, self.rho, self.caption(k))
+            paint_captioned(canvas, cell, found.X, each, found.rho, self.caption(k))
 
     def press(self, pixel: Floats, event: QMouseEvent) -> None:
-        for k in range(len(self.dichotomies)):
+        for k in range(len(self._view.found.dichotomies)):
             if self.cell(k).contains(event.position().toPoint()):
-                self.picked.emit(k)
+                self._view.choose(k)
 
     def step(self, by: Rows) -> None:
         right, down = np.sign(by).tolist()
-        self.picked.emit((self.chosen + right + down * self.COLUMNS) % len(self.dichotomies))
+        self._view.choose(self._view.chosen + right + down * self.COLUMNS)
 
 
 class ShatteringView(StudyView):
@@ -177,9 +162,8 @@ class ShatteringView(StudyView):
 
     def build(self) -> None:
         self._shown: tuple[object, ...] = ()
-        self.disc, self.gallery = Disc(self.document), DichotomyGallery(self.document)
-        self.disc.moved.connect(self._move)
-        self.gallery.picked.connect(self._pick)
+        self.found, self.chosen = Shattering(self.X, self.rho), 0
+        self.disc, self.gallery = Disc(self), DichotomyGallery(self)
         self.slider = Slider("ρ", "The least margin that a line must have to count", 0, _TICKS)
         self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _TICKS))
         self.field = number_field(self, "ρ", "The least margin, such as 0.8 or 3/4", self._set_rho)
@@ -213,14 +197,16 @@ class ShatteringView(StudyView):
         count, rho = len(self.X), show(self.rho)
         return f"Dichotomies of {count} points, with ρ = {rho}. {self.verdict.text()}"
 
-    def _move(self, row: int, point: Floats) -> None:
+    def move_point(self, row: int, point: Floats) -> None:
         X, name = self.X, "four_points" if self.view_name == "four" else "three_points"
         X[row] = into_disc(point)
         points = tuple(map(tuple, X.tolist()))
         self.edit_settings("Move point", self.disc.edit_token, **{name: points})
 
-    def _pick(self, dichotomy: int) -> None:
-        self.edit_settings("Choose a dichotomy", self.gallery, dichotomy=int(dichotomy))
+    def choose(self, index: int) -> None:
+        """Enlarge the dichotomy with this index, which wraps round at both ends."""
+        index = int(index) % len(self.found.dichotomies)
+        self.edit_settings("Choose a dichotomy", self.gallery, dichotomy=index)
 
     def _set_rho(self, rho: float) -> None:
         self.edit_settings("Set ρ", self.slider.gesture, least_margin=rho)
@@ -236,9 +222,10 @@ class ShatteringView(StudyView):
         fractions, total = self.fractions, len(found.dichotomies)
         self.slider.show_value(self.rho * _TICKS)
         self.field.show_value(show(self.rho, fractions))
-        chosen = self.settings.dichotomy % total
-        for picture in (self.disc, self.gallery):
-            picture.show_dichotomies(self.X, self.rho, found.dichotomies, chosen)
+        self.found, self.chosen = found, self.settings.dichotomy % total
+        self.gallery.updateGeometry()
+        self.gallery.redraw()
+        self.disc.redraw()
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
         verdict = "The points are shattered." if found.shattered else "They are not shattered."
         self.verdict.setText(f"{found.count} of {total} dichotomies have margin ≥ ρ. {verdict}")

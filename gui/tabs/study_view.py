@@ -162,9 +162,9 @@ class StudyView(QWidget):
         rows = self.scene.training.rows
         return tuple(int(rows[point]) for point in points if point < len(rows))
 
-    def number(self, point: int) -> str:
-        """The table's number for one of the problem's points."""
-        return "".join(str(row + 1) for row in self.rows(point))
+    def number(self, *points: int) -> str:
+        """The numbers that the table of points gives to these training points, as text."""
+        return ", ".join(str(row + 1) for row in self.rows(*points))
 
     def alpha_name(self, point: int) -> str:
         """The name of a point's multiplier, such as α₃, numbered as in the table."""

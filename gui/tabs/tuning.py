@@ -99,7 +99,8 @@ class SearchView(_GridView[SearchResults]):
         if best is None:
             self.best.setText("No setting has an answer." if results.done else "")
         else:
-            self.best.setText(f"{'Best' if results.done else 'So far'}: {results.settings[best]}")
+            setting = results.settings[best]
+            self.best.setText(f"Best: {setting}" if results.done else f"So far: {setting}")
         self.apply_best.setEnabled(results.done and best not in (None, held))
         self.map.setVisible(len(table) > 1)
         self._show_map(results, table, held)
@@ -117,9 +118,8 @@ class SearchView(_GridView[SearchResults]):
                 title += " They differ in size, so their mean can differ from the total above."
             self.folds_title.setText(title)
             self.folds.show_lines([heading(*names), *map(Line, rows)])
-        notes = _note_on_dashes(set(results.failures.values())) + search_caveats(
-            results, task, validation
-        )
+        notes = _note_on_dashes(set(results.failures.values()))
+        notes += search_caveats(results, task, validation)
         if by_folds:
             notes.append("An error bar is the score ± one standard deviation (std) of the folds.")
         self.notes.setText(" ".join(notes))
@@ -176,8 +176,8 @@ class SearchView(_GridView[SearchResults]):
             Curve(x, rates, theme.good, "validation", dots=True),
         ]
         texts = results.settings[row[0]].texts
-        fixed = [f"{PARAMETER_SYMBOLS[other]} = {texts[other]}" for other in others]
-        title = ", ".join([PARAMETER_SYMBOLS[name], *fixed]).replace(", ", ", at ", 1)
+        fixed = ", ".join(f"{PARAMETER_SYMBOLS[other]} = {texts[other]}" for other in others)
+        title = f"{PARAMETER_SYMBOLS[name]}, at {fixed}" if fixed else PARAMETER_SYMBOLS[name]
         across = Axis.around(title, x, log=name in ("C", "gamma", "sigma"))
         if name == "degree":
             across = Axis(title, x[0] - 0.5, x[-1] + 0.5, whole=True)

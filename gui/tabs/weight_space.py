@@ -15,6 +15,7 @@ from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Hyperplane
+from marginlab.solver.scene.clipping import level_segment
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
@@ -42,7 +43,7 @@ class WeightPlane(Plane):
 
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to move Your Line's w. Click a line to select its point"
-        super().__init__(document, "Weight space", tip)
+        super().__init__(document, "Weight space", tip, self.draw)
         self.titles = ("w₁", "w₂")
         self.space: WeightSpace | None = None
         self.optimum: Optimum | None = None
@@ -90,7 +91,8 @@ class WeightPlane(Plane):
             opacity, width = (1, 1.8) if tight else (0.6 if few else 0.25, 1)
             pen = canvas.pen(faded(colour, opacity), width)
             canvas.level_curve(line, 0, canvas.pen(theme.accent, 3) if k in lit else pen)
-            if (few or tight or k in lit) and (ends := space.ends(k, canvas.viewport.corners())):
+            named = few or tight or k in lit
+            if named and (ends := level_segment(line, 0, canvas.viewport.corners())) is not None:
                 names = ", ".join(str(row + 1) for row in scene.training.rows[points])
                 places = ends[0] + np.outer([0.06, 0.94, 0.18, 0.82], ends[1] - ends[0])
                 canvas.tag(places, names, theme.accent if k in lit else colour, 13, 2)

@@ -8,6 +8,7 @@ from marginlab.gui.drawing.viewport import view_around
 from marginlab.gui.layers.boundary import paint_lines, paint_regions
 from marginlab.gui.look.theme import faded
 from marginlab.gui.plot.input_events import nearest_row
+from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.display import ViewRange
@@ -31,6 +32,9 @@ class ArrowPlane(Plane):
 
     arrows: ArrowSum | None = None
     """None while it is out of date."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "w as a sum", "Click an arrow to select its point", self.draw)
 
     def draw(self, canvas: Canvas) -> None:
         if (arrows := self.arrows) is None:
@@ -78,7 +82,7 @@ class SumView(ResultView[ArrowSum]):
     lists_selection = True
 
     def build(self) -> None:
-        self.plane = ArrowPlane(self.document, "w as a sum", "Click an arrow to select its point")
+        self.plane = ArrowPlane(self.document)
         self.sheet, self.notes = Sheet(self.document, "The arrows", "Each one's two parts"), prose()
         self.arrange(self.plane, self.sheet, self.notes)
 
@@ -112,23 +116,36 @@ class SumView(ResultView[ArrowSum]):
         self.notes.setText(notes)
 
 
-class ProjectionPlane(Plane):
-    projection: ProjectionOnW | None = None
+class ProjectionView(ResultView[ProjectionOnW]):
+    """Draws the points with w pointing to the right, and measures the margin along it."""
 
-    def show_projection(self, projection: ProjectionOnW) -> None:
-        self.titles = ("distance along w", "across w")
-        self.projection, (along, across) = projection, projection.places.T
+    def build(self) -> None:
+        tip = "Click a point to select it"
+        self.plane = Plane(self.document, "Projection onto w", tip, self._paint)
+        self.plane.titles = ("distance along w", "across w")
+        notes = prose(
+            f"The decision boundary {unbroken('w·x + b = 0')} is {unbroken('−b/‖w‖')} from the "
+            f"origin, where ‖w‖ is the length of w. The geometric margin is {unbroken('1/‖w‖')}."
+        )
+        self.arrange(self.plane, notes)
+
+    def refresh(self) -> None:
+        self.needed_optimum()
+        self.ask(ProjectionOnW, self.document.solution, self.scene.data.X)
+
+    def show_result(self, projection: ProjectionOnW) -> None:
+        along, across = projection.places.T
         seen = np.append(along, projection.marks)
         if np.abs(seen).min() < _FARTHEST * np.ptp(seen):
             seen = np.append(seen, 0)
         wide, tall = np.ptp(seen), np.ptp(across) or np.ptp(seen)
         left, right = seen.min() - 0.07 * wide, seen.max() + 0.07 * wide
         bottom, top = across.min() - 0.62 * tall, across.max() + 0.12 * tall
-        self.set_view(ViewRange(left, right, bottom, top, equal_aspect=False))
+        self.plane.set_view(ViewRange(left, right, bottom, top, equal_aspect=False))
 
-    def draw(self, canvas: Canvas) -> None:
-        frame, projection = self.document.frame(), self.projection
-        if projection is None or len(projection.places) != len(frame.scene.data):
+    def _paint(self, canvas: Canvas) -> None:
+        frame, projection = self.document.frame(), self.found
+        if len(projection.places) != len(frame.scene.data):
             return
         theme, view, fractions = canvas.theme, canvas.viewport.view, frame.fractions
         line, upper, lower = view.bottom + (view.top - view.bottom) * np.array([0.26, 0.15, 0.05])
@@ -147,7 +164,7 @@ class ProjectionPlane(Plane):
             own = feet[frame.scene.training.rows[frame.y == side]]
             own = own[np.unique(canvas.viewport.to_pixels(own)[:, 0].round(), return_index=True)[1]]
             canvas.segments(own - tick, own + tick, canvas.pen(theme.class_colour(side), 2))
-        self.linked_points.paint(canvas, frame, places)
+        self.plane.linked_points.paint(canvas, frame, places)
         _, middle, edge = projection.marks
         for name, part, start, end, height in (
             ("1/‖w‖", Part.WIDTH, middle, edge, upper),
@@ -159,21 +176,3 @@ class ProjectionPlane(Plane):
             ends = np.clip([start, end], view.left + canvas.viewport.pixel_size[0], view.right)
             anchors = _along(*np.column_stack([ends, [height, height]]))
             canvas.tag(anchors, f"{name} = {show(end - start, fractions)}", theme.accent, 13, 4)
-
-
-class ProjectionView(ResultView[ProjectionOnW]):
-    def build(self) -> None:
-        tip = "Click a point to select it"
-        self.plane = ProjectionPlane(self.document, "Projection onto w", tip)
-        notes = prose(
-            f"The decision boundary {unbroken('w·x + b = 0')} is {unbroken('−b/‖w‖')} from the "
-            f"origin, where ‖w‖ is the length of w. The geometric margin is {unbroken('1/‖w‖')}."
-        )
-        self.arrange(self.plane, notes)
-
-    def show_result(self, projection: ProjectionOnW) -> None:
-        self.plane.show_projection(projection)
-
-    def refresh(self) -> None:
-        self.needed_optimum()
-        self.ask(ProjectionOnW, self.document.solution, self.scene.data.X)

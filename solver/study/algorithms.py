@@ -21,6 +21,7 @@ from marginlab.solver.methods import METHODS
 from marginlab.solver.primal import primal
 from marginlab.solver.problem import Problem
 
+from .needs import BIAS, HINGE, LINEAR, SOFT, Need
 from .weak_duality import best_b
 
 TIE = 1e-12
@@ -152,7 +153,8 @@ class Perceptron(_OnWeights):
     def __init__(self, problem: Problem, order: Rows, rate: float = 1.0) -> None:
         super().__init__(problem, order, rate)
         self.weights = np.ones(self.N)  # class weights scale C, which the perceptron does not have
-        self._zero = TIE * rate * (problem.bias + float((self.X**2).sum(axis=1).max()))
+        longest = float((self.X**2).sum(axis=1).max())
+        self._zero = TIE * rate * (longest + 1 if problem.bias else longest)
 
     def misclassified(self, now: Iterate) -> Mask:
         return self._margins(now) <= self._zero
@@ -296,6 +298,16 @@ class ScipyMethod(Algorithm):
         scores = self.K @ (u * self.y)
         # The dual has no b, so each α is shown with the b that suits it best.
         return Iterate(number, number * self.N, u, w, best_b(self.problem, scores), scores=scores)
+
+
+TEXTBOOK_ALGORITHMS: dict[str, tuple[type[Algorithm], tuple[Need, ...]]] = {
+    "perceptron": (Perceptron, (LINEAR,)),
+    "subgradient": (SubgradientDescent, (LINEAR, SOFT, HINGE)),
+    "sgd": (StochasticDescent, (LINEAR, SOFT, HINGE)),
+    "pegasos": (Pegasos, (LINEAR, SOFT, HINGE)),
+    "smo": (TextbookSmo, (BIAS, HINGE)),
+}
+"""The class of each algorithm that is not scipy's, and what it needs of the model."""
 
 
 def visiting_order(count: int, seed: int | np.random.Generator | None) -> Rows:

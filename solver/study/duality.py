@@ -5,7 +5,7 @@ regression has two for each point. P and D are the primal and dual objectives; L
 """
 
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import Enum
 
 import numpy as np
 
@@ -20,23 +20,21 @@ from marginlab.solver.solution import Optimum, Solution
 from .rounding import snapped
 from .statement import Statement, statement
 
-STATIONARITY, PRIMAL, DUAL, COMPLEMENTARY = CONDITIONS = (
-    "stationarity",
-    "primal feasibility",
-    "dual feasibility",
-    "complementary slackness",
-)
+STATIONARITY, PRIMAL = "stationarity", "primal feasibility"
+DUAL, COMPLEMENTARY = "dual feasibility", "complementary slackness"
+CONDITIONS = STATIONARITY, PRIMAL, DUAL, COMPLEMENTARY
 
 
 class BiasRule(Enum):
-    HARD = auto()
-    """b is midway between the nearest points of the two classes."""
-    FREE = auto()
-    """It follows from a support vector whose α is below its upper bound."""
-    INTERVAL = auto()
-    """There is no such point, and the KKT conditions only bound b."""
-    NONE = auto()
-    """The model has no bias."""
+    """The ways in which b follows from the optimal α. Each value explains its rule to a student."""
+
+    HARD = "The boundary is midway between the nearest points x⁺ and x⁻ of the classes."
+    FREE = "This support vector's slack is known, so its constraint gives b."
+    INTERVAL = (
+        "Every α is at one of its bounds, so the KKT conditions only give an interval for b. "
+        "Its midpoint is used, or its finite end."
+    )
+    NONE = "This model has no bias."
 
 
 class Bias:

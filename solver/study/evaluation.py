@@ -21,6 +21,10 @@ from marginlab.solver.scores import ClassificationScore
 from .loss import LogisticRegression
 
 _LOGISTIC = PlattSigmoid(A=-1, B=0)  # logistic regression's f is the log-odds itself
+_SCORED_ON = {
+    Use.TEST: "It is scored on the test set.",
+    Use.TRAINING: "It is scored on the training set.",
+}
 MAX_LOGISTIC_FEATURES = 200
 """The limit for several classes, which need a fit for each pair."""
 
@@ -107,7 +111,7 @@ class LogisticScores:
         rows, y = trained.rows_for(use), data.signs(pairs[0])
         if len(pairs) == 1 and not len(rows := rows[y[rows] != 0]):
             raise InputError("The test set has no points of these two classes.")
-        C = 1.0 if trained.model.hard or trained.model.type != "c-svc" else trained.model.C
+        C = trained.model.C if trained.model.offers("C") and not trained.model.hard else 1.0
         X, f = data.X[rows], np.empty((len(rows), len(pairs)))
         for column, each in zip(f.T, pairs, strict=True):
             svm = trained.solutions[each].problem
@@ -115,7 +119,7 @@ class LogisticScores:
             column[:] = LogisticRegression(problem).boundary(X)
         self.description = (
             f"“Logistic” is ordinary logistic regression, with no kernel and C = {show(C)}. "
-            f"It is scored on the {'test' if use == Use.TEST else 'training'} set."
+            f"{_SCORED_ON[use]}"
         )
         if len(pairs) > 1:
             self.description += " Like the SVM, it combines two-class models."

@@ -33,6 +33,8 @@ _LANDMARKS = 100  # the points that choose the principal directions
 _GRID_LINES, _KNOTS = 13, 40
 _MAX_DRAGGED_FEATURES = 50
 _ON_A_LINE = 1e-9  # of the points' span
+_DIFFERENCE_STEP = 1e-7  # of the points' span, for finite differences
+_LEAST_PROGRESS = 1e-4  # of the distance left: a step that gains less ends the search
 _DAMPINGS = np.geomspace(1e-18, 1e3, 22)
 _TYPESETTING = (
     (r"\*\*", "^"),
@@ -50,10 +52,8 @@ class FeatureProjection:
     def __init__(
         self, problem: Problem, optimum: Optimum | None, previous: "FeatureProjection | None"
     ) -> None:
-        self.kernel, self.diameter = (
-            problem.kernel,
-            float(np.linalg.norm(np.ptp(problem.X, axis=0))),
-        )
+        self.kernel = problem.kernel
+        self.diameter = float(np.linalg.norm(np.ptp(problem.X, axis=0)))
         self.landmarks = landmarks = problem.X[evenly_spaced(len(problem.y), _LANDMARKS)]
         n, K = len(landmarks), self.kernel.family.shifted_gram(landmarks, landmarks, self.diameter)
         least = tolerances.ZERO_VARIANCE * n * np.abs(K).max()
@@ -82,7 +82,7 @@ class FeatureProjection:
         self.per_score = ([1, 0] - along @ self.per_landmark) / (optimum.norm if optimum else 1)
         """What each axis takes from w·Φ(x) = f(x) − b."""
         # Only principal axes are centred: moving the one along w would change b.
-        self.origin = self(landmarks).mean(axis=0) * (0 if optimum else 1, 1)
+        self.origin[axes] = self(landmarks).mean(axis=0)[axes]
 
     def __call__(self, X: Floats, f: Floats | None = None) -> Floats:
         """`f` at these points, if it is known, saves a sum over the support vectors."""
@@ -232,7 +232,7 @@ def _approach(shown: FeaturePicture, x: Floats, target: Floats) -> Floats:
     # With thousands of support vectors a round is slow; the next mouse move carries on from here.
     rounds = int(np.clip(15_000 // len(shown.Z), 2, 40)) if shown.projection else 40
     size = float(np.linalg.norm(np.ptp(shown.problem.X, axis=0))) or float(np.abs(x).max()) or 1.0
-    h = 1e-7 * size
+    h = _DIFFERENCE_STEP * size
     for _ in range(rounds):
         # One-sided differences see a slope even at the bottom of x², and so can leave it.
         here, *beside = shown.place(x + h * np.eye(len(x) + 1, len(x), -1))
@@ -247,7 +247,7 @@ def _approach(shown: FeaturePicture, x: Floats, target: Floats) -> Floats:
         steps /= np.maximum(1, np.linalg.norm(steps, axis=1) / (0.1 * size))[:, None]
         steps = np.vstack([steps, steps / 8, steps / 64])
         misses = np.nan_to_num(np.hypot(*(target - shown.place(x + steps)).T), nan=np.inf)
-        if not misses.min() < (1 - 1e-4) * np.hypot(*miss):
+        if not misses.min() < (1 - _LEAST_PROGRESS) * np.hypot(*miss):
             break
         x = x + steps[misses.argmin()]
     return x

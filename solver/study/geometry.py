@@ -94,22 +94,18 @@ def hull_rows(X: Floats) -> Rows:
     return np.unique([along.argmin(), along.argmax()])
 
 
-def perpendiculars(line: Hyperplane, X: Floats) -> Segments | None:
-    """The segments from the points to the line, of signed length f(x)/‖w‖. None when w = 0."""
-    return _to_level(line, X, 0.0)
+def perpendiculars(line: Hyperplane, X: Floats, level: Floats | float = 0.0) -> Segments | None:
+    """The segments from the points to the line f = level, of signed length (f(x) − level)/‖w‖.
+    With the labels y as `level`, each ends on its point's own margin. None when w = 0."""
+    if not (norm := np.hypot(*line.weights)):
+        return None
+    distances = (line(X) - level) / norm
+    return Segments(X, X - np.outer(distances, line.weights / norm), distances)
 
 
 def farthest(line: Hyperplane, X: Floats) -> Rows:
     """The row whose perpendicular is the longest, if there are points."""
     return np.array([np.abs(line(X)).argmax()]) if len(X) else np.empty(0, np.intp)
-
-
-def slack_segments(optimum: Optimum, rows: Rows, line: Hyperplane, X: Floats) -> Segments | None:
-    """The segment from each of these points to its margin, ξ/‖w‖ away. None when w = 0.
-
-    `line` and X are the boundary and all the points, in a plane that keeps their distances.
-    """
-    return _to_level(line, X[rows], optimum.problem.y[rows])
 
 
 def forces(optimum: Optimum) -> Forces | None:
@@ -120,7 +116,7 @@ def forces(optimum: Optimum) -> Forces | None:
     rows = np.flatnonzero(optimum.support)
     X, y = optimum.problem.X[rows], optimum.problem.y[rows]
     alpha, w = optimum.alpha[rows], optimum.w
-    if w is None or not (found := _to_level(Hyperplane(w, optimum.b), X, y)):
+    if w is None or not (found := perpendiculars(Hyperplane(w, optimum.b), X, y)):
         return None
     normal, arms = w / optimum.norm, found.feet - found.feet[0]
     vectors = np.outer(-alpha * y, normal)
@@ -130,11 +126,3 @@ def forces(optimum: Optimum) -> Forces | None:
     torque = arms[:, 0] @ vectors[:, 1] - arms[:, 1] @ vectors[:, 0]
     torque = float(snapped(torque, rounding * np.abs(arms).max()))
     return Forces(rows, found.feet, vectors, totals, force, torque)
-
-
-def _to_level(line: Hyperplane, X: Floats, level: Floats | float) -> Segments | None:
-    """The segments from the points to the line f = level."""
-    if not (norm := np.hypot(*line.weights)):
-        return None
-    distances = (line(X) - level) / norm
-    return Segments(X, X - np.outer(distances, line.weights / norm), distances)

@@ -11,6 +11,7 @@ from marginlab.solver.boundary import Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
 
 MAX_POINTS_WITH_KERNEL = 3_000
+_MAX_CONDITION = 1e12  # of C‖K‖; beyond it, I/2C would be lost in K's rounding
 
 
 class LeastSquares:
@@ -42,7 +43,7 @@ def _with_kernel(problem: Problem) -> KernelSum:
     report_progress("Fitting least squares")
     system = np.ones((n + 1, n + 1))
     system[:n, :n], system[n, n] = K + np.diag(0.5 / problem.costs), 0
-    if np.linalg.norm(K, 1) * problem.costs[0] > 1e12:  # I/2C would be lost in K's rounding
+    if np.linalg.norm(K, 1) * problem.costs[0] > _MAX_CONDITION:
         raise InputError("C or the kernel's values are too large for an accurate fit.")
     solved = np.linalg.solve(system, np.append(problem.y, 0))
     return KernelSum(X, solved[:n], float(solved[n]), problem.kernel, math.inf, float(K.max()))

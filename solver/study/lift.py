@@ -34,6 +34,8 @@ HEIGHTS = {
 _RINGS, _SPOKES, _GRID_LINES, _KNOTS = 26, 84, 13, 48
 _HEADROOM = 0.6  # of the points' range of heights; the surface is cut off beyond it
 _STRAIGHT = 1e-10  # of its size: a coordinate that a plane fits this well is linear
+_LEVEL = 1e-3  # of the surface's heights: points this close in height give no scale
+_ROUNDING = 1e-9  # so that the lowest and highest parts of the surface are not cut off
 _PROBES = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
 
 
@@ -68,7 +70,7 @@ class Lift:
 
         def within(lines: Floats) -> Curves:
             curves = polylines(fitted(lines)[..., :3])
-            return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + 1e-9)
+            return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + _ROUNDING)
 
         self.title, self.points = height.title, fitted(points)[:, :3]
         """The title names the height z. It is empty where Φ is linear, and nothing rises."""
@@ -93,7 +95,8 @@ class Lift:
                 self.cuts[level] = Curves(on, curves.joined).where(np.isfinite(on[:, 2]))
             here, *beside = height.straight(middle + unit * np.array([[0, 0], [1, 0], [0, 1]]))
             self.plane = np.array([*(beside - here), height.rate * span, here + height.rate * low])
-        self.sides = {side: part.between(2, -1e-9, 1 + 1e-9) for side, part in self.ground.items()}
+        kept = -_ROUNDING, 1 + _ROUNDING
+        self.sides = {side: part.between(2, *kept) for side, part in self.ground.items()}
         """As `ground`, but cut off where the surface rises too far."""
 
     @property
@@ -173,13 +176,10 @@ def _range_of(points: Floats, surface: Floats) -> tuple[float, float]:
     if not len(every := np.append(points, surface)):
         return 0.0, 1.0
     low, high = every.min(), every.max()
-    if len(points) and (room := _HEADROOM * np.ptp(points)) > 1e-3 * _interquartile_range(surface):
+    quartile_gap = np.ptp(np.percentile(surface, [25, 75])) if len(surface) else 0
+    if len(points) and (room := _HEADROOM * np.ptp(points)) > _LEVEL * quartile_gap:
         low, high = max(low, points.min() - room), min(high, points.max() + room)
     return float(low), float(high - low) or 1.0
-
-
-def _interquartile_range(heights: Floats) -> float:
-    return float(np.ptp(np.percentile(heights, [25, 75]))) if len(heights) else 0.0
 
 
 def _polar_grid() -> Floats:

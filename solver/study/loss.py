@@ -22,6 +22,7 @@ MAX_UNKNOWNS = 1000
 _MOST_STEPS = 200
 _CONVERGED = 1e-12  # of the objective: the decrease that Newton's step still promises
 _SQUARABLE = 1e150
+_LEAST_CURVATURE = 1e-300  # in place of a 0, which could not be divided by
 
 
 class PointLosses:
@@ -105,15 +106,15 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
     penalised, costs = np.arange(A.shape[1]) < Z.shape[1], problem.costs
 
     def objective(u: Floats) -> float:
-        return float(u @ (penalised * u) / 2 + costs @ np.logaddexp(0, -A @ u))
+        return float(u[penalised] @ u[penalised] / 2 + costs @ np.logaddexp(0, -A @ u))
 
     u = np.zeros(A.shape[1])
     for _ in range(_MOST_STEPS):
         report_progress("Logistic regression")
         p, now = expit(-A @ u), objective(u)  # p is the probability of the wrong class
-        gradient = penalised * u - (costs * p) @ A
+        gradient = np.where(penalised, u, 0) - (costs * p) @ A
         hessian = (A.T * (costs * p * (1 - p))) @ A + np.diag(penalised)
-        unit = hessian.diagonal().clip(1e-300) ** -0.5
+        unit = hessian.diagonal().clip(_LEAST_CURVATURE) ** -0.5
         step = -unit * np.linalg.lstsq(hessian * np.outer(unit, unit), unit * gradient)[0]
         if (fall := -float(gradient @ step)) <= _CONVERGED * now:
             w, b = (u + step)[penalised], float((u + step)[~penalised].sum())

@@ -17,6 +17,7 @@ from .scoring import Scores, score_hyperplane
 
 _TILT = 0.35  # radians; enough that the starting line is plainly not the best
 _MAX_RANGE_RATIO = 10  # features whose ranges differ more are each measured in their own
+_ROUNDING = 1e-12  # relative: two lines that differ by less are the same
 _LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
 
 
@@ -78,7 +79,7 @@ def scale_between(base: Hyperplane, line: Hyperplane) -> float | None:
     """The k > 0 for which `line` is (kw, kb) of `base`, or None if there is no such k."""
     old, new = np.array(numbers_of(base)), np.array(numbers_of(line))
     k = math.hypot(*new) / (math.hypot(*old) or 1)
-    return k if k > 0 and np.allclose(k * old, new, rtol=1e-12, atol=0) else None
+    return k if k > 0 and np.allclose(k * old, new, rtol=_ROUNDING, atol=0) else None
 
 
 def starting_line(X: Floats, y: Floats) -> Hyperplane:

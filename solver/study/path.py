@@ -176,8 +176,8 @@ class _PathFollower:
     def _solved(self, C: float) -> PathPiece:
         self.latest = solve(Problem(self.X, self.y, C / self.radius**2), start=self.latest)
         if optimum := self.latest.optimum:
-            states = optimum.support.astype(np.int8) + optimum.bounded
-            piece = piece_with(states, self.Z, self.tie)
+            states = np.select([optimum.bounded, optimum.support], [BOUNDED, FREE], ZERO)
+            piece = piece_with(states.astype(np.int8), self.Z, self.tie)
             if piece and piece.end * SAME_C >= C:
                 return piece
         raise InputError(_TIED)

@@ -20,6 +20,7 @@ from .rounding import snapped
 
 _MAX_FITTED = 500  # coordinates of Φ
 _FIT_NOISE = 1e-11  # what rounding leaves in a least-squares fit, beside the largest f
+_SUM_ROUNDING, _LAST_DIGITS = 8 * EPS, 16 * EPS  # relative errors of a sum, and of a coordinate
 _MAX_SNAP = 1e-9  # however steep f is, a value farther from 0 or ±1 is left as it is
 
 
@@ -78,7 +79,7 @@ def scores(
     if problem.is_regression:
         margins = -np.abs(problem.y - f)
         xi = hinge_loss(margins, -problem.epsilon)
-        xi[xi <= rounding + 8 * EPS * np.abs(problem.y)] = 0
+        xi[xi <= rounding + _SUM_ROUNDING * np.abs(problem.y)] = 0
     else:
         margins = problem.y * f + 0.0
         xi = hinge_loss(margins)
@@ -103,7 +104,7 @@ def score_hyperplane(problem: Problem, w: Floats, b: float) -> Scores:
     Z = features(problem)
     if len(w) != Z.shape[1]:
         raise InputError(f"w needs {Z.shape[1]} numbers, not {len(w)}.")
-    rounding = 8 * EPS * (np.abs(Z) @ np.abs(w) + abs(b))
+    rounding = _SUM_ROUNDING * (np.abs(Z) @ np.abs(w) + abs(b))
     return scores(problem, Z @ w + b, math.hypot(*w), rounding)
 
 
@@ -133,8 +134,10 @@ def values_of(f: Hyperplane, X: Floats) -> Floats:
     """f at these points, and just 0 or ±1 where only the coordinates' last digits say otherwise."""
     values = f(X)
     with np.errstate(invalid="ignore"):
-        moved = np.nan_to_num(np.abs(f(X * (1 + 16 * EPS)) - values), posinf=0)
-        return snapped(values, np.minimum(moved + 16 * EPS, _MAX_SNAP), values.round().clip(-1, 1))
+        moved = np.nan_to_num(np.abs(f(X * (1 + _LAST_DIGITS)) - values), posinf=0)
+        return snapped(
+            values, np.minimum(moved + _LAST_DIGITS, _MAX_SNAP), values.round().clip(-1, 1)
+        )
 
 
 def as_hyperplane(problem: Problem, text: str) -> Hyperplane | None:

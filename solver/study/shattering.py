@@ -40,7 +40,7 @@ class Shattering:
         for y in map(np.array, product((1.0, -1.0), repeat=len(X))):
             margin, line = _largest_margin(X, y, normals)
             dichotomies.append(Dichotomy(y, margin, line, margin > 0 and margin >= rho - _TIE))
-        self.dichotomies = tuple(dichotomies)
+        self.X, self.rho, self.dichotomies = X, rho, tuple(dichotomies)
         self.count = sum(each.reaches for each in dichotomies)
         self.shattered = self.count == len(dichotomies)
         self.shattered_up_to = min(each.margin for each in dichotomies) or None

@@ -3,6 +3,7 @@ titles, widgets and requirements. It imports no Qt, because lesson files are che
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from marginlab.solver.scene.parts import Part
 
@@ -210,50 +211,38 @@ _SOLVER = {
         keywords="epochs passes",
     ),
 }
+_shattering = partial(ViewListing, needs=(need.ANY_KIND,), reveals=(), group="VC dimension")
+_trials = partial(ViewListing, needs=(need.CLASSES,), reveals=(), group="Repeated trials")
 _THEORY = {
-    "three": ViewListing(
+    "three": _shattering(
         "3 points",
         "shattering.ShatteringView",
         "Points are shattered if a line can separate them however they are labelled.",
-        (need.ANY_KIND,),
-        reveals=(),
-        group="VC dimension",
         keywords="shattering dichotomies",
     ),
-    "four": ViewListing(
+    "four": _shattering(
         "4 points",
         "shattering.ShatteringView",
         "No four points in the plane are shattered: some dichotomy has no separating line.",
-        (need.ANY_KIND,),
-        reveals=(),
-        group="VC dimension",
     ),
-    "errors": ViewListing(
+    "errors": _trials(
         "Test error",
         "trials.TrialsView",
         "The SVM is trained on many random samples. The chart shows how its test error varies.",
-        (need.CLASSES,),
-        reveals=(),
-        group="Repeated trials",
         keywords="experiment variance generalization",
     ),
-    "contest": ViewListing(
+    "contest": _trials(
         "Perceptron",
         "trials.TrialsView",
         "The SVM and the perceptron are trained on the same samples. Each dot is one sample.",
-        (need.CLASSES,),
-        reveals=(),
-        group="Repeated trials",
     ),
-    "support": ViewListing(
+    "support": _trials(
         "Support vectors",
         "trials.TrialsView",
         "The SVM is trained on many random samples. The chart counts its support vectors.",
-        (need.CLASSES,),
-        reveals=(),
-        group="Repeated trials",
     ),
 }
+_tuning = partial(ViewListing, needs=(need.ANY_KIND,), group="2. Tune")
 _LAB = {
     "split": ViewListing(
         "1. Split",
@@ -263,30 +252,24 @@ _LAB = {
         reveals=(),
         keywords="train test split holdout held out seed fraction stratified",
     ),
-    "tune": ViewListing(
+    "tune": _tuning(
         "Grid search",
         "tuning.SearchView",
         "Each setting is scored on training points that are held out. Click one to apply it.",
-        (need.ANY_KIND,),
         reveals=(Part.ERRORS,),
-        group="2. Tune",
         keywords="cross-validation folds hyperparameters choosing C gamma sigma overfitting",
     ),
-    "table": ViewListing(
+    "table": _tuning(
         "Compare",
         "tuning.ComparisonView",
         "The model is trained on the whole training set at each setting. Click one to apply it.",
-        (need.ANY_KIND,),
-        group="2. Tune",
         keywords="table number of support vectors",
     ),
-    "loo": ViewListing(
+    "loo": _tuning(
         "Leave one out",
         "leave_one_out.LeaveOneOutView",
         "Each training point is predicted by the model that is trained on all the others.",
-        (need.ANY_KIND,),
         reveals=(Part.ERRORS, Part.SUPPORT),
-        group="2. Tune",
         keywords="leave-one-out LOO LOOCV bound",
     ),
     "test": ViewListing(

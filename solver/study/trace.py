@@ -20,19 +20,8 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 
-from .algorithms import (
-    TIE,
-    Algorithm,
-    Iterate,
-    Pegasos,
-    Perceptron,
-    ScipyMethod,
-    StochasticDescent,
-    SubgradientDescent,
-    TextbookSmo,
-    visiting_order,
-)
-from .needs import BIAS, HINGE, INNER_PRODUCT, LINEAR, SOFT, Need, first_unmet, require
+from .algorithms import TEXTBOOK_ALGORITHMS, TIE, Algorithm, Iterate, ScipyMethod, visiting_order
+from .needs import INNER_PRODUCT, first_unmet, require
 from .weak_duality import dual_objective
 
 MAX_POINTS = 20_000
@@ -40,21 +29,14 @@ MAX_VISITS = 2_000_000
 _DIVERGED = 1e100  # past this size, the objective would soon overflow
 _KEPT_NUMBERS, _KEPT_RANGE = 100_000, (64, 512)  # of α in all the kept iterates; of those iterates
 
-_BY_HAND: dict[str, tuple[type[Algorithm], tuple[Need, ...]]] = {
-    "perceptron": (Perceptron, (LINEAR,)),
-    "subgradient": (SubgradientDescent, (LINEAR, SOFT, HINGE)),
-    "sgd": (StochasticDescent, (LINEAR, SOFT, HINGE)),
-    "pegasos": (Pegasos, (LINEAR, SOFT, HINGE)),
-    "smo": (TextbookSmo, (BIAS, HINGE)),
-}
-
 
 def algorithm_name(scene: Scene) -> str:
     """The algorithm that was chosen; or else the model's method, or SMO where that applies."""
     name = scene.display.algorithm.name
-    smo_applies = scene.model.formulation == "dual" and not first_unmet(scene, _BY_HAND["smo"][1])
     if name is None and scene.model.method in SCIPY_METHODS:
         return str(scene.model.method)
+    _, smo_needs = TEXTBOOK_ALGORITHMS["smo"]
+    smo_applies = scene.model.formulation == "dual" and not first_unmet(scene, smo_needs)
     return name or ("smo" if smo_applies else "slsqp")
 
 
@@ -101,7 +83,7 @@ class AlgorithmRun:
     def __init__(self, scene: Scene) -> None:
         settings, self.name = scene.display.algorithm, algorithm_name(scene)
         self.title, self.passes = ALGORITHMS[self.name], passes_wanted(scene)
-        kind, needs = _BY_HAND.get(self.name, (None, (INNER_PRODUCT,)))
+        kind, needs = TEXTBOOK_ALGORITHMS.get(self.name, (None, (INNER_PRODUCT,)))
         require(scene, *needs)
         self.problem = problem = scene.problem()
         if abs(problem.y.sum()) == len(problem.y):

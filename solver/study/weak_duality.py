@@ -98,8 +98,8 @@ def is_feasible(problem: Problem, alpha: Floats) -> bool:
     return bool(balanced and (alpha >= 0).all())
 
 
-def shortfall(optimum: Optimum, objective: float) -> float:
-    """The least P − D(α). Within rounding it is 0, so that D never seems to pass P."""
+def gap_to_optimum(optimum: Optimum, objective: float) -> float:
+    """The optimal P, less this D(α). Within rounding it is 0, so that D never seems to pass P."""
     gap = optimum.primal_objective - objective
     return 0.0 if abs(gap) <= optimum.duality_gap + _ROUNDING * optimum.primal_objective else gap
 

@@ -18,7 +18,7 @@ from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.clipping import clip_polygon, level_segment
+from marginlab.solver.scene.clipping import clip_polygon
 from marginlab.solver.solution import Optimum
 
 from .own_line import starting_line
@@ -56,15 +56,10 @@ class WeightSpace:
         """Constraint k, which holds where this is 0 or more."""
         return Hyperplane(self.normals[k], -float(self.least[k]))
 
-    def ends(self, k: int, corners: Floats) -> list[Floats]:
-        """Where constraint k's line enters and leaves a polygon. Empty if it misses."""
-        ends = level_segment(self.line(k), 0, corners)
-        return [] if ends is None else list(ends)
-
     def distances(self, w: Floats) -> Floats:
         """How far w is from each constraint's line; infinite for a point at the origin."""
         lengths = np.hypot(*self.normals.T)
-        away = np.abs(self.normals @ w - self.least) / lengths.clip(1e-200)
+        away = np.abs(self.normals @ w - self.least) / np.where(lengths > 0, lengths, 1)
         return np.where(lengths > 0, away, np.inf)
 
 

@@ -204,11 +204,11 @@ def test_weights_are_bars_or_an_image(user):
     y = np.arange(20) % 2
     X = np.random.default_rng(0).normal(size=(20, 64)) + y[:, None]
     view = visited(user, Scene(Data(X, y, 0 * y, default_feature_names(64))), "weights")
-    assert view.picture.w == approx(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_[0], abs=1e-6)
+    assert view.found[0] == approx(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_[0], abs=1e-6)
     image = view.picture.grab().toImage()
-    assert view.picture.side == 8
+    assert view.side == 8
     user.click(on_box(user, view.as_image))
-    assert view.picture.side == 0 and view.picture.grab().toImage() != image
+    assert view.side == 0 and view.picture.grab().toImage() != image
     assert not visited(user, SPLIT, "weights").as_image.isVisible()
 
 

@@ -35,9 +35,9 @@ def test_four_points_are_never_shattered(user):
     assert tab.verdict.text().startswith("14 of 16")
     assert cells(tab.sheet)["These are shattered for"] == ["no ρ"]
     user.click(tab.gallery.mapTo(user.window, tab.gallery.cell(5).center()))
-    assert (tab.disc.chosen, tab.gallery.caption(5)) == (5, "✗ no line")
+    assert (tab.chosen, tab.gallery.caption(5)) == (5, "✗ no line")
     user.keys("Down")
-    assert tab.disc.chosen == 9
+    assert tab.chosen == 9
 
 
 def test_points_move_by_mouse_and_keys_and_stay_in_the_disc(user):

@@ -78,7 +78,7 @@ def test_slack_reaches_the_margin_and_forces_balance():
     X, y = sample_with_signs(Recipe("overlapping"), 40)
     optimum = solve(Problem(X, y, 0.5)).optimum
     rows, forces = np.flatnonzero(optimum.xi), geometry.forces(optimum)
-    slack = geometry.slack_segments(optimum, rows, optimum.boundary, X)
+    slack = geometry.perpendiculars(optimum.boundary, X[rows], optimum.problem.y[rows])
     assert len(rows) > 3
     assert_allclose(optimum.boundary(slack.feet), y[rows])
     assert_allclose(np.hypot(*(slack.feet - slack.points).T), optimum.xi[rows] / optimum.norm)
@@ -90,4 +90,4 @@ def test_slack_reaches_the_margin_and_forces_balance():
 def test_nothing_to_draw_when_w_is_zero():
     optimum = solve(Problem(*XOR, 1)).optimum
     assert geometry.forces(optimum) is None
-    assert geometry.slack_segments(optimum, np.arange(4), optimum.boundary, XOR[0]) is None
+    assert geometry.perpendiculars(optimum.boundary, XOR[0], optimum.problem.y) is None

@@ -7,7 +7,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
-from marginlab.solver.study.weak_duality import DualCurve, DualPoint, shortfall, with_alpha
+from marginlab.solver.study.weak_duality import DualCurve, DualPoint, gap_to_optimum, with_alpha
 
 FOUR = four_points()
 PROBLEMS = [
@@ -25,8 +25,8 @@ def test_the_optimal_alpha_gives_the_optimal_boundary(problem):
     optimum = solve(problem).optimum
     best = DualPoint(problem, optimum.alpha)
     assert best.objective == pytest.approx(optimum.primal_objective)
-    assert shortfall(optimum, best.objective) == best.balance == 0
-    assert shortfall(optimum, best.objective - 1e-9) > 0
+    assert gap_to_optimum(optimum, best.objective) == best.balance == 0
+    assert gap_to_optimum(optimum, best.objective - 1e-9) > 0
     assert_allclose(best.boundary(problem.X), optimum.boundary(problem.X), atol=1e-9)
 
 
@@ -66,5 +66,5 @@ def test_the_gap_closes_in_each_variant_and_far_from_the_origin(options, kernel)
     problem = Problem(X, FOUR.training.y, kernel=kernel, **options)
     optimum = solve(problem).optimum
     best = DualPoint(problem, optimum.alpha)
-    assert shortfall(optimum, best.objective) == 0
+    assert gap_to_optimum(optimum, best.objective) == 0
     assert_allclose(best.boundary(X), optimum.f, atol=1e-8)
