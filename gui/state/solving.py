@@ -38,7 +38,7 @@ def _solve_and_predict(wanted: PendingProblems, earlier: TrainedModel | None) ->
     if not (model and model.answers) or model.failure:
         return found, {}
     with progress_stage("Predicting every point"):
-        return found, {"decisions": model.predictions, "support": model.support}
+        return found, {name: getattr(model, name) for name in ("predictions", "support")}
 
 
 class SceneSolver(QObject):

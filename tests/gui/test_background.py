@@ -8,10 +8,13 @@ import psutil
 import pytest
 
 from marginlab.gui.app import report_exception
-from marginlab.gui.jobs.background import JobRunner, Worker
+from marginlab.gui.jobs.background import JobRunner, SynchronousWorker, Worker
+from marginlab.gui.state.solving import SceneSolver
 from marginlab.solver import Kernel
+from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
+from marginlab.solver.scene.scene import Scene
 from tests.gui.user import Column
 from tests.program import ROOT, wait_for
 
@@ -57,6 +60,13 @@ def test_no_stale_answer_is_drawn_for_other_features_or_another_task(user, shape
         user.document.edit("Next slide", lambda _: second)
         assert user.document.solver.busy and user.document.frame().stale_solution is None
         user.plot.grab()
+
+
+def test_the_predictions_come_with_the_solutions_and_are_not_made_again(app):
+    data = Data([[0, 0], [1, 0], [4, 0], [0, 4]], [0, 0, 1, 2], [0] * 4, classes=("a", "b", "c"))
+    scene, solver = Scene(data), SceneSolver(app, SynchronousWorker)
+    solver.request(scene, budget=0)
+    assert {"predictions", "support"} <= vars(solver.model_for(scene)).keys()
 
 
 def test_a_dead_worker_is_replaced_and_the_points_stay(user):
