@@ -288,19 +288,19 @@ class RBFKernel(KernelFamily):
     def cutoff_distance(self) -> float:
         return math.sqrt(40 / self.kernel.gamma)
 
-    def _exponent(self, A: Floats, B: Floats) -> Floats:
-        exponent = squared_distances(A, B)
+    def _from_squared_distances(self, squares: Floats, shifted: bool) -> Floats:
+        """K, or K − 1 if `shifted`, written over the squared distances."""
         with np.errstate(over="ignore"):
-            exponent *= -self.kernel.gamma
+            squares *= -self.kernel.gamma
         # exp is many times slower where it underflows, and e⁻²⁰⁰ is as good as 0.
-        return np.maximum(exponent, -200, out=exponent)
+        np.maximum(squares, -200, out=squares)
+        return np.expm1(squares, out=squares) if shifted else np.exp(squares, out=squares)
 
     def gram(self, A: Floats, B: Floats) -> Floats:
-        exponent = self._exponent(A, B)
-        return np.exp(exponent, out=exponent)
+        return self._from_squared_distances(squared_distances(A, B), shifted=False)
 
     def shifted_gram(self, A: Floats, B: Floats, diameter: float) -> Floats:
-        return np.expm1(self._exponent(A, B)) if self.is_shifted(diameter) else self.gram(A, B)
+        return self._from_squared_distances(squared_distances(A, B), self.is_shifted(diameter))
 
     def is_shifted(self, diameter: float) -> bool:
         """Whether K ≈ 1 for all the data, so that K − 1 is used, which keeps more digits."""
@@ -310,10 +310,12 @@ class RBFKernel(KernelFamily):
         self, A: Floats, beta: Floats, xs: Floats, ys: Floats, diameter: float
     ) -> Floats:
         # K is a product of one factor for each axis, so the whole grid is one matrix product.
-        across = self.shifted_gram(A[:, :1], xs[:, None], diameter)
-        up = self.shifted_gram(A[:, 1:], ys[:, None], diameter)
-        f: Floats = (up.T * beta) @ across
-        return f + beta @ across + (beta @ up)[:, None] if self.is_shifted(diameter) else f
+        (x, y), shifted = A.T.copy(), self.is_shifted(diameter)
+        gaps = np.concatenate([xs[:, None] - x, ys[:, None] - y])
+        factors = self._from_squared_distances(np.square(gaps, out=gaps), shifted)
+        across, up = factors[: len(xs)], factors[len(xs) :]
+        f: Floats = (up * beta) @ across.T
+        return f + across @ beta + (up @ beta)[:, None] if shifted else f
 
 
 class TransformKernel(KernelFamily):

@@ -52,16 +52,17 @@ class RecentGram(threading.local):
         n = len(self._X)
         if len(self._buffer) < n * n:
             self._buffer = np.empty(n * n)  # only the rows that are written take memory
-        outdated = wanted.copy()
-        outdated[self._row_points] = False
-        self._row_points = np.append(self._row_points, outdated.nonzero()[0])
-        rows = self._buffer[: len(self._row_points) * n].reshape(-1, n)
-        outdated[moved] = True
-        places = outdated[self._row_points].nonzero()[0]
-        for down, across, values in K.tiles(self._row_points[places]):
-            rows[places[down], across] = values
+        missing, kept = wanted.copy(), len(self._row_points)
+        missing[self._row_points] = False
+        points = self._row_points = np.concatenate([self._row_points, missing.nonzero()[0]])
+        rows = self._buffer[: len(points) * n].reshape(-1, n)
+        if len(points) > kept:
+            for down, across, values in K.tiles(points[kept:]):
+                rows[kept:][down, across] = values
         if len(moved):
-            rows[:, moved] = K.block(self._row_points, moved)
+            # K is symmetric, so a moved point's row is also its column.
+            for point, values in zip(moved.tolist(), K.block(moved, slice(None)), strict=True):
+                rows[:, point], rows[points == point] = values[points], values
         return rows
 
 

@@ -98,8 +98,11 @@ def paint_tags(
         offsets.clear()
     for rank, tag in enumerate(sorted(canvas.tags, key=lambda each: -each.size)):
         metrics = canvas.use_font(tag.size, bold=tag.size > 12)
-        text = metrics.elidedText(tag.text, Qt.TextElideMode.ElideRight, area.width() - 16 * s)
-        size = QSizeF(metrics.horizontalAdvance(text) + 8 * s, metrics.height() + 1)
+        text, room = tag.text, area.width() - 16 * s
+        if (width := metrics.horizontalAdvance(text)) > room:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+            width = metrics.horizontalAdvance(text)
+        size = QSizeF(width + 8 * s, metrics.height() + 1)
         place = offsets.get(name := (rank, tag.size, len(tag.anchors)))
         box = _box_at(tag, place, size) if place else QRectF()
         if not (place and area.contains(box)) or any(map(box.intersects, canvas.label_boxes)):
@@ -116,7 +119,8 @@ def paint_tags(
             canvas.painter.setPen(canvas.pen(faded(canvas.theme.ink, 0.45), 1))
             canvas.painter.drawLine(leader)
         canvas.label_backdrop(box)
-        canvas.text(box, text, tag.colour, Qt.AlignmentFlag.AlignCenter)
+        canvas.painter.setPen(tag.colour)
+        canvas.painter.drawText(box.topLeft() + QPointF(4 * s, metrics.ascent() + 0.5), text)
 
 
 def _box_at(tag: Tag, place: tuple[int, Floats], size: QSizeF) -> QRectF:

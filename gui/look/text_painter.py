@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTransform
 
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
+
 
 @lru_cache(maxsize=32)
 def _measures(font_description: str) -> tuple[int, Callable[[str], int]]:
@@ -20,7 +22,11 @@ class TextPainter:
 
     def __init__(self, painter: QPainter) -> None:
         self._painter, self._colour = painter, ""
-        self._ascent, self.width_of = _measures(painter.font().toString())
+        self._ascent, self._width = _measures(painter.font().toString())
+
+    def width_of(self, text: str) -> int:
+        # The font's digits are all equally wide, so a changing number is measured only once.
+        return self._width(text.translate(_DIGITS_TO_ZERO))
 
     def set_colour(self, colour: str) -> None:
         if colour != self._colour:  # a change of pen costs as much as a line of text
