@@ -71,7 +71,7 @@ def test_the_regions_agree_with_f(kernel):
     points = np.random.default_rng(0).uniform(-2, 2, (2000, 2))
     values = f(points)
     clear = np.abs(values[:, None] - [-1, 0, 1]).min(axis=1) > 0.02
-    assert (inside(found.positive, points) == (values > 0))[clear].all()
+    assert (inside(found.positive_region, points) == (values > 0))[clear].all()
     assert (inside(found.between_margins, points) == (np.abs(values) < 1))[clear].all()
 
 
@@ -96,7 +96,7 @@ def test_data_far_from_the_origin_gets_the_same_curves():
 def test_islands_smaller_than_a_cell_are_found(gamma, half):
     X, y = MOONS[0][:39], MOONS[1][:39]
     found, _ = traced(boundary(X, y, Kernel("rbf", gamma=gamma)), half=half)
-    assert (inside(found.positive, X) == (y > 0)).all()
+    assert (inside(found.positive_region, X) == (y > 0)).all()
     assert KDTree(X).query(found.lines[0].points)[0].max() < 4 * gamma**-0.5
 
 

@@ -119,7 +119,7 @@ def test_small_limits_on_memory_change_nothing(gamma, monkeypatch):
     problem = table(default_rng(1), 900, Kernel("rbf", gamma=gamma))
     usual = solve(problem)
     monkeypatch.setattr(gram_matrix, "MAX_CACHED_VALUES", 5_000)
-    monkeypatch.setattr(cholesky, "_PANEL", 20)
+    monkeypatch.setattr(cholesky, "_PANEL_COLUMNS", 20)
     for module in (large, gram_space):
         monkeypatch.setattr(module, "MAX_FACTORISED_ROWS", 200)
     judge.assert_same_table(usual, solve(problem), 1e-7)
