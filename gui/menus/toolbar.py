@@ -10,7 +10,7 @@ from marginlab.gui.look.icons import icon
 from marginlab.gui.state.commands import Commands
 
 _LEFT_BUTTONS = """gallery.examples gallery.lessons | class.positive class.negative class.chosen
-    | tools points.type | edit.undo zoom.fit"""
+    tools points.type | edit.undo zoom.fit"""
 _RIGHT_BUTTONS = "overlays gallery.study | help.search view.present"
 """Each word is a command or a menu, and "|" is a separator."""
 
