@@ -38,7 +38,7 @@ class ExactValueFinder(QObject):
             self._runner.cancel()
             self._pause.stop()
             if optimum and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
-                self._on_done(ExactForms({}, lack=f"No exact solution is given. {reason}"))
+                self._on_done(ExactForms({}, note=f"No exact solution is given. {reason}"))
             elif dragged and optimum:
                 self._pause.start()
             else:

@@ -15,8 +15,8 @@ from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, show_lossless, subscript
 from marginlab.solver.methods import SCIPY_METHODS
-from marginlab.solver.scene.algorithm_settings import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.study_settings import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.algorithms import Iterate, PairUpdate
 from marginlab.solver.study.trace import (

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
-Rows: TypeAlias = NDArray[np.intp]
-ClassCodes: TypeAlias = NDArray[np.int32]
-"""A class for each point, as its index among the classes."""
+Rows: TypeAlias = NDArray[np.intp]  # indices, such as those of some rows of the data
+ClassCodes: TypeAlias = NDArray[np.int32]  # each point's class, as its index among the classes
 Mask: TypeAlias = NDArray[np.bool_]
 
 EPS = float(np.finfo(np.float64).eps)
 
 
 def same_array(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    """Whether they are equal. Only a vector is searched for NaN, which equals itself here."""
+    """Whether two arrays are equal. NaN equals itself in a vector; a matrix is not searched."""
     return a is b or np.array_equal(a, b, equal_nan=a.ndim == 1)

@@ -24,7 +24,7 @@ class _AliasImporter(MetaPathFinder, Loader):
 
 
 def alias_package(top: str) -> None:
-    """Replace the half-imported package `top` by `marginlab.top`, and likewise all within it."""
+    """Make the package `top` (solver or gui) and its modules aliases of those in `marginlab`."""
     if "marginlab" not in sys.modules:
         spec = ModuleSpec("marginlab", None)
         spec.submodule_search_locations = [str(Path(__file__).resolve().parents[2])]

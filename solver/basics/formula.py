@@ -48,7 +48,7 @@ _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=(?!e[-+]?\d)[a-z(])")
 
 
 def to_python_syntax(text: str) -> str:
-    """The formula as Python spells it."""
+    """The typed formula in Python's syntax: “2x₁²” gives “2*x1**2”."""
     text = _BARE_ROOT.sub(r"√(\1)", text.strip().lower().translate(_TO_ASCII))
     return _IMPLIED_PRODUCT.sub("*", text.replace("√", "sqrt"))
 
@@ -59,12 +59,12 @@ class Formula:
 
     tree: ast.expr
     columns: int
-    """How many columns it needs."""
-    _term: _Evaluator
+    """How many columns X must have, up to the last variable that the formula uses."""
+    _evaluate: _Evaluator
 
     def __call__(self, X: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            return self._term(X)
+            return self._evaluate(X)
 
 
 @lru_cache(maxsize=1024)

@@ -19,24 +19,23 @@ _ROUNDING = 1e-13  # the relative error that a few operations on floats leave
 class ExactForms:
     """The floats of an answer whose exact values are known, and how each is written."""
 
-    def __init__(self, texts: Mapping[float, str], family: str = "", lack: str = "") -> None:
+    def __init__(self, texts: Mapping[float, str], family: str = "", note: str = "") -> None:
         """`texts` maps each float to its exact form, or to "" if that is too long to read."""
         self._texts, self._floats = texts, sorted(texts)
-        self.alpha_family, self.inexact_note = family, lack
-        """Sentences: `alpha_family` gives every optimal α, and `inexact_note` says why a value is
-        not exact."""
+        self.alpha_family, self.inexact_note = family, note
+        """Sentences that give every optimal α, and that say why some value is not exact."""
 
     def text(self, value: float) -> str | None:
         """The exact form of the answer's number that `value` is, up to rounding, or else None."""
         place = bisect(self._floats, value)
-        nearest = min(
-            self._floats[max(0, place - 1) : place + 1], key=lambda x: abs(x - value), default=0
-        )
+        neighbours = self._floats[max(0, place - 1) : place + 1]
+        nearest = min(neighbours, key=lambda x: abs(x - value), default=0)
         return self._texts.get(nearest) if math.isclose(nearest, value, rel_tol=_ROUNDING) else None
 
 
 Fractions: TypeAlias = bool | ExactForms
-"""How numbers are written. False is as decimals; True is as fractions where they seem to be."""
+"""How to write numbers: as decimals (False), as fractions where they seem to be (True), or by the
+exact forms that are known."""
 
 
 def parse_number(text: str) -> float:
@@ -111,7 +110,7 @@ def digits_to_distinguish(values: Collection[float]) -> int:
 
 
 def round_to_3_digits(value: float) -> float:
-    """The value rounded to three significant digits, as suits one that was dragged."""
+    """The value rounded to three significant digits, so that a dragged value can be retyped."""
     return float(f"{value:.3g}")
 
 
@@ -126,8 +125,8 @@ def show_sum(terms: list[tuple[float, str]], fractions: Fractions = False) -> st
             size = f"({size})"
         elif symbol and size == "1":
             size = ""
-        signs = (" + ", " − ") if text else ("", "−")
-        text += signs[bool(coefficient < 0)] + size + symbol
+        plus, minus = (" + ", " − ") if text else ("", "−")
+        text += (minus if coefficient < 0 else plus) + size + symbol
     return text or "0"
 
 
@@ -140,6 +139,7 @@ def superscript(number: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """The count with its noun: “1 point”, “2,500 points”."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -16,16 +16,16 @@ class Progress(NamedTuple):
 
 
 class Cancelled(Exception):
-    """Raised by a watcher to abandon the computation."""
+    """Raised by a progress listener, to abandon the computation."""
 
 
-_listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
+_listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
-def progress_listener(watcher: Callable[[Progress], None]) -> Iterator[None]:
-    """Call `watcher` at every checkpoint inside the block."""
-    token = _listener.set(watcher)
+def progress_listener(listener: Callable[[Progress], None]) -> Iterator[None]:
+    """Pass each progress report that is made inside the block to `listener`."""
+    token = _listener.set(listener)
     try:
         yield
     finally:
@@ -33,14 +33,14 @@ def progress_listener(watcher: Callable[[Progress], None]) -> Iterator[None]:
 
 
 def report_progress(text: str, done: int = 0, total: int = 0) -> None:
-    """Report progress, and let the watcher cancel. Call it in each turn of any slow loop."""
-    if (watcher := _listener.get()) is not None:
-        watcher(Progress(text, done, total))
+    """Tell the listener, which may raise `Cancelled`. Call it in each turn of a slow loop."""
+    if (listener := _listener.get()) is not None:
+        listener(Progress(text, done, total))
 
 
 @contextmanager
 def progress_stage(text: str, done: int = 0, total: int = 0) -> Iterator[None]:
-    """One part of a longer job. The checkpoints within it report this progress, not their own."""
+    """Mark one part of a longer job. Reports within it give this progress, not their own."""
     report_progress(text, done, total)
     outer, progress = _listener.get(), Progress(text, done, total)
     with progress_listener(lambda _: outer(progress) if outer else None):

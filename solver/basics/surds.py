@@ -19,14 +19,14 @@ import numpy as np
 from .arrays import EPS
 from .formula import parse_formula
 
-_SHORT_DIGITS = 9
+_SHORT_DIGITS = 9  # a decimal of up to this many digits is taken to be what was typed
 _PRECISION = 60  # decimal digits in typed arithmetic, before its one rounding to a float
 _MAX_PRODUCT = 10**10  # of a fraction's two parts: one float in a million is such a fraction
 # The p and s that are tried for (p + q√r)/s.
 _TRIAL_P, _TRIAL_S = np.arange(-100, 101), np.arange(1, 41)[:, None]
 _MAX_SQUARE = 10**4  # q²r
-_MAX_DIVISOR = 10**4
-_MAX_DENESTED_BITS, _MAX_DENESTED_TERMS = 64, 8
+_MAX_DIVISOR = 10**4  # of those that are tried in factoring a radicand
+_MAX_DENESTED_BITS, _MAX_DENESTED_TERMS = 64, 8  # the longest surd whose square root is sought
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,9 @@ class Surd:
         return -self + other
 
     def __truediv__(self, other: "Surd | int") -> "Surd":
-        return (
-            self * _reciprocal(_as_surd(other)) if isinstance(other, Surd | int) else NotImplemented
-        )
+        if not isinstance(other, Surd | int):
+            return NotImplemented
+        return self * _reciprocal(_as_surd(other))
 
     def __rtruediv__(self, other: int) -> "Surd":
         return _reciprocal(self) * other
@@ -127,13 +127,13 @@ class Surd:
         return p + b / (2 * p) if p else None
 
     def split_by_radical(self) -> tuple["Surd", "Surd"]:
-        """a and b with a + b = this irrational number, such that a² − b² has one root fewer."""
+        """Two surds a and b whose sum is this one, and for which a² − b² has one root fewer."""
         radical = self._radical_factor()
         b = Surd(tuple((r, c) for r, c in self.terms if r % radical == 0))
         return self - b, b
 
     def _radical_factor(self) -> int:
-        """A factor that each r either has whole, or shares nothing with."""
+        """A number above 1 that, for each radicand r, either divides r or is coprime to it."""
         radical = self.terms[-1][0]
         for r, _ in self.terms:
             if (shared := math.gcd(radical, r)) > 1:
@@ -211,7 +211,7 @@ def square_root(square: Fraction) -> Surd:
 
 
 def _extract_square_factor(number: int) -> tuple[int, int]:
-    """q and r with √number = q√r."""
+    """The whole numbers q and r for which √number = q√r, with r as small as can be found."""
     q = r = 1
     for divisor in range(2, _MAX_DIVISOR):
         if divisor**3 > number:

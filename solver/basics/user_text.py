@@ -23,7 +23,7 @@ def match_key(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """A cell as a message shows it."""
+    """A user's text in quotation marks, on one line and cut to 40 characters."""
     text = clean_text(text[:200])
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 

@@ -18,8 +18,8 @@ from marginlab.solver.kinds import KINDS
 from marginlab.solver.learning.param_grid import SCALE, parse_value_list
 from marginlab.solver.methods import FORMULATIONS, METHODS
 from marginlab.solver.problem import LOSSES
-from marginlab.solver.scene.algorithm_settings import ALGORITHMS, ORDERS
 from marginlab.solver.scene.model import MULTICLASS_SCHEMES
+from marginlab.solver.scene.study_settings import ALGORITHMS, ORDERS
 
 COMMANDS = {
     "solve": "print the solution and the table",

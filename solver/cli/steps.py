@@ -10,8 +10,8 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show_fixed, subscript
-from marginlab.solver.scene.algorithm_settings import DEFAULT_RATES, AlgorithmSettings
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.study_settings import DEFAULT_RATES, AlgorithmSettings
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.trace import AlgorithmRun, StepScore
 from marginlab.solver.text.update_rules import ending_sentence

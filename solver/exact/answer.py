@@ -130,7 +130,7 @@ def exact_values(optimum: Optimum) -> ExactForms:
     try:
         return exact_forms_of(optimum, exact_answer(optimum))
     except NoExactForm as reason:
-        return ExactForms({}, lack=str(reason))
+        return ExactForms({}, note=str(reason))
 
 
 def exact_forms_of(optimum: Optimum, answer: ExactAnswer) -> ExactForms:

@@ -115,7 +115,6 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
         has_heading=table.has_heading,
         labels_apart=table.labels_apart,
         sheet=table.sheet,
-        arrays=table.array_names,
         encoding=table.encoding,
         delimiter=table.style.delimiter,
         thousands=table.style.thousands,

@@ -53,16 +53,13 @@ def compare_settings(
 ) -> Comparison:
     """The rows, in the order typed. It goes on from `before`, for about this many seconds and for
     at least one row."""
+    model = with_default_method(model)
     settings, cache = grid.settings(model, data), SolutionCache()
     check_fit_count(len(settings) * len(model.class_pairs(len(data.classes))), "Try fewer values.")
     rows, deadline = [*(before.rows if before else ())], time.perf_counter() + seconds
     for setting in settings[len(rows) :]:
         report_progress(f"Trying value {len(rows) + 1:,} of {len(settings):,}")
-        rows.append(
-            _summarise(
-                setting, train(data, setting.applied_to(with_default_method(model), data), cache)
-            )
-        )
+        rows.append(_summarise(setting, train(data, setting.applied_to(model, data), cache)))
         if time.perf_counter() >= deadline:
             break
     return Comparison(tuple(rows), len(settings))

@@ -21,6 +21,8 @@ from .param_grid import SCALE, GridPoint, check_fit_count, with_default_method
 from .splits import with_held_out_rows
 from .trained_model import TrainedModel, decision_values, has_failed, train
 
+_ON_THE_BOUNDARY = 1e-9  # a functional margin this close to 0 may be 0 but for rounding
+
 
 @dataclass(frozen=True, eq=False)
 class LeaveOneOut:
@@ -33,7 +35,7 @@ class LeaveOneOut:
     fit_count: int
     failure: Solution | None = None
     """A problem that has no answer. Then there are no losses."""
-    progress = 1
+    progress = 1  # it is computed in one go, unlike the other results of long work
 
     @property
     def error_rows(self) -> Rows:
@@ -103,18 +105,18 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
 
 
 def _needs_refit(optimum: Optimum, by_sign: bool, regression: bool) -> Mask:
-    """The points whose loss may change when they are left out."""
-    doubtful, m = optimum.support.copy(), optimum.margins
-    loose_b = optimum.problem.bias and not (optimum.support & ~optimum.bounded).any()
+    """The points whose loss may change when left out. With `by_sign`, only f's sign counts."""
+    may_change, m = optimum.support.copy(), optimum.margins
+    b_can_move = optimum.problem.bias and not (optimum.support & ~optimum.bounded).any()
     if regression:
-        return doubtful | loose_b
-    if loose_b:
+        return may_change | b_can_move
+    if b_can_move:
         # No free α holds b. Each end of its interval may be set by a class's nearest other point.
         for side in (-1, 1):
             if len(others := np.flatnonzero((optimum.problem.y == side) & ~optimum.support)):
-                doubtful[others[m[others].argmin()]] = True
+                may_change[others[m[others].argmin()]] = True
     # Leaving a point out never lowers its own slack, so one on the wrong side stays there.
-    return doubtful & (m > -1e-9) if by_sign else doubtful
+    return may_change & (m > -_ON_THE_BOUNDARY) if by_sign else may_change
 
 
 def _refit_for_every_row(trained: TrainedModel, setting: GridPoint | None) -> LeaveOneOut:

@@ -31,7 +31,7 @@ MAX_FITS = 100_000
 
 @dataclass(frozen=True)
 class GridPoint:
-    """One cell of a grid. A parameter is None where the model does not have it."""
+    """One combination of values from a grid. A parameter is None if the model does not have it."""
 
     C: float | None = None
     """Infinite for the hard margin."""
@@ -83,7 +83,7 @@ class ParameterGrid:
     """In place of `gamma`, which is then 1/(2σ²)."""
 
     def base_model(self, model: Model, data: Data) -> Model:
-        """The model with fixed values for all that makes no difference to a search of this grid."""
+        """The model with dummy values where the grid replaces them. Equal ones search alike."""
         listed: dict[str, Any] = {name: 1 for name in PARAMETER_SYMBOLS if getattr(self, name)}
         return _grid_point(listed).applied_to(with_default_method(model), data)
 
@@ -92,11 +92,10 @@ class ParameterGrid:
         names = tunable_parameters(model)
         if self.sigma and "gamma" in names:
             names[names.index("gamma")] = "sigma"
-        if idle := [
-            name for name in PARAMETER_SYMBOLS if getattr(self, name) and name not in names
-        ]:
+        if unused := [n for n in PARAMETER_SYMBOLS if getattr(self, n) and n not in names]:
             raise InputError(
-                f"There is no {PARAMETER_SYMBOLS[idle[0]]} to vary in {model.kind.title} with the "
+                f"There is no {PARAMETER_SYMBOLS[unused[0]]} to vary in {model.kind.title} with "
+                "the "
                 f"kernel “{model.kernel.name}”."
             )
         lists = {n: list(dict.fromkeys(getattr(self, n) or [model.setting(n)])) for n in names}
@@ -108,9 +107,8 @@ class ParameterGrid:
         for name, values in lists.items():
             for value in values:
                 _grid_point({name: value}).applied_to(model, data)
-        return [
-            _grid_point(dict(zip(lists, each, strict=True))) for each in product(*lists.values())
-        ]
+        combinations = product(*lists.values())
+        return [_grid_point(dict(zip(lists, each, strict=True))) for each in combinations]
 
 
 def _grid_point(values: dict[str, Any]) -> GridPoint:
@@ -120,7 +118,7 @@ def _grid_point(values: dict[str, Any]) -> GridPoint:
 
 
 def tunable_parameters(model: Model) -> list[str]:
-    """The names of the parameters of its kind of SVM, and then of its kernel."""
+    """The names of the parameters that a search can vary, for this kind of SVM and kernel."""
     return list(filter(model.offers, PARAMETER_SYMBOLS))
 
 

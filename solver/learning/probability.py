@@ -54,8 +54,8 @@ class PlattSigmoid:
 
 
 def platt_scaling(data: Data, model: Model, class_pair: ClassPair | None = None) -> PlattSigmoid:
-    """Platt's sigmoid, fitted to cross-validated values of f. Those of the training points
-    would make it overconfident. Of several classes, it needs a `class_pair`."""
+    """Platt's sigmoid, fitted to cross-validated values of f, because those of the training points
+    would make it overconfident. With more than two classes, it needs a `class_pair`."""
     class_pairs = model.class_pairs(len(data.classes))
     if class_pair is None and len(class_pairs) > 1:
         raise InputError("Probabilities are for two classes. Choose the one that is +1.")

@@ -25,6 +25,8 @@ from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Optimum, Solution, Status
 from marginlab.solver.tasks import NEGATIVE, POSITIVE, UNLABELLED
 
+_Labels = NDArray[Any]  # class codes or targets
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
@@ -54,11 +56,8 @@ class Predictions:
 
     def classes_for_scoring(self, truth: ClassCodes) -> ClassCodes:
         """The classes to score by. With two classes, a point on the boundary is an error."""
-        return (
-            np.where(self.is_tied, 1 - truth, self.classes)
-            if self.f.shape[1] == 1
-            else self.classes
-        )
+        is_binary = self.f.shape[1] == 1
+        return np.where(self.is_tied, 1 - truth, self.classes) if is_binary else self.classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,7 @@ class TrainedModel:
 
     @cached_property
     def failure(self) -> Solution | None:
-        """The first problem that has the points that it needs, and yet no answer."""
+        """The first solution that has no answer, for another reason than a lack of points."""
         solutions = (self.solutions[class_pair] for class_pair in self.class_pairs)
         return next((each for each in solutions if has_failed(each)), None)
 
@@ -133,9 +132,8 @@ class TrainedModel:
         # The problems share their support vectors, so K is computed once for each of those.
         f = np.tile([optimum.b for optimum in self.answers], (len(X), 1))
         for vectors, problems, coefficients in self._support_by_class:
-            f[:, problems] += GramBlocks(self.model.kernel, X, vectors, math.inf).multiply(
-                coefficients
-            )
+            K = GramBlocks(self.model.kernel, X, vectors, math.inf)
+            f[:, problems] += K.multiply(coefficients)
         for column, optimum in zip(f.T, self.answers, strict=True):
             column[:] = optimum.without_rounding(column)
         return f
@@ -169,9 +167,8 @@ class TrainedModel:
         if self.is_multiclass and self.model.multiclass == "ovr":
             return Predictions(f, np.where(np.isnan(f), -math.inf, f))
         votes = np.zeros((len(f), len(self.classes)), order="F")
-        for column, pair in zip(
-            f.T, self.class_pairs if self.is_multiclass else [ClassPair()], strict=True
-        ):
+        pairs = self.class_pairs if self.is_multiclass else [ClassPair()]
+        for column, pair in zip(f.T, pairs, strict=True):
             votes[:, pair.positive] += column > 0
             votes[:, pair.negative] += column < 0
         return Predictions(f, votes)
@@ -198,7 +195,8 @@ class TrainedModel:
         return model
 
     def _fill_in_predictions(self, f: Floats, unknown: Mask) -> Predictions:
-        """The decisions of every row, from their f (rows, problems), of which some are unknown."""
+        """The predictions for every row, from f (rows, problems) with its `unknown` rows filled
+        in."""
         if self.answers and not self.is_multiclass:
             unknown[self.data.training(self.class_pairs[0]).rows] = False
         f[unknown] = self._f_at(self.data.X[unknown])
@@ -216,15 +214,13 @@ class TrainedModel:
         return wrong & np.not_equal(self.true_classes, UNLABELLED)
 
     def losses(self, rows: Rows, f: Floats | None = None) -> Floats:
-        """What validation adds up over these rows: 1 for each error or outlier, or the squared
-        errors of a regression. `f` (rows, problems) takes the place of the model's own."""
-        decisions = self.predict_from_f(self.predictions.f[rows] if f is None else f)
-        return self.data.task.point_errors(*self._true_and_predicted(rows, decisions))
+        """Each row's loss in validation: 1 for an error or outlier, or a regression's squared
+        error. An `f` of shape (rows, problems) takes the place of the model's own."""
+        predictions = self.predict_from_f(self.predictions.f[rows] if f is None else f)
+        return self.data.task.point_errors(*self._true_and_predicted(rows, predictions))
 
-    def _true_and_predicted(
-        self, rows: Rows, given: Predictions
-    ) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The labels of these rows, and those that the decisions about them give."""
+    def _true_and_predicted(self, rows: Rows, given: Predictions) -> tuple[_Labels, _Labels]:
+        """The labels of these rows, and those that the predictions about them give."""
         if (targets := self.data.targets) is not None:
             return targets[rows], given.f[:, 0]
         return self.true_classes[rows], given.classes_for_scoring(self.true_classes[rows])
@@ -245,8 +241,8 @@ class TrainedModel:
         """The task's score on the training or the test rows. None if there are no such rows."""
         if not len(rows := self.rows_for(use)):
             return None
-        decisions = Predictions(self.predictions.f[rows], self.predictions.votes[rows])
-        return self.data.task.score(*self._true_and_predicted(rows, decisions), len(self.classes))
+        predictions = Predictions(self.predictions.f[rows], self.predictions.votes[rows])
+        return self.data.task.score(*self._true_and_predicted(rows, predictions), len(self.classes))
 
     def class_score(self, use: Use) -> ClassificationScore | None:
         """A classifier's score on the training or the test rows. None for any other model."""

@@ -36,8 +36,8 @@ from .trained_model import train, true_classes_of
 
 @dataclass(frozen=True)
 class Validation:
-    """Which rows a setting is scored on. Only "test" looks at the test set, whose error is then
-    no longer a fair estimate."""
+    """How a setting is scored: `kind` is one of `VALIDATIONS`. Only "test" looks at the test set,
+    whose error is then no longer a fair estimate."""
 
     kind: str = "folds"
     folds: int = 10
@@ -65,10 +65,8 @@ class Validation:
 
 @dataclass(eq=False)
 class SearchResults:
-    """The losses so far. A loss is an error or, in regression, a squared error.
-
-    A split is one fold of one repeat, one point that is left out, or the one validation set.
-    """
+    """The validation losses so far. A loss is 1 for an error or, in regression, a squared error. A
+    split is one fold of one repeat, one point that is left out, or the one validation set."""
 
     settings: list[GridPoint]
     order: Rows
@@ -77,10 +75,11 @@ class SearchResults:
     """(settings, splits): the total loss on a split's held-out rows, or NaN until it is known."""
     sizes: NDArray[np.intp]
     """(splits,): how many rows each split holds out."""
-    training: Floats
+    training_losses: Floats
     """(settings, splits): the mean loss on the rows that trained."""
     repeats: int
     total_steps: int
+    """A step fits one setting on one split, and `steps` counts those that are done."""
     failures: dict[int, Status] = field(default_factory=dict)
     """The settings at which some fit has no answer. They have no losses, and cannot be best."""
     unproved: set[int] = field(default_factory=set)
@@ -128,13 +127,13 @@ class SearchResults:
 
     @property
     def mean_training_losses(self) -> Floats:
-        return np.asarray(np.ma.masked_invalid(self.training).mean(axis=1).filled(np.nan))
+        return np.asarray(np.ma.masked_invalid(self.training_losses).mean(axis=1).filled(np.nan))
 
     @property
     def ranking(self) -> Rows:
         """The settings that have losses, from the best down."""
-        able = self.order[~np.isnan(self.mean_losses[self.order])]
-        return able[self.mean_losses[able].argsort(kind="stable")]
+        scored = self.order[~np.isnan(self.mean_losses[self.order])]
+        return scored[self.mean_losses[scored].argsort(kind="stable")]
 
     @property
     def best(self) -> int | None:
@@ -148,7 +147,8 @@ class SearchResults:
 
     @property
     def relative_scores(self) -> Floats:
-        """From 1 for the best setting to 0 for the worst, spaced so that the good ones differ."""
+        """For the heat map: from 1 for the best setting to 0 for the worst, spread near the
+        best."""
         logs = np.log(self.mean_losses + (np.fmax.reduce(self.mean_losses) / 50 or 1))
         low, high = np.fmin.reduce(logs), np.fmax.reduce(logs)
         return np.asarray(((high - logs) / (high - low)) ** 2 if high > low else logs * 0 + 1)
@@ -161,16 +161,16 @@ class SearchResults:
 
     @property
     def layout(self) -> Rows:
-        """The settings, with a column for each value of the first of `varied_parameters`. Values
-        rise along the rows and down the columns."""
+        """The settings' indices as a 2-D grid, with a column for each value of the first varied
+        parameter. Values rise along the rows and down the columns."""
         return self.order.reshape(len(self._values(self.varied_parameters[0])), -1).T
 
     @property
     def win_counts(self) -> Rows:
         """When all is done, how many of the repeats each setting was the best of."""
-        able = self.order[~np.isnan(self.mean_losses[self.order])]
+        scored = self.order[~np.isnan(self.mean_losses[self.order])]
         by_repeat = self.losses.reshape(len(self.settings), self.repeats, -1).sum(axis=2)
-        winners = able[by_repeat[able].argmin(axis=0)] if len(able) else able
+        winners = scored[by_repeat[scored].argmin(axis=0)] if len(scored) else scored
         return np.bincount(winners, minlength=len(self.settings))
 
     def _values(self, name: str) -> set[object]:
@@ -196,10 +196,8 @@ class GridSearch:
             raise InputError("Tuning needs training points of at least two classes.")
         if len(self.rows) < 2:
             raise InputError("Tuning needs at least two training points.")
-        if (
-            kind == "test"
-            and not (self._true_classes[self.data.rows_for(Use.TEST)] != UNLABELLED).any()
-        ):
+        test_classes = self._true_classes[self.data.rows_for(Use.TEST)]
+        if kind == "test" and (test_classes == UNLABELLED).all():
             raise InputError("There is no test set to score on. Use cross-validation instead.")
         self._data_for_split(0)
         problems = len(self.model.class_pairs(len(self.data.classes)))
@@ -251,24 +249,25 @@ class GridSearch:
     ) -> None:
         """Train one setting on one split, and record its losses."""
         setting, model = results.settings[cell], with_default_method(self.model)
-        left = leave_one_out(data, model, setting, cache) if self.validation.kind == "loo" else None
-        trained = left.trained if left else train(data, setting.applied_to(model, data), cache)
-        if failed := (left or trained).failure:
+        loo = leave_one_out(data, model, setting, cache) if self.validation.kind == "loo" else None
+        trained = loo.trained if loo else train(data, setting.applied_to(model, data), cache)
+        if failed := (loo or trained).failure:
             results.failures[cell] = failed.status
-            results.losses[cell] = results.training[cell] = np.nan
+            results.losses[cell] = results.training_losses[cell] = np.nan
             return
         if trained.status == Status.NOT_CONVEX:
             results.unproved.add(cell)
-        results.training[cell, split] = trained.losses(trained.rows_for(Use.TRAINING)).mean()
-        if left:
-            results.losses[cell] = left.losses
+        results.training_losses[cell, split] = trained.losses(trained.rows_for(Use.TRAINING)).mean()
+        if loo:
+            results.losses[cell] = loo.losses
         else:
             losses = trained.losses(trained.rows_for(Use.TEST))
             results.losses[cell, split], results.sizes[split] = losses.sum(), len(losses)
 
     def _steps(self, table: Rows) -> Iterator[tuple[int, int]]:
-        """Each (split, setting). Split by split, so that a rough map is soon there. Within a split
-        C rises, and each fit starts from the last. The first take every other value."""
+        """Each (split, setting), split by split, so that a rough map is soon there. Within a split
+        C rises, and each fit starts from the last. The first split begins with every other
+        value."""
         cells, coarse = table.ravel().tolist(), set(table[::2, ::2].ravel().tolist())
         yield from product([0], sorted(cells, key=lambda cell: cell not in coarse))
         yield from product(range(1, self._split_count), cells)
@@ -293,16 +292,13 @@ class GridSearch:
             given = (each.C, each.nu, each.epsilon, gamma, each.degree)
             return tuple(value or 0 for value in given)
 
-        shape = (
-            len(settings),
-            len(self.rows) if self.validation.kind == "loo" else self._split_count,
-        )
+        splits = len(self.rows) if self.validation.kind == "loo" else self._split_count
         return SearchResults(
             settings,
             order=np.array(sorted(range(len(settings)), key=values)),
-            losses=np.full(shape, np.nan),
-            sizes=np.ones(shape[1], np.intp),
-            training=np.full(shape, np.nan),
+            losses=np.full((len(settings), splits), np.nan),
+            sizes=np.ones(splits, np.intp),
+            training_losses=np.full((len(settings), splits), np.nan),
             repeats=self._repeat_count,
             total_steps=len(settings) * self._split_count,
         )

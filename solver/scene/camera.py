@@ -35,9 +35,9 @@ class CameraPose:
         turn, tilt = (self.turn + turn + 180) % 360 - 180, max(-90, min(90, self.tilt + tilt))
         return replace(self, turn=round(float(turn), 1), tilt=round(float(tilt), 1))
 
-    def blend_from_above(self, share: float) -> Self:
+    def blend_from_above(self, fraction: float) -> Self:
         """The pose at this fraction of the way from the flat plot, seen from above, to this one."""
-        sunk, risen = min(1, 1.6 * share), max(0, 1.3 * share - 0.3)
+        sunk, risen = min(1, 1.6 * fraction), max(0, 1.3 * fraction - 0.3)
         rise = min(self.rise * risen, 1)
         return replace(self, rise=rise, turn=self.turn * sunk, tilt=90 + (self.tilt - 90) * sunk)
 
@@ -56,13 +56,13 @@ class CameraPose:
         return eye
 
     def project(self, points: Floats) -> Floats:
-        """Each point's place across and up, in perspective."""
+        """The places (…, 2) on the screen at which the points (…, 3) are seen, in perspective."""
         turned = points @ self.axes.T
         places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _EYE_DISTANCE)
         return places
 
     def unproject(self, points: Floats, places: Floats) -> Floats:
-        """The points that are seen at `places`, and are as far from the eye's plane as these."""
+        """The 3-D points that project to `places`, and lie at the same depths as `points`."""
         depth = points @ self.axes[2:].T
         found: Floats = np.hstack([places * (1 - depth / _EYE_DISTANCE), depth]) @ self.axes
         return found

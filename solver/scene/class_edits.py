@@ -27,7 +27,7 @@ def with_another_class(scene: Scene) -> Scene:
     letters = [first + last for first in ("", *"ABC") for last in ascii_uppercase]
     new = next(name for name in letters[len(names) :] if name not in names)
     weights = scene.model.class_weights
-    weights = (*weights, 1.0) if len(weights) > 2 else weights
+    weights = (*weights, 1.0) if scene.model.has_weight_per_class else weights
     return scene.but(classes=(*names, new), class_weights=weights, class_pair=None, shown=None)
 
 
@@ -37,9 +37,8 @@ def without_class(scene: Scene, code: int) -> Scene:
     rest = scene.data.without_rows(np.flatnonzero(scene.data.labels == code))
     labels = rest.labels - (rest.labels > code)
     schema = rest.schema and rest.schema.without_class(code)
-    data = replace(
-        rest, labels=labels, schema=schema, classes=SIGN_NAMES if names == _LETTER_NAMES else names
-    )
+    classes = SIGN_NAMES if names == _LETTER_NAMES else names
+    data = replace(rest, labels=labels, schema=schema, classes=classes)
     hidden = scene.display.hidden - set(map(part_for_class, range(len(names) + 1)))
     if len(weights := scene.model.class_weights) > 2:
         weights = weights[:code] + weights[code + 1 :]
@@ -52,7 +51,8 @@ def class_to_add(scene: Scene, chosen: int, other: bool) -> int:
     other class of the model's pair, or else the class after the chosen one."""
     count, pair = len(scene.data.classes), scene.model.class_pair
     if pair is None:
-        return (min(chosen, count - 1) + other) % count
+        chosen = min(chosen, count - 1)
+        return (chosen + 1) % count if other else chosen
     if (chosen == NEGATIVE) == other:
         return pair.positive
     return (pair.positive + 1) % count if pair.negative is None else pair.negative

@@ -46,12 +46,16 @@ def _edges(corners: list[_Corner]) -> list[tuple[_Corner, _Corner]]:
 
 def _crossing(start: _Corner, end: _Corner, level: float) -> _Corner:
     """Where f passes the level on the edge between two corners."""
-    share = (start[2] - level) / (start[2] - end[2])
-    return [start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]), level]
+    fraction = (start[2] - level) / (start[2] - end[2])
+    return [
+        start[0] + fraction * (end[0] - start[0]),
+        start[1] + fraction * (end[1] - start[1]),
+        level,
+    ]
 
 
 def clip_segments(starts: Floats, ends: Floats, view: ViewRange) -> tuple[Floats, Floats]:
-    """The starts and ends of the parts that are in view."""
+    """The starts and ends (m, 2) of the parts of these line segments that lie in view."""
     along = ends - starts
     with np.errstate(divide="ignore", invalid="ignore"):
         low = ((view.left, view.bottom) - starts) / along

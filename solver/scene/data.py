@@ -59,7 +59,9 @@ class Data:
     uses: Uses = field(default_factory=lambda: np.empty(0, np.int8))
     features: tuple[str, ...] = default_feature_names(2)
     classes: tuple[str, ...] = SIGN_NAMES
+    """The names of the features, and of the classes."""
     recipe: Recipe | None = None
+    """How the points were generated, if they are a built-in example."""
     scaling: Scaling | None = field(default=None, metadata={"key": "standardization"})
     """While it is set, X is exactly `scaling(unscaled)`."""
     task: LearningTask = CLASSIFICATION
@@ -120,10 +122,6 @@ class Data:
         return self.X if self.unscaled is None else self.unscaled
 
     @property
-    def label_name(self) -> str:
-        return self.target_name if self.task.has_targets else "y"
-
-    @property
     def label_values(self) -> NDArray[Any]:
         """Each row's label as the task has it: its target, or else its class's code."""
         return self.labels if self.targets is None else self.targets
@@ -131,7 +129,7 @@ class Data:
     @property
     def effective_schema(self) -> Schema:
         """How later rows are read: by the schema, or else by the features' names."""
-        label = self.label_name if self.task.has_labels else None
+        label = self.target_name if self.task.has_targets else "y" if self.task.has_labels else None
         named = self.features != default_feature_names(len(self.features))
         return self.schema or Schema.from_names(self.features, label, named)
 
@@ -206,9 +204,8 @@ class Data:
 
     def same_as(self, other: "Data") -> bool:
         rest = ("features", "classes", "recipe", "scaling", "target_name", "schema")
-        return all(getattr(self, n) == getattr(other, n) for n in rest) and self.has_same_rows(
-            other
-        )
+        alike = all(getattr(self, name) == getattr(other, name) for name in rest)
+        return alike and self.has_same_rows(other)
 
     def rows_for(self, use: Use) -> Rows:
         return self._rows_by_use[use]
@@ -263,9 +260,8 @@ class Data:
         labels = np.where(np.equal(use, Use.NEW_POINT), self.task.missing_label, labels)
         new = {"X": X, "uses": np.full(len(X), use)}
         new |= self.task.label_arrays(np.broadcast_to(labels, len(X)))
-        joined: dict[str, Any] = {
-            n: np.concatenate([a, new[n]]) for n, a in self.row_arrays.items()
-        }
+        old = self.row_arrays
+        joined: dict[str, Any] = {name: np.concatenate([old[name], new[name]]) for name in old}
         return replace(self, **joined)
 
     def with_moved(self, rows: Rows, points: ArrayLike, file_units: bool = False) -> Self:
@@ -327,9 +323,7 @@ class Data:
         return replace(self, X=scaling(X) if scaling else X, scaling=scaling, unscaled=X)
 
 
-def _can_be_shared(given: object, checked: NDArray[Any]) -> bool:
-    return (
-        isinstance(given, np.ndarray)
-        and not given.flags.writeable
-        and (given.shape, given.dtype) == (checked.shape, checked.dtype)
-    )
+def _can_be_shared(given: Any, checked: NDArray[Any]) -> bool:
+    """Whether `given` is already a read-only array like `checked`, and so needs no copy."""
+    is_read_only = isinstance(given, np.ndarray) and not given.flags.writeable
+    return is_read_only and (given.shape, given.dtype) == (checked.shape, checked.dtype)

@@ -5,12 +5,11 @@ from typing import Self
 
 from marginlab.solver.basics.errors import InputError
 
-from .algorithm_settings import AlgorithmSettings
 from .camera import CameraPose
 from .class_pair import ClassPair
 from .ink import MAX_MARKS, PlotMark, Stroke, TextLabel
 from .parts import Part, all_hidden_parts, hidden_after_revealing
-from .study_settings import StudySettings
+from .study_settings import AlgorithmSettings, StudySettings
 
 LEGEND = Part.LEGEND.value
 _MAX_EXTENT = 1e100
@@ -54,12 +53,12 @@ class Display:
     """The least margin that counts, where a lesson shows every dichotomy of the points."""
     algorithm: AlgorithmSettings = field(default_factory=AlgorithmSettings)
     step: int = 1
-    """The training algorithm that its study view follows, and how many steps it has taken."""
+    """How many steps the training algorithm has taken in its study view."""
     study: StudySettings = field(default_factory=StudySettings)
     view: ViewRange | None = None
-    """None fits the points."""
+    """The part of the plane that the plot shows. None fits the plot to the points."""
     axes: tuple[int, int] | None = None
-    """The features across and up. None leaves the choice to `projection`."""
+    """The features on the horizontal and vertical axes. None lets the plot choose a projection."""
     solid: bool = False
     """Whether three features are seen in three dimensions, in place of `axes`."""
     shown: ClassPair | None = None

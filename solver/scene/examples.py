@@ -53,26 +53,22 @@ def example_scene(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
     if recipe.shape == "trend":
         labels[X[:, 0].argmax()] -= 5
     empty = Data.of(X[:0], labels[:0], model.task, classes=_class_names(recipe), recipe=recipe)
-    scene = Scene(empty.with_points(X, labels), model).with_overlay(
-        "least_squares", recipe.shape == "trend"
-    )
+    scene = Scene(empty.with_points(X, labels), model)
+    scene = scene.with_overlay("least_squares", recipe.shape == "trend")
     return scene.but(kernel=kernel) if model.task.has_classes else scene
 
 
 def has_generator(data: Data) -> bool:
     """Whether the example that these points came from can make more of their kind."""
-    if (
-        (recipe := data.recipe) is None
-        or data.scaling
-        or data.task is not task_of_shape(recipe.shape)
-    ):
+    recipe = data.recipe
+    if recipe is None or data.scaling or data.task is not task_of_shape(recipe.shape):
         return False
     d = recipe.generate(2)[0].shape[1]
     return (len(data.features), len(data.classes)) == (d, len(_class_names(recipe)))
 
 
 def with_fresh_test_points(data: Data, size: int, stream: int = 1) -> Data:
-    """The training rows, and for testing this many new ones from their generator."""
+    """The training rows, with `size` newly generated points of the same example as a test set."""
     if not (data.recipe and has_generator(data)):
         raise InputError("Only an example can make fresh points.")
     training = data.subset(data.rows_for(Use.TRAINING))

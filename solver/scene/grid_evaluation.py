@@ -15,7 +15,7 @@ from .slices import PlotFunction, Slice
 
 _BLOCK_SIZE = 256  # neighbouring support vectors whose bumps are summed at once
 _MAX_DIRECT_EXPONENTIALS = 60_000  # exponentials; up to this many, the plain sum is the quickest
-_MAX_VALUE = 1e150
+_MAX_VALUE = 1e150  # larger values of f are clipped, so that their products stay finite
 
 
 def rbf_width(f: PlotFunction) -> float | None:

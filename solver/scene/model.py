@@ -18,6 +18,7 @@ from .data import Data, Use
 
 MULTICLASS_SCHEMES = {"ovo": "one against one", "ovr": "one against the rest"}
 MAX_CLASSES = 50
+_MIN_WEIGHT, _MAX_WEIGHT = 1e-12, 1e12
 VARIANTS = {
     "hard": "{kind} has no hard margin.",
     "bias": "{kind} has no form without b.",
@@ -37,7 +38,7 @@ class Model:
     """The soft margin's C; it is remembered while the margin is hard."""
     formulation: str = "dual"
     method: str | None = None
-    """None leaves the choice to `methods`."""
+    """The optimiser, such as "smo". None lets the solver choose."""
     kernel: Kernel = LINEAR
     loss: str = "hinge"
     bias: bool = True
@@ -59,7 +60,7 @@ class Model:
         for name, known in (("loss", LOSSES), ("multiclass", MULTICLASS_SCHEMES), ("type", KINDS)):
             if (value := getattr(self, name)) not in known:
                 raise InputError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
-        if not all(1e-12 <= weight <= 1e12 for weight in self.class_weights):
+        if not all(_MIN_WEIGHT <= weight <= _MAX_WEIGHT for weight in self.class_weights):
             raise InputError("A class's weight must be between 1e-12 and 1e12.")
         checked_epsilon(self.epsilon)
         checked_nu(self.nu)
@@ -77,11 +78,8 @@ class Model:
         """The variants that change the problem. A hard margin has no loss and no weights."""
         if self.hard:
             return ["hard"] if self.bias else ["hard", "bias"]
-        return [
-            name
-            for name in self.changed_variants
-            if not (name == "class_weights" and self.balanced)
-        ]
+        unused = "class_weights" if self.balanced else None
+        return [name for name in self.changed_variants if name != unused]
 
     @property
     def has_weight_per_class(self) -> bool:

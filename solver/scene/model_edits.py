@@ -42,7 +42,7 @@ def with_scale_gamma(scene: Scene) -> Scene:
 def with_model_of(scene: Scene, other: Scene) -> Scene:
     """With the other scene's kind of SVM, kernel and parameters, as far as they suit these data."""
     model = replace(other.model, class_pair=scene.model.class_pair, kernel=LINEAR)
-    if len(model.class_weights) > 2 and other.data.classes != scene.data.classes:
+    if model.has_weight_per_class and other.data.classes != scene.data.classes:
         model = replace(model, class_weights=scene.model.class_weights)
     if model.task is not scene.data.task:
         model = model.with_type(scene.model.type)
@@ -55,8 +55,8 @@ def with_model_of(scene: Scene, other: Scene) -> Scene:
 
 
 def with_kernel_family(scene: Scene, name: str) -> Scene:
-    """With another kernel. Its parameters stay, unless they do not suit it or the points.
-    Unless the user has set γ, that is `scale` for RBF, and otherwise 1."""
+    """With the kernel of this name, keeping the parameters that suit it and the points. Unless the
+    user has set γ, it becomes `scale` for RBF, and otherwise 1."""
     old = scene.model.kernel
     try:
         chosen = with_kernel(scene, name=name)
@@ -81,9 +81,8 @@ def with_phi_coordinate(scene: Scene, text: str, place: int) -> Scene:
 def largest_nu(scene: Scene) -> float:
     """The largest ν for which every one of the scene's subproblems is feasible."""
     model = replace(scene.model, kernel=LINEAR)  # the limit is that of any kernel
-    limits = [
-        Subproblem(scene.data, model, pair).problem().largest_nu for pair in scene.class_pairs
-    ]
+    problems = (Subproblem(scene.data, model, pair).problem() for pair in scene.class_pairs)
+    limits = (problem.largest_nu for problem in problems)
     return min(filter(None, limits), default=1.0)  # it is 0 for a pair that lacks a class
 
 
@@ -107,10 +106,11 @@ def weights_by_class(scene: Scene) -> list[float]:
     """The weight in force for each of the data's classes, which balancing may have chosen."""
     data, model = scene.data, scene.model
     codes = range(len(data.classes))
-    if len(model.class_weights) > 2 and not model.balanced:
+    if model.has_weight_per_class and not model.balanced:
         return list(model.class_weights)
     if len(scene.class_pairs) == 1:
-        return [side_weights(scene)[code != scene.class_pair.positive] for code in codes]
+        positive, negative = side_weights(scene)
+        return [positive if code == scene.class_pair.positive else negative for code in codes]
     counts = np.bincount(data.labels[data.rows_for(Use.TRAINING)], minlength=len(codes))
     each = counts.sum() / max(np.count_nonzero(counts), 1)
     return [float(each / count) if model.balanced and count else 1.0 for count in counts]
@@ -118,7 +118,7 @@ def weights_by_class(scene: Scene) -> list[float]:
 
 def side_weights(scene: Scene) -> tuple[float, ...]:
     """The weights of the classes +1 and −1 in the problem that is shown."""
-    if not scene.model.balanced and len(scene.model.class_weights) == 2:
+    if not scene.model.balanced and not scene.model.has_weight_per_class:
         return scene.model.class_weights
     if (weights := scene.subproblem.weights) is None:
         return 1.0, 1.0

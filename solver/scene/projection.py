@@ -19,6 +19,8 @@ _THROUGH_A_POINT = "Boundaries are a slice through point {}: points may seem mis
 _AT_THE_MEANS = "Boundaries are a slice at the other features’ means: points may seem misplaced."
 _SAMPLE_SIZE = 200  # rows that choose the directions of widest spread
 _RIDGE = 0.05  # of each feature's variance
+_COLLINEAR = 1e-9  # with a second discriminant this much weaker, the classes' means lie on a line
+_FAINT = 1e-6  # relative to the points' spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +29,12 @@ class Projection:
 
     data: Data
     names: tuple[str, str]
+    """The titles of the horizontal and vertical axes."""
 
     is_identity = True
     """Whether a row's place is the row itself."""
     can_turn = False
-    """Whether an edit can change the plane."""
+    """Whether an edit of the data can turn the plane that is projected onto."""
 
     @cached_property
     def places(self) -> Floats:
@@ -41,7 +44,7 @@ class Projection:
         return X
 
     def move_points(self, X: Floats, places: Floats) -> Floats:
-        """These points, slid along the plane until they are seen at `places`."""
+        """The points X (n, d), moved parallel to the plane until they project to `places`."""
         return places
 
     def unproject(self, places: Floats) -> Floats:
@@ -53,8 +56,8 @@ class Projection:
         return f
 
     def is_exact_for(self, f: Boundary) -> bool:
-        """Whether what is `function_in_plot` of f at each row's place is f at that row, and no mere
-        slice."""
+        """Whether f as drawn has, at each row's place, its true value at that row. A slice has
+        not."""
         return True
 
     def frozen_for(self, data: Data, row: int | None) -> Self:
@@ -62,7 +65,7 @@ class Projection:
         return replace(self, data=data)
 
     def caveat(self, f: Boundary | None) -> str:
-        """A sentence that keeps a reader from misreading the picture of f, or nothing."""
+        """A sentence that keeps a reader from misreading the picture of f. It may be empty."""
         return ""
 
 
@@ -72,12 +75,13 @@ class PlaneProjection(Projection):
 
     origin: Floats
     basis: Floats
+    """The plane is origin + place @ basis, for an origin (d,) and orthonormal rows (2, d)."""
     slice_caveat: str = _THROUGH_THE_MEAN
     """A sentence on where the plane lies in the directions that are not shown."""
     aligned_with: Boundary | None = None
     """The f whose w points to the right."""
     coordinate_map: Floats | None = None
-    """For an oblique projection, what gives a place. Its product with `basis` is the identity."""
+    """For an oblique projection, the matrix (2, d) that gives the places, instead of `basis`."""
     _slices: dict[Boundary, PlotFunction] = field(default_factory=dict, init=False)
 
     is_identity = False
@@ -109,9 +113,8 @@ class PlaneProjection(Projection):
         if row is None:
             return replace(self, data=data)
         origin = self.move_points(data.X[[row]], np.zeros((1, 2)))[0]
-        return replace(
-            self, data=data, origin=origin, slice_caveat=_THROUGH_A_POINT.format(row + 1)
-        )
+        caveat = _THROUGH_A_POINT.format(row + 1)
+        return replace(self, data=data, origin=origin, slice_caveat=caveat)
 
     def caveat(self, f: Boundary | None) -> str:
         if (d := len(self.origin)) == 1:
@@ -152,9 +155,8 @@ def along_w(data: Data, f: Boundary) -> PlaneProjection:
     middle, norm = _training_mean(data), np.linalg.norm(f.weights)
     u = f.weights / norm
     origin = middle - u * f(middle[None])[0] / norm
-    return PlaneProjection(
-        data, ALONG_W_AXIS_NAMES, origin, _complete_basis(data, u[None]), aligned_with=f
-    )
+    basis = _complete_basis(data, u[None])
+    return PlaneProjection(data, ALONG_W_AXIS_NAMES, origin, basis, aligned_with=f)
 
 
 def onto_principal_components(data: Data) -> PlaneProjection:
@@ -178,7 +180,7 @@ def onto_discriminants(data: Data) -> PlaneProjection:
     # The means, divided by the covariance within the classes plus a ridge.
     whitened = means - (means @ axes.T * (spreads**2 / (spreads**2 + _RIDGE))) @ axes
     strengths, mixtures = np.linalg.eigh(whitened @ means.T)
-    if strengths[-2] <= 1e-9 * max(strengths[-1], 1e-9):  # the means lie on one line
+    if strengths[-2] <= _COLLINEAR * max(strengths[-1], _COLLINEAR):
         return onto_principal_components(data)
     measures = _with_stable_signs(mixtures[:, [-2, -1]].T @ whitened / deviations)
     # The slice is the plane that passes closest to the points, given their places.
@@ -201,7 +203,7 @@ def _complete_basis(data: Data, basis: Floats) -> Floats:
     rows, d = data.rows_for(Use.TRAINING), len(data.features)
     X = data.X[rows[:: len(rows) // _SAMPLE_SIZE + 1]] - _training_mean(data)
     # Faint copies of the first axes supply directions where the points do not spread at all.
-    X = np.vstack([X / (np.abs(X).max(initial=0) or 1), 1e-6 * np.eye(3, d)])
+    X = np.vstack([X / (np.abs(X).max(initial=0) or 1), _FAINT * np.eye(3, d)])
     _, _, directions = np.linalg.svd(X - X @ basis.T @ basis, full_matrices=False)
     return np.vstack([basis, _with_stable_signs(directions[: 2 - len(basis)])])
 

@@ -31,7 +31,7 @@ class Recipe:
             )
 
     def generate(self, size: int, stream: int = 0) -> tuple[Floats, NDArray[Any]]:
-        """Points and their labels. Each `stream` is independent, and 0 makes the example itself."""
+        """Points and their labels. Each `stream` is independent, and 0 gives the example itself."""
         if self.shape not in SHAPES:
             raise InputError(f"There is no example shape called “{self.shape}”.")
         if not 2 <= size <= MAX_POINTS:
@@ -73,6 +73,8 @@ def _moons(y: Floats, noise: float, rng: Generator) -> Floats:
 
 
 def _two_classes(shape: PointPlacer) -> Sampler:
+    """A sampler whose classes alternate between +1 and −1, and whose points `shape` places."""
+
     def source(recipe: Recipe, size: int, rng: Generator) -> tuple[Floats, ClassCodes]:
         labels = np.where(np.arange(size) % 2 == 0, POSITIVE, NEGATIVE)
         return _rounded(shape(2.0 * labels - 1, recipe.noise, rng)), labels

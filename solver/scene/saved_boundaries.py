@@ -17,6 +17,7 @@ MAX_LABEL_LENGTH = 60
 
 
 def default_label(scene: Scene) -> str:
+    """A label for the scene's boundary that gives its settings, such as “C = 10, RBF, γ = 2”."""
     names = scene.names
     pair = f"{names.positive} against {names.negative}, " if len(scene.data.classes) > 2 else ""
     units = ", standardised" if scene.data.scaling else ""

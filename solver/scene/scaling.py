@@ -1,4 +1,4 @@
-"""Standardisation of the features."""
+"""Standardisation of the features, as scikit-learn's `StandardScaler` does it."""
 
 from dataclasses import dataclass
 from typing import Self

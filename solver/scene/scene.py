@@ -15,7 +15,7 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.tasks import LearningTask
 
 from .class_pair import ClassPair, TrainingSet
-from .data import SIGN_NAMES, Data
+from .data import Data
 from .display import Display
 from .ink import Stroke, TextLabel, Viewpoint
 from .model import Model
@@ -43,7 +43,7 @@ class DisplayNames:
 
     def of_class(self, label: float) -> str:
         """“+1”, or “setosa (+1)” where the class has a name of its own."""
-        name, sign = (self.positive if label > 0 else self.negative), SIGN_NAMES[int(label > 0)]
+        name, sign = (self.positive, "+1") if label > 0 else (self.negative, "−1")
         return sign if name == sign else f"{name} ({sign})"
 
 
@@ -94,13 +94,10 @@ class Scene:
                 raise InputError(f"“{saved.label}” must be a model for {self.data.task.title}.")
 
     @classmethod
-    def of(
-        cls, X: ArrayLike, y: ArrayLike | None, names: DisplayNames | None = None, **settings: Any
-    ) -> Self:
+    def of(cls, X: ArrayLike, y: ArrayLike | None, **settings: Any) -> Self:
         """Training points X (n, d), with y as for `Data.of`. The setting `type` gives the task."""
         model = Model(type=settings.get("type", Model.type))
-        scene = cls(Data.of(X, y, model.task), model).but(**settings)
-        return scene.with_names(names) if names else scene
+        return cls(Data.of(X, y, model.task), model).but(**settings)
 
     @classmethod
     def for_data(cls, data: Data) -> Self:
@@ -194,9 +191,7 @@ class Scene:
         """A copy with other values for any fields: its own, or its data's, model's or display's."""
         own = {name: value for name, value in changes.items() if name not in _COMPONENT_OF_FIELD}
         for part in COMPONENTS:
-            if given := {
-                n: value for n, value in changes.items() if _COMPONENT_OF_FIELD.get(n) == part
-            }:
+            if given := {n: v for n, v in changes.items() if _COMPONENT_OF_FIELD.get(n) == part}:
                 own[part] = replace(own.get(part, getattr(self, part)), **given)
         return replace(self, **own)
 

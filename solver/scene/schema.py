@@ -52,8 +52,6 @@ class Schema:
     """Whether the last column came from a second file."""
     sheet: str = ""
     """In a workbook, the sheet that was read."""
-    arrays: tuple[str, ...] = ()
-    """In a file of named arrays, such as .mat or .npz, the names of those that were read."""
     encoding: str = ""
     """Empty for Unicode."""
     delimiter: str = ""

@@ -22,7 +22,7 @@ from .data import Data, Use
 from .model import Model
 
 ProblemKey: TypeAlias = ClassPair | str
-"""A problem of the scene's own goes by its pair of classes, and a saved one by its label."""
+"""What identifies a problem: its pair of classes or, for a saved boundary, its label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Subproblem:
         if self.model.balanced:
             counts = (max(int(np.count_nonzero(y == sign)), 1) for sign in (1, -1))
             sides = tuple((self._class_total or len(y) / 2) / count for count in counts)
-        elif len(sides) > 2:
+        elif self.model.has_weight_per_class:
             return np.take(sides, self._labels)
         return None if sides[0] == sides[1] == 1 else np.where(y > 0, *sides)
 
@@ -77,12 +77,12 @@ class Subproblem:
 
     def same_as(self, other: "Subproblem") -> bool:
         """Whether both pose one problem. A new point or a third class makes no difference."""
-        same = self.model == other.model and self._class_total == other._class_total
-        if same and len(self.model.class_weights) > 2:
-            same = np.array_equal(self._labels, other._labels)
-        return same and (
-            self._only_other_classes_moved(other) or self.training.has_same_points(other.training)
-        )
+        if self.model != other.model or self._class_total != other._class_total:
+            return False
+        if self.model.has_weight_per_class and not np.array_equal(self._labels, other._labels):
+            return False
+        is_untouched = self._only_other_classes_moved(other)
+        return is_untouched or self.training.has_same_points(other.training)
 
     def _only_other_classes_moved(self, other: "Subproblem") -> bool:
         """A quick test for a drag among many classes: only points of other classes have moved."""
@@ -108,64 +108,59 @@ class SolvedSubproblem:
     solution: Solution
 
 
+Subproblems: TypeAlias = Mapping[ProblemKey, Subproblem]
 PendingProblems: TypeAlias = dict[ProblemKey, tuple[Problem, Model, Solution | None]]
 """Problems to solve, each with its model and the solution from before the edit."""
 
 
 @dataclass
 class SolutionCache:
-    """A cache of solutions by name. It skips unchanged problems, and warm-starts the others."""
+    """A cache of solutions by key. It skips unchanged problems, and warm-starts the others."""
 
     solved: dict[ProblemKey, SolvedSubproblem] = field(default_factory=dict)
-    """The last one under each name, perhaps to a problem that has since been edited."""
+    """The last one under each key, perhaps to a problem that has since been edited."""
     warm_starts: dict[ProblemKey, Solution] = field(default_factory=dict)
-    """Where each name's next solve starts."""
+    """The solution from which each problem's next solve starts."""
 
-    def pending(self, problems: Mapping[ProblemKey, Subproblem]) -> PendingProblems:
-        """Forget all other names, and return the problems that have no answer under any name."""
-        before, self.solved, wanted = self.solved, {}, {}
-        labels = [name for name in before if isinstance(name, str)]
-        for name, subproblem in problems.items():
+    def pending(self, problems: Subproblems) -> PendingProblems:
+        """Forget all other keys, and return the problems that have no answer under any key."""
+        before, self.solved, pending = self.solved, {}, {}
+        labels = [key for key in before if isinstance(key, str)]
+        for key, subproblem in problems.items():
             # Fifty classes make 1,225 pairs, so a pair is not compared with the other pairs.
-            names = before if isinstance(name, str) else [n for n in (name, *labels) if n in before]
-            same = (before[n] for n in names if before[n].subproblem.same_as(subproblem))
+            keys = before if isinstance(key, str) else [n for n in (key, *labels) if n in before]
+            same = (before[n] for n in keys if before[n].subproblem.same_as(subproblem))
             if known := next(same, None):
-                self.solved[name] = SolvedSubproblem(subproblem, known.solution)
-                self.warm_starts[name] = known.solution
+                self.solved[key] = SolvedSubproblem(subproblem, known.solution)
+                self.warm_starts[key] = known.solution
                 continue
-            wanted[name] = subproblem
-            if name in before:
-                self.solved[name] = before[name]
-        self.warm_starts = {
-            name: self.warm_starts[name] for name in problems.keys() & self.warm_starts
-        }
-        return {
-            name: (p.problem(), p.model, self._warm_start(name, p)) for name, p in wanted.items()
-        }
+            pending[key] = subproblem
+            if key in before:
+                self.solved[key] = before[key]
+        self.warm_starts = {n: self.warm_starts[n] for n in problems.keys() & self.warm_starts}
+        return {n: (p.problem(), p.model, self._warm_start(n, p)) for n, p in pending.items()}
 
-    def _warm_start(self, name: ProblemKey, subproblem: Subproblem) -> Solution | None:
+    def _warm_start(self, key: ProblemKey, subproblem: Subproblem) -> Solution | None:
         """The solution to start from. None after a method is picked, so that it is seen to work."""
-        last = self.solved.get(name)
+        last = self.solved.get(key)
         picked = last and subproblem.model.method not in (None, last.subproblem.model.method)
-        return None if picked else self.warm_starts.get(name)
+        return None if picked else self.warm_starts.get(key)
 
-    def store(
-        self, problems: Mapping[ProblemKey, Subproblem], found: Mapping[ProblemKey, Solution]
-    ) -> None:
-        for name, solution in found.items():
-            self.solved[name] = SolvedSubproblem(problems[name], solution)
+    def store(self, problems: Subproblems, found: Mapping[ProblemKey, Solution]) -> None:
+        for key, solution in found.items():
+            self.solved[key] = SolvedSubproblem(problems[key], solution)
         self.warm_starts |= found
 
-    def solve(self, problems: Mapping[ProblemKey, Subproblem]) -> dict[ProblemKey, Solution]:
-        """Solve in this thread, and return a solution for each name."""
+    def solve(self, problems: Subproblems) -> dict[ProblemKey, Solution]:
+        """Solve in this thread, and return a solution for each key."""
         self.store(problems, solve_each(self.pending(problems)))
-        return {name: self.solved[name].solution for name in problems}
+        return {key: self.solved[key].solution for key in problems}
 
 
-def solve_each(wanted: PendingProblems) -> dict[ProblemKey, Solution]:
+def solve_each(pending: PendingProblems) -> dict[ProblemKey, Solution]:
     solutions: dict[ProblemKey, Solution] = {}
-    for done, (name, (problem, model, start)) in enumerate(wanted.items()):
-        counted = progress_stage(f"Solving problem {done + 1} of {len(wanted)}", done, len(wanted))
-        with counted if len(wanted) > 1 else nullcontext():
-            solutions[name] = solve(problem, model.formulation, model.method, start)
+    for done, (key, (problem, model, start)) in enumerate(pending.items()):
+        stage = progress_stage(f"Solving problem {done + 1} of {len(pending)}", done, len(pending))
+        with stage if len(pending) > 1 else nullcontext():
+            solutions[key] = solve(problem, model.formulation, model.method, start)
     return solutions

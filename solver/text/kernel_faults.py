@@ -32,9 +32,8 @@ def kernel_fault(solution: Solution) -> KernelFault | None:
         return None
     sample, gram = X[:: len(X) // _SAMPLED_ROWS + 1], kernel.family.gram
     if kernel.name == "sigmoid":
-        return (
-            KernelFault.SATURATED if np.median(np.abs(gram(sample, X))) > _SATURATED_TANH else None
-        )
+        typical = np.median(np.abs(gram(sample, X)))
+        return KernelFault.SATURATED if typical > _SATURATED_TANH else None
     # A few of the points usually show already that there are neighbours.
     isolated = all(_is_nearly_diagonal(gram(sample, others)) for others in (X[1::16], X))
     return KernelFault.NEARLY_IDENTITY if isolated else None

@@ -18,15 +18,8 @@ _COLOURED_SYMBOLS = {
     "multiplier": r"(?:\\alpha(?![a-z])|𝛂)",
     "slack": r"(?:\\xi(?![a-z])|𝛏)",
 }
-_SYMBOL_OR_COMMAND = re.compile(
-    "|".join(
-        [
-            _TEXT_COMMAND,
-            *(f"(?P<{c}>{t}{_SUBSCRIPT})" for c, t in _COLOURED_SYMBOLS.items()),
-            r"\\[A-Za-z]+",
-        ]
-    )
-)
+_SYMBOLS = "|".join(f"(?P<{name}>{each}{_SUBSCRIPT})" for name, each in _COLOURED_SYMBOLS.items())
+_SYMBOL_OR_COMMAND = re.compile(rf"{_TEXT_COMMAND}|{_SYMBOLS}|\\[A-Za-z]+")
 _BOLD_LETTER = re.compile(r"\\(?:mathbf|boldsymbol|bm)\s*\{\s*(\\[a-z]+|\w)\s*\}")
 # The typesetter spaces a sign as a subtraction, unless it is a group of its own.
 _UNARY_SIGN = re.compile(
@@ -49,11 +42,11 @@ def split_formula_rows(formula: str) -> list[str]:
 def formula_to_latex(formula: str, colours: Mapping[str, str]) -> str:
     """The formula in LaTeX, with w, α and ξ in the colours that are given for them."""
 
-    def term(found: re.Match[str]) -> str:
+    def colour_symbol(found: re.Match[str]) -> str:
         colour = colours.get(found.lastgroup or "")
         return rf"{{\textcolor{{{colour}}}{{{found[0]}}}}}" if colour else found[0]
 
-    def opened(found: re.Match[str]) -> str:
+    def open_colour(found: re.Match[str]) -> str:
         return rf"\textcolor{{{colours[found[1]]}}}{{" if found[1] in colours else "{"
 
     brackets = re.findall(r"(\{|\\left\b)|\}|\\right\b", _BOLD_LETTER.sub("x", formula))
@@ -61,20 +54,16 @@ def formula_to_latex(formula: str, colours: Mapping[str, str]) -> str:
         raise InputError(f"This formula nests more than {_MAX_NESTING} brackets deep.")
     parts = re.split(f"({_TEXT_COMMAND})", formula)
     parts[::2] = (unicode_to_latex(_BOLD_LETTER.sub(_bold_letter, part)) for part in parts[::2])
-    return re.sub(
-        COLOUR_COMMAND,
-        opened,
-        _SYMBOL_OR_COMMAND.sub(term, _UNARY_SIGN.sub(r"\1{\2}", "".join(parts))),
-    )
+    latex = _UNARY_SIGN.sub(r"\1{\2}", "".join(parts))
+    return re.sub(COLOUR_COMMAND, open_colour, _SYMBOL_OR_COMMAND.sub(colour_symbol, latex))
 
 
 def _bold_letter(found: re.Match[str]) -> str:
     """The letter as one bold character, since each level of braces doubles the time to typeset."""
     letter = found[1]
     name = f"SMALL {letter[1:].upper()}" if letter[1:] else unicodedata.name(letter, "")
+    name = re.sub("LATIN |GREEK |LETTER ", "", name)
     try:
-        return " " + unicodedata.lookup(
-            "MATHEMATICAL BOLD " + re.sub("LATIN |GREEK |LETTER ", "", name)
-        )
+        return " " + unicodedata.lookup(f"MATHEMATICAL BOLD {name}")
     except KeyError:
         return found[0]

@@ -12,10 +12,13 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 COLOURS = ("positive", "negative", "yours", "weight", "multiplier", "slack")
-"""Each is the colour of something on the plot."""
+"""The names of the colours that text can have. Each is the colour of something on the plot."""
 COLOUR_COMMAND = rf"\\({'|'.join(COLOURS)})\{{"
 
 _COLOUR_OR_END = re.compile(rf"{COLOUR_COMMAND}|\}}")
+_STYLED = re.compile(
+    rf"(?:{COLOUR_COMMAND}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}"
+)
 _MARKDOWN_RULES = "escape entity newline emphasis backticks image list table heading fence"
 _STARTS_A_BLOCK = re.compile(r"(?m)^( *\d+(?=[.)](?:\s|$))| *(?=[-+#~]))")
 _MATH_KINDS = {"math_inline": "inline", "math_inline_double": "display", "math_block": "display"}
@@ -47,16 +50,12 @@ class TextBlock:
 
 @lru_cache(maxsize=1024)
 def text_blocks(text: str) -> list[TextBlock]:
+    """The paragraphs, list items and tables of a Markdown text, in reading order."""
     blocks: list[TextBlock] = []
     depth, bullet, in_table, heading = 0, "", False, False
     for token in _parser().parse(text):
         match token.type:
-            case (
-                "bullet_list_open"
-                | "bullet_list_close"
-                | "ordered_list_open"
-                | "ordered_list_close"
-            ):
+            case kind if kind.endswith(("_list_open", "_list_close")):
                 depth += token.nesting
             case "list_item_open":
                 bullet = token.info + token.markup if token.info else "•"
@@ -152,13 +151,10 @@ def _spans_of(tokens: Sequence["Token"], heading: bool) -> Iterator[Span]:
 
 
 def _cell_text(cell: list[Span], latex: str) -> str:
-    styled, texts = (
-        rf"(?:{COLOUR_COMMAND}|\\(?:text|mathrm|mathbf|boldsymbol|bm)\{{)([^{{}}]*)\}}",
-        [],
-    )
+    texts = []
     for span in cell:
         text, is_formula = span.text, span.kind != "words"
-        while is_formula and re.search(styled, text):
-            text = re.sub(styled, r"\2", text)
+        while is_formula and _STYLED.search(text):
+            text = _STYLED.sub(r"\2", text)
         texts.append(latex if latex and is_formula and re.search(r"[\\{]", text) else text)
     return "".join(texts)

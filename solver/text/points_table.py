@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.arrays import Floats, Mask
 from marginlab.solver.basics.numbers import Fractions, show_fixed
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
@@ -45,7 +45,7 @@ class ColumnKind(Enum):
 
 
 ColumnKey = tuple[ColumnKind, int, bool]
-"""What stays the same of a column while others come and go."""
+"""A column's kind, feature and `is_own`, which identify it while other columns come and go."""
 
 _OWN_BOUNDARY_COLUMNS = (ColumnKind.F, ColumnKind.MARGIN, ColumnKind.DISTANCE, ColumnKind.XI)
 _SUPPORT_TEXTS = ("no", "yes", "yes, bounded")
@@ -71,9 +71,9 @@ class Column:
     values: NDArray[Any] | None
     """One for each row, or None while there is no answer. NaN leaves a cell empty."""
     words: Sequence[str] = ()
-    """What the values stand for, where they are not quantities."""
+    """In a column of codes, such as the roles, the text of each code."""
     feature: int = 0
-    """Which, for a feature's column."""
+    """In a feature's column, the index of that feature."""
     is_own: bool = False
     """Whether it scores the user's own boundary, not the optimum."""
     hidden: bool = False
@@ -109,7 +109,7 @@ class ResultsTable:
         self.scene, self.size, self.is_multiclass = scene, len(data), len(scene.class_pairs) > 1
         self.is_unproved = bool(trained and trained.status == Status.NOT_CONVEX)
         """Whether the numbers only meet the KKT conditions, as the kernel is not convex."""
-        self.columns = [_standard_column(ColumnKind.NUMBER, np.arange(1, self.size + 1))]
+        self.columns = [_column(ColumnKind.NUMBER, np.arange(1, self.size + 1))]
         for i, name in enumerate(data.features):
             self.columns.append(Column(ColumnKind.FEATURE, name, X[:, i], feature=i))
         if data.task.has_classes:
@@ -118,13 +118,13 @@ class ResultsTable:
             self.columns.append(Column(ColumnKind.Y, data.target_name, data.targets))
         if self.is_multiclass:
             given = trained.predictions.classes if trained else None
-            self.columns.append(_standard_column(ColumnKind.PREDICTED, given, data.classes))
+            self.columns.append(_column(ColumnKind.PREDICTED, given, data.classes))
         if own:
             scores = (own.f, own.margins, own.distances, own.xi)
             for kind, values in zip(_OWN_BOUNDARY_COLUMNS, scores, strict=True):
                 self.columns.append(Column(kind, f"your {kind.heading}", values, is_own=True))
         if optimum or not own:
-            self.columns += self._result_columns(optimum, trained)
+            self.columns += self._answer_columns(optimum, trained)
 
     def find(self, kind: ColumnKind) -> Column | None:
         """The first column of this kind that is not about the user's own boundary."""
@@ -132,13 +132,9 @@ class ResultsTable:
 
     def hide(self, display: Display) -> None:
         """Hide the columns that the display hides. Their values go, or sorting would show them."""
-        if display.hidden:
-            self.columns = [
-                c
-                if c.is_own or display.shows(c.kind.part)
-                else replace(c, values=None, hidden=True)
-                for c in self.columns
-            ]
+        for i, column in enumerate(self.columns if display.hidden else ()):
+            if not (column.is_own or display.shows(column.kind.part)):
+                self.columns[i] = replace(column, values=None, hidden=True)
 
     def _class_column(self) -> Column:
         data, names = self.scene.data, self.scene.names
@@ -149,17 +145,17 @@ class ResultsTable:
         for code in range(len(data.classes)):
             if code == class_pair.positive or class_pair.negative in (code, None):
                 words[code] = names.of_class(1 if code == class_pair.positive else -1)
-        return _standard_column(ColumnKind.Y, codes, tuple(words))
+        return _column(ColumnKind.Y, codes, tuple(words))
 
-    def _result_columns(
+    def _answer_columns(
         self, optimum: Optimum | None, trained: TrainedModel | None
     ) -> list[Column]:
         data, rows = self.scene.data, self.scene.training.rows
-        everyone = len(rows) == self.size
+        all_rows_train = len(rows) == self.size
 
         def spread(values: NDArray[Any]) -> NDArray[Any]:
             """A value for each row of the data, from one for each point of the problem."""
-            if everyone:
+            if all_rows_train:
                 return values
             whole = np.full(self.size, np.nan)
             whole[rows] = values
@@ -176,10 +172,11 @@ class ResultsTable:
                 ColumnKind.ROLE: optimum.roles,
             }
             found = {kind: spread(values) for kind, values in solved.items() if values is not None}
-            found[ColumnKind.F] = f = self._f_of_all_rows(
-                optimum, spread(optimum.f_without_rounding), trained
-            )
-            if data.targets is None and everyone:
+            f = found[ColumnKind.F] = spread(optimum.f_without_rounding)
+            if (held_out := data.uses.astype(bool)).any():  # the test points and the new points
+                f[held_out] = self._f_at(held_out, optimum, trained)
+                f[~np.isfinite(f)] = np.nan
+            if data.targets is None and all_rows_train:
                 found[ColumnKind.MARGIN] = optimum.margins + 0.0
             elif data.targets is None:
                 y = data.signs(self.scene.class_pair)
@@ -187,7 +184,7 @@ class ResultsTable:
             else:
                 found[ColumnKind.RESIDUAL] = data.targets - f
         roles = self.scene.model.kind.role_names
-        if not everyone:
+        if not all_rows_train:
             codes = found.setdefault(ColumnKind.ROLE, np.full(self.size, np.nan))
             right, wrong, test, new = range(len(roles), len(roles) + 4)
             roles += (*data.task.test_role_names, "test", "new point")
@@ -199,26 +196,14 @@ class ResultsTable:
         if ColumnKind.F not in kinds and (data.uses == Use.NEW_POINT).any():
             kinds.insert(0, ColumnKind.F)
         words = {ColumnKind.SUPPORT: _SUPPORT_TEXTS, ColumnKind.ROLE: roles}
-        return [_standard_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
+        return [_column(kind, found.get(kind), words.get(kind, ())) for kind in kinds]
 
-    def _f_of_all_rows(
-        self, optimum: Optimum, training_f: Floats, trained: TrainedModel | None
-    ) -> Floats:
-        """f for every row: `training_f`, with the test and new points filled in. It is NaN where f
-        is undefined, and for a training row of a class that is not in the pair."""
-        data = self.scene.data
-        if not (others := data.uses.astype(bool)).any():
-            return training_f
-        f = training_f.copy()
+    def _f_at(self, rows: Mask, optimum: Optimum, trained: TrainedModel | None) -> Floats:
+        """f of the pair of classes that is shown, at these rows of the data."""
         if trained:
-            shown = trained.class_pairs.index(self.scene.class_pair)
-            f[others] = trained.predictions.f[others, shown]
-        else:
-            f[others] = optimum.decision_function(data.X[others])
-        return np.where(np.isfinite(f), f, np.nan)
+            return trained.predictions.f[rows, trained.class_pairs.index(self.scene.class_pair)]
+        return optimum.decision_function(self.scene.data.X[rows])
 
 
-def _standard_column(
-    kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()
-) -> Column:
+def _column(kind: ColumnKind, values: NDArray[Any] | None, words: Sequence[str] = ()) -> Column:
     return Column(kind, kind.heading, values, words)

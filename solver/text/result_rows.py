@@ -40,7 +40,7 @@ _HIDDEN_BY = {
 """The parts of a display that hide each number. Every number must be listed."""
 _TEST_LABELS = {"errors": "Test errors", "outliers": "Test outliers"}
 _TEST_LABELS |= {"mse": "Test MSE", "mae": "Test MAE", "r2": "Test R²"}
-_SUMMARY_ITEMS = {
+_SUMMARY = {
     "margin": "margin {}",
     "support": "{} support vectors",
     "errors": "errors {}",
@@ -51,11 +51,11 @@ _SUMMARY_ITEMS = {
     "test_outliers": "test outliers {}",
 }
 NOT_PROVED_MARK = "not proved optimal"
-"""Beside the numbers or the boundary of an answer that only meets the KKT conditions."""
+"""The note beside the numbers or the boundary of an answer that only meets the KKT conditions."""
 
 
 class ResultRow(NamedTuple):
-    """One number of an answer, as text, with its label. It is not a picture."""
+    """One number of an answer, as text, with its label."""
 
     label: str
     text: str
@@ -77,9 +77,8 @@ def solution_rows(
     w, weights, problem = answer.w, answer.boundary.weights, solution.problem
     task, parameters, count = problem.kind.task, problem.kind.parameters, len(answer.alpha)
     rows = {}
-    if weights is not None and len(weights) <= (
-        _MAX_INLINE_PHI_WEIGHTS if w is None else MAX_INLINE_WEIGHTS
-    ):
+    most_weights = _MAX_INLINE_PHI_WEIGHTS if w is None else MAX_INLINE_WEIGHTS
+    if weights is not None and len(weights) <= most_weights:
         rows["w"] = ("w", f"({', '.join(map(number, weights))})")
     rows["b"] = ("b", number(answer.b) if problem.bias else "none")
     rows["line"] = _equation_row(answer, fractions)
@@ -93,7 +92,8 @@ def solution_rows(
     if solution.optimum:
         rows["primal"] = ("Primal objective", number(answer.primal_objective))
         rows["dual"] = ("Dual objective", number(answer.dual_objective))
-        rows["gap"] = ("Duality gap", show(_gap_above_rounding(answer), digits=2))
+        is_rounding = answer.duality_gap <= _ROUNDING * abs(answer.primal_objective)
+        rows["gap"] = ("Duality gap", show(0.0 if is_rounding else answer.duality_gap, digits=2))
     if answer.alpha_star is None:
         rows["alpha_sum"] = ("Σα", number(float(answer.alpha.sum())))
     else:
@@ -110,7 +110,7 @@ def solution_rows(
 
 
 def nu_bound_cells(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]]:
-    """ν between the fractions of margin errors and of support vectors: five captioned texts."""
+    """The five cells of “margin errors ≤ ν ≤ support vectors”, each as (text, caption)."""
     nu, display = scene.model.nu, scene.display
     low, high, signs = HIDDEN_NUMBER, HIDDEN_NUMBER, ["≤", "≤"]
     if answer and display.shows(Part.ERRORS, Part.SUPPORT):
@@ -145,14 +145,12 @@ def trained_model_rows(
 
 
 def legend_summary(trained: TrainedModel, display: Display) -> str:
-    """The numbers that the models of one subproblem are compared by, as a line of a legend."""
+    """One line for the legend, with the margin, support vectors and errors of one binary SVM."""
     (solution,) = trained.solutions.values()
     if solution.answer is None:
         return solution.status.replace("_", " ") if display.shows(Part.STATUS) else HIDDEN_NUMBER
     shown = solution_rows(solution, display=display) | trained_model_rows(trained, display)
-    numbers = [
-        text.format(shown[name].text) for name, text in _SUMMARY_ITEMS.items() if name in shown
-    ]
+    numbers = [text.format(shown[name].text) for name, text in _SUMMARY.items() if name in shown]
     return ", ".join(numbers if solution.optimum else [NOT_PROVED_MARK, *numbers])
 
 
@@ -169,10 +167,9 @@ def _score_rows(score: AnyScore) -> dict[str, tuple[str, str]]:
 
 
 def _mask_hidden(rows: dict[str, tuple[str, str]], display: Display | None) -> dict[str, ResultRow]:
+    hidden = {name for name in rows if display and not display.shows(*_HIDDEN_BY[name])}
     return {
-        name: ResultRow(
-            label, text if not display or display.shows(*_HIDDEN_BY[name]) else HIDDEN_NUMBER
-        )
+        name: ResultRow(label, HIDDEN_NUMBER if name in hidden else text)
         for name, (label, text) in rows.items()
     }
 
@@ -222,16 +219,5 @@ def _equation_row(answer: Optimum, fractions: Fractions) -> tuple[str, str]:
     f = show_sum([*terms, (answer.b, "")], fractions)
     if task.has_targets:
         return "Regression function", f"f(x) = {f}"
-    return (
-        "Hyperplane" if w is not None else "Decision boundary",
-        f"{f} = 0" if answer.norm else "none",
-    )
-
-
-def _gap_above_rounding(optimum: Optimum) -> float:
-    """The duality gap, or 0 where the objectives differ only in their last digits."""
-    return (
-        optimum.duality_gap
-        if optimum.duality_gap > _ROUNDING * abs(optimum.primal_objective)
-        else 0.0
-    )
+    label = "Hyperplane" if w is not None else "Decision boundary"
+    return label, f"{f} = 0" if answer.norm else "none"

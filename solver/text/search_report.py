@@ -9,10 +9,10 @@ SOME_UNPROVED = "At some settings the kernel is not convex, so the fits are not 
 
 
 def fold_table(
-    results: SearchResults, place: int, task: LearningTask, each_fold: bool = True
+    results: SearchResults, setting: int, task: LearningTask, each_fold: bool = True
 ) -> list[list[str]]:
-    """Rows of text with the mean, spread and each fold's score, for the setting at `place`."""
-    rates = results.split_means[place]
+    """Rows of text with the mean, spread and each fold's score, for the setting of this index."""
+    rates = results.split_means[setting]
     columns = {task.metric_name if task is REGRESSION else "outlier rate": rates}
     if task is CLASSIFICATION:
         columns = {"error rate": rates, "accuracy": 1 - rates}

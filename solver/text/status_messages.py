@@ -5,15 +5,8 @@ import math
 
 import numpy as np
 
-from marginlab.solver.basics.numbers import (
-    ExactForms,
-    Fractions,
-    counted,
-    digits_to_distinguish,
-    show,
-    show_sum,
-    subscript,
-)
+from marginlab.solver.basics import numbers
+from marginlab.solver.basics.numbers import Fractions, counted, show, show_sum, subscript
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.methods import METHOD_TITLES, METHODS, SCIPY_METHODS
 from marginlab.solver.problem import Problem
@@ -27,7 +20,9 @@ from marginlab.solver.tasks import NOVELTY, REGRESSION
 from .kernel_faults import kernel_fault
 
 NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
-_MAX_TERMS, _MAX_COORDINATES = 10, 4
+_MAX_TERMS, _MAX_COORDINATES = 10, 4  # of a formula for f, and of a point, in a message
+_DOUBLE_BITS = 53
+_LAST_DIGIT_SLACK = 1e-6  # so that a limit of 0.3 is not rounded down to 0.299999
 _NOT_SOLVED = (Status.NEEDS_BOTH_CLASSES, Status.NEEDS_POINTS, Status.INFEASIBLE, Status.NOT_CONVEX)
 _NOT_CONVEX = {
     True: "Not convex: on these points the centred Gram matrix has the eigenvalue {}, "
@@ -74,17 +69,14 @@ def _outcome_sentence(solution: Solution, names: DisplayNames, fractions: Fracti
             return f"Not separable: {place} lies in both convex hulls."
         return f"Not separable: {place} lies in both classes."
     if solution.negative_eigenvalue is not None:
-        sentence = _NOT_CONVEX[problem.kind.reduce(problem).can_be_centred].format(
-            show(solution.negative_eigenvalue)
-        )
+        is_centred = problem.kind.reduce(problem).can_be_centred
+        sentence = _NOT_CONVEX[is_centred].format(show(solution.negative_eigenvalue))
         if solution.kkt_point:
             return f"{sentence} {NOT_PROVED} {_errors_sentence(solution.kkt_point)}"
         return sentence
     if optimum is None:
-        cause = _FAILURE_CAUSES[
-            solution.failure.cause if solution.failure else FailureCause.ROUNDING
-        ]
-        return f"Not certified, so no answer is shown. {cause}"
+        cause = solution.failure.cause if solution.failure else FailureCause.ROUNDING
+        return f"Not certified, so no answer is shown. {_FAILURE_CAUSES[cause]}"
     return _optimum_sentence(optimum, names)
 
 
@@ -93,12 +85,12 @@ def _optimum_sentence(optimum: Optimum, names: DisplayNames) -> str:
         return _zero_w_sentence(optimum, names)
     if optimum.errors or not optimum.task.has_classes:
         return f"Optimal. {_errors_sentence(optimum)}"
-    if (inside := int(np.count_nonzero(optimum.xi))) == 1:
+    if (count := int(np.count_nonzero(optimum.xi))) == 1:
         return "Optimal. No training point is misclassified, but 1 point lies inside the margin."
-    if inside:
+    if count:
         return (
             "Optimal. No training point is misclassified, "
-            f"but {inside:,} points lie inside the margin."
+            f"but {count:,} points lie inside the margin."
         )
     return "Optimal. This is the maximum-margin hyperplane."
 
@@ -132,8 +124,9 @@ def _zero_w_sentence(optimum: Optimum, names: DisplayNames) -> str:
 
 def infeasible_sentence(nu: float, largest: float) -> str:
     """The message for too large a ν. Its limit is rounded down, so that it is feasible as shown."""
-    limit, exact = show(math.floor(largest * 1e6 + 1e-6) / 1e6, digits=6), show(largest, True)
-    limit += f" ({exact})" if "/" in exact else ""
+    limit = show(math.floor(largest * 1e6 + _LAST_DIGIT_SLACK) / 1e6, digits=6)
+    if (fraction := numbers.as_fraction(largest)) and fraction.denominator > 1:
+        limit += f" ({fraction})"
     return (
         f"ν = {show(nu, digits=6)} is infeasible. The largest feasible ν is {limit}. "
         "For each pair of classes, ν can be at most 2·min(N₊, N₋)/N, where each point counts by "
@@ -144,7 +137,7 @@ def infeasible_sentence(nu: float, largest: float) -> str:
 def trained_model_sentence(
     scene: Scene, trained: TrainedModel, fractions: Fractions = False
 ) -> str:
-    """The outcome of all the scene's subproblems together."""
+    """The status message for all the scene's binary SVMs together. It names a pair that failed."""
     if not trained.is_multiclass or trained.status == Status.NEEDS_BOTH_CLASSES:
         return status_sentence(trained.solutions[scene.class_pair], scene.names, fractions)
     if trained.status == Status.INFEASIBLE:
@@ -156,25 +149,21 @@ def trained_model_sentence(
             names = scene.but(shown=class_pair).names
             sentence = status_sentence(solution, names, fractions)
             return f"“{names.positive}” against “{names.negative}”. {sentence}"
-    count, scheme = (
-        counted(len(trained.answers), "problem"),
-        MULTICLASS_SCHEMES[scene.model.multiclass],
-    )
+    count = counted(len(trained.answers), "problem")
+    scheme = MULTICLASS_SCHEMES[scene.model.multiclass]
     fault = kernel_fault(trained.solutions[scene.class_pair])
     return f"Optimal: {count}, {scheme}. {fault.value if fault else ''}".strip()
 
 
 def optimiser_report(solution: Solution) -> str:
     """Which methods found the answer, in a sentence each. A method is named only if it ran."""
-    run = solution.run
     if solution.status in _NOT_SOLVED:
         return ""
-    if run.bits <= 53:
-        return " ".join(_double_precision_report(solution))
-    higher = f"Double precision ran out, so the answer was finished in {run.bits:,}-bit arithmetic."
-    return (
-        higher if solution.hull_overlap else " ".join([*_double_precision_report(solution), higher])
-    )
+    sentences, bits = _double_precision_report(solution), solution.run.bits
+    if bits <= _DOUBLE_BITS:
+        return " ".join(sentences)
+    higher = f"Double precision ran out, so the answer was finished in {bits:,}-bit arithmetic."
+    return higher if solution.hull_overlap else " ".join([*sentences, higher])
 
 
 def _double_precision_report(solution: Solution) -> list[str]:
@@ -203,10 +192,12 @@ def _double_precision_report(solution: Solution) -> list[str]:
 def _method_report(run: SolverRun, problem: Problem) -> list[str]:
     title = METHOD_TITLES[run.method]
     effort = counted(run.iterations, "iteration" if run.method in SCIPY_METHODS else "step")
-    if run.method in METHODS:
-        sentences = [f"{title} took {effort} on the {run.formulation}."]
-    else:
+    if run.method not in METHODS:
         sentences = [f"{title} took {effort}."]
+    elif run.formulation == "primal":
+        sentences = [f"{title} took {effort} on the primal."]
+    else:
+        sentences = [f"{title} took {effort} on the dual."]
     if run.working_set_size < len(problem.y):
         sentences.append(f"It was given up to {run.working_set_size:,} points at a time.")
     if run.used_first_guess and problem.C is None:
@@ -217,10 +208,10 @@ def _method_report(run: SolverRun, problem: Problem) -> list[str]:
 
 
 def solution_notes(solution: Solution, fractions: Fractions = False) -> list[str]:
-    """What else a reader should know: f where it is short, and the cases that look like bugs."""
+    """Notes on an optimum: a short formula for f, and the odd cases that may look like bugs."""
     if (optimum := solution.optimum) is None:
         return []
-    known = fractions if isinstance(fractions, ExactForms) else ExactForms({})
+    known = fractions if isinstance(fractions, numbers.ExactForms) else numbers.ExactForms({})
     found = [
         _expanded_formula(optimum, fractions),
         _interval_note("ε" if optimum.task.has_targets else "ρ", optimum.rho_range, fractions),
@@ -243,7 +234,7 @@ def _interval_note(symbol: str, ends: tuple[float, float] | None, fractions: Fra
     """A note on a value that is not unique. It is empty if the value is unique."""
     if ends is None or ends[0] >= ends[1]:
         return ""
-    low, high = (show(end, fractions, digits_to_distinguish(ends)) for end in ends)
+    low, high = (show(end, fractions, numbers.digits_to_distinguish(ends)) for end in ends)
     opening, closing = "(" if math.isinf(ends[0]) else "[", ")" if math.isinf(ends[1]) else "]"
     choice = (
         "The midpoint is used, and even a point with α = 0 can move it."

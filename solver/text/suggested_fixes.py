@@ -10,17 +10,14 @@ import numpy as np
 from marginlab.solver.basics.numbers import round_to_3_digits, show
 from marginlab.solver.methods import MethodTooSlow
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.model_edits import (
-    largest_nu,
-    with_kernel_family,
-    with_scale_gamma,
-    with_setting,
-)
+from marginlab.solver.scene import model_edits as edits
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Remedy, RemedyKind, Solution, Status
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 from .kernel_faults import KernelFault, kernel_fault
+
+_BALANCE_TOLERANCE = 1e-9  # relative: class totals that differ only by rounding are balanced
 
 
 class SuggestedFix(NamedTuple):
@@ -33,12 +30,9 @@ class SuggestedFix(NamedTuple):
 _SOFTEN = SuggestedFix("Use a soft margin", lambda scene: scene.but(hard=False))
 _ADD_BIAS = SuggestedFix("Allow a bias b", lambda scene: scene.but(bias=True))
 _BALANCE = SuggestedFix("Balance the classes", lambda scene: scene.but(balanced=True))
-_USE_RBF = SuggestedFix("Use the RBF kernel", partial(with_kernel_family, name="rbf"))
-_USE_SCALE = SuggestedFix("Set γ to “scale”", with_scale_gamma)
+_USE_RBF = SuggestedFix("Use the RBF kernel", partial(edits.with_kernel_family, name="rbf"))
+_USE_SCALE = SuggestedFix("Set γ to “scale”", edits.with_scale_gamma)
 _STANDARDISE = SuggestedFix("Standardise the features", Scene.standardized)
-_USE_FASTEST = SuggestedFix(
-    "Use the fastest method", lambda s: s.but(formulation="dual", method=None)
-)
 _REMEDY_SETTINGS = {
     RemedyKind.SOFT_MARGIN: ("C", _SOFTEN.text),
     RemedyKind.SMALLER_C: ("C", "Lower C to {}"),
@@ -49,9 +43,10 @@ _REMEDY_SETTINGS = {
 """The setting that each of the solver's remedies changes, and the text of its button."""
 
 
-def fixes_for_error(trouble: Exception) -> list[SuggestedFix]:
+def fixes_for_error(error: Exception) -> list[SuggestedFix]:
     """The edits that may avoid an error that a solve raised."""
-    return [_USE_FASTEST] if isinstance(trouble, MethodTooSlow) else []
+    fix = SuggestedFix("Use the fastest method", lambda s: s.but(formulation="dual", method=None))
+    return [fix] if isinstance(error, MethodTooSlow) else []
 
 
 def fixes_for_solution(scene: Scene, solution: Solution) -> list[SuggestedFix]:
@@ -66,7 +61,7 @@ def fixes_for_solution(scene: Scene, solution: Solution) -> list[SuggestedFix]:
     if solution.status == Status.NOT_CONVEX:
         return [_USE_RBF]
     if solution.status == Status.INFEASIBLE:
-        return [SuggestedFix("Use the largest feasible ν", lambda s: s.but(nu=largest_nu(s)))]
+        return [SuggestedFix("Use the largest feasible ν", lambda s: s.but(nu=edits.largest_nu(s)))]
     constant = solution.optimum and solution.optimum.norm == 0
     return _fixes_for_zero_w(scene, solution.problem) if constant else []
 
@@ -81,12 +76,10 @@ def _fixes_for_zero_w(scene: Scene, problem: Problem) -> list[SuggestedFix]:
         wide = model.offers("epsilon") and 0 < epsilon < model.epsilon
         return [_fix_by_setting("epsilon", "Lower ε to {}", epsilon)] if wide else []
     if model.offers("nu"):
-        largest = largest_nu(scene)
+        largest = edits.largest_nu(scene)
         nu = min(round_to_3_digits((model.nu + largest) / 2), largest)
-        return (
-            [_fix_by_setting(*_REMEDY_SETTINGS[RemedyKind.LARGER_NU], nu)] if nu > model.nu else []
-        )
-    uneven = abs(problem.y @ problem.costs) > 1e-9 * problem.costs.sum()
+        return [_fix_from_remedy(Remedy(RemedyKind.LARGER_NU, nu))] if nu > model.nu else []
+    uneven = abs(problem.y @ problem.costs) > _BALANCE_TOLERANCE * problem.costs.sum()
     return [_BALANCE] if uneven and not model.balanced else []
 
 
@@ -97,4 +90,4 @@ def _fix_from_remedy(remedy: Remedy) -> SuggestedFix:
 
 
 def _fix_by_setting(name: str, text: str, value: float) -> SuggestedFix:
-    return SuggestedFix(text.format(show(value)), partial(with_setting, value=value, name=name))
+    return SuggestedFix(text.format(show(value)), lambda s: edits.with_setting(s, value, name))

@@ -1,6 +1,8 @@
 """Explains one update of a training algorithm (perceptron, SGD, Pegasos, SMO) to a student, as
 lines of text that give the update rule with this step's numbers put in."""
 
+from functools import partial
+
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
@@ -42,8 +44,9 @@ _UPDATE_RULES = {
         "(1 − 1/t)w = (1 − 1/{t})·{w}",
     ),
 }
-"""The new w and the new b after a violation, and the new w after none."""
+"""Each algorithm's formulas for w and for b after a margin violation, and for w after none."""
 _MAX_ENTRIES = 3  # of a vector
+_DECIMALS = 12  # so that a value that is 0 but for rounding is shown as 0
 
 
 def update_lines(run: AlgorithmRun, iterate: Iterate, fractions: Fractions = False) -> list[str]:
@@ -96,7 +99,7 @@ def _weight_update_lines(
         test = "≤\u00a00" if run.name == "perceptron" else f"{sign}\u00a01"
         lines = [
             f"Point {run.rows[n] + 1} has x = {_vector_text(problem.X[n], fractions)}, "
-            f"y = {show(problem.y[n])} and m = {show(round(m, 12), fractions)}\u00a0{test}."
+            f"y = {show(problem.y[n])} and m = {show(round(m, _DECIMALS), fractions)}\u00a0{test}."
         ]
     if run.name == "pegasos" and update.violated:
         lines.append(f"η = 1/(λt) = CN/t = {show(update.rate, fractions)}")
@@ -118,13 +121,11 @@ def _weight_update_lines(
 def _smo_update_lines(
     run: AlgorithmRun, now: Iterate, update: PairUpdate, fractions: Fractions
 ) -> list[str]:
-    def text(value: float) -> str:
-        return show(value, fractions)
-
+    text = partial(show, fractions=fractions)
     i, j = (run.rows[now.rows] + 1).tolist()
     ai, aj = f"α{subscript(i)}", f"α{subscript(j)}"
     (yi, yj), (new_i, new_j) = run.problem.y[now.rows], now.alpha[now.rows]
-    Ei, Ej = (_factor_text(round(error, 12), fractions) for error in update.errors)
+    Ei, Ej = (_factor_text(round(error, _DECIMALS), fractions) for error in update.errors)
     old_i, old_j = map(text, update.before)
     ends = f"[{text(update.low)}, {text(update.high)}]"
     if update.curvature > 0:

@@ -11,10 +11,10 @@ from marginlab.solver.files.scenefile import scene_from_json, scene_to_json
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.lessons.lessonfile import lesson_from_json
-from marginlab.solver.scene.algorithm_settings import AlgorithmSettings
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
+from marginlab.solver.scene.study_settings import AlgorithmSettings
 from tests.gui.tabs.reading import cells, number, on_chart, on_line, opened, reached, reason, sets
 from tests.gui.user import LEFT
 from tests.solver.study.by_hand import primal_steps

@@ -60,7 +60,7 @@ def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
 
 @pytest.mark.parametrize("names", HOSTILE)
 def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
-    scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1], names=names)
+    scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1]).with_names(names)
     path, copied = exported(scene, tmp_path / "t.csv"), table_csv(scene, None)
     for dataset in read_table(path), read_pasted(copied):
         assert import_table(dataset).scene.but(schema=None).same_as(scene)
@@ -132,7 +132,7 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
     "X", [[[1.234, 2.5], [5.678, -1e-7], [9.125, 3]], [[1, 1.234], [2, 5.678], [3, 9.125]]]
 )
 def test_decimal_commas(X, names, tmp_path):
-    scene, path = Scene.of(X, [1, -1, 1], C=0.01, names=names), tmp_path / "t.csv"
+    scene, path = Scene.of(X, [1, -1, 1], C=0.01).with_names(names), tmp_path / "t.csv"
     solution = solve(scene.problem())
     export_text_file(scene, solution, path, decimal_comma=True)
     copied = table_csv(scene, solution.optimum, decimal_comma=True)

@@ -25,7 +25,7 @@ from marginlab.solver.scene.display import Display, ViewRange
 from marginlab.solver.scene.ink import Stroke, TextLabel
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scaling import Scaling
-from marginlab.solver.scene.scene import COMPONENTS, DisplayNames, SavedBoundary, Scene
+from marginlab.solver.scene.scene import COMPONENTS, SavedBoundary, Scene
 from marginlab.solver.tasks import UNLABELLED
 
 ROOT = Path(__file__).parents[3]
@@ -38,7 +38,8 @@ FULL = Scene.of(
     formulation="primal",
     method="trust-constr",
     kernel=Kernel("poly", degree=3, gamma=0.5, coef0=2, phi="x1 x2; sin(x2)"),
-    names=DisplayNames("Länge", "含糖率", "ripe", '"green"'),
+    features=("Länge", "含糖率"),
+    classes=('"green"', "ripe"),
     overlays=frozenset({"hulls", "own_line"}),
     own_line=(1, -2, 0.25),
     jitter=0.75,

@@ -3,9 +3,9 @@ import pytest
 
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.algorithm_settings import AlgorithmSettings
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.study_settings import AlgorithmSettings
 from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
 from marginlab.solver.study.trace import Trace
 

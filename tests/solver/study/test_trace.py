@@ -6,10 +6,10 @@ import pytest
 from pytest import approx
 
 from marginlab.solver import InputError, Kernel, solve
-from marginlab.solver.scene.algorithm_settings import ALGORITHMS, AlgorithmSettings
 from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.study_settings import ALGORITHMS, AlgorithmSettings
 from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, Trace
 from marginlab.solver.text.update_rules import update_lines
 from tests.solver.study.by_hand import primal_steps, smo_step
