@@ -148,8 +148,6 @@ def run_path(args: Namespace) -> int:
 
     scene, remarks = open_scene(args)
     _require_one_problem(scene, args.file, remarks)
-    if not scene.model.kernel.is_linear:
-        raise InputError("The path over C is for the linear kernel; pass --kernel linear.")
     require(scene, *PATH_NEEDS)
     path = c_path(scene.training.X, scene.training.y)
     print_remarks(remarks)

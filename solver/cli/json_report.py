@@ -15,7 +15,7 @@ from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Solution
-from marginlab.solver.tasks import POSITIVE, LearningTask
+from marginlab.solver.tasks import POSITIVE
 
 _OPTIMUM_KEYS = ("margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 _POINT_KEYS = ("alpha", "xi", "support", "role", "f")
@@ -51,12 +51,8 @@ def schema_json(data: Data) -> dict[str, Any]:
     """How the file was read: each column's role, and the standardisation."""
     schema, scaling = data.effective_schema, data.scaling
     own = schema.columns[:-1] if schema.labels_apart else schema.columns
-    return {
-        "columns": [
-            {"name": schema.column_title(i), "role": c.role.value} for i, c in enumerate(own)
-        ],
-        "scaling": scaling and {"mean": scaling.mean, "std": scaling.std},
-    }
+    columns = [{"name": schema.column_title(i), "role": c.role.value} for i, c in enumerate(own)]
+    return {"columns": columns, "scaling": scaling and {"mean": scaling.mean, "std": scaling.std}}
 
 
 def _problem_json(trained: TrainedModel, class_pair: ClassPair) -> dict[str, Any]:
@@ -84,14 +80,12 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
     data: dict[str, Any] = {"status": solution.status.value, "type": problem.type}
     data |= {"w": None, "b": answer and _finite(answer.b)} | dict.fromkeys(_OPTIMUM_KEYS)
     if optimum := solution.optimum:
-        data |= {
-            "w": None if optimum.w is None else (optimum.w + 0.0).tolist(),
-            "margin": _finite(optimum.margin) if task.has_classes else None,
-            "primal_objective": _finite(optimum.primal_objective),
-            "dual_objective": _finite(optimum.dual_objective),
-            "b_range": [_finite(end) for end in optimum.b_range],
-            "alpha_unique": bool(optimum.alpha_unique),
-        }
+        data["w"] = None if optimum.w is None else (optimum.w + 0.0).tolist()
+        data["margin"] = _finite(optimum.margin) if task.has_classes else None
+        data["primal_objective"] = _finite(optimum.primal_objective)
+        data["dual_objective"] = _finite(optimum.dual_objective)
+        data["b_range"] = [_finite(end) for end in optimum.b_range]
+        data["alpha_unique"] = bool(optimum.alpha_unique)
     if task.has_targets:
         data["epsilon"] = _finite(answer.epsilon) if answer else None
     if task.has_classes and "nu" in problem.kind.parameters:
@@ -104,17 +98,15 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
         }
     if solution.negative_eigenvalue is not None:
         data["eigenvalue"] = float(solution.negative_eigenvalue)
-    data["points"] = _points_json(solution, task)
-    return data
+    return data | {"points": _points_json(solution)}
 
 
-def _points_json(solution: Solution, task: LearningTask) -> list[dict[str, Any]]:
-    problem, answer = solution.problem, solution.answer
+def _points_json(solution: Solution) -> list[dict[str, Any]]:
+    problem, answer, task = solution.problem, solution.answer, solution.problem.kind.task
     columns: dict[str, list[Any]] = {"x": problem.X.tolist()}
     if task.has_labels:
         columns["y"] = problem.y.astype(float if task.has_targets else int).tolist()
-    keys = (*_POINT_KEYS, "alpha_star", "xi_star") if task.has_targets else _POINT_KEYS
-    for key in keys:
+    for key in (*_POINT_KEYS, "alpha_star", "xi_star") if task.has_targets else _POINT_KEYS:
         if answer is None:
             columns[key] = [None] * len(problem.y)
         elif key == "role":

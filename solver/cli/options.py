@@ -21,7 +21,6 @@ from marginlab.solver.scene.scene import Scene
 
 KERNEL_PARAMETERS = ("degree", "gamma", "coef0", "phi", "formula")
 _TABLE_OPTIONS = ("sheet", "encoding", "features", "label", "labels")
-_CLASS_OPTIONS = ("positive", "negative", "threshold")
 
 
 def import_choice_from(args: Namespace) -> ImportChoice:
@@ -39,7 +38,7 @@ def import_source_from(args: Namespace) -> ImportSource:
 
 def apply_data_options(scene: Scene, args: Namespace) -> tuple[Scene, list[str]]:
     """A saved scene with its test file and standardisation as the options say; and warnings."""
-    for key in (*_TABLE_OPTIONS, *_CLASS_OPTIONS):
+    for key in (*_TABLE_OPTIONS, "positive", "negative", "threshold"):
         if getattr(args, key) not in (None, ""):
             raise InputError(f"--{key} is for data files; a scene has its points already.")
     if args.type:  # a one-class SVM needs no labels in the test file either
@@ -71,9 +70,8 @@ def apply_model_options(scene: Scene, args: Namespace) -> Scene:
         scene = with_weights_by_class(scene, weights)
     if points := [point_from_cells(scene.data, cells) for cells in args.predict]:
         no_label = scene.data.task.missing_label
-        scene = scene.but(
-            data=scene.data.with_points(points, no_label, Use.NEW_POINT, file_units=True)
-        )
+        data = scene.data.with_points(points, no_label, Use.NEW_POINT, file_units=True)
+        scene = scene.but(data=data)
     return _with_kernel(scene, args)
 
 
@@ -101,27 +99,26 @@ def apply_view_options(scene: Scene, args: Namespace) -> Scene:
 
 def unused_option_warnings(scene: Scene, args: Namespace) -> list[str]:
     """A warning for each option that was given and makes no difference."""
-    kernel = scene.model.kernel
+    model, kernel, idle = scene.model, scene.model.kernel, []
     used = ("phi",) if kernel.name == "transform" else kernel.family.parameters
-    idle = [
-        f"--{key} has no effect on the {kernel.name} kernel; see --kernel."
-        for key in KERNEL_PARAMETERS
-        if getattr(args, key) is not None and key not in used
-    ]
-    idle += [
-        f"--{key} has no effect on {scene.model.type}; see --type."
-        for key in ("C", "epsilon", "nu")
-        if getattr(args, key) is not None and not scene.model.offers(key)
-    ]
-    if scene.model.hard and (args.loss or args.class_weight):
+    for key in _given(args, *KERNEL_PARAMETERS, "C", "epsilon", "nu"):
+        if key in KERNEL_PARAMETERS and key not in used:
+            idle.append(f"--{key} has no effect on the {kernel.name} kernel; see --kernel.")
+        elif key not in KERNEL_PARAMETERS and not model.offers(key):
+            idle.append(f"--{key} has no effect on {model.type}; see --type.")
+    if model.hard and (args.loss or args.class_weight):
         idle.append("--loss and --class-weight have no effect, as a hard margin has no slack.")
     return idle
 
 
+def _given(args: Namespace, *names: str) -> dict[str, Any]:
+    """The values of those of these options that the user gave."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
 def _model_changes(scene: Scene, args: Namespace) -> dict[str, Any]:
     """The model's settings that --loss, --no-bias, --class-weight and the like change."""
-    keys = ("loss", "multiclass", "epsilon", "nu")
-    given = {key: value for key in keys if (value := getattr(args, key)) is not None}
+    given = _given(args, "loss", "multiclass", "epsilon", "nu")
     if args.no_bias:
         given["bias"] = False
     if args.class_weight and not scene.model.offers("class_weights"):
@@ -136,7 +133,7 @@ def _model_changes(scene: Scene, args: Namespace) -> dict[str, Any]:
 
 
 def _with_kernel(scene: Scene, args: Namespace) -> Scene:
-    given = {key: value for key in KERNEL_PARAMETERS if (value := getattr(args, key)) is not None}
+    given = _given(args, *KERNEL_PARAMETERS)
     if given.get("gamma") == SCALE:
         given["gamma"] = scene.model.scale_gamma(scene.data)
     kernel = replace(scene.model.kernel, name=args.kernel or scene.model.kernel.name, **given)

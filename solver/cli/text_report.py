@@ -56,9 +56,8 @@ def trained_model_text(scene: Scene, trained: TrainedModel, fractions: Fractions
             rows[:0] = result_rows.weights_by_name(optimum, data.features, _MAX_WEIGHTS, fractions)
         blocks += [format_table(rows, _TWO_LEFT), status_messages.optimiser_report(solution)]
         blocks.append(_points_table(ResultsTable(scene, optimum, trained), fractions))
-    if scaling := result_rows.scaling_rows(
-        data, None if trained.is_multiclass else solution.optimum
-    ):
+    binary_optimum = None if trained.is_multiclass else solution.optimum
+    if scaling := result_rows.scaling_rows(data, binary_optimum):
         blocks.append(f"{_STANDARDISED}\n{format_table(scaling)}")
     blocks += [_confusion_matrix(trained), _new_points_table(scene, trained, fractions)]
     return "\n\n".join(filter(None, blocks))
@@ -87,20 +86,20 @@ def _subproblems_table(scene: Scene, trained: TrainedModel, fractions: Fractions
 
 
 def _confusion_matrix(trained: TrainedModel) -> str:
-    score = trained.class_score(Use.TEST)
-    title = "Test points, predicted as" if score else "Training points, predicted as"
-    if not (
-        score := score or (trained.class_score(Use.TRAINING) if trained.is_multiclass else None)
-    ):
+    """That of the test points or, if there are none and several classes, of the training points."""
+    score, title = trained.class_score(Use.TEST), "Test points, predicted as"
+    if not score and trained.is_multiclass:
+        score, title = trained.class_score(Use.TRAINING), "Training points, predicted as"
+    if not score:
         return ""
-
-    def percentage(value: float) -> str:
-        return f"{value:.1%}".replace("nan%", "")
-
     rows = [[title, *trained.classes, "recall"]]
     for name, counts, recall in zip(trained.classes, score.confusion, score.recall, strict=True):
-        rows.append([name, *(f"{count:,}" for count in counts), percentage(recall)])
-    return format_table([*rows, ["precision", *map(percentage, score.precision), ""]])
+        rows.append([name, *(f"{count:,}" for count in counts), _percent(recall)])
+    return format_table([*rows, ["precision", *map(_percent, score.precision), ""]])
+
+
+def _percent(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:.1%}"
 
 
 def _new_points_table(scene: Scene, trained: TrainedModel, fractions: Fractions) -> str:

@@ -149,11 +149,10 @@ def label_duplicates(table: RawTable, free: Sequence[int], label: int | None) ->
         a, b = (set(re.findall(r"[^\W\d_]{3,}", match_key(c.name))) for c in (column, theirs))
         related = bool(a & b) or is_label_name(column.name)
         many = table.n_rows >= _ROWS_TO_RULE_OUT_CHANCE
-        return (
-            (related or (spare and (many or column.is_numeric != theirs.is_numeric)))
-            and len(theirs.categories.names) < table.n_rows
-            and _is_one_to_one(column.categories.codes.tolist(), theirs.categories.codes.tolist())
-        )
+        plausible = related or (spare and (many or column.is_numeric != theirs.is_numeric))
+        if not plausible or len(theirs.categories.names) >= table.n_rows:
+            return False
+        return _is_one_to_one(column.categories.codes.tolist(), theirs.categories.codes.tolist())
 
     return [i for i in free if renames(table.columns[i])]
 
@@ -174,10 +173,8 @@ def _is_one_to_one(a: Sequence[object], b: Sequence[object]) -> bool:
 
 def _possible_labels(table: RawTable, free: Sequence[int]) -> list[int]:
     """The `free` columns, except those whose names make them coordinates or remarks."""
-    columns = ((i, table.columns[i]) for i in free)
-    return [
-        i for i, c in columns if not (_is_x1_or_x2(c) or _NOTE_NAME.fullmatch(match_key(c.name)))
-    ]
+    no_axes = (i for i in free if not _is_x1_or_x2(table.columns[i]))
+    return [i for i in no_axes if not _NOTE_NAME.fullmatch(match_key(table.columns[i].name))]
 
 
 def _is_id(table: RawTable, i: int, first: bool) -> bool:

@@ -80,14 +80,14 @@ def checked_type(value: object, kind: type, name: str) -> Any:
 
 
 def checked_keys(
-    data: dict[str, Any], subject: str, required: tuple[str, ...], optional: tuple[str, ...] = ()
+    data: dict[str, Any], name: str, required: tuple[str, ...], optional: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """The object without its nulls. An unknown key is refused, or the next save would lose it."""
     known = required + optional
     if unknown := [quoted(key) for key in data if key not in known]:
-        raise InputError(f"{subject} has {unknown[0]}, which is not one of {', '.join(known)}.")
+        raise InputError(f"“{name}” has {unknown[0]}, which is not one of {', '.join(known)}.")
     if missing := [key for key in required if data.get(key) is None]:
-        raise InputError(f"{subject} has no “{missing[0]}”.")
+        raise InputError(f"“{name}” has no “{missing[0]}”.")
     return {key: value for key, value in data.items() if value is not None}
 
 

@@ -108,12 +108,8 @@ def _rows_that_start_with_hash(text: list[str], plain: list[int]) -> list[int]:
     sample = [text[n - 1] for n in evenly_spaced(plain, 20)]
     if not sample or any(is_number(re.split("[,;\t]", line)[0]) for line in sample):
         return []
-    return [
-        n
-        for n, line in enumerate(text, 1)
-        if n > plain[0] and (row := _HASH_CELL.match(line))
-        if line.count(row[1]) == sample[-1].count(row[1])
-    ]
+    rows = ((n, _HASH_CELL.match(line)) for n, line in enumerate(text, 1) if n > plain[0])
+    return [n for n, row in rows if row and row.string.count(row[1]) == sample[-1].count(row[1])]
 
 
 def _split_line(line: str, delimiter: str) -> Row:

@@ -139,11 +139,9 @@ def import_table(table: RawTable, choice: ImportChoice = ImportChoice()) -> Impo
     elif label is not None:
         names["target_name"] = table.columns[label].name or Data.target_name
     schema = replace(schema, columns=_schema_columns(table, label, reasons, rows))
-    check_data_size(len(rows), schema.feature_count)
+    check_data_size(len(rows), d := schema.feature_count)
     names["features"] = _feature_names(schema, exact=bool(table.feature_columns))
-    data = Data.of(
-        np.empty((0, schema.feature_count)), np.empty(0), choice.task, schema=schema, **names
-    )
+    data = Data.of(np.empty((0, d)), np.empty(0), choice.task, schema=schema, **names)
     data, _ = replace(matched, schema=schema).add_rows_to(data, rows, uses[rows])
 
     warnings = [*table.all_warnings(), *gaps, *_lone_class_warnings(table, data, rows)]

@@ -151,11 +151,9 @@ def match_columns(data: Data, table: RawTable, labelled: bool) -> MatchedTable:
     if table.libsvm_indices:
         return _match_by_libsvm_index(schema, table)
     # The features may also go by the names that are shown, as they do in an exported table.
-    schemas = [schema]
+    schemas, shown = [schema], schema.with_numeric_features(data.features)
     if table.feature_columns or data.features != default_feature_names(len(data.features)):
-        schemas.insert(
-            0 if table.feature_columns else 1, schema.with_numeric_features(data.features)
-        )
+        schemas.insert(0 if table.feature_columns else 1, shown)
     for each in schemas if table.has_heading else ():
         if (places := _columns_by_name(each, table)).keys() >= set(each.features):
             features = [places[i] for i in each.features]
@@ -203,9 +201,9 @@ def _match_by_position(
     schema: Schema, table: RawTable, label: int | None, labelled: bool
 ) -> MatchedTable:
     """Match a table that has all the training columns or those used, perhaps less the label."""
-    everything = list(range(len(schema.columns)))
-    used = [i for i in everything if i == schema.label_column or i in schema.features]
-    layouts = [[i for i in each if i != schema.label_column] for each in (everything, used)]
+    everything, trained_label = list(range(len(schema.columns))), schema.label_column
+    used = [i for i in everything if i == trained_label or i in schema.features]
+    layouts = [[i for i in each if i != trained_label] for each in (everything, used)]
     if label is None:
         layouts = [everything, *([used] if labelled else []), *layouts]
     theirs = [range(len(table.columns)), usable := column_roles.usable_columns(table)]
@@ -214,9 +212,7 @@ def _match_by_position(
         if len(own) == len(layout):
             features = [places[i] for i in schema.features]
             if not table.has_heading or set(features) <= set(usable):  # a named ID is no feature
-                found = (
-                    label if schema.label_column is None else places.get(schema.label_column, label)
-                )
+                found = label if trained_label is None else places.get(trained_label, label)
                 return MatchedTable(table, schema, features, found)
     raise InputError(
         f"It has {counted(len(table.columns), 'column')}, and the training data have "

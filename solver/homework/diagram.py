@@ -14,7 +14,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-_CONTOUR_GRID_SIZE = 81  # along each side of the grid on which curves are traced
+_GRID_NODES = 81  # along each side of the grid on which curves are traced
 _GRID_OFFSETS = (1e-4, 3e-4)  # of a square: a level that passes through nodes is traced raggedly
 _BLANK_SIZE, _SOLVED_SIZE = 260, 210  # of the longer side: a grid to draw on is the larger
 _GRID_GREY, _AXIS_GREY = 0.82, 0.45
@@ -28,7 +28,7 @@ class Polyline(NamedTuple):
     dashed: bool = False
 
 
-class Caption(NamedTuple):
+class Caption(NamedTuple):  # a tick's value, an axis's name or a point's number
     x: float
     y: float
     text: str
@@ -104,9 +104,7 @@ def _grid_lines(X: Floats) -> list[Floats]:
 def _contour_lines(optimum: Optimum, xs: Floats, ys: Floats) -> Iterator[tuple[int, Floats]]:
     """The vertices of each piece of f's curve, with 0, and of the margins or the tube, with ±1."""
     problem, (first, last) = optimum.problem, np.multiply(_GRID_OFFSETS, xs[1] - xs[0])
-    across, up = (
-        np.linspace(lines[0] + first, lines[-1] - last, _CONTOUR_GRID_SIZE) for lines in (xs, ys)
-    )
+    across, up = (np.linspace(axis[0] + first, axis[-1] - last, _GRID_NODES) for axis in (xs, ys))
     if problem.is_regression:  # the tube's curves are levels of t − f
         heights, unit = up[:, None] - optimum.boundary(across[:, None]), problem.epsilon
     else:

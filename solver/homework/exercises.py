@@ -19,6 +19,8 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
+Sizes = tuple[int | None, int | None]  # the numbers of points and of support vectors; None varies
+
 
 @dataclass(frozen=True)
 class ExerciseKind:
@@ -53,19 +55,15 @@ count as another exercise. About 2 in 100 kernel exercises repeat a set of point
 
 
 def random_exercises(
-    kind: str,
-    seed: int,
-    points: int | None = None,
-    support_vectors: int | None = None,
-    as_released: bool = False,
+    kind: str, seed: int, sizes: Sizes = (None, None), as_released: bool = False
 ) -> Iterator[Optimum]:
-    """Solved problems on different sets of points. A number that is not fixed varies.
+    """Solved problems on different sets of points, without end.
 
     With `as_released`, a set may come again with other labels. Otherwise a spare problem takes
     that place, so that every other problem stays where version 1.0 had it.
     """
-    spares, seen = _draw_exercises(kind, f"{seed} spare", points, support_vectors), set()
-    for optimum in _draw_exercises(kind, str(seed), points, support_vectors):
+    spares, seen = _draw_exercises(kind, f"{seed} spare", sizes), set()
+    for optimum in _draw_exercises(kind, str(seed), sizes):
         while not as_released and _point_set(optimum.problem) in seen:
             optimum = next(spares)
         seen.add(_point_set(optimum.problem))
@@ -78,12 +76,10 @@ def _point_set(problem: Problem, labelled: bool = False) -> frozenset[tuple[floa
     return frozenset(map(tuple, table.tolist()))
 
 
-def _draw_exercises(
-    kind: str, seed: str, points: int | None, support_vectors: int | None
-) -> Iterator[Optimum]:
+def _draw_exercises(kind: str, seed: str, sizes: Sizes) -> Iterator[Optimum]:
     """Random problems that suit hand work. Raises InputError once there seem to be no more."""
-    rng = random.Random(f"{kind} {seed}")
-    varied = kind in RELEASED_KINDS and points is None and support_vectors is None
+    rng, (points, support_vectors) = random.Random(f"{kind} {seed}"), sizes
+    varied = kind in RELEASED_KINDS and sizes == (None, None)
     seen: set[frozenset[tuple[float, ...]]] = set()
     layouts: list[object] = []
     passed = misses = 0
@@ -97,7 +93,7 @@ def _draw_exercises(
         if _point_set(problem, labelled=old_rules) in seen:
             continue
         optimum = solve(problem).optimum
-        if not optimum or support_vectors not in (None, optimum.support.sum()):
+        if not (optimum and support_vectors in (None, optimum.support.sum())):
             continue
         if not _suits_hand_work(optimum):
             continue

@@ -15,7 +15,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.working.notation import Paragraph, paragraph
 
-from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, random_exercises
+from .exercises import EXERCISE_KINDS, RELEASED_VARIANTS, Sizes, random_exercises
 
 MAX_VARIANTS = 1000
 MAX_WORKED_VARIANTS = 10
@@ -60,7 +60,7 @@ class WorksheetPlan:
             raise InputError(f"With {points} points, at most {points - 1} can be support vectors.")
 
     @property
-    def sizes(self) -> tuple[int | None, int | None]:
+    def sizes(self) -> Sizes:
         """The numbers of points and of support vectors. With a roster, both are always fixed."""
         points, support = self.points, self.support_vectors
         if self.roster:
@@ -111,7 +111,7 @@ class Exercise:
 def make_exercises(plan: WorksheetPlan) -> list[Exercise]:
     """An exercise for each student. Asking for more with the same seed keeps the first ones."""
     total, made = len(plan.students), []
-    drawn = random_exercises(plan.kind, plan.seed, *plan.sizes, total <= RELEASED_VARIANTS)
+    drawn = random_exercises(plan.kind, plan.seed, plan.sizes, total <= RELEASED_VARIANTS)
     for number, student in enumerate(plan.students, 1):
         with progress_stage(f"Making variant {number:,} of {total:,}", number, total):
             title = f"{EXERCISE_KINDS[plan.kind].title}, variant {number} (seed {plan.seed})"

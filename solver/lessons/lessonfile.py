@@ -94,7 +94,7 @@ def lesson_from_json(data: object) -> Lesson:
     scenefile.check_version(data.get("version"), FORMAT_VERSION)
     migrate = _MIGRATIONS.get(data["version"])
     key = "steps" if migrate else "sections"
-    given = checked_keys(data, "The lesson", ("format", "version", "title", key), ("images",))
+    given = checked_keys(data, "lesson", ("format", "version", "title", key), ("images",))
     slides = []
     for number, section in enumerate(checked_list(given[key], dict, key), 1):
         with _errors_name_place(f"Section {number}"):
@@ -121,7 +121,7 @@ def _decode_image(name: str, text: object) -> bytes:
 
 
 def _read_section(data: dict[str, Any]) -> list[Slide]:
-    given = checked_keys(data, "It", ("title", "scene"), ("assumes", "slides"))
+    given = checked_keys(data, "section", ("title", "scene"), ("assumes", "slides"))
     heading = {key: checked_type(given.get(key, ""), str, key) for key in _SECTION_KEYS}
     if not heading["title"].strip():
         raise InputError("The section's title is empty.")
@@ -136,7 +136,7 @@ def _read_section(data: dict[str, Any]) -> list[Slide]:
 
 def _read_slide(data: dict[str, Any], before: Slide, scene_json: dict[str, Any]) -> Slide:
     """Reads the slide that follows `before`. Its “set” also updates the section's `scene_json`."""
-    given = checked_keys(data, "It", (), (*_slide_fields(before), "show", "hide", "set"))
+    given = checked_keys(data, "slide", (), (*_slide_fields(before), "show", "hide", "set"))
     if "ask" in given:
         given["ask"] = _checked_question(checked_type(given["ask"], dict, "ask"))
     own = fields_from_json(Slide, given)
@@ -148,7 +148,7 @@ def _read_slide(data: dict[str, Any], before: Slide, scene_json: dict[str, Any])
     scene = before.scene
     if changes := checked_type(given.get("set", {}), dict, "set"):
         if scene_json["version"] == scenefile.FORMAT_VERSION:
-            checked_keys(changes, "“set”", (), tuple(scenefile.scene_to_json(scene) | scene_json))
+            checked_keys(changes, "set", (), tuple(scenefile.scene_to_json(scene) | scene_json))
         for key in ("overlays", "hidden"):  # “show” and “hide” have changed these since
             scene_json[key] = sorted(map(str, getattr(scene.display, key)))
         scene_json |= changes
@@ -180,11 +180,11 @@ def _apply_show_and_hide(scene: Scene, given: dict[str, Any]) -> Scene:
 def _checked_question(data: dict[str, Any]) -> dict[str, Any]:
     """The question's JSON, with no unknown key, and with each choice's “right” as a condition."""
     optional = ("answer", "hint", "choices", "mistakes", "printed")
-    given, choices = checked_keys(data, "A question", ("kind", "text"), optional), []
+    given, choices = checked_keys(data, "question", ("kind", "text"), optional), []
     for mistake in checked_list(given.get("mistakes", []), dict, "mistakes"):
-        checked_keys(mistake, "A mistake", ("reply", "why"))
+        checked_keys(mistake, "mistake", ("reply", "why"))
     for choice in checked_list(given.get("choices", []), dict, "choices"):
-        choices.append(checked_keys(choice, "A choice", ("text",), ("right", "why")))
+        choices.append(checked_keys(choice, "choice", ("text",), ("right", "why")))
         if isinstance(choice.get("right"), bool):
             choices[-1]["right"] = "True" if choice["right"] else ""
     return given | {"choices": choices}

@@ -24,7 +24,7 @@ _VERSION_2_MARKUP = re.compile(
 
 def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     """Converts a “step” to a section: a slide for its texts, and two for each question."""
-    given = checked_keys(step, "It", ("title", "scene"), _VERSION_1_KEYS)
+    given = checked_keys(step, "step", ("title", "scene"), _VERSION_1_KEYS)
     texts = {key: checked_type(given.get(key, ""), str, key) for key in _VERSION_1_TEXTS}
     scene = {"version": 1} | checked_type(given["scene"], dict, "scene")
     first: dict[str, Any] = {"tab": texts["tab"], "tab_view": texts["tab_view"]}
@@ -33,7 +33,7 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     first |= {"panels": given.get("panels", ["side"]), "selection": given.get("selection")}
     slides = _rename_views([first])
     for data in checked_list(given.get("questions", []), dict, "questions"):
-        asked = checked_keys(data, "A question", ("ask", "answer"), ("point",))
+        asked = checked_keys(data, "question", ("ask", "answer"), ("point",))
         answer = _answer_expression(
             asked, len(checked_type(scene.get("points", []), list, "points"))
         )
@@ -55,7 +55,7 @@ def _answer_expression(asked: dict[str, Any], count: int) -> str:
 
 def from_version_2(step: dict[str, Any]) -> dict[str, Any]:
     """Converts a “step” to a section, its “beats” to slides, and their texts to Markdown."""
-    given = checked_keys(step, "It", ("title", "scene"), ("assumes", "beats"))
+    given = checked_keys(step, "step", ("title", "scene"), ("assumes", "beats"))
     slides = _with_markdown(checked_list(given.pop("beats", []), dict, "beats"))
     scene = {"version": 2} | checked_type(given["scene"], dict, "scene")
     return given | {"scene": scene, "slides": _rename_views(slides)}

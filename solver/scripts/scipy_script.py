@@ -163,7 +163,7 @@ def _data_code(scene: Scene, general: GeneralProblem, optimum: Optimum | None, p
     remarks = "".join(f"# {key}: {name!r}\n" for key, name, plain in names if name != plain)
     size = general.C * training.X.var(axis=0).sum() / general.f_unit
     if not (general.is_hard_margin or _ACCURATE_RANGE[0] < size < _ACCURATE_RANGE[1]):
-        remarks += templates.EXTREME_C_COMMENT
+        remarks += templates.EXTREME_C
     table = np.c_[training.X, training.y][:, : d + len(label)]
     rows = [", ".join(map(repr, row)) for row in table.tolist()]
     columns = [*(keys if d < 4 else [keys[0], "...", keys[-1]]), *label]
@@ -186,6 +186,4 @@ def _data_code(scene: Scene, general: GeneralProblem, optimum: Optimum | None, p
 def _numpy_code(formula: str) -> str:
     """A formula as code. Its kernel has already checked that it is only arithmetic."""
     code = ast.unparse(ast.parse(to_python_syntax(formula), mode="eval"))
-    return re.sub(
-        r"\b(?!x\d)[a-z]\w*", lambda name: _NUMPY_NAMES.get(name[0], f"np.{name[0]}"), code
-    )
+    return re.sub(r"\b(?!x\d)[a-z]\w*", lambda m: _NUMPY_NAMES.get(m[0], f"np.{m[0]}"), code)

@@ -121,9 +121,8 @@ def sklearn_script(trained: TrainedModel | None) -> str:
 
     codes = list(range(len(trained.classes))) if trained.is_multiclass else [-1, 1]
     classes = dict(zip(codes, trained.classes, strict=True))
-    labels = (
-        np.take(codes, trained.true_classes[rows]) if data.targets is None else data.targets[rows]
-    )
+    truth = trained.true_classes[rows]
+    labels = np.take(codes, truth) if data.targets is None else data.targets[rows]
     columns = [*data.in_file_units[rows].T, labels, (data.uses[rows] == Use.TEST).astype(int)]
     lines = zip(*(column.tolist() for column in columns), strict=True)
     remarks = "    # The small tol makes the answer agree with MarginLab's.\n"
@@ -161,11 +160,8 @@ def _estimator_and_arguments(trained: TrainedModel) -> tuple[str, dict[str, obje
     elif any(best.problem.weights is not None for best in trained.answers):
         arguments["class_weight"] = _class_weights(trained)
     loss = "squared_hinge" if "loss" in in_force else "hinge"
-    if (
-        "bias" in in_force
-        and plain_kernel
-        and (model.multiclass == "ovr" or not trained.is_multiclass)
-    ):
+    is_one_against_one = trained.is_multiclass and model.multiclass == "ovo"
+    if "bias" in in_force and plain_kernel and not is_one_against_one:
         arguments |= {"loss": f'"{loss}"', "fit_intercept": False, "max_iter": "1_000_000"}
         return "LinearSVC", arguments | {"tol": "1e-6"}
     if "loss" in in_force or "bias" in in_force:

@@ -17,9 +17,7 @@ X, n = points[:, :{d}], len(points)
 C = {C}
 '''
 
-EXTREME_C_COMMENT = (
-    "# With this C in these units scipy may stop short, so trust few digits of the answer.\n"
-)
+EXTREME_C = "# With this C in these units scipy may stop short, so trust few of its digits.\n"
 
 KERNEL = """
 

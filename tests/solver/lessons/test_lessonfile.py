@@ -133,8 +133,8 @@ def test_only_lessons_are_taken_for_lessons(tmp_path):
         ('1,\n        "hard"', '99, "hard"', "Section 2: It is in format version 99"),
         ("marginlab-lesson", "marginlab", "not a MarginLab lesson"),
         ('"Marges & écarts"', '" "', "title is empty"),
-        ('"title": "The least that a step needs", ', "", "Section 1: It has no “title”"),
-        ('"formula"', '"forumla"', "Section 2: It has “forumla”, which is not one of"),
+        ('"title": "The least that a step needs", ', "", "Section 1: “step” has no “title”"),
+        ('"formula"', '"forumla"', "Section 2: “step” has “forumla”, which is not one of"),
         ('"Drag point 3."', "3", "“try” must be text"),
         pytest.param("Drag point 3.", "x" * 6001, "the limit is 6,000", id="long"),
         (r"\\frac", r"\frac", "write each backslash twice"),
@@ -215,7 +215,7 @@ def test_the_manuals_example_opens_and_it_lists_every_name(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"say": "The', '"sya": "The', "Section 1: Slide 1: It has “sya”"),
+        ('"say": "The', '"sya": "The', "Section 1: Slide 1: “slide” has “sya”"),
         ("{{margin}}", "{{marign}}", "Slide 3: A lesson cannot use “marign”"),
         ("{{margin}}", "{{open('x')}}", "cannot use “open"),
         ("{{margin}}", "{{w.real}}", "cannot use “w.real"),
