@@ -35,7 +35,7 @@ COMMANDS = {
 }
 SIZE_RANGE = (100, 10_000)
 _ANIMATIONS = ("C", "gamma", "solver", "lift")
-_EXERCISES = ("hard", "soft", "kernel", "svr")
+_EXERCISE_KINDS = ("hard", "soft", "kernel", "svr")
 
 _USAGE = {
     "window": "[FILE] [OPTIONS]",
@@ -157,7 +157,7 @@ def _add_command_options(parser: argparse.ArgumentParser, command: str) -> None:
         case "worksheet":
             kinds = ".pdf or .tex, with its keys beside it; .xml for Moodle; or .json"
             add("out", metavar="OUT", type=Path, help=kinds)
-            add("--kind", choices=_EXERCISES, default="hard", help="default hard")
+            add("--kind", choices=_EXERCISE_KINDS, default="hard", help="default hard")
             students = parser.add_mutually_exclusive_group().add_argument
             students("--variants", **_INTEGER, help="how many exercises (default 1)")
             students("--roster", metavar="FILE", type=Path, help="a table of id, and perhaps name")
@@ -200,7 +200,8 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--kernel", choices=FAMILIES, help="default linear")
     add("--degree", **value("degree", parse_number), help="for poly (default 2)")
     width("--gamma", **value("gamma", _parse_gamma), help="a number (default 1), or scale")
-    width("--sigma", **value("sigma", _parse_sigma, "gamma"), help="gamma = 1/(2 sigma^2)")
+    sigma = value("sigma", lambda text: gamma_from_sigma(parse_number(text)), key="gamma")
+    width("--sigma", **sigma, help="gamma = 1/(2 sigma^2)")
     add("--coef0", metavar="VALUE", type=_number, help="default 1")
     add("--phi", metavar='"F1; F2; ..."', help="for transform (default x1^2; x2^2)")
     add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
@@ -263,10 +264,6 @@ def _parse_values(name: str, text: str) -> tuple[Any, ...]:
 
 def _parse_gamma(text: str) -> float | str:
     return SCALE if text.lower() == SCALE else parse_number(text)
-
-
-def _parse_sigma(text: str) -> float:
-    return gamma_from_sigma(parse_number(text))
 
 
 @_argument_type

@@ -43,8 +43,7 @@ EXIT_STATUS = {
 
 def run_solve(args: Namespace) -> int:
     scene, remarks = open_scene(args)
-    trained = _train_or_refuse(scene, args, remarks)
-    fractions = args.fractions
+    trained, fractions = _train_or_refuse(scene, args, remarks), args.fractions
     data = trained_model_json(trained) | schema_json(scene.data) if args.json else {}
     if args.exact and (reason := why_unmet(scene, [SOLVABLE_BY_HAND])):
         data["exact"] = None
@@ -155,9 +154,8 @@ def run_path(args: Namespace) -> int:
     if args.json:
         print(json_text({"breakpoints": breakpoints, "hard_from": path.hard_from}))
         return 0
-    print("Some α moves between 0, free and C at:" if breakpoints else "No α changes its state.")
-    for C in breakpoints:
-        print(f"  C = {C:.10g}")
+    heading = "Some α moves between 0, free and C at:" if breakpoints else "No α changes its state."
+    print(heading, *(f"  C = {C:.10g}" for C in breakpoints), sep="\n")
     if path.hard_from is None:
         print("The classes are not separable, so no C gives a hard margin.")
     else:
@@ -237,6 +235,7 @@ def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
 
 
 def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
+    """Refuse data with no training points or, for a classifier, with only one class."""
     truth = true_classes_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
     if not (classes := len(np.unique(truth[truth != UNLABELLED]))):
         raise InputError(f"{file.name}: There are no points to train on.")

@@ -64,12 +64,9 @@ def _verdict_text(problem: Problem, part: str, mark: Verdict) -> str:
         columns = {"t − f(x)": problem.y - scores.f, "ξ + ξ*": scores.xi}
     else:
         columns = {"y·f(x)": scores.margins, "distance": scores.distances, "ξ": scores.xi}
-    cells = [["#", *map(str, range(1, len(scores.f) + 1))]] + [
-        [heading, *map(show_fixed, column.tolist())]
-        for heading, column in ({"f(x)": scores.f} | columns).items()
-        if not np.isnan(column).all()
-    ]
-    table = format_table(zip(*cells, strict=True), left=())
+    shown = {name: v for name, v in ({"f(x)": scores.f} | columns).items() if not np.isnan(v).all()}
+    rows = enumerate(np.column_stack([*shown.values()]).tolist(), 1)
+    table = format_table([["#", *shown], *([str(n), *map(show_fixed, row)] for n, row in rows)], ())
     return f"{words}\n\nYours has {comma_list(values)}.\n\n{table}"
 
 

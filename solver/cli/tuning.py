@@ -63,18 +63,13 @@ def results_json(search: GridSearch, results: SearchResults) -> str:
 
 def results_text(search: GridSearch, results: SearchResults) -> str:
     task, by_folds = search.data.task, search.validation.kind == "folds"
-    errors, counts, rates = results.total_losses, results.row_counts, results.mean_losses
-    columns = {
-        PARAMETER_SYMBOLS[name]: [setting.texts[name] for setting in results.settings]
-        for name in results.settings[0].texts
-    }
-    scores = {}
-    if task.has_targets:
-        scores["MSE"] = [show(rate) for rate in rates]
-    else:
-        pairs = zip(errors, counts, strict=True)
+    texts = [setting.texts for setting in results.settings]
+    columns = {PARAMETER_SYMBOLS[name]: [each[name] for each in texts] for name in texts[0]}
+    scores, means = {}, [task.mean_error_text(mean) for mean in results.mean_losses]
+    if not task.has_targets:
+        pairs = zip(results.total_losses, results.row_counts, strict=True)
         scores[task.metric_name] = [f"{total:,.0f} of {count:,}" for total, count in pairs]
-        scores["rate"] = [task.mean_error_text(rate) for rate in rates]
+    scores["MSE" if task.has_targets else "rate"] = means
     if by_folds:
         scores["std"] = [task.mean_error_text(deviation) for deviation in results.std_losses]
     if results.repeats > 1:

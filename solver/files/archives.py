@@ -18,7 +18,7 @@ from .unsupported_formats import COPY_ADVICE, unsupported_error
 ZIP_SIGNATURE = b"PK\x03\x04"
 
 _DECOMPRESSORS = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\0": lzma.open}
-"""For each kind of compressed stream, by its first bytes."""
+"""The function that opens each kind of compressed stream, by the stream's first bytes."""
 # Folders, what the system adds unasked, and the notes that come with a data set.
 _IGNORED_MEMBERS = re.compile(
     r"/$|(^|/)(__MACOSX/|\.[^./]|thumbs\.db|desktop\.ini|readme|licen[cs]e|index$)|\.names$",

@@ -102,12 +102,11 @@ def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True)
         return free[-1:]
     ends = min(found + numeric), max(found + numeric)
     # The last column may be a target, if that leaves a number to predict it from.
-    targets = {ends[1]} if sum(column.is_numeric for column in columns) > 1 else set()
-    candidates = sorted(
-        targets.union(found), key=lambda i: (i in ends, i in found, not _is_count(columns[i]), i)
-    )
+    likely = {*found, ends[1]} if sum(column.is_numeric for column in columns) > 1 else found
+    counts = {i for i in free if columns[i].is_numeric and not _is_binary(columns[i])}
+    candidates = sorted(likely, key=lambda i: (i in ends, i in found, i not in counts, i))
     # A count in the middle of the table, such as an age, is no rival to classes in the last column.
-    rivals = [i for i in candidates if i in ends or not _is_count(columns[i])]
+    rivals = [i for i in candidates if i in ends or i not in counts]
     rivals = _without_duplicates(table, rivals if free[-1] in found else candidates)
     return rivals if len(rivals) == 1 else candidates
 
@@ -218,10 +217,6 @@ def _holds_classes(column: RawColumn) -> bool:
 
 def _is_binary(column: RawColumn) -> bool:
     return len(column.unique_values if column.is_numeric else column.categories.names) <= 2
-
-
-def _is_count(column: RawColumn) -> bool:
-    return column.is_numeric and len(column.unique_values) > 2
 
 
 def _holds_plus_minus_one(column: RawColumn) -> bool:

@@ -25,11 +25,8 @@ _WRONG_TYPE = {
 
 def to_json(record: Any, leave_out: Collection[str] = ()) -> dict[str, Any]:
     """The dataclass as a JSON object, without the fields in `leave_out`."""
-    return {
-        key: _json_value(getattr(record, name), hint)
-        for name, key, hint in _field_keys_and_types(record.__class__)
-        if name not in leave_out
-    }
+    kept = (each for each in _field_keys_and_types(record.__class__) if each[0] not in leave_out)
+    return {key: _json_value(getattr(record, name), hint) for name, key, hint in kept}
 
 
 def fields_from_json(kind: type, given: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -124,10 +124,8 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
         """Numbers less words, in the columns where numbers belong."""
         return sum(is_number(row[i]) - is_word(row[i]) for i in numeric if i < len(row))
 
-    def is_data(row: Row) -> bool:
-        return len(row) >= len(columns) and 2 * excess(row) > len(numeric)
-
-    first = next((i for i, row in enumerate(rows) if is_data(row)), len(rows))
+    is_data = (len(row) >= len(columns) and 2 * excess(row) > len(numeric) for row in rows)
+    first = next((i for i, found in enumerate(is_data) if found), len(rows))
     candidates: list[tuple[tuple[bool, bool, int], int, Row]] = []
     for place, row in enumerate(rows[:first]):
         if candidates and orange.is_type_row(row):
@@ -146,12 +144,10 @@ def _find_header(rows: list[Row], sample: list[Row], spaced: bool) -> tuple[Row,
     if candidates:
         _, place, row = max(candidates)
         return row, place + 1
-
-    def may_be_data(row: Row) -> bool:
-        return excess(row) >= 0 if len(row) == len(columns) else not is_word(row[0])
-
-    # A damaged first row stays, so that it is reported; a title goes.
-    return [], next((i for i, row in enumerate(rows[: first + 1]) if may_be_data(row)), 0)
+    for place, row in enumerate(rows[: first + 1]):  # a title goes; a damaged row gets reported
+        if excess(row) >= 0 if len(row) == len(columns) else not is_word(row[0]):
+            return [], place
+    return [], 0
 
 
 def _has_row_names(columns: list[tuple[str, ...]]) -> bool:

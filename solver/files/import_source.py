@@ -140,16 +140,14 @@ def _starts_with_heading(column: RawColumn, points: int) -> bool:
     """Whether the first label is a heading. Where labels are text, only their count shows it."""
     if column.name or len(column.cells) != points + 1 or not is_word(column.text(0)):
         return False
-    codes = column.categories.codes
-    return bool(np.count_nonzero(codes == codes[0]) == 1)
+    return column.categories.codes[0] not in column.categories.codes[1:]
 
 
 def _transposed_to_fit(points: RawTable, count: int) -> RawTable:
     """The matrix with `count` rows. Until the labels came, nothing showed which way it lies."""
     if not points.array_names or points.n_rows == count or len(points.columns) != count:
         return points
-    X = np.array([column.numbers for column in points.columns])
-    columns = [RawColumn("", x) for x in X.T]
+    columns = [RawColumn("", x) for x in np.transpose([c.numbers for c in points.columns])]
     return RawTable(columns, range(1, count + 1), "row", array_names=points.array_names)
 
 

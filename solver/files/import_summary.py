@@ -43,6 +43,7 @@ def unused_columns_text(names: list[str], reasons: UnusedColumns) -> str:
 
 
 def _columns_text(names: list[str], *indices: int) -> str:
+    """These columns for a message, as in “columns 1 (height) and 4”."""
     titles = describe_columns({i: names[i] for i in indices}, limit=100)
     return f"column {titles}" if len(indices) == 1 else f"columns {titles}"
 

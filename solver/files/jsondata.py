@@ -67,7 +67,5 @@ def _flatten(item: Any, name: str = "", depth: int = 0) -> dict[str, str]:
         return {name: ""}
     parts = item.items() if isinstance(item, dict) else enumerate(item, 1)
     joint = "." if name and (isinstance(item, dict) or name[-1].isdigit()) else ""
-    cells: dict[str, str] = {}
-    for key, part in parts:
-        cells |= _flatten(part, f"{name}{joint}{key}", depth + 1)
-    return cells
+    flat = (_flatten(part, f"{name}{joint}{key}", depth + 1) for key, part in parts)
+    return {heading: cell for cells in flat for heading, cell in cells.items()}

@@ -91,9 +91,8 @@ def table_latex(
         return texts if column.words else [*map(_number_latex, texts)]
 
     heading = [_wrapped_latex(column.heading, _HEADING_WIDTH) for column in columns]
-    first, *rows = (
-        " & ".join(row) + " \\\\\n" for row in (heading, *zip(*map(cells, columns), strict=True))
-    )
+    body = zip(*map(cells, columns), strict=True)
+    first, *rows = (" & ".join(row) + " \\\\\n" for row in (heading, *body))
     alignment = "".join("l" if column.words else "r" for column in columns)
     return _DOCUMENT % ("".join(remarks), alignment, first, "".join(rows))
 

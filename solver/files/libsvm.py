@@ -30,6 +30,7 @@ def is_libsvm(text: list[str]) -> bool:
 
 
 def read_libsvm(text: list[str]) -> RawTable:
+    """The dense table of these lines: a column for each index, and then the label."""
     start = next(i for i, line in enumerate(text) if _ROW.match(line.partition("#")[0]))
     data = {n: row for n, line in enumerate(text, 1) if (row := line.partition("#")[0].strip())}
     # Above the first point there may be a title or a count. A label alone is a row of zeros.
@@ -110,10 +111,8 @@ def with_zero_columns(table: RawTable, indices: range) -> RawTable:
     whole = range(min(own.start, indices.start), max(own.stop, indices.stop))
     check_shape(table.n_rows, len(whole) + 1)
     zeros = np.zeros(table.n_rows)
-    columns = [
-        RawColumn(f"x{place}", table.columns[i - own.start].cells if i in own else zeros)
-        for place, i in enumerate(whole, 1)
-    ]
+    cells = (table.columns[i - own.start].cells if i in own else zeros for i in whole)
+    columns = [RawColumn(f"x{place}", each) for place, each in enumerate(cells, 1)]
     columns += table.columns[len(own) :]
     added = len(whole) - len(own)
     ignored = frozenset(i + added for i in table.ignored_columns)

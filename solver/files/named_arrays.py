@@ -35,11 +35,8 @@ def as_matrix(value: NDArray[Any]) -> NDArray[Any]:
 
 def table_from_arrays(variables: Arrays) -> RawTable:
     """The table of X and y, and any test set, chosen from the arrays by name and shape."""
-    variables = {
-        clean_text(name): _from_one_hot(name, value)
-        for name, value in variables.items()
-        if value.ndim == 2 and value.size > 1
-    }
+    matrices = [(name, v) for name, v in variables.items() if v.ndim == 2 and v.size > 1]
+    variables = {clean_text(name): _from_one_hot(name, value) for name, value in matrices}
     if not variables:
         raise InputError("The file holds no matrix of numbers. Save the points as X and y.")
     tables = _training_arrays(variables)

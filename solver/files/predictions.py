@@ -39,7 +39,7 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     with errors_name_file(path):
         found = match_columns(data, table, labelled=False)
         complete, gaps = found.complete_rows(data.task, labelled=False)
-        X, unseen = found.points(complete)
+        X, unseen = found.feature_matrix(complete)
     X = data.scaling(X) if data.scaling else X
     usable = (np.abs(X) <= MAX_COORDINATE).all(axis=1)
     huge = table.skip_warnings(complete[~usable], f"A value is larger than {MAX_COORDINATE:g}.")
@@ -50,12 +50,11 @@ def predict_file(trained: TrainedModel, path: Path, probability: bool = False) -
     if data.task.has_classes:
         names, decided = _class_names(trained), decisions.is_decided.tolist()
         given = zip(decisions.classes.tolist(), decided, strict=True)
-        results = {"predicted": [names[code] if known else "" for code, known in given]}
-    elif not data.task.has_labels:
+        predicted = [names[code] if known else "" for code, known in given]
+    else:  # a target, or else +1 for an inlier and −1 for an outlier
         signs = np.where(np.isnan(f), np.nan, 2 * decisions.classes - 1)
-        results = {"predicted": _number_texts(signs)}
-    else:
-        results = {"predicted": _number_texts(f)}
+        predicted = _number_texts(f if data.task.has_targets else signs)
+    results = {"predicted": predicted}
     if not trained.is_multiclass:
         results["f"] = _number_texts(f)
     if probability:

@@ -102,9 +102,8 @@ class RawColumn:
     @cached_property
     def numbers(self) -> Floats:
         """NaN where a cell holds no number."""
-        if isinstance(self.cells, np.ndarray):
-            return self.cells
-        return to_numbers(self.cells, self.thousands)
+        cells = self.cells
+        return cells if isinstance(cells, np.ndarray) else to_numbers(cells, self.thousands)
 
     @cached_property
     def is_empty(self) -> bool:

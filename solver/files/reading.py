@@ -41,7 +41,7 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULT_OPTIONS) -> Raw
     with errors_name_file(path):
         data = limits.read_bytes(Path(path), limit)
         refuse_unsupported(data)
-        if not is_numpy(data):
+        if not is_numpy(data):  # an .npz is a zip archive too
             refuse_unsupported(data := unpack(data))
         if is_workbook(data) and not is_numpy(data):
             return read_workbook(data, options)

@@ -58,10 +58,9 @@ def scene_from_json(given: object, points: Floats | None = None) -> Scene:
     if version == 1:
         given = _from_version_1(given)
     data = _data_from_json(given, points)
-    listed = checked_list(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]
     saved_boundaries = []
-    for saved in listed:  # one without points has the scene's own
-        own = _data_from_json(saved) if "points" in saved else data
+    for saved in checked_list(given.get("pins") or [], dict, "pins")[: MAX_SAVED_BOUNDARIES + 1]:
+        own = _data_from_json(saved) if "points" in saved else data  # else it shares the scene's
         settings = saved if "points" in saved else saved | {"scaling": given.get("scaling")}
         label = checked_type(saved.get("label"), str, "pins.label")
         saved_boundaries.append(SavedBoundary(label, _scene_with_settings(settings, own)))
@@ -80,10 +79,8 @@ def scene_text(scene: Scene) -> str:
     """The file's text, with a setting or a point to a line. Floats keep every bit."""
     given = scene_to_json(scene)
     points = ",".join(f"\n    {point!r}" for point in given.pop("points")).replace("None", "null")
-    settings = "".join(
-        f'  "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in given.items()
-    )
-    return f'{{\n{settings}  "points": [{points}\n  ]\n}}\n'
+    lines = (f'  "{key}": {json.dumps(given[key], ensure_ascii=False)},\n' for key in given)
+    return f'{{\n{"".join(lines)}  "points": [{points}\n  ]\n}}\n'
 
 
 def save_scene(scene: Scene, path: str | Path) -> None:

@@ -61,7 +61,7 @@ class MatchedTable:
         warnings += table.skip_warnings(sorted(invalid), reason.format(comma_list(examples, 3)))
         return np.flatnonzero(complete), warnings
 
-    def points(self, rows: Rows) -> tuple[Floats, list[str]]:
+    def feature_matrix(self, rows: Rows) -> tuple[Floats, list[str]]:
         """X (len(rows), schema.width) in the file's own units, and warnings."""
         check_data_size(len(rows), self.schema.feature_count)
         X, warnings, start = np.zeros((len(rows), self.schema.feature_count), order="F"), [], 0
@@ -81,7 +81,7 @@ class MatchedTable:
                 )
         return X, warnings
 
-    def labels(self, data: Data) -> tuple[Floats, list[str]]:
+    def label_values(self, data: Data) -> tuple[Floats, list[str]]:
         """Each row's class code or target, NaN to leave it out; and the labels that are unknown."""
         if self.label is None or not data.task.has_labels:
             return np.full(self.table.n_rows, float(POSITIVE)), []
@@ -102,14 +102,16 @@ class MatchedTable:
 
     def add_rows_to(self, data: Data, rows: Rows, uses: Uses | Use) -> tuple[Data, list[str]]:
         """The data with these complete rows, and warnings."""
-        X, warnings = self.points(rows)
+        X, warnings = self.feature_matrix(rows)
         if (huge := np.abs(X).max(axis=1, initial=0) > MAX_COORDINATE).any():
             row, table = int(huge.argmax()), self.table
             raise InputError(
                 f"{table.row_noun.capitalize()} {table.line_numbers[rows[row]]} has the value "
                 f"{max(X[row], key=abs):g}; coordinates can be up to {MAX_COORDINATE:g} in size."
             )
-        return data.with_points(X, self.labels(data)[0][rows], uses, file_units=True), warnings
+        return data.with_points(
+            X, self.label_values(data)[0][rows], uses, file_units=True
+        ), warnings
 
     def _label_is_a_number(self, task: LearningTask) -> bool:
         """Whether it is a target or has a threshold. An exported table has class names."""
@@ -126,7 +128,7 @@ def with_test_rows(data: Data, table: RawTable) -> tuple[Data, list[str]]:
             "Predict takes rows that have none."
         )
     rows, gaps = found.complete_rows(data.task, data.task.has_labels)
-    labels, unknown = found.labels(data)
+    labels, unknown = found.label_values(data)
     warnings = [*found.table.all_warnings(), *gaps]
     if unknown:
         news = f"No training point has the class {comma_list([*map(quoted, unknown)])}."
@@ -223,10 +225,10 @@ def _match_by_position(
 
 def _match_by_libsvm_index(schema: Schema, table: RawTable) -> MatchedTable:
     """Match a LIBSVM file by its indices. It leaves out zeros, so its width says nothing."""
-    if (first := schema.first_index) is None:
-        first, offsets = table.libsvm_indices.start, tuple(range(count := len(schema.features)))
-    else:
-        offsets, count = schema.features, schema.label_column or len(schema.columns) - 1
+    first, offsets = schema.first_index, schema.features
+    count = schema.label_column or len(schema.columns) - 1
+    if first is None:  # the training data were in another format
+        first, offsets, count = table.libsvm_indices.start, tuple(range(len(offsets))), len(offsets)
     if extra := [i for i in table.libsvm_indices if not first <= i < first + count]:
         warning = f"The training data have no index {comma_list(extra)}, so that is not used."
         table = replace(table, warnings=(*table.warnings, warning))

@@ -49,10 +49,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
             tables[name] = replace(table, sheet=name, sheets=tuple(sheets))
     if len(tables) > 1:
         sizes = {n: t.n_rows * sum(c.is_numeric for c in t.columns) for n, t in tables.items()}
-        raise AmbiguousFile(
-            f"The workbook has the sheets {names}. Choose one{option_hint('--sheet NAME')}.",
-            sheet=max(tables, key=lambda name: sizes[name]),
-        )
+        question = f"The workbook has the sheets {names}. Choose one{option_hint('--sheet NAME')}."
+        raise AmbiguousFile(question, sheet=max(tables, key=lambda name: sizes[name]))
     if not tables:
         raise complaints[0] if complaints else InputError(f"None of {names} holds a table.")
     return tables.popitem()[1]

@@ -67,16 +67,16 @@ def build_diagram(problem: Problem, optimum: Optimum | None = None) -> Diagram |
     labels = [Caption(width + 6, 0, across, "l"), Caption(0, height + 6, up, "b")]
     strokes, dots = [], []
 
-    def rule(value: float, *ends: tuple[float, float]) -> Polyline:
+    def grid_line(value: float, *ends: tuple[float, float]) -> Polyline:
         return Polyline(np.array(ends), grey=_GRID_GREY if value else _AXIS_GREY)
 
     label_step = 1 + max(len(f"{value:g}") for value in xs) // 3  # so that labels do not touch
     for k, (value, x) in enumerate(zip(xs, (xs - xs[0]) * scale, strict=True)):
-        strokes.append(rule(value, (x, 0), (x, height)))
+        strokes.append(grid_line(value, (x, 0), (x, height)))
         if k % label_step == 0:
             labels.append(Caption(x, -4, f"{value:g}", "t"))
     for value, y in zip(ys, (ys - ys[0]) * scale, strict=True):
-        strokes.append(rule(value, (0, y), (width, y)))
+        strokes.append(grid_line(value, (0, y), (width, y)))
         labels.append(Caption(-4, y, f"{value:g}", "r"))
     for level, vertices in _contour_lines(optimum, xs, ys) if optimum else ():
         places = (vertices - corner) * scale
@@ -95,10 +95,8 @@ def _grid_lines(X: Floats) -> list[Floats]:
     step = next(k * power for k in (1, 2, 5, 10, 20) if span <= 10 * k * power)
     if span <= 10 and not (X % 1).any():
         step = 1
-    return [
-        step * np.arange(math.floor(x.min() / step) - 2.0, math.ceil(x.max() / step) + 3)
-        for x in X.T
-    ]
+    first, last = np.floor(X.min(axis=0) / step) - 2, np.ceil(X.max(axis=0) / step) + 2
+    return [step * np.arange(a, b + 1) for a, b in zip(first, last, strict=True)]
 
 
 def _contour_lines(optimum: Optimum, xs: Floats, ys: Floats) -> Iterator[tuple[int, Floats]]:

@@ -45,7 +45,7 @@ MAX_DENOMINATOR = 25
 
 _QUADRATIC_KERNEL = Kernel("poly", degree=2, gamma=1.0, coef0=1.0)
 _MAX_FREE = 4  # free support vectors, each of which adds an equation to solve
-_ZERO = 1e-9  # rounding error, beside these problems' small numbers
+_ROUNDING = 1e-9  # rounding error, beside these problems' small numbers
 _RECENT_LAYOUTS = 4  # a variant differs in layout from this many before it
 _MAX_PASSED_OVER = 12  # good candidates passed over before a layout may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
@@ -86,16 +86,15 @@ def _draw_exercises(kind: str, seed: str, sizes: Sizes) -> Iterator[Optimum]:
     while (misses := misses + 1) <= _MAX_MISSES:
         report_progress("Drawing points")
         X, y, settings = _random_candidate(kind, rng, points)
-        if "C" not in settings and not _has_neat_alpha(X, y, kind == "kernel", support_vectors):
+        if "C" not in settings and not _may_be_simple(X, y, kind == "kernel", support_vectors):
             continue
         problem = Problem(X, y, **settings)
         old_rules = varied and len(layouts) < RELEASED_VARIANTS
         if _point_set(problem, labelled=old_rules) in seen:
             continue
         optimum = solve(problem).optimum
-        if not (optimum and support_vectors in (None, optimum.support.sum())):
-            continue
-        if not _suits_hand_work(optimum):
+        has_size = optimum and support_vectors in (None, optimum.support.sum())
+        if not (optimum and has_size and _suits_hand_work(optimum)):
             continue
         is_recent = _layout_of(optimum) in layouts[-_RECENT_LAYOUTS:]
         if old_rules and is_recent and passed < _MAX_PASSED_OVER:
@@ -105,9 +104,8 @@ def _draw_exercises(kind: str, seed: str, sizes: Sizes) -> Iterator[Optimum]:
         layouts.append(_layout_of(optimum))
         passed = misses = 0
         yield optimum
-    raise InputError(
-        f"Only {len(layouts):,} different exercises were found. Ask for fewer, or for more points."
-    )
+    advice = "Ask for fewer, or for more points."
+    raise InputError(f"Only {len(layouts):,} different exercises were found. {advice}")
 
 
 def _random_candidate(
@@ -144,7 +142,7 @@ def _random_candidate(
     return X, y, {"C": pick(0.5, 1, 1, 2)}
 
 
-def _has_neat_alpha(X: Floats, y: Floats, quadratic: bool, support_vectors: int | None) -> bool:
+def _may_be_simple(X: Floats, y: Floats, quadratic: bool, support_vectors: int | None) -> bool:
     """Whether some few support vectors give a hard margin with α in small fractions.
 
     Most candidates fail this, and it is many times quicker than a certified solve.
@@ -156,7 +154,7 @@ def _has_neat_alpha(X: Floats, y: Floats, quadratic: bool, support_vectors: int 
     regular = np.abs(np.linalg.det(systems)) > 0.5  # a determinant here is a whole number
     sides = chosen[regular] * np.append(np.ones(n), 0)
     solutions = np.linalg.solve(systems[regular], sides[:, :, None])[:, :, 0]
-    feasible = np.minimum(solutions[:, :n], solutions @ whole[:, :n] - 1).min(axis=1) > -_ZERO
+    feasible = np.minimum(solutions[:, :n], solutions @ whole[:, :n] - 1).min(axis=1) > -_ROUNDING
     return any(map(_are_small_fractions, solutions[feasible]))
 
 
@@ -170,14 +168,14 @@ def _support_sets(n: int, size: int | None) -> Mask:
 
 def _are_small_fractions(numbers: Floats) -> bool:
     multiples = np.outer(np.arange(1, MAX_DENOMINATOR + 1), numbers)
-    return bool((np.abs(multiples - multiples.round()) < _ZERO).all(axis=1).any())
+    return bool((np.abs(multiples - multiples.round()) < _ROUNDING).all(axis=1).any())
 
 
 def _suits_hand_work(optimum: Optimum) -> bool:
     """Whether the answer is unique and small, and shows what its kind is meant to."""
     problem, (low, high) = optimum.problem, optimum.b_range
     free = np.count_nonzero(optimum.support & ~optimum.bounded)
-    unique = optimum.alpha_unique and high - low < _ZERO
+    unique = optimum.alpha_unique and high - low < _ROUNDING
     if not (unique and optimum.norm and 2 <= free <= _MAX_FREE):
         return False
     if np.count_nonzero(optimum.on_margin) > free:  # a role that the picture cannot show
@@ -186,7 +184,7 @@ def _suits_hand_work(optimum: Optimum) -> bool:
         return False
     if problem.type == "c-svc":
         lone_point = abs(problem.y.sum()) > len(problem.y) - 4
-        if lone_point or (problem.C is not None and optimum.xi.max() <= _ZERO):
+        if lone_point or (problem.C is not None and optimum.xi.max() <= _ROUNDING):
             return False
     w = () if optimum.w is None else optimum.w
     if not _are_small_fractions(np.array([*optimum.candidate.alpha, optimum.b, *w])):
@@ -196,5 +194,5 @@ def _suits_hand_work(optimum: Optimum) -> bool:
 
 def _layout_of(optimum: Optimum) -> object:
     """How many points and support vectors there are, and whether the hyperplane is slanted."""
-    slanted = optimum.w is None or bool((np.abs(optimum.w) > _ZERO).all())
+    slanted = optimum.w is None or bool((np.abs(optimum.w) > _ROUNDING).all())
     return len(optimum.alpha), int(optimum.support.sum()), slanted

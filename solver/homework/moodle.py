@@ -61,13 +61,12 @@ def _answer_box(value: PrintableNumber) -> str:
 
 def _html(lines: Iterable[WorkedLine], ending: str = "") -> str:
     r"""Paragraphs, with mathematics between \( \) or \[ \] for Moodle's MathJax filter."""
-    texts = (
-        re.sub(r"\$(.*?)\$", r"\\(\1\\)", line.latex)
-        if isinstance(line, Paragraph)
-        else rf"\[{line.latex}\]"
-        for line in lines
-    )
-    return "".join(f"<p>{escape(text, quote=False)}{ending}</p>" for text in texts)
+    html = ""
+    for line in lines:
+        inline = re.sub(r"\$(.*?)\$", r"\\(\1\\)", line.latex)
+        text = inline if isinstance(line, Paragraph) else rf"\[{line.latex}\]"
+        html += f"<p>{escape(text, quote=False)}{ending}</p>"
+    return html
 
 
 def _add_text_element(parent: xml.Element, tag: str, text: str, format: str | None = None) -> None:

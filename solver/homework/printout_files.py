@@ -73,6 +73,7 @@ def worksheet_files(plan: WorksheetPlan, path: Path, make_pdf: MakePdf) -> dict[
 
 
 def _render(printout: Printout, path: Path, make_pdf: MakePdf) -> bytes:
+    """The printout as PDF or as LaTeX, by the path's extension."""
     if path.suffix.lower() == ".pdf":
         return make_pdf(printout)
     return f"% {SIGNATURE}\n{printout_latex(printout)}".encode()

@@ -93,7 +93,7 @@ def _put(x: float, y: float, what: str) -> str:
 
 
 def _polyline_latex(stroke: Polyline) -> str:
-    """`\\line` has only a few slopes, so a curve is made of short, straight `\\qbezier`s."""
+    """A line of the grid, or a curve made of short, straight pieces, as LaTeX has no others."""
     vertices, pen = stroke.vertices, rf"\linethickness{{{stroke.width}pt}}"
     steps = np.diff(vertices, axis=0)
     along = np.append(0, np.hypot(*steps.T).cumsum())
@@ -103,7 +103,6 @@ def _polyline_latex(stroke: Polyline) -> str:
         return pen + _put(vertices[0, 0], vertices[0, 1], line)
     stops = np.linspace(0, along[-1], int(along[-1] / _DASH_LENGTH) + 2)
     ends = np.column_stack([np.interp(stops, along, axis) for axis in vertices.T])
-    return pen + "\n".join(
-        r"\qbezier" + "".join(f"({x:.2f},{y:.2f})" for x, y in (a, (a + b) / 2, b))
-        for a, b in list(pairwise(ends))[:: 2 if stroke.dashed else 1]
-    )
+    dashes = list(pairwise(ends))[:: 2 if stroke.dashed else 1]
+    curves = ("".join(f"({x:.2f},{y:.2f})" for x, y in (a, (a + b) / 2, b)) for a, b in dashes)
+    return pen + "\n".join(rf"\qbezier{curve}" for curve in curves)

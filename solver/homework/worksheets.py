@@ -63,13 +63,11 @@ class WorksheetPlan:
     def sizes(self) -> Sizes:
         """The numbers of points and of support vectors. With a roster, both are always fixed."""
         points, support = self.points, self.support_vectors
-        if self.roster:
-            usual_points, usual_support = EXERCISE_KINDS[self.kind].default_sizes
-            if points is None:
-                points = max(usual_points, (support or 0) + 1)
-            if support is None:
-                support = min(usual_support, points - 1)
-        return points, support
+        if not self.roster:
+            return points, support
+        default_points, default_support = EXERCISE_KINDS[self.kind].default_sizes
+        points = max(default_points, (support or 0) + 1) if points is None else points
+        return points, min(default_support, points - 1) if support is None else support
 
     @property
     def has_workings(self) -> bool:

@@ -61,7 +61,8 @@ def scipy_script(scene: Scene, optimum: Optimum | None) -> str:
         parts += [templates.CENTRE_POINTS] if centred else []
         parts.append(templates.LINEAR_KERNEL if explicit else kernel_code(kernel))
         parts += [templates.TWO_CONSTRAINTS_PER_POINT] if problem.is_regression else []
-        parts.append(_class_weights_code(general))
+        if general.weights is not None:
+            parts.append(_class_weights_code(general.y, general.weights))
         if _suits_one_call(general) and not scene.data.has_uneven_scales:
             parts += [templates.DUAL.format(r=_margins_code(general)), templates.HINGE_BIAS]
         else:
@@ -110,11 +111,9 @@ def weights_by_sign(y: Floats, weights: Floats) -> dict[int, float] | None:
     return {sign: float(each[0]) for sign, each in sides.items()} if uniform else None
 
 
-def _class_weights_code(general: GeneralProblem) -> str:
-    if general.weights is None:
-        return ""
-    sides = weights_by_sign(general.y, general.weights)
-    each = f"np.where(y > 0, {sides[1]}, {sides[-1]})" if sides else general.weights.tolist()
+def _class_weights_code(y: Floats, weights: Floats) -> str:
+    sides = weights_by_sign(y, weights)
+    each = f"np.where(y > 0, {sides[1]}, {sides[-1]})" if sides else weights.tolist()
     return f"C = np.multiply(C, {each})  # the class weights\n"
 
 

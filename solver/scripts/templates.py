@@ -17,7 +17,7 @@ X, n = points[:, :{d}], len(points)
 C = {C}
 '''
 
-EXTREME_C = "# With this C in these units scipy may stop short, so trust few of its digits.\n"
+EXTREME_C = "# With this C in these units scipy may stop short, so trust few digits.\n"
 
 KERNEL = """
 
