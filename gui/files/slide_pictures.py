@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import delete
 
 from marginlab.gui.jobs.background import SynchronousWorker
-from marginlab.gui.lessons.picture_stack import new_study_view, show_without_controls
+from marginlab.gui.lessons.picture_stack import new_study_view
 from marginlab.gui.lessons.text_column import EMS_ACROSS, MARGINS, TextColumn, TextStyle, items_of
 from marginlab.gui.look.pages import start_headless_qt
 from marginlab.gui.look.theme import LIGHT
@@ -146,7 +146,7 @@ def _offscreen_view(slide: Slide, picture: str, size: QSizeF, font_size: int) ->
     page.setMinimumSize(1, 1)  # so that its layout does not choose its size
     page.resize(size.toSize())
     page.show()
-    show_without_controls(page, view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
+    page.show_without_controls(view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
     page.set_type(font)
     for sheet in page.findChildren(Sheet):
         sheet.tallest = _MAX_ROWS

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from marginlab.gui.desktop.dialogs import ask_to_open
-from marginlab.gui.state.document import Notice
 from marginlab.solver.lessons.lesson import PANELS, Lesson, Slide
 
 from .library import LessonLibrary
@@ -33,27 +32,22 @@ class AuthoringCommands:
         add("arrange.slide.later", "Move Slide La&ter", partial(self._move_slide, 1))
         add("arrange.slide.remove", "Remove Sli&de", self._remove_slide)
         self.player.changed.connect(self._update_actions)
-        library.field_texts_recovered.connect(
-            lambda texts: self._edit_slide().fields.set_texts(texts)
-        )
+        library.fields_recovered.connect(lambda texts: self._edit_slide().fields.set_texts(texts))
         self._update_actions()
 
     def _update_actions(self) -> None:
         lesson, index, commands = self.player.lesson, self.player.index, self.window.commands
         for name in ("add_slide", "edit", "save", "save_as"):
             commands[f"author.{name}"].setEnabled(lesson is not None)
-        section, count = (lesson.section_at(index), len(lesson.slides)) if lesson else (range(1), 1)
+        section, count = (self.player.section, len(lesson.slides)) if lesson else (range(1), 1)
         index = min(index, count - 1)
-        for kind, before, after in (
+        for kind, has_earlier, has_later in (
             ("section", section.start > 0, section.stop < count),
             ("slide", index > section.start, index + 1 < section.stop),
         ):
-            for name, enabled in (
-                ("earlier", before),
-                ("later", after),
-                ("remove", before or after),
-            ):
-                commands[f"arrange.{kind}.{name}"].setEnabled(enabled)
+            commands[f"arrange.{kind}.earlier"].setEnabled(has_earlier)
+            commands[f"arrange.{kind}.later"].setEnabled(has_later)
+            commands[f"arrange.{kind}.remove"].setEnabled(has_earlier or has_later)
 
     # Writing
 
@@ -94,18 +88,15 @@ class AuthoringCommands:
         return editor
 
     def _new_lesson(self) -> None:
-        keep = partial(self.player.start_lesson, saved=False)
-        self._library.save_changes_then(
-            lambda: self._open_editor(
-                Lesson("My lesson", (self._slide_of_window(UNTITLED),)), 0, keep
-            )
-        )
+        def open_editor() -> None:
+            lesson = Lesson("My lesson", (self._slide_of_window(UNTITLED),))
+            self._open_editor(lesson, 0, partial(self.player.start_lesson, saved=False))
+
+        self._library.save_changes_then(open_editor)
 
     def _add_section(self) -> None:
-        if lesson := self.player.lesson:
-            self._insert_slide(
-                lesson.section_at(self.player.index).stop, self._slide_of_window(UNTITLED)
-            )
+        if self.player.lesson:
+            self._insert_slide(self.player.section.stop, self._slide_of_window(UNTITLED))
         else:
             self._new_lesson()
 
@@ -135,19 +126,14 @@ class AuthoringCommands:
 
     def _sections_without(self, *gone: int) -> dict[range, list[int]]:
         """Each section, with the indices of its slides other than these."""
-        return {
-            each: [n for n in each if n not in gone] for each in self.player.open_lesson.sections
-        }
+        sections = self.player.open_lesson.sections
+        return {section: [n for n in section if n not in gone] for section in sections}
 
     def move_section_to(self, place: int) -> None:
         """Move the current section, so that `place` others come before it."""
-        lesson, index, sections = (
-            self.player.open_lesson,
-            self.player.index,
-            list(self._sections_without().items()),
-        )
-        sections.insert(place, sections.pop(lesson.section_number(index) - 1))
-        self._rearrange(dict(sections), index)
+        sections = list(self._sections_without().items())
+        sections.insert(place, sections.pop(self.player.section_index))
+        self._rearrange(dict(sections), self.player.index)
 
     def move_slide_to(self, section: range, before: int) -> None:
         """Move the current slide into this section, before the slide that has this index now."""
@@ -156,21 +142,19 @@ class AuthoringCommands:
         self._rearrange(sections, index)
 
     def _move_section(self, by: int) -> None:
-        self.move_section_to(self.player.open_lesson.section_number(self.player.index) - 1 + by)
+        self.move_section_to(self.player.section_index + by)
 
     def _move_slide(self, by: int) -> None:
-        lesson, index = self.player.open_lesson, self.player.index
-        self.move_slide_to(lesson.section_at(index), index + 2 if by > 0 else index - 1)
+        self.move_slide_to(self.player.section, self.player.index + (2 if by > 0 else -1))
 
     def _remove_section(self) -> None:
-        lesson, index = self.player.open_lesson, self.player.index
-        section = lesson.section_at(index)
+        lesson, section = self.player.open_lesson, self.player.section
         shown = lesson.sections[-2].start if section == lesson.sections[-1] else section.stop
-        self._remove_slides(section, shown, f"Removed “{lesson.section_title(index)}”.")
+        self._remove_slides(section, shown, f"Removed “{lesson.section_title(section.start)}”.")
 
     def _remove_slide(self) -> None:
-        lesson, index = self.player.open_lesson, self.player.index
-        shown = index + 1 if index + 1 in lesson.section_at(index) else index - 1
+        index = self.player.index
+        shown = index + 1 if index + 1 in self.player.section else index - 1
         self._remove_slides([index], shown, "Removed the slide.")
 
     def _remove_slides(self, gone: Sequence[int], shown: int, message: str) -> None:
@@ -183,4 +167,4 @@ class AuthoringCommands:
             if self.player.lesson is rest:
                 self._apply(lesson, index)
 
-        self.document.notice_posted.emit(Notice(message, button="Put it back", action=put_back))
+        self.document.show_notice(message, button="Put it back", action=put_back)

@@ -6,7 +6,6 @@ from functools import partial
 from urllib.parse import quote
 
 from marginlab.gui.desktop.user_storage import settings
-from marginlab.gui.state.document import Notice
 
 from .player import LessonPlayer
 
@@ -26,22 +25,20 @@ class Bookmarks:
         return str(self._player.path or self._stem)
 
     def offer_to_resume(self, stem: str) -> None:
-        """Offers the slide at which the user stopped. `stem` is of the file that was just
-        opened."""
+        """Offers the slide at which the user stopped, in the file just opened with this stem."""
         self._stem = stem
         lesson, (seen, count) = self._player.open_lesson, _read_bookmark(self._lesson_id)
         if 1 < seen < count == len(lesson.slides):
             place, title = lesson.slide_number(seen - 1), lesson.section_title(seen - 1)
             text = f"You stopped at slide {place}, in “{title}”."
             resume = partial(self._player.go_to, seen - 1)
-            self._player.document.notice_posted.emit(Notice(text, button="Resume", action=resume))
+            self._player.document.show_notice(text, button="Resume", action=resume)
 
     def _save_bookmark(self) -> None:
         player = self._player
         if player.lesson and player.index and not player.is_unsaved:
-            settings().setValue(
-                _settings_key(self._lesson_id), f"{player.index + 1}/{len(player.lesson.slides)}"
-            )
+            bookmark = f"{player.index + 1}/{len(player.lesson.slides)}"
+            settings().setValue(_settings_key(self._lesson_id), bookmark)
             self._show_progress(self._lesson_id)
 
     def _show_progress(self, name: str) -> None:

@@ -39,5 +39,8 @@ class DichotomiesView(StudyView):
         self.grid.add_drawing(self.grid.draw)
         stack(self, self.grid)
 
+    def show_without_controls(self, *_: object) -> None:
+        """Does nothing: unlike a study tab, it has one view and no controls."""
+
     def refresh(self) -> None:
         self.grid.redraw()

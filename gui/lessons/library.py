@@ -9,13 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from marginlab.gui.desktop import recent_files
-from marginlab.gui.desktop.dialogs import (
-    ask_question,
-    ask_to_write,
-    confirm_if_changed,
-    safe_file_name,
-)
+from marginlab.gui.desktop import dialogs, recent_files
 from marginlab.gui.desktop.installation import installed_path
 from marginlab.solver import InputError
 from marginlab.solver.files.atomic import file_stamp
@@ -41,6 +35,7 @@ BUILT_IN_LESSONS = {
 _CHANGED = "You changed the scenes of these sections: {}."
 
 _Callback = Callable[[], object] | None
+_Slides = Collection[Slide]
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,7 @@ class LessonDraft:
 class LessonLibrary(QObject):
     """Opens, saves and recovers the player's lesson, and offers the built-in ones."""
 
-    field_texts_recovered = Signal(object)
+    fields_recovered = Signal(object)
     """Carries a draft's `field_texts`, for the editor to show again."""
 
     def __init__(self, player: LessonPlayer) -> None:
@@ -74,16 +69,15 @@ class LessonLibrary(QObject):
         for name, title in BUILT_IN_LESSONS.items():
             path = installed_path("resources/lessons") / f"{name}{EXTENSION}"
             play = partial(self.open, path, writable=False)
-            self.window.commands.add(
-                f"lesson.{name}", title, play, scene=partial(_gallery_scene, path)
-            )
+            scene = partial(_gallery_scene, path)
+            self.window.commands.add(f"lesson.{name}", title, play, scene=scene)
         self._bookmarks = Bookmarks(player, BUILT_IN_LESSONS)
         player.leave_requested.connect(lambda: self.save_changes_then(player.leave))
 
     def open(self, path: Path, writable: bool = True) -> None:
         """Play a lesson file, or tell the user why it cannot be read."""
 
-        def begin() -> None:
+        def start() -> None:
             if self.player.saved_lesson is saved:
                 self._stamp = stamp
                 self.player.start_lesson(lesson, path if writable else None)
@@ -98,7 +92,7 @@ class LessonLibrary(QObject):
             return
         if writable:
             recent_files.add_file(path)
-        self.save_changes_then(begin)
+        self.save_changes_then(start)
 
     def leave_built_in_lesson(self) -> None:
         """Leave a built-in lesson, so that data that is opened joins the user's own work."""
@@ -134,17 +128,15 @@ class LessonLibrary(QObject):
             self.player.go_to(index)
             self.document.edit("Recover", lambda now: draft.scenes.get(self.player.index, now))
         if draft.field_texts:
-            self.field_texts_recovered.emit(draft.field_texts)
+            self.fields_recovered.emit(draft.field_texts)
 
     # Saving
 
     @property
     def handles_file_save(self) -> bool:
         """Whether File > Save means the lesson, and not a scene that was opened within it."""
-        player = self.player
-        return player.is_unsaved or (
-            player.is_own_lesson and bool(player.slide_of(self.document.origin))
-        )
+        shows_slide = self.player.slide_of(self.document.origin) is not None
+        return self.player.is_unsaved or (self.player.is_own_lesson and shows_slide)
 
     def save(self, save_as: bool = False) -> None:
         """Save the lesson with the current slide as it looks. Ask about other changed scenes."""
@@ -154,7 +146,7 @@ class LessonLibrary(QObject):
         if unseen := [slide for slide in changed if slide not in shown]:
             text = f"{_CHANGED.format(self._section_numbers(unseen))} Save them in the lesson too?"
             answers = {"&Save": partial(write, changed), "&Leave It Out": partial(write, shown)}
-            ask_question(self.window, "Changed Scenes", text, answers)
+            dialogs.ask_question(self.window, "Changed Scenes", text, answers)
         else:
             write(shown)
 
@@ -168,7 +160,7 @@ class LessonLibrary(QObject):
         if changed:
             text += f"\n\n{_CHANGED.format(self._section_numbers(changed))}"
         save = partial(self._choose_file, changed, then)
-        ask_question(self.window, "Unsaved Lesson", text, {"&Save": save, "&Discard": then})
+        dialogs.ask_question(self.window, "Unsaved Lesson", text, {"&Save": save, "&Discard": then})
 
     def may_close(self) -> bool:
         def close() -> None:
@@ -181,34 +173,28 @@ class LessonLibrary(QObject):
         self.save_changes_then(close)
         return False
 
-    def _section_numbers(self, slides: Collection[Slide]) -> str:
+    def _section_numbers(self, slides: _Slides) -> str:
         """The numbers of these slides' sections, as in “1, 4”."""
         lesson = self.player.open_lesson
         numbers = {lesson.section_number(lesson.slides.index(slide)) for slide in slides}
         return ", ".join(map(str, sorted(numbers)))
 
-    def _choose_file(
-        self, slides: Collection[Slide], then: _Callback = None, save_as: bool = False
-    ) -> None:
+    def _choose_file(self, slides: _Slides, then: _Callback = None, save_as: bool = False) -> None:
         path, write = self.player.path, partial(self._write_file, slides, then)
-        name = path or safe_file_name(self.player.open_lesson.title, EXTENSION)
-        endings = (EXTENSION, name.suffix)
-        ask_where = partial(ask_to_write, self.window, "Save Lesson", name, endings, write)
+        name = path or dialogs.safe_file_name(self.player.open_lesson.title, EXTENSION)
+        window, endings = self.window, (EXTENSION, name.suffix)
+        ask_where = partial(dialogs.ask_to_write, window, "Save Lesson", name, endings, write)
         if path and not save_as:
-            confirm_if_changed(self.window, path, self._stamp, partial(write, path), ask_where)
+            dialogs.confirm_if_changed(window, path, self._stamp, partial(write, path), ask_where)
         else:
             ask_where()
 
-    def _write_file(self, slides: Collection[Slide], then: _Callback, path: Path) -> None:
+    def _write_file(self, slides: _Slides, then: _Callback, path: Path) -> None:
         """Write the lesson, with the changed scenes of these slides."""
         player, document = self.player, self.document
         old, changed = player.open_lesson.slides, player.changed_scenes()
         kept = [slide for slide in old if slide in changed and slide in slides]
-        also = (
-            f" It has your changes to these sections: {self._section_numbers(kept)}."
-            if kept
-            else ""
-        )
+        also = f"It has your changes to these sections: {self._section_numbers(kept)}."
         lesson = player.edited_lesson(kept)
         try:
             save_lesson(lesson, path)
@@ -221,7 +207,7 @@ class LessonLibrary(QObject):
         player.path, player.saved_lesson, self._stamp = path, lesson, file_stamp(path)
         player.refresh_text()
         document.changed.emit()  # it may no longer be unsaved
-        document.show_notice(f"Saved the lesson as {path.name}.{also}")
+        document.show_notice(f"Saved the lesson as {path.name}. {also if kept else ''}".strip())
         if then:
             then()
 

@@ -14,9 +14,7 @@ from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import SLIDE_PARTS, SlideText, pending_text, section_texts
 
 _MAX_POINTS_ON_GUI_THREAD = 500  # with more, the work goes to the worker process
-_DRAG_INTERVAL = (
-    90  # milliseconds between updates in a drag: typesetting at every step would slow it
-)
+_DRAG_INTERVAL = 90  # milliseconds between updates: typesetting at every step would slow a drag
 
 
 class LiveText(QObject):

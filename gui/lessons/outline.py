@@ -77,9 +77,7 @@ class OutlineWindow(QTreeWidget):
             if lesson is not self._lesson:
                 self._rebuild(lesson)
             if not (item := self.currentItem()) or item.data(0, _INDEX) != self._player.index:
-                self.setCurrentItem(
-                    self._slide_rows[min(self._player.index, len(self._slide_rows) - 1)]
-                )
+                self.setCurrentItem(self._slide_rows[self._player.index])
         self._request_thumbnail()
 
     def _rebuild(self, lesson: Lesson) -> None:
@@ -95,9 +93,8 @@ class OutlineWindow(QTreeWidget):
             heading.setFont(0, font)
             for index in section:
                 slide = lesson.slides[index]
-                item = QTreeWidgetItem(
-                    heading, [f"{lesson.slide_number(index)}  {_first_words(slide)}"]
-                )
+                text = f"{lesson.slide_number(index)}  {_first_words(slide)}"
+                item = QTreeWidgetItem(heading, [text])
                 item.setData(0, _INDEX, index)
                 item.setIcon(0, self._icons.get(slide, QIcon(blank)))
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDropEnabled)

@@ -13,19 +13,11 @@ from marginlab.gui.tabs.controls import in_row, stack
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.text.markup import escape_markdown
 
+from . import text_column
 from .live_text import LiveText
 from .picture_stack import place_over_plot
 from .reply_controls import ReplyControls
-from .text_column import (
-    EMS_ACROSS,
-    EMS_DOWN,
-    MARGINS,
-    ItemRole,
-    TextColumn,
-    TextItem,
-    TextStyle,
-    section_items,
-)
+from .text_column import MARGINS, ItemRole, TextColumn, TextItem, TextStyle, section_items
 from .text_widgets import TextView
 
 _ICONS = {
@@ -36,24 +28,20 @@ _ICONS = {
     "leave": "x",
 }
 """The icon of each of the player's commands that has a button."""
-_EMS_ACROSS_WINDOW = 51  # so that the type is the same size in every layout
+_EMS_ACROSS_WINDOW, _EMS_DOWN_WINDOW = 51, 26  # so that the type is the same size in every layout
 _FEEDBACK_ROOM = 3.2  # ems that are kept free under a question
-_STALE_ROOM = 3.1  # ems that the next remark may need. It is left out rather than move the text.
+_STALE_ROOM = 3.1  # ems that `_STALE_HINT` may need. It is left out rather than move the text.
 _STALE_HINT = "A dimmed line does not hold for your changed scene. **Restore** puts the scene back."
 
 
 class LessonPanel(QWidget):
-    """Lays the slides' text out on a `TextColumn`, with the numbers that `live_text` keeps
-    current."""
+    """Shows the slides' text in a `TextColumn`, with the values that `live_text` keeps current."""
 
     def __init__(self, live_text: LiveText, plot: MainPlot, commands: Commands) -> None:
         super().__init__()
         self.document = document = live_text.document
-        self._live_text, self._plot, self._numbers_action = (
-            live_text,
-            plot,
-            commands["player.numbers"],
-        )
+        self._live_text, self._plot = live_text, plot
+        self._numbers_action = commands["player.numbers"]
         self.setAccessibleName("Lesson")
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
@@ -75,10 +63,9 @@ class LessonPanel(QWidget):
         self.buttons = {name: _button(commands[f"player.{name}"], _ICONS[name]) for name in _ICONS}
         self.buttons["reset"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         commands["player.reset"].setIconText("Restore")
-        self.slide_button = with_tip(
-            QToolButton(autoRaise=True), "Go to section", "Go to a section"
-        )
+        self.slide_button = QToolButton(autoRaise=True)
         self.slide_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        with_tip(self.slide_button, "Go to section", "Go to a section")
         footer = in_row(*self.buttons.values())
         footer.insertWidget(2, self.slide_button)
         footer.addStretch()
@@ -98,9 +85,10 @@ class LessonPanel(QWidget):
     @property
     def type_size(self) -> int:
         """The size of the lesson's type, in pixels."""
-        window, beside = self.window(), self._layout == "beside"
-        across = self.width() / EMS_ACROSS if beside else window.width() / _EMS_ACROSS_WINDOW
-        return max(12, int(min(across, window.height() / EMS_DOWN)))
+        window, across = self.window(), self.width() / text_column.EMS_ACROSS
+        if self._layout != "beside":
+            across = window.width() / _EMS_ACROSS_WINDOW
+        return max(12, int(min(across, window.height() / _EMS_DOWN_WINDOW)))
 
     def set_slide_layout(self, layout: str) -> None:
         """For "text" the panel covers the plot, and for "picture" only its buttons lie over it."""
@@ -132,11 +120,8 @@ class LessonPanel(QWidget):
         style = TextStyle(self.document.appearance.theme, self.type_size, self._lesson)
         title = self._lesson.section_title(self._index)
         items = section_items(title, texts, self._numbers_action.isChecked())
-        remarks, area, size = (
-            [*self.reply.feedback_items(texts[-1])],
-            self.scroll_area.size(),
-            style.size,
-        )
+        remarks = list(self.reply.feedback_items(texts[-1]))
+        area, size = self.scroll_area.size(), style.size
         if (state := (items, remarks, style, area)) == self._last_layout:
             return
         bar = self.scroll_area.verticalScrollBar()
@@ -150,7 +135,7 @@ class LessonPanel(QWidget):
         self._tightness, least = column.tightness, column.bottom + spare
         errors = [TextItem(ItemRole.WRONG, escape_markdown(error)) for error in column.errors]
         column.add(*remarks, *errors)
-        height = max(least, column.bottom) + 2  # a card's outline lies astride its edge
+        height = max(least, column.bottom) + 2  # an item's frame lies astride its edge
         if stale and column.bottom + _STALE_ROOM * size <= max(height, area.height()):
             column.add(TextItem(ItemRole.ASIDE, _STALE_HINT, is_past=True))
         self.text_view.resize(area.width(), round(max(height, area.height())))
@@ -198,9 +183,9 @@ class LessonPanel(QWidget):
 
 def _button(action: QAction, picture: str) -> QToolButton:
     button = QToolButton(autoRaise=True)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     action.setIcon(icon(picture))
     action.setIconVisibleInMenu(False)
     button.setDefaultAction(action)
     button.setAccessibleName(action.text().replace("&", ""))
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button

@@ -13,17 +13,9 @@ from marginlab.solver.lessons.lesson import DICHOTOMIES
 from .dichotomies import DichotomiesView
 
 
-def new_study_view(document: Document, name: str) -> StudyView:
+def new_study_view(document: Document, name: str) -> StudyTab | DichotomiesView:
     """Returns the widget for the study tab of this name, or for the figure of dichotomies."""
     return DichotomiesView(document) if name == DICHOTOMIES else StudyTab(document, name)
-
-
-def show_without_controls(
-    page: StudyView, view: str, also_hide: tuple[type[QWidget], ...] = ()
-) -> None:
-    """Show one of the tab's views, with its controls and any widgets of these types hidden."""
-    if isinstance(page, StudyTab):
-        page.show_without_controls(view, also_hide)
 
 
 def place_over_plot(widget: QWidget, plot: QAbstractScrollArea) -> None:
@@ -42,7 +34,7 @@ class PictureStack(QStackedWidget):
     def __init__(self, window: BaseWindow) -> None:
         super().__init__()
         self.document, self._plot = window.document, window.plot
-        self.pages: dict[str, StudyView] = {}
+        self.pages: dict[str, StudyTab | DichotomiesView] = {}
         self.setAutoFillBackground(True)
         self.setContentsMargins(14, 14, 14, 8)
         place_over_plot(self, self._plot)
@@ -57,7 +49,7 @@ class PictureStack(QStackedWidget):
                 self.pages[name] = new_study_view(self.document, name)
                 self.addWidget(self.pages[name])
             self.setCurrentWidget(self.pages[name])
-            show_without_controls(self.pages[name], view)
+            self.pages[name].show_without_controls(view)
         self.setVisible(bool(name))
         self.lower()  # the lesson's buttons may lie over the plot too
         self._plot.viewport().lower()

@@ -12,7 +12,6 @@ from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.jobs.background import Worker
 from marginlab.gui.state import history
 from marginlab.gui.state.commands import Commands, add_item
-from marginlab.gui.state.document import Notice
 from marginlab.gui.state.workspace import LayoutMode, unsaved_in
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
@@ -57,8 +56,8 @@ class LessonPlayer(QObject):
         """The process that draws other slides' pictures, for the speaker and the outline."""
         self._add_commands(window.commands)
         self.panel = LessonPanel(self.live_text, self._plot, window.commands)
-        counter = self.panel.slide_button
-        counter.clicked.connect(lambda: self._section_menu.popup(counter.mapToGlobal(QPoint())))
+        button = self.panel.slide_button
+        button.clicked.connect(lambda: self._section_menu.popup(button.mapToGlobal(QPoint())))
         self.dock = self.workspace.add_dock("lesson", "Lesson", self.panel.dock_content)
         self.dock.hide()
         self._typeset_timer = QTimer(self, singleShot=True, interval=1200)
@@ -91,10 +90,10 @@ class LessonPlayer(QObject):
         add("player.leave", "&Leave Lesson", self.leave_requested.emit, tip=tip)
         self._actions = commands.matching("player.*")
         tip = "Points and views glide from one slide to the next"
-        self._animate = add(
+        self._motion = add(
             "playing.motion", "Smoot&h Motion", _save_motion, tip=tip, checkable=True
         )
-        self._animate.setChecked(bool(settings().value(_MOTION_KEY, True, bool)))
+        self._motion.setChecked(bool(settings().value(_MOTION_KEY, True, bool)))
 
     @property
     def is_unsaved(self) -> bool:
@@ -113,6 +112,15 @@ class LessonPlayer(QObject):
     @property
     def slide(self) -> Slide:
         return self.open_lesson.slides[self.index]
+
+    @property
+    def section(self) -> range:
+        """The indices of the slides in the current section."""
+        return self.open_lesson.section_at(self.index)
+
+    @property
+    def section_index(self) -> int:
+        return self.open_lesson.sections.index(self.section)
 
     @property
     def is_own_lesson(self) -> bool:
@@ -144,11 +152,8 @@ class LessonPlayer(QObject):
     def unsaved_other_scenes(self) -> list[history.UndoStep]:
         """Unsaved scenes that belong to no slide. Edits in a built-in lesson do not count."""
         edits = unsaved_in(self.document.history) if self.lesson else ()
-        return [
-            e
-            for e in edits
-            if not self.slide_of(e.origin) and (self.is_own_lesson or e.origin.path)
-        ]
+        others = [edit for edit in edits if not self.slide_of(edit.origin)]
+        return [edit for edit in others if self.is_own_lesson or edit.origin.path]
 
     def slide_of(self, origin: history.Origin) -> Slide | None:
         """The slide that opened this scene, unless the scene was saved to a file of its own."""
@@ -183,54 +188,51 @@ class LessonPlayer(QObject):
         """Replace the lesson. If slides were rewritten, `old_slides` has what each one was."""
         self.lesson, new = lesson, dict(zip(old_slides, lesson.slides, strict=False))
         self.index = min(self.index, len(lesson.slides) - 1)
-        self._slide_by_origin = {
-            origin: new.get(slide, slide) for origin, slide in self._slide_by_origin.items()
-        }
+        for origin, slide in self._slide_by_origin.items():
+            self._slide_by_origin[origin] = new.get(slide, slide)
         self._section_menu.clear()
         for number, section in enumerate(lesson.sections, 1):
-            text = f"{number}.  {' '.join(lesson.section_title(section.start).split())}"
-            add_item(
-                self._section_menu, text.replace("&", "&&"), partial(self.go_to, section.start)
-            )
+            title = " ".join(lesson.section_title(section.start).split()).replace("&", "&&")
+            add_item(self._section_menu, f"{number}.  {title}", partial(self.go_to, section.start))
 
-    def scene_for(self, index: int, following: bool) -> tuple[Scene, tuple[int, ...]]:
+    def scene_for(self, index: int, keep_edits: bool) -> tuple[Scene, tuple[int, ...]]:
         """Returns the scene and the selection that `go_to` would show, given the same arguments."""
         document, last, slide = self.document, self.slide, self.open_lesson.slides[index]
         scene, selection, now = slide.scene, slide.selection, document.scene_with_view()
         edited = self.edited_lesson().slides  # an author's edits stay in view until they are saved
         if slide in self.changed_scenes() or not slide.reset:
             scene = edited[index].scene
-        if following and self.slide_of(document.origin) is last and not slide.reset:
+        if keep_edits and self.slide_of(document.origin) is last and not slide.reset:
             scene = merge_edits(now, edited[self.index].scene, scene)
             asks = slide.question and slide.question.kind == "point"
             if selection == last.selection and len(scene.data) == len(now.data) and not asks:
                 selection = tuple(document.selection.tolist())
         return scene, tuple(row for row in selection if row < len(scene.data))
 
-    def go_to(self, index: int, following: bool = False) -> None:
-        """Shows a slide, as one step of Undo. `following` keeps the user's edits to the current
-        slide's scene, and animates the change."""
+    def go_to(self, index: int, keep_edits: bool = False) -> None:
+        """Shows a slide, as one step of Undo. `keep_edits` carries over the user's changes to the
+        current scene, and animates the transition."""
         document, lesson, last = self.document, self.open_lesson, self.slide
         slide = lesson.slides[index]
         self._plot.cancel_gesture()
         self._plot.setFocus()  # a half-typed setting belongs to the slide that is being left
         self._notices.hide()
-        self.live_text.set_slides((), keep=following)
+        self.live_text.set_slides((), keep=keep_edits)
         before = document.scene.but(view=self._plot.view)
-        scene, selection = self.scene_for(index, following)
-        if not following:  # or the last section's views would start work on this scene
+        scene, selection = self.scene_for(index, keep_edits)
+        if not keep_edits:  # or the last section's views would start work on this scene
             self._study.open(None)
             self.picture_stack.show_picture("")
-        if index not in lesson.section_at(self.index):
+        if index not in self.section:
             self.panel.text_view.erase_strokes()
         self.index = index
         document.open(scene, lesson.section_title(index), saved=slide not in self.changed_scenes())
         self._origin = document.origin
         self._slide_by_origin[self._origin] = slide
         document.select(selection)
-        self._show_slide(index, arrange=not following or _layout_of(slide) != _layout_of(last))
+        self._show_slide(index, arrange=not keep_edits or _layout_of(slide) != _layout_of(last))
         same_layout = slide.shown_layout == last.shown_layout != "text"
-        if following and same_layout and self._animate.isChecked():
+        if keep_edits and same_layout and self._motion.isChecked():
             if not (slide.picture or last.picture):
                 self.transition.start(before)
             elif slide.picture and not last.picture:
@@ -257,38 +259,32 @@ class LessonPlayer(QObject):
 
         if now.is_unsaved:
             text = "Your own work is back. You had changed the lesson's scene."
-            document.notice_posted.emit(Notice(text, button="Open that scene", action=reopen))
+            document.show_notice(text, button="Open that scene", action=reopen)
 
     def refresh_text(self) -> None:
         """Show the current slide's text again, without touching the scene or the layout."""
-        lesson, index = self.open_lesson, self.index
-        self.panel.show_controls(lesson, index)
-        self.live_text.set_slides(lesson.section_up_to(index), keep=True)
-        self._section_menu.setDefaultAction(
-            self._section_menu.actions()[lesson.section_number(index) - 1]
-        )
+        self.panel.show_controls(self.open_lesson, self.index)
+        self.live_text.set_slides(self.open_lesson.section_up_to(self.index), keep=True)
+        self._section_menu.setDefaultAction(self._section_menu.actions()[self.section_index])
         self._typeset_timer.start()
         self._update_actions()
 
     def advance(self, by: int) -> None:
         """Go to the next slide (1) or the previous one (−1)."""
-        lesson, index = self.open_lesson, self.index
-        if 0 <= index + by < len(lesson.slides):
-            self.go_to(index + by, following=index + by in lesson.section_at(index))
+        if 0 <= (index := self.index + by) < len(self.open_lesson.slides):
+            self.go_to(index, keep_edits=index in self.section)
 
     def _skip_section(self, by: int) -> None:
-        lesson, index = self.open_lesson, self.index
-        if 1 <= (number := lesson.section_number(index) + by) <= len(lesson.sections):
-            self.go_to(lesson.sections[number - 1].start)
+        if 0 <= self.section_index + by < len(sections := self.open_lesson.sections):
+            self.go_to(sections[self.section_index + by].start)
 
     def _restore_scene(self) -> None:
-        lesson, index = self.open_lesson, self.index
-        self.forget_changes(*(lesson.slides[place] for place in lesson.section_at(index)))
-        self.go_to(index)
+        self.forget_changes(*(self.open_lesson.slides[index] for index in self.section))
+        self.go_to(self.index)
 
     def _show_slide(self, index: int, arrange: bool = True) -> None:
-        self.index = index
-        slide = self.slide
+        """Shows the slide's text and, with `arrange`, its panels and views. The scene stays."""
+        self.index, slide = index, self.open_lesson.slides[index]
         if arrange:
             self._study.open(slide.tab or None, slide.tab_view or None)
             layout = slide.shown_layout

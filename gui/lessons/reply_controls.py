@@ -25,7 +25,7 @@ _PROMPTS = {"number": "Your answer", "open": "In your own words"}
 
 
 def _round_values(low: int, high: int) -> tuple[float, ...]:
-    """Round values from 10^low to 10^high."""
+    """Returns 1, 1.5, 2, … times each power of ten, from 10^low to 10^high."""
     leading = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
     return (*(float(f"{a}e{power}") for power in range(low, high) for a in leading), 10.0**high)
 
@@ -37,7 +37,7 @@ def _largest_weight(scene: Scene) -> float:
     return float(abs(own_line.line_of(scene).weights).max())
 
 
-def _with_line_scaled(scene: Scene, scale: float) -> Scene:
+def _scale_line(scene: Scene, scale: float) -> Scene:
     require(scene, PLANE)
     k = scale / (_largest_weight(scene) or 1)
     return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
@@ -46,9 +46,7 @@ def _with_line_scaled(scene: Scene, scale: float) -> Scene:
 _RHO = SliderQuantity(
     "ρ", "The least margin", lambda s: s.display.rho, lambda s, v: s.but(rho=v), lambda _: (0, 1)
 )
-_SCALE = SliderQuantity(
-    "scale", "Of your line", _largest_weight, _with_line_scaled, lambda _: (0.1, 10)
-)
+_SCALE = SliderQuantity("scale", "Of your line", _largest_weight, _scale_line, lambda _: (0.1, 10))
 SLIDERS: dict[str, tuple[SliderQuantity, Sequence[float]]] = {
     "C": (C, _round_values(-2, 2)),
     "gamma": (GAMMA, _round_values(-2, 2)),

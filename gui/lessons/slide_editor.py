@@ -37,8 +37,7 @@ class SlideEditor(Form):
         shown: Slide | None,
         keep: Callable[[Lesson], None],
     ) -> None:
-        """Edits `lesson.slides[index]`. `shown` is the window as it is now; None for a new
-        slide."""
+        """Edits `lesson.slides[index]`. `shown` is the window's state, or None for a new slide."""
         slide = lesson.slides[index]
         new = "Add Section" if slide.title else "Add Slide"
         super().__init__(parent, "Edit Slide" if shown else new)
@@ -59,9 +58,7 @@ class SlideEditor(Form):
 
         self._live_text = LiveText(document, self)
         self._live_text.changed.connect(self._show_texts)
-        self._preview_timer = QTimer(
-            self, singleShot=True, interval=300
-        )  # typesetting slows typing
+        self._preview_timer = QTimer(self, singleShot=True, interval=300)  # typesetting is slow
         self._preview_timer.timeout.connect(self._update_preview)
         self.fields.edited.connect(self._preview_timer.start)
         self.fields.image_requested.connect(lambda: ask_to_open(self, self._insert_image))
@@ -118,8 +115,7 @@ class SlideEditor(Form):
         self.preview.show_items(section_items(title, texts, numbers=True), self.last_valid)
 
     def _check_drawable(self, lesson: Lesson) -> None:
-        """Raises `InputError` if a formula or image cannot be drawn, even one not in the
-        preview."""
+        """Raises `InputError` if any of the slide's formulas or images cannot be drawn."""
         texts = [PLACEHOLDER.sub("1", text) for text in lesson.slides[self.index].texts]
         if errors := drawing_errors(texts, TextStyle(self._document.appearance.theme, 20, lesson)):
             raise InputError(" ".join(errors))

@@ -32,18 +32,14 @@ from marginlab.solver.text.markup import COLOURS
 
 from .reply_controls import SLIDERS
 
-_LINE, _TEXT, _CHECK = "line", "text", "tick"
-_MARKUP_TIP = (
-    "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
-)
+_LINE, _TEXT, _CHECK = "QLineEdit", "QPlainTextEdit", "QCheckBox"
+_SAY_TIP = "Markdown: *italic*, **bold**, lists and tables. $x$ is mathematics, {{margin}} a value"
 _PICTURES = {"": "The plot", lesson.DICHOTOMIES: "Every dichotomy"}
 _PICTURES |= {name: tab.title for name, tab in TABS.items()}
 _KINDS = {"": "No question"} | lesson.QUESTION_KINDS
 _SLIDERS = {"": "None"} | {name: quantity.symbol for name, (quantity, _) in SLIDERS.items()}
 _INSERTABLE = {label: name for name, (label, _) in QUANTITIES.items()}
-_INSERTABLE |= {
-    f"{label} of a point": f"{name}[1]" for name, (label, _) in POINT_QUANTITIES.items()
-}
+_INSERTABLE |= {f"{text} of a point": f"{key}[1]" for key, (text, _) in POINT_QUANTITIES.items()}
 
 _Kind = str | Mapping[str, str]
 _FieldSpec = tuple[str, str, _Kind, str]
@@ -52,7 +48,7 @@ _PAGES: dict[str, list[_FieldSpec]] = {
     "Text": [
         ("lesson", "&Lesson", _LINE, "The title of the whole lesson"),
         ("title", "&Section", _LINE, "A slide with a title begins a section"),
-        ("say", "&Text", _TEXT, _MARKUP_TIP),
+        ("say", "&Text", _TEXT, _SAY_TIP),
         ("math", "&Formula", _LINE, r"A line of algebra in LaTeX, such as \|\mathbf{w}\|^2"),
         ("label", "La&bel", _LINE, r"A name numbers the formula, and \eqref{name} refers to it"),
         ("boxed", "Bo&xed", _CHECK, "The formula is a result"),
@@ -230,9 +226,8 @@ class SlideFields(QTabWidget):
             )
         elif kind in lesson.KINDS_WITH_ANSWER:
             own["answer"] = texts["answer"]
-            own["mistakes"] = tuple(
-                ExpectedMistake(*row) for row in self._read_list(texts, "Mistake")
-            )
+            rows = self._read_list(texts, "Mistake")
+            own["mistakes"] = tuple(ExpectedMistake(*row) for row in rows)
         return Question(kind, text, **own)
 
 

@@ -67,11 +67,8 @@ class SlideKeys(QObject):
         if key == _KEY.Key_Space:
             turns = focus in (self._plot, self._speaker)
         else:  # unless one is presenting, the arrows nudge a point that the user selected
-            user_selected = tuple(player.document.selection.tolist()) not in (
-                (),
-                player.slide.selection,
-            )
-            turns = presenting or (focus is self._plot and not user_selected)
+            rows = tuple(player.document.selection.tolist())
+            turns = presenting or (focus is self._plot and rows in ((), player.slide.selection))
         return (lambda: player.advance(_SLIDE_STEPS[key])) if turns else None
 
     def _is_typing(self, focus: QObject) -> bool:

@@ -87,7 +87,7 @@ class SpeakerWindow(QWidget):
             self.picture.clear()
             return
         slide = lesson.slides[index + 1]
-        scene, selection = player.scene_for(index + 1, index + 1 in lesson.section_at(index))
+        scene, selection = player.scene_for(index + 1, index + 1 in player.section)
         job = partial(_solved_texts, lesson.section_up_to(index + 1), scene, selection)
         self._text_job.start(job, try_on_gui_thread=False)
         if slide.layout == "text":

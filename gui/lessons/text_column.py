@@ -21,11 +21,10 @@ from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.slide_text import SlideText
 from marginlab.solver.text.markup import bold_markdown
 
-EMS_ACROSS, EMS_DOWN = 21, 26
-"""The least width of the column and height of the window, in ems (the size of the type)."""
+EMS_ACROSS = 21  # the least width of the column, in ems (the size of the type)
 MARGINS = QMarginsF(0.8, 0.6, 0.6, 0.2)  # round the column, in ems
 
-_DIMMED_OPACITY = 0.45  # the opacity of a line that no longer holds
+_DIMMED_OPACITY = 0.45  # of a line that no longer holds
 _TYPE_SCALES = (1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6, 0.54, 0.48, 0.42)
 _PAST_SIZES = ((1, 1), (0.72, 1), (0.64, 0.82))
 """As room runs out, the shares of the type's size for earlier sentences and earlier formulas."""
@@ -96,7 +95,7 @@ def items_of(text: SlideText, numbers: bool = False, answered: bool = False) -> 
     if text.numbers and numbers:
         yield TextItem(ItemRole.NUMBERS, f"$${text.numbers}$$", dimmed="numbers" in stale)
     if text.task:
-        lead = "**✓ Done.**" if text.is_task_done else "**Try.**"
+        lead = "**✓ Done.**" if text.is_done else "**Try.**"
         yield TextItem(ItemRole.TASK, f"{lead} {text.task}", dimmed="task" in stale)
     if question := text.question:
         dimmed = "question" in stale
@@ -134,7 +133,7 @@ class ItemLayout:
         own_size = 1.1 * size if role is ItemRole.TITLE else size
         images = lesson.images if lesson else None
         self.rich_text = RichText(text, own_size, colour, theme.text_colours, images)
-        self.above = size * _SPACE_ABOVE.get(role, 0.55)
+        self.space_above = size * _SPACE_ABOVE.get(role, 0.55)
         self._padding = QMarginsF(0.7 * size if role is ItemRole.REASON else 0, 0, 0, 0)
         if role in _FRAMED or item.boxed:
             self._padding = QMarginsF(0.45, 0.25, 0.3, 0.25) * size
@@ -149,11 +148,11 @@ class ItemLayout:
     def height(self, width: float) -> float:
         padding = self._padding
         inside = self.rich_text.height(width - padding.left() - padding.right())
-        return self.above + padding.top() + inside + padding.bottom()
+        return self.space_above + padding.top() + inside + padding.bottom()
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         self.height(box.width())
-        box = box.adjusted(0, self.above, 0, 0)
+        box = box.adjusted(0, self.space_above, 0, 0)
         painter.save()
         painter.setOpacity(_DIMMED_OPACITY if self.item.dimmed else 1)
         if self.item.role in _FRAMED or self.item.boxed:
@@ -182,9 +181,7 @@ class ItemLayout:
         painter.drawRoundedRect(box, 0.25 * self.size, 0.25 * self.size)
 
 
-_cached_layout = lru_cache(maxsize=128)(
-    ItemLayout
-)  # a drag or a new slide leaves most items as they were
+_cached_layout = lru_cache(maxsize=128)(ItemLayout)  # a drag leaves most items as they were
 
 
 def drawing_errors(texts: Sequence[str], style: TextStyle) -> list[str]:
@@ -194,8 +191,7 @@ def drawing_errors(texts: Sequence[str], style: TextStyle) -> list[str]:
 
 
 class TextColumn:
-    """A column of `ItemLayout`s. Earlier slides' text shrinks as room runs out, and then
-    overflows."""
+    """A column of items. Earlier slides' text shrinks as room runs out, and then overflows."""
 
     def __init__(
         self,
@@ -207,12 +203,10 @@ class TextColumn:
     ) -> None:
         """`tightness` is the index in `_PAST_SIZES` to start from, so that text does not jump. The
         current slide's type shrinks only if it does not fit by itself: at most to `smallest`."""
-        self._box = box
+        self._box, current = box, [item for item in items if not item.is_past]
         for scale in (each for each in _TYPE_SCALES if each >= smallest):
             self._style = replace(style, size=style.size * scale)
-            if self._fits(
-                [_cached_layout(item, self._style) for item in items if not item.is_past]
-            ):
+            if self._fits([_cached_layout(item, self._style) for item in current]):
                 break
         for self.tightness in range(tightness, len(_PAST_SIZES)):
             if self._fits(layouts := [self._layout_of(item) for item in items]):
@@ -252,12 +246,9 @@ class TextColumn:
         return sum(layout.height(self._box.width()) for layout in layouts) <= self._box.height()
 
     def _stack(self, layouts: list[ItemLayout]) -> None:
-        left, width = self._box.left(), self._box.width()
-        self._layouts, self.positions, self.bottom = (
-            layouts,
-            list[tuple[ItemLayout, QRectF]](),
-            self._box.top(),
-        )
+        """Sets `positions`, each item's layout and box, and `bottom`, where the last one ends."""
+        left, width, self.bottom = self._box.left(), self._box.width(), self._box.top()
+        self._layouts, self.positions = layouts, list[tuple[ItemLayout, QRectF]]()
         for layout in layouts:
             self.positions.append((layout, QRectF(left, self.bottom, width, layout.height(width))))
             self.bottom += layout.height(width)

@@ -50,11 +50,11 @@ class _ChoiceButton(QAbstractButton):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, checkable=True)
+        self.setToolTip("Choose this answer")
+        self.hide()
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip("Choose this answer")
-        self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.isChecked() or self.hasFocus() or self.underMouse():
@@ -93,7 +93,7 @@ class TextView(QWidget):
         for index, button in enumerate(self.choice_buttons):
             button.setVisible(index < len(choices))
             for layout, box in choices[index : index + 1]:
-                button.setGeometry(box.adjusted(0, layout.above, 0, 0).toRect())
+                button.setGeometry(box.adjusted(0, layout.space_above, 0, 0).toRect())
                 button.setAccessibleName(layout.rich_text.plain_text)
         self.setAccessibleDescription(column.text)
         self.update()
@@ -140,9 +140,8 @@ class TextView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.accent), 3 * theme.scale, c=Qt.PenCapStyle.RoundCap))
             for index, points in self._visible_strokes():
-                painter.drawPolyline(
-                    self._ems_to_pixels(index).map(QPolygonF([*points, *points[-1:]]))
-                )
+                line = QPolygonF([*points, *points[-1:]])  # a single point is drawn as a dot
+                painter.drawPolyline(self._ems_to_pixels(index).map(line))
             if scrolled := -self.y():  # the title stays in view
                 painter.translate(0, scrolled)
                 below = box.bottom() + 0.2 * title.size

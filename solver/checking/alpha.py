@@ -26,16 +26,7 @@ from marginlab.solver.study.scoring import features, scores
 from marginlab.solver.working.notation import row_symbol
 
 from .typed_numbers import TypedNumbers, parse_numbers
-from .verdict import (
-    FLOAT_ERROR,
-    TOLERANCE,
-    BoundaryVerdict,
-    Fault,
-    Mistake,
-    Verdict,
-    judge,
-    show_unlike,
-)
+from .verdict import FLOAT_ERROR, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_unlike
 
 _BLOCK_ROWS = 500  # of K, computed at a time
 _F_NOISE = 1e-12  # relative to the largest value of f
@@ -230,7 +221,8 @@ def _kkt_sentence(general: GeneralProblem, needs_slack: bool) -> str:
     return "But a point with y·f < 1 must have α = C."
 
 
-def _common_mistakes(optimum: Optimum, alpha: TypedNumbers) -> Iterator[Mistake]:
+def _common_mistakes(optimum: Optimum, alpha: TypedNumbers) -> Iterator[tuple[TypedNumbers, Fault]]:
+    """Yields α with each common mistake undone, and the fault that names that mistake."""
     y, total = optimum.candidate.problem.y, alpha.values.sum()
     if optimum.problem.is_regression:
         swapped = Fault("α and α* are swapped. Here α belongs to the points above the tube.")

@@ -7,7 +7,7 @@ may be rounded in its last place. Any other number, such as 3, 0.2 or 1/3, is ex
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -39,9 +39,8 @@ class TypedNumbers:
         return TypedNumbers(self.values[part], self.rounding[part], self.loose_rounding[part])
 
     def scaled(self, k: float | Floats) -> "TypedNumbers":
-        return TypedNumbers(
-            k * self.values, np.abs(k * self.rounding), np.abs(k * self.loose_rounding)
-        )
+        size = np.abs(k)
+        return TypedNumbers(k * self.values, size * self.rounding, size * self.loose_rounding)
 
     def without_rounding(self) -> "TypedNumbers":
         return replace(self, rounding=0 * self.rounding)
@@ -88,16 +87,12 @@ def parse_numbers(text: str, single: bool = False) -> TypedNumbers:
         raise InputError("Type the numbers with commas between them, such as 1/2, 0.5, 1, 0.")
     if not all(entries):
         raise InputError(f"Number {entries.index('') + 1} is missing.")
-    return concatenate(
-        *(evaluate_with_rounding(_DECIMAL_COMMA.sub(".", each), parse_number) for each in entries)
-    )
+    entries = [_DECIMAL_COMMA.sub(".", each) for each in entries]
+    return concatenate(*(evaluate_with_rounding(each, parse_number) for each in entries))
 
 
-def concatenate(*lists: TypedNumbers) -> TypedNumbers:
-    arrays = zip(
-        *((each.values, each.rounding, each.loose_rounding) for each in lists), strict=True
-    )
-    return TypedNumbers(*map(np.concatenate, arrays))
+def concatenate(*parts: TypedNumbers) -> TypedNumbers:
+    return TypedNumbers(*np.hstack([astuple(each) for each in parts]))
 
 
 def _unbracketed(entry: str) -> str:

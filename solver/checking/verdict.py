@@ -25,10 +25,6 @@ class Fault(NamedTuple):
     points: tuple[int, ...] = ()
     """The indices of the points that it names, for the plot to highlight."""
 
-    @property
-    def text(self) -> str:
-        return self.detail or self.category
-
 
 TOO_FEW_DIGITS = Fault(
     "A decimal with one significant digit is taken as exact. If you rounded it, give two or more."
@@ -51,7 +47,7 @@ class Verdict:
 
     @property
     def messages(self) -> list[str]:
-        return [fault.text for fault in self.faults]
+        return [fault.detail or fault.category for fault in self.faults]
 
     @property
     def points(self) -> tuple[int, ...]:

@@ -32,16 +32,18 @@ class AlphaFamily:
             base = base - direction * optimum.alpha[row]
         self.base = arithmetic.printables(base)
         self.directions = [arithmetic.printables(d) for d in optimum.free_directions.values()]
-        self.parameter_range: tuple[PrintableNumber, PrintableNumber | None] | None = None
-        """The least and the greatest t (None if unbounded), if there is only one direction."""
+        self.range_text = ""
+        """The range of t, such as “0 ≤ t ≤ 14/27”. Empty if there are several directions."""
         if len(self.directions) == 1:
             ends: dict[int, list[Number]] = {-1: [], 1: []}
             for start, slope, upper in zip(base, direction, exact.upper_bounds, strict=True):
                 if slope:
                     ends[-sign(slope)].append(-start / slope)
                     ends[sign(slope)] += [] if upper is None else [(upper - start) / slope]
-            top = arithmetic.printable(min(ends[1], key=exact_order)) if ends[1] else None
-            self.parameter_range = arithmetic.printable(max(ends[-1], key=exact_order)), top
+            low = arithmetic.printable(max(ends[-1], key=exact_order))
+            high = arithmetic.printable(min(ends[1], key=exact_order)) if ends[1] else None
+            upper = f" ≤ {high.unicode}" if high else ""
+            self.range_text = f"{low.unicode} ≤ {self.parameter}{upper}"
 
     def entry_texts(self, latex: bool = False) -> list[str]:
         """Each αₙ as text, such as “11/9 − 2t”. A subscript is written “t₂” even in LaTeX."""
@@ -50,23 +52,14 @@ class AlphaFamily:
         columns = zip(self.base, *self.directions, strict=True)
         return [sum_text(zip(column, symbols, strict=True), latex) for column in columns]
 
-    @property
-    def range_text(self) -> str:
-        """The range of t as text, such as “0 ≤ t ≤ 14/27”. Empty if there are several t."""
-        if not self.parameter_range:
-            return ""
-        low, high = self.parameter_range
-        return f"{low.unicode} ≤ {self.parameter}" + (f" ≤ {high.unicode}" if high else "")
-
     def sentence(self) -> str:
         """A sentence that gives every optimal α. Empty where it would be too long to read."""
         if len(entries := ", ".join(self.entry_texts())) > _MAX_SENTENCE_LENGTH:
             return ""
-        if self.parameter_range:
-            return f"Every {self.symbol} = ({entries}) with {self.range_text} is optimal."
-        return (
-            f"Every {self.symbol} = ({entries}) whose entries are within their bounds is optimal."
-        )
+        alpha = f"{self.symbol} = ({entries})"
+        if self.range_text:
+            return f"Every {alpha} with {self.range_text} is optimal."
+        return f"Every {alpha} whose entries are within their bounds is optimal."
 
 
 class ExactAnswer:

@@ -80,11 +80,8 @@ class PrintableNumber:
     @property
     def is_sum(self) -> bool:
         """Whether it is printed as a sum, and so needs brackets as a factor."""
-        return (
-            self.prints_exactly
-            and bool(re.search(r"\d\)?[-+]", self.text))
-            and "/" not in self.text
-        )
+        has_several_terms = bool(re.search(r"\d\)?[-+]", self.text))
+        return self.prints_exactly and has_several_terms and "/" not in self.text
 
     @property
     def _exact_text(self) -> str:

@@ -61,16 +61,15 @@ def check_animation(scene: Scene, kind: str, size: tuple[int, int]) -> None:
     needs.require(scene, *_NEEDS[kind])
     if needs.CLASSES.is_met(scene) and len(np.unique(scene.training.y)) < 2:
         raise InputError("An animation needs points of both classes.")
-    if kind == "gamma" and "gamma" not in scene.model.kernel.family.parameters:
+    if kind == "gamma" and not scene.model.offers("gamma"):
         raise InputError("This kernel has no γ to sweep. Choose one that has, such as RBF.")
 
 
 def gif_frames(scene: Scene, kind: str) -> list[GifFrame]:
     """The frames of the animation `kind`, which is a key of ANIMATIONS."""
     if kind in _DECADES:
-        return list(
-            _sweep_frames(scene.but(saved_boundaries=(), side_by_side=False, revealed=True), kind)
-        )
+        scene = scene.but(saved_boundaries=(), side_by_side=False, revealed=True)
+        return list(_sweep_frames(scene, kind))
     return list(_training_frames(scene) if kind == "solver" else _feature_map_frames(scene))
 
 
@@ -107,8 +106,8 @@ def _training_frames(scene: Scene) -> Iterator[GifFrame]:
     numbers = np.unique(np.linspace(0, trace.count, MAX_FRAMES - 1).round().astype(int)).tolist()
     for number in numbers:
         step = trace.step(number)
-        title = f"{trace.run.title}, step {number:,} of {trace.count:,}"
-        title += f": {letter} = {show(step.score.objective)}, not certified"
+        result = f"{letter} = {show(step.score.objective)}"
+        title = f"{trace.run.title}, step {number:,} of {trace.count:,}: {result}, not certified"
         yield GifFrame(title, bare, solutions, step, seconds=min(0.7, 10 / len(numbers)))
     yield GifFrame(f"The certified optimum: P = {show(optimum.primal_objective)}", scene, solutions)
 

@@ -95,18 +95,14 @@ def _training_step(solved: SolvedScene, steps: float) -> MeasuredStep:
 SCENE_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "K": lambda s, a, b: s.gram(np.atleast_2d(a), b[None])[:, 0].squeeze()[()],
     "projection": lambda s, x: x - (_dot(s.w, x) + s.optimum.b) / _dot(s.w, s.w) * s.w,
-    "w_after": lambda s, steps: or_raise(
-        _training_step(s, steps).iterate.w, "This scene has no “w”."
-    ),
-    "b_after": lambda s, steps: _training_step(s, steps).iterate.b,
-    "alpha_after": lambda s, steps: _training_step(s, steps).iterate.alpha,
-    "objective_after": lambda s, steps: _training_step(s, steps).score.objective,
+    "w_after": lambda s, n: or_raise(_training_step(s, n).iterate.w, "This scene has no “w”."),
+    "b_after": lambda s, n: _training_step(s, n).iterate.b,
+    "alpha_after": lambda s, n: _training_step(s, n).iterate.alpha,
+    "objective_after": lambda s, n: _training_step(s, n).score.objective,
     "dichotomies": lambda s, rho: Shattering(s.scene.training.X, rho).count,
 }
 """The functions that also need the solved scene."""
-SCENE_FUNCTIONS["labellings"] = SCENE_FUNCTIONS[
-    "dichotomies"
-]  # its name in version 2 of the lesson format
+SCENE_FUNCTIONS["labellings"] = SCENE_FUNCTIONS["dichotomies"]  # its name in lesson format 2
 
 _FUNCTION_NAMES = {*FUNCTIONS, *SCENE_FUNCTIONS, *TEXT_FUNCTIONS}
 _NODES = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript, ast.Tuple)
@@ -135,9 +131,7 @@ def _check_allowed(node: ast.AST) -> None:
             pass
         case ast.Call(ast.Name("told"), [ast.Name(name)], []) if name in QUANTITIES:
             children = []
-        case ast.Call(ast.Name("told"), [ast.Subscript(ast.Name(name))], []) if (
-            name in POINT_QUANTITIES
-        ):
+        case ast.Call(ast.Name("told"), [ast.Subscript(ast.Name(n))], []) if n in POINT_QUANTITIES:
             children = children[1:]
         case ast.Call(ast.Name(name), [_, *_], []) if name in _FUNCTION_NAMES:
             children = children[1:]

@@ -39,8 +39,8 @@ QUESTION_KINDS = {
 KINDS_WITH_ANSWER = ("number", "point", "line")
 PLACEHOLDER = re.compile(r"(?<!\\)\{\{([^{}]+)\}\}")
 """Within any text, {{margin}} stands for that expression's value in the scene as it is now."""
-WINDOW_FIELDS = ("layout", "picture", "panels", "tab", "tab_view", "selection")
-"""The fields of a `Slide` that, with its scene, say what the window shows."""
+WINDOW_FIELDS = ("scene", "layout", "picture", "panels", "tab", "tab_view", "selection")
+"""The fields of a `Slide` that say what the window shows."""
 
 MAX_SLIDES = 7000
 MAX_CHOICES = MAX_MISTAKES = 6
@@ -204,10 +204,8 @@ class Slide:
         return replace(self, scene=scene, selection=self.selection if kept else ())
 
     def with_window_of(self, other: "Slide") -> Self:
-        """The slide with the other's scene and `WINDOW_FIELDS`."""
-        return replace(
-            self, scene=other.scene, **{name: getattr(other, name) for name in WINDOW_FIELDS}
-        )
+        """The slide with the other's `WINDOW_FIELDS`."""
+        return replace(self, **{name: getattr(other, name) for name in WINDOW_FIELDS})
 
 
 @dataclass(frozen=True, eq=False)
@@ -280,9 +278,8 @@ class Lesson:
         old, stop = self.slides[index], self.section_at(index).stop
         slides = [old.with_scene(scene)]
         for before, slide in pairwise(self.slides[index:stop]):
-            slides.append(
-                slide.with_scene(merge_edits(slides[-1].scene, before.scene, slide.scene))
-            )
+            merged = merge_edits(slides[-1].scene, before.scene, slide.scene)
+            slides.append(slide.with_scene(merged))
         return self.with_slides(index, stop, *slides)
 
 

@@ -34,12 +34,10 @@ def from_version_1(step: dict[str, Any]) -> dict[str, Any]:
     slides = _rename_views([first])
     for data in checked_list(given.get("questions", []), dict, "questions"):
         asked = checked_keys(data, "question", ("ask", "answer"), ("point",))
-        answer = _answer_expression(
-            asked, len(checked_type(scene.get("points", []), list, "points"))
-        )
+        points = checked_type(scene.get("points", []), list, "points")
         text = escape_markdown(checked_type(asked["ask"], str, "ask"))
         slides.append({"ask": {"kind": "open", "text": text}})
-        slides.append({"say": f"{{{{told({answer})}}}}"})
+        slides.append({"say": f"{{{{told({_answer_expression(asked, len(points))})}}}}"})
     return {"title": given["title"], "scene": scene, "slides": slides}
 
 

@@ -44,11 +44,9 @@ class SlidePicture:
         """Whether it shows all that the earlier picture does, and perhaps more."""
         old, new = earlier.slide.scene.display, self.slide.scene.display
         rest = self.slide.scene.but(hidden=old.hidden, overlays=old.overlays, marks=old.marks)
-        alike = self.slide.view_names == earlier.slide.view_names and rest.same_as(
-            earlier.slide.scene
-        )
+        alike = self.slide.view_names == earlier.slide.view_names
         more = old.overlays <= new.overlays and set(old.marks) <= set(new.marks)
-        return alike and more and new.hidden <= old.hidden
+        return alike and more and new.hidden <= old.hidden and rest.same_as(earlier.slide.scene)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +115,8 @@ def _move_answers_to_key(
             if picture:
                 hidden |= picture.slide.scene.display.hidden & ANSWER_PARTS
                 picture = replace(picture, slide=_with_answer_hidden(picture.slide, hidden))
-            key.append(
-                AnswerKeyEntry(asks := PrintedSlide(slide.index, text, picture, len(key) + 1))
-            )
+            asks = PrintedSlide(slide.index, text, picture, len(key) + 1)
+            key.append(AnswerKeyEntry(asks))
             numbered = _with_question(text, f"**Question {len(key)}.** {text.question.text}")
             yield replace(asks, text=numbered)
         else:

@@ -230,7 +230,8 @@ def _distance(solved: SolvedScene, row: int) -> Quantity:
     return margin and margin * abs(solved.optimum.margins[solved.training_index(row)])
 
 
-def _removal_moves_f(solved: SolvedScene, row: int) -> bool:
+def _is_needed(solved: SolvedScene, row: int) -> bool:
+    """Whether f changes when this row is removed."""
     return bool(Removal(solved.solution, np.array([solved.training_index(row)])).moved)
 
 
@@ -240,9 +241,8 @@ def _own_m(solved: SolvedScene, row: int) -> Quantity:
 
 
 def _role(solved: SolvedScene, row: int) -> Quantity:
-    return solved.optimum.problem.kind.role_names[
-        int(solved.optimum.roles[solved.training_index(row)])
-    ]
+    role = solved.optimum.roles[solved.training_index(row)]
+    return solved.optimum.problem.kind.role_names[int(role)]
 
 
 def _class_name(solved: SolvedScene, row: int) -> Quantity:
@@ -344,10 +344,7 @@ POINT_QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene, int], Quantity]]] 
     "role": ("Role", _role),
     "label": ("Class", _class_name),
     "prediction": ("Prediction", _prediction),
-    "needed": ("Need", _removal_moves_f),
-    "moves_without": (
-        "Removal",
-        lambda s, n: "it moves f" if _removal_moves_f(s, n) else "no change",
-    ),
+    "needed": ("Need", _is_needed),
+    "moves_without": ("Removal", lambda s, n: "it moves f" if _is_needed(s, n) else "no change"),
 }
 """The quantities of one point, as in `alpha[3]`. Alone, `alpha` lists every training point's."""

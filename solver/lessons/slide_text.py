@@ -59,10 +59,10 @@ class SlideText:
     question: QuestionText | None = None
     label: str = ""
     boxed: bool = False
-    is_task_done: bool = False
+    is_done: bool = False
+    """Whether the goal of the `task` has been reached."""
     stale: frozenset[str] = frozenset()
-    """The `SLIDE_PARTS` that are untrue of the scene. They have the values of the slide's own
-    scene."""
+    """The `SLIDE_PARTS` that are untrue now. They keep the values of the slide's own scene."""
 
 
 def section_texts(
@@ -80,9 +80,8 @@ def section_texts(
     for index, slide in reversed(list(enumerate(slides))):
         live = live and has_same_values(slide, slides[-1])
         if live:
-            text = _TextFiller(replace(solved, original=slide.scene), fractions).fill(
-                slide, assumes
-            )
+            filler = _TextFiller(replace(solved, original=slide.scene), fractions)
+            text = filler.fill(slide, assumes)
             if text.stale:
                 own = _original_text(slide, fractions)
                 text = replace(text, **{part: getattr(own, part) for part in text.stale})
@@ -137,9 +136,7 @@ class _TextFiller:
         if "math" in self._stale:
             self._stale.update(("why", "numbers"))
         stale = frozenset(part for part in self._stale if texts.get(part))
-        return SlideText(
-            **texts, label=slide.label, boxed=slide.boxed, is_task_done=done, stale=stale
-        )
+        return SlideText(**texts, label=slide.label, boxed=slide.boxed, is_done=done, stale=stale)
 
     def _fill_text(self, text: str, part: str = "") -> str:
         """The text with its values. If one is missing, this part of the slide becomes stale."""

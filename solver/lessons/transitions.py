@@ -53,8 +53,6 @@ def _interpolated(old: Any, new: Any, t: float) -> Any:
     if isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
         return tuple(_interpolated(a, b, t) for a, b in zip(old, new, strict=True))
     if is_dataclass(new) and not isinstance(new, type) and type(old) is type(new):
-        names = (each.name for each in fields(new))
-        return replace(
-            new, **{n: _interpolated(getattr(old, n), getattr(new, n), t) for n in names}
-        )
+        pairs = {f.name: (getattr(old, f.name), getattr(new, f.name)) for f in fields(new)}
+        return replace(new, **{name: _interpolated(a, b, t) for name, (a, b) in pairs.items()})
     return new

@@ -41,11 +41,8 @@ def primal_step(context: StepContext) -> WorkedStep:
         words += " There is no bias, so $b = 0$."
     first, *others = *statement.constraints, *statement.signs
     primal = [[r"\text{minimise}", " ".join(statement.primal)], [r"\text{subject to}", first]]
-    lines: tuple[DraftLine, ...] = (
-        points_table(problem),
-        words,
-        grid("ll", primal + [["", c] for c in others]),
-    )
+    primal += [["", constraint] for constraint in others]
+    lines: list[DraftLine] = [points_table(problem), words, grid("ll", primal)]
     return context.step("The problem", lines, context.rows)
 
 

@@ -60,7 +60,7 @@ def alpha_step(context: StepContext, unique: bool) -> WorkedStep:
     if family := answer.alpha_family:
         lines.append("The equations do not fix $α$. All their solutions give the same $w$:")
         lines.append(formula(f"{family.symbol} =", *vector_pieces(family.entry_texts(latex=True))))
-        if family.parameter_range:
+        if family.range_text:
             lines.append(f"Every multiplier is within its bounds for ${family.range_text}$.")
     if not unique:
         words = "Each solution within the bounds is optimal. The one of least norm is"
@@ -69,9 +69,7 @@ def alpha_step(context: StepContext, unique: bool) -> WorkedStep:
     else:
         words = "Every multiplier is at a bound, so there is nothing to solve:"
     lines.append(words)
-    equals = (
-        "=" if all(each.prints_exactly for each in (*answer.alpha, *answer.alpha_star)) else "≈"
-    )
+    equals = "=" if all(x.prints_exactly for x in (*answer.alpha, *answer.alpha_star)) else "≈"
     if context.is_regression:
         lines.append(formula(f"α {equals}", *vector_pieces(answer.alpha)))
         lines.append(formula(f"α* {equals}", *vector_pieces(answer.alpha_star)))
@@ -173,8 +171,8 @@ def _b_from_limits(context: StepContext) -> tuple[list[int], list[DraftLine]]:
 
 
 def margin_step(context: StepContext) -> WorkedStep:
-    answer = context.answer
-    if not (answer.margin and answer.margin_width):
+    answer, margin = context.answer, context.answer.margin
+    if not (margin and answer.margin_width):
         words = "Here $w = 0$, so there is no boundary and no margin: $f$ is the constant $b$."
         return context.step("The margin", [words], [])
     square = context.printable(context.optimum.norm_squared).latex_equals
@@ -184,9 +182,7 @@ def margin_step(context: StepContext) -> WorkedStep:
         words += " It is measured in the feature space."
     lines: tuple[DraftLine, ...] = (
         words,
-        formula(
-            rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {answer.margin.latex_equals}"
-        ),
+        formula(rf"‖w‖² = {how} {square},\qquad", rf"\frac{{1}}{{‖w‖}} {margin.latex_equals}"),
         "Some books call the whole width between the two margins the margin. That is",
         formula(rf"\frac{{2}}{{‖w‖}} {answer.margin_width.latex_equals}"),
     )

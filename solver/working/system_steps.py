@@ -75,12 +75,8 @@ def linear_system_step(context: StepContext) -> WorkedStep:
 
 def elimination_step(context: StepContext) -> WorkedStep:
     """The step that does Gaussian elimination, of b first, and then back-substitution."""
-    remaining, names, arithmetic = (
-        _equations(context),
-        _unknown_symbols(context),
-        context.arithmetic,
-    )
-    alpha, lines = context.optimum.alpha, list[DraftLine]()
+    remaining, names = _equations(context), _unknown_symbols(context)
+    arithmetic, alpha, lines = context.arithmetic, context.optimum.alpha, list[DraftLine]()
     pivots: dict[int, Equation] = {}
     for column in (len(names) - 1, *range(len(names) - 1)):
         if not (candidates := [label for label, row in remaining.items() if row[column]]):

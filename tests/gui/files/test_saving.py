@@ -170,7 +170,7 @@ def test_a_value_that_is_still_being_typed_is_saved(user, tmp_path):
 def test_an_unsaved_lesson_and_unsaved_work_are_each_asked_about_once(user):
     user.click((1, 1))
     user.menu("Lessons", "Lecture A")
-    user.window.lessons.saved = None  # as after a change to its steps
+    user.window.lessons.saved_lesson = None  # as after a change to its steps
     close(user)
     for _ in range(2):
         assert user.window.isVisible()

@@ -66,7 +66,7 @@ def test_sections_are_edited_moved_removed_and_put_back(user):
         user.menu("Lessons", "Edit Slide")
         write(Section="d")
         if recapture:
-            QTest.keyClick(dialog().recapture, Qt.Key_Space)
+            QTest.keyClick(dialog().use_window, Qt.Key_Space)
         answer(user, "OK")
         assert len(user.window.lessons.lesson.slides[1].scene.training.y) == count
     user.menu("Lessons", "Move or", "Remove Section")

@@ -233,13 +233,13 @@ class Lecturer:
 
     def attempt(self):
         user, task, slider = self.user, strip_markup(self.text.task), self.panel.reply.slider
-        assert not self.text.is_task_done and "Try." in board(user)
+        assert not self.text.is_done and "Try." in board(user)
         if self.player.slide.slider:
             user.focus(slider)
             for _ in range(slider.maximum()):
                 user.keys("Down" if re.search("Lower|Rescale", task) else "Up")
                 self.check_words()
-                if self.text.is_task_done:
+                if self.text.is_done:
                     break
         elif deleted := re.match(r"Select point (\d), and press Delete", task):
             user.click(self.point(int(deleted[1])))
@@ -247,7 +247,7 @@ class Lecturer:
         else:
             number, to = entry_for(DRAGS, task)
             user.drag(self.point(number), to)
-        assert self.text.is_task_done and "✓ Done." in board(user), task
+        assert self.text.is_done and "✓ Done." in board(user), task
 
 
 @pytest.mark.parametrize("name", BUILT_IN_LESSONS)

@@ -65,7 +65,7 @@ def test_seven_points_have_a_family():
         "t",
         "0",
     ]
-    assert texts(found.alpha_family.parameter_range) == "0 14/27"
+    assert found.alpha_family.range_text == "0 ≤ t ≤ 14/27"
     assert texts(found.alpha) == "0 19/27 19/27 8/9 7/27 7/27 0"
 
 
@@ -163,7 +163,7 @@ def test_exact_and_floating_answers_agree(variant, kernel):
 def test_every_member_of_a_family_has_the_same_w():
     problem = problem_of([(0, k, -1) for k in range(3)] + [(2, k, 1) for k in range(3)])
     family = answer(problem).alpha_family
-    assert (len(family.directions), family.parameter_range) == (3, None)
+    assert (len(family.directions), family.range_text) == (3, "")
     A = np.vstack([problem.X.T * problem.y, problem.y])
     assert A @ numbers(family.base) == pytest.approx([1, 0, 0])
     assert not any((A @ numbers(each)).any() for each in family.directions)
