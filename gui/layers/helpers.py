@@ -41,8 +41,7 @@ def places_along(line: Hyperplane, viewport: Viewport, fractions: ArrayLike) -> 
     if (ends := level_segment(line, 0, viewport.corners())) is None:
         return None
     low, high = sorted(ends, key=lambda end: (end[1], -end[0]))
-    places: Floats = low + np.multiply.outer(fractions, high - low)
-    return places
+    return np.asarray(low + np.multiply.outer(fractions, high - low))
 
 
 def least_crowded(options: Floats, X: Floats, viewport: Viewport) -> int:

@@ -108,8 +108,7 @@ class Layer:
         return not self.name or (is_switched_on and not self.why_unavailable(scene))
 
     def job(self, frame: Frame) -> Job | None:
-        """Work too slow for `paint`, whose outcome becomes `result`. It is asked for after
-        edits."""
+        """Work that is too slow for `paint`, or None. It is asked for again after each edit."""
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:

@@ -19,7 +19,7 @@ from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.scene.contours import Curves
 from marginlab.solver.scene.grid_evaluation import rbf_width
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.regression_plot import RegressionProjection
+from marginlab.solver.scene.projection import RegressionProjection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scores import RegressionScore
 from marginlab.solver.solution import Optimum

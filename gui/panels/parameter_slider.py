@@ -25,8 +25,7 @@ class _NumberField(ValueField):
 
 
 def _field_text(value: float) -> str:
-    """The value as the field shows it. A field cuts a long text, so its start must give the
-    size."""
+    """The value as text whose start gives its size, because the field cuts a long text."""
     if value == math.inf:
         return "∞"
     if 1e-4 <= abs(value) < 1e8:

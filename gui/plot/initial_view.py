@@ -11,7 +11,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.captions import caption_of
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.scene.regression_plot import RegressionProjection
+from marginlab.solver.scene.projection import RegressionProjection
 from marginlab.solver.study.viewpoint import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."

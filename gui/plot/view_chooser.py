@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from marginlab.gui.look.widgets import DropDown, focus_plot, plain_label
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
-from marginlab.solver.scene.scene import THE_REST, Scene
+from marginlab.solver.scene.class_pair import THE_REST
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.viewpoint import is_solid
 
 

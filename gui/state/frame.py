@@ -16,8 +16,7 @@ from marginlab.solver.boundary import Boundary
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part, part_for_class
-from marginlab.solver.scene.projection import Projection
-from marginlab.solver.scene.regression_plot import regression_projection
+from marginlab.solver.scene.projection import Projection, regression_projection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.slices import PlotFunction
 from marginlab.solver.scene.subproblem import ProblemKey

@@ -20,7 +20,7 @@ from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import DropDown, with_tip
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
-from marginlab.solver.scene.scene import THE_REST
+from marginlab.solver.scene.class_pair import THE_REST
 from marginlab.solver.study.tabs import TABS, locate
 
 from .controls import in_row

@@ -12,7 +12,7 @@ from marginlab.gui.look.widgets import plain_label
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.comparison import Comparison, compare_settings
-from marginlab.solver.learning.param_grid import PARAMETER_SYMBOLS, SCALE, GridPoint
+from marginlab.solver.learning.param_grid import GRID_SYMBOLS, SCALE, GridPoint
 from marginlab.solver.learning.tuning import SearchResults, advance_search
 from marginlab.solver.scores import AnyScore, ClassificationScore, RegressionScore
 from marginlab.solver.solution import Status
@@ -149,11 +149,11 @@ class SearchView(_GridView[SearchResults]):
         first, *others = results.varied_parameters
         columns = [results.settings[n].texts[first] for n in table[0]]
         rows = [", ".join(results.settings[n].texts[name] for name in others) for n in table[:, 0]]
-        down = ", ".join(PARAMETER_SYMBOLS[name] for name in others)
+        down = ", ".join(GRID_SYMBOLS[name] for name in others)
         cells = [[cell(n) for n in row] for row in table.tolist()]
         i, j = (table == held).nonzero()
         shown = CellTable(
-            f"validation {unit} at each {PARAMETER_SYMBOLS[first]}", columns, down, rows, cells
+            f"validation {unit} at each {GRID_SYMBOLS[first]}", columns, down, rows, cells
         )
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
@@ -176,8 +176,8 @@ class SearchView(_GridView[SearchResults]):
             Curve(x, rates, theme.good, "validation", dots=True),
         ]
         texts = results.settings[row[0]].texts
-        fixed = ", ".join(f"{PARAMETER_SYMBOLS[other]} = {texts[other]}" for other in others)
-        title = f"{PARAMETER_SYMBOLS[name]}, at {fixed}" if fixed else PARAMETER_SYMBOLS[name]
+        fixed = ", ".join(f"{GRID_SYMBOLS[other]} = {texts[other]}" for other in others)
+        title = f"{GRID_SYMBOLS[name]}, at {fixed}" if fixed else GRID_SYMBOLS[name]
         across = Axis.around(title, x, log=name in ("C", "gamma", "sigma"))
         if name == "degree":
             across = Axis(title, x[0] - 0.5, x[-1] + 0.5, whole=True)
@@ -190,7 +190,7 @@ class SearchView(_GridView[SearchResults]):
         task, tied, rows = self.scene.data.task, results.tied_for_best, []
         for n in results.ranking[:_MOST_RANKED].tolist():
             cells = {
-                PARAMETER_SYMBOLS[name]: results.settings[n].texts[name]
+                GRID_SYMBOLS[name]: results.settings[n].texts[name]
                 for name in results.varied_parameters
             }
             if not task.has_targets:
@@ -252,7 +252,7 @@ class ComparisonView(_GridView[Comparison]):
         texts = [row.setting.texts for row in rows]
         names = [name for name in texts[0] if len({each[name] for each in texts}) > 1]
         names = names or [*texts[0]][:1]
-        columns = {PARAMETER_SYMBOLS[name]: [each[name] for each in texts] for name in names}
+        columns = {GRID_SYMBOLS[name]: [each[name] for each in texts] for name in names}
         columns["train"] = [_loss_text(row.training) for row in rows]
         loss = self.scene.data.task.metric_name
         notes = [f"“Train” gives the {loss} on the training set, and SVs counts support vectors."]

@@ -11,7 +11,7 @@ from marginlab.gui.look.widgets import ValueField, plain_label
 from marginlab.solver.basics.conversions import sigma_from_gamma
 from marginlab.solver.basics.numbers import round_to_3_digits, show
 from marginlab.solver.learning.param_grid import (
-    PARAMETER_SYMBOLS,
+    GRID_SYMBOLS,
     ParameterGrid,
     default_grid,
     parse_value_list,
@@ -42,9 +42,9 @@ class TuningForm(QWidget):
         self._view = view
         self.fields = {
             name: ValueField(f"Values of {symbol}", f"The values to try, such as {_EXAMPLES[name]}")
-            for name, symbol in PARAMETER_SYMBOLS.items()
+            for name, symbol in GRID_SYMBOLS.items()
         }
-        self._labels = {name: plain_label(symbol) for name, symbol in PARAMETER_SYMBOLS.items()}
+        self._labels = {name: plain_label(symbol) for name, symbol in GRID_SYMBOLS.items()}
         tip, symbols = "γ = 1/(2σ²). A course may ask for either", {False: "γ", True: "σ"}
         self.width_name = Options(
             "γ or σ", tip, symbols, lambda on: view.edit_settings("γ or σ", by_sigma=on)

@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.learning.param_grid import PARAMETER_SYMBOLS, SCALE, ParameterGrid
+from marginlab.solver.learning.param_grid import GRID_SYMBOLS, SCALE, ParameterGrid
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import Scene
@@ -17,7 +17,7 @@ from .terminal import format_table
 
 
 def grid_search_from(scene: Scene, args: Namespace) -> GridSearch:
-    values = {name: getattr(args, f"tried_{name}", None) or () for name in PARAMETER_SYMBOLS}
+    values = {name: getattr(args, f"tried_{name}", None) or () for name in GRID_SYMBOLS}
     if isinstance(args.folds, int):
         validation = Validation("folds", args.folds, args.repeats, seed=args.seed)
     else:
@@ -64,7 +64,7 @@ def results_json(search: GridSearch, results: SearchResults) -> str:
 def results_text(search: GridSearch, results: SearchResults) -> str:
     task, by_folds = search.data.task, search.validation.kind == "folds"
     texts = [setting.texts for setting in results.settings]
-    columns = {PARAMETER_SYMBOLS[name]: [each[name] for each in texts] for name in texts[0]}
+    columns = {GRID_SYMBOLS[name]: [each[name] for each in texts] for name in texts[0]}
     scores, means = {}, [task.mean_error_text(mean) for mean in results.mean_losses]
     if not task.has_targets:
         pairs = zip(results.total_losses, results.row_counts, strict=True)

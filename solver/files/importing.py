@@ -12,9 +12,10 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number, show
 from marginlab.solver.basics.user_text import comma_list, match_key, option_hint, quoted
+from marginlab.solver.scene.class_pair import THE_REST
 from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, default_feature_names
 from marginlab.solver.scene.model import MAX_CLASSES
-from marginlab.solver.scene.scene import THE_REST, Scene
+from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.schema import LEVEL_SEPARATOR, ColumnRole, Schema, SchemaColumn
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION, UNLABELLED, LearningTask
 

@@ -13,8 +13,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import counted, parse_number
 from marginlab.solver.basics.user_text import clean_text, comma_list, match_key, option_hint, quoted
 from marginlab.solver.problem import MAX_COORDINATE, checked_points
+from marginlab.solver.scene.class_pair import THE_REST
 from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, Uses, default_feature_names
-from marginlab.solver.scene.scene import THE_REST
 from marginlab.solver.scene.schema import Schema
 from marginlab.solver.tasks import NEGATIVE, POSITIVE, LearningTask
 

@@ -37,7 +37,6 @@ class Comparison:
 
     rows: tuple[ModelSummary, ...]
     total_rows: int
-    """How many rows there will be."""
 
     @property
     def progress(self) -> float:
@@ -51,8 +50,8 @@ def compare_settings(
     before: Comparison | None = None,
     seconds: float = math.inf,
 ) -> Comparison:
-    """The rows, in the order typed. It goes on from `before`, for about this many seconds and for
-    at least one row."""
+    """The table, with the settings in the order typed. It continues from `before`, for about this
+    many `seconds` and for at least one row."""
     model = with_default_method(model)
     settings, cache = grid.settings(model, data), SolutionCache()
     check_fit_count(len(settings) * len(model.class_pairs(len(data.classes))), "Try fewer values.")

@@ -16,15 +16,8 @@ from marginlab.solver.scene.model import Model
 SCALE: Final = "scale"
 Gamma: TypeAlias = float | Literal["scale"]
 
-PARAMETER_SYMBOLS = {
-    "C": "C",
-    "nu": "ν",
-    "epsilon": "ε",
-    "gamma": "γ",
-    "sigma": "σ",
-    "degree": "degree",
-}
-"""What can be tuned. A tie goes to the smallest value of each, in this order."""
+GRID_SYMBOLS = {"C": "C", "nu": "ν", "epsilon": "ε", "gamma": "γ", "sigma": "σ", "degree": "degree"}
+"""The parameters that can be tuned. A tie goes to the smallest value of each, in this order."""
 MAX_SETTINGS = 2_500
 MAX_FITS = 100_000
 
@@ -45,14 +38,14 @@ class GridPoint:
     @property
     def texts(self) -> dict[str, str]:
         """Its values for people, by name, with σ in place of γ if σ was given."""
-        values = {name: getattr(self, name) for name in PARAMETER_SYMBOLS}
+        values = {name: getattr(self, name) for name in GRID_SYMBOLS}
         if self.sigma is not None:
             del values["gamma"]
         words: dict[object, str] = {math.inf: "hard", SCALE: SCALE}
         return {name: words.get(v) or show(v) for name, v in values.items() if v is not None}
 
     def __str__(self) -> str:
-        return ", ".join(f"{PARAMETER_SYMBOLS[name]} = {text}" for name, text in self.texts.items())
+        return ", ".join(f"{GRID_SYMBOLS[name]} = {text}" for name, text in self.texts.items())
 
     def applied_to(self, model: Model, data: Data) -> Model:
         """The model with these values. γ = SCALE is worked out from this data's training rows."""
@@ -83,8 +76,8 @@ class ParameterGrid:
     """In place of `gamma`, which is then 1/(2σ²)."""
 
     def base_model(self, model: Model, data: Data) -> Model:
-        """The model with dummy values where the grid replaces them. Equal ones search alike."""
-        listed: dict[str, Any] = {name: 1 for name in PARAMETER_SYMBOLS if getattr(self, name)}
+        """The model with 1 for each parameter that the grid lists: what a search depends on."""
+        listed: dict[str, Any] = {name: 1 for name in GRID_SYMBOLS if getattr(self, name)}
         return _grid_point(listed).applied_to(with_default_method(model), data)
 
     def settings(self, model: Model, data: Data) -> list[GridPoint]:
@@ -92,10 +85,9 @@ class ParameterGrid:
         names = tunable_parameters(model)
         if self.sigma and "gamma" in names:
             names[names.index("gamma")] = "sigma"
-        if unused := [n for n in PARAMETER_SYMBOLS if getattr(self, n) and n not in names]:
+        if unused := [n for n in GRID_SYMBOLS if getattr(self, n) and n not in names]:
             raise InputError(
-                f"There is no {PARAMETER_SYMBOLS[unused[0]]} to vary in {model.kind.title} with "
-                "the "
+                f"There is no {GRID_SYMBOLS[unused[0]]} to vary in {model.kind.title} with the "
                 f"kernel “{model.kernel.name}”."
             )
         lists = {n: list(dict.fromkeys(getattr(self, n) or [model.setting(n)])) for n in names}
@@ -119,21 +111,19 @@ def _grid_point(values: dict[str, Any]) -> GridPoint:
 
 def tunable_parameters(model: Model) -> list[str]:
     """The names of the parameters that a search can vary, for this kind of SVM and kernel."""
-    return list(filter(model.offers, PARAMETER_SYMBOLS))
+    return list(filter(model.offers, GRID_SYMBOLS))
 
 
-def parse_value_list(text: str, what: str) -> tuple[Any, ...]:
-    """The typed values of one of SYMBOLS, such as “0.1, 1, 10”, “0,1; 1; 10” or “2^-5 2^3”.
-
-    C may be “hard”, and γ may be “scale”.
-    """
+def parse_value_list(text: str, parameter: str) -> tuple[Any, ...]:
+    """The values that are typed for one `parameter`, such as “0.1, 1, 10”, “0,1; 1; 10” or
+    “2^-5 2^3”. C may be “hard”, and γ may be “scale”."""
     # Where something else sets the values apart, a comma within one is a decimal comma.
     apart = r"[;\s]+" if ";" in text or not re.search(r",\s|^\S*$", text.strip()) else r"[,\s]+"
     words = [word for word in re.split(apart, text.lower()) if word]
     named: dict[str, Any] = {"C": {"hard": math.inf}, "gamma": {SCALE: SCALE}}
-    special = named.get(what, {})
+    special = named.get(parameter, {})
     values = tuple(special[word] if word in special else parse_number(word) for word in words)
-    if what == "degree":
+    if parameter == "degree":
         return tuple(int(n) if n.is_integer() else n for n in values)
     return values
 

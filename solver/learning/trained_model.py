@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from marginlab.solver.basics.arrays import ClassCodes, Floats, Mask, Rows
 from marginlab.solver.boundary import KernelSum
 from marginlab.solver.gram_blocks import GramBlocks
-from marginlab.solver.scene.class_pair import ClassPair
+from marginlab.solver.scene.class_pair import THE_REST, ClassPair
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache, Subproblem
@@ -46,8 +46,7 @@ class Predictions:
     def is_tied(self) -> Mask:
         """Where no single class wins. With two classes, f is 0 or undefined there."""
         leaders = self.votes == self.votes.max(axis=1, keepdims=True)
-        tied: Mask = leaders.sum(axis=1) > 1
-        return tied
+        return np.asarray(leaders.sum(axis=1) > 1)
 
     @cached_property
     def is_decided(self) -> Mask:
@@ -84,7 +83,7 @@ class TrainedModel:
         names, only = self.data.classes, self.class_pairs[0]
         if self.is_multiclass:
             return names
-        return "the rest" if only.negative is None else names[only.negative], names[only.positive]
+        return THE_REST if only.negative is None else names[only.negative], names[only.positive]
 
     @cached_property
     def true_classes(self) -> ClassCodes:
@@ -119,7 +118,7 @@ class TrainedModel:
                 support[self.data.training(class_pair).rows[optimum.support]] = True
         return support
 
-    # What follows needs a model that has not `failure`.
+    # What follows needs a model that has no `failure`.
 
     def predict(self, X: Floats) -> Predictions:
         return self.predict_from_f(self._f_at(X))
@@ -195,8 +194,7 @@ class TrainedModel:
         return model
 
     def _fill_in_predictions(self, f: Floats, unknown: Mask) -> Predictions:
-        """The predictions for every row, from f (rows, problems) with its `unknown` rows filled
-        in."""
+        """Every row's prediction, from f (rows, problems), whose `unknown` rows are computed."""
         if self.answers and not self.is_multiclass:
             unknown[self.data.training(self.class_pairs[0]).rows] = False
         f[unknown] = self._f_at(self.data.X[unknown])

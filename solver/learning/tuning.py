@@ -1,6 +1,6 @@
 """Grid search: choosing a model's parameters by its loss on rows that it did not train on.
 
-    search = GridSearch(data, model, Grid(C=(0.1, 1, 10)), Validation(folds=10))
+    search = GridSearch(data, model, ParameterGrid(C=(0.1, 1, 10)), Validation(folds=10))
     results = search.advance()                # all of it; or, to show it as it fills in,
     results = search.advance(results, 0.2)    # again and again, until results.done
 
@@ -121,8 +121,7 @@ class SearchResults:
 
     @property
     def std_losses(self) -> Floats:
-        """The standard deviation of `split_means`, dividing by their number as scikit-learn
-        does."""
+        """The standard deviation of `split_means`. Like scikit-learn's, it divides by n."""
         return np.asarray(np.ma.masked_invalid(self.split_means).std(axis=1).filled(np.nan))
 
     @property
@@ -147,8 +146,7 @@ class SearchResults:
 
     @property
     def relative_scores(self) -> Floats:
-        """For the heat map: from 1 for the best setting to 0 for the worst, spread near the
-        best."""
+        """Each setting's shade in the map, from 1 (best) to 0 (worst), on a logarithmic scale."""
         logs = np.log(self.mean_losses + (np.fmax.reduce(self.mean_losses) / 50 or 1))
         low, high = np.fmin.reduce(logs), np.fmax.reduce(logs)
         return np.asarray(((high - logs) / (high - low)) ** 2 if high > low else logs * 0 + 1)
@@ -264,11 +262,10 @@ class GridSearch:
             losses = trained.losses(trained.rows_for(Use.TEST))
             results.losses[cell, split], results.sizes[split] = losses.sum(), len(losses)
 
-    def _steps(self, table: Rows) -> Iterator[tuple[int, int]]:
-        """Each (split, setting), split by split, so that a rough map is soon there. Within a split
-        C rises, and each fit starts from the last. The first split begins with every other
-        value."""
-        cells, coarse = table.ravel().tolist(), set(table[::2, ::2].ravel().tolist())
+    def _steps(self, layout: Rows) -> Iterator[tuple[int, int]]:
+        """Each (split, setting), split by split. The first split starts with every other value, so
+        that a rough map appears soon. C rises within a split, and each fit starts from the last."""
+        cells, coarse = layout.ravel().tolist(), set(layout[::2, ::2].ravel().tolist())
         yield from product([0], sorted(cells, key=lambda cell: cell not in coarse))
         yield from product(range(1, self._split_count), cells)
 
@@ -299,7 +296,7 @@ class GridSearch:
             losses=np.full((len(settings), splits), np.nan),
             sizes=np.ones(splits, np.intp),
             training_losses=np.full((len(settings), splits), np.nan),
-            repeats=self._repeat_count,
+            repeats=self.validation.repeats if self.validation.kind == "folds" else 1,
             total_steps=len(settings) * self._split_count,
         )
 
@@ -308,13 +305,10 @@ class GridSearch:
         return true_classes_of(self.data, self.model)
 
     @property
-    def _repeat_count(self) -> int:
-        return self.validation.repeats if self.validation.kind == "folds" else 1
-
-    @property
     def _split_count(self) -> int:
         """How many times each setting is fitted. Leave-one-out counts as once."""
-        return self._repeat_count * self.validation.folds if self.validation.kind == "folds" else 1
+        how = self.validation
+        return how.repeats * how.folds if how.kind == "folds" else 1
 
 
 def advance_search(

@@ -52,17 +52,14 @@ class CameraPose:
 
     @property
     def eye(self) -> Floats:
-        eye: Floats = _EYE_DISTANCE * self.axes[2]
-        return eye
+        return np.asarray(_EYE_DISTANCE * self.axes[2])
 
     def project(self, points: Floats) -> Floats:
         """The places (…, 2) on the screen at which the points (…, 3) are seen, in perspective."""
         turned = points @ self.axes.T
-        places: Floats = turned[..., :2] / (1 - turned[..., 2:] / _EYE_DISTANCE)
-        return places
+        return np.asarray(turned[..., :2] / (1 - turned[..., 2:] / _EYE_DISTANCE))
 
     def unproject(self, points: Floats, places: Floats) -> Floats:
         """The 3-D points that project to `places`, and lie at the same depths as `points`."""
         depth = points @ self.axes[2:].T
-        found: Floats = np.hstack([places * (1 - depth / _EYE_DISTANCE), depth]) @ self.axes
-        return found
+        return np.asarray(np.hstack([places * (1 - depth / _EYE_DISTANCE), depth]) @ self.axes)

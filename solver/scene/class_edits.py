@@ -40,7 +40,8 @@ def without_class(scene: Scene, code: int) -> Scene:
     classes = SIGN_NAMES if names == _LETTER_NAMES else names
     data = replace(rest, labels=labels, schema=schema, classes=classes)
     hidden = scene.display.hidden - set(map(part_for_class, range(len(names) + 1)))
-    if len(weights := scene.model.class_weights) > 2:
+    weights = scene.model.class_weights
+    if scene.model.has_weight_per_class:
         weights = weights[:code] + weights[code + 1 :]
         weights = weights[::-1] if len(weights) == 2 else weights  # of two, +1 comes first
     return scene.but(data=data, class_weights=weights, class_pair=None, shown=None, hidden=hidden)

@@ -7,6 +7,8 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats, Rows, same_array
 from marginlab.solver.tasks import NEGATIVE, POSITIVE
 
+THE_REST = "the rest"
+
 
 @dataclass(frozen=True)
 class ClassPair:
@@ -36,5 +38,4 @@ class TrainingSet:
         if not len(self.rows):
             return self.rows
         places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
-        points: Rows = places[self.rows[places] == rows]
-        return points
+        return np.asarray(places[self.rows[places] == rows])

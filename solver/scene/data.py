@@ -9,26 +9,19 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from marginlab.solver import tasks
 from marginlab.solver.basics.arrays import ClassCodes, Floats, Rows, same_array
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.problem import MAX_COORDINATE, checked_points
-from marginlab.solver.tasks import (
-    CLASSIFICATION,
-    NEGATIVE,
-    NOVELTY,
-    POSITIVE,
-    UNLABELLED,
-    LearningTask,
-)
+from marginlab.solver.tasks import CLASSIFICATION, UNLABELLED, LearningTask
 
 from .class_pair import ClassPair, TrainingSet
 from .recipes import Recipe
 from .scaling import Scaling
 from .schema import Schema
 
-Uses: TypeAlias = NDArray[np.int8]
-"""A `Use` for each row."""
+Uses: TypeAlias = NDArray[np.int8]  # a `Use` for each row
 
 SIGN_NAMES = ("−1", "+1")
 _UNEVEN_RATIO = 10
@@ -150,7 +143,7 @@ class Data:
         return tuple(f"{name} (standardised)" if self.scaling else name for name in self.features)
 
     def _check_task(self) -> None:
-        classless = len(self.classes) == 2 and NEGATIVE not in self.labels
+        classless = len(self.classes) == 2 and tasks.NEGATIVE not in self.labels
         if not self.task.has_classes and not classless:
             raise InputError(f"In {self.task.title}, the points have no classes.")
         if (self.targets is None) == (self.task.has_targets):
@@ -295,9 +288,9 @@ class Data:
 
     def without_labels(self) -> Self:
         """The same rows, for novelty detection."""
-        labels = np.where(self.uses == Use.NEW_POINT, UNLABELLED, POSITIVE).astype(np.int32)
+        labels = np.where(self.uses == Use.NEW_POINT, UNLABELLED, tasks.POSITIVE)
         return replace(
-            self, task=NOVELTY, labels=labels, targets=None, classes=SIGN_NAMES, recipe=None
+            self, task=tasks.NOVELTY, labels=labels, targets=None, classes=SIGN_NAMES, recipe=None
         )
 
     def with_use(self, rows: Rows, use: Use) -> Self:

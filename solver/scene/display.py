@@ -7,12 +7,11 @@ from marginlab.solver.basics.errors import InputError
 
 from .camera import CameraPose
 from .class_pair import ClassPair
-from .ink import MAX_MARKS, PlotMark, Stroke, TextLabel
+from .ink import MAX_EXTENT, MAX_MARKS, PlotMark, Stroke, TextLabel
 from .parts import Part, all_hidden_parts, hidden_after_revealing
 from .study_settings import AlgorithmSettings, StudySettings
 
 LEGEND = Part.LEGEND.value
-_MAX_EXTENT = 1e100
 _MAX_JITTER = 10
 
 
@@ -28,10 +27,10 @@ class ViewRange:
 
     def check(self) -> None:
         for low, high in ((self.left, self.right), (self.bottom, self.top)):
-            if not -_MAX_EXTENT <= low < high <= _MAX_EXTENT:
+            if not -MAX_EXTENT <= low < high <= MAX_EXTENT:
                 raise InputError(
                     "“view” needs left < right and bottom < top, "
-                    f"each up to {_MAX_EXTENT:g} in size."
+                    f"each up to {MAX_EXTENT:g} in size."
                 )
 
 
@@ -74,12 +73,12 @@ class Display:
     marks: tuple[PlotMark, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.own_line and not max(map(abs, self.own_line)) <= _MAX_EXTENT:
-            raise InputError(f"“own_line” must be [w1, w2, b], each up to {_MAX_EXTENT:g} in size.")
+        if self.own_line and not max(map(abs, self.own_line)) <= MAX_EXTENT:
+            raise InputError(f"“own_line” must be [w1, w2, b], each up to {MAX_EXTENT:g} in size.")
         if not 0 <= self.jitter <= _MAX_JITTER:
             raise InputError(f"“jitter” must be from 0 to {_MAX_JITTER}.")
-        if not 0 <= self.rho <= _MAX_EXTENT:
-            raise InputError(f"“rho” must be from 0 to {_MAX_EXTENT:g}.")
+        if not 0 <= self.rho <= MAX_EXTENT:
+            raise InputError(f"“rho” must be from 0 to {MAX_EXTENT:g}.")
         if self.step < 0:
             raise InputError("“step” must be 0 or more.")
         if self.view:

@@ -64,8 +64,7 @@ def _polynomial_on_grid(f: Hyperplane, family: PolynomialKernel, xs: Floats, ys:
         shift = comb(powers, powers[:, None]) * start ** np.maximum(powers - powers[:, None], 0)
         table = (shift @ table).T
         factors.append(np.vander(nodes - start, len(powers), increasing=True))
-    values: Floats = factors[0] @ table @ factors[1].T
-    return values
+    return np.asarray(factors[0] @ table @ factors[1].T)
 
 
 def _rbf_on_grid(f: KernelSum, width: float, xs: Floats, ys: Floats) -> Floats:

@@ -10,7 +10,7 @@ from .class_pair import ClassPair
 Place = tuple[float, float]
 
 MAX_MARKS, MAX_STROKE_POINTS, MAX_LABEL_LENGTH = 200, 2000, 200
-_MAX_EXTENT = 1e100
+MAX_EXTENT = 1e100  # of any coordinate on the plot
 
 
 @dataclass(frozen=True)
@@ -69,5 +69,5 @@ class PlotMark:
 
 
 def _check_places(*places: Place) -> None:
-    if not all(abs(x) <= _MAX_EXTENT and abs(y) <= _MAX_EXTENT for x, y in places):
-        raise InputError(f"A place on the plot must be [x, y], each up to {_MAX_EXTENT:g} in size.")
+    if not all(abs(x) <= MAX_EXTENT and abs(y) <= MAX_EXTENT for x, y in places):
+        raise InputError(f"A place on the plot must be [x, y], each up to {MAX_EXTENT:g} in size.")

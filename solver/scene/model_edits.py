@@ -1,7 +1,5 @@
 """Changes one SVM setting, such as the kernel or a class weight, with any others that must follow.
-
-A `Scene` is the immutable document: data, model and display. Each `with_…` returns a new one.
-"""
+Each `with_…` takes a `Scene` (the data, model and display), and returns a new one."""
 
 from collections.abc import Mapping
 from dataclasses import replace

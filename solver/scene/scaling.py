@@ -33,10 +33,8 @@ class Scaling:
         return cls(tuple(mean.tolist()), tuple(std.tolist()))
 
     def __call__(self, X: Floats) -> Floats:
-        scaled: Floats = (X - self.mean) / self.std
-        return scaled
+        return np.asarray((X - self.mean) / self.std)
 
     def inverse(self, X: Floats) -> Floats:
         """Standardised points in the file's own units."""
-        unscaled: Floats = X * self.std + self.mean
-        return unscaled
+        return np.asarray(X * self.std + self.mean)

@@ -14,7 +14,7 @@ from marginlab.solver.kinds import types_for
 from marginlab.solver.problem import Problem
 from marginlab.solver.tasks import LearningTask
 
-from .class_pair import ClassPair, TrainingSet
+from .class_pair import THE_REST, ClassPair, TrainingSet
 from .data import Data
 from .display import Display
 from .ink import Stroke, TextLabel, Viewpoint
@@ -24,12 +24,9 @@ from .subproblem import ProblemKey, Subproblem
 from .units import rescaled_display
 
 MAX_SAVED_BOUNDARIES = 4
-THE_REST = "the rest"
 
 COMPONENTS = {"data": Data, "model": Model, "display": Display}
-_COMPONENT_OF_FIELD = {
-    each.name: part for part, kind in COMPONENTS.items() for each in fields(kind)
-}
+_COMPONENT_OF = {each.name: name for name, kind in COMPONENTS.items() for each in fields(kind)}
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,7 @@ class Scene:
         if self.model.task is not self.data.task:
             raise InputError(
                 f"{self.model.type} does {self.model.task.title}, but these points are for "
-                f"{self.data.task.title}. Choose {' or '.join(types_for(self.data.task))}."
+                f"{self.data.task.title}. Choose one of {', '.join(types_for(self.data.task))}."
             )
         if not self.data.task.has_classes and self.model.class_pair:
             raise InputError(f"In {self.data.task.title}, there are no classes to choose from.")
@@ -189,9 +186,9 @@ class Scene:
 
     def but(self, **changes: Any) -> Self:
         """A copy with other values for any fields: its own, or its data's, model's or display's."""
-        own = {name: value for name, value in changes.items() if name not in _COMPONENT_OF_FIELD}
+        own = {name: value for name, value in changes.items() if name not in _COMPONENT_OF}
         for part in COMPONENTS:
-            if given := {n: v for n, v in changes.items() if _COMPONENT_OF_FIELD.get(n) == part}:
+            if given := {n: v for n, v in changes.items() if _COMPONENT_OF.get(n) == part}:
                 own[part] = replace(own.get(part, getattr(self, part)), **given)
         return replace(self, **own)
 

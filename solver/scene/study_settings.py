@@ -18,7 +18,7 @@ ALGORITHMS = {
 """Each algorithm's name in code and files, and its name for people."""
 DEFAULT_RATES = {"perceptron": 1.0, "subgradient": 0.01, "sgd": 0.01}
 """For the algorithms whose learning rate can be chosen."""
-ORDERS = ("given", "random")
+ORDERS = ("given", "random")  # in which a pass visits the points
 MAX_PASSES = 10_000
 _RATE_RANGE = (1e-30, 1e30)
 COUNT_RANGES = {

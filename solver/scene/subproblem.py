@@ -1,13 +1,12 @@
-"""The SVM problems that the user's document (the `Scene`) needs solved, and a cache of solutions.
-
-There is one *subproblem* for each pair of classes, and one for each saved boundary.
-"""
+"""The binary SVM problems (*subproblems*) that a `Scene` needs solved: one for each pair of
+classes, and one for each saved boundary. `SolutionCache` solves them, and remembers the
+solutions."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -102,8 +101,7 @@ def _moved_classes(data: Data, other: Data) -> set[int] | None:
     return set(data.labels[(data.X != other.X).any(axis=1)].tolist())
 
 
-@dataclass(frozen=True, eq=False)
-class SolvedSubproblem:
+class SolvedSubproblem(NamedTuple):
     subproblem: Subproblem
     solution: Solution
 
