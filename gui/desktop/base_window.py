@@ -14,7 +14,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.history import UndoStep
 from marginlab.gui.state.panel_area import PanelArea
 from marginlab.gui.state.workspace import Workspace
-from marginlab.gui.tabs.dock import Study
+from marginlab.gui.tabs.dock import StudyPanel
 from marginlab.solver.scene.scene import Scene
 
 
@@ -39,7 +39,7 @@ class BaseWindow(QMainWindow):
         self.setStatusBar(self.status_bar)
         self.plot.cursor_moved.connect(self.status_bar.show_readout)
         self.commands = Commands(self, self.document)
-        self.study = Study(self.workspace, self.commands)
+        self.study = StudyPanel(self.workspace, self.commands)
 
     def scene_with_zoom(self, step: UndoStep | None = None) -> Scene:
         """Returns an undo step's scene (by default the current one), with its pan and zoom."""

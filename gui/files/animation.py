@@ -13,13 +13,13 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.pages import start_headless_qt
 from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.state.frame import Frame, Sketch
-from marginlab.gui.tabs import solids
+from marginlab.gui.tabs import painting_3d
 from marginlab.solver import InputError
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.lessons.animations import MAX_BYTES, GifFrame, gif_frames
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.lift import Lift
+from marginlab.solver.study.lifted_surface import LiftedSurface
 
 from .figure import Size, magnification, paint_figure, painted_image
 
@@ -61,11 +61,11 @@ def _paint_still(still: GifFrame, painter: QPainter, box: QRectF) -> None:
     sketch = Sketch.of_step(still.step, still.title) if still.step else None
     solution = still.solutions[still.scene.class_pair]
     frame = Frame(still.scene, solution, sketch=sketch, solutions=still.solutions)
-    canvas = Canvas(painter, Viewport.showing(solids.STAGE, box), LIGHT, False)
-    if isinstance(still.plot_3d, Lift):
-        solids.paint_lift(canvas, frame, still.plot_3d)
+    canvas = Canvas(painter, Viewport.showing(painting_3d.VIEW_RANGE_3D, box), LIGHT, False)
+    if isinstance(still.plot_3d, LiftedSurface):
+        painting_3d.paint_lift(canvas, frame, still.plot_3d)
     elif still.plot_3d:
-        solids.paint_cloud(canvas, frame, still.plot_3d)
+        painting_3d.paint_cloud(canvas, frame, still.plot_3d)
     else:
         paint_figure(frame, painter, box)
     title_box = QRectF(8, 4, box.width() - 16, _TITLE_HEIGHT - 4)

@@ -44,10 +44,10 @@ def add_chart_commands(window: BaseWindow, writer: FileWriter) -> None:
 
     tip = "Copy the study view's charts as a picture"
     action = window.commands.add("clipboard.chart", "Copy C&hart", copy, "Ctrl+Shift+H", tip=tip)
-    window.study.offer(action, "copy")
+    window.study.add_button(action, "copy")
     tip = "Save the study view's charts as a PNG, a PDF or an SVG"
     action = writer.add_export("figure.chart", "Study C&hart…", ask_for_size, [ANY_KIND], tip=tip)
-    window.study.offer(action, "download")
+    window.study.add_button(action, "download")
 
 
 class _ChartPicture:
@@ -58,7 +58,7 @@ class _ChartPicture:
         charts = [c for c in page.findChildren(CanvasView) if c.isVisible()] if page else []
         if not (page and charts):
             raise InputError("There is no chart in view. Open one from the Study menu.")
-        if any(area.veil.isVisible() for area in page.findChildren(ResultArea)):
+        if any(area.dimmer.isVisible() for area in page.findChildren(ResultArea)):
             raise InputError("The chart is out of date. Try again once it is ready.")
         self._charts = sorted(charts, key=lambda chart: chart.mapTo(window, QPoint()).y())
         self._caption = page.caption() if window.document.scene.display.caption else ""

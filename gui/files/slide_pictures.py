@@ -26,8 +26,8 @@ from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Frame
-from marginlab.gui.tabs.sheet import Line, Sheet
 from marginlab.gui.tabs.study_view import StudyView
+from marginlab.gui.tabs.text_table import TextLine, TextTable
 from marginlab.solver.lessons.lesson import Slide
 from marginlab.solver.lessons.printing import SlidePicture
 from marginlab.solver.lessons.quantities import SolvedScene
@@ -106,7 +106,7 @@ def _min_height(page: _Page) -> int:
 
 def _excess_width(page: _Page) -> int:
     """Returns the pixels by which the view's widest table is too wide."""
-    sheets = page.findChildren(Sheet) if page else []
+    sheets = page.findChildren(TextTable) if page else []
     return max((sheet.horizontalScrollBar().maximum() for sheet in sheets), default=0)
 
 
@@ -147,14 +147,14 @@ def _offscreen_view(slide: Slide, picture: str, size: QSizeF, font_size: int) ->
     page.resize(size.toSize())
     page.show()
     page.show_without_controls(view, (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider))
-    page.set_type(font)
-    for sheet in page.findChildren(Sheet):
-        sheet.tallest = _MAX_ROWS
+    page.set_lesson_font(font)
+    for sheet in page.findChildren(TextTable):
+        sheet.max_lines = _MAX_ROWS
         sheet.updateGeometry()
         if len(sheet.lines) == 1:  # a readout for the mouse
             sheet.hide()
         elif len(sheet.lines) > _MAX_ROWS:
-            more = Line([f"and {len(sheet.lines) - _MAX_ROWS + 1:,} more"])
+            more = TextLine([f"and {len(sheet.lines) - _MAX_ROWS + 1:,} more"])
             sheet.show_lines([*sheet.lines[: _MAX_ROWS - 1], more])
     for area in page.findChildren(QAbstractScrollArea):
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

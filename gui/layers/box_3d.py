@@ -18,8 +18,8 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.cloud import Cloud
-from marginlab.solver.study.viewpoint import Perspective
+from marginlab.solver.study.plot_projection import Perspective
+from marginlab.solver.study.point_cloud import PointCloud
 
 from .layer import Layer, LegendRow, line_row
 
@@ -28,21 +28,21 @@ class Box3D(Layer):
     def job(self, frame: Frame) -> Job | None:
         space, answer = frame.projection, frame.drawn_answer
         if answer and isinstance(space, Perspective) and frame.is_3d:
-            return partial(Cloud.cut_by, space.box, answer)
+            return partial(PointCloud.with_boundary, space.box, answer)
         return None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not isinstance(space := frame.projection, Perspective):
             return []
-        cloud: Cloud = self.result or space.box
+        cloud: PointCloud = self.result or space.box
         rows = slice(None) if frame.hidden_rows is None else ~frame.hidden_rows
         paint_box(canvas, frame.scene, cloud, space.in_box(frame.scene.data.X[rows]))
         legend = []
         if frame.is_overview:
             legend.append(LegendRow("choose two classes to see a boundary", is_hint=True))
-        if cloud.plane is not None or cloud.cage:
+        if cloud.plane is not None or cloud.wire_frame:
             pen = canvas.pen(faded(canvas.theme.ink, 0.6), 1.2)
-            text = "slices of the boundary" if cloud.cage else "boundary f = 0"
+            text = "slices of the boundary" if cloud.wire_frame else "boundary f = 0"
             legend.append(line_row(canvas, text, pen, Part.BOUNDARY))
         if cloud.plane is not None and frame.scene.data.task.has_classes:
             dashes = canvas.pen(canvas.theme.muted, 1.2, DASHED)
@@ -50,10 +50,10 @@ class Box3D(Layer):
         return [*legend, LegendRow("drag to turn it", is_hint=True)]
 
 
-def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> None:
+def paint_box(canvas: Canvas, scene: Scene, cloud: PointCloud, points: Floats) -> None:
     """Paint the walls, axes and boundary, and a stem from the floor up to each of `points`."""
     theme, display, pose = canvas.theme, scene.display, scene.display.pose
-    half, project = cloud.half, pose.project
+    half, project = cloud.half_size, pose.project
     behind = -np.where(pose.eye >= 0, 1, -1) * half  # the corner where the far walls meet
     for axis in range(3):
         a, b = (np.eye(3)[other] * half for other in range(3) if other != axis)
@@ -68,12 +68,12 @@ def paint_box(canvas: Canvas, scene: Scene, cloud: Cloud, points: Floats) -> Non
         canvas.segments(project(feet), project(points), canvas.pen(faded(theme.ink, 0.16), 1))
     margins = display.shows(Part.MARGINS) and scene.data.task.has_classes
     for level in (-1, 1) if margins else ():
-        corners = project(cloud.sheet(level))
+        corners = project(cloud.plane_corners(level))
         pen = canvas.pen(canvas.sign_colour(level), 1.2, DASHED)
         canvas.segments(corners, np.roll(corners, 1, axis=0), pen)
     if display.shows(Part.BOUNDARY):
-        paint_plane(canvas, pose, cloud.sheet(0), 1)
-        if cage := cloud.cage:
+        paint_plane(canvas, pose, cloud.plane_corners(0), 1)
+        if cage := cloud.wire_frame:
             stroke_3d_curves(canvas, pose, cage.points, cage, canvas.pen(faded(theme.ink, 0.3), 1))
 
     # The floor's near edges carry the first two names, and the leftmost upright the third.

@@ -9,7 +9,7 @@ from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.regions import TIED, Regions, region_tracer
+from marginlab.solver.study.class_regions import TIED, Regions, region_job
 
 from .boundary import TINT
 from .helpers import stale_pen, stale_row
@@ -46,7 +46,7 @@ class ClassRegions(Layer):
         if (asked := (trained, plane, viewport, cell)) == self._requested:
             return
         self._requested, size = asked, (int(width / cell) + 2, int(height / cell) + 2)
-        trace = region_tracer(trained, frame.projection, viewport.view, *size)
+        trace = region_job(trained, frame.projection, viewport.view, *size)
         slow = not trained.model.kernel.is_linear and len(trained.data) > _MOST_POINTS_ON_GUI_THREAD
         if self.runner and canvas.on_screen and (slow or problems > _MOST_PROBLEMS_ON_GUI_THREAD):
             self.runner.start(trace, try_on_gui_thread=False)

@@ -11,7 +11,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry import farthest, perpendiculars
+from marginlab.solver.study.geometry import farthest_row, perpendiculars
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .helpers import least_crowded, places_along, users_line, visible_points, why_no_optimum
@@ -50,7 +50,7 @@ class DistanceAndW(Layer):
         if not len(rows):
             seen = canvas.viewport.in_view(canvas.viewport.to_pixels(X))
             seen = (seen & visible_points(frame)).nonzero()[0]
-            rows = seen[farthest(line, X[seen])]
+            rows = seen[farthest_row(line, X[seen])]
         found = perpendiculars(line, X[rows])
         assert found
         legend.append(line_row(canvas, "distance = |w·x + b| / ‖w‖", pen))

@@ -9,7 +9,7 @@ from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import show, subscript
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry import forces
+from marginlab.solver.study.geometry import support_forces
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE
 
 from .helpers import why_no_optimum
@@ -28,7 +28,7 @@ class ForceArrows(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         best, theme = frame.optimum, canvas.theme
-        if not (best and best.w is not None and (found := forces(best))):
+        if not (best and best.w is not None and (found := support_forces(best))):
             return why_no_optimum(frame)
         margin = math.hypot(*(best.w / canvas.viewport.pixel_size)) / best.norm**2  # in pixels
         longest = np.clip(0.9 * margin, *np.multiply(_ARROW_LENGTHS, canvas.scale))

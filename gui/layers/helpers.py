@@ -14,7 +14,7 @@ from marginlab.solver.boundary import Boundary, Hyperplane
 from marginlab.solver.scene.clipping import level_segment
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.slices import PlotFunction
-from marginlab.solver.study.own_line import line_of
+from marginlab.solver.study.own_line import current_line
 from marginlab.solver.text.result_rows import NOT_PROVED_MARK
 
 from .layer import LARGE_FONT, LegendRow, line_row
@@ -27,7 +27,7 @@ _MAX_OBSTACLES = 300  # of the points, beyond which only a sample is avoided
 
 def users_line(frame: Frame) -> Hyperplane | None:
     """Returns the line that the user has placed by hand, or None if that overlay is off."""
-    return line_of(frame.scene) if frame.has_own_line else None
+    return current_line(frame.scene) if frame.has_own_line else None
 
 
 def visible_points(frame: Frame) -> Mask:

@@ -10,7 +10,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import HullOverlap
-from marginlab.solver.study.geometry import Hulls
+from marginlab.solver.study.geometry import ClassHulls
 from marginlab.solver.study.needs import BIAS, CLASSES, LINEAR, PLANE, first_unmet
 
 from . import marks
@@ -26,7 +26,7 @@ _OVERLAP_LABELS = {
 """The legend for the points of the proof, by (whether there is a bias, whether K is linear)."""
 
 
-def _paint_hulls(canvas: Canvas, found: Hulls) -> LegendRow:
+def _paint_hulls(canvas: Canvas, found: ClassHulls) -> LegendRow:
     for label, corners in ((1, found.positive), (-1, found.negative)):
         colour = canvas.sign_colour(label)
         canvas.convex_polygon(corners, canvas.pen(colour), faded(colour, 0.14))
@@ -51,7 +51,7 @@ class InseparabilityProof(Layer):
 
     def job(self, frame: Frame) -> Job | None:
         meet = _hull_overlap(frame) and _can_draw_hulls(frame)
-        return partial(Hulls, frame.X, frame.y) if meet else None
+        return partial(ClassHulls, frame.X, frame.y) if meet else None
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if not ((overlap := _hull_overlap(frame)) and frame.shows(Part.STATUS)):
@@ -74,10 +74,10 @@ class ConvexHulls(Layer):
     needs = (CLASSES, LINEAR, PLANE, BIAS)
 
     def job(self, frame: Frame) -> Job | None:
-        return partial(Hulls, frame.X, frame.y)
+        return partial(ClassHulls, frame.X, frame.y)
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        found: Hulls | None = self.result
+        found: ClassHulls | None = self.result
         if _hull_overlap(frame) and frame.shows(
             Part.STATUS
         ):  # `InseparabilityProof` has drawn them
@@ -85,18 +85,18 @@ class ConvexHulls(Layer):
         if found is None:
             return [LegendRow("convex hulls: working…")]
         legend = [_paint_hulls(canvas, found)]
-        if found.shared is not None:
-            _paint_shared_point(canvas, found.shared)
+        if found.common_point is not None:
+            _paint_shared_point(canvas, found.common_point)
             star = marks.for_legend(canvas, marks.star, 8)
             return [*legend, LegendRow("in both hulls: not separable", star)]
-        if found.bridge is None or found.distance is None:
+        if found.shortest_segment is None or found.distance is None:
             return legend
         if frame.hides_optimum:
             return legend + why_no_optimum(frame, "shortest segment")
         colour, length = canvas.theme.good, frame.number_text(found.distance, Part.WIDTH)
         pen = canvas.pen(colour, 3.5)
-        canvas.segments(found.bridge[0], found.bridge[1], pen)
-        canvas.circles(found.bridge, 3.5, pen, colour)
-        canvas.tag(found.bridge.mean(axis=0), length, colour, LARGE_FONT)
+        canvas.segments(found.shortest_segment[0], found.shortest_segment[1], pen)
+        canvas.circles(found.shortest_segment, 3.5, pen, colour)
+        canvas.tag(found.shortest_segment.mean(axis=0), length, colour, LARGE_FONT)
         legend.append(line_row(canvas, f"shortest segment {length}", pen))
         return [*legend, LegendRow("= the hard margin’s width")]

@@ -18,7 +18,7 @@ from marginlab.solver.learning.trained_model import decision_values
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.new_points import KernelSum
+from marginlab.solver.study.prediction_terms import KernelTerms
 
 from .helpers import why_no_optimum
 from .layer import LARGE_FONT, MEDIUM_FONT, Layer, LegendRow, line_row
@@ -78,7 +78,7 @@ class PredictionTerms(Layer):
 def _paint_kernel_sum(canvas: Canvas, frame: Frame, optimum: Optimum, row: int) -> list[LegendRow]:
     """Join a new point to its most influential support vectors, and list their terms of f."""
     number = partial(show, fractions=frame.fractions)
-    found = KernelSum(optimum, frame.scene.data.X[row])
+    found = KernelTerms(optimum, frame.scene.data.X[row])
     if not np.isfinite(terms := found.terms).all():
         return [LegendRow("f is undefined here")]
     product = "xₙ·x" if optimum.problem.kernel.is_linear else "K(xₙ, x)"

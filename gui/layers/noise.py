@@ -13,7 +13,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry import Circles
+from marginlab.solver.study.geometry import ClearanceCircles
 from marginlab.solver.study.needs import CLASSES, LINEAR, PLANE
 
 from .helpers import users_line, visible_points, why_no_optimum
@@ -34,12 +34,12 @@ class NoiseCircles(Layer):
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         theme, legend = canvas.theme, []
         if (best := frame.optimum) and best.margin:
-            circles = Circles(best.margins * best.margin, best.margin, _MAX_CIRCLES)
+            circles = ClearanceCircles(best.margins * best.margin, best.margin, _MAX_CIRCLES)
             legend += _paint_noise(canvas, frame, circles, _OF_THE_SVM, theme.muted, Part.WIDTH)
         if (line := users_line(frame)) and line.weights.any() and len(frame.y):
             distances = frame.y * line(frame.X) / math.hypot(*line.weights)
             if (radius := float(distances.min())) > 0:
-                circles = Circles(distances, radius, _MAX_CIRCLES)
+                circles = ClearanceCircles(distances, radius, _MAX_CIRCLES)
                 legend += _paint_noise(canvas, frame, circles, _OF_YOUR_LINE, theme.accent)
             else:
                 legend.append(LegendRow("your line tolerates no noise at all"))
@@ -47,7 +47,7 @@ class NoiseCircles(Layer):
 
 
 def _paint_noise(
-    canvas: Canvas, frame: Frame, circles: Circles, verdict: str, colour: str, *parts: str
+    canvas: Canvas, frame: Frame, circles: ClearanceCircles, verdict: str, colour: str, *parts: str
 ) -> list[LegendRow]:
     centres, gaps, count = frame.X[circles.rows], circles.gaps, len(frame.y)
     touching, crossing = canvas.pen(colour, 1.8), canvas.pen(canvas.theme.bad, 1.3, DASHED)

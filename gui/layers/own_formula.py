@@ -5,7 +5,7 @@ from marginlab.gui.drawing.canvas import DOTTED, Canvas
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.scene.units import rescaled_boundary
-from marginlab.solver.study.own_boundary import formula_of, score_own
+from marginlab.solver.study.own_boundary import formula_of, score_own_boundary
 
 from .layer import Layer, LegendRow, line_row
 
@@ -30,7 +30,7 @@ class YourFormula(Layer):
             line_row(canvas, "your f = 0; shaded where f > 0", pen),
             line_row(canvas, "your f = ±1", thin),
         ]
-        if (scored := score_own(frame.scene)) and scored.objective is not None:
+        if (scored := score_own_boundary(frame.scene)) and scored.objective is not None:
             legend.append(LegendRow(f"your objective: {frame.number_text(scored.objective)}"))
             if scored.norm:
                 legend.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))

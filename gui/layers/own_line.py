@@ -17,8 +17,8 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
+from marginlab.solver.study.boundary_scores import BoundaryScores
 from marginlab.solver.study.geometry import perpendiculars
-from marginlab.solver.study.scoring import Scores
 
 from . import marks
 from .helpers import label_boundary, least_crowded, places_along, why_no_optimum
@@ -43,8 +43,8 @@ class YourLine(Layer):
         """A line that was dragged, and where that left its knobs."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
-        line, accent = own_line.line_of(frame.scene), canvas.theme.accent
-        w1, w2, b = own_line.numbers_of(line)
+        line, accent = own_line.current_line(frame.scene), canvas.theme.accent
+        w1, w2, b = own_line.coefficients_of(line)
         if not (w1 or w2):
             return [LegendRow("your line: there is none, as w = 0")]
         pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
@@ -66,7 +66,7 @@ class YourLine(Layer):
         return legend
 
     def handle_at(self, frame: Frame, viewport: Viewport, pixel: Floats) -> DragHandle | None:
-        line = own_line.line_of(frame.scene)
+        line = own_line.current_line(frame.scene)
         if (knobs := self.knobs(line, frame.X, viewport)) is None:
             return None
         mouse, offsets = viewport.to_plane(pixel), viewport.to_pixels(knobs) - pixel
@@ -75,7 +75,7 @@ class YourLine(Layer):
         def turn(scene: Scene, to: Floats) -> Scene:
             moved = knobs.copy()
             moved[held] = to
-            turned = own_line.swung(line, knobs[1 - held], knobs[held], to)
+            turned = own_line.rotated_towards(line, knobs[1 - held], knobs[held], to)
             return self._finish_move(scene, turned, moved)
 
         def shift(scene: Scene, to: Floats) -> Scene:
@@ -91,13 +91,13 @@ class YourLine(Layer):
         return DragHandle("Move your line", shift) if near else None
 
     def _finish_move(self, scene: Scene, line: Hyperplane, knobs: Floats) -> Scene:
-        self._last_drag = (own_line.numbers_of(line), knobs)
+        self._last_drag = (own_line.coefficients_of(line), knobs)
         return own_line.with_line(scene, line)
 
     def knobs(self, line: Hyperplane, X: Floats, viewport: Viewport) -> Floats | None:
         """The places of the two round handles that turn the line, or None if it is out of view."""
         numbers, knobs = self._last_drag
-        if numbers == own_line.numbers_of(line):
+        if numbers == own_line.coefficients_of(line):
             pixels = viewport.to_pixels(knobs)
             if viewport.in_view(pixels).all() and math.dist(*pixels) > 2 * _KNOB_RADIUS:
                 return knobs
@@ -116,7 +116,9 @@ def _paint_side_signs(canvas: Canvas, line: Hyperplane) -> None:
             canvas.text(QRectF(x, y, 0, 0), text, canvas.theme.accent, Qt.AlignmentFlag.AlignCenter)
 
 
-def _paint_margin(canvas: Canvas, frame: Frame, line: Hyperplane, own: Scores) -> list[LegendRow]:
+def _paint_margin(
+    canvas: Canvas, frame: Frame, line: Hyperplane, own: BoundaryScores
+) -> list[LegendRow]:
     """Shade the line's margin, or cross out its errors, and mark the point with least margin."""
     theme, X = canvas.theme, frame.X
     fill, number = faded(theme.accent, 0.16), frame.number_text
@@ -126,15 +128,17 @@ def _paint_margin(canvas: Canvas, frame: Frame, line: Hyperplane, own: Scores) -
         label_boundary(canvas, line, f"your margin {margin}", theme.accent)
         outcome = swatch_row(canvas, f"your margin {margin}, width {width}", fill)
     else:
-        wrong = number(counted(len(own.errors), "point"))
+        wrong = number(counted(len(own.error_rows), "point"))
         label_boundary(canvas, line, f"{wrong} wrong", theme.accent)
-        if len(own.errors) <= _MAX_CROSSES:
-            marks.draw_on_points(canvas, _error_cross, X[own.errors], _CROSS_RADIUS * canvas.scale)
+        if len(own.error_rows) <= _MAX_CROSSES:
+            marks.draw_on_points(
+                canvas, _error_cross, X[own.error_rows], _CROSS_RADIUS * canvas.scale
+            )
         outcome = LegendRow(f"no margin: {wrong} wrong", marks.for_legend(canvas, _error_cross, 5))
-    if found := perpendiculars(line, X[[own.limiting]]):
+    if found := perpendiculars(line, X[[own.worst_point]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
-    marks.draw_on_points(canvas, marks.diamond, X[own.limiting], _DIAMOND_RADIUS * canvas.scale)
-    least, point = number(own.functional_margin), frame.point_number(own.limiting)
+    marks.draw_on_points(canvas, marks.diamond, X[own.worst_point], _DIAMOND_RADIUS * canvas.scale)
+    least, point = number(own.functional_margin), frame.point_number(own.worst_point)
     text = f"functional margin {least}, at point {point}"
     return [outcome, LegendRow(text, marks.for_legend(canvas, marks.diamond))]
 
@@ -145,7 +149,7 @@ def _error_cross(canvas: Canvas, at: QPointF, reach: float) -> None:
     Marker(theme, 5.5 * canvas.scale).draw_cross(canvas.painter, at, reach)
 
 
-def _objective_rows(frame: Frame, scores: Scores) -> list[LegendRow]:
+def _objective_rows(frame: Frame, scores: BoundaryScores) -> list[LegendRow]:
     number, problem, best = frame.number_text, frame.scene.problem(), frame.optimum
     slack = ("CΣξ" if problem.weights is None else "ΣCₙξₙ") + ("²" if problem.squared_loss else "")
     yours = "none" if scores.objective is None else number(scores.objective)

@@ -12,7 +12,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry import Hulls
+from marginlab.solver.study.geometry import ClassHulls
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE
 from marginlab.solver.study.perceptron import PerceptronLine, lines_and_hulls
 
@@ -60,8 +60,8 @@ class PerceptronLines(Layer):
         return legend + _paint_maximum_margin(canvas, frame, hulls)
 
 
-def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: Hulls) -> list[LegendRow]:
-    if hulls.shared is not None:
+def _paint_maximum_margin(canvas: Canvas, frame: Frame, hulls: ClassHulls) -> list[LegendRow]:
+    if hulls.common_point is not None:
         return [LegendRow("not linearly separable: the convex hulls meet")]
     best = hulls.optimum
     if frame.hides_optimum or best is None or best.w is None or best.margin is None:

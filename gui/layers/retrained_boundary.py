@@ -12,7 +12,7 @@ from marginlab.solver.basics.arrays import Rows
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.subproblem import Subproblem
 from marginlab.solver.solution import Solution, Status
-from marginlab.solver.study.removal import Removal, strongest
+from marginlab.solver.study.removal import Retraining, strongest_support_vector
 
 from . import marks
 from .helpers import label_boundary, why_no_optimum, with_slice_note
@@ -31,12 +31,12 @@ _NO_BOUNDARY_REASONS = {
 def _left_out_points(frame: Frame) -> Rows:
     """The selected points, or else the support vector with the largest α."""
     best, points = frame.optimum, frame.selected_points
-    return strongest(best) if best and not len(points) else points
+    return strongest_support_vector(best) if best and not len(points) else points
 
 
-def _retrain_without(solution: Solution, subproblem: Subproblem, points: Rows) -> Removal:
+def _retrain_without(solution: Solution, subproblem: Subproblem, points: Rows) -> Retraining:
     rest = replace(subproblem, data=subproblem.data.without_rows(subproblem.training.rows[points]))
-    return Removal(solution, points, rest.problem())  # balanced weights change with the counts
+    return Retraining(solution, points, rest.problem())  # balanced weights change with the counts
 
 
 class RetrainedBoundary(Layer):
@@ -69,7 +69,7 @@ class RetrainedBoundary(Layer):
         return legend
 
 
-def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal | None) -> list[LegendRow]:
+def _paint_boundary(canvas: Canvas, frame: Frame, removal: Retraining | None) -> list[LegendRow]:
     if removal is None:
         return [LegendRow("solving…")]
     if (rest := removal.solution.optimum) is None:
@@ -77,7 +77,7 @@ def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal | None) -> li
     if rest.margin is None:
         return [LegendRow("the rest has w = 0, and no boundary")]
     pen, ink = canvas.pen(faded(canvas.theme.ink, 0.28), 7), canvas.theme.ink
-    if not removal.moved:
+    if not removal.has_changed:
         outcome = "the boundary does not move"
     elif removal.w_change is not None and removal.b_change and not removal.w_change.any():
         outcome = f"w stays, b moves by {frame.number_text(removal.b_change, Part.B)}"
@@ -85,10 +85,10 @@ def _paint_boundary(canvas: Canvas, frame: Frame, removal: Removal | None) -> li
         margins = (frame.optimum.margin if frame.optimum else None, rest.margin)
         change = " → ".join(frame.number_text(each, Part.WIDTH) for each in margins if each)
         outcome = f"margin {change}"
-    shown = frame.optimum if frame.optimum and not removal.moved else rest
+    shown = frame.optimum if frame.optimum and not removal.has_changed else rest
     if (f := frame.projection.function_in_plot(shown.boundary)) is None:
         return [LegendRow(outcome), LegendRow("choose two features to see that boundary")]
     dots = canvas.pen(canvas.theme.muted, 1.3, DOTTED)
-    canvas.boundary(f, pen, dots if removal.moved else None)
+    canvas.boundary(f, pen, dots if removal.has_changed else None)
     label_boundary(canvas, f, outcome, ink)
     return [line_row(canvas, with_slice_note(frame, shown.boundary, f"without: {outcome}"), pen)]

@@ -38,10 +38,10 @@ class Robustness(Layer):
         scene, theme = frame.scene, canvas.theme
         if not len(frame.y):
             return [LegendRow("robustness: add points to jitter")]
-        sigma = robustness.sigma_of(frame.X, scene.display.jitter)
-        _paint_noisy_points(canvas, *robustness.jittered(frame.X, frame.y, sigma, _MAX_DRAWN))
+        sigma = robustness.noise_sigma(frame.X, scene.display.jitter)
+        _paint_noisy_points(canvas, *robustness.noisy_copies(frame.X, frame.y, sigma, _MAX_DRAWN))
 
-        rounds = counted(robustness.rounds_for(len(frame.y)), "jitter")
+        rounds = counted(robustness.copies_per_point(len(frame.y)), "jitter")
         legend = [LegendRow(f"errors in {rounds} of {robustness.show_sigma(sigma)}")]
         svm, own = frame.f if frame.shows(Part.BOUNDARY) else None, users_line(frame)
         for name, text, line, colour in (

@@ -5,21 +5,21 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from marginlab.gui.drawing.canvas import Canvas
-from marginlab.gui.tabs.controls import stack
-from marginlab.gui.tabs.drawing import Drawing
+from marginlab.gui.tabs.controls import in_column
+from marginlab.gui.tabs.pictures import BarePicture
 from marginlab.gui.tabs.shattering import margin_caption, paint_captioned
 from marginlab.gui.tabs.study_view import StudyView
 from marginlab.solver import InputError
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.shattering import Shattering, in_unit_disc
+from marginlab.solver.study.shattering import Shattering, scale_into_disc
 
 
-class _DichotomyGrid(Drawing):
+class _DichotomyGrid(BarePicture):
     def draw(self, canvas: Canvas) -> None:
         scene, theme = self.document.scene, canvas.theme
         canvas.use_font(15, bold=True)
         try:
-            X, radius = in_unit_disc(scene.training.X)
+            X, radius = scale_into_disc(scene.training.X)
             shattering = Shattering(X, rho := scene.display.rho / radius)
         except InputError as reason:
             canvas.text(self.full_rect, str(reason), theme.ink, Qt.AlignmentFlag.AlignCenter)
@@ -37,7 +37,7 @@ class DichotomiesView(StudyView):
         tip = "Each dichotomy's largest margin, and whether it reaches ρ"
         self.grid = _DichotomyGrid(self.document, "Every dichotomy", tip, lines=9, stretch=1)
         self.grid.add_drawing(self.grid.draw)
-        stack(self, self.grid)
+        in_column(self, self.grid)
 
     def show_without_controls(self, *_: object) -> None:
         """Does nothing: unlike a study tab, it has one view and no controls."""

@@ -9,7 +9,7 @@ from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import with_tip
 from marginlab.gui.plot.main_plot import MainPlot
 from marginlab.gui.state.commands import Commands
-from marginlab.gui.tabs.controls import in_row, stack
+from marginlab.gui.tabs.controls import in_column, in_row
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.text.markup import escape_markdown
 
@@ -71,13 +71,13 @@ class LessonPanel(QWidget):
         footer.addStretch()
         footer.setContentsMargins(8, 0, 8, 0)
         footer.setSpacing(2)
-        layout = stack(self, self.scroll_area, self.reply, footer)
+        layout = in_column(self, self.scroll_area, self.reply, footer)
         layout.setContentsMargins(0, 0, 1, 6)
         layout.setSpacing(0)
         layout.setStretch(0, 1)
         self.dock_content = QWidget()
         """The dock's widget, which holds the panel while it is beside the picture."""
-        self._dock_layout = stack(self.dock_content, self)
+        self._dock_layout = in_column(self.dock_content, self)
         document.appearance.changed.connect(self.lay_out)
         for watched in (plot, self.scroll_area):
             watched.installEventFilter(self)

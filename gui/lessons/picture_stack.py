@@ -59,7 +59,7 @@ class PictureStack(QStackedWidget):
         font = QFont()
         font.setPixelSize(pixels)
         for page in self.pages.values():
-            page.set_type(font)
+            page.set_lesson_font(font)
 
     def play_animation(self) -> None:
         if isinstance(page := self.currentWidget(), StudyView):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from marginlab.gui.look.widgets import LineEdit, Slider, plain_label, with_tip
 from marginlab.gui.panels.quantities import DEGREE, EPSILON, GAMMA, NU, C, SliderQuantity
 from marginlab.gui.state.document import Document
-from marginlab.gui.tabs.controls import in_row, stack
+from marginlab.gui.tabs.controls import in_column, in_row
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.lessons.feedback import judge_reply
 from marginlab.solver.lessons.lesson import Slide
@@ -34,13 +34,13 @@ def _largest_weight(scene: Scene) -> float:
     """The larger of |w₁| and |w₂|, so that round values of it make round weights."""
     if not PLANE.is_met(scene):  # the student has opened other data, which has no such line
         return 1.0
-    return float(abs(own_line.line_of(scene).weights).max())
+    return float(abs(own_line.current_line(scene).weights).max())
 
 
 def _scale_line(scene: Scene, scale: float) -> Scene:
     require(scene, PLANE)
     k = scale / (_largest_weight(scene) or 1)
-    return own_line.with_line(scene, own_line.scaled(own_line.line_of(scene), k))
+    return own_line.with_line(scene, own_line.scaled(own_line.current_line(scene), k))
 
 
 _RHO = SliderQuantity(
@@ -83,7 +83,7 @@ class ReplyControls(QWidget):
         self.slider.valueChanged.connect(self._apply_slider)
         sliding = in_row(self.value_label, self.slider, stretch=(0, 1))
         typing = in_row(self.field, self.check_button, stretch=(1, 0))
-        stack(self, sliding, typing).setContentsMargins(16, 4, 16, 6)
+        in_column(self, sliding, typing).setContentsMargins(16, 4, 16, 6)
         document.changed.connect(self._update_slider)
 
     def show_slide(self, slide: Slide, is_answer: bool) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from marginlab.gui.desktop.dialogs import Form, ask_question, ask_to_open
 from marginlab.gui.look.widgets import plain_label, with_tip
 from marginlab.gui.state.document import Document
-from marginlab.gui.tabs.controls import in_row, stack
+from marginlab.gui.tabs.controls import in_column, in_row
 from marginlab.solver import InputError
 from marginlab.solver.lessons.lesson import PLACEHOLDER, Lesson, Slide
 from marginlab.solver.lessons.lessonfile import load_image_as_png
@@ -52,7 +52,7 @@ class SlideEditor(Form):
         self.use_window = QCheckBox("&Use the scene and the panels as they are now")
         with_tip(self.use_window, "Use the scene as it is now", "Otherwise the slide keeps its own")
         content, typing = QWidget(), QWidget()
-        stack(typing, self.fields, self.use_window, self.error_label)
+        in_column(typing, self.fields, self.use_window, self.error_label)
         content.setLayout(in_row(typing, self.preview, stretch=(3, 2)))
         self.use_window.setVisible(shown is not None)
 

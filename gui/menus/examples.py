@@ -14,7 +14,7 @@ from marginlab.solver.scene.examples import blank_scene, example_scene, four_poi
 from marginlab.solver.scene.model_edits import with_model_of
 from marginlab.solver.scene.recipes import SHAPES, Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.own_line import line_of, with_line
+from marginlab.solver.study.own_line import current_line, with_line
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 FOUR_POINTS_TITLE = "Four points"
@@ -62,7 +62,7 @@ class ExampleCommands:
             if current.data.recipe and current.data.recipe.shape == self.recipe.shape:
                 scene = scene.but(model=model, overlays=current.display.overlays)  # same example
                 if "own_line" in scene.display.overlays:
-                    scene = with_line(scene, line_of(scene))
+                    scene = with_line(scene, current_line(scene))
             elif current.data.task is CLASSIFICATION:
                 scene = scene.but(kernel=model.kernel)
         self._open_scene(scene, SHAPES[self.recipe.shape][0])

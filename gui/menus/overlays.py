@@ -93,15 +93,17 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
     nudges = object()  # a run of nudges is one undo step
 
     def move(label: str, change: _LineChange, gesture: object = None) -> None:
-        document.edit(label, lambda s: own_line.with_line(s, change(own_line.line_of(s))), gesture)
+        document.edit(
+            label, lambda s: own_line.with_line(s, change(own_line.current_line(s))), gesture
+        )
 
     def turn(angle: float) -> None:
         middle = plot.mapping().corners().mean(axis=0)
-        move("Nudge your line", partial(own_line.turned, angle=angle, near=middle), nudges)
+        move("Nudge your line", partial(own_line.rotated, angle=angle, near=middle), nudges)
 
     def shift(sign: int) -> None:
         step = plot.mapping().grid_steps(document.appearance.theme.scale) / 20
-        move("Nudge your line", partial(own_line.raised, step=step, sign=sign), nudges)
+        move("Nudge your line", partial(own_line.nudged_up, step=step, sign=sign), nudges)
 
     def scale() -> None:
         move("Scale your line", lambda line: own_line.canonical(line, document.scene.problem()))
@@ -136,5 +138,5 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
 def _with_overlay(scene: Scene, name: str, on: bool) -> Scene:
     if name == "own_line":
         # Each try starts with the optimum hidden, and with a line that the points cannot move.
-        scene = own_line.with_line(scene, own_line.line_of(scene)).but(revealed=False)
+        scene = own_line.with_line(scene, own_line.current_line(scene)).but(revealed=False)
     return scene.with_overlay(name, on)

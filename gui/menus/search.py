@@ -25,7 +25,7 @@ from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import ENTER_KEYS, ExpandButton, plain_label, with_tip
 from marginlab.gui.state.panel_area import Panel
-from marginlab.gui.tabs.dock import Study
+from marginlab.gui.tabs.dock import StudyPanel
 from marginlab.solver.study.tabs import TABS
 
 _NAVIGATION_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -142,7 +142,7 @@ class SearchBox(Popup):
         action.triggered.connect(lambda *_: run())
         return SearchItem(action, place)
 
-    def _study_items(self, study: Study) -> Iterator[SearchItem]:
+    def _study_items(self, study: StudyPanel) -> Iterator[SearchItem]:
         for tab_name, tab in TABS.items():
             for name, view in tab.views.items():
                 title = f"{view.group}: {view.title}" if view.group else view.title

@@ -16,7 +16,7 @@ from marginlab.solver.basics.numbers import parse_number, round_to_3_digits, sho
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
 from marginlab.solver.study.own_boundary import with_formula
-from marginlab.solver.study.robustness import show_sigma, sigma_of
+from marginlab.solver.study.robustness import noise_sigma, show_sigma
 
 from .form import SceneEdit
 
@@ -67,7 +67,7 @@ class OverlayBar(QToolBar):
 class OwnLineBar(OverlayBar):
     def __init__(self, document: Document, layer: Layer, buttons: list[QAction]) -> None:
         super().__init__(document, layer)
-        self._unscaled_line = own_line.line_of(document.scene)
+        self._unscaled_line = own_line.current_line(document.scene)
         """The line at k = 1: the last one that was not a rescaling."""
         self.row.addWidget(plain_label("Your line:"))
         self.fields = {}
@@ -105,10 +105,10 @@ class OwnLineBar(OverlayBar):
         return own_line.with_line(scene, own_line.scaled(self._unscaled_line, k))
 
     def refresh(self, scene: Scene) -> None:
-        line, fractions = own_line.line_of(scene), self.document.fractions
+        line, fractions = own_line.current_line(scene), self.document.fractions
         if (k := own_line.scale_between(self._unscaled_line, line)) is None:
             self._unscaled_line, k = line, 1.0
-        for field, value in zip(self.fields.values(), own_line.numbers_of(line), strict=True):
+        for field, value in zip(self.fields.values(), own_line.coefficients_of(line), strict=True):
             field.show_value(show(value, fractions))
         self.k.show_value(show(k, fractions))
         self.slider.show_value(_SCALE_TICKS * math.log10(k))
@@ -117,10 +117,10 @@ class OwnLineBar(OverlayBar):
 
 
 def _with_typed_coefficient(index: int, scene: Scene, text: str) -> Scene:
-    numbers = list(own_line.numbers_of(own_line.line_of(scene)))
+    numbers = list(own_line.coefficients_of(own_line.current_line(scene)))
     numbers[index] = parse_number(text)
     w1, w2, b = numbers
-    return own_line.with_line(scene, own_line.line_from((w1, w2, b)))
+    return own_line.with_line(scene, own_line.from_coefficients((w1, w2, b)))
 
 
 class FormulaBar(OverlayBar):
@@ -148,5 +148,5 @@ class JitterBar(OverlayBar):
 
     def refresh(self, scene: Scene) -> None:
         self.slider.show_value(scene.display.jitter * _JITTER_TICKS)
-        sigma = show_sigma(sigma_of(scene.data.X, scene.display.jitter))
+        sigma = show_sigma(noise_sigma(scene.data.X, scene.display.jitter))
         self.size_label.setText(f"{sigma}, {scene.display.jitter:.0%} of each feature’s spread")

@@ -13,7 +13,7 @@ from marginlab.solver.basics.numbers import parse_number, show_lossless
 from marginlab.solver.problem import checked_points
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.study.own_boundary import score_own_boundary
 from marginlab.solver.tasks import NO_LABEL_TEXT
 from marginlab.solver.text.points_table import Column, ColumnKey, ColumnKind, ResultsTable
 
@@ -46,7 +46,7 @@ class PointsModel(QAbstractTableModel):
     def _build_table(self) -> tuple[ResultsTable, list[Column]]:
         scene = (frame := self.document.frame()).scene
         table = ResultsTable(
-            scene, frame.answer, frame.usable_model, score_own(scene), file_units=True
+            scene, frame.answer, frame.usable_model, score_own_boundary(scene), file_units=True
         )
         table.hide(scene.display)
         many = len(scene.data.features) > _MOST_FEATURES_FIRST

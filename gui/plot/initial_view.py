@@ -12,7 +12,7 @@ from marginlab.solver.scene.captions import caption_of
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.projection import RegressionProjection
-from marginlab.solver.study.viewpoint import Perspective
+from marginlab.solver.study.plot_projection import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
 _UNEQUAL = "Unequal axes: angles and distances are distorted."

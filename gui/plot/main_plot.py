@@ -27,7 +27,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.projection import Projection
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.viewpoint import is_solid
+from marginlab.solver.study.plot_projection import is_3d_plot
 from marginlab.solver.tasks import POSITIVE, REGRESSION, UNLABELLED
 
 from . import gestures
@@ -49,7 +49,7 @@ _MOST_VOTES_AT_ONCE, _MOUSE_PAUSE = 45, 80  # classifiers; milliseconds
 def _meaning_of_axes(scene: Scene) -> object:
     """A value that changes whenever the plot's axes come to mean something else."""
     d, display = len(scene.data.features), scene.display
-    solid = is_solid(scene.data, display)
+    solid = is_3d_plot(scene.data, display)
     if scene.data.task.has_targets:
         return REGRESSION, d
     return d if d <= 2 else (d, solid or display.axes or (is_overview(scene), scene.class_pair))

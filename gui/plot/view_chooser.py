@@ -9,7 +9,7 @@ from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import is_overview
 from marginlab.solver.scene.class_pair import THE_REST
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.viewpoint import is_solid
+from marginlab.solver.study.plot_projection import is_3d_plot
 
 
 def _projection_titles(scene: Scene) -> list[str]:
@@ -67,7 +67,7 @@ class ViewChooser(QWidget):
     def show_scene(self, scene: Scene) -> bool:
         """Show the scene's choices, and return whether there are any."""
         data, class_pairs = scene.data, scene.class_pairs
-        solid = is_solid(data, scene.display)
+        solid = is_3d_plot(data, scene.display)
         axes, pair = None if solid else scene.display.axes, scene.display.shown
         deep = len(data.features) > 2 and not data.task.has_targets
         several, overview = len(class_pairs) > 1, is_overview(scene)

@@ -22,10 +22,10 @@ from marginlab.solver.scene.slices import PlotFunction
 from marginlab.solver.scene.subproblem import ProblemKey
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import BIAS, LINEAR, PLANE, first_unmet
-from marginlab.solver.study.viewpoint import is_solid, projection_of
+from marginlab.solver.study.plot_projection import is_3d_plot, projection_of
 
 if TYPE_CHECKING:
-    from marginlab.solver.study.trace import MeasuredStep
+    from marginlab.solver.study.algorithm_run import MeasuredStep
 
 NO_ROWS: Rows = np.empty(0, dtype=np.intp)
 OWN_LINE_NEEDS = (LINEAR, PLANE, BIAS)
@@ -104,7 +104,7 @@ class Frame:
     @property
     def is_3d(self) -> bool:
         """Whether the plot is a three-dimensional picture."""
-        return is_solid(self.scene.data, self.scene.display)
+        return is_3d_plot(self.scene.data, self.scene.display)
 
     @property
     def is_number_line(self) -> bool:

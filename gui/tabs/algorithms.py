@@ -18,38 +18,42 @@ from marginlab.solver.methods import SCIPY_METHODS
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import ALGORITHMS, DEFAULT_RATES, MAX_PASSES
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.algorithms import Iterate, PairUpdate
-from marginlab.solver.study.trace import (
+from marginlab.solver.study.algorithm_run import (
     AlgorithmRun,
     MeasuredStep,
+    RecordedRun,
     StepScore,
-    Trace,
     algorithm_name,
-    passes_wanted,
+    pass_limit,
 )
+from marginlab.solver.study.algorithms import Iterate, PairUpdate
 from marginlab.solver.text.update_rules import SYMBOL_DEFINITIONS, ending_sentence, update_lines
 
 from .chart import Axis, Chart, Cursor, Curve
 from .controls import (
     MAX_SEED,
-    Options,
+    ValueList,
+    bold_label,
     button,
-    count_field,
+    in_column,
     in_row,
+    note_label,
     number_field,
-    prose,
-    stack,
-    title,
+    spin_box,
 )
 from .result_view import ResultView, why_no_optimum
-from .sheet import Line, Sheet, heading, side_by_side
 from .study_view import StudyView
+from .text_table import TextLine, TextTable, comparison_lines, heading
 
 # Playing speeds up, because the first steps change the most and a run can be very long.
-_SLOWEST, _QUICKEST, _GAIN = 700, 60, 25  # milliseconds for a frame, and gained with each step
+_MAX_DELAY, _MIN_DELAY, _SPEED_UP = (
+    700,
+    60,
+    25,
+)  # milliseconds for a frame, and gained with each step
 _SINGLE_STEPS = 60  # after each so many, a frame takes one step more
-_MOST_DOTS = 40
-_LOG_FROM = 10  # a range of this ratio would hide the end of the run on a linear axis
+_MAX_DOTS = 40
+_LOG_AXIS_RATIO = 10  # a range of this ratio would hide the end of the run on a linear axis
 
 
 class AlgorithmForm(QWidget):
@@ -60,31 +64,31 @@ class AlgorithmForm(QWidget):
         self._view = view
         names = ALGORITHMS | {name: f"{ALGORITHMS[name]} (scipy)" for name in SCIPY_METHODS}
         tip = "The training algorithm to follow"
-        self.algorithm = Options("Algorithm", tip, names, self._choose)
+        self.algorithm = ValueList("Algorithm", tip, names, self._choose)
         orders = {"given": "In the table's order", "random": "In a random order"}
         tip = "The order in which each pass visits the points"
-        self.order = Options("Order", tip, orders, partial(self._set, "order"))
+        self.order = ValueList("Order", tip, orders, partial(self._set_option, "order"))
         tip = "The learning rate η, such as 0.01 or 1/2"
-        self.rate = number_field(view, "Learning rate", tip, partial(self._set, "rate"))
+        self.rate = number_field(view, "Learning rate", tip, partial(self._set_option, "rate"))
         self.rate.setMaximumWidth(90)
         self._rate_label = plain_label("rate η")
         tip = "How many passes (epochs) to run. A pass visits each point"
-        self.passes = count_field("Passes", tip, 1, MAX_PASSES, 1, prefix="passes: ")
+        self.passes = spin_box("Passes", tip, 1, MAX_PASSES, 1, prefix="passes: ")
         tip = "The same seed gives the same random order"
-        self.seed = count_field("Seed", tip, 0, MAX_SEED, 0, prefix="seed: ")
+        self.seed = spin_box("Seed", tip, 0, MAX_SEED, 0, prefix="seed: ")
         self.seed.setMaximumWidth(110)
-        self.passes.valueChanged.connect(partial(self._set, "passes"))
-        self.seed.valueChanged.connect(partial(self._set, "seed"))
+        self.passes.valueChanged.connect(partial(self._set_option, "passes"))
+        self.seed.valueChanged.connect(partial(self._set_option, "seed"))
         second = in_row(self.order, self.seed, self._rate_label, self.rate, stretch=(1,))
         second.addStretch()
-        stack(self, in_row(self.algorithm, self.passes, stretch=(1,)), second)
+        in_column(self, in_row(self.algorithm, self.passes, stretch=(1,)), second)
 
     def show_scene(self, scene: Scene) -> None:
         settings, name = scene.display.algorithm, algorithm_name(scene)
         self.algorithm.show_value(name)
         self.order.show_value(settings.order)
         self.rate.show_value(show_lossless(settings.rate or DEFAULT_RATES.get(name, 1)))
-        self.passes.show_value(passes_wanted(scene))
+        self.passes.show_value(pass_limit(scene))
         self.seed.show_value(min(settings.seed, MAX_SEED))
         in_turn = name not in (*SCIPY_METHODS, "subgradient")
         self.passes.setVisible(name not in SCIPY_METHODS)
@@ -96,42 +100,44 @@ class AlgorithmForm(QWidget):
     def _choose(self, name: str) -> None:
         if name != algorithm_name(scene := self._view.scene):
             chosen = replace(scene.display.algorithm, name=name, rate=None)
-            self._view.edit("Set Algorithm", algorithm=chosen, step=1)
+            self._view.edit_scene("Set Algorithm", algorithm=chosen, step=1)
 
-    def _set(self, setting: str, value: Any) -> None:
+    def _set_option(self, setting: str, value: Any) -> None:
         changed = replace(self._view.scene.display.algorithm, **{setting: value})
-        self._view.edit("Set Algorithm", algorithm=changed)
+        self._view.edit_scene("Set Algorithm", algorithm=changed)
 
 
-class AlgorithmView(ResultView[Trace]):
+class AlgorithmView(ResultView[RecordedRun]):
     """Shows one step of a run. The step is the scene's, so a file or a slide can set it."""
 
     def build(self) -> None:
-        self._measured: tuple[Trace, MeasuredStep] | None = None
-        self._charted: tuple[object, ...] = ()
-        self._best: StepScore | None = None
+        self._measured: tuple[RecordedRun, MeasuredStep] | None = None
+        self._chart_key: tuple[object, ...] = ()
+        self._optimum_score: StepScore | None = None
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._tick)
+        self._timer.timeout.connect(self._play_next)
 
         self.form = AlgorithmForm(self)
         self.slider = Slider("Step", "Move through the steps of the run", 0, 1)
         tip = "Type the number of a step to go to it"
-        self.counter = count_field("Step number", tip, 0, 1, 0, prefix="step ")
+        self.counter = spin_box("Step number", tip, 0, 1, 0, prefix="step ")
         for control in (self.slider, self.counter):
-            control.valueChanged.connect(self._go)
-        self.place, self.update_text = title(), plain_label(wrap=True)
+            control.valueChanged.connect(self._go_to_step)
+        self.step_title, self.update_text = bold_label(), plain_label(wrap=True)
         with_tip(self.update_text, "The update", "This step with its numbers. It can be copied")
         self.update_text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.remark, self.symbols = plain_label(wrap=True), prose()
+        self.remark, self.symbols = plain_label(wrap=True), note_label()
         self.pair = Chart(self.document, "SMO's pair", "The two α that this step changes", 12)
-        self.objective, self.errors = map(self._chart, ("Objective", "Errors"))
-        self.sheet = Sheet(self.document, "This step", "This step beside the certified optimum", 12)
-        self.passes = Sheet(self.document, "Passes", "Click a pass to go to its last step", 9)
+        self.objective, self.errors = map(self._step_chart, ("Objective", "Errors"))
+        self.sheet = TextTable(
+            self.document, "This step", "This step beside the certified optimum", 12
+        )
+        self.passes = TextTable(self.document, "Passes", "Click a pass to go to its last step", 9)
         self.buttons = self._buttons()
         buttons, position = in_row(*self.buttons.values()), in_row(self.slider, self.counter)
         buttons.setSpacing(2)
         self.arrange(
-            *(buttons, position, self.place, self.update_text, self.remark),
+            *(buttons, position, self.step_title, self.update_text, self.remark),
             *(self.pair, self.objective, self.errors, self.passes, self.sheet, self.symbols),
             above=[self.form],
         )
@@ -139,51 +145,53 @@ class AlgorithmView(ResultView[Trace]):
     def _buttons(self) -> dict[str, QPushButton]:
         buttons = {}
         for text, tip, run in (
-            ("Start", "Go to where the algorithm starts", lambda: self._go(0)),
-            ("Back", "Go back one step", lambda: self._go(self.slider.value() - 1)),
-            ("Play", "Play or pause", self._toggle),
-            ("Step", "Take one step", lambda: self._go(self.slider.value() + 1)),
+            ("Start", "Go to where the algorithm starts", lambda: self._go_to_step(0)),
+            ("Back", "Go back one step", lambda: self._go_to_step(self.slider.value() - 1)),
+            ("Play", "Play or pause", self._toggle_play),
+            ("Step", "Take one step", lambda: self._go_to_step(self.slider.value() + 1)),
             ("Pass", "Go on to the end of a pass through the points", self._finish_pass),
-            ("End", "Go to the last step", lambda: self._go(self.slider.maximum())),
+            ("End", "Go to the last step", lambda: self._go_to_step(self.slider.maximum())),
         ):
             buttons[text] = button(text, tip, run)
             buttons[text].setMinimumWidth(40)
         return buttons
 
-    def _chart(self, name: str) -> Chart:
+    def _step_chart(self, name: str) -> Chart:
         chart = Chart(self.document, name, "Drag, or use ← and →, to choose a step", 10.5, 1)
-        chart.dragged.connect(lambda pixel: self._go(round(chart.x_at(pixel)), chart.edit_token))
-        chart.stepped.connect(lambda by: self._go(self.slider.value() + by))
+        chart.dragged.connect(
+            lambda pixel: self._go_to_step(round(chart.x_at(pixel)), chart.edit_token)
+        )
+        chart.stepped.connect(lambda by: self._go_to_step(self.slider.value() + by))
         return chart
 
     def refresh(self) -> None:
         scene = self.scene
         self.form.show_scene(scene)
         key = scene.data, scene.model, scene.class_pair, scene.display.algorithm
-        self.ask(Trace, scene, key=key)
+        self.request(RecordedRun, scene, key=key)
 
     def mark_out_of_date(self) -> None:
         super().mark_out_of_date()
         self._pause()
 
-    def stop(self) -> None:
-        super().stop()
+    def stop_work(self) -> None:
+        super().stop_work()
         self._pause()
 
     # Moving through the run
 
-    def _go(self, number: int, drag: object = None) -> None:
+    def _go_to_step(self, number: int, drag: object = None) -> None:
         self._pause()
         self._set_step(number, drag)
 
     def _set_step(self, number: int, drag: object = None) -> None:
         """Go to a step. A drag, or all the moves between two other edits, is one step of Undo."""
-        self.edit("Go to Step", drag or self, step=max(0, min(number, self.slider.maximum())))
+        self.edit_scene("Go to Step", drag or self, step=max(0, min(number, self.slider.maximum())))
 
     def _finish_pass(self) -> None:
-        self._go(self.found.end_of_pass_after(self.slider.value()))
+        self._go_to_step(self.result.end_of_pass_after(self.slider.value()))
 
-    def _toggle(self) -> None:
+    def _toggle_play(self) -> None:
         if self._timer.isActive():
             self._pause()
         elif self.up_to_date and (count := self.slider.maximum()):
@@ -196,7 +204,7 @@ class AlgorithmView(ResultView[Trace]):
         self._timer.stop()
         self.buttons["Play"].setText("Play")
 
-    def _tick(self) -> None:
+    def _play_next(self) -> None:
         number = self.slider.value()
         self._timer.setInterval(_frame_time(number))
         self._set_step(number + 1 + number // _SINGLE_STEPS)
@@ -205,32 +213,39 @@ class AlgorithmView(ResultView[Trace]):
 
     # Showing it
 
-    def show_result(self, found: Trace) -> None:
-        run, optimum = found.run, self.document.optimum if self.up_to_date else None
-        number = min(self.scene.display.step, found.count)
-        step = self._step_of(found, number)
+    def show_result(self, result: RecordedRun) -> None:
+        run, optimum = result.run, self.document.optimum if self.up_to_date else None
+        number = min(self.scene.display.step, result.step_count)
+        step = self._step_of(result, number)
         iterate = step.iterate
-        charted = found, optimum, self.theme, self.fractions
-        if charted != self._charted:
-            self._charted, self._best = charted, run.score_of(optimum) if optimum else None
-            _chart_objective(self.objective, found, self._best)
-            _chart_errors(self.errors, found, self._best)
-            self.passes.show_lines(self._pass_lines(found))
+        charted = result, optimum, self.theme, self.fractions
+        if charted != self._chart_key:
+            self._chart_key, self._optimum_score = (
+                charted,
+                run.score_optimum(optimum) if optimum else None,
+            )
+            _plot_objective(self.objective, result, self._optimum_score)
+            _plot_errors(self.errors, result, self._optimum_score)
+            self.passes.show_lines(self._pass_lines(result))
         for control in (self.slider, self.counter):
             with QSignalBlocker(control):
-                control.setMaximum(found.count)
+                control.setMaximum(result.step_count)
                 control.setValue(number)
         for chart in (self.objective, self.errors):
             chart.show_cursor(Cursor(number))
         if isinstance(iterate.update, PairUpdate):
-            _chart_pair(self.pair, run, iterate, iterate.update)
+            _plot_smo_pair(self.pair, run, iterate, iterate.update)
 
-        self.place.setText(
-            f"{run.title}, step {number:,} of {found.count:,}, "
-            f"pass {run.algorithm.pass_of(iterate):,}: not certified"
+        self.step_title.setText(
+            f"{run.title}, step {number:,} of {result.step_count:,}, "
+            f"pass {run.algorithm.pass_number(iterate):,}: not certified"
         )
         self.update_text.setText("\n".join(update_lines(run, iterate, self.fractions)))
-        ended = ending_sentence(run) if number == found.count or run.ending == "diverged" else ""
+        ended = (
+            ending_sentence(run)
+            if number == result.step_count or run.end_reason == "diverged"
+            else ""
+        )
         self.remark.setText(f"{ended} {why_no_optimum(self.document)}".strip())
         self.sheet.show_lines(self._comparison(step, optimum))
         self.symbols.setText(
@@ -244,13 +259,13 @@ class AlgorithmView(ResultView[Trace]):
         else:  # the perceptron does not try to lower the objective
             self._show_parts(self.errors if run.name == "perceptron" else self.objective)
         if self.up_to_date:
-            self.sketch(Sketch.of_step(step, f"{run.title}, step {number:,}"))
+            self.show_sketch(Sketch.of_step(step, f"{run.title}, step {number:,}"))
 
-    def _step_of(self, found: Trace, number: int) -> MeasuredStep:
+    def _step_of(self, result: RecordedRun, number: int) -> MeasuredStep:
         """The step with this number. It is cached, as it is recomputed from an earlier one."""
         last = self._measured
-        if not (last and last[0] is found and last[1].iterate.number == number):
-            last = self._measured = found, found.step(number)
+        if not (last and last[0] is result and last[1].iterate.number == number):
+            last = self._measured = result, result.step(number)
         return last[1]
 
     def _show_parts(self, beside_update: Chart) -> None:
@@ -261,39 +276,48 @@ class AlgorithmView(ResultView[Trace]):
         self.remark.setVisible(bool(self.remark.text()))
         self.passes.setVisible(self.view_name == "passes")
 
-    def _pass_lines(self, found: Trace) -> list[Line]:
-        run = found.run
+    def _pass_lines(self, result: RecordedRun) -> list[TextLine]:
+        run = result.run
         names = ["accuracy", "test accuracy"] if len(run.test_rows) else ["accuracy"]
         lines = [heading("after", _objective_name(run), *names)]
-        for n, score in enumerate(found.passes, 1):
-            cells = [f"pass {n}", self.fixed(score.objective), *_accuracies(run, score).values()]
-            lines.append(Line(cells, action=partial(self._go, score.number)))
+        for n, score in enumerate(result.pass_scores, 1):
+            cells = [
+                f"pass {n}",
+                self.cell_text(score.objective),
+                *_accuracies(run, score).values(),
+            ]
+            lines.append(TextLine(cells, action=partial(self._go_to_step, score.number)))
         return lines
 
-    def _comparison(self, step: MeasuredStep, optimum: Optimum | None) -> list[Line]:
-        run, now = self.found.run, step.iterate
+    def _comparison(self, step: MeasuredStep, optimum: Optimum | None) -> list[TextLine]:
+        run, now = self.result.run, step.iterate
 
         def column(score: StepScore, b: float, w: Floats | None) -> dict[str, str]:
-            texts = {_objective_name(run): self.fixed(score.objective), **_accuracies(run, score)}
+            texts = {
+                _objective_name(run): self.cell_text(score.objective),
+                **_accuracies(run, score),
+            }
             weights = [] if w is None or now.w is None else w.tolist()
             values = {"b": b} | {f"w{subscript(k)}": v for k, v in enumerate(weights, 1)}
-            return texts | {name: self.fixed(value) for name, value in values.items()}
+            return texts | {name: self.cell_text(value) for name, value in values.items()}
 
         columns = {"this step": column(step.score, now.b, now.w)}
-        if optimum and self._best:
-            columns["optimum"] = column(self._best, optimum.b, optimum.w)
-        lines = side_by_side(columns)
+        if optimum and self._optimum_score:
+            columns["optimum"] = column(self._optimum_score, optimum.b, optimum.w)
+        lines = comparison_lines(columns)
         if step.violation:
-            lines.append(Line([f"A constraint is violated by {show(step.violation, digits=2)}."]))
+            lines.append(
+                TextLine([f"A constraint is violated by {show(step.violation, digits=2)}."])
+            )
         return lines
 
 
 def _frame_time(step: int) -> int:
-    return max(_QUICKEST, _SLOWEST - _GAIN * step)
+    return max(_MIN_DELAY, _MAX_DELAY - _SPEED_UP * step)
 
 
 def _objective_name(run: AlgorithmRun) -> str:
-    return "objective D(α)" if run.algorithm.dual else "objective P(w, b)"
+    return "objective D(α)" if run.algorithm.is_dual else "objective P(w, b)"
 
 
 def _accuracies(run: AlgorithmRun, score: StepScore) -> dict[str, str]:
@@ -305,24 +329,24 @@ def _accuracies(run: AlgorithmRun, score: StepScore) -> dict[str, str]:
     return {name: f"{1 - errors / n:.2%}" for name, (errors, n) in sets.items() if n}
 
 
-def _steps_axis(found: Trace) -> Axis:
-    return Axis("step", 0, max(found.count, 1), whole=True)
+def _steps_axis(result: RecordedRun) -> Axis:
+    return Axis("step", 0, max(result.step_count, 1), integer=True)
 
 
-def _chart_objective(chart: Chart, found: Trace, best: StepScore | None) -> None:
-    theme, (steps, values, *_), dual = chart.theme, found.scores.T, found.run.algorithm.dual
+def _plot_objective(chart: Chart, result: RecordedRun, best: StepScore | None) -> None:
+    theme, (steps, values, *_), dual = chart.theme, result.scores.T, result.run.algorithm.is_dual
     name = "dual objective D" if dual else "primal objective P"
-    curves = [Curve(steps, values, theme.accent, name, dots=len(steps) <= _MOST_DOTS)]
+    curves = [Curve(steps, values, theme.accent, name, dots=len(steps) <= _MAX_DOTS)]
     if best:
         level = [best.objective] * 2
         curves.append(Curve([0, steps[-1]], level, theme.ink, "optimum", 1.5, DASHED))
         values = np.append(values, best.objective)
-    log = not dual and values.max() > _LOG_FROM * values[values > 0].min(initial=np.inf)
-    chart.show_curves(_steps_axis(found), Axis.around("", values, log), curves)
+    log = not dual and values.max() > _LOG_AXIS_RATIO * values[values > 0].min(initial=np.inf)
+    chart.show_curves(_steps_axis(result), Axis.fitting("", values, log), curves)
 
 
-def _chart_errors(chart: Chart, found: Trace, best: StepScore | None) -> None:
-    theme, run, (steps, _, training, test) = chart.theme, found.run, found.scores.T
+def _plot_errors(chart: Chart, result: RecordedRun, best: StepScore | None) -> None:
+    theme, run, (steps, _, training, test) = chart.theme, result.run, result.scores.T
     sets = [("training", training, len(run.rows), theme.accent, best and best.errors)]
     if len(run.test_rows):
         sets.append(("test", test, len(run.test_rows), theme.bad, best and best.test_errors))
@@ -330,18 +354,18 @@ def _chart_errors(chart: Chart, found: Trace, best: StepScore | None) -> None:
     for name, errors, count, colour, at_optimum in sets:
         # At the start f = 0, so every point is an error, which would flatten the rest.
         shares = 100 * errors[1:] / count
-        curves.append(Curve(steps[1:], shares, colour, name, dots=len(steps) <= _MOST_DOTS))
+        curves.append(Curve(steps[1:], shares, colour, name, dots=len(steps) <= _MAX_DOTS))
         if at_optimum is not None:
             level = [100 * at_optimum / count] * 2
             label = "optimum" if name == sets[-1][0] else ""  # one key does for both
             curves.append(Curve([0, steps[-1]], level, colour, label, 1.5, DASHED))
     values = np.concatenate([np.ravel(curve.y) for curve in curves])
-    chart.show_curves(_steps_axis(found), Axis.around("errors, %", values), curves)
+    chart.show_curves(_steps_axis(result), Axis.fitting("errors, %", values), curves)
 
 
-def _chart_pair(chart: Chart, run: AlgorithmRun, now: Iterate, update: PairUpdate) -> None:
+def _plot_smo_pair(chart: Chart, run: AlgorithmRun, now: Iterate, update: PairUpdate) -> None:
     """The plane of αᵢ (across) and αⱼ (up), with the box, the equality's line and the step."""
-    theme, before, after = chart.theme, np.array(update.before), now.alpha[now.rows]
+    theme, before, after = chart.theme, np.array(update.old_alphas), now.alpha[now.rows]
     along = np.array([-run.problem.y[now.rows].prod(), 1])
     # A box that is far larger than the step, or has no top, runs off the chart.
     size = min(run.problem.upper_bounds[now.rows].max(), 3 * max(*before, *after)) or 1.0

@@ -20,10 +20,13 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show, superscript
 from marginlab.solver.scene.display import ViewRange
 
-from .drawing import Drag, StudyPicture
+from .pictures import Drag, StudyPicture
 
 _ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
-_HEADING, _SAMPLE = 20, 32  # pixels: a line of the heading, and a curve's sample in the legend
+_LINE_HEIGHT, _SAMPLE_WIDTH = (
+    20,
+    32,
+)  # pixels: a line of the heading, and a curve's sample in the legend
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,11 @@ class Axis:
     low: float
     high: float
     log: bool = False
-    whole: bool = False
+    integer: bool = False
     """Whether ticks fall only on whole numbers."""
 
     @classmethod
-    def around(cls, title: str, values: ArrayLike, log: bool = False) -> "Axis":
+    def fitting(cls, title: str, values: ArrayLike, log: bool = False) -> "Axis":
         """An axis that holds the finite values with a little room, and 0 too unless it is `log`."""
         seen = np.ravel(values)
         seen = seen[np.isfinite(seen) & (seen > 0 if log else True)]
@@ -48,30 +51,30 @@ class Axis:
         room = 0.06 * (high - low)
         return cls(title, low - room, high + room)
 
-    def share(self, values: ArrayLike) -> Floats:
+    def fraction_of(self, values: ArrayLike) -> Floats:
         """Each value's position: 0 at `low` and 1 at `high`. It is clipped far outside those."""
         with np.errstate(divide="ignore"):
             low, high, at = map(np.log10 if self.log else np.asarray, (self.low, self.high, values))
         shares: Floats = np.clip((at - low) / (high - low), -5.0, 6.0)
         return shares
 
-    def value(self, share: float) -> float:
+    def value_at(self, share: float) -> float:
         if self.log:
             return float(self.low * (self.high / self.low) ** share)
         return self.low + share * (self.high - self.low)
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
         low, high = map(math.log10 if self.log else float, (self.low, self.high))
-        least = max((high - low) / max(most, 2.5), 1 if self.log or self.whole else 0)
+        least = max((high - low) / max(most, 2.5), 1 if self.log or self.integer else 0)
         decade = 10.0 ** math.floor(math.log10(least))
         step = next(decade * k for k in (1, 2, 5, 10) if decade * k >= least)
         marks = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
         if self.log:
-            return [(10.0**k, _power(round(k))) for k in marks]
+            return [(10.0**k, _power_of_ten(round(k))) for k in marks]
         return [(mark, show(mark, digits=3)) for mark in marks]
 
 
-def _power(k: int) -> str:
+def _power_of_ten(k: int) -> str:
     return show(10.0**k) if abs(k) < 3 else "10" + superscript(k)
 
 
@@ -115,9 +118,9 @@ class Chart(StudyPicture, AxesView):
         super().__init__(
             document, name, tip, lines, stretch, ViewRange(0, 1, 0, 1, equal_aspect=False)
         )
-        self.across = self.up = Axis("", 0, 1)
+        self.x_axis = self.y_axis = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
-        self.marker: Cursor | None = None
+        self.shown_cursor: Cursor | None = None
         self.highlights: Sequence[Curve] = ()
         self.add_drawing(self._paint_grid, self.box).setZValue(-1)
         self._curves_item = self.add_drawing(lambda on: self._paint(on, self.curves), self.box)
@@ -127,13 +130,13 @@ class Chart(StudyPicture, AxesView):
         self.add_drawing(self._paint_heading)
         self.lay_out()
 
-    def show_curves(self, across: Axis, up: Axis, curves: Sequence[Curve]) -> None:
-        self.across, self.up, self.curves = across, up, curves
+    def show_curves(self, x_axis: Axis, y_axis: Axis, curves: Sequence[Curve]) -> None:
+        self.x_axis, self.y_axis, self.curves = x_axis, y_axis, curves
         self.lay_out()
 
     def show_cursor(self, cursor: Cursor | None, highlights: Sequence[Curve] = ()) -> None:
         """Show the cursor and the highlighted curves, over a cached picture of the others."""
-        self.marker, self.highlights = cursor, highlights
+        self.shown_cursor, self.highlights = cursor, highlights
         self.setAccessibleDescription(cursor.text if cursor else "")
         self.redraw()
 
@@ -159,38 +162,40 @@ class Chart(StudyPicture, AxesView):
             for x, y in known.tolist() if curve.dots else ():
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
-    def shares(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        return np.stack(np.broadcast_arrays(self.across.share(x), self.up.share(y)), axis=-1)
+    def to_fractions(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        return np.stack(
+            np.broadcast_arrays(self.x_axis.fraction_of(x), self.y_axis.fraction_of(y)), axis=-1
+        )
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        return self.mapping().to_pixels(self.shares(x, y))
+        return self.mapping().to_pixels(self.to_fractions(x, y))
 
-    def nearest(self, pixel: Floats, x: ArrayLike, y: ArrayLike) -> int:
+    def nearest_index(self, pixel: Floats, x: ArrayLike, y: ArrayLike) -> int:
         """Which of these points is drawn nearest to the pixel."""
         return int(np.hypot(*(self.to_pixels(x, y) - pixel).T).argmin())
 
     def x_at(self, pixel: Floats) -> float:
         """The value along the lower axis, kept within it."""
         share = self.mapping().to_plane(pixel)[0]
-        return self.across.value(float(np.clip(share, 0, 1)))
+        return self.x_axis.value_at(float(np.clip(share, 0, 1)))
 
     def margins(self) -> QMarginsF:
-        line, bottom = (round(n * self.theme.scale) for n in (_HEADING, 18))
+        line, bottom = (round(n * self.theme.scale) for n in (_LINE_HEIGHT, 18))
         left = round(44 * max(self.theme.scale, self.wanted_scale))  # so that stacked charts align
         top = line * (1 + max((row for _, row, _ in self._legend()), default=0))
-        return QMarginsF(left, top, 8, 2 * bottom if self.across.title else bottom)
+        return QMarginsF(left, top, 8, 2 * bottom if self.x_axis.title else bottom)
 
     def lay_out(self) -> None:
         super().lay_out()
         self._curves_item.update()
         size = self.mapping().rect.size() / self.theme.scale
         self._ticks = [
-            {float(axis.share(at)): text for at, text in axis.ticks(most)}
-            for axis, most in ((self.across, size.width() / 44), (self.up, size.height() / 20))
+            {float(axis.fraction_of(at)): text for at, text in axis.ticks(most)}
+            for axis, most in ((self.x_axis, size.width() / 44), (self.y_axis, size.height() / 20))
         ]
 
     def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
-        return AxisLabels(self._ticks[axis], "" if axis else self.across.title)
+        return AxisLabels(self._ticks[axis], "" if axis else self.x_axis.title)
 
     def _paint_grid(self, canvas: Canvas) -> None:
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -210,9 +215,9 @@ class Chart(StudyPicture, AxesView):
         font, s = QFont(self.font().family()), self.theme.scale
         font.setPixelSize(round(13 * s))
         advance = QFontMetricsF(font).horizontalAdvance
-        entries, line, x = [], 0, 2 + advance(self.up.title) + 8 * s
+        entries, line, x = [], 0, 2 + advance(self.y_axis.title) + 8 * s
         for curve in (curve for curve in self.curves if curve.label):
-            width = _SAMPLE * s + advance(curve.label)
+            width = _SAMPLE_WIDTH * s + advance(curve.label)
             if x + width > self.full_rect.width():
                 line, x = line + 1, 0
             entries.append((curve, line, x))
@@ -222,32 +227,32 @@ class Chart(StudyPicture, AxesView):
     def _paint_heading(self, canvas: Canvas) -> None:
         ink, s = canvas.theme.ink, canvas.scale
         canvas.use_font(13)
-        canvas.text(QRectF(2, 0, 0, _HEADING * s), self.up.title, ink, _ALIGN.AlignVCenter)
+        canvas.text(QRectF(2, 0, 0, _LINE_HEIGHT * s), self.y_axis.title, ink, _ALIGN.AlignVCenter)
         for curve, line, x in self._legend():
-            box = QRectF(x + _SAMPLE * s, line * _HEADING * s, 0, _HEADING * s)
+            box = QRectF(x + _SAMPLE_WIDTH * s, line * _LINE_HEIGHT * s, 0, _LINE_HEIGHT * s)
             canvas.text(box, curve.label, ink, _ALIGN.AlignVCenter)
             canvas.painter.setPen(canvas.pen(curve.colour, 2, curve.style))
             y = box.center().y()
             canvas.painter.drawLine(QLineF(x + 8 * s, y, x + 28 * s, y))
 
     def _paint_cursor(self, canvas: Canvas) -> None:
-        if (cursor := self.marker) is None:
+        if (cursor := self.shown_cursor) is None:
             return
         accent = canvas.theme.accent
-        x = float(np.clip(self.across.share(cursor.x), 0.003, 0.997))
-        y = 0.99 if cursor.y is None else float(np.clip(self.up.share(cursor.y), 0, 1))
+        x = float(np.clip(self.x_axis.fraction_of(cursor.x), 0.003, 0.997))
+        y = 0.99 if cursor.y is None else float(np.clip(self.y_axis.fraction_of(cursor.y), 0, 1))
         if cursor.y is None:
             canvas.curve(np.array([[x, 0], [x, 1]]), canvas.pen(accent, 2))
         else:
             canvas.circles((x, y), 6, canvas.pen(accent, 2.5))
-        before = "← " if cursor.x < self.across.low else ""
-        text = before + cursor.text + (" →" if cursor.x > self.across.high else "")
+        before = "← " if cursor.x < self.x_axis.low else ""
+        text = before + cursor.text + (" →" if cursor.x > self.x_axis.high else "")
         if cursor.text:
             dots = [self.to_pixels(each.x, each.y) for each in self.curves if each.dots]
             canvas.tag((x, y), text, accent, 13, 9)
             paint_tags(canvas, np.vstack([np.empty((0, 2)), *dots]), 4 * canvas.scale)
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         drag = Drag(self, pixel, self.dragged.emit)
         drag.move(pixel)
         return drag
@@ -258,5 +263,5 @@ class Chart(StudyPicture, AxesView):
         else:
             event.ignore()  # ↑ and ↓ scroll the view
 
-    def step(self, by: Rows) -> None:
+    def arrow_step(self, by: Rows) -> None:
         self.stepped.emit(int(by[0]))

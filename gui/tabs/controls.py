@@ -29,7 +29,7 @@ MAX_SEED = 2**31 - 1
 """The largest number that a spin box holds."""
 
 
-def title(text: str = "") -> QLabel:
+def bold_label(text: str = "") -> QLabel:
     """A bold label."""
     label = plain_label(text, wrap=True)
     font = label.font()
@@ -38,13 +38,13 @@ def title(text: str = "") -> QLabel:
     return label
 
 
-def prose(text: str = "") -> QLabel:
+def note_label(text: str = "") -> QLabel:
     """A grey label for commentary, which a lesson's picture leaves out."""
     return plain_label(text, wrap=True, muted=True)
 
 
-def as_remark(widget: AnyWidget) -> AnyWidget:
-    """Mark a widget as commentary, like `prose`."""
+def as_note(widget: AnyWidget) -> AnyWidget:
+    """Mark a widget as commentary, like `note_label`."""
     widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return widget
 
@@ -54,7 +54,7 @@ def unbroken(formula: str) -> str:
     return formula.replace(" ", "\u00a0")
 
 
-def stack(owner: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
+def in_column(owner: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
     """Lay the parts out from the top down. Those with a stretch take the height that is left."""
     column = QVBoxLayout(owner)
     column.setContentsMargins(0, 0, 0, 0)
@@ -86,7 +86,7 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     return made
 
 
-def overlay_box(view: StudyView, overlay: str, text: str, tip: str) -> QCheckBox:
+def overlay_check_box(view: StudyView, overlay: str, text: str, tip: str) -> QCheckBox:
     """A check box that turns one of the plot's overlays on and off."""
     box, document = QCheckBox(text), view.document
     with_tip(box, text, tip)
@@ -95,7 +95,7 @@ def overlay_box(view: StudyView, overlay: str, text: str, tip: str) -> QCheckBox
     return box
 
 
-def setting_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox:
+def setting_check_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox:
     """A check box for one of the `StudySettings`."""
     box = QCheckBox(text)
     with_tip(box, text, tip)
@@ -104,7 +104,7 @@ def setting_box(view: StudyView, setting: str, text: str, tip: str) -> QCheckBox
     return box
 
 
-def count_field(name: str, tip: str, low: int, high: int, value: int, **words: str) -> IntegerBox:
+def spin_box(name: str, tip: str, low: int, high: int, value: int, **words: str) -> IntegerBox:
     """A spin box that reports a typed number once it is whole. `words` are its prefix or suffix."""
     count = IntegerBox(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
     count.setKeyboardTracking(False)
@@ -112,7 +112,9 @@ def count_field(name: str, tip: str, low: int, high: int, value: int, **words: s
     return count
 
 
-def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: str) -> IntegerBox:
+def setting_spin_box(
+    view: StudyView, setting: str, name: str, tip: str, **words: str
+) -> IntegerBox:
     """A spin box for one of the `StudySettings`. While that is None, the view sets the number."""
 
     def update() -> None:
@@ -120,7 +122,7 @@ def setting_count(view: StudyView, setting: str, name: str, tip: str, **words: s
             count.show_value(value)
 
     low, high = COUNT_RANGES[setting]
-    count = count_field(name, tip, low, high, low, **words)
+    count = spin_box(name, tip, low, high, low, **words)
     count.valueChanged.connect(lambda value: view.edit_settings(f"Set {name}", **{setting: value}))
     view.control_updates.append(update)
     return count
@@ -142,7 +144,7 @@ def number_field(
     return field
 
 
-class Options(DropDown):
+class ValueList(DropDown):
     """A drop-down list of values, each with its text. `choose` is given the one that is picked."""
 
     def __init__(

@@ -21,14 +21,14 @@ from marginlab.gui.look.widgets import DropDown, with_tip
 from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import Workspace
 from marginlab.solver.scene.class_pair import THE_REST
-from marginlab.solver.study.tabs import TABS, locate
+from marginlab.solver.study.tabs import TABS, resolve_view
 
 from .controls import in_row
 from .study_tab import StudyTab
 from .study_view import reporting_exceptions
 
 
-class Study(QWidget):
+class StudyPanel(QWidget):
     """The study panel: a list to choose a tab from, above the chosen `StudyTab`."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
@@ -49,11 +49,13 @@ class Study(QWidget):
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
         column.addLayout(self._top)
-        self.pair = DropDown("Pair of classes", "The view shows one two-class problem at a time")
+        self.pair_list = DropDown(
+            "Pair of classes", "The view shows one two-class problem at a time"
+        )
         self._pairs: object = None
-        self.pair.activated.connect(self._choose_pair)
+        self.pair_list.activated.connect(self._choose_pair)
         self._pair_row = QWidget()
-        self._pair_row.setLayout(in_row(" Two of the classes:", self.pair, stretch=(0, 1)))
+        self._pair_row.setLayout(in_row(" Two of the classes:", self.pair_list, stretch=(0, 1)))
         column.addWidget(self._pair_row)
         column.addWidget(self._stack, 1)
         workspace.document.changed.connect(self._show_pair)
@@ -63,7 +65,7 @@ class Study(QWidget):
         for number, (name, tab) in enumerate(TABS.items(), 1):
             self.chooser.addItem(tab.title)
             key = f"Alt+{number}"
-            commands.add(f"tab.{name}", tab.title, partial(self._visit, name), key, tip=tab.about)
+            commands.add(f"tab.{name}", tab.title, partial(self._reopen, name), key, tip=tab.about)
         commands.register("panel.study", self.dock.action, "Ctrl+3")
         self.chooser.currentIndexChanged.connect(self._show_page)
 
@@ -79,7 +81,7 @@ class Study(QWidget):
     def view(self) -> str | None:
         return self.page.view_name if self.page else None
 
-    def offer(self, action: QAction, picture: str) -> None:
+    def add_button(self, action: QAction, picture: str) -> None:
         """Add a button with this icon, for a command that acts on whichever tab is open."""
         button = self.buttons[picture] = QToolButton(autoRaise=True)
         button.setIcon(icon(picture))
@@ -90,14 +92,14 @@ class Study(QWidget):
     def open(self, name: str | None, view: str | None = None) -> None:
         """Show one of a tab's views, by default its first; or with None close the panel."""
         if name:
-            name, view = locate(name, view)
+            name, view = resolve_view(name, view)
             self.chooser.setCurrentIndex(list(TABS).index(name))
         self.dock.setVisible(name is not None)
         if name:
             self._show_page()
             self.pages[name].show_view(view)
 
-    def _visit(self, name: str) -> None:
+    def _reopen(self, name: str) -> None:
         """Open a tab as it was left, with the keyboard focus just before its controls."""
         self.chooser.setCurrentIndex(list(TABS).index(name))
         self.dock.show()
@@ -112,8 +114,8 @@ class Study(QWidget):
             return
         if name not in self.pages:
             page = self.pages[name] = StudyTab(self._workspace.document, name)
-            page.commanded.connect(lambda command: self._commands[command].trigger())
-            page.turned.connect(self._show_pair)
+            page.command_requested.connect(lambda command: self._commands[command].trigger())
+            page.view_changed.connect(self._show_pair)
             page.setContentsMargins(4, 0, 4, 4)
             scroller = QScrollArea(widgetResizable=True)
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -127,17 +129,19 @@ class Study(QWidget):
         """With several classes, offer the pairs to a view that shows only one of them."""
         scene, page = self._workspace.document.scene, self.page
         pairs = scene.class_pairs
-        self._pair_row.setVisible(wanted := bool(page and len(pairs) > 1 and page.view.of_a_pair))
+        self._pair_row.setVisible(
+            wanted := bool(page and len(pairs) > 1 and page.view.shows_one_pair)
+        )
         if not wanted:
             return
         if self._pairs != (scene.data.classes, pairs):
             self._pairs = scene.data.classes, pairs
             names = dict[int | None, str](enumerate(scene.data.classes)) | {None: THE_REST}
-            self.pair.clear()
+            self.pair_list.clear()
             for each in pairs:
                 plus, minus = names[each.positive], names[each.negative]
-                self.pair.addItem(f"{plus} (+1) against {minus} (−1)")
-        self.pair.setCurrentIndex(pairs.index(scene.class_pair))
+                self.pair_list.addItem(f"{plus} (+1) against {minus} (−1)")
+        self.pair_list.setCurrentIndex(pairs.index(scene.class_pair))
 
     def _choose_pair(self, place: int) -> None:
         document = self._workspace.document

@@ -10,19 +10,19 @@ from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.solver.basics.latex_symbols import unicode_to_latex
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.statement import Statement
+from marginlab.solver.study.problem_formulas import ProblemFormulas
 
-from .controls import stack
+from .controls import in_column
 
-_LINE = 40  # characters, of which spaces and subscripts count half
+_LINE_LENGTH = 40  # characters, of which spaces and subscripts count half
 _WORDS = re.compile(r"minimise|maximise|subject to|for all")
 _VECTOR = re.compile(r"(?<![a-z])[wx](?![a-z])")
 
 
-class Formulas(QWidget):
+class FormulaBlock(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._column = stack(self)
+        self._column = in_column(self)
         self._column.setSpacing(0)
         self._lines: list[FormulaLabel] = []
 
@@ -47,12 +47,14 @@ class Formulas(QWidget):
             formula.set_latex(_latex(lines[place]) if place < len(lines) else "")
 
 
-def symbols_of(says: Statement, optimum: Optimum | None, multipliers: bool = True) -> str:
+def symbol_definitions(
+    maths: ProblemFormulas, optimum: Optimum | None, multipliers: bool = True
+) -> str:
     """Sentences that define the symbols of a problem's formulas."""
-    sentences = [says.symbols]
-    if "Φ" in says.x:
+    sentences = [maths.symbols]
+    if "Φ" in maths.x:
         sentences.append("Φ is the feature map, and the kernel is K(x, z) = Φ(x)·Φ(z).")
-    if multipliers and len(says.stars) == 1:
+    if multipliers and len(maths.stars) == 1:
         sentences.append("αₙ is the Lagrange multiplier of the point's constraint.")
     elif multipliers:
         sentences.append("αₙ and αₙ* are the Lagrange multipliers of a point's two constraints.")
@@ -66,11 +68,11 @@ def _with_commas(formulas: Sequence[str]) -> list[str]:
     return [*(f"{each},\t" for each in formulas[:-1]), *formulas[-1:]]
 
 
-def _wrapped(pieces: Sequence[str]) -> list[str]:
+def _wrapped(parts: Sequence[str]) -> list[str]:
     lines: list[str] = []
-    for piece in pieces:
+    for piece in parts:
         joined = f"{lines[-1]} {piece}" if lines else ""
-        if joined and len(joined) - sum(map(joined.count, " ₙₘ")) / 2 <= _LINE:
+        if joined and len(joined) - sum(map(joined.count, " ₙₘ")) / 2 <= _LINE_LENGTH:
             lines[-1] = joined
         else:
             lines.append(piece)

@@ -11,55 +11,57 @@ from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import UNPROVED
 
-from .controls import prose
-from .long_work import LongWorkView
-from .sheet import Line, Sheet, heading, listed, shortened
+from .controls import note_label
+from .long_job_view import LongJobView
+from .text_table import TextLine, TextTable, heading, rows_to_list, short_name
 
 
 def _leave_one_out_job(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
-    found = leave_one_out(data, model)
-    if found.failure or not found.trained.answers:
-        status = (found.failure or found.trained).status.replace("_", " ")
+    result = leave_one_out(data, model)
+    if result.failure or not result.trained.answers:
+        status = (result.failure or result.trained).status.replace("_", " ")
         raise InputError(f"One of the fits has no answer: {status}.")
-    return found
+    return result
 
 
-class LeaveOneOutView(LongWorkView[LeaveOneOut]):
+class LeaveOneOutView(LongJobView[LeaveOneOut]):
     lists_selection = True
 
     def build(self) -> None:
-        self.errors = Sheet(self.document, "Errors", "The exact error, beside its bound")
+        self.errors = TextTable(self.document, "Errors", "The exact error, beside its bound")
         tip = "Points that are wrong once they are left out"
-        self.missed = Sheet(self.document, "The errors", tip)
-        self.notes = prose()
+        self.missed = TextTable(self.document, "The errors", tip)
+        self.notes = note_label()
         self.arrange(self.errors, self.notes, self.missed)
 
     def refresh(self) -> None:
         data, model = self.scene.data, self.scene.model
-        self.work_on(partial(_leave_one_out_job, data, model), data, model)
+        self.run_in_slices(partial(_leave_one_out_job, data, model), data, model)
 
-    def show_result(self, found: LeaveOneOut) -> None:
-        trained, task = found.trained, found.trained.data.task
+    def show_result(self, result: LeaveOneOut) -> None:
+        trained, task = result.trained, result.trained.data.task
         loss, training = task.metric_name, trained.losses(trained.rows_for(Use.TRAINING))
-        totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": found.losses.sum()}
-        notes = [f"The exact result took {counted(found.fit_count, 'more fit')}."]
+        totals = {f"Training {loss}": training.sum(), f"Leave-one-out {loss}": result.losses.sum()}
+        notes = [f"The exact result took {counted(result.fit_count, 'more fit')}."]
         if task.has_classes:
-            totals["Bound: support vectors"] = found.support_count
+            totals["Bound: support vectors"] = result.support_count
             notes.append("Leaving out a point with α = 0 keeps w. Only support vectors can fail.")
-            if found.errors > found.support_count:
+            if result.errors > result.support_count:
                 notes.append("Here a point also moves b or the scaling, so the bound fails.")
         if trained.status == Status.NOT_CONVEX:
             notes.append(UNPROVED)
         lines = []
         for number, (name, total) in enumerate(totals.items()):
-            count = "" if task.has_targets else f"{total:,.0f} of {found.count:,}"
+            count = "" if task.has_targets else f"{total:,.0f} of {result.count:,}"
             lines.append(
-                Line([name, count, task.mean_error_text(total / found.count)], lit=number == 1)
+                TextLine(
+                    [name, count, task.mean_error_text(total / result.count)], bold=number == 1
+                )
             )
         self.errors.show_lines(lines)
         self.notes.setText(" ".join(notes))
-        rows, rest = listed(found.error_rows, self.document.selection)
-        names = [shortened(name) for name in trained.classes]
-        lines = [Line([str(n + 1), names[trained.true_classes[n]]], (n,)) for n in rows]
+        rows, rest = rows_to_list(result.error_rows, self.document.selection)
+        names = [short_name(name) for name in trained.classes]
+        lines = [TextLine([str(n + 1), names[trained.true_classes[n]]], (n,)) for n in rows]
         self.missed.show_lines([heading("wrong when left out", "class"), *lines, *rest])
         self.missed.setVisible(task.has_classes and bool(rows))

@@ -24,13 +24,13 @@ from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
 
-from .controls import button, in_row, prose, stack
-from .result_view import MOST_ON_GUI_THREAD, why_no_optimum
-from .sheet import Line, Sheet, heading, listed
+from .controls import button, in_column, in_row, note_label
+from .result_view import MAX_ON_GUI_THREAD, why_no_optimum
 from .study_view import StudyView
+from .text_table import TextLine, TextTable, heading, rows_to_list
 
 _INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
-_TASK = "The answer shows once every part below is right."
+_INSTRUCTION = "The answer shows once every part below is right."
 _FIELDS = {
     ALPHA: ("α", "One for each point, in order: fractions, roots or rounded decimals"),
     HYPERPLANE: ("w, b", "w and then b, or f(x) as a formula, such as x1 - x2 - 1"),
@@ -38,12 +38,12 @@ _FIELDS = {
 }
 
 
-def is_hidden(document: Document) -> bool:
+def is_any_value_hidden(document: Document) -> bool:
     """Whether any of the answer's values is hidden."""
     return document.frame().hides_optimum or not document.scene.display.shows(*parts.VALUE_PARTS)
 
 
-def reveal(document: Document) -> None:
+def reveal_answer(document: Document) -> None:
     def change(scene: Scene) -> Scene:
         return scene.but(display=scene.display.with_revealed(*parts.ANSWER_PARTS), revealed=True)
 
@@ -58,7 +58,7 @@ def numbering_warning(document: Document) -> str:
     return "Here only the points that train are counted, so their numbers are not the table's."
 
 
-class PointsLine(LineEdit):
+class PointsField(LineEdit):
     """A text field in which a homework's points are typed, to replace the scene's."""
 
     def __init__(self, view: StudyView) -> None:
@@ -94,27 +94,29 @@ class AnswerForm(StudyView):
         self.fields = {name: LineEdit() for name in _FIELDS}
         self.remarks = {name: plain_label(wrap=True) for name in _FIELDS}
         self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
-        self.marks: dict[str, Verdict] = {}
-        self._latest, self._asked = ALPHA, False
+        self.verdicts: dict[str, Verdict] = {}
+        self._last_checked, self._check_requested = ALPHA, False
         self._task = JobRunner(document.study_worker)
-        self._task.done.connect(self._show)
-        self._task.failed.connect(lambda error: self._show({}, str(error)))
+        self._task.done.connect(self._show_verdicts)
+        self._task.failed.connect(lambda error: self._show_verdicts({}, str(error)))
         grid = QGridLayout()
         for place, (name, (label, tip)) in enumerate(_FIELDS.items()):
             field = self.fields[name]
             with_tip(field, f"Your {label}", tip)
             field.returnPressed.connect(partial(self._check, name))
-            field.textEdited.connect(partial(self._type, name))
+            field.textEdited.connect(partial(self._on_typed, name))
             self.remarks[name].setAccessibleName(f"Verdict on {label}")
             grid.addWidget(self._labels[name], 2 * place, 0)
             grid.addWidget(field, 2 * place, 1)
             grid.addWidget(self.remarks[name], 2 * place + 1, 1)
         self.check = button("Check", "Judge what is typed; Enter does the same", self._check)
-        self.veil = button("Reveal the answer", "Hide or show the optimum", self._switch)
-        row = in_row(self.check, self.veil, *buttons)
-        self.note = prose()
-        self.sheet = Sheet(document, "Your answer", "What your answer gives at each point")
-        stack(self, grid, row, self.note, self.sheet).addStretch()
+        self.reveal_button = button(
+            "Reveal the answer", "Hide or show the optimum", self._toggle_answer
+        )
+        row = in_row(self.check, self.reveal_button, *buttons)
+        self.note = note_label()
+        self.sheet = TextTable(document, "Your answer", "What your answer gives at each point")
+        in_column(self, grid, row, self.note, self.sheet).addStretch()
 
     def refresh(self) -> None:
         document, scene = self.document, self.scene
@@ -123,13 +125,15 @@ class AnswerForm(StudyView):
         for name, field in self.fields.items():
             if field.text() != getattr(typed, name):
                 field.setText(getattr(typed, name))
-        self.veil.setText("Reveal the answer" if is_hidden(document) else "Hide the answer")
-        self.veil.setAccessibleName(self.veil.text())
+        self.reveal_button.setText(
+            "Reveal the answer" if is_any_value_hidden(document) else "Hide the answer"
+        )
+        self.reveal_button.setAccessibleName(self.reveal_button.text())
         linear, n = scene.model.kernel.is_linear, len(scene.training.y)
         hint = f"{counted(n, 'number')}, with commas between"
-        self.fields[ALPHA].setPlaceholderText(f"α − α*: {hint}" if self._regression else hint)
+        self.fields[ALPHA].setPlaceholderText(f"α − α*: {hint}" if self._is_regression else hint)
         for widget in (self._labels[MARGIN], self.fields[MARGIN]):
-            widget.setVisible(not self._regression)
+            widget.setVisible(not self._is_regression)
         self.fields[HYPERPLANE].setPlaceholderText(
             "w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b"
         )
@@ -138,29 +142,29 @@ class AnswerForm(StudyView):
         if (solution := document.solution) is None or not (
             solution.optimum or solution.hull_overlap
         ):
-            self._show({}, why_no_optimum(document))
+            self._show_verdicts({}, why_no_optimum(document))
         else:
-            self._task.start(partial(mark_parts, solution, given), n <= MOST_ON_GUI_THREAD)
+            self._task.start(partial(mark_parts, solution, given), n <= MAX_ON_GUI_THREAD)
             if self._task.busy:
-                self._show({}, "Checking…" if given else "")
+                self._show_verdicts({}, "Checking…" if given else "")
 
     @property
-    def _regression(self) -> bool:
+    def _is_regression(self) -> bool:
         return self.scene.data.task.has_targets
 
     @property
     def _parts(self) -> list[str]:
         """The parts that this kind of SVM has."""
-        return [ALPHA, HYPERPLANE] if self._regression else list(_FIELDS)
+        return [ALPHA, HYPERPLANE] if self._is_regression else list(_FIELDS)
 
-    def follow_selection(self) -> None:
+    def refresh_selection(self) -> None:
         self._list_points()
 
-    def stop(self) -> None:
+    def stop_work(self) -> None:
         self._task.cancel()
 
     def _check(self, name: str | None = None) -> None:
-        self._latest, self._asked = name or self._latest, True
+        self._last_checked, self._check_requested = name or self._last_checked, True
         filled = frozenset(part for part, field in self.fields.items() if field.text())
         if filled == self.settings.answer.checked:
             self.refresh()
@@ -168,49 +172,51 @@ class AnswerForm(StudyView):
             checked = replace(self.settings.answer, checked=filled)
             self.edit_settings("Type an answer", self, answer=checked)
 
-    def _type(self, name: str, text: str) -> None:
+    def _on_typed(self, name: str, text: str) -> None:
         """Store a part's text and drop its verdict, which was for the earlier text."""
         typed = self.settings.answer
         typed = replace(typed, checked=typed.checked - {name}, **{name: text})
         self.edit_settings("Type an answer", self, answer=typed)
 
-    def _switch(self) -> None:
-        if is_hidden(self.document):
-            reveal(self.document)
+    def _toggle_answer(self) -> None:
+        if is_any_value_hidden(self.document):
+            reveal_answer(self.document)
         else:
-            self.edit(
+            self.edit_scene(
                 "Hide the answer", display=self.scene.display.with_hidden(*parts.ANSWER_PARTS)
             )
 
-    def _show(self, marks: dict[str, Verdict], reason: str = "") -> None:
-        self.marks, theme = marks, self.theme
+    def _show_verdicts(self, verdicts: dict[str, Verdict], reason: str = "") -> None:
+        self.verdicts, theme = verdicts, self.theme
         for name, label in self.remarks.items():
-            label.setVisible(name in marks)
-            label.setText(marks[name].summary if name in marks else "")
+            label.setVisible(name in verdicts)
+            label.setText(verdicts[name].summary if name in verdicts else "")
             palette = label.palette()
-            colour = theme.good if name in marks and marks[name].is_optimal else theme.bad
+            colour = theme.good if name in verdicts and verdicts[name].is_optimal else theme.bad
             palette.setColor(QPalette.ColorRole.WindowText, QColor(colour))
             label.setPalette(palette)
         self.note.setText(reason or numbering_warning(self.document))
         self.note.setVisible(bool(self.note.text()))
         self._list_points()
-        name, verdict = self._shown()
+        name, verdict = self._drawn_verdict()
         source = f"from your {_FIELDS[name][0]}"
-        self.sketch(Sketch(verdict.boundary, source, verdict.points) if verdict else None)
-        if marks and self._asked:
-            self._asked = False
-            if len(marks) == len(self._parts) and all(mark.is_optimal for mark in marks.values()):
+        self.show_sketch(Sketch(verdict.boundary, source, verdict.points) if verdict else None)
+        if verdicts and self._check_requested:
+            self._check_requested = False
+            if len(verdicts) == len(self._parts) and all(
+                mark.is_optimal for mark in verdicts.values()
+            ):
                 self.all_right.emit()
 
-    def _shown(self) -> tuple[str, BoundaryVerdict | None]:
+    def _drawn_verdict(self) -> tuple[str, BoundaryVerdict | None]:
         """The answer that is drawn: the last one that was checked, and has a boundary."""
-        for name in (self._latest, ALPHA, HYPERPLANE):
-            if isinstance(verdict := self.marks.get(name), BoundaryVerdict):
+        for name in (self._last_checked, ALPHA, HYPERPLANE):
+            if isinstance(verdict := self.verdicts.get(name), BoundaryVerdict):
                 return name, verdict
         return ALPHA, None
 
     def _list_points(self) -> None:
-        name, verdict = self._shown()
+        name, verdict = self._drawn_verdict()
         self.sheet.setVisible(verdict is not None)
         if verdict is None:
             return
@@ -220,18 +226,23 @@ class AnswerForm(StudyView):
             terms = [(w, f"x{subscript(j)}") for j, w in enumerate(f.weights.tolist(), 1)]
             gives = f"f(x) = {show_sum([*terms, (f.b, '')], fractions)}"
         objective = f"{'D' if name == ALPHA else 'P'} = {show(verdict.objective, fractions)}"
-        columns = ("t − f(x)", "ξ + ξ*") if self._regression else ("y·f(x)", "ξ")
+        columns = ("t − f(x)", "ξ + ξ*") if self._is_regression else ("y·f(x)", "ξ")
         lines = [
-            Line([f"Your {_FIELDS[name][0]} gives {gives}"]),
-            Line([f"Its objective is {objective}"]),
+            TextLine([f"Your {_FIELDS[name][0]} gives {gives}"]),
+            TextLine([f"Its objective is {objective}"]),
             heading("point", "f(x)", *columns),
         ]
-        wanted = np.append(self.selected, verdict.points).astype(np.intp)
-        points, rest = listed(np.arange(len(scores.f)), wanted)
-        second = self.scene.training.y - scores.f if self._regression else scores.margins
+        wanted = np.append(self.selected_points, verdict.points).astype(np.intp)
+        points, rest = rows_to_list(np.arange(len(scores.f)), wanted)
+        second = self.scene.training.y - scores.f if self._is_regression else scores.margins
         for n in points:
-            cells = [str(n + 1), *(self.fixed(each[n]) for each in (scores.f, second, scores.xi))]
-            lines.append(Line(cells, self.rows(n), lit=n in verdict.points, mistake=True))
+            cells = [
+                str(n + 1),
+                *(self.cell_text(each[n]) for each in (scores.f, second, scores.xi)),
+            ]
+            lines.append(
+                TextLine(cells, self.data_rows(n), bold=n in verdict.points, is_mistake=True)
+            )
         self.sheet.show_lines(lines + rest)
 
 
@@ -239,8 +250,8 @@ class CheckView(StudyView):
     def build(self) -> None:
         self.form = AnswerForm(self.document)
         words = "Every optimal answer passes, also when rounded to two significant digits."
-        self.points = PointsLine(self)
-        stack(self, self.points, prose(words), self.form)
+        self.points = PointsField(self)
+        in_column(self, self.points, note_label(words), self.form)
 
 
 class PracticeView(StudyView):
@@ -255,32 +266,38 @@ class PracticeView(StudyView):
             {name: (t.split()[0], f"{t} exercises") for name, t in titles.items()}
         )
         self.kind.show_value(self._kind)
-        self.kind.chosen.connect(self._begin)
-        self.new = button("New exercise", "Other points, with the answer hidden", self._begin)
-        export = partial(self.commanded.emit, "export.paper.worksheets")
+        self.kind.chosen.connect(self._new_exercise)
+        self.new = button(
+            "New exercise", "Other points, with the answer hidden", self._new_exercise
+        )
+        export = partial(self.command_requested.emit, "export.paper.worksheets")
         self.worksheets = button("Worksheets…", "Variants to print, with a key", export)
         self.words = plain_label(wrap=True)
         self.form = AnswerForm(self.document, self.worksheets)
-        self.form.all_right.connect(lambda: reveal(self.document))
+        self.form.all_right.connect(lambda: reveal_answer(self.document))
         self._task = JobRunner(self.document.study_worker)
         self._task.done.connect(self._open)
         self._task.failed.connect(lambda error: self.document.show_error(str(error)))
-        stack(self, in_row(self.kind, self.new, stretch=[1]), self.words, self.form)
+        in_column(self, in_row(self.kind, self.new, stretch=[1]), self.words, self.form)
 
     def refresh(self) -> None:
         if self._task.busy:
             self.words.setText("Making an exercise…")
         elif self._exercise and self.scene.has_same_problems(self._exercise):
-            self.words.setText(f"{exercise_statement(self._exercise.problem()).text} {_TASK}")
-        elif is_hidden(self.document):  # such as an exercise that was saved and opened again
-            self.words.setText(f"Find the SVM that the side panel describes. {_TASK}")
+            self.words.setText(
+                f"{exercise_statement(self._exercise.problem()).text} {_INSTRUCTION}"
+            )
+        elif is_any_value_hidden(
+            self.document
+        ):  # such as an exercise that was saved and opened again
+            self.words.setText(f"Find the SVM that the side panel describes. {_INSTRUCTION}")
         else:
             self.words.setText(_INVITATION)
 
-    def stop(self) -> None:
+    def stop_work(self) -> None:
         self._task.cancel()
 
-    def _begin(self, kind: str | None = None) -> None:
+    def _new_exercise(self, kind: str | None = None) -> None:
         self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
         self._title = f"Practice: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
         self._task.start(partial(practice_scene, self._kind, seed))

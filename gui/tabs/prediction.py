@@ -9,8 +9,8 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.study.evaluation import new_point_probabilities
 from marginlab.solver.tasks import POSITIVE
 
-from .controls import button, in_row, prose, setting_box
-from .sheet import Line, Sheet, heading, listed, percent, shortened
+from .controls import button, in_row, note_label, setting_check_box
+from .text_table import TextLine, TextTable, heading, percent, rows_to_list, short_name
 from .trained_view import TrainedView
 
 _COMMANDS = {
@@ -18,21 +18,21 @@ _COMMANDS = {
     "points.new": ("Type a new point…", "Type the features of one new point"),
     "export.code.sklearn": ("Export a scikit-learn script…", "The same data and model, as code"),
 }
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 
 
 class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
-    of_a_pair = False
+    shows_one_pair = False
 
     def build(self) -> None:
         self.file, self.point_button, self.script = (
-            button(text, tip, partial(self.commanded.emit, name))
+            button(text, tip, partial(self.command_requested.emit, name))
             for name, (text, tip) in _COMMANDS.items()
         )
         tip = "Of class +1, by Platt scaling"
-        self.probability = setting_box(self, "probabilities", "Show probabilities", tip)
-        self.sheet = Sheet(self.document, "New points", "The prediction for each new point", 12)
-        self.notes = prose("New points that you type, or place on the plot, are listed here.")
+        self.probability = setting_check_box(self, "probabilities", "Show probabilities", tip)
+        self.sheet = TextTable(self.document, "New points", "The prediction for each new point", 12)
+        self.notes = note_label("New points that you type, or place on the plot, are listed here.")
         buttons = in_row(self.file, self.point_button)
         self.arrange(self.sheet, self.notes, above=[buttons, self.script, self.probability])
 
@@ -40,25 +40,27 @@ class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
         scene = self.scene
         two_classes = scene.data.task.has_classes and len(scene.class_pairs) == 1
         self.probability.setVisible(two_classes and Use.NEW_POINT in scene.data.uses)
-        self.ask_model(new_point_probabilities, two_classes and self.settings.probabilities)
+        self.request_for_model(new_point_probabilities, two_classes and self.settings.probabilities)
 
-    def show_result(self, found: tuple[TrainedModel, Floats]) -> None:
-        trained, probabilities = found
+    def show_result(self, result: tuple[TrainedModel, Floats]) -> None:
+        trained, probabilities = result
         task, decisions = trained.data.task, trained.predictions
         rows = trained.data.rows_for(Use.NEW_POINT)
         names = trained.classes if task.has_labels else ("outlier", "inlier")
-        shown, rest = listed(rows, self.document.selection, _MOST_LISTED)
+        shown, rest = rows_to_list(rows, self.document.selection, _MAX_LISTED)
         columns = {"new point": [str(row + 1) for row in shown]}
         if not task.has_targets:
             columns["predicted"] = [
-                "a tie" if decisions.is_tied[row] else shortened(names[decisions.classes[row]])
+                "a tie" if decisions.is_tied[row] else short_name(names[decisions.classes[row]])
                 for row in shown
             ]
         if not trained.is_multiclass:
             columns["f"] = [show(decisions.f[row, 0]) for row in shown]
         if len(probabilities):
             of_shown = probabilities[rows.searchsorted(shown)]
-            columns[f"P({shortened(names[POSITIVE])})"] = [percent(p) for p in of_shown]
-        lines = [Line(cells, (row,)) for row, *cells in zip(shown, *columns.values(), strict=True)]
+            columns[f"P({short_name(names[POSITIVE])})"] = [percent(p) for p in of_shown]
+        lines = [
+            TextLine(cells, (row,)) for row, *cells in zip(shown, *columns.values(), strict=True)
+        ]
         self.sheet.show_lines([heading(*columns), *lines, *rest] if shown else [])
         self.notes.setVisible(not shown)

@@ -18,12 +18,12 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.text.status_messages import status_sentence
 
-from .controls import stack
-from .study_view import HIDDEN, StudyView
+from .controls import in_column
+from .study_view import HIDDEN_MESSAGE, StudyView
 
 Result = TypeVar("Result")
 
-MOST_ON_GUI_THREAD = 300
+MAX_ON_GUI_THREAD = 300
 """With more training points than this, a job goes straight to the worker."""
 
 
@@ -37,55 +37,55 @@ def why_no_optimum(document: Document) -> str:
     if document.solver.error:
         return f"Not solved. {document.solver.error}"
     if solution and solution.hull_overlap and not document.scene.display.shows(Part.STATUS):
-        return HIDDEN
+        return HIDDEN_MESSAGE
     if solution and not solution.optimum:
         return status_sentence(solution, document.scene.names)
-    return HIDDEN if document.frame().hides_optimum else ""
+    return HIDDEN_MESSAGE if document.frame().hides_optimum else ""
 
 
 class ResultView(StudyView, Generic[Result]):
     """A study view that shows the result of a job.
 
-    `build` calls `arrange`, and `refresh` calls `ask`. The result then reaches `show_result`.
+    `build` calls `arrange`, and `refresh` calls `request`. The result then reaches `show_result`.
     If `refresh` or the job raises an InputError, its message is shown in the result's place.
     """
 
-    found: Result
+    result: Result
     """The result that is shown."""
     up_to_date = False
     """Whether it is the result of the last job that was asked for."""
     lists_selection = False
     """Whether the result is shown again when the selection changes."""
-    most_on_gui_thread = MOST_ON_GUI_THREAD
+    max_on_gui_thread = MAX_ON_GUI_THREAD
     _job: Job | None = None
     _key: object = None
 
     def arrange(self, *parts: QWidget | QLayout, above: Sequence[QWidget | QLayout] = ()) -> None:
         """Lay out the `parts` that show a result, under controls that stay when there is none."""
         self.area = ResultArea(self.document, *parts)
-        self.column = stack(self, *above, self.area)
-        self.task = JobRunner(self.document.study_worker)
-        self.task.done.connect(self.take_result)
-        self.task.superseded.connect(self.take_older_result)
-        self.task.failed.connect(lambda error: self.show_reason(str(error)))
+        self.column = in_column(self, *above, self.area)
+        self.runner = JobRunner(self.document.study_worker)
+        self.runner.done.connect(self.accept_result)
+        self.runner.superseded.connect(self.accept_stale_result)
+        self.runner.failed.connect(lambda error: self.show_reason(str(error)))
 
-    def show_result(self, found: Result, /) -> None:
+    def show_result(self, result: Result, /) -> None:
         raise NotImplementedError
 
-    def follow(self) -> None:
+    def refresh_if_shown(self) -> None:
         try:
-            super().follow()
+            super().refresh_if_shown()
         except InputError as error:
             self.show_reason(str(error))
         except StillSolving:
-            self.task.cancel()
+            self.runner.cancel()
             self.mark_out_of_date()
 
-    def follow_selection(self) -> None:
+    def refresh_selection(self) -> None:
         if self.lists_selection:
-            self.show_again()
+            self.reshow_result()
 
-    def needed_solution(self) -> Solution:
+    def require_solution(self) -> Solution:
         """The scene's solution, with or without an optimum. If there is none, `refresh` ends."""
         if self.document.solver.error:
             raise InputError(why_no_optimum(self.document))
@@ -93,16 +93,20 @@ class ResultView(StudyView, Generic[Result]):
             raise StillSolving
         return self.document.solution
 
-    def needed_optimum(self) -> Optimum:
+    def require_optimum(self) -> Optimum:
         """The scene's optimum. If it is missing or hidden, `refresh` ends."""
-        if optimum := self.needed_solution().optimum and self.document.optimum:
+        if optimum := self.require_solution().optimum and self.document.optimum:
             return optimum
         raise InputError(why_no_optimum(self.document))
 
-    def ask(
-        self, function: Callable[..., Result], *args: object, here: bool = True, key: object = None
+    def request(
+        self,
+        function: Callable[..., Result],
+        *args: object,
+        inline: bool = True,
+        key: object = None,
     ) -> None:
-        """Show `function(*args)`. A small job is first tried `here`, on the window's thread.
+        """Show `function(*args)`. A small job is first tried `inline`, on the window's thread.
 
         The last result is kept if the arguments are the very same objects, or the `key` is equal.
         """
@@ -110,41 +114,41 @@ class ResultView(StudyView, Generic[Result]):
         repeated = same_job(job, self._job) if key is None else key == self._key
         self._job, self._key = job, key
         if repeated and self.up_to_date:
-            self.show_again()
-        elif not (repeated and self.task.busy):
-            self.task.start(job, here and len(self.scene.training.y) <= self.most_on_gui_thread)
-            if self.task.busy:
+            self.reshow_result()
+        elif not (repeated and self.runner.busy):
+            self.runner.start(job, inline and len(self.scene.training.y) <= self.max_on_gui_thread)
+            if self.runner.busy:
                 self.mark_out_of_date()
 
-    def take_result(self, found: Result) -> None:
-        self.found, self.up_to_date = found, True
-        self.show_again()
+    def accept_result(self, result: Result) -> None:
+        self.result, self.up_to_date = result, True
+        self.reshow_result()
 
-    def take_older_result(self, found: Result) -> None:
+    def accept_stale_result(self, result: Result) -> None:
         """Show an outdated job's result under the veil, so that the view moves in a long drag."""
-        if self.task.busy:
-            self.found = found
-            self.area.show_body(veiled=True)
-            self.show_result(found)
+        if self.runner.busy:
+            self.result = result
+            self.area.show_body(dimmed=True)
+            self.show_result(result)
 
-    def show_again(self) -> None:
+    def reshow_result(self) -> None:
         if self.up_to_date:
-            self.area.show_body(veiled=False)
-            self.show_result(self.found)
+            self.area.show_body(dimmed=False)
+            self.show_result(self.result)
 
     def mark_out_of_date(self) -> None:
         self.up_to_date = False
-        self.sketch(None)
+        self.show_sketch(None)
         self.area.reason.setText("Working…")
-        self.area.veil.setVisible(not self.area.body.isHidden())
+        self.area.dimmer.setVisible(not self.area.body.isHidden())
 
     def show_reason(self, reason: str) -> None:
-        self.task.cancel()
+        self.runner.cancel()
         self.mark_out_of_date()
         self.area.show_reason(reason)
 
-    def stop(self) -> None:
-        self.task.cancel()
+    def stop_work(self) -> None:
+        self.runner.cancel()
 
 
 class ResultArea(QWidget):
@@ -155,27 +159,27 @@ class ResultArea(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.reason, self.body = plain_label(wrap=True), QWidget()
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        stack(self.body, *parts).addStretch()
-        stack(self, self.reason, self.body)
-        self.veil = _Veil(document, self)
+        in_column(self.body, *parts).addStretch()
+        in_column(self, self.reason, self.body)
+        self.dimmer = _Dimmer(document, self)
         self.show_reason("Working…")
 
-    def show_body(self, veiled: bool) -> None:
+    def show_body(self, dimmed: bool) -> None:
         self.reason.hide()
         self.body.show()
-        self.veil.setVisible(veiled)
+        self.dimmer.setVisible(dimmed)
 
     def show_reason(self, reason: str) -> None:
         self.reason.setText(reason)
         self.body.hide()
-        self.veil.hide()
+        self.dimmer.hide()
         self.reason.show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.veil.resize(self.size())
+        self.dimmer.resize(self.size())
 
 
-class _Veil(QWidget):
+class _Dimmer(QWidget):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self.document = document

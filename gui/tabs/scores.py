@@ -17,14 +17,14 @@ from marginlab.solver.study.evaluation import Evaluation
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
 from marginlab.solver.text.search_report import UNPROVED
 
-from .cells import Cell, Cells, CellTable
-from .controls import prose, stack, unbroken
-from .sheet import Line, Sheet, heading, percent, shortened, side_by_side
+from .cell_grid import Cell, CellTable, CellTableView
+from .controls import in_column, note_label, unbroken
+from .text_table import TextLine, TextTable, comparison_lines, heading, percent, short_name
 from .trained_view import ScoredView
 
-_MOST_NUMBERED = 10
+_MAX_NUMBERED = 10
 """With more classes, the cells are too small for their counts, so the mistakes are listed too."""
-_MOST_MISTAKES = 200
+_MAX_MISTAKES = 200
 _DEFINITIONS = {
     CLASSIFICATION: (
         f"{unbroken('Precision = TP/(TP + FP).')} {unbroken('Recall = TP/(TP + FN).')} "
@@ -47,7 +47,7 @@ _SETS = {
 }
 
 
-class Confusion(QWidget):
+class ConfusionPanel(QWidget):
     """A confusion matrix, and each class's precision, recall and F1."""
 
     chosen = Signal(int, int)
@@ -57,11 +57,13 @@ class Confusion(QWidget):
         super().__init__()
         self.document = document
         tip = "Each row is a true class, and each column a predicted one. Click to select points"
-        self.matrix = Cells(document, "Confusion matrix", tip, lines=6, stretch=0)
+        self.matrix = CellTableView(document, "Confusion matrix", tip, lines=6, stretch=0)
         self.matrix.chosen.connect(self.chosen)
-        self.mistakes = Sheet(document, "Commonest mistakes", "Click to select the points", 7)
-        self.classes = Sheet(document, "Scores by class", "Each class in turn is the positive", 11)
-        stack(self, self.matrix, self.mistakes, self.classes)
+        self.mistakes = TextTable(document, "Commonest mistakes", "Click to select the points", 7)
+        self.classes = TextTable(
+            document, "Scores by class", "Each class in turn is the positive", 11
+        )
+        in_column(self, self.matrix, self.mistakes, self.classes)
 
     def show_score(
         self,
@@ -73,7 +75,7 @@ class Confusion(QWidget):
         """`of` names the points: "test" or "training"."""
         theme, counts, size = self.document.appearance.theme, score.confusion, len(names)
         totals, wrong = counts.sum(axis=1), counts - np.diag(counts.diagonal())
-        crowded = size > _MOST_NUMBERED
+        crowded = size > _MAX_NUMBERED
 
         def cell(i: int, j: int) -> Cell:
             count, colour = counts[i, j], theme.good if i == j else theme.bad
@@ -92,20 +94,22 @@ class Confusion(QWidget):
         table = CellTable(_PREDICTED_CLASS[of], names, "true class", names, cells)
         self.matrix.show_table(table, marked)
 
-        short = [shortened(name) for name in names]
+        short = [short_name(name) for name in names]
         commonest = np.argsort(-wrong, axis=None, kind="stable")[: np.count_nonzero(wrong)]
         lines = []
-        for i, j in (divmod(n, size) for n in commonest[:_MOST_MISTAKES].tolist()):
+        for i, j in (divmod(n, size) for n in commonest[:_MAX_MISTAKES].tolist()):
             texts = [short[i], short[j], f"{counts[i, j]:,}"]
-            lines.append(Line(texts, lit=(i, j) == marked, action=partial(self.chosen.emit, i, j)))
+            lines.append(
+                TextLine(texts, bold=(i, j) == marked, action=partial(self.chosen.emit, i, j))
+            )
         self.mistakes.show_lines([heading("true class", "mistaken for", "points"), *lines])
         self.mistakes.setVisible(crowded and bool(lines))
         by_class = zip(short, score.precision, score.recall, score.f1, strict=True)
-        lines = [Line([name, *map(percent, shares)]) for name, *shares in by_class]
+        lines = [TextLine([name, *map(percent, shares)]) for name, *shares in by_class]
         self.classes.show_lines([heading("class", "precision", "recall", "F1"), *lines])
 
 
-def _column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str]:
+def _score_column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str]:
     """One set's scores as text, by the name of each line."""
     column = {"points": f"{score.count:,}"}
     if isinstance(score, RegressionScore):
@@ -126,47 +130,49 @@ def _column(score: AnyScore, auc: float | None, interval: bool) -> dict[str, str
 
 
 class ScoresView(ScoredView[Evaluation]):
-    of_a_pair = False
+    shows_one_pair = False
 
     def build(self) -> None:
         self._chosen: tuple[AnyScore, tuple[int, int]] | None = None
         """The cell that was last chosen, and the score whose matrix it is in."""
         self.unproved = plain_label(UNPROVED, wrap=True)
-        self.scores = Sheet(self.document, "Scores", "The model's scores on each set of points")
+        self.scores = TextTable(self.document, "Scores", "The model's scores on each set of points")
         self.sets, self.confusion, self.notes = (
             SegmentedButtons(_SETS),
-            Confusion(self.document),
-            prose(),
+            ConfusionPanel(self.document),
+            note_label(),
         )
         self.sets.chosen.connect(self._choose_set)
         self.confusion.chosen.connect(self._choose_cell)
         self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.notes)
 
     def refresh(self) -> None:
-        self.ask_model(Evaluation)
+        self.request_for_model(Evaluation)
 
-    def _shown_set(self, found: Evaluation) -> str:
-        tested = "test" in found.scores and not self.settings.training_confusion
+    def _shown_set(self, result: Evaluation) -> str:
+        tested = "test" in result.scores and not self.settings.training_confusion
         return "test" if tested else "training"
 
-    def show_result(self, found: Evaluation) -> None:
-        trained, tested = found.trained, "test" in found.scores
+    def show_result(self, result: Evaluation) -> None:
+        trained, tested = result.trained, "test" in result.scores
         columns = {
-            name: _column(score, found.areas.get(name), tested and name != "training")
-            for name, score in found.scores.items()
+            name: _score_column(score, result.auc_by_set.get(name), tested and name != "training")
+            for name, score in result.scores.items()
         }
         if rival := self.logistic:
             auc = rival.curves.auc if rival.curves else math.nan
-            columns["logistic"] = _column(rival.score, auc if found.areas else None, tested)
-        self.scores.show_lines(side_by_side(columns, lit=("accuracy", "MSE")))
+            columns["logistic"] = _score_column(
+                rival.score, auc if result.auc_by_set else None, tested
+            )
+        self.scores.show_lines(comparison_lines(columns, bold=("accuracy", "MSE")))
         self.unproved.setVisible(trained.status == Status.NOT_CONVEX)
         notes = [_DEFINITIONS[trained.data.task]]
-        if found.areas:
+        if result.auc_by_set:
             notes.insert(0, f"The positive class is {trained.classes[POSITIVE]}.")
             notes.append("AUC is the area under the ROC curve.")
         self.notes.setText(" ".join(notes))
-        name = self._shown_set(found)
-        score = found.scores[name]
+        name = self._shown_set(result)
+        score = result.scores[name]
         self.sets.show_value(name)
         self.sets.setVisible(tested and isinstance(score, ClassificationScore))
         self.confusion.setVisible(isinstance(score, ClassificationScore))
@@ -179,7 +185,7 @@ class ScoresView(ScoredView[Evaluation]):
 
     def _choose_cell(self, truth: int, predicted: int) -> None:
         if self.up_to_date:
-            name = self._shown_set(self.found)
-            self._chosen = self.found.scores[name], (truth, predicted)
-            self.document.select(self.found.rows_in(Use[name.upper()], truth, predicted))
-            self.show_again()
+            name = self._shown_set(self.result)
+            self._chosen = self.result.scores[name], (truth, predicted)
+            self.document.select(self.result.confusion_rows(Use[name.upper()], truth, predicted))
+            self.reshow_result()

@@ -15,14 +15,14 @@ from marginlab.gui.look.widgets import Slider
 from marginlab.gui.plot.input_events import nearest_row
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
-from marginlab.solver.study.shattering import Dichotomy, Shattering, into_disc, regular_polygon
+from marginlab.solver.study.shattering import Dichotomy, Shattering, clip_to_disc, regular_polygon
 
-from .controls import in_row, number_field, prose, stack, title, unbroken
-from .drawing import Drag, Drawing
-from .sheet import Line, Sheet
+from .controls import bold_label, in_column, in_row, note_label, number_field, unbroken
+from .pictures import BarePicture, Drag
 from .study_view import StudyView
+from .text_table import TextLine, TextTable
 
-_TICKS = 100
+_SLIDER_STEPS = 100
 
 
 def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size: float) -> None:
@@ -35,7 +35,7 @@ def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size
     if line := dichotomy.line:
         painter.setClipPath(disc)
         canvas.fill_between(
-            line, -1, 1, theme.tint(theme.good if dichotomy.reaches else theme.bad, 0.2)
+            line, -1, 1, theme.tint(theme.good if dichotomy.reaches_rho else theme.bad, 0.2)
         )
         canvas.level_curve(line, 0, canvas.pen(theme.ink, size / 3))
         for side in (-1, 1):
@@ -55,20 +55,20 @@ def paint_captioned(
 ) -> None:
     """A small disc in the cell, with its caption below it in the painter's font."""
     theme, line = canvas.theme, canvas.painter.fontMetrics().height()
-    disc = Viewport.showing(Drawing.extent, cell.adjusted(0, 0, 0, -line - 2))
+    disc = Viewport.showing(BarePicture.extent, cell.adjusted(0, 0, 0, -line - 2))
     size = 6 if disc.rect.height() > 100 * theme.scale else 4
     paint_disc(Canvas(canvas.painter, disc, theme), X, dichotomy, rho, size)
     below = cell.adjusted(0, cell.height() - line - 4, 0, -2)
-    colour = theme.good if dichotomy.reaches else theme.bad
+    colour = theme.good if dichotomy.reaches_rho else theme.bad
     canvas.text(below, caption, colour, Qt.AlignmentFlag.AlignCenter)
 
 
 def margin_caption(dichotomy: Dichotomy, margin: str) -> str:
     """A caption: ✓ or ✗ for reaching ρ, and then `margin` if some line separates the points."""
-    return f"{'✓' if dichotomy.reaches else '✗'} {margin if dichotomy.margin else 'no line'}"
+    return f"{'✓' if dichotomy.reaches_rho else '✗'} {margin if dichotomy.margin else 'no line'}"
 
 
-class Disc(Drawing):
+class EnlargedDisc(BarePicture):
     """The chosen dichotomy, enlarged, with points that can be dragged."""
 
     shift_step = 10
@@ -77,35 +77,37 @@ class Disc(Drawing):
         tip = "Drag a point. Or choose one with Space, and move it with the arrow keys"
         super().__init__(view.document, "Points in the unit disc", tip, lines=9, stretch=1)
         self.add_drawing(self.draw)
-        self._view, self._held = view, 0
+        self._view, self._active_point = view, 0
 
     def draw(self, canvas: Canvas) -> None:
-        found = self._view.found
-        paint_disc(canvas, found.X, found.dichotomies[self._view.chosen], found.rho, 6)
+        result = self._view.result
+        paint_disc(canvas, result.X, result.dichotomies[self._view.chosen], result.rho, 6)
         if canvas.on_screen and self.hasFocus():
-            canvas.circles(found.X[self._held % len(found.X)], 10, canvas.pen(self.theme.accent, 2))
+            canvas.circles(
+                result.X[self._active_point % len(result.X)], 10, canvas.pen(self.theme.accent, 2)
+            )
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         pixels = self.mapping().to_pixels(self._view.X)
         if (row := nearest_row(pixels, pixel, self.fontMetrics().height())) is None:
             return None
-        self._held = row
+        self._active_point = row
         self.redraw()
         return Drag(self, pixel, lambda to: self._view.move_point(row, self.mapping().to_plane(to)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not self.gesture:
-            self._held = self._held % len(self._view.X) + 1
+            self._active_point = self._active_point % len(self._view.X) + 1
             self.redraw()
         else:
             super().keyPressEvent(event)
 
-    def step(self, by: Rows) -> None:
-        row = self._held % len(X := self._view.X)
+    def arrow_step(self, by: Rows) -> None:
+        row = self._active_point % len(X := self._view.X)
         self._view.move_point(row, X[row] + by * (0.02, -0.02))
 
 
-class DichotomyGallery(Drawing):
+class DichotomyGallery(BarePicture):
     """A grid of small discs, one for each dichotomy. A click chooses the one to enlarge."""
 
     shift_step, COLUMNS = 10, 4
@@ -119,7 +121,7 @@ class DichotomyGallery(Drawing):
     def cell(self, k: int) -> QRect:
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
         width, height = int(self.full_rect.width()) // self.COLUMNS, super().sizeHint().height()
-        if len(self._view.found.X) == 4:  # all sixteen dichotomies must fit on a projector
+        if len(self._view.result.X) == 4:  # all sixteen dichotomies must fit on a projector
             height = height * 3 // 4
         return QRect(k % self.COLUMNS * width, k // self.COLUMNS * height, width, height)
 
@@ -127,30 +129,30 @@ class DichotomyGallery(Drawing):
         """Do nothing: in cells of a fixed height, larger captions would crowd out the discs."""
 
     def sizeHint(self) -> QSize:
-        return QSize(200, self.cell(len(self._view.found.dichotomies) - 1).bottom() + 1)
+        return QSize(200, self.cell(len(self._view.result.dichotomies) - 1).bottom() + 1)
 
     def caption(self, k: int) -> str:
-        each = self._view.found.dichotomies[k]
+        each = self._view.result.dichotomies[k]
         return margin_caption(each, show(each.margin, self.document.fractions, 3))
 
     def draw(self, canvas: Canvas) -> None:
-        painter, theme, found = canvas.painter, canvas.theme, self._view.found
+        painter, theme, result = canvas.painter, canvas.theme, self._view.result
         needed = canvas.use_font(13).horizontalAdvance("✓ 0.0000")
         canvas.use_font(13 * min(1, max(0.3, self.cell(0).width() / needed)))
-        for k, each in enumerate(found.dichotomies):
+        for k, each in enumerate(result.dichotomies):
             cell = QRectF(self.cell(k))
             if k == self._view.chosen:
                 painter.setPen(canvas.pen(theme.accent, 2 if self.hasFocus() else 1))
                 painter.setBrush(NO_BRUSH)
                 painter.drawRoundedRect(cell.adjusted(1, 1, -1, -1), 4, 4)
-            paint_captioned(canvas, cell, found.X, each, found.rho, self.caption(k))
+            paint_captioned(canvas, cell, result.X, each, result.rho, self.caption(k))
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> None:
-        for k in range(len(self._view.found.dichotomies)):
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> None:
+        for k in range(len(self._view.result.dichotomies)):
             if self.cell(k).contains(event.position().toPoint()):
                 self._view.choose(k)
 
-    def step(self, by: Rows) -> None:
+    def arrow_step(self, by: Rows) -> None:
         right, down = np.sign(by).tolist()
         self._view.choose(self._view.chosen + right + down * self.COLUMNS)
 
@@ -158,30 +160,32 @@ class DichotomyGallery(Drawing):
 class ShatteringView(StudyView):
     """The dichotomies of three or four points in the unit disc, which are not the scene's."""
 
-    of_a_pair = False
+    shows_one_pair = False
 
     def build(self) -> None:
-        self._shown: tuple[object, ...] = ()
-        self.found, self.chosen = Shattering(self.X, self.rho), 0
-        self.disc, self.gallery = Disc(self), DichotomyGallery(self)
-        self.slider = Slider("ρ", "The least margin that a line must have to count", 0, _TICKS)
-        self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _TICKS))
+        self._drawn_state: tuple[object, ...] = ()
+        self.result, self.chosen = Shattering(self.X, self.rho), 0
+        self.disc, self.gallery = EnlargedDisc(self), DichotomyGallery(self)
+        self.slider = Slider(
+            "ρ", "The least margin that a line must have to count", 0, _SLIDER_STEPS
+        )
+        self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _SLIDER_STEPS))
         self.field = number_field(self, "ρ", "The least margin, such as 0.8 or 3/4", self._set_rho)
         row = in_row("Least margin ρ", self.slider, self.field, stretch=(0, 3, 1))
-        self.verdict = title()
-        self.sheet = Sheet(self.document, "The bound", "R = 1 is the disc's radius, and d = 2")
+        self.verdict = bold_label()
+        self.sheet = TextTable(self.document, "The bound", "R = 1 is the disc's radius, and d = 2")
         bound = FormulaLabel(r"d_{VC}\leq\min(\lceil R^2/\rho^2\rceil,\ d)+1")
-        key = prose(
+        key = note_label(
             "Each small disc is one dichotomy (a way to label the points), with the largest "
             "margin that a line can have on it. ✓ means at least ρ. Click one to enlarge it, "
             "and drag its points. The dashed lines are ρ from the best line."
         )
-        note = prose(
+        note = note_label(
             "The VC dimension is the largest number of points that can be shattered. "
             "The brackets in its bound round up. "
             f"Here the disc has the radius {unbroken('R = 1')}, in {unbroken('d = 2')} dimensions."
         )
-        stack(self, row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)
+        in_column(self, row, self.verdict, self.gallery, self.disc, key, bound, self.sheet, note)
 
     @property
     def X(self) -> Floats:
@@ -199,13 +203,13 @@ class ShatteringView(StudyView):
 
     def move_point(self, row: int, point: Floats) -> None:
         X, name = self.X, "four_points" if self.view_name == "four" else "three_points"
-        X[row] = into_disc(point)
+        X[row] = clip_to_disc(point)
         points = tuple(map(tuple, X.tolist()))
         self.edit_settings("Move point", self.disc.edit_token, **{name: points})
 
     def choose(self, index: int) -> None:
         """Enlarge the dichotomy with this index, which wraps round at both ends."""
-        index = int(index) % len(self.found.dichotomies)
+        index = int(index) % len(self.result.dichotomies)
         self.edit_settings("Choose a dichotomy", self.gallery, dichotomy=index)
 
     def _set_rho(self, rho: float) -> None:
@@ -214,22 +218,24 @@ class ShatteringView(StudyView):
     def refresh(self) -> None:
         look = self.fractions, self.theme
         state = self.X.tolist(), self.rho, self.settings.dichotomy, look
-        if state != self._shown:  # a drag on the main plot changes nothing here
-            self._shown = state
+        if state != self._drawn_state:  # a drag on the main plot changes nothing here
+            self._drawn_state = state
             self._draw(Shattering(self.X, self.rho))
 
-    def _draw(self, found: Shattering) -> None:
-        fractions, total = self.fractions, len(found.dichotomies)
-        self.slider.show_value(self.rho * _TICKS)
+    def _draw(self, result: Shattering) -> None:
+        fractions, total = self.fractions, len(result.dichotomies)
+        self.slider.show_value(self.rho * _SLIDER_STEPS)
         self.field.show_value(show(self.rho, fractions))
-        self.found, self.chosen = found, self.settings.dichotomy % total
+        self.result, self.chosen = result, self.settings.dichotomy % total
         self.gallery.updateGeometry()
         self.gallery.redraw()
         self.disc.redraw()
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
-        verdict = "The points are shattered." if found.shattered else "They are not shattered."
-        self.verdict.setText(f"{found.count} of {total} dichotomies have margin ≥ ρ. {verdict}")
-        bound = f"min({show(found.ceiling)}, 2) + 1 = {found.vc_bound}"
-        limit = f"ρ ≤ {show(rho, fractions)}" if (rho := found.shattered_up_to) else "no ρ"
-        lines = [Line(["VC dimension ≤", bound]), Line(["These are shattered for", limit])]
+        verdict = "The points are shattered." if result.is_shattered else "They are not shattered."
+        self.verdict.setText(
+            f"{result.reached_count} of {total} dichotomies have margin ≥ ρ. {verdict}"
+        )
+        bound = f"min({show(result.ratio_ceiling)}, 2) + 1 = {result.vc_bound}"
+        limit = f"ρ ≤ {show(rho, fractions)}" if (rho := result.shattered_up_to) else "no ρ"
+        lines = [TextLine(["VC dimension ≤", bound]), TextLine(["These are shattered for", limit])]
         self.sheet.show_lines(lines)

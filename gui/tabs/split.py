@@ -13,38 +13,42 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.study.evaluation import with_generated_test_set
 
-from .controls import MAX_SEED, button, count_field, in_row, prose, stack
-from .sheet import Line, Sheet, heading, shortened
+from .controls import MAX_SEED, button, in_column, in_row, note_label, spin_box
 from .study_view import StudyView
+from .text_table import TextLine, TextTable, heading, short_name
 
 
 class SplitView(StudyView):
-    of_a_pair = False
+    shows_one_pair = False
 
     def build(self) -> None:
         self.test_size = LineEdit("30%")
         tip = "A fraction such as 30% or 0.3, or a number of points such as 150"
         with_tip(self.test_size, "Size of the test set", tip)
         self.test_size.returnPressed.connect(self._split)
-        self.seed = count_field("Seed", "The same seed gives the same points", 0, MAX_SEED, 0)
+        self.seed = spin_box("Seed", "The same seed gives the same points", 0, MAX_SEED, 0)
         self.seed.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
         tip = "Shuffle all the labelled points, and hold out this many as the test set"
         self.split = button("Split", tip, self._split)
         tip = "Read the test set from a file with the same columns"
-        self.open = button("Open a test file…", tip, lambda: self.commanded.emit("file.test"))
+        self.open = button(
+            "Open a test file…", tip, lambda: self.command_requested.emit("file.test")
+        )
         self.merge = button("Train on all", "Make every test point a training point", self._merge)
         tip = "Replace the test set with new points from the example's own generator"
         self.generate = button("Generate test points", tip, self._generate)
-        self.generated = count_field("Points to generate", tip, 2, 10_000, 200, suffix=" points")
+        self.generated = spin_box("Points to generate", tip, 2, 10_000, 200, suffix=" points")
         tip = "Give each feature mean 0 and standard deviation 1 on the training set"
         self.standardise = QCheckBox("Standardise the features")
         with_tip(self.standardise, self.standardise.text(), tip)
         self.standardise.clicked.connect(self._standardise)
-        self.counts = Sheet(self.document, "The split", "How many points each set has", tallest=13)
-        self.note = prose()
+        self.counts = TextTable(
+            self.document, "The split", "How many points each set has", max_lines=13
+        )
+        self.note = note_label()
         size = in_row("Test size", self.test_size, "Seed", self.seed, self.split)
         rows = size, in_row(self.open, self.merge), in_row(self.generate, self.generated)
-        stack(self, *rows, self.standardise, self.counts, self.note).addStretch()
+        in_column(self, *rows, self.standardise, self.counts, self.note).addStretch()
 
     def _edit(self, label: str, change: Callable[[Data], Data]) -> None:
         self.document.edit(label, lambda scene: scene.with_data(change(scene.data)))
@@ -61,7 +65,7 @@ class SplitView(StudyView):
         self.test_size.setModified(False)  # so that Undo takes back the split, not the typing
 
     def _standardise(self) -> None:
-        self.commanded.emit("data.standardise")
+        self.command_requested.emit("data.standardise")
         self.refresh()  # with no points, nothing changes
 
     def _merge(self) -> None:
@@ -79,12 +83,12 @@ class SplitView(StudyView):
         self.standardise.setChecked(data.scaling is not None)
         self.merge.setEnabled(len(sets[1]) > 0)
         lines = [heading("points", "training set", "test set")]
-        lines.append(Line(["all", *(f"{len(each):,}" for each in sets)], lit=True))
+        lines.append(TextLine(["all", *(f"{len(each):,}" for each in sets)], bold=True))
         notes = ["A number of points, such as 150, also works as the test size."]
         if data.task.has_classes:
             counts = (np.bincount(each, minlength=len(data.classes)) for each in sets)
             for name, *sizes in zip(data.classes, *counts, strict=True):
-                lines.append(Line([shortened(name), *(f"{size:,}" for size in sizes)]))
+                lines.append(TextLine([short_name(name), *(f"{size:,}" for size in sizes)]))
             notes.append("A split is stratified: each class has the same fraction of both sets.")
         if data.scaling:
             notes.append("The features are standardised with the training set's statistics only.")

@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from marginlab.gui.look.widgets import SegmentedButtons, plain_label
 from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.state.document import Document
-from marginlab.solver.study.tabs import TABS, locate
+from marginlab.solver.study.tabs import TABS, resolve_view
 
-from .controls import prose, stack
+from .controls import in_column, note_label
 from .result_view import ResultArea
-from .sheet import Sheet
 from .study_view import StudyView, reporting_exceptions
+from .text_table import TextTable
 
 
 class StudyTab(StudyView):
     """Shows the chosen view. If that does not apply to the model, or would reveal a solution that
     the user has hidden, it shows the reason instead."""
 
-    turned = Signal()
+    view_changed = Signal()
     """Another view was chosen."""
 
     def __init__(self, document: Document, name: str) -> None:
@@ -42,12 +42,12 @@ class StudyTab(StudyView):
         self.subchoices = {
             firsts[t]: SegmentedButtons(each) for t, each in groups.items() if len(each) > 1
         }
-        self._first_of = {view: firsts[t] for t, members in groups.items() for view in members}
-        self.about, self.reason = prose(), plain_label(wrap=True)
+        self._group_leader = {view: firsts[t] for t, members in groups.items() for view in members}
+        self.about, self.reason = note_label(), plain_label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._heading = QWidget()
-        stack(self._heading, self.choice, *self.subchoices.values(), self.about)
-        self._column = stack(self, self._heading)
+        in_column(self._heading, self.choice, *self.subchoices.values(), self.about)
+        self._column = in_column(self, self._heading)
         self._column.addWidget(self.reason, 1)
         self.choice.setVisible(len(groups) > 1)
         for choice in (self.choice, *self.subchoices.values()):
@@ -67,8 +67,8 @@ class StudyTab(StudyView):
 
     def show_view(self, view: str | None) -> None:
         """Turn to one of the tab's views; for any other name, to the first."""
-        _, view = locate(self.name, view)
-        listing, first = self.listings[view], self._first_of[view]
+        _, view = resolve_view(self.name, view)
+        listing, first = self.listings[view], self._group_leader[view]
         if listing.widget not in self._widgets:
             self._widgets[listing.widget] = self._build(listing.widget)
         self.view_name = view
@@ -82,9 +82,9 @@ class StudyTab(StudyView):
             if other is not self.view:
                 other.hide()
         self.view.listing, self.view.view_name = listing, view
-        self.view.follow()
+        self.view.refresh_if_shown()
         self.refresh()
-        self.turned.emit()
+        self.view_changed.emit()
 
     def _build(self, path: str) -> StudyView:
         module, _, kind = path.partition(".")  # imported late, to keep the start quick
@@ -92,13 +92,13 @@ class StudyTab(StudyView):
         with reporting_exceptions():
             make: type[StudyView] = getattr(import_module(f".{module}", __package__), kind)
             made = make(self.document)
-        made.commanded.connect(self.commanded)
+        made.command_requested.connect(self.command_requested)
         made.hide()
         self._column.addWidget(made, 1)
         return made
 
     def refresh(self) -> None:
-        obstacle = self.view.obstacle()
+        obstacle = self.view.why_unavailable()
         self.reason.setText(obstacle)
         self.reason.setVisible(bool(obstacle))
         self.view.setVisible(not obstacle)
@@ -123,5 +123,5 @@ class StudyTab(StudyView):
 
 
 def _shows_answers(part: QWidget) -> bool:
-    kinds = (ResultArea, CanvasView, Sheet, StudyView)
+    kinds = (ResultArea, CanvasView, TextTable, StudyView)
     return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)

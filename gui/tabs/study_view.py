@@ -25,8 +25,8 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import why_unmet
 from marginlab.solver.study.tabs import ViewListing
 
-HIDDEN = "This would give the answer away. It stays hidden until you reveal the answer."
-_CHART_TYPE = 15
+HIDDEN_MESSAGE = "This would give the answer away. It stays hidden until you reveal the answer."
+_CHART_FONT_SIZE = 15
 """The size in pixels of the text that a chart's labels suit before they are enlarged."""
 
 
@@ -44,13 +44,13 @@ class StudyView(QWidget):
     """One view of a study tab. A subclass gives `build`, which is called when it is first opened,
     and `refresh`, which is called after each change while it can be seen."""
 
-    commanded = Signal(str)
+    command_requested = Signal(str)
     """A button asks for one of the window's commands, by its identifier."""
     view_name: str | None = None
     """The view that is shown, where one class serves several."""
     listing: ViewListing | None = None
     """The entry in `TABS` of the view that is shown."""
-    of_a_pair = True
+    shows_one_pair = True
     """Whether it is about one two-class problem, of the many that several classes make."""
 
     def __init__(self, document: Document) -> None:
@@ -68,13 +68,13 @@ class StudyView(QWidget):
     def refresh(self) -> None:
         """The scene, its solution or the theme changed."""
 
-    def follow_selection(self) -> None:
+    def refresh_selection(self) -> None:
         """The selection or the hovered point changed."""
 
     def play_animation(self) -> None:
         """Play the view's animation, if it has one."""
 
-    def stop(self) -> None:
+    def stop_work(self) -> None:
         """The view was hidden: stop its timers and its jobs."""
 
     @property
@@ -90,7 +90,7 @@ class StudyView(QWidget):
         return self.document.frame().fractions
 
     @property
-    def selected(self) -> Rows:
+    def selected_points(self) -> Rows:
         """The selected training points, counted as the problem counts them."""
         return self.document.frame().selected_points
 
@@ -99,7 +99,7 @@ class StudyView(QWidget):
         """What has been typed or set in the study views."""
         return self.scene.display.study
 
-    def edit(self, label: str, gesture: object = None, **changes: Any) -> None:
+    def edit_scene(self, label: str, gesture: object = None, **changes: Any) -> None:
         """Make these changes to the scene, as one step of Undo. The views then refresh."""
         self.document.edit(label, lambda scene: scene.but(**changes), gesture)
 
@@ -108,7 +108,7 @@ class StudyView(QWidget):
         self.document.edit(label, lambda s: s.but(study=replace(self.settings, **changes)), gesture)
 
     @property
-    def withheld(self) -> bool:
+    def is_answer_hidden(self) -> bool:
         """Whether the user has hidden something that this view would give away."""
         parts = self.listing.reveals if self.listing else ()
         shown = self.scene.display.shows(*parts)
@@ -117,60 +117,60 @@ class StudyView(QWidget):
     @property
     def optimum(self) -> Optimum | None:
         """The document's optimum, if there is one and this view may show it."""
-        return None if self.withheld else self.document.optimum
+        return None if self.is_answer_hidden else self.document.optimum
 
-    def obstacle(self) -> str:
+    def why_unavailable(self) -> str:
         """Why the view cannot be shown now. Empty if it can."""
         if self.listing is None:
             return ""
-        hidden = HIDDEN if self.withheld and not self.listing.works_unsolved else ""
+        hidden = HIDDEN_MESSAGE if self.is_answer_hidden and not self.listing.works_unsolved else ""
         return why_unmet(self.scene, self.listing.needs) or hidden
 
-    def follow(self) -> None:
+    def refresh_if_shown(self) -> None:
         """Refresh the view, if it can be seen and applies."""
-        if self._listening and not self.obstacle():
+        if self._listening and not self.why_unavailable():
             for update in self.control_updates:
                 update()
             self.refresh()
 
-    def _follow_pointer(self) -> None:
-        if not self.obstacle():  # otherwise what the view holds is of an earlier scene
-            self.follow_selection()
+    def _on_highlight_changed(self) -> None:
+        if not self.why_unavailable():  # otherwise what the view holds is of an earlier scene
+            self.refresh_selection()
 
-    def set_type(self, font: QFont) -> None:
+    def set_lesson_font(self, font: QFont) -> None:
         """Give the view's formulas, tables and charts a lesson's type size."""
         for part in self.findChildren(QWidget):
             if isinstance(part, (FormulaLabel, QAbstractScrollArea)):
                 part.setFont(font)
             if isinstance(part, CanvasView):
-                part.enlarge(font.pixelSize() / _CHART_TYPE)
+                part.enlarge(font.pixelSize() / _CHART_FONT_SIZE)
 
     def caption(self) -> str:
         """The caption for a figure of its charts."""
         scene = self.scene
-        if not self.of_a_pair or len(scene.class_pairs) == 1:
+        if not self.shows_one_pair or len(scene.class_pairs) == 1:
             return caption_of(scene)
         names = scene.names
         return f"{caption_of(scene)} “{names.positive}” (+1) against “{names.negative}” (−1)."
 
-    def fixed(self, value: float) -> str:
+    def cell_text(self, value: float) -> str:
         """The value as text for a column of numbers."""
         return show_fixed(value, self.fractions)
 
-    def rows(self, *points: int) -> tuple[int, ...]:
+    def data_rows(self, *points: int) -> tuple[int, ...]:
         """The data's rows for some of the problem's points, less any that no longer exist."""
         rows = self.scene.training.rows
         return tuple(int(rows[point]) for point in points if point < len(rows))
 
-    def number(self, *points: int) -> str:
+    def point_name(self, *points: int) -> str:
         """The numbers that the table of points gives to these training points, as text."""
-        return ", ".join(str(row + 1) for row in self.rows(*points))
+        return ", ".join(str(row + 1) for row in self.data_rows(*points))
 
     def alpha_name(self, point: int) -> str:
         """The name of a point's multiplier, such as α₃, numbered as in the table."""
-        return "α" + "".join(subscript(row + 1) for row in self.rows(point))
+        return "α" + "".join(subscript(row + 1) for row in self.data_rows(point))
 
-    def sketch(self, sketch: Sketch | None) -> None:
+    def show_sketch(self, sketch: Sketch | None) -> None:
         """Draw this on the main plot while the view is seen. None takes its sketch back."""
         before, self._sketch = self._sketch, sketch
         if sketch or (before and before is self.document.sketch):
@@ -179,18 +179,18 @@ class StudyView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._listening:
             self._listening = True
-            self.document.changed.connect(self.follow)
-            self.document.appearance.changed.connect(self.follow)
-            self.document.highlight_changed.connect(self._follow_pointer)
+            self.document.changed.connect(self.refresh_if_shown)
+            self.document.appearance.changed.connect(self.refresh_if_shown)
+            self.document.highlight_changed.connect(self._on_highlight_changed)
             with reporting_exceptions():
-                self.follow()
-                self._follow_pointer()
+                self.refresh_if_shown()
+                self._on_highlight_changed()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._listening:
             self._listening = False
-            self.document.changed.disconnect(self.follow)
-            self.document.appearance.changed.disconnect(self.follow)
-            self.document.highlight_changed.disconnect(self._follow_pointer)
-            self.sketch(None)
-            self.stop()
+            self.document.changed.disconnect(self.refresh_if_shown)
+            self.document.appearance.changed.disconnect(self.refresh_if_shown)
+            self.document.highlight_changed.disconnect(self._on_highlight_changed)
+            self.show_sketch(None)
+            self.stop_work()

@@ -18,15 +18,15 @@ from marginlab.solver.scores import AnyScore, ClassificationScore, RegressionSco
 from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import SOME_UNPROVED, fold_table, search_caveats
 
-from .cells import Cell, Cells, CellTable
+from .cell_grid import Cell, CellTable, CellTableView
 from .chart import Axis, Chart, Cursor, Curve
-from .controls import as_remark, button, in_row, prose
-from .long_work import LongWorkView
+from .controls import as_note, button, in_row, note_label
+from .long_job_view import LongJobView
 from .result_view import Result
-from .sheet import Line, Sheet, heading
+from .text_table import TextLine, TextTable, heading
 from .tuning_form import TuningForm
 
-_MOST_RANKED = 60
+_MAX_RANKED = 60
 
 
 def _note_on_dashes(failures: set[Status]) -> list[str]:
@@ -35,7 +35,7 @@ def _note_on_dashes(failures: set[Status]) -> list[str]:
     return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
 
 
-class _GridView(LongWorkView[Result]):
+class _GridView(LongJobView[Result]):
     """A view that trains the model at each setting of its form's grid."""
 
     form: TuningForm
@@ -43,14 +43,14 @@ class _GridView(LongWorkView[Result]):
     def caption(self) -> str:
         return f"{super().caption()} {self.form.validation.sentence}"
 
-    def work_on_grid(self, function: Callable[..., Result], *more: object) -> None:
+    def run_on_grid(self, function: Callable[..., Result], *more: object) -> None:
         """Work on `function(data, model, grid, *more)`."""
         data, grid = self.scene.data, self.form.grid()
         # So that applying a setting asks the same question, and keeps the results.
         terms = grid.base_model(self.scene.model, data), grid, *more
-        self.work_on(partial(function, data, *terms), data, terms)
+        self.run_in_slices(partial(function, data, *terms), data, terms)
 
-    def apply(self, setting: GridPoint, gesture: object = None) -> None:
+    def apply_setting(self, setting: GridPoint, gesture: object = None) -> None:
         if self.up_to_date:
             self.document.edit(
                 "Apply a setting",
@@ -58,7 +58,7 @@ class _GridView(LongWorkView[Result]):
                 gesture,
             )
 
-    def holds(self, setting: GridPoint) -> bool:
+    def is_applied(self, setting: GridPoint) -> bool:
         return setting.matches(self.scene.model, self.scene.data)
 
 
@@ -66,47 +66,53 @@ class SearchView(_GridView[SearchResults]):
     """The grid search: a map of validation errors, a validation curve and the best settings."""
 
     def build(self) -> None:
-        document, self.form, self.notes = self.document, TuningForm(self), prose()
-        self._along: Rows = np.empty(0, np.intp)
+        document, self.form, self.notes = self.document, TuningForm(self), note_label()
+        self._curve_settings: Rows = np.empty(0, np.intp)
         """The settings that the curve goes through."""
-        self._places: Floats = np.empty(0)
+        self._curve_x: Floats = np.empty(0)
         self.best = plain_label(wrap=True)
         tip = "Give the model the setting with the lowest validation error"
-        self.apply_best = button("Apply the best", tip, self._take_best)
+        self.apply_best = button("Apply the best", tip, self._apply_best)
         row = in_row(self.best, self.apply_best, stretch=(1,))
         tip = "Click a cell, or use the arrow keys, to apply its setting"
-        self.map = Cells(document, "Validation error at each setting", tip, lines=10, stretch=4)
-        self.map.chosen.connect(lambda i, j: self._take(self.found.layout[::-1].item(i, j)))
+        self.map = CellTableView(
+            document, "Validation error at each setting", tip, lines=10, stretch=4
+        )
+        self.map.chosen.connect(lambda i, j: self._apply_index(self.result.layout[::-1].item(i, j)))
         tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
         self.curve.dragged.connect(self._drag)
         self.curve.stepped.connect(self._step)
-        self.ranking = Sheet(document, "The best settings", "Click a line to apply its setting", 5)
-        self.folds_title = prose()
-        self.folds = Sheet(document, "Fold scores", "The score on each held-out fold", 14)
-        tables = as_remark(self.ranking), self.folds_title, as_remark(self.folds)
+        self.ranking = TextTable(
+            document, "The best settings", "Click a line to apply its setting", 5
+        )
+        self.folds_title = note_label()
+        self.folds = TextTable(document, "Fold scores", "The score on each held-out fold", 14)
+        tables = as_note(self.ranking), self.folds_title, as_note(self.folds)
         self.arrange(row, self.map, self.curve, self.notes, *tables, above=[self.form])
 
     def refresh(self) -> None:
         self.form.refresh(validated=True)
-        self.work_on_grid(advance_search, self.form.validation)
+        self.run_on_grid(advance_search, self.form.validation)
 
     def show_result(self, results: SearchResults) -> None:
         table, best = results.layout[::-1], results.best  # γ rises upwards
         task, validation = self.scene.data.task, self.form.validation
-        held = next((n for n, each in enumerate(results.settings) if self.holds(each)), None)
-        focus = best if held is None or math.isnan(results.mean_losses[held]) else held
+        applied = next(
+            (n for n, each in enumerate(results.settings) if self.is_applied(each)), None
+        )
+        focus = best if applied is None or math.isnan(results.mean_losses[applied]) else applied
         if best is None:
             self.best.setText("No setting has an answer." if results.done else "")
         else:
             setting = results.settings[best]
             self.best.setText(f"Best: {setting}" if results.done else f"So far: {setting}")
-        self.apply_best.setEnabled(results.done and best not in (None, held))
+        self.apply_best.setEnabled(results.done and best not in (None, applied))
         self.map.setVisible(len(table) > 1)
-        self._show_map(results, table, held)
+        self._show_map(results, table, applied)
         by_folds = validation.kind == "folds"
         along = next((row for row in table if focus in row), table[0])
-        self._show_curve(results, along, held, by_folds)
+        self._show_curve(results, along, applied, by_folds)
         self._show_ranking(results, by_folds)
         finished = by_folds and focus is not None and bool(results.is_complete[focus])
         for widget in (self.folds_title, self.folds):
@@ -117,7 +123,7 @@ class SearchView(_GridView[SearchResults]):
             if np.ptp(results.sizes):
                 title += " They differ in size, so their mean can differ from the total above."
             self.folds_title.setText(title)
-            self.folds.show_lines([heading(*names), *map(Line, rows)])
+            self.folds.show_lines([heading(*names), *map(TextLine, rows)])
         notes = _note_on_dashes(set(results.failures.values()))
         notes += search_caveats(results, task, validation)
         if by_folds:
@@ -129,7 +135,7 @@ class SearchView(_GridView[SearchResults]):
         task = self.scene.data.task
         return ("MSE", 1) if task.has_targets else (f"{task.metric_name} (%)", 100)
 
-    def _show_map(self, results: SearchResults, table: Rows, held: int | None) -> None:
+    def _show_map(self, results: SearchResults, table: Rows, applied: int | None) -> None:
         theme, (unit, factor) = self.theme, self._unit()
         rates, merits, tied = (
             factor * results.mean_losses,
@@ -141,7 +147,7 @@ class SearchView(_GridView[SearchResults]):
         def cell(n: int) -> Cell:
             about = str(results.settings[n])
             if math.isnan(rates[n]):
-                return Cell("–" if n in results.failures else "", blank, faint=True, about=about)
+                return Cell("–" if n in results.failures else "", blank, faint=True, tooltip=about)
             text = show(rates[n], digits=3) if factor == 1 else f"{rates[n]:.1f}"
             fill = theme.tint(theme.good, 0.04 + 0.5 * merits[n])
             return Cell(text, fill, n in tied, not complete[n], about)
@@ -151,19 +157,21 @@ class SearchView(_GridView[SearchResults]):
         rows = [", ".join(results.settings[n].texts[name] for name in others) for n in table[:, 0]]
         down = ", ".join(GRID_SYMBOLS[name] for name in others)
         cells = [[cell(n) for n in row] for row in table.tolist()]
-        i, j = (table == held).nonzero()
+        i, j = (table == applied).nonzero()
         shown = CellTable(
             f"validation {unit} at each {GRID_SYMBOLS[first]}", columns, down, rows, cells
         )
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
-    def _show_curve(self, results: SearchResults, row: Rows, held: int | None, bars: bool) -> None:
+    def _show_curve(
+        self, results: SearchResults, row: Rows, applied: int | None, bars: bool
+    ) -> None:
         theme, scene = self.theme, self.scene
         (name, *others), (unit, factor) = results.varied_parameters, self._unit()
         values = (getattr(results.settings[n], name) for n in row)
         x = np.array([scene.model.scale_gamma(scene.data) if v == SCALE else v for v in values])
         order = np.argsort(x)[: np.isfinite(x).sum()]  # the hard margin has no place on the axis
-        along, x = self._along, self._places = row[order], x[order]
+        along, x = self._curve_settings, self._curve_x = row[order], x[order]
         rates, training = (
             factor * results.mean_losses[along],
             factor * results.mean_training_losses[along],
@@ -178,17 +186,17 @@ class SearchView(_GridView[SearchResults]):
         texts = results.settings[row[0]].texts
         fixed = ", ".join(f"{GRID_SYMBOLS[other]} = {texts[other]}" for other in others)
         title = f"{GRID_SYMBOLS[name]}, at {fixed}" if fixed else GRID_SYMBOLS[name]
-        across = Axis.around(title, x, log=name in ("C", "gamma", "sigma"))
+        across = Axis.fitting(title, x, log=name in ("C", "gamma", "sigma"))
         if name == "degree":
-            across = Axis(title, x[0] - 0.5, x[-1] + 0.5, whole=True)
-        up = Axis(unit, 0, Axis.around(unit, np.append(ends, training)).high)
+            across = Axis(title, x[0] - 0.5, x[-1] + 0.5, integer=True)
+        up = Axis(unit, 0, Axis.fitting(unit, np.append(ends, training)).high)
         self.curve.show_curves(across, up, curves)
-        here = np.flatnonzero((along == held) & ~np.isnan(rates))
+        here = np.flatnonzero((along == applied) & ~np.isnan(rates))
         self.curve.show_cursor(Cursor(x[here[0]], rates[here[0]]) if len(here) else None)
 
     def _show_ranking(self, results: SearchResults, by_folds: bool) -> None:
         task, tied, rows = self.scene.data.task, results.tied_for_best, []
-        for n in results.ranking[:_MOST_RANKED].tolist():
+        for n in results.ranking[:_MAX_RANKED].tolist():
             cells = {
                 GRID_SYMBOLS[name]: results.settings[n].texts[name]
                 for name in results.varied_parameters
@@ -204,25 +212,30 @@ class SearchView(_GridView[SearchResults]):
                 cells["best in"] = f"{results.win_counts[n]:,} of {results.repeats:,}"
             elif by_folds:
                 cells["std"] = task.mean_error_text(results.std_losses[n])
-            rows.append(Line([*cells.values()], lit=n in tied, action=partial(self._take, n)))
+            rows.append(
+                TextLine([*cells.values()], bold=n in tied, action=partial(self._apply_index, n))
+            )
         self.ranking.show_lines([heading(*cells), *rows] if rows else [])
 
-    def _take(self, n: int, gesture: object = None) -> None:
-        self.apply(self.found.settings[n], gesture)
+    def _apply_index(self, n: int, gesture: object = None) -> None:
+        self.apply_setting(self.result.settings[n], gesture)
 
-    def _take_best(self) -> None:
-        self._take(int(self.found.ranking[0]))
+    def _apply_best(self) -> None:
+        self._apply_index(int(self.result.ranking[0]))
 
     def _drag(self, pixel: Floats) -> None:
-        if len(self._along):
-            place = self.curve.nearest(pixel, self._places, 0)
-            self._take(self._along[place], self.curve.edit_token)
+        if len(self._curve_settings):
+            place = self.curve.nearest_index(pixel, self._curve_x, 0)
+            self._apply_index(self._curve_settings[place], self.curve.edit_token)
 
     def _step(self, by: int) -> None:
-        if len(self._along):
-            marker = self.curve.marker
-            place = self._places.searchsorted(marker.x) + np.sign(by) if marker else 0
-            self._take(self._along[np.clip(place, 0, len(self._along) - 1)], self.curve.edit_token)
+        if len(self._curve_settings):
+            marker = self.curve.shown_cursor
+            place = self._curve_x.searchsorted(marker.x) + np.sign(by) if marker else 0
+            self._apply_index(
+                self._curve_settings[np.clip(place, 0, len(self._curve_settings) - 1)],
+                self.curve.edit_token,
+            )
 
 
 def _loss_text(score: AnyScore | None) -> str:
@@ -239,16 +252,18 @@ class ComparisonView(_GridView[Comparison]):
     """A table of the model's errors and support vectors at each setting of the grid."""
 
     def build(self) -> None:
-        self.form, self.notes = TuningForm(self), prose()
-        self.sheet = Sheet(self.document, "The model at each setting", "Click a line to apply it")
+        self.form, self.notes = TuningForm(self), note_label()
+        self.sheet = TextTable(
+            self.document, "The model at each setting", "Click a line to apply it"
+        )
         self.arrange(self.notes, self.sheet, above=[self.form])
 
     def refresh(self) -> None:
         self.form.refresh(validated=False)
-        self.work_on_grid(compare_settings)
+        self.run_on_grid(compare_settings)
 
-    def show_result(self, found: Comparison) -> None:
-        rows = found.rows
+    def show_result(self, result: Comparison) -> None:
+        rows = result.rows
         texts = [row.setting.texts for row in rows]
         names = [name for name in texts[0] if len({each[name] for each in texts}) > 1]
         names = names or [*texts[0]][:1]
@@ -264,8 +279,8 @@ class ComparisonView(_GridView[Comparison]):
         columns["‖w‖"] = ["–" if row.norm is None else show(row.norm) for row in rows]
         lines = [heading(*columns)]
         for row, *cells in zip(rows, *columns.values(), strict=True):
-            action = partial(self.apply, row.setting)
-            lines.append(Line(cells, lit=self.holds(row.setting), action=action))
+            action = partial(self.apply_setting, row.setting)
+            lines.append(TextLine(cells, bold=self.is_applied(row.setting), action=action))
         self.sheet.show_lines(lines)
         if any(row.training and row.status == Status.NOT_CONVEX for row in rows):
             notes.append(SOME_UNPROVED)

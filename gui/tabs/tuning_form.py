@@ -21,7 +21,7 @@ from marginlab.solver.learning.tuning import Validation
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.study_settings import VALIDATIONS
 
-from .controls import Options, in_row, setting_count
+from .controls import ValueList, in_row, setting_spin_box
 from .study_view import StudyView
 
 _EXAMPLES = {
@@ -46,30 +46,30 @@ class TuningForm(QWidget):
         }
         self._labels = {name: plain_label(symbol) for name, symbol in GRID_SYMBOLS.items()}
         tip, symbols = "γ = 1/(2σ²). A course may ask for either", {False: "γ", True: "σ"}
-        self.width_name = Options(
+        self.gamma_or_sigma = ValueList(
             "γ or σ", tip, symbols, lambda on: view.edit_settings("γ or σ", by_sigma=on)
         )
-        self.width_name.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.gamma_or_sigma.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         tip = "Which points each setting is scored on"
-        self.kind = Options("Validation", tip, VALIDATIONS, self._choose_kind)
-        count = partial(setting_count, view)
+        self.kind = ValueList("Validation", tip, VALIDATIONS, self._choose_kind)
+        count = partial(setting_spin_box, view)
         self.folds = count("folds", "Folds", "The number of folds, k", suffix=" folds")
         tip = "Shuffle the points and cross-validate this many times"
         self.repeats = count("repeats", "Repeats", tip, prefix="repeats ")
         tip = "The fraction of the training set that is held out for validation"
         self.fraction = count("validation_percent", "Validation set", tip, suffix=" %")
         self.seed = count("fold_seed", "Seed", "The same seed gives the same folds", prefix="seed ")
-        self._by, grid = plain_label("Score by"), QGridLayout(self)
+        self._method_label, grid = plain_label("Score by"), QGridLayout(self)
         for line, (name, field) in enumerate(self.fields.items()):
-            field.entered.connect(partial(self._type, name))
+            field.entered.connect(partial(self._on_typed, name))
             if name in ("sigma", "degree"):  # γ and σ take turns in one line
                 line -= 1
             grid.addWidget(self._labels[name], line, 0)
             grid.addWidget(field, line, 1)
             if name == "gamma":
-                grid.addWidget(self.width_name, line, 0)
+                grid.addWidget(self.gamma_or_sigma, line, 0)
         counts = self.folds, self.repeats, self.fraction, self.seed
-        grid.addWidget(self._by, line + 1, 0)
+        grid.addWidget(self._method_label, line + 1, 0)
         grid.addWidget(self.kind, line + 1, 1)
         grid.addLayout(in_row(*counts), line + 2, 0, 1, 2)
         grid.setColumnStretch(1, 1)
@@ -82,7 +82,7 @@ class TuningForm(QWidget):
         fraction, seed = self.fraction.value() / 100, self.seed.value()
         return Validation(self.kind.currentData(), folds, repeats, fraction, seed)
 
-    def _usual(self) -> dict[str, Any]:
+    def _default_values(self) -> dict[str, Any]:
         """The values that stand for each empty list. No values means the model's own."""
         data, model = self._view.scene.data, self._view.scene.model
         usual = default_grid(data, model)
@@ -94,30 +94,30 @@ class TuningForm(QWidget):
         return lists
 
     def grid(self) -> ParameterGrid:
-        usual = self._usual()
+        usual = self._default_values()
         return ParameterGrid(
             **{n: parse_value_list(self.fields[n].text(), n) or usual[n] for n in usual}
         )
 
     def refresh(self, validated: bool) -> None:
         """Show the lists that the model has and, if `validated`, how settings are scored."""
-        scene, kept = self._view.scene, self._view.settings
-        self.width_name.show_value(kept.by_sigma)
-        self.kind.show_value(kept.validation)
+        scene, settings = self._view.scene, self._view.settings
+        self.gamma_or_sigma.show_value(settings.by_sigma)
+        self.kind.show_value(settings.validation)
         points = len(scene.data.rows_for(Use.TRAINING))  # each fold needs one
-        self.folds.show_value(kept.folds or min(points, Validation.folds))
-        usual, rbf = self._usual(), scene.model.kernel.name == "rbf"
+        self.folds.show_value(settings.folds or min(points, Validation.folds))
+        usual, rbf = self._default_values(), scene.model.kernel.name == "rbf"
         for name, field in self.fields.items():
-            field.show_value(getattr(kept.grid, name))
+            field.show_value(getattr(settings.grid, name))
             field.setVisible(name in usual)
             values = ", ".join(map(show, usual.get(name, ())))
             field.setPlaceholderText(values or "the model's own value")
             named_by_picker = rbf and name in ("gamma", "sigma")
             self._labels[name].setVisible(name in usual and not named_by_picker)
-        self.width_name.setVisible(rbf)
+        self.gamma_or_sigma.setVisible(rbf)
         kind = self.kind.currentData() if validated else ""
         for widgets, shown in (
-            ((self._by, self.kind), validated),
+            ((self._method_label, self.kind), validated),
             ((self.folds, self.repeats), kind == "folds"),
             ((self.fraction,), kind == "holdout"),
             ((self.seed,), kind in ("folds", "holdout")),
@@ -128,7 +128,7 @@ class TuningForm(QWidget):
     def _choose_kind(self, kind: str) -> None:
         self._view.edit_settings("Set Validation", validation=kind)
 
-    def _type(self, name: str, text: str) -> None:
+    def _on_typed(self, name: str, text: str) -> None:
         """Store a typed list, even with a mistake, to be corrected. The view says what is wrong."""
         grid = replace(self._view.settings.grid, **{name: text})
         self._view.edit_settings("Set the grid", grid=grid)

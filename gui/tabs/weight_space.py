@@ -19,24 +19,29 @@ from marginlab.solver.scene.clipping import level_segment
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.own_line import line_of, with_line
-from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b, midway
+from marginlab.solver.study.own_line import current_line, with_line
+from marginlab.solver.study.weight_space import (
+    WeightSpace,
+    midway_line,
+    space_at_any_b,
+    space_at_one_b,
+)
 
-from .controls import button, prose, unbroken
-from .drawing import Drag, Plane
+from .controls import button, note_label, unbroken
+from .pictures import AxesPicture, Drag
 from .result_view import ResultView
 
 _CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 181))
-_REACH = 6  # pixels
-_MOST_LABELLED = 12
+_PICK_RADIUS = 6  # pixels
+_MAX_LABELLED = 12
 
 
 def _own_line(scene: Scene) -> Hyperplane | None:
     on = "own_line" in scene.display.overlays and len(scene.data.features) == 2
-    return line_of(scene) if on else None
+    return current_line(scene) if on else None
 
 
-class WeightPlane(Plane):
+class WeightPlane(AxesPicture):
     """The plane of (w₁, w₂), with each constraint's line, the feasible region and the optimum."""
 
     shift_step = 10
@@ -44,19 +49,19 @@ class WeightPlane(Plane):
     def __init__(self, document: Document) -> None:
         tip = "Drag, or use the arrow keys, to move Your Line's w. Click a line to select its point"
         super().__init__(document, "Weight space", tip, self.draw)
-        self.titles = ("w₁", "w₂")
+        self.axis_titles = ("w₁", "w₂")
         self.space: WeightSpace | None = None
         self.optimum: Optimum | None = None
-        self.current = False
+        self.is_current = False
         """Whether `space` is of the scene's own points."""
 
     def show_space(self, space: WeightSpace, current: bool) -> None:
-        self.space, self.current, reach = space, current, space.reach
+        self.space, self.is_current, reach = space, current, space.half_width
         if not self.gesture:
             self.view = ViewRange(-reach, reach, -reach, reach)
         self.lay_out()
 
-    def best(self) -> Floats | None:
+    def optimal_w(self) -> Floats | None:
         """The optimal w, if it lies in this slice."""
         optimum, space = self.optimum, self.space
         return optimum.w if optimum and space and space.b in (None, optimum.b) else None
@@ -67,21 +72,21 @@ class WeightPlane(Plane):
         wanted = training.indices_of_rows(self.document.frame().highlighted_rows)
         about = np.isin(space.points, wanted)
         lit = np.flatnonzero(about.all(axis=1) if len(wanted) > 1 else about.any(axis=1))
-        lit = lit[:_MOST_LABELLED]
+        lit = lit[:_MAX_LABELLED]
         return np.union1d(space.tightest, lit), lit
 
     def draw(self, canvas: Canvas) -> None:
         if (space := self.space) is None:
             return
-        theme, scene, best = canvas.theme, self.document.scene, self.best()
+        theme, scene, best = canvas.theme, self.document.scene, self.optimal_w()
         canvas.convex_polygon(space.region, canvas.pen(theme.good, 2), faded(theme.good, 0.16))
         step = canvas.viewport.grid_steps(canvas.scale)[0]
         for radius in step * np.arange(1, 12):
             _circle(canvas, radius, faded(theme.ink, 0.09), 1)
-        if not self.current:
+        if not self.is_current:
             return
         drawn, lit = self._constraints(space)
-        few = len(drawn) <= _MOST_LABELLED
+        few = len(drawn) <= _MAX_LABELLED
         for k in drawn.tolist():
             line, points = space.line(k), space.points[k]
             colour = (
@@ -109,28 +114,30 @@ class WeightPlane(Plane):
     def rows_at(self, pixel: Floats | None) -> Rows:
         """The rows of the points whose constraint is under the mouse."""
         rows, space = self.document.scene.training.rows, self.space
-        if pixel is None or space is None or not self.current:
+        if pixel is None or space is None or not self.is_current:
             return rows[:0]
         viewport, (drawn, _) = self.mapping(), self._constraints(space)
         away = space.distances(viewport.to_plane(pixel))[drawn] / viewport.pixel_size[0]
-        return rows[space.points[drawn[away.argmin()]]] if away.min() <= _REACH else rows[:0]
+        return rows[space.points[drawn[away.argmin()]]] if away.min() <= _PICK_RADIUS else rows[:0]
 
-    def put(self, w: Floats, gesture: object, b: float | None = None) -> None:
+    def set_own_line(self, w: Floats, gesture: object, b: float | None = None) -> None:
         """Give Your Line this w, and this b or else the picture's."""
 
         def change(scene: Scene) -> Scene:
             assert self.space
             held = self.space.b if b is None else b
-            line = midway(scene.problem(), w) if held is None else Hyperplane(w, held)
+            line = midway_line(scene.problem(), w) if held is None else Hyperplane(w, held)
             if _own_line(scene) is None:  # the optimum is in view already
                 scene = scene.with_overlay("own_line", True).but(revealed=True)
             return with_line(scene, line)
 
         self.document.edit("Move your line", change, gesture)
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> Drag:
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag:
         def move(to: Floats) -> None:
-            self.put(self.mapping().round_points(self.mapping().to_plane(to)), self.edit_token)
+            self.set_own_line(
+                self.mapping().round_points(self.mapping().to_plane(to)), self.edit_token
+            )
 
         def click() -> None:
             if len(rows := self.rows_at(pixel)):
@@ -143,9 +150,11 @@ class WeightPlane(Plane):
     def row_at(self, pixel: Floats | None) -> int | None:
         return int(rows[0]) if len(rows := self.rows_at(pixel)) == 1 else None
 
-    def step(self, by: Rows) -> None:
-        viewport, w = self.mapping(), line_of(self.document.scene).weights
-        self.put(viewport.round_points(w + 3 * by * (1, -1) * viewport.pixel_size), self.edit_token)
+    def arrow_step(self, by: Rows) -> None:
+        viewport, w = self.mapping(), current_line(self.document.scene).weights
+        self.set_own_line(
+            viewport.round_points(w + 3 * by * (1, -1) * viewport.pixel_size), self.edit_token
+        )
 
 
 def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
@@ -155,26 +164,26 @@ def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
 
 class WeightSpaceView(ResultView[WeightSpace]):
     def build(self) -> None:
-        self.plane, self.notes = WeightPlane(self.document), prose()
+        self.plane, self.notes = WeightPlane(self.document), note_label()
         tip = "Give Your Line the optimum's b"
         self.optimal_b = button("Go to the optimal b", tip, self._take_optimal_b)
         self.arrange(self.plane, self.notes, self.optimal_b)
 
     def refresh(self) -> None:
-        self.plane.current, self.plane.optimum = False, self.optimum
-        problem = self.needed_solution().problem
+        self.plane.is_current, self.plane.optimum = False, self.optimum
+        problem = self.require_solution().problem
         if self.view_name == "one_b":
-            self.ask(at_one_b, problem, self.optimum, _own_line(self.scene))
+            self.request(space_at_one_b, problem, self.optimum, _own_line(self.scene))
         else:
-            self.ask(at_any_b, problem, self.optimum)
+            self.request(space_at_any_b, problem, self.optimum)
 
     def _take_optimal_b(self) -> None:
         if optimum := self.optimum:
-            self.plane.put(line_of(self.scene).weights, None, optimum.b)
+            self.plane.set_own_line(current_line(self.scene).weights, None, optimum.b)
 
     def show_result(self, space: WeightSpace) -> None:
         self.plane.show_space(space, self.up_to_date)
-        touches = self.plane.best() is not None
+        touches = self.plane.optimal_w() is not None
         self.optimal_b.setVisible(self.optimum is not None and not touches)
         self.notes.setText(" ".join(self._sentences(space, touches)))
 
@@ -187,15 +196,16 @@ class WeightSpaceView(ResultView[WeightSpace]):
             yield f"With {b}, a point x with label y gives the line {unbroken('y(w·x + b) = 1')}."
         if not len(space.region):
             yield "No w here meets all the constraints."
-        elif space.budget is None:
+        elif space.max_penalty is None:
             yield "In the green region, w meets all the constraints."
         else:
             yield "With a soft margin, w may cross a point's line, but that point then has slack ξ."
-            yield f"In the green region, the penalty for slack is at most {show(space.budget)}."
-        if touches and space.budget is not None:
+            most = show(space.max_penalty)
+            yield f"In the green region, the penalty for slack is at most {most}."
+        if touches and space.max_penalty is not None:
             yield "That is the optimum's penalty."
         if touches:
             yield "The optimum is the green w that is nearest to the origin."
-        if len(space.tightest) < len(space.least):
+        if len(space.tightest) < len(space.bounds):
             yield f"Only the {len(space.tightest)} nearest lines are drawn."
         yield "Drag to try a w of your own."

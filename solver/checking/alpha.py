@@ -22,7 +22,7 @@ from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.scoring import features, scores
+from marginlab.solver.study.boundary_scores import feature_matrix, score_values
 from marginlab.solver.working.notation import row_symbol
 
 from .typed_numbers import TypedNumbers, parse_numbers
@@ -45,7 +45,7 @@ def check_alpha(problem: Problem, text: str, optimum: Optimum | None) -> Boundar
     w_dot_x, f_error = _f_without_bias(problem, beta, general.sum_by_point(typed.rounding))
     b, b_row = _bias_from_alpha(general, typed, general.repeat_for_rows(w_dot_x))
     square, noise = float(beta @ w_dot_x), _F_NOISE * (np.abs(w_dot_x).max() + 1)
-    scored = scores(problem, w_dot_x + b, max(square, 0) ** 0.5, noise)
+    scored = score_values(problem, w_dot_x + b, max(square, 0) ** 0.5, noise)
     objective = float(alpha @ (general.r - _squared_loss_slack(general, alpha) / 2)) - square / 2
     f_error = general.repeat_for_rows(f_error)
     f_error += f_error.max() if b_row is None else f_error[b_row]
@@ -94,7 +94,7 @@ def _boundary(problem: Problem, beta: Floats, b: float) -> Boundary:
     kernel = problem.kernel
     if not kernel.family.has_feature_map:
         return KernelSum(problem.X, beta, b, kernel, diameter=math.inf, max_kernel_value=1)
-    w = beta @ (Z := features(problem))
+    w = beta @ (Z := feature_matrix(problem))
     noise = _FEW_EPS * (np.abs(beta) @ np.abs(Z))
     return Hyperplane(np.where(np.abs(w) > noise, w, 0), b, kernel)
 

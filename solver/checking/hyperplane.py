@@ -11,7 +11,12 @@ from marginlab.solver.basics.numbers import counted, show
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.scoring import Scores, as_hyperplane, features, score_hyperplane
+from marginlab.solver.study.boundary_scores import (
+    BoundaryScores,
+    feature_matrix,
+    formula_hyperplane,
+    score_hyperplane,
+)
 
 from .typed_numbers import TypedNumbers, concatenate, evaluate_with_rounding, parse_numbers
 from .verdict import FLOAT_ERROR, TOLERANCE, BoundaryVerdict, Fault, Verdict, judge, show_unlike
@@ -25,7 +30,7 @@ _OFF_BY_EPSILON = Fault("b is off by ε: a point on the tube's edge has f = t ±
 
 def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
     """Judge `text`: w, in the coordinates of Φ, and then b; or the formula for f(x)."""
-    d = features(problem).shape[1]
+    d = feature_matrix(problem).shape[1]
     typed = _read_formula(problem, text) if _is_formula(text) else parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
         typed = concatenate(typed, parse_numbers("0"))
@@ -38,7 +43,7 @@ def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> Bo
 
 def read_weights(problem: Problem, text: str) -> TypedNumbers:
     """Reads w alone, from a list or from the formula for f(x)."""
-    d = features(problem).shape[1]
+    d = feature_matrix(problem).shape[1]
     if _is_formula(text):
         return _read_formula(problem, text)[:d]
     if len((typed := parse_numbers(text, single=d == 1)).values) != d:
@@ -58,7 +63,7 @@ def _is_formula(text: str) -> bool:
 
 def _read_formula(problem: Problem, text: str) -> TypedNumbers:
     def coefficients(formula: str) -> Floats:
-        if (line := as_hyperplane(problem, formula)) is not None:
+        if (line := formula_hyperplane(problem, formula)) is not None:
             return np.append(line.weights, line.b)
         if problem.kernel.is_linear:
             raise InputError("That formula is not of the form w·x + b.")
@@ -98,7 +103,10 @@ def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
 
 def hyperplane_from_weights(optimum: Optimum, text: str) -> Hyperplane:
     """Returns the typed w, with the b that makes its f equal the optimal f at the points' mean."""
-    w, centre = read_weights(optimum.problem, text).values, features(optimum.problem).mean(axis=0)
+    w, centre = (
+        read_weights(optimum.problem, text).values,
+        feature_matrix(optimum.problem).mean(axis=0),
+    )
     return Hyperplane(w, float(optimum.f.mean() - w @ centre), optimum.problem.kernel)
 
 
@@ -107,7 +115,7 @@ def _judge_weights(w: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Ve
         return Verdict([fault])
     if (right := optimum.boundary.weights) is None:
         general, alpha = optimum.candidate.problem, optimum.candidate.alpha
-        right = general.sum_by_point(alpha * general.y) @ features(optimum.problem)
+        right = general.sum_by_point(alpha * general.y) @ feature_matrix(optimum.problem)
     tolerance = TOLERANCE * np.abs(right).max()
 
     def is_right(w: TypedNumbers) -> bool:
@@ -137,7 +145,7 @@ def _judge_bias(b: TypedNumbers, optimum: Optimum | None, fault: Fault) -> Verdi
     return judge(b, is_right, mistakes, fault)
 
 
-def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | None:
+def _broken_constraint(problem: Problem, scored: BoundaryScores, b: float) -> Fault | None:
     if b and not problem.bias:
         return Fault("This problem has no bias, so b must be 0.")
     if problem.C is None and (short := scored.margins < 1 - FLOAT_ERROR).any():
@@ -148,7 +156,7 @@ def _broken_constraint(problem: Problem, scored: Scores, b: float) -> Fault | No
     return None
 
 
-def _why_not_optimal(problem: Problem, scored: Scores) -> Fault:
+def _why_not_optimal(problem: Problem, scored: BoundaryScores) -> Fault:
     """Returns the reason why a feasible hyperplane is not optimal."""
     category, m = "The hyperplane is feasible, but its objective can be lower.", scored.margins
     if problem.C is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.boundary import Boundary
-from marginlab.solver.study.scoring import Scores
+from marginlab.solver.study.boundary_scores import BoundaryScores
 
 from .typed_numbers import TypedNumbers
 
@@ -69,7 +69,7 @@ class BoundaryVerdict(Verdict):
     is_feasible: bool
     objective: float
     """The dual objective of an α, or the primal objective of a hyperplane."""
-    scores: Scores
+    scores: BoundaryScores
     boundary: Boundary
 
     def json(self) -> dict[str, object]:

@@ -152,14 +152,14 @@ def run_path(args: Namespace) -> int:
     print_remarks(remarks)
     breakpoints = [float(C) for C in path.breakpoints]
     if args.json:
-        print(json_text({"breakpoints": breakpoints, "hard_from": path.hard_from}))
+        print(json_text({"breakpoints": breakpoints, "hard_from": path.hard_margin_C}))
         return 0
     heading = "Some α moves between 0, free and C at:" if breakpoints else "No α changes its state."
     print(heading, *(f"  C = {C:.10g}" for C in breakpoints), sep="\n")
-    if path.hard_from is None:
+    if path.hard_margin_C is None:
         print("The classes are not separable, so no C gives a hard margin.")
     else:
-        print(f"From C = {path.hard_from:.10g} on, the soft margin is the hard margin.")
+        print(f"From C = {path.hard_margin_C:.10g} on, the soft margin is the hard margin.")
     return 0
 
 

@@ -13,7 +13,7 @@ from marginlab.solver.basics.numbers import show_fixed, subscript
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import DEFAULT_RATES, AlgorithmSettings
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.trace import AlgorithmRun, StepScore
+from marginlab.solver.study.algorithm_run import AlgorithmRun, StepScore
 from marginlab.solver.text.update_rules import ending_sentence
 
 from .terminal import format_table
@@ -39,7 +39,7 @@ def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> J
         iterates = (each for each, _ in islice(run.iterates(), args.steps or DEFAULT_STEPS))
     with np.errstate(all="ignore"):  # a run that overflows ends as "diverged"
         entries = [
-            {"step": each.number, "pass": run.algorithm.pass_of(each)}
+            {"step": each.number, "pass": run.algorithm.pass_number(each)}
             | {"rows": (run.rows[each.rows] + 1).tolist()}
             | _iterate_json(run, each.w, each.b, run.measure(each).score)
             for each in iterates
@@ -47,8 +47,8 @@ def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> J
     return {
         "algorithm": run.name,
         "passes" if args.passes else "steps": entries,
-        "ending": run.ending,
-        "optimum": optimum and _iterate_json(run, optimum.w, optimum.b, run.score_of(optimum)),
+        "ending": run.end_reason,
+        "optimum": optimum and _iterate_json(run, optimum.w, optimum.b, run.score_optimum(optimum)),
     }
 
 
@@ -65,7 +65,14 @@ def _iterate_json(run: AlgorithmRun, w: Floats | None, b: float, score: StepScor
 def steps_text(run: AlgorithmRun, result: JsonObject) -> str:
     """The result of `steps_json` as a table, with the optimum in its last line."""
     weights = [f"w{subscript(k + 1)}" for k in range(run.problem.d) if run.problem.kernel.is_linear]
-    heading = ["step", "pass", "rows", *weights, "b", "D(α)" if run.algorithm.dual else "P(w, b)"]
+    heading = [
+        "step",
+        "pass",
+        "rows",
+        *weights,
+        "b",
+        "D(α)" if run.algorithm.is_dual else "P(w, b)",
+    ]
     table = [[*heading, "errors", "accuracy", *(["test accuracy"] if len(run.test_rows) else [])]]
     for entry in result["passes" if "passes" in result else "steps"]:
         rows = entry["rows"]
@@ -90,6 +97,6 @@ def unused_step_option_warnings(run: AlgorithmRun, args: Namespace) -> list[str]
     idle = []
     if args.rate is not None and run.name not in DEFAULT_RATES:
         idle.append(f"--rate has no effect on {run.name}, which sets its own step size.")
-    if args.order == "random" and not run.algorithm.visits_in_turn:
+    if args.order == "random" and not run.algorithm.visits_one_by_one:
         idle.append(f"--order has no effect on {run.name}, which uses every point in each step.")
     return idle

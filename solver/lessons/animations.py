@@ -15,9 +15,14 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.solution import Solution
 from marginlab.solver.study import needs
-from marginlab.solver.study.cloud import Cloud, cloud
-from marginlab.solver.study.lift import HEIGHTS, LIFT_NEEDS, Lift, raised_by
-from marginlab.solver.study.trace import MeasuredStep, Trace
+from marginlab.solver.study.algorithm_run import MeasuredStep, RecordedRun
+from marginlab.solver.study.lifted_surface import (
+    LIFT_NEEDS,
+    PRESET_HEIGHTS,
+    LiftedSurface,
+    kernel_with_height,
+)
+from marginlab.solver.study.point_cloud import PointCloud, point_cloud
 
 ANIMATIONS = {
     "C": "A sweep of C",
@@ -50,7 +55,7 @@ class GifFrame:
     solutions: Mapping[ProblemKey, Solution] = field(default_factory=dict)
     step: MeasuredStep | None = None
     """A training algorithm's step, which is drawn in place of the answer."""
-    plot_3d: Lift | Cloud | None = None
+    plot_3d: LiftedSurface | PointCloud | None = None
     seconds: float = 0.15
 
 
@@ -100,14 +105,16 @@ def _training_frames(scene: Scene) -> Iterator[GifFrame]:
     if not (optimum := solutions[scene.class_pair].optimum):
         reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
-    trace = Trace(scene)
+    trace = RecordedRun(scene)
     bare = scene.but(display=scene.display.with_hidden(*ANSWER_PARTS)).but(overlays=frozenset())
-    letter = "D" if trace.run.algorithm.dual else "P"
-    numbers = np.unique(np.linspace(0, trace.count, MAX_FRAMES - 1).round().astype(int)).tolist()
+    letter = "D" if trace.run.algorithm.is_dual else "P"
+    numbers = np.unique(
+        np.linspace(0, trace.step_count, MAX_FRAMES - 1).round().astype(int)
+    ).tolist()
     for number in numbers:
         step = trace.step(number)
-        result = f"{letter} = {show(step.score.objective)}"
-        title = f"{trace.run.title}, step {number:,} of {trace.count:,}: {result}, not certified"
+        count, result = trace.step_count, f"{letter} = {show(step.score.objective)}"
+        title = f"{trace.run.title}, step {number:,} of {count:,}: {result}, not certified"
         yield GifFrame(title, bare, solutions, step, seconds=min(0.7, 10 / len(numbers)))
     yield GifFrame(f"The certified optimum: P = {show(optimum.primal_objective)}", scene, solutions)
 
@@ -118,10 +125,15 @@ def _feature_map_frames(scene: Scene) -> Iterator[GifFrame]:
     if is_2d:
         needs.require(scene, *LIFT_NEEDS)
     if is_2d and scene.model.kernel.is_linear:  # under which nothing would rise
-        scene, title = scene.but(kernel=raised_by(next(iter(HEIGHTS)))), "Mapped onto a paraboloid"
+        scene, title = (
+            scene.but(kernel=kernel_with_height(next(iter(PRESET_HEIGHTS)))),
+            "Mapped onto a paraboloid",
+        )
     solutions = SolutionCache().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
-    plot_3d = (Lift if is_2d else cloud)(solution.problem, solution.optimum, scene.data.X)
+    plot_3d = (LiftedSurface if is_2d else point_cloud)(
+        solution.problem, solution.optimum, scene.data.X
+    )
     title = _with_result(title, scene, solutions)
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING_FRAMES))) / 2
     poses = [pose.blend_from_above(float(t)) for t in eased]

@@ -16,8 +16,8 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.basics.user_text import quoted
+from marginlab.solver.study.algorithm_run import MeasuredStep
 from marginlab.solver.study.shattering import Shattering
-from marginlab.solver.study.trace import MeasuredStep
 
 from .number_text import TEXT_FUNCTIONS, NumberFormatter
 from .quantities import POINT_QUANTITIES, QUANTITIES, Quantity, SolvedScene, or_raise
@@ -99,7 +99,7 @@ SCENE_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "b_after": lambda s, n: _training_step(s, n).iterate.b,
     "alpha_after": lambda s, n: _training_step(s, n).iterate.alpha,
     "objective_after": lambda s, n: _training_step(s, n).score.objective,
-    "dichotomies": lambda s, rho: Shattering(s.scene.training.X, rho).count,
+    "dichotomies": lambda s, rho: Shattering(s.scene.training.X, rho).reached_count,
 }
 """The functions that also need the solved scene."""
 SCENE_FUNCTIONS["labellings"] = SCENE_FUNCTIONS["dichotomies"]  # its name in lesson format 2

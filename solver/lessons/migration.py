@@ -6,7 +6,7 @@ from typing import Any
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import quoted
 from marginlab.solver.files.dataclass_json import checked_keys, checked_list, checked_type
-from marginlab.solver.study.tabs import FORMER_NAMES, locate
+from marginlab.solver.study.tabs import FORMER_NAMES, resolve_view
 from marginlab.solver.text.markup import COLOUR_COMMAND, escape_markdown
 
 from .lesson import DICHOTOMIES, PLACEHOLDER
@@ -67,12 +67,12 @@ def _rename_views(slides: list[dict[str, Any]]) -> list[dict[str, Any]]:
         last |= {key: checked_type(slide[key], str, key) for key in changed}
         slide |= last
         if last["tab"] in FORMER_NAMES:
-            slide["tab"], slide["tab_view"] = locate(last["tab"], last["tab_view"])
+            slide["tab"], slide["tab_view"] = resolve_view(last["tab"], last["tab_view"])
         name, _, view = last["picture"].partition("/")
         if name == "labellings":
             slide["picture"] = DICHOTOMIES
         elif name in FORMER_NAMES:
-            slide["picture"] = "/".join(locate(name, view))
+            slide["picture"] = "/".join(resolve_view(name, view))
     return slides
 
 

@@ -26,13 +26,13 @@ from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.scores import ClassificationScore
 from marginlab.solver.solution import Optimum, Solution
 from marginlab.solver.study import needs
+from marginlab.solver.study.algorithm_run import RecordedRun
+from marginlab.solver.study.boundary_scores import BoundaryScores
 from marginlab.solver.study.gram import eigenvalues
-from marginlab.solver.study.own_line import line_of, score_line
+from marginlab.solver.study.own_line import current_line, score_line
 from marginlab.solver.study.path import c_path
 from marginlab.solver.study.perceptron import perceptron_lines
-from marginlab.solver.study.removal import Removal
-from marginlab.solver.study.scoring import Scores
-from marginlab.solver.study.trace import Trace
+from marginlab.solver.study.removal import Retraining
 from marginlab.solver.tasks import UNLABELLED
 from marginlab.solver.text.status_messages import status_sentence
 
@@ -103,8 +103,8 @@ class SolvedScene:
         return platt_scaling(self.trained.data, self.trained.model, self.scene.class_pair)
 
     @cached_property
-    def training_trace(self) -> Trace:
-        return Trace(self.scene)
+    def training_trace(self) -> RecordedRun:
+        return RecordedRun(self.scene)
 
     @property
     def selected_row(self) -> int:
@@ -131,10 +131,10 @@ class SolvedScene:
     @cached_property
     def own_line(self) -> Hyperplane:
         """The line that the student has placed on the plot."""
-        return line_of(self.checked_scene(needs.PLANE, needs.LINEAR))
+        return current_line(self.checked_scene(needs.PLANE, needs.LINEAR))
 
     @property
-    def own_scores(self) -> Scores:
+    def own_scores(self) -> BoundaryScores:
         return or_raise(score_line(self.own_line, self.scene.problem()), "There are no points.")
 
     def gram(self, X: Floats, Z: Floats) -> Floats:
@@ -154,7 +154,7 @@ def _perceptron_margin(solved: SolvedScene) -> Quantity:
 
 def _hard_from(solved: SolvedScene) -> Quantity:
     training = solved.checked_scene(needs.LINEAR).training
-    return c_path(training.X, training.y).hard_from
+    return c_path(training.X, training.y).hard_margin_C
 
 
 def _test_score(solved: SolvedScene, fresh: bool = False) -> ClassificationScore:
@@ -232,7 +232,7 @@ def _distance(solved: SolvedScene, row: int) -> Quantity:
 
 def _is_needed(solved: SolvedScene, row: int) -> bool:
     """Whether f changes when this row is removed."""
-    return bool(Removal(solved.solution, np.array([solved.training_index(row)])).moved)
+    return bool(Retraining(solved.solution, np.array([solved.training_index(row)])).has_changed)
 
 
 def _own_m(solved: SolvedScene, row: int) -> Quantity:
@@ -317,13 +317,13 @@ QUANTITIES: dict[str, tuple[str, Callable[[SolvedScene], Quantity]]] = {
     "platt_A": ("Platt's A", lambda s: s.platt.A),
     "platt_B": ("Platt's B", lambda s: s.platt.B),
     # Other hyperplanes
-    "steps": ("Steps of the training algorithm", lambda s: s.training_trace.count),
+    "steps": ("Steps of the training algorithm", lambda s: s.training_trace.step_count),
     "perceptron_margin": ("Perceptron margin", _perceptron_margin),
     "own_w": ("Your w", lambda s: s.own_line.weights),
     "own_b": ("Your b", lambda s: s.own_line.b),
     "own_margin": ("Your margin", lambda s: s.own_scores.margin),
     "own_functional_margin": ("Your least m", lambda s: s.own_scores.functional_margin),
-    "own_errors": ("Your errors", lambda s: len(s.own_scores.errors)),
+    "own_errors": ("Your errors", lambda s: len(s.own_scores.error_rows)),
     "own_objective": ("Your objective", lambda s: s.own_scores.objective),
 }
 """Each quantity's label and value. Lesson files use the names, so none may go or change meaning."""

@@ -24,7 +24,7 @@ from marginlab.solver.problem import Problem
 from .needs import BIAS, HINGE, LINEAR, SOFT, Need
 from .weak_duality import best_b
 
-TIE = 1e-12
+TIE_TOLERANCE = 1e-12
 """Numbers this close, relative to their size, would be equal in a run by hand."""
 SMO_TOLERANCE = 1e-8
 """SMO stops when no pair violates the KKT conditions by more than this."""
@@ -38,16 +38,16 @@ class WeightUpdate(NamedTuple):
     b: float
     """Both as they were before the step."""
     rate: float
-    yx: Floats
-    y: float
+    sum_yx: Floats
+    sum_y: float
     """Σyₙxₙ and Σyₙ over the violated points in use, each term times its class weight."""
-    violated: bool
+    any_violated: bool
 
 
 class PairUpdate(NamedTuple):
     """The numbers that went into one step of SMO, on the pair i, j."""
 
-    before: tuple[float, float]
+    old_alphas: tuple[float, float]
     """αᵢ and αⱼ."""
     errors: tuple[float, float]
     """Eᵢ and Eⱼ, where Eₙ = f(xₙ) − yₙ."""
@@ -81,9 +81,9 @@ class Algorithm:
     """The base class of the training algorithms. `order` lists the points as each pass visits them,
     and `rate` is the learning rate η."""
 
-    dual = False
+    is_dual = False
     """Whether it maximises D(α), and does not minimise P(w, b)."""
-    visits_in_turn = True
+    visits_one_by_one = True
     """Whether it visits the points one by one. If not, each step is a whole pass."""
 
     def __init__(self, problem: Problem, order: Rows, rate: float = 1.0) -> None:
@@ -91,26 +91,26 @@ class Algorithm:
         self.X, self.y, self.N = problem.X, problem.y, len(problem.y)
         self.C = problem.C or math.inf
 
-    def start(self) -> Iterate:
+    def first_iterate(self) -> Iterate:
         w = np.zeros(self.problem.d) if self.problem.kernel.is_linear else None
-        scores = np.zeros(self.N) if self.dual else None
+        scores = np.zeros(self.N) if self.is_dual else None
         return Iterate(0, 0, np.zeros(self.N), w, 0.0, scores=scores)
 
     def step(self, now: Iterate) -> Iterate | None:
         """The next iterate, or None if the algorithm's stopping rule is met."""
         raise NotImplementedError
 
-    def after(self, now: Iterate) -> Iterator[Iterate]:
+    def iterates_after(self, now: Iterate) -> Iterator[Iterate]:
         """All the later iterates. There may be no end to them."""
         while following := self.step(now):
             report_progress("The algorithm is taking its steps")
             yield (now := following)
 
-    def pass_of(self, iterate: Iterate) -> int:
+    def pass_number(self, iterate: Iterate) -> int:
         """The pass in which its step was taken, from 1. The start is in pass 0."""
         return -(-iterate.visits // self.N)
 
-    def _visit(self, now: Iterate, wanted: Mask) -> tuple[int, int] | None:
+    def _next_visit(self, now: Iterate, wanted: Mask) -> tuple[int, int] | None:
         """The next wanted point in the order of visits, and the count of visits on reaching it."""
         if not len(places := wanted[self.order].nonzero()[0]):
             return None
@@ -118,7 +118,7 @@ class Algorithm:
         return int(self.order[place]), now.visits + (place - now.visits) % self.N + 1
 
 
-class _OnWeights(Algorithm):
+class _PrimalAlgorithm(Algorithm):
     """Each step shrinks w, and then adds a multiple of yₙxₙ for each violated point in use."""
 
     def __init__(self, problem: Problem, order: Rows, rate: float = 1.0) -> None:
@@ -132,13 +132,14 @@ class _OnWeights(Algorithm):
     def _next_point(self, now: Iterate) -> tuple[Rows, Rows]:
         """The next point in the order of visits; and that point again, if it is violated."""
         rows = self.order[now.visits % self.N :][:1]
-        return rows, rows[self._margins(now, rows) < 1 - TIE]
+        return rows, rows[self._margins(now, rows) < 1 - TIE_TOLERANCE]
 
-    def _moved(
+    def _updated(
         self, now: Iterate, visits: int, rows: Rows, violated: Rows, rate: float, shrink: float,
         gain: float,
     ) -> Iterate:  # fmt: skip
-        """w ← shrink·w + gain·Σyₙxₙ and b ← b + gain·Σyₙ, with sums over the `violated` points."""
+        """w ← shrink·w + gain·Σyₙxₙ and b ← b + gain·Σyₙ, with sums over the `any_violated`
+        points."""
         old, weights, alpha = np.asarray(now.w), self.weights[violated], shrink * now.alpha
         yx, y = weights @ self.Z[violated], float(weights @ self.y[violated])
         alpha[violated] += gain * weights
@@ -147,45 +148,45 @@ class _OnWeights(Algorithm):
         return Iterate(now.number + 1, visits, alpha, w, b, rows, update)
 
 
-class Perceptron(_OnWeights):
+class Perceptron(_PrimalAlgorithm):
     """At the next point with mₙ ≤ 0: w ← w + ηyₙxₙ and b ← b + ηyₙ."""
 
     def __init__(self, problem: Problem, order: Rows, rate: float = 1.0) -> None:
         super().__init__(problem, order, rate)
         self.weights = np.ones(self.N)  # class weights scale C, which the perceptron does not have
         longest = float((self.X**2).sum(axis=1).max())
-        self._zero = TIE * rate * (longest + 1 if problem.bias else longest)
+        self._zero_margin = TIE_TOLERANCE * rate * (longest + 1 if problem.bias else longest)
 
     def misclassified(self, now: Iterate) -> Mask:
-        return self._margins(now) <= self._zero
+        return self._margins(now) <= self._zero_margin
 
     def step(self, now: Iterate) -> Iterate | None:
-        if (found := self._visit(now, self.misclassified(now))) is None:
+        if (found := self._next_visit(now, self.misclassified(now))) is None:
             return None
         rows = np.array(found[:1])
-        return self._moved(now, found[1], rows, rows, self.rate, shrink=1, gain=self.rate)
+        return self._updated(now, found[1], rows, rows, self.rate, shrink=1, gain=self.rate)
 
 
-class SubgradientDescent(_OnWeights):
+class SubgradientDescent(_PrimalAlgorithm):
     """w ← w − η(w − CΣyₙxₙ) and b ← b + ηCΣyₙ, with sums over the points that have mₙ < 1."""
 
-    visits_in_turn = False
+    visits_one_by_one = False
 
     def step(self, now: Iterate) -> Iterate:
-        rows, rate = (self._margins(now) < 1 - TIE).nonzero()[0], self.rate
-        return self._moved(now, now.visits + self.N, rows, rows, rate, 1 - rate, rate * self.C)
+        rows, rate = (self._margins(now) < 1 - TIE_TOLERANCE).nonzero()[0], self.rate
+        return self._updated(now, now.visits + self.N, rows, rows, rate, 1 - rate, rate * self.C)
 
 
-class StochasticDescent(_OnWeights):
+class StochasticDescent(_PrimalAlgorithm):
     """At the next point: w ← w − η(w/N − Cyₙxₙ) and b ← b + ηCyₙ, with C only if mₙ < 1."""
 
     def step(self, now: Iterate) -> Iterate:
         (rows, violated), rate = self._next_point(now), self.rate
         shrink = 1 - rate / self.N
-        return self._moved(now, now.visits + 1, rows, violated, rate, shrink, rate * self.C)
+        return self._updated(now, now.visits + 1, rows, violated, rate, shrink, rate * self.C)
 
 
-class Pegasos(_OnWeights):
+class Pegasos(_PrimalAlgorithm):
     """At the next point: w ← (1 − 1/t)w + ηyₙxₙ and b ← b + ηyₙ, with η only if mₙ < 1.
 
     Here η = 1/(λt) and λ = 1/(CN) (Shalev-Shwartz, Singer and Srebro, 2007).
@@ -194,28 +195,28 @@ class Pegasos(_OnWeights):
     def step(self, now: Iterate) -> Iterate:
         (rows, violated), t = self._next_point(now), now.number + 1
         rate = self.C * self.N / t
-        return self._moved(now, now.visits + 1, rows, violated, rate, 1 - 1 / t, rate)
+        return self._updated(now, now.visits + 1, rows, violated, rate, 1 - 1 / t, rate)
 
 
 class TextbookSmo(Algorithm):
     """Platt's SMO (1998). i is the next point that violates the KKT conditions in some pair, and j
     is the partner with the largest |Eᵢ − Eⱼ|. The solver's own SMO picks its pairs for speed."""
 
-    dual = True
+    is_dual = True
 
     def step(self, now: Iterate) -> Iterate | None:
         y, scores = self.y, np.asarray(now.scores)
         rising, falling = self._movable_errors(now.alpha, scores + now.b - y)
         up, down = falling.max() - rising, falling - rising.min()
-        if (found := self._visit(now, np.maximum(up, down) > SMO_TOLERANCE)) is None:
+        if (found := self._next_visit(now, np.maximum(up, down) > SMO_TOLERANCE)) is None:
             return None
         i, visits = found
         rows = np.array([i, falling.argmax() if up[i] >= down[i] else rising.argmin()])
 
         K = self.problem.kernel.family.gram(self.X[rows], self.X)
-        update = self._along_the_line(now, rows, K[:, rows])
+        update = self._pair_update(now, rows, K[:, rows])
         alpha = now.alpha.copy()
-        alpha[rows] = self._clipped(rows, update)
+        alpha[rows] = self._clipped_pair(rows, update)
         change = (alpha[rows] - now.alpha[rows]) * y[rows]
         scores = scores + change @ K
         w = None if now.w is None else now.w + change @ self.X[rows]
@@ -231,7 +232,7 @@ class TextbookSmo(Algorithm):
         can_rise, can_fall = np.where(positive, below, above), np.where(positive, above, below)
         return np.where(can_rise, errors, np.inf), np.where(can_fall, errors, -np.inf)
 
-    def _along_the_line(self, now: Iterate, rows: Rows, K: Floats) -> PairUpdate:
+    def _pair_update(self, now: Iterate, rows: Rows, K: Floats) -> PairUpdate:
         (ai, aj), (yi, yj) = now.alpha[rows].tolist(), self.y[rows].tolist()
         Ci, Cj = self.problem.upper_bounds[rows].tolist()
         Ei, Ej = (np.asarray(now.scores)[rows] + now.b - self.y[rows]).tolist()
@@ -243,12 +244,12 @@ class TextbookSmo(Algorithm):
         unclipped = aj + slope / curvature if curvature > 0 else math.copysign(math.inf, slope)
         return PairUpdate((ai, aj), (Ei, Ej), curvature, unclipped, low, high)
 
-    def _clipped(self, rows: Rows, update: PairUpdate) -> Floats:
+    def _clipped_pair(self, rows: Rows, update: PairUpdate) -> Floats:
         """The new αᵢ and αⱼ. One that is within rounding of a bound is put on it."""
-        (ai, aj), bounds = update.before, self.problem.upper_bounds[rows]
+        (ai, aj), bounds = update.old_alphas, self.problem.upper_bounds[rows]
         new = min(max(update.unclipped, update.low), update.high)
         pair = np.array([ai + self.y[rows].prod() * (aj - new), new])
-        rounding = TIE * max(ai, aj)
+        rounding = TIE_TOLERANCE * max(ai, aj)
         return np.where(pair <= rounding, 0, np.where(pair >= bounds - rounding, bounds, pair))
 
     def _bias(self, alpha: Floats, scores: Floats, rows: Rows) -> float:
@@ -267,11 +268,11 @@ class ScipyMethod(Algorithm):
     """One of scipy's methods, on the whole QP as the lectures write it. scipy cannot be paused, so
     it runs to its end first, and `step` reads what it did."""
 
-    visits_in_turn = False
+    visits_one_by_one = False
 
     def __init__(self, problem: Problem, method: str, on_dual: bool) -> None:
         super().__init__(problem, np.arange(len(problem.y)))
-        self.dual = on_dual
+        self.is_dual = on_dual
         if self.N > MAX_SCIPY_SIZE or (problem.d > MAX_SCIPY_SIZE and not on_dual):
             raise InputError(
                 f"The steps of {METHODS[method]} are shown for up to {MAX_SCIPY_SIZE} points, and "
@@ -283,15 +284,15 @@ class ScipyMethod(Algorithm):
         else:
             qp = primal(self.X, self.y, problem.costs, problem.squared_loss)
             qp = qp if problem.bias else qp.without_variables(np.arange(len(qp.c)) == 0)
-        self._reports: list[tuple[Floats, Floats]] = []
+        self._history: list[tuple[Floats, Floats]] = []
         with suppress(ValueError, np.linalg.LinAlgError):  # scipy met an overflow of its own
-            minimise(qp, method, lambda u, alpha: self._reports.append((u.copy(), alpha.copy())))
+            minimise(qp, method, lambda u, alpha: self._history.append((u.copy(), alpha.copy())))
 
     def step(self, now: Iterate) -> Iterate | None:
-        if now.number == len(self._reports):
+        if now.number == len(self._history):
             return None
-        (u, multipliers), number = self._reports[now.number], now.number + 1
-        if not self.dual:
+        (u, multipliers), number = self._history[now.number], now.number + 1
+        if not self.is_dual:
             u = u if self.problem.bias else np.append(0, u)
             return Iterate(number, number * self.N, multipliers, u[1 : 1 + self.problem.d], u[0])
         w = None if now.w is None else (u * self.y) @ self.X

@@ -17,8 +17,8 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum, Solution
 
+from .problem_formulas import ProblemFormulas, formulas_for
 from .rounding import snapped
-from .statement import Statement, statement
 
 STATIONARITY, PRIMAL = "stationarity", "primal feasibility"
 DUAL, COMPLEMENTARY = "dual feasibility", "complementary slackness"
@@ -37,7 +37,7 @@ class BiasRule(Enum):
     NONE = "This model has no bias."
 
 
-class Bias:
+class BiasDerivation:
     """Which rule gives b at an optimum, and from which points."""
 
     def __init__(self, answer: Candidate) -> None:
@@ -64,12 +64,12 @@ class Bias:
         """For a free support vector, 1 if it is α* that is free, and otherwise 0."""
 
 
-class Duality:
+class OptimalityTerms:
     """The Lagrangian's terms, the KKT conditions and the rule for b, at one optimum."""
 
     def __init__(self, optimum: Optimum) -> None:
         answer, problem, family = optimum.candidate, optimum.problem, optimum.problem.kernel.family
-        self.optimum, self.statement, self.bias = optimum, statement(problem), Bias(answer)
+        self.optimum, self.maths, self.bias = optimum, formulas_for(problem), BiasDerivation(answer)
         self.support = np.flatnonzero(optimum.support)
         self.coefficients = answer.problem.sum_by_point(answer.alpha * answer.problem.y)[
             self.support
@@ -82,62 +82,66 @@ class Duality:
         active = answer.is_tight | (answer.alpha > 0)
         self.surplus = np.where(active, 0, answer.margins - answer.rho).clip(0)
         """By how much each row's constraint is met; exactly 0 where it is active."""
-        self.r = answer.problem.upper_bounds - answer.alpha if self.statement.bound else None
+        self.r = answer.problem.upper_bounds - answer.alpha if self.maths.alpha_max else None
         """Each row's multiplier of ξ ≥ 0; None where α has no upper bound."""
         self.violations: dict[str, dict[str, float]] = {name: {} for name in CONDITIONS}
         """For each of CONDITIONS, the worst violation of each of its formulas."""
-        for name, formula, values in _violations(answer, self.statement, self.w_terms):
+        for name, formula, values in _violations(answer, self.maths, self.w_terms):
             self.violations[name][formula] = float(np.max(values, initial=0))
 
     @property
-    def lagrangian(self) -> dict[str, float]:
+    def lagrangian_terms(self) -> dict[str, float]:
         """Each term of L, with its sign, and its value."""
-        answer, says, sides = self.optimum.candidate, self.statement, len(self.statement.stars)
+        answer, maths, sides = self.optimum.candidate, self.maths, len(self.maths.stars)
         general = answer.problem
         linear = general.delta * answer.boundary.b - (general.alpha_sum or 0) * answer.rho
-        terms = {"½‖w‖²": answer.norm**2 / 2, says.penalty: answer.penalty, says.linear: linear}
+        terms = {
+            "½‖w‖²": answer.norm**2 / 2,
+            maths.penalty: answer.penalty,
+            maths.linear_term: linear,
+        }
         products = (answer.alpha * self.surplus).reshape(sides, -1)
-        for star, text, product in zip(says.stars, says.surpluses, products, strict=True):
+        for star, text, product in zip(maths.stars, maths.surpluses, products, strict=True):
             terms[f"− Σαₙ{star}({text})"] = -product.sum()
         if self.r is not None:
             products = (self.r * answer.xi).reshape(sides, -1)
-            for star, product in zip(says.stars, products, strict=True):
+            for star, product in zip(maths.stars, products, strict=True):
                 terms[f"− Σrₙ{star}ξₙ{star}"] = -product.sum()
         return {text: float(value) for text, value in terms.items() if text}
 
 
 def _violations(
-    answer: Candidate, says: Statement, w_terms: Floats | None
+    answer: Candidate, maths: ProblemFormulas, w_terms: Floats | None
 ) -> Iterator[tuple[str, str, Floats | float]]:
     """Each KKT condition's name and formula, and values that are positive where it fails."""
     general, w = answer.problem, answer.boundary.weights
     # Where w cannot be listed, it is that sum by definition.
-    yield STATIONARITY, says.w, 0.0 if w is None or w_terms is None else abs(w - w_terms.sum(0))
-    if says.balance:
-        yield STATIONARITY, says.balance, abs(float(answer.alpha @ general.y) - general.delta)
-    if says.slack_rule:
-        yield STATIONARITY, says.slack_rule, np.abs(answer.alpha - 2 * general.costs * answer.xi)
+    yield STATIONARITY, maths.w, 0.0 if w is None or w_terms is None else abs(w - w_terms.sum(0))
+    if maths.b_equality:
+        yield STATIONARITY, maths.b_equality, abs(float(answer.alpha @ general.y) - general.delta)
+    if maths.slack_rule:
+        yield STATIONARITY, maths.slack_rule, np.abs(answer.alpha - 2 * general.costs * answer.xi)
 
     surpluses = answer.margins - answer.rho + answer.xi
     columns = np.array([answer.alpha, answer.xi, general.upper_bounds - answer.alpha, surpluses])
-    for side, (alpha, xi, r, surplus) in enumerate(np.split(columns, len(says.stars), axis=1)):
-        star, text = says.stars[side], says.surpluses[side]
+    for side, (alpha, xi, r, surplus) in enumerate(np.split(columns, len(maths.stars), axis=1)):
+        star, text = maths.stars[side], maths.surpluses[side]
         yield PRIMAL, f"{text} ≥ 0", -surplus
         yield DUAL, f"αₙ{star} ≥ 0", -alpha
         yield COMPLEMENTARY, f"αₙ{star}({text}) = 0", np.abs(alpha * surplus)
-        if says.bound:
+        if maths.alpha_max:
             yield PRIMAL, f"ξₙ{star} ≥ 0", -xi
-            yield DUAL, f"rₙ{star} = {says.bound} − αₙ{star} ≥ 0", -r
+            yield DUAL, f"rₙ{star} = {maths.alpha_max} − αₙ{star} ≥ 0", -r
             yield COMPLEMENTARY, f"rₙ{star}ξₙ{star} = 0", np.abs(r * xi)
 
     if general.alpha_sum is not None:
         excess, value = float(answer.alpha.sum()) - general.alpha_sum, nu_variable(answer)
-        yield PRIMAL, f"{says.variable} ≥ 0", -value
+        yield PRIMAL, f"{maths.nu_unknown} ≥ 0", -value
         if general.max_rho:
-            yield STATIONARITY, says.total, abs(excess)
+            yield STATIONARITY, maths.alpha_sum, abs(excess)
         else:
-            yield DUAL, says.total, excess
-            product = f"{says.variable}({says.total.replace('≤', '−')}) = 0"
+            yield DUAL, maths.alpha_sum, excess
+            product = f"{maths.nu_unknown}({maths.alpha_sum.replace('≤', '−')}) = 0"
             yield COMPLEMENTARY, product, abs(value * excess)
 
 
@@ -146,16 +150,16 @@ def nu_variable(answer: Candidate) -> float:
     return answer.rho if answer.problem.max_rho else -answer.rho
 
 
-class BothSolutions:
+class PrimalAndDual:
     """One problem, solved from the start in the primal and in the dual, by `method`. SMO has no
     primal form, so beside it the primal gets the default method."""
 
     primal: Solution | None = None
-    refusal = ""
+    no_primal_reason = ""
     """Why the primal is missing."""
     gap: float | None = None
     """The duality gap: |P from the primal − D from the dual|."""
-    disagreement: float | None = None
+    max_f_difference: float | None = None
     """The largest difference between their f, over the points."""
 
     def __init__(self, problem: Problem, method: str | None = None) -> None:
@@ -163,8 +167,8 @@ class BothSolutions:
         try:
             self.primal = solve(problem, "primal", None if method == "smo" else method)
         except MethodTooSlow as refusal:
-            self.refusal = str(refusal)
+            self.no_primal_reason = str(refusal)
         if self.primal and self.primal.optimum and self.dual.optimum:
             one, other = self.primal.optimum.candidate, self.dual.optimum.candidate
             self.gap = abs(one.primal_objective - other.dual_objective)
-            self.disagreement = float(np.abs(one.f - other.f).max())
+            self.max_f_difference = float(np.abs(one.f - other.f).max())

@@ -20,7 +20,7 @@ from marginlab.solver.scores import ClassificationScore
 
 from .loss import LogisticRegression
 
-_LOGISTIC = PlattSigmoid(A=-1, B=0)  # logistic regression's f is the log-odds itself
+_PLAIN_SIGMOID = PlattSigmoid(A=-1, B=0)  # logistic regression's f is the log-odds itself
 _SCORED_ON = {
     Use.TEST: "It is scored on the test set.",
     Use.TRAINING: "It is scored on the training set.",
@@ -36,29 +36,31 @@ class Evaluation:
         self.trained, uses = trained, {"training": Use.TRAINING, "test": Use.TEST}
         scores = {name: trained.evaluate(use) for name, use in uses.items()}
         self.scores = {name: score for name, score in scores.items() if score}
-        self.areas: dict[str, float] = {}
+        self.auc_by_set: dict[str, float] = {}
         """The AUC on each of those sets. Empty unless there are two classes."""
         if isinstance(self.scores["training"], ClassificationScore) and not trained.is_multiclass:
             pair = trained.class_pairs[0]
-            self.areas = {name: auc(*trained.f_and_y(pair, uses[name])) for name in self.scores}
+            self.auc_by_set = {
+                name: auc(*trained.f_and_y(pair, uses[name])) for name in self.scores
+            }
 
-    def rows_in(self, use: Use, truth: int, predicted: int) -> Rows:
+    def confusion_rows(self, use: Use, truth: int, predicted: int) -> Rows:
         """The rows that one cell of the confusion matrix counts."""
         trained, rows = self.trained, self.trained.rows_for(use)
         given = trained.predictions.classes_for_scoring(trained.true_classes)[rows]
         return rows.compress((trained.true_classes[rows] == truth) & (given == predicted))
 
 
-def scored_use(trained: TrainedModel) -> Use:
+def set_to_score(trained: TrainedModel) -> Use:
     """The test set or, if there is none, the training set."""
     return Use.TEST if len(trained.rows_for(Use.TEST)) else Use.TRAINING
 
 
-class ScoredCurves:
+class RocCurves:
     """The ROC and precision-recall curves of one pair of classes, on the set that is scored."""
 
     def __init__(self, trained: TrainedModel, pair: ClassPair) -> None:
-        curves = ThresholdCurves.of(*trained.f_and_y(pair, scored_use(trained)))
+        curves = ThresholdCurves.of(*trained.f_and_y(pair, set_to_score(trained)))
         if not (curves and (answer := trained.solutions[pair].answer)):
             raise InputError("These curves need points of both classes in the set that is scored.")
         self.curves, self.boundary = curves, answer.boundary
@@ -83,7 +85,7 @@ class PlattCurves:
 
     def __init__(self, trained: TrainedModel, pair: ClassPair) -> None:
         self.platt = platt_scaling(trained.data, trained.model, pair)
-        f, y = trained.f_and_y(pair, scored_use(trained))
+        f, y = trained.f_and_y(pair, set_to_score(trained))
         if not len(y):
             raise InputError("The test set has no points of these two classes.")
         seen, f = trained.f_and_y(pair, Use.TRAINING)[0], np.nan_to_num(f)
@@ -94,14 +96,14 @@ class PlattCurves:
 
 class LogisticScores:
     """Ordinary (linear) logistic regression, with the SVM's training points and C, scored on the
-    rows of `scored_use`. It is for one `pair` of classes, or by default for the whole model."""
+    rows of `set_to_score`. It is for one `pair` of classes, or by default for the whole model."""
 
     curves: ThresholdCurves | None = None
     calibration: CalibrationCurve | None = None
     """Both are None for several classes."""
 
     def __init__(self, trained: TrainedModel, pair: ClassPair | None = None) -> None:
-        data, use = trained.data, scored_use(trained)
+        data, use = trained.data, set_to_score(trained)
         pairs = [pair] if pair else trained.class_pairs
         if len(pairs) > 1 and len(data.features) > MAX_LOGISTIC_FEATURES:
             raise InputError(
@@ -133,7 +135,7 @@ class LogisticScores:
                 ClassificationScore.from_decision_values(f, y),
                 ThresholdCurves.of(f, y),
             )
-            self.calibration = CalibrationCurve.of(_LOGISTIC(f), y)
+            self.calibration = CalibrationCurve.of(_PLAIN_SIGMOID(f), y)
 
 
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:

@@ -16,10 +16,10 @@ from marginlab.solver.solution import Optimum
 from .rounding import snapped
 
 
-class Hulls:
+class ClassHulls:
     """The convex hull of each class, for points X of shape (n, 2) with labels y = ±1."""
 
-    bridge: Floats | None = None
+    shortest_segment: Floats | None = None
     """The shortest segment between them, from its negative end to its positive end."""
     distance: float | None = None
     """The bridge's length, which is the hard margin's width."""
@@ -30,7 +30,7 @@ class Hulls:
         corners = np.vstack([self.positive, self.negative])
         labels = np.repeat([1.0, -1.0], [len(self.positive), len(self.negative)])
         solution = solve(Problem(corners, labels))
-        self.shared = solution.hull_overlap.point if solution.hull_overlap else None
+        self.common_point = solution.hull_overlap.point if solution.hull_overlap else None
         """A point in both hulls, where they meet."""
         self.optimum = optimum = solution.optimum
         """The hard margin's optimum for the corners, and so for all the points."""
@@ -38,11 +38,11 @@ class Hulls:
             # Σαy = 0 gives both classes the same total α, so w = Σαyx joins their α-weighted means.
             alpha = optimum.alpha
             ends = [np.average(corners, 0, np.where(labels == s, alpha, 0)) for s in (-1, 1)]
-            self.bridge, self.distance = np.array(ends), optimum.margin_width
+            self.shortest_segment, self.distance = np.array(ends), optimum.margin_width
 
 
 @dataclass(frozen=True, eq=False)
-class Segments:
+class Perpendiculars:
     """A segment from each of some points to the nearest place on a line."""
 
     points: Floats
@@ -66,7 +66,7 @@ class Forces:
     """Like the net force, 0 where nothing but rounding is left."""
 
 
-class Circles:
+class ClearanceCircles:
     """Circles of one radius around points whose signed distances to a line are given."""
 
     def __init__(self, distances: Floats, radius: float, most: int) -> None:
@@ -94,21 +94,23 @@ def hull_rows(X: Floats) -> Rows:
     return np.unique([along.argmin(), along.argmax()])
 
 
-def perpendiculars(line: Hyperplane, X: Floats, level: Floats | float = 0.0) -> Segments | None:
+def perpendiculars(
+    line: Hyperplane, X: Floats, level: Floats | float = 0.0
+) -> Perpendiculars | None:
     """The segments from the points to the line f = level, of signed length (f(x) − level)/‖w‖.
     With the labels y as `level`, each ends on its point's own margin. None when w = 0."""
     if not (norm := np.hypot(*line.weights)):
         return None
     distances = (line(X) - level) / norm
-    return Segments(X, X - np.outer(distances, line.weights / norm), distances)
+    return Perpendiculars(X, X - np.outer(distances, line.weights / norm), distances)
 
 
-def farthest(line: Hyperplane, X: Floats) -> Rows:
+def farthest_row(line: Hyperplane, X: Floats) -> Rows:
     """The row whose perpendicular is the longest, if there are points."""
     return np.array([np.abs(line(X)).argmax()]) if len(X) else np.empty(0, np.intp)
 
 
-def forces(optimum: Optimum) -> Forces | None:
+def support_forces(optimum: Optimum) -> Forces | None:
     """The support vectors' forces; None if there is no straight boundary.
 
     The forces cancel as Σαy = 0, and the torques as Σαyx lies along w.

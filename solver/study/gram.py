@@ -28,11 +28,11 @@ class GramMatrix:
         for place in np.setdiff1d(places, kept):
             kept[np.where(np.isin(kept, places), n, abs(kept - place)).argmin()] = place
         self.points = order[np.sort(kept)]
-        """The point of each row and column. Those of class +1, the `positives`, come first."""
-        self.positives, self.thinned = int((signs[self.points] > 0).sum()), len(kept) < n
+        """The point of each row and column. Those of class +1, the `positive_count`, come first."""
+        self.positive_count, self.is_subsampled = int((signs[self.points] > 0).sum()), len(kept) < n
         self.K = K = _kernel_values(kernel, X[self.points])
         if kernel.family.has_feature_map and not (defined := np.isfinite(K.diagonal())).all():
-            raise undefined_at(self.points[defined.argmin()])
+            raise undefined_phi_error(self.points[defined.argmin()])
         if not np.isfinite(K).all():
             raise InputError("K is undefined, or too large to draw, for some pair of the points.")
 
@@ -62,7 +62,7 @@ def eigenvalues(K: Floats) -> Floats:
     return snapped(values, tolerances.ZERO_EIGENVALUE * np.abs(values).max())
 
 
-def undefined_at(point: int) -> InputError:
+def undefined_phi_error(point: int) -> InputError:
     return InputError(f"Φ(x) is undefined, or too large to draw, at point {point + 1}.")
 
 

@@ -23,18 +23,18 @@ class LeastSquares:
 
     def __init__(self, problem: Problem) -> None:
         linear = problem.kernel.is_linear
-        self.boundary = _ordinary(problem.X, problem.y) if linear else _with_kernel(problem)
+        self.boundary = _fit_linear(problem.X, problem.y) if linear else _fit_ridge(problem)
         self.f = self.boundary(problem.X)
         """The fitted value at each of the problem's points."""
 
 
-def _ordinary(X: Floats, targets: Floats) -> Hyperplane:
+def _fit_linear(X: Floats, targets: Floats) -> Hyperplane:
     middle, mean = X.mean(axis=0), targets.mean()
     w = np.linalg.lstsq(X - middle, targets - mean, rcond=None)[0]
     return Hyperplane(w, float(mean - w @ middle))
 
 
-def _with_kernel(problem: Problem) -> KernelSum:
+def _fit_ridge(problem: Problem) -> KernelSum:
     """f = Σβₙ K(xₙ, x) + b, where (K + I/2C)β + b = t and Σβₙ = 0."""
     X, n = problem.X, len(problem.y)
     if n > MAX_POINTS_WITH_KERNEL:

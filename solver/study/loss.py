@@ -19,9 +19,9 @@ from marginlab.solver.solution import Optimum
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 MAX_UNKNOWNS = 1000
-_MOST_STEPS = 200
-_CONVERGED = 1e-12  # of the objective: the decrease that Newton's step still promises
-_SQUARABLE = 1e150
+_MAX_STEPS = 200
+_NEWTON_TOL = 1e-12  # of the objective: the decrease that Newton's step still promises
+_MAX_SQUARABLE = 1e150
 _LEAST_CURVATURE = 1e-300  # in place of a 0, which could not be divided by
 
 
@@ -32,7 +32,7 @@ class PointLosses:
         data, rows, targets = scene.data, scene.training.rows, scene.data.targets
         self.task, self.epsilon, signs = data.task, 0.0, data.signs(scene.class_pair)
         own = "squared hinge" if scene.model.loss == "squared" else "hinge"
-        self.own = own if targets is None else "ε-insensitive"
+        self.model_loss = own if targets is None else "ε-insensitive"
         """The name of the loss that the model uses."""
         self.values = values = np.full(len(data), np.nan)
         """The loss's argument for each row: y·f(x), the residual t − f(x), or without labels f(x).
@@ -83,7 +83,7 @@ class LogisticRegression:
                 f"{MAX_UNKNOWNS:,} points; there are {len(y):,}."
             )
         values = family.feature_map(X) if listed else family.gram(X, X)
-        if not np.abs(values).max() < _SQUARABLE:
+        if not np.abs(values).max() < _MAX_SQUARABLE:
             raise InputError("Φ(x) is undefined or too large at some of the points.")
         if listed:
             w, b = _newton(values, problem)
@@ -109,14 +109,14 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
         return float(u[penalised] @ u[penalised] / 2 + costs @ np.logaddexp(0, -A @ u))
 
     u = np.zeros(A.shape[1])
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         report_progress("Logistic regression")
         p, now = expit(-A @ u), objective(u)  # p is the probability of the wrong class
         gradient = np.where(penalised, u, 0) - (costs * p) @ A
         hessian = (A.T * (costs * p * (1 - p))) @ A + np.diag(penalised)
         unit = hessian.diagonal().clip(_LEAST_CURVATURE) ** -0.5
         step = -unit * np.linalg.lstsq(hessian * np.outer(unit, unit), unit * gradient)[0]
-        if (fall := -float(gradient @ step)) <= _CONVERGED * now:
+        if (fall := -float(gradient @ step)) <= _NEWTON_TOL * now:
             w, b = (u + step)[penalised], float((u + step)[~penalised].sum())
             return w, b - float(middle @ w)
         lengths = (0.5**k for k in range(60))

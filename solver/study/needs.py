@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.scene.scene import Scene
 
-from .statement import STATEMENTS
+from .problem_formulas import FORMULAS_BY_KIND
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ C_SVC = one_of_kinds("c-svc", reason="This needs classification with C-SVC.")
 WITH_C = KindNeed(lambda scene: scene.model.offers("C"), "This needs an SVM that has a C.")
 SOLVABLE_BY_HAND = one_of_kinds("c-svc", "epsilon-svr", reason="This needs C-SVC or ε-SVR.")
 KNOWN_FORMULAS = KindNeed(
-    lambda s: C_SVC.is_met(s) or (s.model.type in STATEMENTS and not s.model.changed_variants),
+    lambda s: (
+        C_SVC.is_met(s) or (s.model.type in FORMULAS_BY_KIND and not s.model.changed_variants)
+    ),
     "This needs C-SVC, or the usual form of another kind of SVM.",
     "Return the side panel's other options to their defaults.",
 )

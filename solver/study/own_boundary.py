@@ -12,15 +12,21 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.units import rescaled_boundary
 
-from .own_line import line_of
-from .scoring import Scores, as_curve, as_hyperplane, scores, values_of
+from .boundary_scores import (
+    BoundaryScores,
+    formula_boundary,
+    formula_hyperplane,
+    score_values,
+    snapped_values,
+)
+from .own_line import current_line
 
 
 def formula_of(scene: Scene) -> Hyperplane | None:
     """Your Formula as a function of the file's own units. None if it is empty or does not suit
     the data."""
     try:
-        return as_curve(scene.display.own_formula, len(scene.data.features))
+        return formula_boundary(scene.display.own_formula, len(scene.data.features))
     except InputError:
         return None
 
@@ -28,30 +34,30 @@ def formula_of(scene: Scene) -> Hyperplane | None:
 def with_formula(scene: Scene, text: str) -> Scene:
     """The scene with this text as Your Formula. InputError says why it is not a formula."""
     if text := text.strip():
-        as_curve(text, len(scene.data.features))
+        formula_boundary(text, len(scene.data.features))
     return scene.but(own_formula=text)
 
 
-def score_own(scene: Scene) -> Scores | None:
+def score_own_boundary(scene: Scene) -> BoundaryScores | None:
     """The scores of Your Formula if it is on, or else of Your Line. The objective is that of the
     training points, and the arrays have an entry for every row."""
     overlays, problem = scene.display.overlays, scene.problem
     if not scene.data.task.has_classes:
         return None
     if "own_formula" in overlays and (f := formula_of(scene)):
-        line = as_hyperplane(problem(), scene.display.own_formula)
+        line = formula_hyperplane(problem(), scene.display.own_formula)
         X, scaling = scene.data.in_file_units, scene.data.scaling
         if line and scaling:  # its w must be in the features that the model sees
             scaled = rescaled_boundary(line, None, scaling)
             line = scaled if isinstance(scaled, Hyperplane) else None
     elif "own_line" in overlays and scene.model.kernel.is_linear and len(scene.data.features) == 2:
-        f = line = line_of(scene)
+        f = line = current_line(scene)
         X = scene.data.X
     else:
         return None
-    values, y = values_of(f, X), scene.data.signs(scene.class_pair)
+    values, y = snapped_values(f, X), scene.data.signs(scene.class_pair)
     values[~np.isfinite(values)] = np.nan
     margins = np.where(y, y * values + 0.0, np.nan)
     norm = math.hypot(*line.weights) if line else None
-    training = scores(problem(), values[scene.training.rows], norm)
+    training = score_values(problem(), values[scene.training.rows], norm)
     return replace(training, f=values, margins=margins, xi=hinge_loss(margins))

@@ -12,41 +12,44 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
 
+from .boundary_scores import BoundaryScores, score_hyperplane
 from .geometry import perpendiculars
-from .scoring import Scores, score_hyperplane
 
-_TILT = 0.35  # radians; enough that the starting line is plainly not the best
+_START_TILT = 0.35  # radians; enough that the starting line is plainly not the best
 _MAX_RANGE_RATIO = 10  # features whose ranges differ more are each measured in their own
 _ROUNDING = 1e-12  # relative: two lines that differ by less are the same
-_LARGEST = 1e100  # so that ‖w‖² and the margin stay finite
+_MAX_SIZE = 1e100  # so that ‖w‖² and the margin stay finite
 
 
-def line_from(numbers: tuple[float, float, float]) -> Hyperplane:
+def from_coefficients(numbers: tuple[float, float, float]) -> Hyperplane:
     """The line w₁x₁ + w₂x₂ + b = 0, from the numbers (w₁, w₂, b) that a scene stores."""
     return Hyperplane(np.array(numbers[:2], dtype=np.float64), numbers[2])
 
 
-def numbers_of(line: Hyperplane) -> tuple[float, float, float]:
+def coefficients_of(line: Hyperplane) -> tuple[float, float, float]:
     return float(line.weights[0]), float(line.weights[1]), float(line.b)
 
 
-def line_of(scene: Scene) -> Hyperplane:
+def current_line(scene: Scene) -> Hyperplane:
     """The scene's own line, or one to start from."""
     numbers, training = scene.display.own_line, scene.training
-    return line_from(numbers) if numbers else starting_line(training.X, training.y)
+    return from_coefficients(numbers) if numbers else starting_line(training.X, training.y)
 
 
 def with_line(scene: Scene, line: Hyperplane) -> Scene:
     """The scene with this as Your Line. Numbers that would overflow are refused."""
-    numbers = numbers_of(line)
-    if not all(abs(n) <= _LARGEST for n in numbers) or 0 < math.hypot(*numbers[:2]) < 1 / _LARGEST:
+    numbers = coefficients_of(line)
+    if (
+        not all(abs(n) <= _MAX_SIZE for n in numbers)
+        or 0 < math.hypot(*numbers[:2]) < 1 / _MAX_SIZE
+    ):
         raise InputError(
-            f"w and b can be up to {_LARGEST:g} in size, and ‖w‖ down to {1 / _LARGEST:g}."
+            f"w and b can be up to {_MAX_SIZE:g} in size, and ‖w‖ down to {1 / _MAX_SIZE:g}."
         )
     return scene.but(own_line=numbers)
 
 
-def score_line(line: Hyperplane, problem: Problem) -> Scores | None:
+def score_line(line: Hyperplane, problem: Problem) -> BoundaryScores | None:
     """The line's scores, or None when there are no points.
 
     With a hard margin, the objective is that of the same line scaled so that min mₙ = 1. It is
@@ -63,7 +66,9 @@ def score_line(line: Hyperplane, problem: Problem) -> Scores | None:
 
 def scaled(line: Hyperplane, k: float) -> Hyperplane:
     """The line (kw, kb), which for k > 0 is the same decision boundary."""
-    return line_from((k * float(line.weights[0]), k * float(line.weights[1]), k * float(line.b)))
+    return from_coefficients(
+        (k * float(line.weights[0]), k * float(line.weights[1]), k * float(line.b))
+    )
 
 
 def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
@@ -77,7 +82,7 @@ def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:
 
 def scale_between(base: Hyperplane, line: Hyperplane) -> float | None:
     """The k > 0 for which `line` is (kw, kb) of `base`, or None if there is no such k."""
-    old, new = np.array(numbers_of(base)), np.array(numbers_of(line))
+    old, new = np.array(coefficients_of(base)), np.array(coefficients_of(line))
     k = math.hypot(*new) / (math.hypot(*old) or 1)
     return k if k > 0 and np.allclose(k * old, new, rtol=_ROUNDING, atol=0) else None
 
@@ -90,13 +95,13 @@ def starting_line(X: Floats, y: Floats) -> Hyperplane:
     spans = np.ptp(X, axis=0)
     unit = spans if 0 < _MAX_RANGE_RATIO * spans.min() < spans.max() else np.ones(2)
     across = (positive - negative) / unit
-    angle = np.arctan2(across[1], across[0]) + _TILT
+    angle = np.arctan2(across[1], across[0]) + _START_TILT
     size = float(np.hypot(*(spans / unit))) or 1.0
     w = np.array([np.cos(angle), np.sin(angle)]) * 4 / size / unit
     return Hyperplane(w, -float(w @ (0.45 * positive + 0.55 * negative)))
 
 
-def turned(line: Hyperplane, angle: float, near: Floats, unit: Floats | float = 1) -> Hyperplane:
+def rotated(line: Hyperplane, angle: float, near: Floats, unit: Floats | float = 1) -> Hyperplane:
     """The line turned anticlockwise by `angle` radians, about its place nearest to `near`.
 
     Both are as they look when a pixel is `unit` long on each axis. ‖w‖ stays as it is.
@@ -110,7 +115,7 @@ def turned(line: Hyperplane, angle: float, near: Floats, unit: Floats | float = 
     return shifted_through(Hyperplane(w, 0), pivot.feet[0] * unit)
 
 
-def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperplane:
+def rotated_towards(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperplane:
     """The line turned about `pivot`, so that its point `held` moves towards `to`. ‖w‖ is kept."""
     before, after = ((place - pivot)[::-1] * (-1, 1) for place in (held, to))  # normals
     if not after.any():
@@ -119,7 +124,7 @@ def swung(line: Hyperplane, pivot: Floats, held: Floats, to: Floats) -> Hyperpla
     return shifted_through(Hyperplane(after * (norm / math.hypot(*after)), 0), pivot)
 
 
-def raised(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:
+def nudged_up(line: Hyperplane, step: Floats, sign: int) -> Hyperplane:
     """The line moved up (sign 1) or down (−1) by `step` on each axis. A vertical one goes right."""
     w1, w2 = line.weights
     change = math.copysign(math.hypot(*(line.weights * step)), w2 or w1)

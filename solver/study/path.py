@@ -22,12 +22,12 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem, checked_points
 from marginlab.solver.solution import Solution
 
-from .path_piece import BOUNDED, FREE, SAME_C, ZERO, PathPiece, States, piece_with
+from .path_piece import BOUNDED, FREE, SAME_C_RATIO, ZERO, PathPiece, States, piece_for_states
 
 MAX_PATH_POINTS, MAX_PATH_FEATURES = 2000, 100
 
 _PIECES_PER_POINT = 50  # real paths have two or three
-_TIED = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
+_TIE_MESSAGE = "The C path cannot be followed: these points are too nearly tied for the arithmetic."
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,26 +57,26 @@ class RegularisationPath:
 
     breakpoints: Floats
     """Each C, ascending, where some α of the least-norm optimum moves between 0, free and C."""
-    hard_from: float | None
+    hard_margin_C: float | None
     """The C from which the soft margin is the hard one; None if the points are not separable."""
     pieces: tuple[PathPiece, ...]
     """One more than there are breakpoints, for the points divided by `radius`."""
     radius: float
 
-    def grid(self, size: int = 120) -> Floats:
+    def C_grid(self, size: int = 120) -> Floats:
         """Values of C to plot: even in log C, a decade past each end, and every corner too
         unless there are too many to see."""
         marks = self.breakpoints if len(self.breakpoints) else np.array([self.radius**-2])
         even = np.geomspace(marks[0] / 10, marks[-1] * 10, size)
         return np.union1d(even, marks) if len(marks) <= 5 * size else even
 
-    def around(self, C: float, most: int) -> range:
+    def breakpoints_near(self, C: float, most: int) -> range:
         """The numbers of so many breakpoints, as many below C as above where there are enough."""
         count = len(self.breakpoints)
         first = max(0, min(int(self.breakpoints.searchsorted(C)) - most // 2, count - most))
         return range(first, min(count, first + most))
 
-    def changes(self, k: int) -> list[tuple[int, int, int]]:
+    def state_changes(self, k: int) -> list[tuple[int, int, int]]:
         """Each point whose α changes its state at breakpoint k, with the state before and after."""
         before, after = self.pieces[k].states, self.pieces[k + 1].states
         rows = np.flatnonzero(before != after).tolist()
@@ -101,7 +101,7 @@ class SampledPath:
     def __init__(self, X: Floats, y: Floats) -> None:
         self.path = c_path(X, y)
         report_progress("C path: sampling")
-        self.curves = curves = self.path.at(self.path.grid())
+        self.samples = curves = self.path.at(self.path.C_grid())
         gap = np.full((len(y), 1), np.nan)
         shares = np.hstack([curves.alpha.T / curves.C, gap])
         C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
@@ -123,18 +123,18 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
         raise InputError("The C path needs points of both classes.")
     follower = _PathFollower(X, y)
     ends: list[float] = []
-    pieces = [follower.first()]
+    pieces = [follower.first_piece()]
     piece = pieces[0]
     for _ in range(_PIECES_PER_POINT * len(y)):
         if piece.end == math.inf:
             break
         report_progress(f"C path: {len(ends):,} breakpoints")
-        end, piece = piece.end, follower.after(piece)
+        end, piece = piece.end, follower.next_piece(piece)
         if not np.array_equal(piece.states, pieces[-1].states):
             pieces.append(piece)
             ends.append(end)
     else:
-        raise InputError(_TIED)
+        raise InputError(_TIE_MESSAGE)
 
     # Round data break at round values, and 2/3 should not come out as 0.6666666666666665.
     unscaled = np.divide(ends, follower.radius**2)
@@ -153,40 +153,40 @@ class _PathFollower:
         radius = float(np.linalg.norm(centred, axis=1).max())
         self.radius = radius if radius > rounding else max(1.0, rounding / EPS)
         self.Z = y[:, None] * np.column_stack([np.ones(len(y)), centred / self.radius])
-        self.tie = max(tolerances.SAME_POSITION, rounding / self.radius)
-        self.latest: Solution | None = None
+        self.tolerance = max(tolerances.SAME_POSITION, rounding / self.radius)
+        self.solution: Solution | None = None
 
-    def first(self) -> PathPiece:
+    def first_piece(self) -> PathPiece:
         # Below C = 1/N, ‖w‖ < 1: the margin is wider than the data, and nothing has happened yet.
-        return self._solved(0.5 / len(self.y))
+        return self._solve_at(0.5 / len(self.y))
 
-    def after(self, piece: PathPiece) -> PathPiece:
+    def next_piece(self, piece: PathPiece) -> PathPiece:
         C = piece.end
-        guess = piece_with(_next_states(piece), self.Z, self.tie)
-        if guess and guess.proved and guess.start <= C * SAME_C < guess.end:
+        guess = piece_for_states(_next_states(piece), self.Z, self.tolerance)
+        if guess and guess.is_least_norm and guess.start <= C * SAME_C_RATIO < guess.end:
             return guess
         probe = C * math.exp(0.02)  # irrational, so as not to land on a breakpoint of round data
-        while (found := self._solved(probe)).start > C * SAME_C:
+        while (found := self._solve_at(probe)).start > C * SAME_C_RATIO:
             report_progress("C path: untangling a tie")
             probe = C + (min(probe, found.start) - C) / math.e
-            if probe <= C * SAME_C:
+            if probe <= C * SAME_C_RATIO:
                 break
         return found
 
-    def _solved(self, C: float) -> PathPiece:
-        self.latest = solve(Problem(self.X, self.y, C / self.radius**2), start=self.latest)
-        if optimum := self.latest.optimum:
+    def _solve_at(self, C: float) -> PathPiece:
+        self.solution = solve(Problem(self.X, self.y, C / self.radius**2), start=self.solution)
+        if optimum := self.solution.optimum:
             states = np.select([optimum.bounded, optimum.support], [BOUNDED, FREE], ZERO)
-            piece = piece_with(states.astype(np.int8), self.Z, self.tie)
-            if piece and piece.end * SAME_C >= C:
+            piece = piece_for_states(states.astype(np.int8), self.Z, self.tolerance)
+            if piece and piece.end * SAME_C_RATIO >= C:
                 return piece
-        raise InputError(_TIED)
+        raise InputError(_TIE_MESSAGE)
 
 
 def _next_states(piece: PathPiece) -> States:
     """The likely states after this piece: of the points that end it, the free ones reach a bound
     and the others become free."""
-    states, movers = piece.states.copy(), piece.movers
+    states, movers = piece.states.copy(), piece.ending_points
     bound = np.where(piece.alpha(piece.end)[movers] > piece.end / 2, BOUNDED, ZERO)
     states[movers] = np.where(states[movers] == FREE, bound, FREE)
     return states

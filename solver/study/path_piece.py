@@ -24,7 +24,7 @@ from .rounding import snapped
 States: TypeAlias = NDArray[np.int8]
 ZERO, FREE, BOUNDED = 0, 1, 2
 
-SAME_C = 1 + 1e-9
+SAME_C_RATIO = 1 + 1e-9
 """Events closer than this ratio are one breakpoint."""
 
 _ONE, _C = np.eye(2)  # the pairs for 1 and for C
@@ -41,9 +41,9 @@ class PathPiece:
     w: Floats
     slack: Floats
     """Σξ."""
-    movers: Rows
+    ending_points: Rows
     """The points whose inequalities end the piece."""
-    proved: bool
+    is_least_norm: bool
     """False where ties leave open whether α has the least norm, which then holds for every C of
     the piece or for none."""
 
@@ -54,48 +54,48 @@ class PathPiece:
 
 
 @dataclass(frozen=True, eq=False)
-class _Limits:
+class _Inequalities:
     """Inequalities constant + slope·C ≥ 0, each with the two points (or one, twice) behind it."""
 
     pairs: Floats
     points: Rows
 
 
-def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
+def piece_for_states(states: States, Z: Floats, tol: float) -> PathPiece | None:
     """The piece on which α has these states, or None if there is no such C.
 
-    The rows of Z are the zₙ of points in the unit ball, and distances below `tie` count as 0.
+    The rows of Z are the zₙ of points in the unit ball, and distances below `tol` count as 0.
     """
     free, bounded = np.flatnonzero(states == FREE), states == BOUNDED
-    bounded_sum = snapped(bounded @ Z, tie)  # the bounded points' share of Σαₙzₙ, per unit of C
+    bounded_sum = snapped(bounded @ Z, tol)  # the bounded points' share of Σαₙzₙ, per unit of C
     if len(free):
-        u, alpha, multiplier, unseen = _solve_equations(Z[free], bounded_sum, tie)
+        u, alpha, multiplier, null_space = _solve_equations(Z[free], bounded_sum, tol)
     elif bounded_sum[0] == 0:
         u, alpha = np.outer(bounded_sum, _C), np.empty((0, 2))
-        multiplier, unseen = np.zeros_like(u), np.eye(len(u))
+        multiplier, null_space = np.zeros_like(u), np.eye(len(u))
     else:
         return None  # Σαy ≠ 0
 
-    excess = snapped(Z @ u - _ONE, tie * (np.abs(Z) @ np.abs(u) + _ONE))  # mₙ − 1
-    rounding = tie * (np.abs(alpha).max(axis=0, initial=0) + _C)
+    excess = snapped(Z @ u - _ONE, tol * (np.abs(Z) @ np.abs(u) + _ONE))  # mₙ − 1
+    rounding = tol * (np.abs(alpha).max(axis=0, initial=0) + _C)
     alpha, room = snapped(alpha, rounding), snapped(_C - alpha, rounding)
     side = np.where(bounded, -1.0, 1.0)  # the sign that mₙ − 1 may have
-    limits = [_each(alpha, free), _each(room, free)]
+    limits = [_per_point(alpha, free), _per_point(room, free)]
     if len(free):
         held = np.flatnonzero(states != FREE)
-        limits.append(_each(side[held, None] * excess[held], held))
+        limits.append(_per_point(side[held, None] * excess[held], held))
         tied = held[~excess[held].any(axis=1)]
         wanted = Z[tied] @ multiplier - np.outer(bounded[tied], _C)
-        wanted = snapped(wanted, rounding + tie * np.abs(Z[tied]) @ np.abs(multiplier))
-        stay = _each(-side[tied, None] * wanted, tied)
-        reach = snapped(-side[tied, None] * (Z[tied] @ unseen), tie)
-        proved = unseen.shape[1] == 1 or not reach.any()
-        if unseen.shape[1] == 1:
-            limits.append(_eliminate(stay, reach[:, 0], tie))
+        wanted = snapped(wanted, rounding + tol * np.abs(Z[tied]) @ np.abs(multiplier))
+        stay = _per_point(-side[tied, None] * wanted, tied)
+        reach = snapped(-side[tied, None] * (Z[tied] @ null_space), tol)
+        proved = null_space.shape[1] == 1 or not reach.any()
+        if null_space.shape[1] == 1:
+            limits.append(_eliminate(stay, reach[:, 0], tol))
         elif proved:
             limits.append(stay)
     else:
-        limits.append(_room_for_b(side[:, None] * excess, side, Z[:, 0], tie))
+        limits.append(_bias_inequalities(side[:, None] * excess, side, Z[:, 0], tol))
         proved = bool(limits[-1].pairs.any(axis=1).all())
 
     constant, slope = np.vstack([limit.pairs for limit in limits]).T
@@ -103,7 +103,9 @@ def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
         return None
     root = -constant / np.where(slope == 0, 1, slope)
     start, end = root[slope > 0].max(initial=0), root[slope < 0].min(initial=math.inf)
-    movers = np.vstack([limit.points for limit in limits])[(slope < 0) & (root <= end * SAME_C)]
+    movers = np.vstack([limit.points for limit in limits])[
+        (slope < 0) & (root <= end * SAME_C_RATIO)
+    ]
 
     # A free α may turn out to rest on a bound throughout.
     states = states.copy()
@@ -115,48 +117,55 @@ def piece_with(states: States, Z: Floats, tie: float) -> PathPiece | None:
 
 
 def _solve_equations(
-    Z: Floats, bounded_sum: Floats, tie: float
+    Z: Floats, bounded_sum: Floats, tol: float
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Given the free points' Z, return u, their least-norm α, λ, and the directions of u that
     they do not fix."""
     left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < len(bounded_sum))
-    rank = np.count_nonzero(sizes > tie * sizes[0])
-    left, sizes, seen, unseen = left[:, :rank], sizes[:rank], right[:rank].T, right[rank:].T
+    rank = np.count_nonzero(sizes > tol * sizes[0])
+    left, sizes, row_space, null_space = (
+        left[:, :rank],
+        sizes[:rank],
+        right[:rank].T,
+        right[rank:].T,
+    )
 
-    u = np.outer(seen @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
+    u = np.outer(row_space @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
     if rank < len(bounded_sum):
-        rounding = tie * (1 + np.abs(bounded_sum).sum())
-        unseen_sum = np.outer(snapped(bounded_sum @ unseen, rounding), _C)
-        across = unseen[1:]
-        u += unseen @ np.linalg.solve(across.T @ across, unseen_sum - across.T @ u[1:])
-    u[1:] = snapped(u[1:], tie * np.abs(u).max(axis=0))
+        rounding = tol * (1 + np.abs(bounded_sum).sum())
+        null_sum = np.outer(snapped(bounded_sum @ null_space, rounding), _C)
+        across = null_space[1:]
+        u += null_space @ np.linalg.solve(across.T @ across, null_sum - across.T @ u[1:])
+    u[1:] = snapped(u[1:], tol * np.abs(u).max(axis=0))
 
     # The free points' part of Σαₙzₙ.
     free_sum = np.insert(u[1:], 0, 0, axis=0) - np.outer(bounded_sum, _C)
-    shares = seen.T @ free_sum / sizes[:, None]
-    return u, left @ shares, seen @ (shares / sizes[:, None]), unseen
+    shares = row_space.T @ free_sum / sizes[:, None]
+    return u, left @ shares, row_space @ (shares / sizes[:, None]), null_space
 
 
-def _room_for_b(pairs: Floats, side: Floats, y: Floats, tie: float) -> _Limits:
+def _bias_inequalities(pairs: Floats, side: Floats, y: Floats, tol: float) -> _Inequalities:
     """The limits on C with no free point: b's interval must not become empty."""
     # Within a class and a state the constants are equal, so the least slope is the tightest.
     groups: list[Mask] = [(side == s) & (y == label) for s in (-1, 1) for label in (-1, 1)]
     tightest = np.array([np.where(g, pairs[:, 1], np.inf).argmin() for g in groups if g.any()])
-    return _eliminate(_each(pairs[tightest], tightest), (side * y)[tightest], tie)
+    return _eliminate(_per_point(pairs[tightest], tightest), (side * y)[tightest], tol)
 
 
-def _eliminate(limits: _Limits, reach: Floats, tie: float) -> _Limits:
+def _eliminate(limits: _Inequalities, reach: Floats, tol: float) -> _Inequalities:
     """The limits on C under which some t gives pair + reach·t ≥ 0 in every row.
 
     Each lower bound on t must stay below each upper bound (Fourier–Motzkin elimination).
     """
     low, high = (rows.ravel() for rows in np.meshgrid(*map(np.flatnonzero, (reach > 0, reach < 0))))
     below, above = limits.pairs[low] / reach[low, None], limits.pairs[high] / reach[high, None]
-    gaps = snapped(below - above, tie * (np.abs(below) + np.abs(above)))
+    gaps = snapped(below - above, tol * (np.abs(below) + np.abs(above)))
     points = np.column_stack([limits.points[low, 0], limits.points[high, 0]])
     kept = reach == 0
-    return _Limits(np.vstack([limits.pairs[kept], gaps]), np.vstack([limits.points[kept], points]))
+    return _Inequalities(
+        np.vstack([limits.pairs[kept], gaps]), np.vstack([limits.points[kept], points])
+    )
 
 
-def _each(pairs: Floats, points: Rows) -> _Limits:
-    return _Limits(pairs, points.repeat(2).reshape(-1, 2))
+def _per_point(pairs: Floats, points: Rows) -> _Inequalities:
+    return _Inequalities(pairs, points.repeat(2).reshape(-1, 2))

@@ -9,10 +9,10 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 
 from .algorithms import Perceptron, visiting_order
-from .geometry import Hulls
+from .geometry import ClassHulls
 
 MAX_UPDATES = 1000
-_TRIES = 4  # orders for each line wanted: with few points, many orders end alike
+_ORDERS_PER_LINE = 4  # orders for each line wanted: with few points, many orders end alike
 _MAX_VISITS = 10_000_000  # for one line; large problems get fewer updates
 
 
@@ -21,9 +21,11 @@ class PerceptronLine:
 
     def __init__(self, X: Floats, y: Floats, seed: int | np.random.Generator | None) -> None:
         perceptron = Perceptron(Problem(X, y), visiting_order(len(y), seed))
-        pocket = now = perceptron.start()
+        pocket = now = perceptron.first_iterate()
         self.errors = len(y) + 1
-        for now in islice(perceptron.after(pocket), min(MAX_UPDATES, _MAX_VISITS // len(y))):
+        for now in islice(
+            perceptron.iterates_after(pocket), min(MAX_UPDATES, _MAX_VISITS // len(y))
+        ):
             if (errors := np.count_nonzero(perceptron.misclassified(now))) < self.errors:
                 pocket, self.errors = now, int(errors)
         self.line, self.updates = Hyperplane(np.asarray(pocket.w), pocket.b), now.number
@@ -46,7 +48,7 @@ def perceptron_lines(X: Floats, y: Floats, count: int = 5) -> list[PerceptronLin
     if abs(y.sum()) == len(y):
         return []
     lines: dict[tuple[float, ...], PerceptronLine] = {}
-    for number in range(_TRIES * count):
+    for number in range(_ORDERS_PER_LINE * count):
         found = PerceptronLine(X, y, number or None)
         u = np.append(found.line.weights, found.line.b)
         lines.setdefault(tuple((u / (np.linalg.norm(u) or 1)).round(9)), found)
@@ -55,7 +57,7 @@ def perceptron_lines(X: Floats, y: Floats, count: int = 5) -> list[PerceptronLin
     return list(lines.values())
 
 
-def lines_and_hulls(X: Floats, y: Floats) -> tuple[list[PerceptronLine], Hulls]:
+def lines_and_hulls(X: Floats, y: Floats) -> tuple[list[PerceptronLine], ClassHulls]:
     """The perceptron's lines, and the convex hulls. The hulls give the maximum-margin hyperplane,
     or prove that no hyperplane separates the classes."""
-    return perceptron_lines(X, y), Hulls(X, y)
+    return perceptron_lines(X, y), ClassHulls(X, y)

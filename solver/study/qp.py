@@ -11,20 +11,20 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
 from .duality import nu_variable
-from .statement import statement
+from .problem_formulas import formulas_for
 
 MAX_QP_POINTS = 60
 MAX_QP_WEIGHTS = 100
-_MOST_TERMS = 6  # of w in a written constraint; the matrix P has them all
+_MAX_TERMS = 6  # of w in a written constraint; the matrix P has them all
 
 
-class WrittenQP:
+class ExplicitQP:
     """A problem's matrices A, c, P and r. u holds b, w, the ρ or ε of a ν problem, and ξ, as far as
     the problem has them. P has the points' constraints first, and then a row for each unknown that
     may not be negative."""
 
     u: Floats | None = None
-    left: Floats | None = None
+    left_sides: Floats | None = None
     """u and Pu at the optimum, if that is given."""
 
     def __init__(
@@ -35,8 +35,8 @@ class WrittenQP:
         rows: Rows | None = None,
     ) -> None:
         """The slacks are numbered by the points' `rows`."""
-        Z = _features(problem)
-        general, says = problem.kind.reduce(problem), statement(problem)
+        Z = _checked_phi(problem)
+        general, maths = problem.kind.reduce(problem), formulas_for(problem)
         n, d, m, bias = *Z.shape, len(general.y), int(problem.bias)
         Z = general.repeat_for_rows(Z)
         qp = primal(Z, general.y, general.costs, general.squared_loss, general.r, general.delta)
@@ -49,22 +49,22 @@ class WrittenQP:
             sign = -1 if general.max_rho else 1  # the general problem's ρ is −ε
             A = np.insert(np.insert(A, first, 0, axis=0), first, 0, axis=1)
             c, P = np.insert(c, first, sign * general.alpha_sum), np.insert(P, first, sign, axis=1)
-            names.append(says.variable)
+            names.append(maths.nu_unknown)
         numbers = np.arange(n) if rows is None else rows
-        stars = says.stars if says.penalty else ()
+        stars = maths.stars if maths.penalty else ()
         names += [f"ξ{subscript(k + 1)}{star}" for star in stars for k in numbers]
-        self.A, self.c, self.unknowns, self.slacks = A, c, tuple(names), n * len(stars)
-        """`slacks` counts the unknowns that are ξ. They come last."""
+        self.A, self.c, self.unknowns, self.slack_count = A, c, tuple(names), n * len(stars)
+        """`slack_count` counts the unknowns that are ξ. They come last."""
 
         # Textbooks' QP has no bounds, so each one is a row of P.
-        floors = extra + m if says.bound else 0
+        floors = extra + m if maths.alpha_max else 0
         self.P = np.vstack([P, np.eye(floors, len(names), first)]) + 0.0
         self.r = r = np.append(qp.r, np.zeros(floors))
         owners = [(row % n,) for row in range(m)]
         self.points = (*owners, *(() for _ in range(extra)), *owners)[: len(r)]
         """For each row, the point that it belongs to, if it has one."""
         order = [*range(bias, first), *range(bias), *range(first, len(names))]  # w before b
-        elided = order[2:d] if d > _MOST_TERMS else []
+        elided = order[2:d] if d > _MAX_TERMS else []
 
         def written(row: list[float], least: float) -> str:
             terms = [(row[k], names[k]) for k in order if k not in elided]
@@ -80,13 +80,13 @@ class WrittenQP:
             answer = optimum.candidate
             w = (answer.alpha * general.y) @ Z if (w := answer.boundary.weights) is None else w
             b, variable = np.full(bias, answer.boundary.b), np.full(extra, nu_variable(answer))
-            self.u = np.concatenate([b, w, variable, answer.xi[: self.slacks]])
+            self.u = np.concatenate([b, w, variable, answer.xi[: self.slack_count]])
             at_zero = self.u[first : first + floors] == 0
             self.active = np.append(answer.is_tight | (answer.alpha > 0), at_zero)
-            self.left = np.where(self.active, r, self.P @ self.u)
+            self.left_sides = np.where(self.active, r, self.P @ self.u)
 
 
-def _features(problem: Problem) -> Floats:
+def _checked_phi(problem: Problem) -> Floats:
     """Φ(X), if the problem is small enough to be written out."""
     family, n = problem.kernel.family, len(problem.X)
     if not n:

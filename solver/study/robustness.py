@@ -13,11 +13,11 @@ from marginlab.solver.boundary import Boundary, Hyperplane
 
 from .perceptron import perceptron_lines
 
-_TRIALS = 50_000  # jittered points in all, unless one round alone is more
+_TOTAL_COPIES = 50_000  # jittered points in all, unless one round alone is more
 _BLOCK, _KERNEL_BLOCK = 25_000, 250  # points between checkpoints
 
 
-def sigma_of(X: Floats, noise: float) -> Floats:
+def noise_sigma(X: Floats, noise: float) -> Floats:
     """The noise's standard deviation for each feature: `noise` times the feature's own."""
     if not 0 <= noise < np.inf:
         raise InputError(f"The noise must be 0 or more, not {noise:g}.")
@@ -29,7 +29,7 @@ def show_sigma(sigma: Floats) -> str:
     return f"σ = ({', '.join(show(value, digits=3) for value in sigma.tolist())})"
 
 
-def jittered(X: Floats, y: Floats, sigma: Floats, count: int) -> tuple[Floats, Floats]:
+def noisy_copies(X: Floats, y: Floats, sigma: Floats, count: int) -> tuple[Floats, Floats]:
     """`count` noisy copies, spread evenly over the points, and their labels."""
     rows = np.arange(count) * len(y) // count
     return X.T.take(rows, axis=1).T + sigma * _unit_noise(count).T, y[rows]
@@ -42,9 +42,9 @@ def _unit_noise(count: int) -> Floats:
     return np.random.default_rng(0).standard_normal((2, count))
 
 
-def rounds_for(count: int) -> int:
+def copies_per_point(count: int) -> int:
     """How many times each of so many points is jittered."""
-    return max(1, _TRIALS // count)
+    return max(1, _TOTAL_COPIES // count)
 
 
 def error_rates(
@@ -57,7 +57,7 @@ def error_rates(
     """
     if len(y) == 0:
         raise InputError("There are no points to add noise to.")
-    points, labels = jittered(X, y, sigma_of(X, noise), rounds_for(len(y)) * len(y))
+    points, labels = noisy_copies(X, y, noise_sigma(X, noise), copies_per_point(len(y)) * len(y))
 
     def error_rate(f: Boundary) -> float:
         right, step = 0, _BLOCK if isinstance(f, Hyperplane) else _KERNEL_BLOCK

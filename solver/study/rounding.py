@@ -11,6 +11,6 @@ def snapped(values: Floats, rounding: Floats | float, exact: Floats | float = 0.
     return np.where(np.abs(values - exact) <= rounding, exact, values) + 0.0
 
 
-def tidy_sum(terms: Floats) -> Floats:
+def snapped_sum(terms: Floats) -> Floats:
     """The sum of the rows, with 0 where they cancel but for rounding."""
     return snapped(terms.sum(axis=0), tolerances.EQUALITY_ROUNDING * np.abs(terms).sum(axis=0))

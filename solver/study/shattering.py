@@ -11,19 +11,19 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Hyperplane
 
-_TIE = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it was rounded
+_ROUNDING = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it was rounded
 
 
 @dataclass(frozen=True, eq=False)
 class Dichotomy:
-    """One labelling y of the points, its maximum-margin line, and whether that `reaches` ρ."""
+    """One labelling y of the points, its maximum-margin line, and whether that `reaches_rho` ρ."""
 
     y: Floats
     margin: float
     """The largest geometric margin: infinite for one class, and 0 if no line separates."""
     line: Hyperplane | None
     """Scaled to min mₙ = 1. None for one class, and if no line separates."""
-    reaches: bool
+    reaches_rho: bool
 
 
 class Shattering:
@@ -39,15 +39,17 @@ class Shattering:
         normals, dichotomies = _candidate_normals(X), []
         for y in map(np.array, product((1.0, -1.0), repeat=len(X))):
             margin, line = _largest_margin(X, y, normals)
-            dichotomies.append(Dichotomy(y, margin, line, margin > 0 and margin >= rho - _TIE))
+            dichotomies.append(Dichotomy(y, margin, line, margin > 0 and margin >= rho - _ROUNDING))
         self.X, self.rho, self.dichotomies = X, rho, tuple(dichotomies)
-        self.count = sum(each.reaches for each in dichotomies)
-        self.shattered = self.count == len(dichotomies)
+        self.reached_count = sum(each.reaches_rho for each in dichotomies)
+        self.is_shattered = self.reached_count == len(dichotomies)
         self.shattered_up_to = min(each.margin for each in dichotomies) or None
         """The largest ρ that all of them reach; None if even ρ = 0 misses some."""
-        self.ceiling = max(1, math.ceil((1 - _TIE) / rho**2)) if rho > _TIE else math.inf
+        self.ratio_ceiling = (
+            max(1, math.ceil((1 - _ROUNDING) / rho**2)) if rho > _ROUNDING else math.inf
+        )
         """⌈R²/ρ²⌉ for R = 1."""
-        self.vc_bound = int(min(self.ceiling, 2)) + 1
+        self.vc_bound = int(min(self.ratio_ceiling, 2)) + 1
         """min(⌈R²/ρ²⌉, d) + 1 for d = 2."""
 
 
@@ -57,12 +59,12 @@ def regular_polygon(corners: int) -> Floats:
     return np.column_stack([np.sin(angles), np.cos(angles)])
 
 
-def into_disc(point: Floats) -> Floats:
+def clip_to_disc(point: Floats) -> Floats:
     """The nearest point of the unit disc."""
     return point / max(1.0, float(np.hypot(*point)))
 
 
-def in_unit_disc(X: Floats) -> tuple[Floats, float]:
+def scale_into_disc(X: Floats) -> tuple[Floats, float]:
     """The points, shrunk about the origin if they must be, and what they were divided by."""
     radius = float(np.linalg.norm(X, axis=1).max(initial=1))
     return X / radius, radius
@@ -83,7 +85,7 @@ def _largest_margin(X: Floats, y: Floats, normals: Floats) -> tuple[float, Hyper
     heights = X @ normals.T
     top, bottom = heights[y > 0].min(axis=0), heights[y < 0].max(axis=0)
     margins = (top - bottom) / 2
-    if margins.max(initial=0) <= _TIE:
+    if margins.max(initial=0) <= _ROUNDING:
         return 0.0, None
     k = margins.argmax()
     margin = float(margins[k])

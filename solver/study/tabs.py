@@ -125,7 +125,7 @@ _DUALITY = {
     ),
     "try": ViewListing(
         "Try α",
-        "hand_alpha.HandAlphaView",
+        "weak_duality.WeakDualityView",
         "Choose the multipliers α yourself. The dual objective D never exceeds the primal's P.",
         keywords="weak duality",
     ),
@@ -165,7 +165,7 @@ _PATH = {
 _KERNELS = {
     "features": ViewListing(
         "Feature space",
-        "features.FeatureSpaceView",
+        "feature_space.FeatureSpaceView",
         "The feature map Φ moves each point x to z = Φ(x), where the boundary is a hyperplane.",
         (need.CLASSES,),
         reveals=(Part.BOUNDARY,),
@@ -174,7 +174,7 @@ _KERNELS = {
     ),
     "lift": ViewListing(
         "3-D",
-        "lift.SolidView",
+        "plot_3d.View3D",
         "With a third coordinate z, a plane can separate points that no line separates.",
         (need.CLASSES, need.PLANE_OR_SPACE),
         reveals=(Part.BOUNDARY,),
@@ -283,7 +283,7 @@ _LAB = {
     ),
     "curves": ViewListing(
         "ROC",
-        "curves.CurvesView",
+        "roc.RocView",
         "Predict +1 where f > a threshold. Drag along a curve to move the threshold on the plot.",
         (need.CLASSES,),
         reveals=(Part.BOUNDARY, Part.ERRORS),
@@ -292,7 +292,7 @@ _LAB = {
     ),
     "calibration": ViewListing(
         "Probability",
-        "curves.CalibrationView",
+        "roc.CalibrationView",
         "Platt scaling turns f into a probability. Good probabilities lie along the diagonal.",
         (need.CLASSES,),
         reveals=(Part.F, Part.ERRORS),
@@ -320,7 +320,7 @@ _LAB = {
 _HOMEWORK = {
     "working": ViewListing(
         "Working",
-        "working.WorkingView",
+        "worked_solution.WorkedSolutionView",
         "The problem for these points is solved by hand, one step at a time.",
         (need.SOLVABLE_BY_HAND,),
         works_unsolved=True,
@@ -373,7 +373,7 @@ FORMER_NAMES = {
 """Where each tab, or "tab/view", that an older lesson file may name is now."""
 
 
-def locate(tab: str, view: str | None = None) -> tuple[str, str]:
+def resolve_view(tab: str, view: str | None = None) -> tuple[str, str]:
     """The present names of a tab and its view. A view that the tab lacks means its first."""
     moved = FORMER_NAMES.get(f"{tab}/{view}", "")
     if moved:

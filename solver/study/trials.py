@@ -42,27 +42,27 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
-    """The trials done so far, of the number `wanted`, and their statistics."""
+class TrialResults:
+    """The trials done so far, of the number `planned`, and their statistics."""
 
     trials: tuple[Trial, ...]
-    wanted: int
+    planned: int
 
     @property
     def progress(self) -> float:
-        return len(self.trials) / self.wanted
+        return len(self.trials) / self.planned
 
     def values(self, name: str) -> Floats:
         """One field of `Trial`, from the trials that have it."""
         values = np.array([getattr(trial, name) for trial in self.trials])
         return np.asarray(values[~np.isnan(values)])
 
-    def spread(self, name: str) -> tuple[float, float] | None:
+    def mean_and_std(self, name: str) -> tuple[float, float] | None:
         """The mean and the standard deviation of a field of `Trial`, if any trial has it."""
         values = self.values(name)
         return (float(values.mean()), float(values.std())) if len(values) else None
 
-    def edges(self, names: Sequence[str], most: int, whole: bool) -> Floats:
+    def bin_edges(self, names: Sequence[str], most: int, whole: bool) -> Floats:
         """The edges of at most `most` bars that hold these fields. With `whole`, they fall
         halfway between whole numbers."""
         values = np.concatenate([self.values(name) for name in names])
@@ -78,20 +78,20 @@ class Outcomes:
         return np.asarray(np.histogram(self.values(name), edges)[0] / len(self.trials))
 
     @cached_property
-    def contests(self) -> Floats:
+    def error_pairs(self) -> Floats:
         """The perceptron's test error beside the SVM's, where a trial has both."""
         pairs = np.array([(t.perceptron_error, t.test_error) for t in self.trials]).reshape(-1, 2)
         return np.asarray(pairs[~np.isnan(pairs).any(axis=1)])
 
     @property
-    def results(self) -> tuple[int, int, int]:
+    def wins_ties_losses(self) -> tuple[int, int, int]:
         """How often the SVM's test error was lower than the perceptron's, equal, and higher."""
-        theirs, ours = self.contests.T
+        theirs, ours = self.error_pairs.T
         return int((ours < theirs).sum()), int((ours == theirs).sum()), int((ours > theirs).sum())
 
 
 @dataclass(frozen=True, eq=False)
-class Trials:
+class TrialRunner:
     """Trains a model on many samples: new ones of an example, or else new splits of the data."""
 
     data: Data
@@ -101,7 +101,9 @@ class Trials:
     """How many points are generated to train on; by default, as many as the example had."""
     seed: int = 0
 
-    def advance(self, before: Outcomes | None = None, seconds: float = math.inf) -> Outcomes:
+    def advance(
+        self, before: TrialResults | None = None, seconds: float = math.inf
+    ) -> TrialResults:
         """The outcomes so far, with about so many seconds of further trials, and at least one."""
         problems = len(self.model.class_pairs(len(self.data.classes)))
         check_fit_count(self.count * problems, "Ask for fewer trials.")
@@ -109,10 +111,12 @@ class Trials:
         while len(trials) < self.count:
             report_progress(f"Trial {len(trials) + 1:,} of {self.count:,}")
             rng = np.random.default_rng([self.seed, len(trials)])
-            trials.append(_trial(train(self._sample(rng), with_default_method(self.model)), rng))
+            trials.append(
+                _score_trial(train(self._sample(rng), with_default_method(self.model)), rng)
+            )
             if time.perf_counter() >= deadline:
                 break
-        return Outcomes(tuple(trials), self.count)
+        return TrialResults(tuple(trials), self.count)
 
     def _sample(self, rng: np.random.Generator) -> Data:
         seed, recipe = int(rng.integers(2**31)), self.data.recipe
@@ -128,8 +132,8 @@ class Trials:
         )
 
 
-def _trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
-    trial = Trial(separable=float(_separable(trained)))
+def _score_trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
+    trial = Trial(separable=float(_is_separable(trained)))
     training, test = trained.rows_for(Use.TRAINING), trained.rows_for(Use.TEST)
     if trained.status != Status.OPTIMAL or not len(test):
         return trial
@@ -145,7 +149,7 @@ def _trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
     return trial._replace(perceptron_error=float(np.mean(y[test] * line(X[test]) <= 0)))
 
 
-def _separable(trained: TrainedModel) -> bool:
+def _is_separable(trained: TrainedModel) -> bool:
     for class_pair in trained.class_pairs:
         solution = trained.solutions[class_pair]
         problem, optimum = solution.problem, solution.optimum

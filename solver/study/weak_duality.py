@@ -15,13 +15,13 @@ from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
 from marginlab.solver.solution import Optimum
 
-from .rounding import tidy_sum
+from .rounding import snapped_sum
 
 MAX_HAND_POINTS = 300
 _ROUNDING = 1e-12  # relative, of a sum over the points
-_BALANCED = 1e-14  # of Σαy before the other α were changed
-_FEASIBLE = 1e-9  # of Σα: an optimal α, which is one to start from, balances this well
-_SQUARABLE = 1e150
+_BALANCE_TOL = 1e-14  # of Σαy before the other α were changed
+_FEASIBLE_TOL = 1e-9  # of Σα: an optimal α, which is one to start from, balances this well
+_MAX_ALPHA = 1e150
 
 
 class DualPoint:
@@ -43,7 +43,7 @@ class DualPoint:
             scores = f(X)
             self.boundary = replace(f, b=best_b(problem, scores))
         self.objective = dual_objective(problem, alpha, scores)
-        self.balance = float(tidy_sum(beta))
+        self.sum_alpha_y = float(snapped_sum(beta))
         """Σαₙyₙ."""
 
 
@@ -56,8 +56,8 @@ class DualCurve:
         if (n := len(alpha)) > MAX_HAND_POINTS:
             raise InputError(f"α can be set for up to {MAX_HAND_POINTS} points; there are {n:,}.")
         top = min(problem.upper_bounds[row], float(f"{2 * optimum.alpha.max():.2g}"))
-        self.values, self.objectives = np.linspace(0, top, 41), np.empty(41)
-        for k, value in enumerate(self.values):
+        self.alphas, self.objectives = np.linspace(0, top, 41), np.empty(41)
+        for k, value in enumerate(self.alphas):
             report_progress("Evaluating the dual")
             moved = with_alpha(problem, alpha, row, value)
             self.objectives[k] = DualPoint(problem, moved).objective
@@ -92,9 +92,9 @@ def dual_objective(problem: Problem, alpha: Floats, scores: Floats) -> float:
 
 def is_feasible(problem: Problem, alpha: Floats) -> bool:
     """Whether there is one α for each point, within its box, and Σαy = 0 where there is a bias."""
-    if len(alpha) != len(problem.y) or (alpha > np.minimum(problem.upper_bounds, _SQUARABLE)).any():
+    if len(alpha) != len(problem.y) or (alpha > np.minimum(problem.upper_bounds, _MAX_ALPHA)).any():
         return False
-    balanced = not problem.bias or abs(alpha @ problem.y) <= _FEASIBLE * alpha.sum()
+    balanced = not problem.bias or abs(alpha @ problem.y) <= _FEASIBLE_TOL * alpha.sum()
     return bool(balanced and (alpha >= 0).all())
 
 
@@ -112,7 +112,7 @@ def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Float
     """
     y, alpha, bounds = problem.y, alpha.astype(np.float64), problem.upper_bounds
     alpha[row] = np.clip(value, 0, bounds[row])
-    if not alpha[row] <= _SQUARABLE:
+    if not alpha[row] <= _MAX_ALPHA:
         raise InputError(f"α cannot be set to {value:g}.")
     if not problem.bias:
         return alpha
@@ -126,6 +126,6 @@ def with_alpha(problem: Problem, alpha: Floats, row: int, value: float) -> Float
         if total > 0:
             alpha = np.clip(alpha + direction * room * min(1, need / total), 0, bounds)
         need -= total
-        if need <= _BALANCED * abs(excess):
+        if need <= _BALANCE_TOL * abs(excess):
             break
     return alpha

@@ -23,9 +23,9 @@ from marginlab.solver.solution import Optimum
 
 from .own_line import starting_line
 
-MOST_LINES = 40
-_REACHES = np.array([1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.4, 8, 10])
-_FAR = 4  # times the reach: the region is found this far out, for a picture of any shape
+MAX_LINES = 40
+_ROUND_SIZES = np.array([1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.4, 8, 10])
+_SEARCH_RATIO = 4  # times the reach: the region is found this far out, for a picture of any shape
 _ACCURACY, _LEAST_WIDTH = 3e-4, 1e-9  # of the traced region, as shares of the reach
 
 Excess = Callable[[Floats], tuple[float, Floats]]
@@ -36,12 +36,12 @@ Excess = Callable[[Floats], tuple[float, Floats]]
 class WeightSpace:
     """The constraints as lines in the plane of (w₁, w₂), and the region that they allow."""
 
-    reach: float
+    half_width: float
     """How far from the origin there is something to see."""
     b: float | None
     """The b at which the constraints are drawn. None where b has been eliminated."""
     normals: Floats
-    least: Floats
+    bounds: Floats
     """Each constraint is normal·w ≥ least."""
     points: Rows
     """For each constraint, a row with its one or two points."""
@@ -49,50 +49,52 @@ class WeightSpace:
     """The constraints that are worth drawing."""
     region: Floats
     """The corners of the feasible region; none if no w is feasible."""
-    budget: float | None
+    max_penalty: float | None
     """The soft margin's penalty at the edge of the region."""
 
     def line(self, k: int) -> Hyperplane:
         """Constraint k, which holds where this is 0 or more."""
-        return Hyperplane(self.normals[k], -float(self.least[k]))
+        return Hyperplane(self.normals[k], -float(self.bounds[k]))
 
     def distances(self, w: Floats) -> Floats:
         """How far w is from each constraint's line; infinite for a point at the origin."""
         lengths = np.hypot(*self.normals.T)
-        away = np.abs(self.normals @ w - self.least) / np.where(lengths > 0, lengths, 1)
+        away = np.abs(self.normals @ w - self.bounds) / np.where(lengths > 0, lengths, 1)
         return np.where(lengths > 0, away, np.inf)
 
 
-def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:
+def space_at_one_b(
+    problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
+) -> WeightSpace:
     """The constraints at the optimum's b, or at that of the user's line if it has another.
     For a soft margin, the region holds every w with no more penalty than that line."""
     if not len(problem.y):
         raise InputError("Each point is a line here. Add a point to see the first.")
-    best = line = _likely_best(problem, optimum)
+    best = line = _reference_line(problem, optimum)
     if yours and not (optimum and yours.b == optimum.b):
         line = yours
     b = line.b if problem.bias else 0.0
-    normals, least = problem.y[:, None] * problem.X, 1 - problem.y * b
-    reach, budget = _reach(best), None
+    normals, bounds = problem.y[:, None] * problem.X, 1 - problem.y * b
+    reach, budget = _half_width(best), None
 
     def worst(w: Floats) -> tuple[float, Floats]:
-        n = (least - normals @ w).argmax()
-        return least[n] - normals[n] @ w, -normals[n]
+        n = (bounds - normals @ w).argmax()
+        return bounds[n] - normals[n] @ w, -normals[n]
 
     def penalty(w: Floats, allowed: float = 0) -> tuple[float, Floats]:
-        xi = hinge_loss(normals @ w, least)
+        xi = hinge_loss(normals @ w, bounds)
         each, slope = (xi * xi, 2 * xi) if problem.squared_loss else (xi, xi > 0)
         return float(problem.costs @ each) - allowed, -(problem.costs * slope) @ normals
 
     if problem.C is not None:
         budget = float(penalty(line.weights)[0])
     region = _region(worst if budget is None else partial(penalty, allowed=budget), reach)
-    tightest = _tightest(normals, least, line.weights)
-    points = np.arange(len(least))[:, None]
-    return WeightSpace(reach, b, normals, least, points, tightest, region, budget)
+    tightest = _tightest(normals, bounds, line.weights)
+    points = np.arange(len(bounds))[:, None]
+    return WeightSpace(reach, b, normals, bounds, points, tightest, region, budget)
 
 
-def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
+def space_at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
     """The hard margin's constraints with b eliminated: one for each pair of opposite points."""
     X, sides = problem.X, [np.flatnonzero(problem.y == label) for label in (1, -1)]
     if not all(map(len, sides)):
@@ -107,41 +109,41 @@ def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
         (positive,), (negative,) = nearest(w, 1)
         return 2 - (X[positive] - X[negative]) @ w, X[negative] - X[positive]
 
-    best = _likely_best(problem, optimum)
+    best = _reference_line(problem, optimum)
     w = best.weights
-    pairs = np.stack(np.meshgrid(*nearest(w, MOST_LINES)), axis=-1).reshape(-1, 2)
-    normals, least = X[pairs[:, 0]] - X[pairs[:, 1]], np.full(len(pairs), 2.0)
-    reach, tightest = _reach(best), _tightest(normals, least, w)
-    return WeightSpace(reach, None, normals, least, pairs, tightest, _region(worst, reach), None)
+    pairs = np.stack(np.meshgrid(*nearest(w, MAX_LINES)), axis=-1).reshape(-1, 2)
+    normals, bounds = X[pairs[:, 0]] - X[pairs[:, 1]], np.full(len(pairs), 2.0)
+    reach, tightest = _half_width(best), _tightest(normals, bounds, w)
+    return WeightSpace(reach, None, normals, bounds, pairs, tightest, _region(worst, reach), None)
 
 
-def midway(problem: Problem, w: Floats) -> Hyperplane:
+def midway_line(problem: Problem, w: Floats) -> Hyperplane:
     """The line with this w that lies midway between the classes."""
     scores = problem.X @ w
     return Hyperplane(w, -float(scores[problem.y > 0].min() + scores[problem.y < 0].max()) / 2)
 
 
-def _likely_best(problem: Problem, optimum: Optimum | None) -> Hyperplane:
+def _reference_line(problem: Problem, optimum: Optimum | None) -> Hyperplane:
     """The optimum's line, or where there is none a likely one."""
     if optimum and optimum.w is not None:
         return Hyperplane(optimum.w, optimum.b)
     return starting_line(problem.X, problem.y)
 
 
-def _reach(line: Hyperplane) -> float:
+def _half_width(line: Hyperplane) -> float:
     """The picture's half-width. It is a round size, so that it stands still during a drag."""
     wanted = 1.6 * (math.hypot(*line.weights) or 1)
     decade = 10.0 ** math.floor(math.log10(wanted))
-    return float(decade * _REACHES[_REACHES.searchsorted(min(wanted / decade, 10))])
+    return float(decade * _ROUND_SIZES[_ROUND_SIZES.searchsorted(min(wanted / decade, 10))])
 
 
-def _tightest(normals: Floats, least: Floats, w: Floats) -> Rows:
-    return np.abs(normals @ w - least).argsort(kind="stable")[:MOST_LINES]
+def _tightest(normals: Floats, bounds: Floats, w: Floats) -> Rows:
+    return np.abs(normals @ w - bounds).argsort(kind="stable")[:MAX_LINES]
 
 
 def _region(excess: Excess, reach: float) -> Floats:
     """The corners of the region where `excess` ≤ 0, found by cutting planes from a square."""
-    corners: Floats = _FAR * reach * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+    corners: Floats = _SEARCH_RATIO * reach * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
     known: dict[bytes, tuple[float, float, Floats]] = {}
 
     def measure(w: Floats) -> tuple[float, float, Floats]:

@@ -18,7 +18,7 @@ from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.parts import HIDDEN_NUMBER, Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum, Status
-from marginlab.solver.study.scoring import Scores
+from marginlab.solver.study.boundary_scores import BoundaryScores
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, REGRESSION
 
 
@@ -100,7 +100,7 @@ class ResultsTable:
         scene: Scene,
         optimum: Optimum | None,
         trained: TrainedModel | None = None,
-        own: Scores | None = None,
+        own: BoundaryScores | None = None,
         file_units: bool = False,
     ) -> None:
         """Build the columns. `trained` predicts among several classes, and judges test points."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import Fractions, show, subscript
+from marginlab.solver.study.algorithm_run import AlgorithmRun
 from marginlab.solver.study.algorithms import Iterate, PairUpdate, WeightUpdate
-from marginlab.solver.study.trace import AlgorithmRun
 
 _MARGIN = "m = y·f(x) is a point's functional margin."
 _RATE = "m = y·f(x) is a point's functional margin, and η is the learning rate."
@@ -56,19 +56,19 @@ def update_lines(run: AlgorithmRun, iterate: Iterate, fractions: Fractions = Fal
     if isinstance(iterate.update, PairUpdate):
         return _smo_update_lines(run, iterate, iterate.update, fractions)
     if not iterate.number:
-        return [f"It starts from {'α' if run.algorithm.dual else 'w'} = 0 and b = 0."]
-    if run.algorithm.dual:
+        return [f"It starts from {'α' if run.algorithm.is_dual else 'w'} = 0 and b = 0."]
+    if run.algorithm.is_dual:
         return ["It moves all the α at once. The dual has no b, so the best b for this α is shown."]
     return ["It moves w, b and any slack variables at once."]
 
 
 def ending_sentence(run: AlgorithmRun) -> str:
     """Why the run went no further. Empty if it only reached the length that was asked for."""
-    if run.ending == "diverged" and run.algorithm.dual:
+    if run.end_reason == "diverged" and run.algorithm.is_dual:
         return "The run diverged: α grew without limit."
-    if run.ending == "diverged":
+    if run.end_reason == "diverged":
         return "The run diverged: w grew without limit. Try a smaller learning rate."
-    if run.ending == "limit":
+    if run.end_reason == "limit":
         return ""
     return {
         "perceptron": "The perceptron stops here, because no training point is misclassified.",
@@ -95,21 +95,21 @@ def _weight_update_lines(
     else:
         n = now.rows[0]
         m = problem.y[n] * (problem.X[n] @ update.w + update.b)
-        sign = "<" if update.violated else "≥"
+        sign = "<" if update.any_violated else "≥"
         test = "≤\u00a00" if run.name == "perceptron" else f"{sign}\u00a01"
         lines = [
             f"Point {run.rows[n] + 1} has x = {_vector_text(problem.X[n], fractions)}, "
             f"y = {show(problem.y[n])} and m = {show(round(m, _DECIMALS), fractions)}\u00a0{test}."
         ]
-    if run.name == "pegasos" and update.violated:
+    if run.name == "pegasos" and update.any_violated:
         lines.append(f"η = 1/(λt) = CN/t = {show(update.rate, fractions)}")
-    scalars = {"b": update.b, "eta": update.rate, "y": update.y, "C": run.algorithm.C}
+    scalars = {"b": update.b, "eta": update.rate, "y": update.sum_y, "C": run.algorithm.C}
     values = {name: _factor_text(value, fractions) for name, value in scalars.items()}
-    values |= {"w": _vector_text(update.w, fractions), "yx": _vector_text(update.yx, fractions)}
+    values |= {"w": _vector_text(update.w, fractions), "yx": _vector_text(update.sum_yx, fractions)}
     values |= {"N": str(len(problem.y)), "t": str(now.number)}
-    rule = new_w if update.violated else shrunk_w
+    rule = new_w if update.any_violated else shrunk_w
     lines.append(f"w ← {rule.format(**values)} = {_vector_text(np.asarray(now.w), fractions)}")
-    if update.violated and problem.bias:
+    if update.any_violated and problem.bias:
         lines.append(f"b ← {new_b.format(**values)} = {show(now.b, fractions)}")
     else:
         lines.append(f"b stays at {show(now.b, fractions)}.")
@@ -126,7 +126,7 @@ def _smo_update_lines(
     ai, aj = f"α{subscript(i)}", f"α{subscript(j)}"
     (yi, yj), (new_i, new_j) = run.problem.y[now.rows], now.alpha[now.rows]
     Ei, Ej = (_factor_text(round(error, _DECIMALS), fractions) for error in update.errors)
-    old_i, old_j = map(text, update.before)
+    old_i, old_j = map(text, update.old_alphas)
     ends = f"[{text(update.low)}, {text(update.high)}]"
     if update.curvature > 0:
         best = (

@@ -39,8 +39,8 @@ def primal_step(context: StepContext) -> WorkedStep:
         words = f"The margin is soft, with $C = {C}$: a point may fall short of it by a slack $ξₙ$."
     if not problem.bias:
         words += " There is no bias, so $b = 0$."
-    first, *others = *statement.constraints, *statement.signs
-    primal = [[r"\text{minimise}", " ".join(statement.primal)], [r"\text{subject to}", first]]
+    first, *others = *statement.constraints, *statement.nonnegativity
+    primal = [[r"\text{minimise}", " ".join(statement.primal_terms)], [r"\text{subject to}", first]]
     primal += [["", constraint] for constraint in others]
     lines: list[DraftLine] = [points_table(problem), words, grid("ll", primal)]
     return context.step("The problem", lines, context.rows)
@@ -97,14 +97,14 @@ def dual_step(context: StepContext) -> WorkedStep:
     quadratic = signed_terms(squares + products)
     quadratic[0] = "− ½(" + quadratic[0]
     quadratic[-1] += ")"
-    lines: list[DraftLine] = [words, formula("D =", *statement.dual)]
+    lines: list[DraftLine] = [words, formula("D =", *statement.dual_terms)]
     lines += [numbers, formula("D =", *signed_terms(linear), *quadratic)]
     box = statement.box
     if problem.weights is None:
         box = box.replace("C", printable_input(problem.C or 0).unicode)
     if problem.bias:
         terms = signed_terms((context.as_decimal(y[n]), names[n]) for n in context.points)
-        lines.append(f"subject to ${box}$ and to ${statement.balance}$, which is")
+        lines.append(f"subject to ${box}$ and to ${statement.b_equality}$, which is")
         lines.append(formula(*terms, "= 0"))
     else:
         lines.append(f"subject to ${box}$. Without a bias there is no equality to meet.")

@@ -211,11 +211,11 @@ def kkt_check_step(context: StepContext) -> WorkedStep:
             f"$αₙ = {context.C}$."
         )
     if problem.bias:
-        words += f" Also ${statement.balance}$."
+        words += f" Also ${statement.b_equality}$."
     half, penalty = optimum.norm_squared / 2, optimum.slack_penalty
     parts = "= " + " + ".join(x.latex_factor for x in arithmetic.printables([half, penalty]))
-    primal = [*statement.primal, parts] if statement.penalty else statement.primal
-    dual = ("− ½‖w‖²" if "ΣΣ" in term else term for term in statement.dual)
+    primal = [*statement.primal_terms, parts] if statement.penalty else statement.primal_terms
+    dual = ("− ½‖w‖²" if "ΣΣ" in term else term for term in statement.dual_terms)
     lines: tuple[DraftLine, ...] = (
         numbered_table({name: [x.unicode for x in values] for name, values in columns.items()}),
         f"{words} So the KKT conditions hold, and the two objectives agree:",

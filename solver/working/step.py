@@ -7,7 +7,7 @@ from marginlab.solver.exact.answer import ExactAnswer
 from marginlab.solver.exact.arithmetic import Number
 from marginlab.solver.exact.kkt import ExactOptimum
 from marginlab.solver.exact.printable import PrintableNumber
-from marginlab.solver.study.statement import statement
+from marginlab.solver.study.problem_formulas import formulas_for
 
 from .notation import WorkedLine, paragraph, row_symbol
 
@@ -48,7 +48,7 @@ class StepContext:
         self.support_rows = [n for n in rows if alpha[n]]
         self.active_f = self.exact.y * self.exact.r
         """The value of f at which each row's constraint is just met: yₙ, or tₙ ∓ ε."""
-        self.statement = statement(self.problem)
+        self.statement = formulas_for(self.problem)
         """The formulas of the primal and the dual, in symbols."""
         self.C = "C" if self.problem.weights is None else "Cₙ"
 

@@ -66,7 +66,7 @@ def linear_system_step(context: StepContext) -> WorkedStep:
         f = "Σₘ αₘyₘKₙₘ + b" if context.problem.bias else "Σₘ αₘyₘKₙₘ"
         words = f"Write $f(xₙ) = {f}$. Then $yₙf(xₙ) = {needed}$ for each unknown $αₙ$."
     if context.problem.bias:
-        words += f" Equation {_EQUALITY_NUMBER} is ${context.statement.balance}$."
+        words += f" Equation {_EQUALITY_NUMBER} is ${context.statement.b_equality}$."
     if context.bounded_rows:
         words += " The multipliers that equal $C$ have been moved to the right side."
     lines: list[DraftLine] = [words, _equations_grid(context, _equations(context).items())]

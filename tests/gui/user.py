@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.window import MainWindow
 from marginlab.solver.learning.trained_model import train
-from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.study.own_boundary import score_own_boundary
 from marginlab.solver.text.points_table import ColumnKind, ResultsTable
 from tests.gate import once_open
 
@@ -222,7 +222,7 @@ class User:
         trained = None if self.document.frame().hides_optimum else train(scene.data, scene.model)
         optimum = trained and trained.solutions[scene.class_pair].answer
         whole = trained if trained and trained.answers and not trained.failure else None
-        fresh = ResultsTable(scene, optimum, whole, score_own(scene), file_units=True)
+        fresh = ResultsTable(scene, optimum, whole, score_own_boundary(scene), file_units=True)
         fresh.hide(scene.display)
         for seen, column in zip(shown.columns, fresh.columns, strict=True):
             assert (seen.key, seen.values is None) == (column.key, column.values is None)

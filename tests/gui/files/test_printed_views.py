@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QScrollBar
 
 from marginlab.gui.files import slide_pictures
 from marginlab.gui.files.handout import lesson_pdf
-from marginlab.gui.tabs.sheet import Sheet
+from marginlab.gui.tabs.text_table import TextTable
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.printing import PrintOptions
 from marginlab.solver.scene.examples import example_scene
@@ -41,7 +41,7 @@ def test_a_view_under_the_plot_in_a_handout(app, monkeypatch, tab, view):
         seen.extend(
             (text, size * points * box.width() / page.width()) for text, size in texts_on(page)
         )
-        for sheet in page.findChildren(Sheet):
+        for sheet in page.findChildren(TextTable):
             if sheet.isVisible() and sheet.lines:
                 assert not (
                     sheet.verticalScrollBar().maximum() or sheet.horizontalScrollBar().maximum()

@@ -12,7 +12,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.ink import TextLabel
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.study.own_boundary import score_own_boundary
 from tests.gui.files import dialogs
 
 PATIENTS = "id,age,weight,pulse,label\n" + "".join(
@@ -85,7 +85,7 @@ def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, pa
         return with_saved_boundary(scene).with_C(3)
 
     user.document.edit("Set up", change)
-    before = score_own(user.document.scene)
+    before = score_own_boundary(user.document.scene)
     for scaled in (False, True):
         user.menu("data.standardise")
         scene = user.document.scene
@@ -96,7 +96,7 @@ def test_standardising_is_a_setting_that_the_rest_of_the_scene_survives(user, pa
         )
         assert scene.data.in_file_units[0].tolist() == [25, 8930] and scene.saved_boundaries
         assert scene.display.notes[0].at == approx(scene.data.X[0])
-        assert score_own(scene).f.tolist() == before.f.tolist() == list(range(22, -24, -5))
+        assert score_own_boundary(scene).f.tolist() == before.f.tolist() == list(range(22, -24, -5))
         user.plot.grab()
 
     user.menu("file.columns")

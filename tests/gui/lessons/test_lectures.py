@@ -13,7 +13,7 @@ from marginlab.gui.lessons.library import BUILT_IN_LESSONS
 from marginlab.gui.lessons.text_column import ItemRole
 from marginlab.solver.lessons.lesson import PLACEHOLDER
 from marginlab.solver.lessons.slide_text import has_same_values
-from marginlab.solver.study.own_line import line_of
+from marginlab.solver.study.own_line import current_line
 from marginlab.solver.text.markup import all_spans, strip_markup
 from tests.claims import agrees, judge, read, words_of
 from tests.gui.lessons.writing import board
@@ -183,7 +183,9 @@ class Lecturer:
 
         def place():
             for target in np.array(places):
-                knobs = layer.knobs(line_of(user.document.scene), plot.frame().X, plot.mapping())
+                knobs = layer.knobs(
+                    current_line(user.document.scene), plot.frame().X, plot.mapping()
+                )
                 user.drag(knobs[np.hypot(*(knobs - target).T).argmin()], target, steps=12)
 
         return lambda: user.click(check), place

@@ -143,7 +143,7 @@ def test_points_glide_through_solved_scenes_unless_motion_is_off(user, monkeypat
 def test_the_lift_rises_only_with_motion_on_and_has_no_settings_of_its_own(user):
     lessons = go_to(user, "Kernels", "The feature space", 2)
     page = lessons.picture_stack.currentWidget().view
-    assert page.solid.isVisible() and not (page.heights.isVisible() or page.notes.isVisible())
+    assert page.picture.isVisible() and not (page.heights.isVisible() or page.notes.isVisible())
     page.animation.setDuration(10**8)
     for moves in (True, False):
         user.keys("PgUp", "PgDown")

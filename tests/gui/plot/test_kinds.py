@@ -16,7 +16,7 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.regions import region_tracer
+from marginlab.solver.study.class_regions import region_job
 from marginlab.solver.text.status_messages import NOT_PROVED, infeasible_sentence
 from tests.gui.files import dialogs
 from tests.gui.plot.seeing import heard, painted, show
@@ -184,7 +184,7 @@ def test_a_sigmoid_that_is_not_convex_is_shown_but_not_as_optimal(user, shape):
     assert np.array_equal(predicted, judge.predict(scene.data.X))
     assert "yes" in " ".join(user.column("support vector"))
     if (frame := user.plot.frame()).is_overview:
-        assert {0, 1, 2} <= region_tracer(
+        assert {0, 1, 2} <= region_job(
             frame.usable_model, frame.projection, user.plot.view, 20, 20
         )().keys()
 

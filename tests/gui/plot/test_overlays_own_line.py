@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from marginlab.gui.layers.own_line import YourLine
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.study.own_line import line_of
+from marginlab.solver.study.own_line import current_line
 from tests.gui.plot_text import drawing, texts
 
 
@@ -28,11 +28,11 @@ def button(bar, text):
 def knobs(user):
     layer = next(layer for layer in user.plot.layers if isinstance(layer, YourLine))
     scene = user.document.scene
-    return layer.knobs(line_of(scene), scene.data.X, user.plot.mapping())
+    return layer.knobs(current_line(scene), scene.data.X, user.plot.mapping())
 
 
 def f(user, *points):
-    return line_of(user.document.scene)(np.array(points, dtype=float))
+    return current_line(user.document.scene)(np.array(points, dtype=float))
 
 
 def test_a_typed_line_is_judged_and_the_optimum_waits_for_reveal(user, bar):

@@ -31,7 +31,7 @@ def on_line(user, sheet, line):
 
 
 def on_chart(user, chart, x, y=None):
-    pixel = chart.to_pixels(x, chart.up.value(0.5) if y is None else y)
+    pixel = chart.to_pixels(x, chart.y_axis.value(0.5) if y is None else y)
     return chart.mapTo(user.window, QPoint(*map(round, pixel)))
 
 
@@ -42,7 +42,7 @@ def reason(view):
 
 
 def on_cell(user, table, row, column):
-    return table.mapTo(user.window, table.box(row, column).center().toPoint())
+    return table.mapTo(user.window, table.cell_rect(row, column).center().toPoint())
 
 
 def in_plane(user, plane, place):

@@ -63,7 +63,7 @@ def test_a_chart_follows_a_lessons_type_size(user):
     before = view.trade.mapping().rect.left()
     font.setPixelSize(30)
     view.trade.setFixedHeight(300)
-    view.set_type(font)
+    view.set_lesson_font(font)
     user.document.appearance.set_scheme("dark")
     assert view.trade.theme.scale == 2 and view.trade.mapping().rect.left() == 2 * before
     view.trade.setFixedHeight(120)

@@ -56,7 +56,7 @@ def tuned(user, view, kind=None, **lists):
     with user.holding(user.document.study_worker):
         page = opened(user, "lab", view)
         if "sigma" in lists:
-            user.choose(page.form.width_name, "σ")
+            user.choose(page.form.gamma_or_sigma, "σ")
         if kind:
             user.choose(page.form.kind, kind)
         for name, text in lists.items():
@@ -87,7 +87,7 @@ def test_the_best_pair_on_a_validation_set(user):
     assert errors(user) == ["11 of 211", "7 of 200"]
     values = "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
     ranking = tuned(user, "tune", "The test set", C=values, sigma=values).ranking
-    best = [line.cells[:3] for line in ranking.lines if line.lit]
+    best = [line.cells[:3] for line in ranking.lines if line.bold]
     assert sorted(best) == [
         [*pair, "7 of 200"] for pair in (("1", "0.1"), ("1", "0.3"), ("3", "0.1"))
     ]

@@ -130,9 +130,9 @@ def test_an_old_answer_is_veiled_until_the_new_one_comes(user):
     tab = opened(user, "path")
     with user.holding(user.document.study_worker):
         user.document.open(example_scene(Recipe("overlapping", 301)), "Many")
-        assert tab.area.veil.isVisible()
-    assert not tab.area.veil.isVisible()
-    assert tab.found.curves.alpha.shape[1] == 301
+        assert tab.area.dimmer.isVisible()
+    assert not tab.area.dimmer.isVisible()
+    assert tab.result.samples.alpha.shape[1] == 301
 
 
 @pytest.mark.parametrize("broken", ["__init__", "refresh"])

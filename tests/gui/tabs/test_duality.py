@@ -51,7 +51,7 @@ def test_b_as_an_interval(user):
 def test_kkt_lists_r_and_small_residuals_and_is_linked(user):
     soften(user, 0.5)
     tab = opened(user, "duality", "kkt")
-    residuals = [number(line.cells[1]) for line in tab.conditions.lines if not line.heading]
+    residuals = [number(line.cells[1]) for line in tab.conditions.lines if not line.is_heading]
     assert len(residuals) == 8 and max(residuals) < 1e-12
     assert [cells(tab.points)[n][2] for n in "1234"] == ["2/9", "1/6", "0", "7/18"]
     user.move(on_line(user, tab.points, 3))
@@ -74,7 +74,7 @@ def test_a_selected_point_joins_a_long_list(user):
 def test_alpha_by_hand_stays_below_the_primal(user):
     tab = opened(user, "duality", "try")
     user.click((0, 0))
-    assert tab.which.value() == 1
+    assert tab.point_box.value() == 1
     for value in (0.3, 0.9, 1.9):
         user.click(on_chart(user, tab.chart, value))
         assert tab.alpha[0] == pytest.approx(value, abs=0.01)
@@ -132,9 +132,9 @@ def test_escape_cancels_a_drag_of_alpha(user):
 
 def test_the_optimal_alpha_closes_the_gap_exactly(user):
     tab = opened(user, "duality", "try")
-    assert not any(line.lit for line in tab.sheet.lines)
+    assert not any(line.bold for line in tab.sheet.lines)
     user.click(tab.best)
-    lit = [list(line.cells) for line in tab.sheet.lines if line.lit]
+    lit = [list(line.cells) for line in tab.sheet.lines if line.bold]
     assert lit == [["P − D(α)", "0.0000", "0.0000"]]
 
 

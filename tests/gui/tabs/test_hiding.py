@@ -78,7 +78,7 @@ def test_no_view_draws_a_hidden_answer(user):
             surfaces = user.window.study.page.findChildren(CanvasView)
             pictures.append([each.grab().toImage() for each in surfaces if each.isVisible()])
         if view == "one_b":  # its region is that of the penalty, which C scales
-            assert user.window.study.page.view.plane.best() is None
+            assert user.window.study.page.view.plane.optimal_w() is None
         else:
             assert pictures[0] == pictures[1], (name, view)
 

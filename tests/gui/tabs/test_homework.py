@@ -17,7 +17,7 @@ from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.scene import parts
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.own_boundary import score_own
+from marginlab.solver.study.own_boundary import score_own_boundary
 from marginlab.solver.tasks import CLASSIFICATION
 from tests.gui.files import dialogs
 from tests.gui.plot_text import texts
@@ -85,7 +85,7 @@ def test_an_answer_is_judged_as_typed(user):
     assert "4 numbers" in said(form, "alpha") and form.fields["alpha"].text() == "1, 1"
     user.fill(form.fields["alpha"], "1, 0, 1, 0")
     assert "at point 2" in said(form, "alpha") and user.document.sketch.rows == (1,)
-    assert [line.points for line in form.sheet.lines if line.lit and line.mistake] == [(1,)]
+    assert [line.points for line in form.sheet.lines if line.bold and line.is_mistake] == [(1,)]
     user.type("0")
     assert said(form, "alpha") == "" and user.document.sketch is None
     user.fill(form.fields["line"], "2, -2, -2")
@@ -116,7 +116,7 @@ def test_practice_hides_the_answer_until_it_is_right(user, kind):
     assert not document.scene.display.hidden
     user.click(practice.new)
     assert document.scene.display.hidden and not form.fields["alpha"].text()
-    user.click(form.veil)
+    user.click(form.reveal_button)
     assert not document.scene.display.hidden
 
 
@@ -150,10 +150,10 @@ def test_an_answer_for_regression_is_drawn(user):
     user.document.open(Scene.of([[0], [1], [4]], [0, 1, 3], type="epsilon-svr", epsilon=0.5), "Fit")
     form = homework(user, "check").form
     user.fill(form.fields["line"], "x/2 + 1")
-    assert not form.marks["line"].is_optimal and not form.fields["margin"].isVisible()
+    assert not form.verdicts["line"].is_optimal and not form.fields["margin"].isVisible()
     assert "from your w, b" in texts(user) and "choose two features" not in texts(user)
     user.fill(form.fields["line"], "0.5, 0.5")
-    assert form.marks["line"].is_optimal
+    assert form.verdicts["line"].is_optimal
 
 
 def retype(line, text):
@@ -238,7 +238,9 @@ def test_a_hyperplane_is_measured_with_no_training_set(user):
     user.settle()
     user.fill(user.window.findChild(FormulaBar).field, "2x1 + 3x2 - 7")
     assert f"{2 / 13**0.5:.4f}" in texts(user)
-    assert score_own(user.document.scene).distances.tolist() == pytest.approx([21 / 13**0.5])
+    assert score_own_boundary(user.document.scene).distances.tolist() == pytest.approx(
+        [21 / 13**0.5]
+    )
 
 
 def test_the_worksheet_form_has_room_for_its_remarks(user, tmp_path):

@@ -39,10 +39,10 @@ def test_each_slide_keeps_what_was_set_in_its_view(user, new_user, tmp_path):
     other.keys("PgDown")
     form = other.window.study.page.view.form
     assert form.fields["line"].text() == "x1 - "
-    assert list(form.marks) == ["margin"] and form.marks["margin"].is_optimal
+    assert list(form.verdicts) == ["margin"] and form.verdicts["margin"].is_optimal
     other.keys("PgDown")
     view = other.window.study.page.view
-    assert view.field.text() == "0.2" and view.found.X[0] == pytest.approx([0, 0], abs=0.02)
+    assert view.field.text() == "0.2" and view.result.X[0] == pytest.approx([0, 0], abs=0.02)
 
 
 def test_a_saved_scene_keeps_its_grid_and_undo_takes_it_back(user, tmp_path):

@@ -54,7 +54,7 @@ def test_a_degenerate_problem_is_shown_or_explained(user, scene, refusing):
         shown.grab()
         assert bool(reason(shown)) == (view in refusing), (view, reason(shown))
         if view == "kkt" and not refusing - {"loss"}:
-            lines = [line for line in shown.conditions.lines if not line.heading]
+            lines = [line for line in shown.conditions.lines if not line.is_heading]
             assert max(number(line.cells[1]) for line in lines) < 1e-9
 
 

@@ -17,7 +17,7 @@ from marginlab.solver.scene.data import Data, Use, default_feature_names
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.tabs import TABS, locate
+from marginlab.solver.study.tabs import TABS, resolve_view
 from marginlab.solver.tasks import REGRESSION, UNLABELLED
 from tests.gui.tabs.reading import (
     cells,
@@ -83,7 +83,7 @@ def test_the_former_tabs_open_their_stages():
     former = [("generalisation", None), ("generalisation", "held_out"), ("generalisation", "loo")]
     former += [("tuning", "search"), ("tuning", "table")]
     stages = ("test", "split", "loo", "tune", "table")
-    assert [locate(*each) for each in former] == [("lab", stage) for stage in stages]
+    assert [resolve_view(*each) for each in former] == [("lab", stage) for stage in stages]
 
 
 def test_a_large_gamma_overfits_on_generated_test_points(user):
@@ -160,12 +160,12 @@ def test_beside_any_classifier_logistic_regression_is_the_linear_one(user, model
 def test_the_pair_of_classes_is_chosen_beside_the_curves(user):
     three = example_scene(Recipe("three", 30))
     view = visited(user, three.but(hard=False, C=0.01), "curves")
-    picker = user.window.study.pair
+    picker = user.window.study.pair_list
     for place in (2, 0):
         user.choose(picker, picker.itemText(place))
         assert user.document.scene.class_pair == three.class_pairs[place]
         f = user.document.optimum.f
-        assert np.allclose(view.found.curves.values, np.unique(f.round(12))[::-1])
+        assert np.allclose(view.result.curves.values, np.unique(f.round(12))[::-1])
         assert view.logistic.score.count == len(f)
 
 
@@ -180,7 +180,7 @@ def test_dragging_the_threshold_moves_the_boundary_on_the_plot(user, kernel):
         assert moved == approx(user.document.optimum.boundary(X) - view.settings.threshold)
         assert (view.settings.threshold < 0) == (chart is view.roc)
         rates = np.mean(moved[y == 0] > 0), np.mean(moved[y == 1] > 0)
-        assert (view.roc.marker.x, view.roc.marker.y) == approx(rates)
+        assert (view.roc.shown_cursor.x, view.roc.shown_cursor.y) == approx(rates)
     user.keys("Right")
     assert np.sum(user.document.sketch.boundary(X) > 0) == np.sum(moved > 0) + 1
     user.plot.grab()
@@ -204,11 +204,11 @@ def test_weights_are_bars_or_an_image(user):
     y = np.arange(20) % 2
     X = np.random.default_rng(0).normal(size=(20, 64)) + y[:, None]
     view = visited(user, Scene(Data(X, y, 0 * y, default_feature_names(64))), "weights")
-    assert view.found[0] == approx(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_[0], abs=1e-6)
+    assert view.result[0] == approx(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_[0], abs=1e-6)
     image = view.picture.grab().toImage()
-    assert view.side == 8
+    assert view.image_side == 8
     user.click(on_box(user, view.as_image))
-    assert view.side == 0 and view.picture.grab().toImage() != image
+    assert view.image_side == 0 and view.picture.grab().toImage() != image
     assert not visited(user, SPLIT, "weights").as_image.isVisible()
 
 

@@ -157,7 +157,7 @@ def test_four_kernels_on_the_wine_table(user, tmp_path):
         assert shown == metrics.confusion_matrix(y, peer.predict(X)).tolist(), title
         # The sigmoid has several KKT points. SVC's own changes if the classes are swapped.
         count = approx(len(peer.support_), abs=2 if title == "Sigmoid" else 0)
-        assert view.found.trained.support.sum() == count, title
+        assert view.result.trained.support.sum() == count, title
         assert view.unproved.isVisible() == (title == "Sigmoid")
 
 
@@ -183,8 +183,8 @@ def test_digits_have_an_interval_and_an_image_of_the_weights(user, tmp_path):
     interval = cells(opened(user, "lab", "test").scores)["95% interval"][1]
     low, high = map(float, interval.rstrip("%").split("–"))
     assert low < 100 * peer.score(*test) <= high and 5 < high - low < 15
-    picture = opened(user, "lab", "weights").picture
-    assert picture.side == 8 and picture.w == approx(peer.coef_[0], abs=1e-5)
+    view = opened(user, "lab", "weights")
+    assert view.image_side == 8 and view.result[0] == approx(peer.coef_[0], abs=1e-5)
 
 
 def test_a_class_that_is_made_by_a_threshold(user, tmp_path):

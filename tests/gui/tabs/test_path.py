@@ -13,16 +13,18 @@ def test_the_four_points_breakpoints(user):
     assert list(cells(tab.sheet))[1:] == ["2/9", "1/3", "2/3", "1"]
     assert cells(tab.sheet)["2/3"] == ["α₄ falls to 0"]
     assert tab.summary.text().split()[-3:] == ["C", "=", "1."]
-    assert (tab.alphas.marker.text, tab.slack.marker.text) == ("hard", "0")
+    assert (tab.alphas.shown_cursor.text, tab.slack.shown_cursor.text) == ("hard", "0")
 
 
 def test_dragging_the_cursor_sets_C_as_one_step(user):
     tab = opened(user, "path")
-    found = tab.found
+    found = tab.result
     user.drag(on_chart(user, tab.margin, 5), on_chart(user, tab.margin, 0.1))
     assert pytest.approx(0.1, rel=0.02) == user.document.scene.problem().C
-    assert float(tab.slack.marker.text) == pytest.approx(user.document.optimum.xi.sum(), rel=1e-3)
-    assert tab.found is found
+    assert float(tab.slack.shown_cursor.text) == pytest.approx(
+        user.document.optimum.xi.sum(), rel=1e-3
+    )
+    assert tab.result is found
     user.click(on_chart(user, tab.alphas, 0.345))
     assert pytest.approx(1 / 3, rel=1e-12) == user.document.scene.model.C
     user.keys("Ctrl+Z", "Ctrl+Z")
@@ -35,7 +37,7 @@ def test_a_view_that_no_longer_applies_ignores_the_selection(user):
     user.document.open(example_scene(Recipe("moons"), Kernel("rbf")), "Moons")
     user.settle()
     user.click(tuple(user.document.scene.data.X[30]))
-    assert opened(user, "path") is tab and user.document.selection.size and tab.obstacle()
+    assert opened(user, "path") is tab and user.document.selection.size and tab.why_unavailable()
 
 
 def test_the_keyboard_sets_C(user):
@@ -49,11 +51,11 @@ def test_the_keyboard_sets_C(user):
 
 def test_the_trade_off_sets_C_too(user):
     tab = opened(user, "path", "trade")
-    there = tab.found.path.at(0.1)
+    there = tab.result.path.at(0.1)
     user.click(on_chart(user, tab.trade, there.regulariser[0], there.slack[0]))
     optimum = user.document.optimum
     assert pytest.approx(0.1, rel=0.06) == user.document.scene.model.C
-    assert (tab.trade.marker.x, tab.trade.marker.y) == pytest.approx(
+    assert (tab.trade.shown_cursor.x, tab.trade.shown_cursor.y) == pytest.approx(
         (optimum.norm**2 / 2, optimum.xi.sum())
     )
 
@@ -75,9 +77,9 @@ def test_curves_and_breakpoints_are_linked_with_the_points(user):
 def test_the_path_follows_the_points(user):
     tab = opened(user, "path")
     user.drag((2, 0), (1.5, 0.5))
-    assert tab.found.path.hard_from == pytest.approx(user.document.optimum.alpha.max())
+    assert tab.result.path.hard_margin_C == pytest.approx(user.document.optimum.alpha.max())
     user.drag((1.5, 0.5), (0.5, 1.5))
-    assert tab.found.path.hard_from is None
+    assert tab.result.path.hard_margin_C is None
 
 
 @pytest.mark.parametrize("view", ["alpha", "trade"])
@@ -101,9 +103,11 @@ def test_escape_cancels_a_drag_of_the_cursor(user, view):
 def test_a_hard_margin_that_does_not_exist_has_no_cursor(user):
     user.document.open(example_scene(Recipe("xor", 8)).but(hard=True), "XOR")
     tab = opened(user, "path")
-    assert [chart.marker for chart in tab.charts] == [None] * 4
+    assert [chart.shown_cursor for chart in tab.charts] == [None] * 4
     user.click(on_chart(user, tab.margin, 1))
-    assert float(tab.margin.marker.text) == pytest.approx(user.document.optimum.margin, rel=1e-3)
+    assert float(tab.margin.shown_cursor.text) == pytest.approx(
+        user.document.optimum.margin, rel=1e-3
+    )
 
 
 def test_the_charts_take_the_spare_height(user):

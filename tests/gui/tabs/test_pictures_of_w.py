@@ -9,7 +9,7 @@ from tests.gui.tabs.reading import cells, in_plane, number, on_chart, opened
 
 def test_a_drag_in_weight_space_moves_your_line(user):
     page = opened(user, "geometry", "one_b")
-    assert_allclose(page.plane.best(), [1, -1])
+    assert_allclose(page.plane.optimal_w(), [1, -1])
     user.press(in_plane(user, page.plane, (1.5, -2)))
     for w in ((1.8, -2), (2, -1.5)):  # Your Line's bar appears, and moves the picture
         user.move(in_plane(user, page.plane, w))
@@ -39,7 +39,7 @@ def test_the_arrows_add_up_to_w(user):
 
 def test_the_projection_shows_b_and_the_margin(user):
     plane = opened(user, "geometry", "projection").plane
-    assert_allclose(plane.projection.marks, np.array([0, 1, 2]) / np.sqrt(2), atol=1e-12)
+    assert_allclose(plane.projection.level_positions, np.array([0, 1, 2]) / np.sqrt(2), atol=1e-12)
     user.click(in_plane(user, plane, plane.projection.places[3]))
     assert user.document.selection.tolist() == [3]
 

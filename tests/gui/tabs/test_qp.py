@@ -6,7 +6,7 @@ from tests.gui.tabs.reading import cells, on_line, opened
 
 
 def lit(sheet):
-    return [line.cells[0] for line in sheet.lines if line.lit]
+    return [line.cells[0] for line in sheet.lines if line.bold]
 
 
 def test_the_lectures_four_constraints(user):

@@ -47,7 +47,9 @@ def test_the_perceptron_is_followed_with_its_numbers_and_never_called_optimal(us
     for rows, w, b in primal_steps("perceptron", X, y, None, 1):
         user.click(tab.buttons["Step"])
         assert list(user.document.sketch.rows) == rows and shown(tab) == [*w, b]
-        assert "optim" not in user.document.sketch.label and "not certified" in tab.place.text()
+        assert (
+            "optim" not in user.document.sketch.label and "not certified" in tab.step_title.text()
+        )
     assert tab.slider.value() == tab.slider.maximum() and tab.remark.isVisible()
     user.fill(tab.counter, "4")
     assert "(2, 0) + 1·(−2, −2) = (0, −2)" in tab.update_text.text().replace("\u00a0", " ")
@@ -130,7 +132,7 @@ def test_it_follows_a_drag_and_keeps_its_place(user):
     user.drag((2, 0), (1.6, 0.3))
     user.settle()
     assert user.document.sketch.step.iterate.number == 2
-    assert tab.found.kept[-1].w == approx(user.document.optimum.w, rel=1e-4)
+    assert tab.result.checkpoints[-1].w == approx(user.document.optimum.w, rel=1e-4)
 
 
 def test_the_chart_chooses_a_step_and_escape_cancels_that(user):

@@ -18,9 +18,9 @@ def test_on_a_random_line_the_svm_wins_more_often_than_not(user):
     assert 2.9 < float(lines["Support vectors"][0]) <= 3
     wins, ties, losses = (share(row[0]) for row in list(lines.values())[-3:])
     assert 52 < wins < 72 and ties > 0 and wins + ties + losses == pytest.approx(100)
-    found = page.so_far
+    found = page.partial_result
     user.click(user.window.study.page.subchoices["errors"].buttons["contest"])
-    assert page.so_far is found
+    assert page.partial_result is found
     assert len(page.chart.curves[-1].x) == found.results[0]
 
 

@@ -67,11 +67,11 @@ def test_the_map_has_the_fold_errors_of_scikit_learn_on_the_training_rows_alone(
 
 def test_a_click_takes_the_values_and_keeps_the_map(user):
     page = typed(user)
-    results = page.found
+    results = page.result
     user.click(on_cell(user, reached(page.map), 1, 2))
     model = user.document.scene.model
     assert (model.C, model.kernel.gamma) == (100, 0.5)
-    assert page.found is results
+    assert page.result is results
     user.keys("Up", "Left")
     assert (user.document.scene.model.C, user.document.scene.model.kernel.gamma) == (10, 3)
     user.click(on_chart(user, reached(page.curve), 100))
@@ -83,7 +83,7 @@ def test_a_click_takes_the_values_and_keeps_the_map(user):
 
 def test_the_best_setting_is_applied_by_a_button_and_has_its_folds_listed(user):
     page, data = typed(user, MOONS.but(C=0.3)), MOONS.data
-    user.choose(page.form.width_name, "σ")
+    user.choose(page.form.gamma_or_sigma, "σ")
     user.fill(page.form.fields["sigma"], "0.5, 5")
     user.fill(page.form.folds, "5")
     assert "σ = 0.5" in page.best.text()
@@ -94,7 +94,7 @@ def test_the_best_setting_is_applied_by_a_button_and_has_its_folds_listed(user):
     scores = cross_val_score(peer(model.C, 2), data.X, data.labels, cv=folds)
     shown = [number(line.cells[2]) for line in page.folds.lines[1:]]
     assert shown == pytest.approx([scores.mean(), scores.std(), scores.var(), *scores], rel=1e-3)
-    assert page.curve.up.low == 0 and np.nanmin(page.curve.curves[0].y) >= 0
+    assert page.curve.y_axis.low == 0 and np.nanmin(page.curve.curves[0].y) >= 0
 
 
 def test_repeats_count_how_often_each_value_is_picked(user):
@@ -130,18 +130,18 @@ def test_the_table_gives_each_typed_value_its_machine(user):
 def test_it_fills_in_and_escape_stops_it(user):
     page = typed(user)
     page.form.repeats.setValue(999)
-    user.wait_until(lambda: page.so_far is not None)
-    assert page.progress_row.isVisible() and 0 < page.so_far.progress < 1
+    user.wait_until(lambda: page.partial_result is not None)
+    assert page.progress_row.isVisible() and 0 < page.partial_result.progress < 1
     assert any(cell.faint and cell.text for row in page.map.table.cells for cell in row)
     user.focus(user.plot)
     user.keys("Esc")
-    so_far = page.so_far.steps
-    assert page.pause_button.text() == "Go on" and not page.done
+    so_far = page.partial_result.steps
+    assert page.pause_button.text() == "Go on" and not page.is_done
     with user.holding(user.document.study_worker):
         user.click(page.pause_button)
         assert page.pause_button.text() == "Stop"
         user.click(page.pause_button)
-    assert page.so_far.steps == so_far
+    assert page.partial_result.steps == so_far
 
 
 def test_slips_and_too_many_fits_are_refused(user):
@@ -160,15 +160,15 @@ def test_slips_and_too_many_fits_are_refused(user):
 
 def test_a_curve_with_no_error_yet_is_drawn(user):
     page = typed(user, MOONS.but(kernel=Kernel()))
-    page.found.losses[:] = np.nan
-    page.show_again()
+    page.result.losses[:] = np.nan
+    page.reshow_result()
     page.grab()
     assert np.isnan(page.curve.curves[-1].y).all()
 
 
 def test_there_are_no_more_folds_than_points_until_the_user_chooses(user):
     page = opened(user, "lab", "tune")
-    assert page.found.sizes.tolist() == [1] * 4
+    assert page.result.sizes.tolist() == [1] * 4
     user.fill(page.form.folds, "2")
     user.click((1, 2))
-    assert page.found.sizes.tolist() == [3, 2]
+    assert page.result.sizes.tolist() == [3, 2]

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from marginlab.gui.look.typeset import FormulaLabel
-from marginlab.gui.tabs.sheet import Sheet
+from marginlab.gui.tabs.text_table import TextTable
 from marginlab.solver import Kernel
 from marginlab.solver.learning.splits import with_random_test_set
 from marginlab.solver.scene.class_pair import ClassPair
@@ -52,7 +52,7 @@ def test_a_view_applies_or_says_why_not(user, variant):
         refuses = bool({name, view} & refusing)
         assert (" needs " in reason(tab)) == refuses, (name, view, reason(tab))
         assert refuses or tab.up_to_date, (name, view, reason(tab))
-        sheets = tab.findChildren(Sheet) if name != "loss" and not refuses else []
+        sheets = tab.findChildren(TextTable) if name != "loss" and not refuses else []
         for line in (line for sheet in sheets for line in sheet.lines):
             assert set(line.points) <= trained, (name, view, line)
             if line.cells[0].isdecimal() and name != "path":
@@ -109,7 +109,7 @@ def test_a_rare_class_is_balanced_in_one_click(user):
 
 def test_of_several_classes_a_tab_names_its_pair(user):
     user.document.open(VARIANTS["classes"][0], "Three")
-    picker = user.window.study.pair
+    picker = user.window.study.pair_list
     opened(user, "duality", "constraints")
     assert picker.isVisible() and picker.currentText() == "B (+1) against C (−1)"
     opened(user, "lab", "test")

@@ -18,7 +18,7 @@ from marginlab.solver.checking.verdict import TOO_FEW_DIGITS
 from marginlab.solver.exact.answer import exact_answer
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.gram import eigenvalues
-from marginlab.solver.study.own_boundary import score_own, with_formula
+from marginlab.solver.study.own_boundary import score_own_boundary, with_formula
 from tests.solver.exact import cases
 from tests.solver.exact.cases import FOUR, QUIZ, SEVEN, optimum_of, problem_of, seeded
 
@@ -243,7 +243,7 @@ def test_an_unreadable_alpha_gets_a_message(text, message):
 
 def score_formula(problem, text):
     scene = Scene.of(problem.X, problem.y, kernel=problem.kernel, overlays={"own_formula"})
-    return score_own(with_formula(scene.with_C(problem.max_upper_bound), text))
+    return score_own_boundary(with_formula(scene.with_C(problem.max_upper_bound), text))
 
 
 def test_the_hinge_loss_of_a_given_line():

@@ -7,8 +7,8 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
-from marginlab.solver.study.duality import BiasRule, BothSolutions, Duality
-from marginlab.solver.study.rounding import tidy_sum
+from marginlab.solver.study.duality import BiasRule, OptimalityTerms, PrimalAndDual
+from marginlab.solver.study.rounding import snapped_sum
 
 FOUR = four_points()
 PROBLEMS = [
@@ -21,17 +21,17 @@ PROBLEMS = [
 
 
 def four_explained(C):
-    return Duality(solve(Problem(FOUR.data.X, FOUR.training.y, C)).optimum)
+    return OptimalityTerms(solve(Problem(FOUR.data.X, FOUR.training.y, C)).optimum)
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_kkt_holds_and_the_lagrangian_meets_the_objective(problem):
     optimum = solve(problem).optimum
-    duality = Duality(optimum)
+    duality = OptimalityTerms(optimum)
     violations = [value for each in duality.violations.values() for value in each.values()]
     assert len(violations) == (5 if problem.C is None else 8)
     assert max(violations) < 1e-9
-    assert sum(duality.lagrangian.values()) == pytest.approx(optimum.primal_objective)
+    assert sum(duality.lagrangian_terms.values()) == pytest.approx(optimum.primal_objective)
 
 
 def test_w_term_by_term():
@@ -48,19 +48,19 @@ def test_each_way_to_find_b():
 
 
 def test_both_formulations_run_and_agree():
-    both = BothSolutions(PROBLEMS[1], "smo")
+    both = PrimalAndDual(PROBLEMS[1], "smo")
     assert (both.primal.run.formulation, both.dual.run.method) == ("primal", "smo")
-    assert max(both.gap, both.disagreement) < 1e-9
+    assert max(both.gap, both.max_f_difference) < 1e-9
 
 
 def test_a_primal_that_is_too_large_says_so():
-    both = BothSolutions(Problem(*sample_with_signs(Recipe("moons"), 301), 1, Kernel("rbf")))
+    both = PrimalAndDual(Problem(*sample_with_signs(Recipe("moons"), 301), 1, Kernel("rbf")))
     assert (both.primal, both.dual.status) == (None, "optimal")
-    assert "300" in both.refusal
+    assert "300" in both.no_primal_reason
 
 
 def test_sums_that_cancel_are_exactly_zero():
     X = np.array([[i, j] for i in (0.1, 0.7) for j in (0.1, 0.2, 0.3, 0.7)])
-    duality = Duality(solve(Problem(X, np.sign(X[:, 0] - 0.5))).optimum)
-    assert (tidy_sum(duality.coefficients), tidy_sum(duality.w_terms)[1]) == (0, 0)
-    assert tidy_sum(duality.w_terms)[0] == pytest.approx(2 / 0.6)
+    duality = OptimalityTerms(solve(Problem(X, np.sign(X[:, 0] - 0.5))).optimum)
+    assert (snapped_sum(duality.coefficients), snapped_sum(duality.w_terms)[1]) == (0, 0)
+    assert snapped_sum(duality.w_terms)[0] == pytest.approx(2 / 0.6)

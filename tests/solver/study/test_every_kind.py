@@ -10,9 +10,9 @@ from scipy.optimize import LinearConstraint, minimize
 from marginlab.solver import Kernel, solve
 from marginlab.solver.kinds import KINDS
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.duality import BiasRule, BothSolutions, Duality, nu_variable
+from marginlab.solver.study.duality import BiasRule, OptimalityTerms, PrimalAndDual, nu_variable
 from marginlab.solver.study.loss import PointLosses
-from marginlab.solver.study.qp import WrittenQP
+from marginlab.solver.study.qp import ExplicitQP
 
 
 def scene_of(kind, kernel="linear", seed=0, **settings):
@@ -27,18 +27,18 @@ def scene_of(kind, kernel="linear", seed=0, **settings):
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_kkt_holds_and_the_lagrangian_meets_both_objectives(kind, kernel):
-    both = BothSolutions(scene_of(kind, kernel).problem())
-    duality, answer = Duality(both.dual.optimum), both.dual.optimum.candidate
+    both = PrimalAndDual(scene_of(kind, kernel).problem())
+    duality, answer = OptimalityTerms(both.dual.optimum), both.dual.optimum.candidate
     worst = (max(each.values()) for each in duality.violations.values())
-    assert max(both.gap, both.disagreement, *worst) < 1e-8
-    assert sum(duality.lagrangian.values()) == pytest.approx(answer.dual_objective)
+    assert max(both.gap, both.max_f_difference, *worst) < 1e-8
+    assert sum(duality.lagrangian_terms.values()) == pytest.approx(answer.dual_objective)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_wrong_answer_violates_the_conditions(kind):
     optimum = solve(scene_of(kind).problem()).optimum
     alpha = optimum.candidate.alpha + np.eye(len(optimum.candidate.alpha))[0] * 2
-    wrong = Duality(replace(optimum, candidate=replace(optimum.candidate, alpha=alpha)))
+    wrong = OptimalityTerms(replace(optimum, candidate=replace(optimum.candidate, alpha=alpha)))
     failed = {name for name, each in wrong.violations.items() if max(each.values()) > 1e-3}
     assert failed >= {"stationarity", "dual feasibility"}
 
@@ -47,11 +47,11 @@ def test_a_wrong_answer_violates_the_conditions(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_stated_rule_gives_b(kind, seed):
     problem = scene_of(kind, "rbf", seed, C=5).problem()
-    duality = Duality(optimum := solve(problem).optimum)
+    duality = OptimalityTerms(optimum := solve(problem).optimum)
     assert duality.bias.rule is BiasRule.FREE
     (n,), (score,) = duality.bias.points, duality.bias.scores
     values = {"yₙ": problem.y[n], "tₙ": problem.y[n], "ε": optimum.epsilon, "w·Φ(xₙ)": score}
-    formula = duality.statement.bias_rules[duality.bias.side].removeprefix("b = ")
+    formula = duality.maths.bias_rules[duality.bias.side].removeprefix("b = ")
     for symbol, value in values.items():
         formula = formula.replace(symbol, f"({value})")
     formula = formula.replace("ρ", f"*{nu_variable(optimum.candidate)}").replace("−", "-")
@@ -61,7 +61,7 @@ def test_the_stated_rule_gives_b(kind, seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_another_solver_finds_the_same_optimum_in_the_written_matrices(kind):
     optimum = solve(problem := scene_of(kind).problem()).optimum
-    qp = WrittenQP(problem, optimum)
+    qp = ExplicitQP(problem, optimum)
     found = minimize(
         lambda u: u @ qp.A @ u / 2 + qp.c @ u,
         np.zeros(len(qp.c)),
@@ -84,5 +84,5 @@ def test_the_models_own_loss_is_its_slack(kind):
     found = PointLosses(scene, optimum)
     slack = optimum.xi if optimum.xi_star is None else optimum.xi + optimum.xi_star
     assert slack.any()
-    assert_allclose(found.functions[found.own](found.values), slack, rtol=1e-9, atol=0)
+    assert_allclose(found.functions[found.model_loss](found.values), slack, rtol=1e-9, atol=0)
     assert_allclose(PointLosses(scene, optimum.boundary).values, found.values, atol=1e-9)

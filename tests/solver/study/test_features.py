@@ -11,22 +11,22 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
-from marginlab.solver.study.features import (
-    PRESETS,
-    FeaturePicture,
-    pull_back,
-    typeset,
+from marginlab.solver.study.feature_space import (
+    PRESET_MAPS,
+    MappedPoints,
+    preimage,
+    pretty_formula,
 )
 from marginlab.solver.study.gram import MAX_GRAM_POINTS, GramMatrix, PairGeometry
 
 X, Y = sample_with_signs(Recipe("moons"), 30)
 CURVED = [Kernel("poly", degree=3), Kernel("rbf"), Kernel("rbf", gamma=0.01)]
-KERNELS = [Kernel(), *PRESETS.values(), *CURVED]
+KERNELS = [Kernel(), *PRESET_MAPS.values(), *CURVED]
 
 
 def pictured(kernel, points=X, previous=None):
     solution = solve(Problem(points, Y, 5, kernel))
-    return FeaturePicture(solution, previous), solution.optimum
+    return MappedPoints(solution, previous), solution.optimum
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -34,7 +34,7 @@ def test_the_boundary_is_exactly_straight(kernel):
     shown, optimum = pictured(kernel)
     shown = pickle.loads(pickle.dumps(shown))
     assert_allclose(shown.line(shown.Z), optimum.boundary(X), atol=1e-10)
-    assert_allclose(shown.line(shown.place(X + 0.3)), optimum.boundary(X + 0.3), atol=1e-10)
+    assert_allclose(shown.line(shown.project(X + 0.3)), optimum.boundary(X + 0.3), atol=1e-10)
 
 
 def test_second_axis_is_the_principal_direction_across_w():
@@ -59,7 +59,7 @@ def test_the_picture_does_not_flip_as_the_points_turn():
 def test_without_an_optimum_a_few_points_keep_their_true_distances(rows):
     problem = Problem(X[rows], Y[rows], kernel=Kernel("rbf"))
     Z, K = (
-        FeaturePicture(replace(solve(problem), optimum=None)).Z,
+        MappedPoints(replace(solve(problem), optimum=None)).Z,
         problem.kernel.family.gram(X[rows], X[rows]),
     )
     assert_allclose(((Z[:, None] - Z) ** 2).sum(axis=2), 2 - 2 * K, atol=1e-12)
@@ -68,16 +68,16 @@ def test_without_an_optimum_a_few_points_keep_their_true_distances(rows):
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_a_drag_in_the_picture_moves_the_point_there(kernel):
     shown = pictured(kernel)[0]
-    target = shown.place(X[:1] + 0.05)[0]
-    assert_allclose(shown.place(pull_back(shown, X[0], target)[None])[0], target, atol=1e-8)
+    target = shown.project(X[:1] + 0.05)[0]
+    assert_allclose(shown.project(preimage(shown, X[0], target)[None])[0], target, atol=1e-8)
 
 
 def test_drags_at_the_edges_of_a_transform():
     squares = pictured(Kernel("transform"))[0]
-    assert_allclose(pull_back(squares, np.zeros(2), np.array([1.0, 4])), [1, 2])
-    assert_allclose(pull_back(squares, np.array([-1.0, 1]), np.array([4.0, 1])), [-2, 1])
+    assert_allclose(preimage(squares, np.zeros(2), np.array([1.0, 4])), [1, 2])
+    assert_allclose(preimage(squares, np.array([-1.0, 1]), np.array([4.0, 1])), [-2, 1])
     roots = pictured(Kernel("transform", phi="sqrt(x1); x2"), np.abs(X))[0]
-    assert 0 <= pull_back(roots, np.ones(2), np.array([-1.0, 1]))[0] < 0.01
+    assert 0 <= preimage(roots, np.ones(2), np.array([-1.0, 1]))[0] < 0.01
 
 
 def gram(problem, wanted=()):
@@ -86,10 +86,10 @@ def gram(problem, wanted=()):
 
 def test_gram_is_ordered_by_class_and_thinned():
     small = gram(Problem(X, Y))
-    assert Y[small.points].tolist() == [1] * small.positives + [-1] * 15
+    assert Y[small.points].tolist() == [1] * small.positive_count + [-1] * 15
     assert_allclose(small.K, X[small.points] @ X[small.points].T)
     large = gram(Problem(*sample_with_signs(Recipe("moons"), 1000), 1, Kernel("rbf")))
-    assert (large.thinned, len(large.K), large.positives) == (True, MAX_GRAM_POINTS, 200)
+    assert (large.is_subsampled, len(large.K), large.positive_count) == (True, MAX_GRAM_POINTS, 200)
 
 
 def test_a_thinned_gram_has_the_wanted_rows():
@@ -98,12 +98,12 @@ def test_a_thinned_gram_has_the_wanted_rows():
     found = gram(problem, wanted)
     assert set(wanted) < set(found.points)
     assert len(set(found.points)) == MAX_GRAM_POINTS
-    assert (problem.y[found.points[: found.positives]] == 1).all()
+    assert (problem.y[found.points[: found.positive_count]] == 1).all()
 
 
 def test_a_pulled_back_point_has_no_digits_that_cannot_be_seen():
     squares = pictured(Kernel("transform"))[0]
-    assert pull_back(squares, np.ones(2), np.array([2.0, 3]), 0.005).tolist() == [1.414, 1.732]
+    assert preimage(squares, np.ones(2), np.array([2.0, 3]), 0.005).tolist() == [1.414, 1.732]
 
 
 def test_what_cannot_be_drawn_is_refused():
@@ -124,7 +124,7 @@ def test_what_cannot_be_drawn_is_refused():
     ],
 )
 def test_an_axis_title_is_the_same_formula_typeset(typed, written):
-    assert typeset(typed) == written
+    assert pretty_formula(typed) == written
     X = np.array([[0.7, 1.3]])
     assert parse_formula(written)(X) == parse_formula(typed)(X)
 

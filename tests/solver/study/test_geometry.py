@@ -36,15 +36,15 @@ def test_flat_hulls(X, rows):
 
 
 def test_bridge_between_the_hulls():
-    hulls = geometry.Hulls(FOUR.data.X, FOUR.training.y)
-    assert_allclose(hulls.bridge, [[1, 1], [2, 0]], atol=1e-12)
+    hulls = geometry.ClassHulls(FOUR.data.X, FOUR.training.y)
+    assert_allclose(hulls.shortest_segment, [[1, 1], [2, 0]], atol=1e-12)
     assert hulls.distance == pytest.approx(2**0.5)
 
 
 def test_hulls_without_a_bridge():
-    assert_allclose(geometry.Hulls(*XOR).shared, [0, 0], atol=1e-12)
-    alone = geometry.Hulls(FOUR.data.X, np.ones(4))
-    assert (len(alone.positive), len(alone.negative), alone.bridge) == (3, 0, None)
+    assert_allclose(geometry.ClassHulls(*XOR).common_point, [0, 0], atol=1e-12)
+    alone = geometry.ClassHulls(FOUR.data.X, np.ones(4))
+    assert (len(alone.positive), len(alone.negative), alone.shortest_segment) == (3, 0, None)
 
 
 def test_distances_to_a_line():
@@ -52,24 +52,24 @@ def test_distances_to_a_line():
     found = geometry.perpendiculars(line, X)
     assert_allclose(found.feet, [[3, 4], [3, 4]])
     assert_allclose(found.distances, [-5, 10])
-    assert geometry.farthest(line, X).tolist() == [1]
+    assert geometry.farthest_row(line, X).tolist() == [1]
 
 
 def test_noise_circles_keep_those_nearest_to_touching():
-    circles = geometry.Circles(np.array([9.0, 2, -7, 1.5, 3]), radius=2, most=3)
+    circles = geometry.ClearanceCircles(np.array([9.0, 2, -7, 1.5, 3]), radius=2, most=3)
     assert dict(zip(circles.rows, circles.gaps, strict=True)) == {1: 0, 3: -0.5, 4: 1}
     assert circles.crossings == 2
 
 
 def test_support_vectors_push_into_the_band():
-    forces = geometry.forces(solve(FOUR.problem()).optimum)
+    forces = geometry.support_forces(solve(FOUR.problem()).optimum)
     assert_allclose(forces.vectors * 2**0.5, [[0.5, -0.5], [0.5, -0.5], [-1, 1]])
     assert forces.totals == pytest.approx((1, 1))
 
 
 def test_forces_that_do_not_balance_are_reported():
     optimum = solve(FOUR.problem()).optimum
-    forces = geometry.forces(replace(optimum, alpha=np.array([0.5, 0.6, 1, 0])))
+    forces = geometry.support_forces(replace(optimum, alpha=np.array([0.5, 0.6, 1, 0])))
     assert np.hypot(*forces.net_force) == pytest.approx(0.1)
     assert abs(forces.net_torque) == pytest.approx(0.1 * 8**0.5)
 
@@ -77,7 +77,7 @@ def test_forces_that_do_not_balance_are_reported():
 def test_slack_reaches_the_margin_and_forces_balance():
     X, y = sample_with_signs(Recipe("overlapping"), 40)
     optimum = solve(Problem(X, y, 0.5)).optimum
-    rows, forces = np.flatnonzero(optimum.xi), geometry.forces(optimum)
+    rows, forces = np.flatnonzero(optimum.xi), geometry.support_forces(optimum)
     slack = geometry.perpendiculars(optimum.boundary, X[rows], optimum.problem.y[rows])
     assert len(rows) > 3
     assert_allclose(optimum.boundary(slack.feet), y[rows])
@@ -89,5 +89,5 @@ def test_slack_reaches_the_margin_and_forces_balance():
 
 def test_nothing_to_draw_when_w_is_zero():
     optimum = solve(Problem(*XOR, 1)).optimum
-    assert geometry.forces(optimum) is None
+    assert geometry.support_forces(optimum) is None
     assert geometry.perpendiculars(optimum.boundary, XOR[0], optimum.problem.y) is None

@@ -5,11 +5,11 @@ from pytest import approx
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
-from marginlab.solver.study.cloud import cloud
-from marginlab.solver.study.lift import Lift, raised_by
+from marginlab.solver.study.lifted_surface import LiftedSurface, kernel_with_height
+from marginlab.solver.study.point_cloud import point_cloud
 
 X, Y = sample_with_signs(Recipe("rings"), 30)
-KERNELS = [raised_by("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
+KERNELS = [kernel_with_height("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
 
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
@@ -17,30 +17,30 @@ KERNELS = [raised_by("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]
 def test_the_plane_gives_f_at_every_lifted_point_and_along_the_cuts(kernel, variant):
     problem = Problem(X, Y, 5, kernel, **variant)
     optimum = solve(problem).optimum
-    found = Lift(problem, optimum, X)
+    found = LiftedSurface(problem, optimum, X)
     normal, offset = found.plane[:3], found.plane[3]
     assert found.points @ normal + offset == approx(optimum.margins * Y, abs=1e-9)
-    assert found.sheet @ normal + offset == approx(0, abs=1e-9)
-    for level, cut in found.cuts.items():
+    assert found.plane_corners @ normal + offset == approx(0, abs=1e-9)
+    for level, cut in found.contours.items():
         assert cut.points @ normal + offset == approx(level, abs=0.02)
-    assert len(found.cuts[0].points) > 50
+    assert len(found.contours[0].points) > 50
 
 
 def test_a_typed_height_is_the_height():
-    found = Lift(Problem(X, Y, 5, raised_by("x1*x2")), None, X)
+    found = LiftedSurface(Problem(X, Y, 5, kernel_with_height("x1*x2")), None, X)
     assert np.corrcoef(found.points[:, 2], X[:, 0] * X[:, 1])[0, 1] == approx(1)
-    assert (found.title, found.plane) == ("z = x₁x₂", None)
+    assert (found.z_title, found.plane) == ("z = x₁x₂", None)
     with pytest.raises(InputError, match="undefined"):
-        Lift(Problem(X, Y, 5, raised_by("log(x1)")), None, X)
+        LiftedSurface(Problem(X, Y, 5, kernel_with_height("log(x1)")), None, X)
 
 
 def test_three_features_are_cut_by_their_own_plane():
     points = np.column_stack([X, 100 * (X**2).sum(axis=1)])
     problem = Problem(points, Y, 1)
     optimum = solve(problem).optimum
-    found = cloud(problem, optimum, points)
+    found = point_cloud(problem, optimum, points)
     for level in (-1, 0, 1):
-        corners = found.middle + found.unit * found.sheet(level)
+        corners = found.centre + found.unit * found.plane_corners(level)
         assert len(corners) >= 3 and optimum.boundary(corners) == approx(level, abs=1e-9)
 
 

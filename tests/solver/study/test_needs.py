@@ -6,7 +6,7 @@ from marginlab.solver.lessons.lessonfile import lesson_from_json
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import needs
-from marginlab.solver.study.tabs import locate
+from marginlab.solver.study.tabs import resolve_view
 
 FOUR = four_points()
 
@@ -52,5 +52,5 @@ def test_a_lesson_that_names_a_former_tab_gets_the_same_view(old, new):
     step = {"title": "T", "scene": {"points": []}, "beats": beats}
     lesson = {"format": "marginlab-lesson", "version": 2, "title": "L", "steps": [step]}
     slide = lesson_from_json(lesson).slides[1]
-    assert locate(*slide.picture.split("/")) == locate(slide.tab, slide.tab_view)
-    assert "/".join(locate(slide.tab, slide.tab_view)) == new
+    assert resolve_view(*slide.picture.split("/")) == resolve_view(slide.tab, slide.tab_view)
+    assert "/".join(resolve_view(slide.tab, slide.tab_view)) == new

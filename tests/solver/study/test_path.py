@@ -40,7 +40,7 @@ def test_four_points_exactly():
     path = c_path(FOUR.data.X, FOUR.training.y)
     # All α = C until the band narrows to (0, 0) and (3, 0); the last to come free is α₃ = 1.
     assert path.breakpoints[0] == pytest.approx(2 / 9, rel=1e-13)
-    assert path.breakpoints[-1] == path.hard_from == pytest.approx(1, rel=1e-13)
+    assert path.breakpoints[-1] == path.hard_margin_C == pytest.approx(1, rel=1e-13)
     curves = path.at([0.1, 0.5, 7])
     expected = [[0.1] * 4, [5 / 18, 1 / 3, 1 / 2, 1 / 9], [0.5, 0.5, 1, 0]]
     assert_allclose(curves.alpha, expected, atol=1e-14)
@@ -66,7 +66,7 @@ def test_integer_grids_with_ties_and_duplicates(seed):
 
 def test_points_on_one_line():
     X = np.outer([0, 1, 2, 3, 3, 5, 6], [0.1, 0.3])
-    assert assert_matches_cold_solves(X, np.array([-1, -1, 1, -1, 1, 1, 1])).hard_from is None
+    assert assert_matches_cold_solves(X, np.array([-1, -1, 1, -1, 1, 1, 1])).hard_margin_C is None
 
 
 def test_soft_equals_hard_before_the_least_norm_alpha_fits_the_box():
@@ -74,15 +74,15 @@ def test_soft_equals_hard_before_the_least_norm_alpha_fits_the_box():
     y = np.repeat([-1, 1], 4)
     path = assert_matches_cold_solves(X, y)
     # The negatives' best is (t, t, s, u) with 2t + s + u = ½ and s + 3u = t, s ≤ t: t = 1/6.
-    assert path.hard_from == pytest.approx(1 / 6, rel=1e-12)
-    assert solve(Problem(X, y)).alpha.max() > path.hard_from * 1.01
+    assert path.hard_margin_C == pytest.approx(1 / 6, rel=1e-12)
+    assert solve(Problem(X, y)).alpha.max() > path.hard_margin_C * 1.01
 
 
 @pytest.mark.parametrize("X", [[[-1, 1], [1, -1], [-1, -1], [1, 1]], [[0.1, 7]] * 4])
 def test_no_line_at_any_c(X):
     path = c_path(X, [1, 1, -1, -1])
-    curves = path.at(path.grid(5))
-    assert (len(path.breakpoints), path.hard_from) == (0, None)
+    curves = path.at(path.C_grid(5))
+    assert (len(path.breakpoints), path.hard_margin_C) == (0, None)
     assert np.isinf(curves.margin).all()
     assert_array_equal(curves.alpha, np.outer(curves.C, np.ones(4)))
 
@@ -97,7 +97,7 @@ def test_units_only_rescale_c(unit, origin):
 
 def test_grid_holds_the_corners_and_a_decade_beyond():
     path = pickle.loads(pickle.dumps(c_path(FOUR.data.X, FOUR.training.y)))
-    grid = path.grid()
+    grid = path.C_grid()
     assert set(path.breakpoints) < set(grid)
     assert_allclose(grid[[0, -1]], [2 / 90, 10])
 
@@ -105,8 +105,8 @@ def test_grid_holds_the_corners_and_a_decade_beyond():
 @pytest.mark.parametrize(("C", "numbers"), [(0.01, [0, 1]), (0.5, [1, 2]), (np.inf, [2, 3])])
 def test_the_breakpoints_around_a_c(C, numbers):
     path = c_path(FOUR.data.X, FOUR.training.y)
-    assert list(path.around(C, 2)) == numbers
-    assert list(path.around(C, 6)) == [0, 1, 2, 3]
+    assert list(path.breakpoints_near(C, 2)) == numbers
+    assert list(path.breakpoints_near(C, 6)) == [0, 1, 2, 3]
 
 
 def test_the_tangent_keeps_the_optimal_objective():

@@ -6,8 +6,8 @@ from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
 from marginlab.solver.scene.study_settings import AlgorithmSettings
+from marginlab.solver.study.algorithm_run import RecordedRun
 from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
-from marginlab.solver.study.trace import Trace
 
 
 def test_lines_differ_and_none_has_a_larger_margin_than_the_svm():
@@ -27,7 +27,7 @@ def test_the_lines_are_those_that_the_steps_end_with():
     ends = []
     for seed in range(20):
         settings = AlgorithmSettings("perceptron", order="random" if seed else "given", seed=seed)
-        last = Trace(scene.but(algorithm=settings)).kept[-1]
+        last = RecordedRun(scene.but(algorithm=settings)).checkpoints[-1]
         ends.append((*last.w, last.b, last.number))
     assert (*first.line.weights, first.line.b, first.updates) == ends[0]
     assert len(others) > 1
@@ -38,7 +38,7 @@ def test_giving_up_does_not_mean_that_no_line_separates():
     X, y = np.array([[0, 0], [1, 0], [1.0001, 0], [2, 1]]), np.array([-1.0, -1, 1, 1])
     lines, hulls = lines_and_hulls(X, y)
     assert not any(found.converged for found in lines)
-    assert hulls.shared is None
+    assert hulls.common_point is None
     assert hulls.optimum.margin == pytest.approx(0.00005)
 
 

@@ -10,7 +10,7 @@ from marginlab.solver.scene.examples import example_scene, four_points
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import ALGORITHMS, AlgorithmSettings
-from marginlab.solver.study.trace import MAX_POINTS, AlgorithmRun, Trace
+from marginlab.solver.study.algorithm_run import MAX_POINTS, AlgorithmRun, RecordedRun
 from marginlab.solver.text.update_rules import update_lines
 from tests.solver.study.by_hand import primal_steps, smo_step
 
@@ -48,7 +48,7 @@ def test_smo_takes_platts_steps_and_ends_at_the_optimum(kernel):
     X, y, run = scene.data.X, scene.training.y, AlgorithmRun(running(scene, "smo"))
     rbf = np.exp(-0.5 * ((X[:, None] - X) ** 2).sum(axis=2))
     K = {"linear": X @ X.T, "poly": (1 + X @ X.T) ** 2, "rbf": rbf}[kernel.name]
-    iterates, before = [each for each, _ in run.iterates(10_000)], run.algorithm.start()
+    iterates, before = [each for each, _ in run.iterates(10_000)], run.algorithm.first_iterate()
     for now in iterates[:-1][:150]:
         alpha, b = smo_step(K, y, 0.7, before.alpha, before.b, *now.rows)
         assert [*now.alpha, now.b] == approx([*alpha, b], abs=1e-9)
@@ -59,7 +59,7 @@ def test_smo_takes_platts_steps_and_ends_at_the_optimum(kernel):
         before = now
     assert any(each.update.unclipped != each.alpha[each.rows[1]] for each in iterates)
     best = solve(scene.problem()).optimum
-    assert run.ending == "stopped"
+    assert run.end_reason == "stopped"
     assert [*iterates[-1].alpha, iterates[-1].b] == approx([*best.alpha, best.b], abs=1e-5)
 
 
@@ -67,15 +67,17 @@ def test_where_b_is_an_interval_smo_ends_at_its_midpoint():
     scene = four_points().with_C(0.1)
     best = solve(scene.problem()).optimum
     assert best.b_range[0] < best.b_range[1]
-    assert Trace(running(scene, "smo")).kept[-1].b == approx(best.b)
+    assert RecordedRun(running(scene, "smo")).checkpoints[-1].b == approx(best.b)
 
 
 @pytest.mark.parametrize("name", ["subgradient", "sgd", "smo"])
 def test_class_weights_lead_to_the_weighted_optimum(name):
     scene = MIXED.but(class_weights=(4.0, 1.0))
-    found = Trace(running(scene, name, rate=0.004, passes=1500 if name == "subgradient" else 600))
+    found = RecordedRun(
+        running(scene, name, rate=0.004, passes=1500 if name == "subgradient" else 600)
+    )
     best = solve(scene.problem()).optimum
-    assert found.passes[-1].objective == approx(best.primal_objective, rel=0.02)
+    assert found.pass_scores[-1].objective == approx(best.primal_objective, rel=0.02)
 
 
 @pytest.mark.parametrize("name", ["slsqp", "trust-constr"])
@@ -83,9 +85,9 @@ def test_class_weights_lead_to_the_weighted_optimum(name):
 @pytest.mark.parametrize("variant", [{}, {"bias": False}, {"loss": "squared"}])
 def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
     scene = four_points().with_C(0.6).but(**variant, formulation=formulation)
-    found, best = Trace(running(scene, name)), solve(scene.problem()).optimum
-    last = found.step(found.count)
-    assert found.count > 1 and found.run.algorithm.dual == (formulation == "dual")
+    found, best = RecordedRun(running(scene, name)), solve(scene.problem()).optimum
+    last = found.step(found.step_count)
+    assert found.step_count > 1 and found.run.algorithm.is_dual == (formulation == "dual")
     assert [*last.iterate.w, last.iterate.b] == approx([*best.w, best.b], abs=1e-4)
     assert last.score.objective == approx(best.primal_objective, abs=1e-4)
 
@@ -93,27 +95,27 @@ def test_scipys_iterates_approach_the_optimum(name, formulation, variant):
 @pytest.mark.parametrize("name", ["perceptron", "pegasos", "smo"])
 def test_any_step_of_a_long_run_is_found_again_and_passes_end_where_they_should(name):
     scene = running(example_scene(Recipe("overlapping", 1600)), name, passes=2, order="random")
-    found, every = Trace(scene), [each for each, _ in AlgorithmRun(scene).iterates(2)]
-    assert len(found.kept) < found.count == len(every)
-    for number in (1, 77, found.count - 1, found.count):
+    found, every = RecordedRun(scene), [each for each, _ in AlgorithmRun(scene).iterates(2)]
+    assert len(found.checkpoints) < found.step_count == len(every)
+    for number in (1, 77, found.step_count - 1, found.step_count):
         assert np.array_equal(found.step(number).iterate.alpha, every[number - 1].alpha)
     first = sum(each.visits <= 1600 for each in every)
-    assert [each.number for each in found.passes] == [first, found.count]
-    assert [found.end_of_pass_after(n) for n in (0, first)] == [first, found.count]
+    assert [each.number for each in found.pass_scores] == [first, found.step_count]
+    assert [found.end_of_pass_after(n) for n in (0, first)] == [first, found.step_count]
 
 
 def test_too_large_a_rate_ends_the_run_while_its_numbers_are_finite():
-    found = Trace(running(MIXED, "subgradient", rate=1e6))
-    assert found.run.ending == "diverged" and np.isfinite(found.scores).all()
+    found = RecordedRun(running(MIXED, "subgradient", rate=1e6))
+    assert found.run.end_reason == "diverged" and np.isfinite(found.scores).all()
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_coincident_points_of_both_classes_break_nothing(name):
     scene = Scene.of([[1, 1], [1, 1], [0, 2]], [1, -1, 1])
     for each in [scene.with_C(1)] + [scene.but(hard=True)] * (name in ("smo", "slsqp")):
-        found = Trace(running(each, name, passes=5))
+        found = RecordedRun(running(each, name, passes=5))
         assert np.isfinite(found.scores).all()
-        assert all(update_lines(found.run, found.step(n).iterate) for n in (0, 1, found.count))
+        assert all(update_lines(found.run, found.step(n).iterate) for n in (0, 1, found.step_count))
 
 
 @pytest.mark.parametrize(
@@ -132,4 +134,4 @@ def test_coincident_points_of_both_classes_break_nothing(name):
 )
 def test_an_algorithm_that_does_not_apply_is_refused(scene):
     with pytest.raises(InputError):
-        Trace(scene)
+        RecordedRun(scene)

@@ -5,20 +5,20 @@ from marginlab.solver import InputError
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene, with_fresh_test_points
 from marginlab.solver.scene.recipes import SHAPES, Recipe
-from marginlab.solver.study.trials import Trials
+from marginlab.solver.study.trials import TrialRunner
 
 
 def test_fat_lines_beat_the_perceptron_about_six_times_in_ten():
     scene = example_scene(Recipe("line", 100))
-    found = Trials(scene.data, scene.model, 300).advance()
+    found = TrialRunner(scene.data, scene.model, 300).advance()
     assert found.values("separable").all() and not found.values("training_error").any()
-    assert 0.54 < found.results[0] / 300 < 0.7
-    assert 2.9 < found.spread("support_vectors")[0] <= 3
+    assert 0.54 < found.wins_ties_losses[0] / 300 < 0.7
+    assert 2.9 < found.mean_and_std("support_vectors")[0] <= 3
 
 
 def test_trials_in_slices_are_the_trials_in_one_go():
     scene = example_scene(Recipe("three")).but(recipe=None)
-    trials, found = Trials(scene.data, scene.model, 5), None
+    trials, found = TrialRunner(scene.data, scene.model, 5), None
     for _ in range(5):
         found = trials.advance(found, seconds=0)
     np.testing.assert_array_equal(found.trials, trials.advance().trials)
@@ -27,7 +27,7 @@ def test_trials_in_slices_are_the_trials_in_one_go():
 
 def test_a_hard_margin_has_a_test_error_only_where_the_sample_is_separable():
     scene = example_scene(Recipe("overlapping", 12)).but(hard=True)
-    found = Trials(scene.data, scene.model, 40).advance()
+    found = TrialRunner(scene.data, scene.model, 40).advance()
     assert 0 < found.values("separable").sum() == len(found.values("test_error")) < 40
 
 

@@ -25,7 +25,7 @@ def test_the_optimal_alpha_gives_the_optimal_boundary(problem):
     optimum = solve(problem).optimum
     best = DualPoint(problem, optimum.alpha)
     assert best.objective == pytest.approx(optimum.primal_objective)
-    assert gap_to_optimum(optimum, best.objective) == best.balance == 0
+    assert gap_to_optimum(optimum, best.objective) == best.sum_alpha_y == 0
     assert gap_to_optimum(optimum, best.objective - 1e-9) > 0
     assert_allclose(best.boundary(problem.X), optimum.boundary(problem.X), atol=1e-9)
 
@@ -35,7 +35,7 @@ def test_a_sweep_is_the_lectures_double_sum(problem):
     start = np.zeros(len(problem.y))
     swept = DualCurve(solve(problem).optimum, start, 2)
     K = problem.kernel.family.gram(problem.X, problem.X)
-    for value, found in zip(swept.values, swept.objectives, strict=True):
+    for value, found in zip(swept.alphas, swept.objectives, strict=True):
         alpha = with_alpha(problem, start, 2, value)
         assert found == pytest.approx(
             alpha.sum() - (alpha * problem.y) @ K @ (alpha * problem.y) / 2

@@ -15,11 +15,11 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import ViewRange
 
-from .drawing import Drawing
+from .pictures import BarePicture
 
 _ALIGN = Qt.AlignmentFlag
 _WIDEST_NAME = 92
-_NARROW = 50  # pixels
+_NARROW_COLUMN = 50  # pixels
 
 
 @dataclass(frozen=True)
@@ -28,25 +28,25 @@ class Cell:
     fill: QColor | None = None
     bold: bool = False
     faint: bool = False
-    about: str = ""
+    tooltip: str = ""
     """The cell's tooltip."""
 
 
 @dataclass(frozen=True)
 class CellTable:
-    across: str = ""
+    column_title: str = ""
     columns: Sequence[str] = ()
-    down: str = ""
+    row_title: str = ""
     rows: Sequence[str] = ()
     cells: Sequence[Sequence[Cell]] = field(default_factory=list)
 
 
-class CellGrid(Drawing):
+class CellGrid(BarePicture):
     """A picture of rows and columns. Cell (i, j) reaches from (j, −i) to (j + 1, −i − 1)."""
 
     shift_step = 10
 
-    def box(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
+    def cell_rect(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
         """The pixels of so many rows and columns, from this cell on."""
         first, last = self.mapping().to_pixels([(column, -row), (column + columns, -row - rows)])
         return QRectF(QPointF(*first), QPointF(*last))
@@ -65,7 +65,7 @@ class CellGrid(Drawing):
         return int(i), int(j)
 
 
-class Cells(CellGrid):
+class CellTableView(CellGrid):
     """Draws a `CellTable`, with a frame around one marked cell."""
 
     chosen = Signal(int, int)
@@ -79,7 +79,7 @@ class Cells(CellGrid):
 
     def show_table(self, table: CellTable, marked: tuple[int, int] | None) -> None:
         self.table, self.marked = table, marked
-        self.setAccessibleDescription(table.cells[marked[0]][marked[1]].about if marked else "")
+        self.setAccessibleDescription(table.cells[marked[0]][marked[1]].tooltip if marked else "")
         self.redraw()
 
     def mapping(self) -> Viewport:
@@ -94,7 +94,7 @@ class Cells(CellGrid):
         table, painter, theme, s = self.table, canvas.painter, canvas.theme, canvas.scale
         painter.fillRect(self.full_rect, theme.paper)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        first, texts = self.box(0, 0), {cell.text for row in table.cells for cell in row}
+        first, texts = self.cell_rect(0, 0), {cell.text for row in table.cells for cell in row}
         most = round(1.15 * self.fontInfo().pixelSize() / s)  # a lesson's type is larger
         widest = max(map(canvas.use_font(most, bold=True).horizontalAdvance, texts), default=0)
         size = min(most, most * (first.width() - 7 * s) / (widest or 1), 0.62 * first.height() / s)
@@ -113,7 +113,7 @@ class Cells(CellGrid):
         if self.marked:
             painter.setPen(canvas.pen(theme.accent, 2.5))
             painter.setBrush(NO_BRUSH)
-            painter.drawRoundedRect(self.box(*self.marked), 3 * gap, 3 * gap)
+            painter.drawRoundedRect(self.cell_rect(*self.marked), 3 * gap, 3 * gap)
         self._paint_names(canvas, first)
 
     def _paint_names(self, canvas: Canvas, first: QRectF) -> None:
@@ -122,34 +122,34 @@ class Cells(CellGrid):
         metrics, elide = canvas.use_font(12), Qt.TextElideMode.ElideRight
         widest = max(map(metrics.horizontalAdvance, table.columns), default=0) + 6 * s
         # Names that are cut short may all look alike, so narrow columns name only some of theirs.
-        room = 0 if first.width() > _NARROW * s else min(widest, _WIDEST_NAME * s)
+        room = 0 if first.width() > _NARROW_COLUMN * s else min(widest, _WIDEST_NAME * s)
         every = max(math.ceil(room / max(first.width(), 1)), 1)
         for j, name in list(enumerate(table.columns))[::every]:
-            box = QRectF(self.box(0, j).left(), area.top() - 20 * s, first.width(), 18 * s)
+            box = QRectF(self.cell_rect(0, j).left(), area.top() - 20 * s, first.width(), 18 * s)
             name = metrics.elidedText(" ".join(name.split()), elide, every * first.width())
             canvas.text(box, name, theme.muted, _ALIGN.AlignCenter)
         every = math.ceil(13 * s / max(first.height(), 1))
         for i, name in list(enumerate(table.rows))[::every]:
-            box = QRectF(0, self.box(i, 0).top(), area.left() - 5 * s, first.height())
+            box = QRectF(0, self.cell_rect(i, 0).top(), area.left() - 5 * s, first.height())
             name = metrics.elidedText(" ".join(name.split()), elide, (_WIDEST_NAME + 6) * s)
             canvas.text(box, name, theme.muted, _ALIGN.AlignRight | _ALIGN.AlignVCenter)
         canvas.use_font(14)
         above = QRectF(area.left(), 2 * s, area.width(), 20 * s)
-        canvas.text(above, table.across, theme.ink, _ALIGN.AlignCenter)
+        canvas.text(above, table.column_title, theme.ink, _ALIGN.AlignCenter)
         canvas.painter.save()
         canvas.painter.translate(13 * s, area.center().y())
-        canvas.painter.rotate(-90 if len(table.down) > 2 else 0)
-        canvas.text(QRectF(), table.down, theme.ink, _ALIGN.AlignCenter)
+        canvas.painter.rotate(-90 if len(table.row_title) > 2 else 0)
+        canvas.text(QRectF(), table.row_title, theme.ink, _ALIGN.AlignCenter)
         canvas.painter.restore()
 
     def hover(self, pixel: Floats | None) -> None:
         cell = self.cell_at(pixel) if self.table.cells else None
-        about = (cell and self.table.cells[cell[0]][cell[1]].about) or self._tip
+        about = (cell and self.table.cells[cell[0]][cell[1]].tooltip) or self._tip
         self.setToolTip(f"<span>{html.escape(about)}</span>")  # a class's name is never markup
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> None:
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> None:
         if cell := self.cell_at(pixel):
             self.chosen.emit(*cell)
 
-    def step(self, by: Rows) -> None:
+    def arrow_step(self, by: Rows) -> None:
         self.chosen.emit(*self.cell_after(self.marked, by) if self.marked else (0, 0))

@@ -6,7 +6,7 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.solution import Optimum
 
 
-class KernelSum:
+class KernelTerms:
     """f(x) = Σ αₙyₙK(xₙ, x) + b at one x of shape (features,), with the largest terms first."""
 
     def __init__(self, optimum: Optimum, x: Floats) -> None:

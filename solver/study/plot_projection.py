@@ -23,8 +23,8 @@ from marginlab.solver.scene.projection import (
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
 
-from .cloud import Cloud
-from .features import FeaturePicture, pull_back
+from .feature_space import MappedPoints, preimage
+from .point_cloud import PointCloud
 
 _MAX_DRAGGED_POINTS = 20
 
@@ -33,7 +33,7 @@ _MAX_DRAGGED_POINTS = 20
 class FeatureSpacePlane(Projection):
     """The plane of feature space that holds w and the widest spread across it."""
 
-    picture: FeaturePicture
+    mapped: MappedPoints
     optimum: Optimum
 
     is_identity = False
@@ -50,7 +50,7 @@ class FeatureSpacePlane(Projection):
         rows, others = self.data.rows_for(Use.TRAINING), np.ones(len(X), bool)
         places = np.empty((len(X), 2))
         if len(rows) == len(trained):  # the picture has those that have not moved since
-            places[rows] = self.picture.Z + self._shift
+            places[rows] = self.mapped.Z + self._shift
             others[rows] = (trained != X[rows]).any(axis=1)
         places[others] = self(X[others])
         return places
@@ -60,7 +60,7 @@ class FeatureSpacePlane(Projection):
         if not len(X):
             return np.empty((0, 2))
         with np.errstate(all="ignore"):
-            return np.nan_to_num(self.picture.place(X) + self._shift, posinf=0, neginf=0)
+            return np.nan_to_num(self.mapped.project(X) + self._shift, posinf=0, neginf=0)
 
     def move_points(self, X: Floats, places: Floats) -> Floats:
         if len(X) > _MAX_DRAGGED_POINTS:
@@ -69,7 +69,7 @@ class FeatureSpacePlane(Projection):
                 "Choose two features above the plot to move more."
             )
         targets = places - self._shift
-        return np.array([pull_back(self.picture, *pair) for pair in zip(X, targets, strict=True)])
+        return np.array([preimage(self.mapped, *pair) for pair in zip(X, targets, strict=True)])
 
     def unproject(self, places: Floats) -> Floats:
         nearest = ((self.places - places[:, None]) ** 2).sum(axis=2).argmin(axis=1)
@@ -91,29 +91,29 @@ class FeatureSpacePlane(Projection):
 class Perspective(Projection):
     """Three features in a box, in perspective. A point is dragged at its own depth."""
 
-    box: Cloud
+    box: PointCloud
     pose: CameraPose
 
     is_identity = False
     can_turn = True
 
     def in_box(self, X: Floats) -> Floats:
-        return (X - self.box.middle) / self.box.unit
+        return (X - self.box.centre) / self.box.unit
 
     def __call__(self, X: Floats) -> Floats:
         return self.pose.project(self.in_box(X))
 
     def move_points(self, X: Floats, places: Floats) -> Floats:
-        return self.box.middle + self.box.unit * self.pose.unproject(self.in_box(X), places)
+        return self.box.centre + self.box.unit * self.pose.unproject(self.in_box(X), places)
 
     def unproject(self, places: Floats) -> Floats:
-        return self.move_points(np.tile(self.box.middle, (len(places), 1)), places)
+        return self.move_points(np.tile(self.box.centre, (len(places), 1)), places)
 
     @property
     def view(self) -> ViewRange:
         """All of the box, however it is turned about its upright axis."""
-        across, tilt = np.hypot(*self.box.half[:2]), np.radians(self.pose.tilt)
-        up = self.box.half[2] * np.cos(tilt) + across * abs(np.sin(tilt))
+        across, tilt = np.hypot(*self.box.half_size[:2]), np.radians(self.pose.tilt)
+        up = self.box.half_size[2] * np.cos(tilt) + across * abs(np.sin(tilt))
         x, y = float(1.3 * across), float(1.15 * up + 0.05)  # for perspective, and the names
         return ViewRange(-x, x, -y, y)
 
@@ -129,11 +129,11 @@ class Perspective(Projection):
         return "All three features, in perspective."
 
 
-def is_solid(data: Data, display: Display) -> bool:
+def is_3d_plot(data: Data, display: Display) -> bool:
     return display.solid and len(data.features) == 3 and data.targets is None
 
 
-_box_of = lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)(lambda data: Cloud.of(data.X))
+_box_of = lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)(lambda data: PointCloud.of(data.X))
 
 
 def projection_of(
@@ -143,7 +143,7 @@ def projection_of(
     solution's w, if it has one. `several` classes have no one w."""
     if len(data.features) == 2:
         return onto_features(data)
-    if is_solid(data, display):
+    if is_3d_plot(data, display):
         return Perspective(data, ("", ""), _box_of(data), display.pose)
     if display.axes or len(data.features) == 1:
         solution = None  # it is not needed, and would defeat the cache
@@ -164,7 +164,7 @@ def _projection_of(
     if optimum.problem.kernel.is_linear:
         return along_w(data, optimum.boundary)
     try:
-        shown = FeaturePicture(solution)
+        shown = MappedPoints(solution)
     except InputError:
         return onto_principal_components(data)
     # A typed Φ with one coordinate or two is not turned along w, so its slice is shown.

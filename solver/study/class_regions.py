@@ -28,7 +28,7 @@ Regions = dict[int, tuple[Curves, Curves]]
 The first class has all that the others leave, so its own curves are empty."""
 
 
-def region_tracer(
+def region_job(
     trained: TrainedModel, projection: Projection, view: ViewRange, columns: int, rows: int
 ) -> Callable[[], Regions]:
     """A job that traces the regions on a grid. It holds only each f, so it is quick to send."""

@@ -20,29 +20,29 @@ from marginlab.solver.text.markup import escape_markdown
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
 
-from .controls import button, in_row, prose
-from .own_answer import PointsLine, is_hidden, numbering_warning, reveal
+from .controls import button, in_row, note_label
+from .own_answer import PointsField, is_any_value_hidden, numbering_warning, reveal_answer
 from .result_view import ResultView
 
-_ALL = 99
-_EDGE = 10
+_ALL_STEPS = 99
+_PADDING = 10
 
 
 @dataclass(frozen=True)
-class Typeset:
+class TypesetSolution:
     worked: WorkedSolution
     equations: dict[WorkedLine, Equation]
     size: int
 
 
-def typeset_working(optimum: Optimum, size: int, colour: str) -> Typeset:
+def typeset_solution(optimum: Optimum, size: int, colour: str) -> TypesetSolution:
     """The worked solution with its formulas typeset. It can take seconds, so a worker runs it."""
     worked = worked_solution(optimum)
     lines = [line for step in worked.steps for line in step.lines]
     equations: dict[WorkedLine, Equation] = {
         line: Equation(line, size, colour) for line in lines if not isinstance(line, Paragraph)
     }
-    return Typeset(worked, equations, size)
+    return TypesetSolution(worked, equations, size)
 
 
 class StepsArea(QAbstractScrollArea):
@@ -65,7 +65,7 @@ class StepsArea(QAbstractScrollArea):
         self.setSizePolicy(policy)
         self.verticalScrollBar().setSingleStep(30)
 
-    def show_steps(self, typeset: Typeset, count: int, current: int) -> None:
+    def show_steps(self, typeset: TypesetSolution, count: int, current: int) -> None:
         ink, size = self.document.appearance.theme.ink, typeset.size
         self._blocks, self._current, spoken = [], current, []
         for place, step in enumerate(typeset.worked.steps[:count]):
@@ -99,10 +99,10 @@ class StepsArea(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         # The scroll bar's room is always kept, or its coming would break the lines anew.
-        width = self.width() - self.verticalScrollBar().sizeHint().width() - _EDGE - 2
+        width = self.width() - self.verticalScrollBar().sizeHint().width() - _PADDING - 2
         self._boxes, top = [], 0.0
         for _, block in self._blocks:
-            self._boxes.append(QRectF(_EDGE, top, width, block.height(width)))
+            self._boxes.append(QRectF(_PADDING, top, width, block.height(width)))
             top = self._boxes[-1].bottom()
         self.verticalScrollBar().setPageStep(self.viewport().height())
         self.verticalScrollBar().setRange(0, max(0, round(top) - self.viewport().height()))
@@ -131,43 +131,51 @@ class StepsArea(QAbstractScrollArea):
                 return
 
 
-class WorkingView(ResultView[Typeset]):
+class WorkedSolutionView(ResultView[TypesetSolution]):
     def build(self) -> None:
         self.count, self.current = 1, 0
         """How many steps are revealed, and the one whose points are lit."""
-        self.back = button("Back", "Take the last step away", lambda: self._turn_to(self.count - 1))
-        self.next = button("Next step", "Show one more step", lambda: self._turn_to(self.count + 1))
-        self.all = button("All", "Show every step", lambda: self._turn_to(_ALL))
-        export = partial(self.commanded.emit, "export.paper.worked")
+        self.back = button(
+            "Back", "Take the last step away", lambda: self._reveal_steps(self.count - 1)
+        )
+        self.next = button(
+            "Next step", "Show one more step", lambda: self._reveal_steps(self.count + 1)
+        )
+        self.all = button("All", "Show every step", lambda: self._reveal_steps(_ALL_STEPS))
+        export = partial(self.command_requested.emit, "export.paper.worked")
         self.save = button("Save…", "Export it as PDF or LaTeX", export)
-        self.place, self.note = prose(), prose()
-        self.points, self.steps = PointsLine(self), StepsArea(self.document)
-        self.steps.chosen.connect(self._light)
-        row = in_row(self.back, self.next, self.all, self.place, self.save, stretch=(0, 0, 0, 1))
+        self.progress_label, self.note = note_label(), note_label()
+        self.points, self.steps = PointsField(self), StepsArea(self.document)
+        self.steps.chosen.connect(self._select_step)
+        row = in_row(
+            self.back, self.next, self.all, self.progress_label, self.save, stretch=(0, 0, 0, 1)
+        )
         self.arrange(row, self.steps, self.note, above=[self.points])
 
     def refresh(self) -> None:
         require(self.scene, *WORKED_SOLUTION_NEEDS)
         # The statement of the problem is shown even while the optimum is hidden.
-        optimum = self.needed_solution().optimum or self.needed_optimum()
-        self.ask(typeset_working, optimum, self.fontInfo().pixelSize(), self.theme.ink, here=False)
+        optimum = self.require_solution().optimum or self.require_optimum()
+        self.request(
+            typeset_solution, optimum, self.fontInfo().pixelSize(), self.theme.ink, inline=False
+        )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange and self.isVisible():
-            self.follow()
+            self.refresh_if_shown()
 
-    def _turn_to(self, count: int) -> None:
-        worked = self.found.worked
-        if count > worked.problem_step_count and is_hidden(self.document):
-            reveal(self.document)
+    def _reveal_steps(self, count: int) -> None:
+        worked = self.result.worked
+        if count > worked.problem_step_count and is_any_value_hidden(self.document):
+            reveal_answer(self.document)
         self.edit_settings("Show steps", self, worked_steps=max(1, min(count, len(worked.steps))))
 
-    def _light(self, step: int) -> None:
+    def _select_step(self, step: int) -> None:
         self.current = step
-        self.show_again()
+        self.reshow_result()
 
-    def show_result(self, typeset: Typeset) -> None:
-        worked, hidden = typeset.worked, is_hidden(self.document)
+    def show_result(self, typeset: TypesetSolution) -> None:
+        worked, hidden = typeset.worked, is_any_value_hidden(self.document)
         total = len(worked.steps)
         count = max(
             1, min(self.settings.worked_steps, worked.problem_step_count if hidden else total)
@@ -177,7 +185,7 @@ class WorkingView(ResultView[Typeset]):
         self.steps.show_steps(typeset, self.count, self.current)
         if turned:
             self.steps.scroll_to(self.current)
-        self.place.setText(f"{self.count} of {total}")
+        self.progress_label.setText(f"{self.count} of {total}")
         self.next.setText(
             "Reveal" if hidden and count == worked.problem_step_count else "Next step"
         )
@@ -189,6 +197,6 @@ class WorkingView(ResultView[Typeset]):
         if self.up_to_date:
             step = worked.steps[self.current]
             label = step.title[0].lower() + step.title[1:]
-            self.sketch(
+            self.show_sketch(
                 Sketch(None, label, step.highlighted_points) if step.highlighted_points else None
             )

@@ -13,15 +13,15 @@ _MAX_RANGE_RATIO = 10  # features whose ranges differ more are each measured in 
 
 
 @dataclass(frozen=True, eq=False)
-class Patches:
+class Polygons:
     """Convex polygons, end to end in one array. Columns past the third are carried along."""
 
     corners: Floats
-    owners: Rows
+    polygon_of: Rows
     """The polygon that each corner belongs to."""
 
     @classmethod
-    def of(cls, polygons: Floats) -> "Patches":
+    def of(cls, polygons: Floats) -> "Polygons":
         """The polygons of an array (polygons, corners, columns), less any with a NaN corner."""
         whole = np.flatnonzero(np.isfinite(polygons).all(axis=(1, 2)))
         return cls(polygons[whole].reshape(-1, polygons.shape[2]), whole.repeat(polygons.shape[1]))
@@ -29,9 +29,9 @@ class Patches:
     @property
     def joined(self) -> Mask:
         """Whether the next corner is of the same polygon."""
-        return np.asarray(np.diff(self.owners, append=-1) == 0)
+        return np.asarray(np.diff(self.polygon_of, append=-1) == 0)
 
-    def where(self, values: Floats) -> "Patches":
+    def clip(self, values: Floats) -> "Polygons":
         """The parts where `values`, one for each corner and linear between them, are ≥ 0."""
         following, last = np.arange(1, len(values) + 1), ~self.joined
         following[last] = np.flatnonzero(np.roll(last, 1))
@@ -42,21 +42,21 @@ class Patches:
         both = self.corners.repeat(2, axis=0)  # each corner, then where its edge crosses 0
         both[2 * start + 1] += share[:, None] * (self.corners[end] - self.corners[start])
         kept = np.column_stack([inside, crosses]).ravel()
-        return Patches(both[kept], self.owners.repeat(2)[kept])
+        return Polygons(both[kept], self.polygon_of.repeat(2)[kept])
 
-    def between(self, axis: int, low: float, high: float) -> "Patches":
-        above = self.where(self.corners[:, axis] - low)
-        return above.where(high - above.corners[:, axis])
+    def clip_between(self, axis: int, low: float, high: float) -> "Polygons":
+        above = self.clip(self.corners[:, axis] - low)
+        return above.clip(high - above.corners[:, axis])
 
 
-def section(normal: Floats, offset: float, low: Floats, high: Floats) -> Floats:
+def plane_in_box(normal: Floats, offset: float, low: Floats, high: Floats) -> Floats:
     """The corners of the plane normal·p + offset = 0 within a box, in order."""
     steep = int(np.abs(normal).argmax())
     a, b = (axis for axis in range(3) if axis != steep)
     square = np.zeros((4, 3))
     square[:, a], square[:, b] = [low[a], high[a], high[a], low[a]], np.repeat([low[b], high[b]], 2)
     square[:, steep] = -(square @ normal + offset) / normal[steep]
-    return Patches.of(square[None]).between(steep, low[steep], high[steep]).corners
+    return Polygons.of(square[None]).clip_between(steep, low[steep], high[steep]).corners
 
 
 def polylines(lines: Floats) -> Curves:
@@ -74,7 +74,7 @@ def level_curves(across: Floats, up: Floats, values: Floats, level: float) -> Cu
     return Curves.from_offsets(points, offsets)
 
 
-def middle_and_unit(X: Floats) -> tuple[Floats, Floats]:
+def centre_and_scale(X: Floats) -> tuple[Floats, Floats]:
     """The middle of the points, and for each feature a length that they reach at most once from
     it. The lengths are equal, so that angles are true, unless that would squash the points."""
     if not len(X):

@@ -32,17 +32,17 @@ from marginlab.solver.kernels import LINEAR, Kernel
 from marginlab.solver.scene.display import LEGEND, Display, ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.study.features import PRESETS, Embedding, FeaturePicture, pull_back
+from marginlab.solver.study.feature_space import PRESET_MAPS, MappedPoints, MappedScene, preimage
 from marginlab.solver.study.needs import CLASSES, INNER_PRODUCT, require
 
-from .controls import in_row, prose
+from .controls import in_row, note_label
 from .result_view import ResultView, why_no_optimum
-from .sheet import Line, Sheet
+from .text_table import TextLine, TextTable
 
-_FLAT = 1e-9  # of the wider span: the points lie on one line
+_COLLINEAR_TOL = 1e-9  # of the wider span: the points lie on one line
 _MAX_POINTS = 10_000
-_MOST_PROJECTED_ON_GUI_THREAD = 1500  # points; more go to the worker
-_CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESETS}
+_MAX_PROJECTED_ON_GUI_THREAD = 1500  # points; more go to the worker
+_CHOICES = {"(x₁, x₂): no transform": LINEAR, **PRESET_MAPS}
 
 
 class _NumbersIfFew(PointNumbers):
@@ -56,7 +56,7 @@ class _NumbersIfFew(PointNumbers):
         return len(scene.data) <= 16  # Φ crowds points together
 
 
-class _Painted(Layer):
+class _CallbackLayer(Layer):
     """A layer that draws something other than the frame."""
 
     def __init__(self, draw: Callable[[Canvas], object]) -> None:
@@ -70,56 +70,62 @@ class _Painted(Layer):
 class FeaturePlot(PointsPlot):
     """The plot of feature space. Its points can be selected and dragged as in the main plot."""
 
-    embedding: Embedding | None = None
-    picture: FeaturePicture | None = None
+    mapped_scene: MappedScene | None = None
+    mapped: MappedPoints | None = None
     boundary: Boundary | None = None
     """f as a function of z."""
 
     def __init__(self, document: Document) -> None:
         self.points, self._zoomed = Scene(), False
         """The scene's rows, with their classes and uses, at their places after Φ."""
-        regions = _Painted(lambda canvas: self.boundary and paint_regions(canvas, self.boundary))
-        lines = _Painted(lambda canvas: self.boundary and paint_lines(canvas, self.boundary))
-        under = regions, GridLines(), _Painted(self._paint_net), lines
+        regions = _CallbackLayer(
+            lambda canvas: self.boundary and paint_regions(canvas, self.boundary)
+        )
+        lines = _CallbackLayer(lambda canvas: self.boundary and paint_lines(canvas, self.boundary))
+        under = regions, GridLines(), _CallbackLayer(self._paint_grid_image), lines
         super().__init__(document, [*under, Points(), _NumbersIfFew(self), Highlights()])
         tip = "Drag a point, or move it with the arrow keys. Scroll to zoom; double-click to fit"
         with_tip(self, "Feature space", tip)
         self.set_height_policy(lines=13, stretch=1)
         document.highlight_changed.connect(self.redraw)
 
-    def _paint_net(self, canvas: Canvas) -> None:
+    def _paint_grid_image(self, canvas: Canvas) -> None:
         """The curve or the surface that Φ makes, which no point can leave."""
-        if found := self.embedding:
-            strength, width = (0.5, 1.5) if found.curve else (0.16, 1)
-            canvas.stroke(found.net, canvas.pen(faded(canvas.theme.ink, strength), width))
+        if result := self.mapped_scene:
+            strength, width = (0.5, 1.5) if result.is_one_curve else (0.16, 1)
+            canvas.stroke(result.grid_image, canvas.pen(faded(canvas.theme.ink, strength), width))
 
-    def show_embedding(self, found: Embedding) -> None:
-        scene, picture, before = self.document.scene, found.picture, self.picture
-        self.embedding, self.picture, self.boundary = found, picture, picture.line
-        renamed = picture.titles != self.points.data.features
+    def show_mapped(self, result: MappedScene) -> None:
+        scene, mapped, before = self.document.scene, result.mapped, self.mapped
+        self.mapped_scene, self.mapped, self.boundary = result, mapped, mapped.line
+        renamed = mapped.axis_titles != self.points.data.features
         self.points = Scene(
-            replace(scene.data, X=found.places, features=picture.titles, recipe=None, scaling=None),
+            replace(
+                scene.data, X=result.places, features=mapped.axis_titles, recipe=None, scaling=None
+            ),
             replace(scene.model, kernel=LINEAR),
             Display(scene.display.overlays & {"support_only"}, scene.display.hidden | {LEGEND}),
         ).but(shown=scene.class_pair)
         (self.lay_out if renamed else self.redraw)()
-        same_kernel = before and before.problem.kernel == picture.problem.kernel
-        if not (same_kernel and (self.gesture or self._view_can_stay(self._fitted()))):
-            self._fit()
+        same_kernel = before and before.problem.kernel == mapped.problem.kernel
+        if not (same_kernel and (self.gesture or self._view_can_stay(self._view_of_all()))):
+            self._zoom_to_fit()
 
-    def _fit(self) -> None:
+    def _zoom_to_fit(self) -> None:
         self._zoomed = False
-        self.set_view(self._fitted())
+        self.set_view(self._view_of_all())
 
     def request_view(self, view: ViewRange) -> None:
         self._zoomed = True
         self.set_view(view)
 
-    def _fitted(self) -> ViewRange:
+    def _view_of_all(self) -> ViewRange:
         """A view of all the points, with equal scales unless those would make a thin strip."""
         Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
-        return view_around(Z, equal_aspect=not _FLAT * spans.max() < spans.min() < spans.max() / 5)
+        return view_around(
+            Z, equal_aspect=not _COLLINEAR_TOL * spans.max() < spans.min() < spans.max() / 5
+        )
 
     def _view_can_stay(self, wanted: ViewRange) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""
@@ -134,40 +140,40 @@ class FeaturePlot(PointsPlot):
     @property
     def is_editable(self) -> bool:
         """Whether the picture has the scene's rows. One that is out of date may not."""
-        return self.picture is not None and len(self.points.data) == len(self.document.scene.data)
+        return self.mapped is not None and len(self.points.data) == len(self.document.scene.data)
 
     def frame(self) -> Frame:
-        frame = Frame(self.points, self.picture.solution if self.picture else None)
+        frame = Frame(self.points, self.mapped.solution if self.mapped else None)
         if not self.is_editable:
             return frame
         return replace(frame, selection=self.document.selection, hovered=self.document.hovered)
 
     def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
         """The row to drag, and a function from the mouse's place z to the x with Φ(x) nearest."""
-        picture = self.picture  # as it is now: a kernel's axes turn as its points move
-        assert picture
+        mapped = self.mapped  # as it is now: a kernel's axes turn as its points move
+        assert mapped
 
         def point_for(target: Floats) -> Floats:
             x = self.document.scene.data.X[row]
-            return pull_back(picture, x, target, self.mapping().pixel_size / 2)
+            return preimage(mapped, x, target, self.mapping().pixel_size / 2)
 
         return np.array([row]), point_for
 
     def end_gesture(self) -> Gesture | None:
         gesture = super().end_gesture()
-        if gesture and not self._view_can_stay(self._fitted()):
-            self._fit()
+        if gesture and not self._view_can_stay(self._view_of_all()):
+            self._zoom_to_fit()
         return gesture
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.point_at(pixel_of(event)) is None:
-            self._fit()
+            self._zoom_to_fit()
         super().mouseDoubleClickEvent(event)
 
     def nudge(self, event: QKeyEvent, gesture: object) -> None:
         steps, rows = arrow_step(event), self.document.selection
-        if steps is not None and len(rows) == 1 and self.picture:
-            here = self.picture.place(self.document.scene.data.X[rows])[0]
+        if steps is not None and len(rows) == 1 and self.mapped:
+            here = self.mapped.project(self.document.scene.data.X[rows])[0]
             _, point_for = self.grab_points(int(rows[0]))
             x = point_for(here + 5 * steps * (1, -1) * self.mapping().pixel_size)
             self.document.edit("Move point", lambda scene: scene.with_moved(rows, x), gesture)
@@ -181,8 +187,8 @@ def _formulas(kernel: Kernel, d: int = 2) -> dict[str, str] | None:
     return dict(zip(("z1", "z2"), (*kernel.phi_formulas, "0"), strict=False)) if flat else None
 
 
-class FeatureSpaceView(ResultView[Embedding]):
-    most_on_gui_thread = _MAX_POINTS
+class FeatureSpaceView(ResultView[MappedScene]):
+    max_on_gui_thread = _MAX_POINTS
 
     def build(self) -> None:
         self.presets = DropDown("Feature map", "Choose Φ. It takes the place of the kernel")
@@ -194,20 +200,20 @@ class FeatureSpaceView(ResultView[Embedding]):
             field = self.fields[name] = ValueField(
                 label, f"A formula in x1 and x2, such as {example}"
             )
-            field.entered.connect(partial(self._type, name))
+            field.entered.connect(partial(self._on_typed, name))
         self.form.addRow("Φ =", self.presets)
         self.form.addRow("z₁ =", in_row(self.fields["z1"], "z₂ =", self.fields["z2"]))
 
         self.plot = FeaturePlot(self.document)
-        self.equation = Sheet(self.document, "Equation", "In feature space, f is linear")
-        self.notes = prose()
+        self.equation = TextTable(self.document, "Equation", "In feature space, f is linear")
+        self.notes = note_label()
         self.arrange(self.plot, self.equation, self.notes, above=[self.form])
 
     def _choose(self, title: str) -> None:
         chosen = _CHOICES[title]
         self._set_kernel(chosen.name, *chosen.phi_formulas)
 
-    def _type(self, name: str, text: str) -> None:
+    def _on_typed(self, name: str, text: str) -> None:
         scene = self.scene
         formulas = (_formulas(scene.model.kernel, len(scene.data.features)) or {}) | {name: text}
         self._set_kernel("transform", **formulas)
@@ -226,10 +232,10 @@ class FeatureSpaceView(ResultView[Embedding]):
                 f"Feature space is drawn for up to {_MAX_POINTS:,} points; there are {n:,}."
             )
         require(self.scene, CLASSES, INNER_PRODUCT)
-        solution = self.needed_solution()
-        solution = replace(solution, optimum=None) if self.withheld else solution
-        most = _MAX_POINTS if self.form.isRowVisible(1) else _MOST_PROJECTED_ON_GUI_THREAD
-        self.ask(Embedding, solution, X, self.plot.picture, here=len(X) <= most)
+        solution = self.require_solution()
+        solution = replace(solution, optimum=None) if self.is_answer_hidden else solution
+        most = _MAX_POINTS if self.form.isRowVisible(1) else _MAX_PROJECTED_ON_GUI_THREAD
+        self.request(MappedScene, solution, X, self.plot.mapped, inline=len(X) <= most)
 
     def _show_controls(self, kernel: Kernel) -> None:
         formulas = _formulas(kernel, len(self.scene.data.features))
@@ -242,27 +248,27 @@ class FeatureSpaceView(ResultView[Embedding]):
         for name, text in (formulas or {}).items():
             self.fields[name].show_value(text)
 
-    def show_result(self, found: Embedding) -> None:
-        scene, shown = self.scene, found.picture
-        if len(found.places) != len(scene.data) or len(shown.Z) != len(scene.training.y):
+    def show_result(self, result: MappedScene) -> None:
+        scene, shown = self.scene, result.mapped
+        if len(result.places) != len(scene.data) or len(shown.Z) != len(scene.training.y):
             return  # out of date, and of other rows
-        self.plot.show_embedding(found)
+        self.plot.show_mapped(result)
         lines = []
         if (line := shown.line) and scene.display.shows(Part.W, Part.B):
             names = ("z₁", "z₂") if shown.projection is None else ("u₁", "u₂")
             terms = [*zip(line.weights.tolist(), names, strict=True), (line.b, "")]
-            lines = [Line([f"f = {show_sum(terms, self.fractions)}"])]
+            lines = [TextLine([f"f = {show_sum(terms, self.fractions)}"])]
         self.equation.show_lines(lines)
         notes = [self._explanation(shown)]
-        if found.curve:
+        if result.is_one_curve:
             notes.append("The grey curve is the image under Φ of the line that the points lie on.")
-        elif len(found.net.points):
+        elif len(result.grid_image.points):
             notes.append("The grey net is the image under Φ of the plot's grid.")
         self.notes.setText(" ".join(notes))
 
-    def _explanation(self, shown: FeaturePicture) -> str:
+    def _explanation(self, shown: MappedPoints) -> str:
         kernel = shown.problem.kernel
-        if self.withheld:
+        if self.is_answer_hidden:
             return "The decision boundary stays hidden until you reveal the answer."
         if reason := why_no_optimum(self.document):
             inseparable = shown.solution.hull_overlap and self.scene.display.shows(Part.STATUS)

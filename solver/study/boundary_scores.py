@@ -25,7 +25,7 @@ _MAX_SNAP = 1e-9  # however steep f is, a value farther from 0 or ±1 is left as
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class BoundaryScores:
     """A decision function's margins, slacks and objective. Each array has one entry for each point,
     which is NaN where the point has no class or no f."""
 
@@ -46,7 +46,7 @@ class Scores:
         return signed / (self.norm or np.nan)
 
     @property
-    def limiting(self) -> int:
+    def worst_point(self) -> int:
         """The point with the least functional margin."""
         return int(self.margins.argmin())
 
@@ -66,14 +66,14 @@ class Scores:
         return 2 * self.margin if self.margin and self.margin > 0 else None
 
     @property
-    def errors(self) -> Rows:
+    def error_rows(self) -> Rows:
         """The points that are misclassified or on the decision boundary."""
         return np.flatnonzero(self.margins <= 0)
 
 
-def scores(
+def score_values(
     problem: Problem, f: Floats, norm: float | None, rounding: Floats | float = 0.0
-) -> Scores:
+) -> BoundaryScores:
     """The scores from f at each point. Within `rounding` of 0 or ±1, f is taken to be just that."""
     f = snapped(f, rounding, f.round().clip(-1, 1))
     if problem.is_regression:
@@ -88,10 +88,10 @@ def scores(
         with np.errstate(over="ignore"):
             slack = xi * xi if problem.squared_loss else xi
             objective = norm * norm / 2 + (0 if problem.C is None else float(problem.costs @ slack))
-    return Scores(f, margins, xi, norm, objective)
+    return BoundaryScores(f, margins, xi, norm, objective)
 
 
-def features(problem: Problem) -> Floats:
+def feature_matrix(problem: Problem) -> Floats:
     """Φ(x) for each point, of shape (points, coordinates)."""
     family = problem.kernel.family
     if not family.has_feature_map:
@@ -99,16 +99,16 @@ def features(problem: Problem) -> Floats:
     return family.feature_map(problem.X)
 
 
-def score_hyperplane(problem: Problem, w: Floats, b: float) -> Scores:
+def score_hyperplane(problem: Problem, w: Floats, b: float) -> BoundaryScores:
     """The scores of f = w·Φ(x) + b."""
-    Z = features(problem)
+    Z = feature_matrix(problem)
     if len(w) != Z.shape[1]:
         raise InputError(f"w needs {Z.shape[1]} numbers, not {len(w)}.")
     rounding = _SUM_ROUNDING * (np.abs(Z) @ np.abs(w) + abs(b))
-    return scores(problem, Z @ w + b, math.hypot(*w), rounding)
+    return score_values(problem, Z @ w + b, math.hypot(*w), rounding)
 
 
-def as_formula(text: str, d: int) -> str:
+def formula_for_f(text: str, d: int) -> str:
     """f as one formula, from “x1 + x2 − 4”, “f(x) = …” or an equation.
 
     An equation's f is its left side minus its right side. The points have d features.
@@ -125,12 +125,12 @@ def as_formula(text: str, d: int) -> str:
 
 
 @lru_cache(maxsize=16)
-def as_curve(text: str, d: int) -> Hyperplane:
+def formula_boundary(text: str, d: int) -> Hyperplane:
     """The formula as a boundary to draw: it is the only coordinate of a Φ."""
-    return Hyperplane(np.ones(1), 0.0, Kernel("transform", phi=as_formula(text, d)))
+    return Hyperplane(np.ones(1), 0.0, Kernel("transform", phi=formula_for_f(text, d)))
 
 
-def values_of(f: Hyperplane, X: Floats) -> Floats:
+def snapped_values(f: Hyperplane, X: Floats) -> Floats:
     """f at these points, and just 0 or ±1 where only the coordinates' last digits say otherwise."""
     values = f(X)
     with np.errstate(invalid="ignore"):
@@ -140,14 +140,18 @@ def values_of(f: Hyperplane, X: Floats) -> Floats:
         )
 
 
-def as_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
+def formula_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
     """The formula as w·Φ(x) + b with the least w, if it is of that form."""
     reach = 2 ** np.ceil(np.log2(2 * np.abs(problem.X).max(axis=0, initial=0) + 1))
-    return _fitted(as_formula(text, problem.d), problem.kernel, problem.bias, tuple(reach))
+    return _fit_hyperplane(
+        formula_for_f(text, problem.d), problem.kernel, problem.bias, tuple(reach)
+    )
 
 
 @lru_cache(maxsize=16)
-def _fitted(text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]) -> Hyperplane | None:
+def _fit_hyperplane(
+    text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]
+) -> Hyperplane | None:
     """Fit w and b to the formula, at points within ±reach. None if they do not fit it exactly."""
     family, d = kernel.family, len(reach)
     if (

@@ -15,20 +15,21 @@ from marginlab.solver.scene.data import Data
 from .controls import in_row
 from .result_view import Result, ResultView
 
-Advance = Callable[[Any, float], Any]
+SliceJob = Callable[[Any, float], Any]
 """Takes the results so far, or None, and a number of seconds to work for. It returns new results,
 whose `progress` runs from 0 to 1."""
 
 _FIRST_SLICE, _LONGEST_SLICE = 0.1, 0.8  # seconds; between slices the overlays get the worker
 
 
-class LongWorkView(ResultView[Result]):
-    """A view of a long job, with a progress bar and a Stop button. `refresh` calls `work_on`."""
+class LongJobView(ResultView[Result]):
+    """A view of a long job, with a progress bar and a Stop button. `refresh` calls
+    `run_in_slices`."""
 
-    of_a_pair = False
-    so_far: Any = None
+    shows_one_pair = False
+    partial_result: Any = None
     """The results for the present question, or None before its first slice has ended."""
-    _question: tuple[Advance, Data | None, object] | None = None
+    _request: tuple[SliceJob, Data | None, object] | None = None
     _seconds, _paused = _FIRST_SLICE, False
 
     def arrange(self, *parts: QWidget | QLayout, above: Sequence[QWidget | QLayout] = ()) -> None:
@@ -36,66 +37,71 @@ class LongWorkView(ResultView[Result]):
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedHeight(6)
         self.pause_button, self.progress_row = QPushButton(), QWidget()
-        self.pause_button.clicked.connect(lambda: self.pause() if self.task.busy else self.go_on())
+        self.pause_button.clicked.connect(
+            lambda: self.pause() if self.runner.busy else self.resume()
+        )
         self.progress_row.setLayout(in_row(self.bar, self.progress, self.pause_button, stretch=[1]))
         super().arrange(*parts, above=[*above, self.progress_row])
-        self.task.progress.connect(self._show_progress_text)
+        self.runner.progress.connect(self._show_progress_text)
 
     @property
-    def done(self) -> bool:
-        return self.so_far is not None and self.so_far.progress == 1
+    def is_done(self) -> bool:
+        return self.partial_result is not None and self.partial_result.progress == 1
 
-    def work_on(self, advance: Advance, data: Data | None, terms: object) -> None:
+    def run_in_slices(self, advance: SliceJob, data: Data | None, options: object) -> None:
         """Call `advance` until it is done. Equal data and terms keep what has been found."""
-        before, self._question = self._question, (advance, data, terms)
-        if not (before and before[2] == terms and _same(before[1], data)):
-            self.task.cancel()
-            self.so_far, self._seconds, self._paused = None, _FIRST_SLICE, False
+        before, self._request = self._request, (advance, data, options)
+        if not (before and before[2] == options and _same_data(before[1], data)):
+            self.runner.cancel()
+            self.partial_result, self._seconds, self._paused = None, _FIRST_SLICE, False
             self.mark_out_of_date()
-        self.show_again()
-        if not (self._paused or self.done or self.task.busy):
-            self.go_on()
+        self.reshow_result()
+        if not (self._paused or self.is_done or self.runner.busy):
+            self.resume()
         self._show_progress()
 
-    def go_on(self) -> None:
-        assert self._question
+    def resume(self) -> None:
+        assert self._request
         self._paused = False
-        self.task.start(
-            partial(self._question[0], self.so_far, self._seconds), try_on_gui_thread=False
+        self.runner.start(
+            partial(self._request[0], self.partial_result, self._seconds), try_on_gui_thread=False
         )
         self._show_progress()
 
     def pause(self) -> None:
         self._paused = True
-        if self.so_far is None:
+        if self.partial_result is None:
             self.area.show_reason("Stopped.")
-        self.stop()
+        self.stop_work()
 
-    def stop(self) -> None:
-        super().stop()
+    def stop_work(self) -> None:
+        super().stop_work()
         self._show_progress()
 
     def show_reason(self, reason: str) -> None:
-        self._question = self.so_far = None
+        self._request = self.partial_result = None
         super().show_reason(reason)
         self._show_progress()
 
-    def take_result(self, found: Result) -> None:
-        self.so_far, self._seconds = found, min(1.5 * self._seconds, _LONGEST_SLICE)
-        super().take_result(found)
-        if not self.done:
-            self.go_on()
+    def accept_result(self, result: Result) -> None:
+        self.partial_result, self._seconds = result, min(1.5 * self._seconds, _LONGEST_SLICE)
+        super().accept_result(result)
+        if not self.is_done:
+            self.resume()
         self._show_progress()
 
-    def take_older_result(self, found: Result) -> None:
+    def accept_stale_result(self, result: Result) -> None:
         """Ignore a result for earlier data or settings."""
 
     def _show_progress_text(self, progress: Progress) -> None:
-        if self.so_far is None:  # work that comes in one piece can only say how far it is
+        if self.partial_result is None:  # work that comes in one piece can only say how far it is
             self.progress.setText(progress.text)
 
     def _show_progress(self) -> None:
-        busy, share = self.task.busy, self.so_far.progress if self.so_far else None
+        busy, share = (
+            self.runner.busy,
+            self.partial_result.progress if self.partial_result else None,
+        )
         if busy or self.document.stop_work == self.pause:
             self.document.stop_work = self.pause if busy else None
         text = "Stop" if busy else "Go on"
@@ -105,12 +111,12 @@ class LongWorkView(ResultView[Result]):
         self.progress.setText("" if share is None else f"{share:.0%}")
         self.bar.setMaximum(0 if busy and share is None else 1000)
         self.bar.setValue(round(1000 * (share or 0)))
-        self.progress_row.setVisible(self._question is not None and not self.done)
+        self.progress_row.setVisible(self._request is not None and not self.is_done)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a window that is minimised works on
             super().hideEvent(event)
 
 
-def _same(one: Data | None, other: Data | None) -> bool:
+def _same_data(one: Data | None, other: Data | None) -> bool:
     return one is other or (one is not None and other is not None and one.same_as(other))

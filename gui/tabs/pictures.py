@@ -23,23 +23,23 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.display import ViewRange
 
-_REACH = 11  # pixels
-_NOWHERE = 1e30
+_PICK_RADIUS = 11  # pixels
+_OFF_SCREEN = 1e30
 
 
 @dataclass(frozen=True, eq=False)
 class RelocatedFrame(Frame):
     """A snapshot of the scene and its solution, whose points are drawn at the coordinates `at`."""
 
-    at: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    coordinates: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
     @property
     def places(self) -> Floats:
-        return self.at
+        return self.coordinates
 
     @property
     def X(self) -> Floats:
-        return self.at[self.scene.training.rows]
+        return self.coordinates[self.scene.training.rows]
 
 
 class LinkedPoints:
@@ -54,20 +54,20 @@ class LinkedPoints:
         if len(places) != len(frame.scene.data):
             self.pixels = np.empty((0, 2))
             return
-        places = np.nan_to_num(places, nan=_NOWHERE)
+        places = np.nan_to_num(places, nan=_OFF_SCREEN)
         contents = {each.name: getattr(frame, each.name) for each in fields(Frame)}
-        placed = RelocatedFrame(**contents, at=places)
+        placed = RelocatedFrame(**contents, coordinates=places)
         self._points.paint(canvas, placed)
         if canvas.on_screen:
             Highlights().paint(canvas, placed)
         self.pixels = canvas.viewport.to_pixels(places)
         if frame.hidden_rows is not None:
-            self.pixels[frame.hidden_rows] = _NOWHERE
+            self.pixels[frame.hidden_rows] = _OFF_SCREEN
 
     def row_at(self, document: Document, pixel: Floats | None) -> int | None:
         if pixel is None or len(self.pixels) != len(document.scene.data):
             return None
-        return nearest_row(self.pixels, pixel, _REACH * document.appearance.theme.scale)
+        return nearest_row(self.pixels, pixel, _PICK_RADIUS * document.appearance.theme.scale)
 
 
 class Drag(Gesture):
@@ -97,7 +97,8 @@ class Drag(Gesture):
 
 
 class StudyPicture(CanvasView):
-    """The base of `Drawing` (no axes) and `Plane` (with axes). It highlights a hovered point."""
+    """The base of `BarePicture` (no axes) and `AxesPicture` (with axes). It highlights a hovered
+    point."""
 
     shift_step = 0
     """How many steps an arrow key takes with Shift. With 0, the arrow keys are not used."""
@@ -132,16 +133,16 @@ class StudyPicture(CanvasView):
 
     def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
         left = event.button() == Qt.MouseButton.LeftButton
-        return self.press(pixel_of(event), event) if left else None
+        return self.begin_drag(pixel_of(event), event) if left else None
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         """The left button went down. Returns the drag that this begins, if any."""
         return None
 
     def hover(self, pixel: Floats | None) -> None:
         self.document.hover(self.row_at(pixel))
 
-    def step(self, by: Rows) -> None:
+    def arrow_step(self, by: Rows) -> None:
         """An arrow key asks for so many steps to the right and down."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -150,10 +151,10 @@ class StudyPicture(CanvasView):
             return
         if not event.isAutoRepeat():
             self.edit_token = object()
-        self.step(by)
+        self.arrow_step(by)
 
 
-class Drawing(StudyPicture):
+class BarePicture(StudyPicture):
     """A picture with no axes. `add_drawing` gives it the function that paints it."""
 
     extent = ViewRange(-1.2, 1.2, -1.2, 1.2)
@@ -163,25 +164,25 @@ class Drawing(StudyPicture):
         return Viewport.showing(self.extent, self.full_rect)
 
 
-class Plane(StudyPicture, AxesView):
+class AxesPicture(StudyPicture, AxesView):
     """A picture with numbered x and y axes, within which `paint` draws."""
 
     def __init__(
         self, document: Document, name: str, tip: str, paint: Callable[[Canvas], None]
     ) -> None:
         super().__init__(document, name, tip, 14, 1, ViewRange(-1, 1, -1, 1))
-        self.titles = ("", "")
+        self.axis_titles = ("", "")
         for layer in (self._paint_background, paint, self._paint_labels):
             self.add_drawing(layer, self.box)
         document.highlight_changed.connect(self.redraw)
 
-    def press(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
+    def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         self.select_at(pixel, event)
         return None
 
     def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
         values, step = canvas.viewport.grid_lines(axis, 1.2 * canvas.scale)
-        return AxisLabels({v: show(round(v / step) * step) for v in values}, self.titles[axis])
+        return AxisLabels({v: show(round(v / step) * step) for v in values}, self.axis_titles[axis])
 
     def _paint_labels(self, canvas: Canvas) -> None:
         if canvas.tags:

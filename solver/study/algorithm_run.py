@@ -20,13 +20,20 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import ALGORITHMS, DEFAULT_RATES
 from marginlab.solver.solution import Optimum
 
-from .algorithms import TEXTBOOK_ALGORITHMS, TIE, Algorithm, Iterate, ScipyMethod, visiting_order
+from .algorithms import (
+    TEXTBOOK_ALGORITHMS,
+    TIE_TOLERANCE,
+    Algorithm,
+    Iterate,
+    ScipyMethod,
+    visiting_order,
+)
 from .needs import INNER_PRODUCT, first_unmet, require
 from .weak_duality import dual_objective
 
 MAX_POINTS = 20_000
 MAX_VISITS = 2_000_000
-_DIVERGED = 1e100  # past this size, the objective would soon overflow
+_DIVERGENCE_LIMIT = 1e100  # past this size, the objective would soon overflow
 _KEPT_NUMBERS, _KEPT_RANGE = 100_000, (64, 512)  # of α in all the kept iterates; of those iterates
 
 
@@ -40,7 +47,7 @@ def algorithm_name(scene: Scene) -> str:
     return name or ("smo" if smo_applies else "slsqp")
 
 
-def passes_wanted(scene: Scene) -> int:
+def pass_limit(scene: Scene) -> int:
     """The number of passes to run. The default is lower where each pass has many steps."""
     long = len(scene.training.y) > 200 and algorithm_name(scene) != "subgradient"
     return scene.display.algorithm.passes or (10 if long else 100)
@@ -74,7 +81,7 @@ class MeasuredStep:
     @property
     def support(self) -> Mask:
         """The training points with α > 0, apart from the rounding that scipy leaves."""
-        return self.iterate.alpha > TIE * float(self.iterate.alpha.max())
+        return self.iterate.alpha > TIE_TOLERANCE * float(self.iterate.alpha.max())
 
 
 class AlgorithmRun:
@@ -82,7 +89,7 @@ class AlgorithmRun:
 
     def __init__(self, scene: Scene) -> None:
         settings, self.name = scene.display.algorithm, algorithm_name(scene)
-        self.title, self.passes = ALGORITHMS[self.name], passes_wanted(scene)
+        self.title, self.passes = ALGORITHMS[self.name], pass_limit(scene)
         kind, needs = TEXTBOOK_ALGORITHMS.get(self.name, (None, (INNER_PRODUCT,)))
         require(scene, *needs)
         self.problem = problem = scene.problem()
@@ -99,23 +106,23 @@ class AlgorithmRun:
         self.rows, self._row_count = scene.training.rows, len(signs)
         self.test_rows = np.flatnonzero((scene.data.uses == Use.TEST) & (signs != 0))
         self._test_X, self._test_y = scene.data.X[self.test_rows], signs[self.test_rows]
-        self.ending = "limit"
+        self.end_reason = "limit"
         """Why `iterates` ended: "stopped" by the algorithm's own rule, "diverged", or "limit"."""
 
     def iterates(self, passes: float = math.inf) -> Iterator[tuple[Iterate, bool]]:
         """Each iterate of so many passes, from the first update, and whether it ends a pass."""
         algorithm, last, ending = self.algorithm, None, "stopped"
-        if algorithm.visits_in_turn and MAX_VISITS < passes * algorithm.N < math.inf:
+        if algorithm.visits_one_by_one and MAX_VISITS < passes * algorithm.N < math.inf:
             most = MAX_VISITS // algorithm.N
             raise InputError(f"With {algorithm.N:,} points, up to {most:,} passes can be run.")
-        for now in algorithm.after(algorithm.start()):
-            if algorithm.pass_of(now) > passes or _has_diverged(now):
-                ending = "limit" if algorithm.pass_of(now) > passes else "diverged"
+        for now in algorithm.iterates_after(algorithm.first_iterate()):
+            if algorithm.pass_number(now) > passes or _has_diverged(now):
+                ending = "limit" if algorithm.pass_number(now) > passes else "diverged"
                 break
             if last:
-                yield last, algorithm.pass_of(now) > algorithm.pass_of(last)
+                yield last, algorithm.pass_number(now) > algorithm.pass_number(last)
             last = now
-        self.ending = ending
+        self.end_reason = ending
         if last:
             yield last, True
 
@@ -135,14 +142,14 @@ class AlgorithmRun:
             objective = dual_objective(problem, alpha, iterate.scores)
             violation = max(0, -alpha.min(), (alpha - problem.upper_bounds).max())
         test_f = boundary(self._test_X) if boundary and len(self.test_rows) else iterate.b
-        wrong, zero = np.zeros(self._row_count, bool), TIE * np.abs(margins).max()
+        wrong, zero = np.zeros(self._row_count, bool), TIE_TOLERANCE * np.abs(margins).max()
         wrong[self.rows], wrong[self.test_rows] = margins <= zero, ~(self._test_y * test_f > zero)
         errors = (int(wrong[rows].sum()) for rows in (self.rows, self.test_rows))
-        bounded = (alpha >= (1 - TIE) * problem.upper_bounds) & self.algorithm.dual
+        bounded = (alpha >= (1 - TIE_TOLERANCE) * problem.upper_bounds) & self.algorithm.is_dual
         score = StepScore(iterate.number, objective, *errors)
         return MeasuredStep(iterate, score, boundary, wrong, bounded, float(violation))
 
-    def score_of(self, optimum: Optimum) -> StepScore:
+    def score_optimum(self, optimum: Optimum) -> StepScore:
         """The certified optimum's score, to compare the steps with."""
         f = optimum.decision_function(self._test_X) if len(self.test_rows) else 0
         test_errors = int(np.sum(~(self._test_y * f > 0)))
@@ -162,10 +169,10 @@ class AlgorithmRun:
 
 def _has_diverged(iterate: Iterate) -> bool:
     values = iterate.w if iterate.scores is None else iterate.scores
-    return not abs(iterate.b) + np.abs(np.asarray(values)).max() < _DIVERGED
+    return not abs(iterate.b) + np.abs(np.asarray(values)).max() < _DIVERGENCE_LIMIT
 
 
-class Trace:
+class RecordedRun:
     """A whole run of the algorithm that the scene's display names, for its number of passes.
 
     Only some iterates are kept, and the others are computed again from them.
@@ -176,36 +183,40 @@ class Trace:
         if (n := len(scene.training.y)) > MAX_POINTS:
             raise InputError(f"Steps are shown for up to {MAX_POINTS:,} points; there are {n:,}.")
         self.run = run = AlgorithmRun(scene)
-        self.passes: list[StepScore] = []
+        self.pass_scores: list[StepScore] = []
         """The score after each pass."""
-        last, most = run.algorithm.start(), np.clip(_KEPT_NUMBERS // n, *_KEPT_RANGE)
+        last, most = run.algorithm.first_iterate(), np.clip(_KEPT_NUMBERS // n, *_KEPT_RANGE)
         kept, spacing = [last], 1
         for last, ends_pass in run.iterates(math.inf if run.name in SCIPY_METHODS else run.passes):
             if ends_pass:
-                self.passes.append(run.measure(last).score)
+                self.pass_scores.append(run.measure(last).score)
             if last.number % spacing == 0:
                 kept.append(last)
             if len(kept) > most:
                 kept, spacing = kept[::2], 2 * spacing
-        self.kept = kept if kept[-1] is last else [*kept, last]
+        self.checkpoints = kept if kept[-1] is last else [*kept, last]
         """Evenly spaced, from the start; and then the last."""
-        scores = {*self.passes, *(run.measure(each).score for each in self.kept)}
+        scores = {*self.pass_scores, *(run.measure(each).score for each in self.checkpoints)}
         self.scores = np.array(sorted(scores), dtype=np.float64)
         """For a chart: a `StepScore` in each row, for those iterates and the passes, in order."""
 
     @property
-    def count(self) -> int:
+    def step_count(self) -> int:
         """The number of steps."""
-        return self.kept[-1].number
+        return self.checkpoints[-1].number
 
     def step(self, number: int) -> MeasuredStep:
         """The iterate after so many steps, or the last one if there are fewer."""
-        number = min(number, self.count)
-        now = self.kept[bisect_right(self.kept, number, key=lambda each: each.number) - 1]
-        for later in islice(self.run.algorithm.after(now), number - now.number):
+        number = min(number, self.step_count)
+        now = self.checkpoints[
+            bisect_right(self.checkpoints, number, key=lambda each: each.number) - 1
+        ]
+        for later in islice(self.run.algorithm.iterates_after(now), number - now.number):
             now = later
         return self.run.measure(now)
 
     def end_of_pass_after(self, number: int) -> int:
         """The next step after this one that ends a pass."""
-        return next((each.number for each in self.passes if each.number > number), self.count)
+        return next(
+            (each.number for each in self.pass_scores if each.number > number), self.step_count
+        )
