@@ -33,8 +33,8 @@ class BaseWindow(QMainWindow):
         self.workspace = Workspace(self, self.document, self.area)
         self.docks = self.workspace.panels
         self.side, self.table = SidePanel(self.document), PointsTable(self.document)
-        self.workspace.add_dock("side", "Side &Panel", self.side)
-        self.workspace.add_dock("table", "&Table", self.table)
+        self.area.add("side", "Side &Panel", self.side)
+        self.area.add("table", "&Table", self.table)
         self.status_bar = StatusBar()
         self.setStatusBar(self.status_bar)
         self.plot.cursor_moved.connect(self.status_bar.show_readout)

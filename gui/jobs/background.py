@@ -129,9 +129,8 @@ class Worker(QObject):
         if self.process is None:
             self._cancelled_id = CONTEXT.RawValue(c_longlong, 0)
             self._pipe, theirs = CONTEXT.Pipe()
-            self.process = CONTEXT.Process(
-                target=serve, args=(theirs, self._cancelled_id), daemon=True
-            )
+            arguments = (theirs, self._cancelled_id)
+            self.process = CONTEXT.Process(target=serve, args=arguments, daemon=True)
             self.process.start()
             theirs.close()
             self._sentinel, self._ready = self.process.sentinel, False
@@ -141,6 +140,7 @@ class Worker(QObject):
         self._start_next()
 
     def withdraw(self, task: JobRunner) -> None:
+        """Drop this runner's job if it is waiting, or ask the process to give it up."""
         if task in self._waiting:
             self._waiting.remove(task)
         if self._running and self._running[0] is task:
@@ -177,6 +177,7 @@ class Worker(QObject):
         self._thread.start()
 
     def _exchange(self, request: bytes) -> None:
+        """In a thread, send a request and pass on each reply. None says that the process died."""
         try:
             if not self._ready:  # on Windows, sending to one that dies unready would never end
                 self._ready = self._receive() == READY

@@ -58,7 +58,7 @@ class LessonPlayer(QObject):
         self.panel = LessonPanel(self.live_text, self._plot, window.commands)
         button = self.panel.slide_button
         button.clicked.connect(lambda: self._section_menu.popup(button.mapToGlobal(QPoint())))
-        self.dock = self.workspace.add_dock("lesson", "Lesson", self.panel.dock_content)
+        self.dock = self.workspace.area.add("lesson", "Lesson", self.panel.dock_content)
         self.dock.hide()
         self._typeset_timer = QTimer(self, singleShot=True, interval=1200)
         self._typeset_timer.timeout.connect(self._typeset_next)

@@ -88,6 +88,8 @@ class AxesView(CanvasView):
     """A plot with two axes. Its box keeps the range and the aspect, and clips the items in it."""
 
     shows_focus = True
+    plot_area: QRectF | None = None
+    """The rectangle that the box and its axes fill. None stands for the whole widget."""
 
     def __init__(self, theme: Theme, view: ViewRange) -> None:
         super().__init__(theme)
@@ -104,10 +106,6 @@ class AxesView(CanvasView):
         """Returns the room for the axes. It never depends on the ticks, so the box never shifts."""
         return QMarginsF(round(64 * self.theme.scale), 8, 8, round(40 * self.theme.scale))
 
-    def plot_area(self) -> QRectF:
-        """Returns the rectangle that the box and its axes fill."""
-        return self.full_rect
-
     def axis_labels(self, canvas: Canvas, axis: int) -> AxisLabels:
         """Returns the ticks and title of the horizontal axis (0) or the vertical one (1)."""
         raise NotImplementedError
@@ -121,7 +119,8 @@ class AxesView(CanvasView):
 
     def lay_out(self) -> None:
         view, margins = self.view, self.margins()
-        area = self.plot_area().marginsRemoved(margins)
+        room = self.full_rect if self.plot_area is None else self.plot_area
+        area = room.marginsRemoved(margins)
         area.setSize(area.size().expandedTo(QSizeF(1, 1)))
         self.box.setGeometry(area)
         self.box.setAspectLocked(view.equal_aspect)

@@ -1,6 +1,5 @@
-"""The base class of every plot and chart widget. It is a pyqtgraph view that calls drawing
-functions with a `Canvas` (a QPainter in plot coordinates), and tracks each mouse drag as a
-`Gesture`."""
+"""The base class of every plot and chart. It is a pyqtgraph view that calls drawing functions with
+a `Canvas` (a QPainter in plot coordinates), and tracks each mouse drag as a `Gesture`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,7 +23,7 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.look.theme import Appearance, Theme
 from marginlab.solver.basics.arrays import Floats
 
-from .input_events import pinch_as_wheel, pixel_of
+from .input_events import handle_escape, pinch_as_wheel, pixel_of
 
 _DRAG_THRESHOLD = 4  # a press that moves fewer pixels is a click
 _MIN_HEIGHT = 140  # pixels at scale 1; in less, enlarged labels would crush the picture
@@ -49,7 +48,7 @@ class Gesture:
         return True
 
     def drag(self, to: Floats) -> None:
-        pass
+        """The mouse was dragged from `position` to this pixel."""
 
     def click(self) -> None:
         """The button was released where it was pressed."""
@@ -58,7 +57,7 @@ class Gesture:
         """Undo the edits that the gesture has made."""
 
     def paint(self, canvas: Canvas) -> None:
-        pass
+        """Draw what shows the gesture while it lasts, such as a selection's rectangle."""
 
 
 class CanvasItem(pg.GraphicsObject):  # type: ignore[misc]  # pyqtgraph has no type hints
@@ -114,6 +113,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     # Layout
 
     def mapping(self) -> Viewport:
+        """Returns the map between the plot's coordinates and pixels."""
         raise NotImplementedError
 
     def follow_appearance(self, appearance: Appearance) -> None:
@@ -214,6 +214,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         return gesture
 
     def cancel_gesture(self) -> bool:
+        """End the gesture and undo its edits. Returns whether there was one."""
         if gesture := self.end_gesture():
             gesture.cancel()
         return gesture is not None
@@ -261,14 +262,10 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if self.gesture:
-            if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-                event.accept()  # accepting the ShortcutOverride keeps Esc from the window's menu
-                if event.type() == QEvent.Type.KeyPress:
-                    self.cancel_gesture()
-                return True
-            if _loses_mouse(event):
-                self.end_gesture()
+        if self.gesture and handle_escape(event, self.cancel_gesture):
+            return True
+        if self.gesture and _loses_mouse(event):
+            self.end_gesture()
         if isinstance(event, QFocusEvent):
             self.redraw()
         return bool(super().event(event))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 
 from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.drawing.viewport import Viewport
@@ -18,10 +18,9 @@ from marginlab.solver.scene.scene import Scene
 
 from .canvas_view import Gesture
 
-BRUSH_RADIUS = 28
-DEGREES_PER_PIXEL = 0.45  # degrees for each pixel of a drag
-Place = Callable[[Floats], Floats]
-"""The points of the plane that some pixels stand for."""
+BRUSH_RADIUS = 28  # pixels
+DEGREES_PER_PIXEL = 0.45
+_LEFT, _NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
 
 class Plot(Protocol):
@@ -34,6 +33,7 @@ class Plot(Protocol):
     def frame(self) -> Frame: ...
     def mapping(self) -> Viewport: ...
     def point_pixels(self) -> Floats: ...
+    def places_at(self, pixels: Floats) -> Floats: ...
     def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]: ...
     def click_background(self, pixel: Floats, left: bool) -> None: ...
     def pan(self, pixels: Floats) -> None: ...
@@ -43,9 +43,10 @@ class Plot(Protocol):
 class PlotGesture(Gesture):
     """A gesture whose edits of the document are all one undo step."""
 
-    def __init__(self, plot: Plot, at: Floats) -> None:
+    def __init__(self, plot: Plot, at: Floats, click_as: Qt.MouseButton = _NO_BUTTON) -> None:
+        """If the mouse is not dragged, it is a click of the button `click_as` on the background."""
         super().__init__(at)
-        self.plot, self.document = plot, plot.document
+        self.plot, self.document, self.click_as = plot, plot.document, click_as
         self.token = object()
         self._known_rows = self._rows_now()
 
@@ -59,6 +60,10 @@ class PlotGesture(Gesture):
         self.document.edit(label, change, self.token)
         self._known_rows = self._rows_now()
 
+    def click(self) -> None:
+        if self.click_as != _NO_BUTTON:
+            self.plot.click_background(self.start, left=self.click_as == _LEFT)
+
     def cancel(self) -> None:
         self.document.undo_gesture(self.token)
 
@@ -67,32 +72,28 @@ class Select(PlotGesture):
     """A drag on empty space, which selects the points within a rectangle."""
 
     def __init__(self, plot: Plot, at: Floats, extend: bool) -> None:
-        super().__init__(plot, at)
+        super().__init__(plot, at, click_as=_NO_BUTTON if extend else _LEFT)
         self.extend = extend
         self.already_selected = self.document.selection if extend else self.document.selection[:0]
 
     def drag(self, to: Floats) -> None:
         pixels = self.plot.point_pixels()
         inside = (pixels >= np.minimum(self.start, to)) & (pixels <= np.maximum(self.start, to))
-        self.document.select(
-            np.append(self.already_selected, (inside[:, 0] & inside[:, 1]).nonzero()[0])
-        )
+        rows = (inside[:, 0] & inside[:, 1]).nonzero()[0]
+        self.document.select(np.append(self.already_selected, rows))
         self.plot.redraw()
-
-    def click(self) -> None:
-        if not self.extend:
-            self.plot.click_background(self.start, left=True)
 
     def paint(self, canvas: Canvas) -> None:
         if self.dragging:
             canvas.painter.setPen(canvas.pen(canvas.theme.accent, 1, DASHED))
             canvas.painter.setBrush(faded(canvas.theme.accent, 0.1))
-            canvas.painter.drawRect(
-                QRectF(QPointF(*self.start), QPointF(*self.position)).normalized()
-            )
+            box = QRectF(QPointF(*self.start), QPointF(*self.position))
+            canvas.painter.drawRect(box.normalized())
 
 
 class MovePoints(PlotGesture):
+    """A drag of a point, which also moves the others that are selected with it."""
+
     def __init__(self, plot: Plot, at: Floats, row: int) -> None:
         super().__init__(plot, at)
         self.row, (self.rows, self.points_for) = row, plot.grab_points(row)
@@ -111,49 +112,34 @@ class MovePoints(PlotGesture):
 class MoveHandle(PlotGesture):
     """A drag of a layer's `DragHandle`, such as the user's line or the edge of the tube."""
 
-    def __init__(
-        self, plot: Plot, at: Floats, place: Place, handle: DragHandle, clicks: bool
-    ) -> None:
-        super().__init__(plot, at)
-        self.place, self.handle, self.clicks = place, handle, clicks
-
-    def click(self) -> None:
-        if self.clicks:
-            self.plot.click_background(self.start, left=True)
+    def __init__(self, plot: Plot, at: Floats, handle: DragHandle, clicks: bool) -> None:
+        super().__init__(plot, at, click_as=_LEFT if clicks else _NO_BUTTON)
+        self.handle = handle
 
     def drag(self, to: Floats) -> None:
-        self.edit(self.handle.label, lambda scene: self.handle.move(scene, self.place(to)))
+        self.edit(self.handle.label, lambda scene: self.handle.move(scene, self.plot.places_at(to)))
 
 
 class Pan(PlotGesture):
-    def __init__(self, plot: Plot, at: Floats, clicks: bool = False) -> None:
-        super().__init__(plot, at)
-        self.clicks = clicks
-
     def drag(self, to: Floats) -> None:
         self.plot.pan(to - self.position)
-
-    def click(self) -> None:
-        if self.clicks:
-            self.plot.click_background(self.start, left=False)
 
 
 class Rotate(PlotGesture):
     """A drag on empty space, which turns a three-dimensional picture."""
 
     def __init__(self, plot: Plot, at: Floats) -> None:
-        super().__init__(plot, at)
+        super().__init__(plot, at, click_as=_LEFT)
         self.pose = self.document.scene.display.pose
 
     def drag(self, to: Floats) -> None:
         pose = self.pose.rotated_by(*(DEGREES_PER_PIXEL * (to - self.start)))
         self.edit("Turn the picture", lambda scene: scene.but(pose=pose))
 
-    def click(self) -> None:
-        self.plot.click_background(self.start, left=True)
-
 
 class Spray(PlotGesture):
+    """A drag of the brush. `add` gives the scene with new points at some pixels."""
+
     def __init__(self, plot: Plot, at: Floats, add: Callable[[Scene, Floats], Scene]) -> None:
         super().__init__(plot, at)
         self.add = add

@@ -1,7 +1,6 @@
 """Chooses the axis ranges that a plot starts with, and writes the notes under it, such as a warning
 that the axes are unequal. A `Frame` holds the data, settings and solution that are plotted."""
 
-from dataclasses import replace
 from textwrap import wrap
 
 import numpy as np
@@ -16,7 +15,7 @@ from marginlab.solver.study.plot_projection import Perspective
 
 _UNPROVED = "Not proved optimal: with this kernel the problem is not convex."
 _UNEQUAL = "Unequal axes: angles and distances are distorted."
-_MAX_SPAN_RATIO = 4
+_MAX_SPAN_RATIO = 4  # a projection has equal axes unless one span is this many times the other
 _CAPTION_WIDTH = 110  # characters
 
 
@@ -27,9 +26,8 @@ def initial_view(frame: Frame) -> ViewRange:
     places = frame.places
     if isinstance(plane := frame.projection, RegressionProjection):
         # Predictions may not be there yet, but they will lie near the targets.
-        return view_around(
-            places if plane.has_one_feature else places[:, [1, 1]], equal_aspect=False
-        )
+        shown = places if plane.has_one_feature else places[:, [1, 1]]
+        return view_around(shown, equal_aspect=False)
     if frame.projection.is_identity or not len(places):
         return view_around(places)
     spans, upright = np.ptp(places, axis=0), _aspect_is_irrelevant(frame)
@@ -38,11 +36,6 @@ def initial_view(frame: Frame) -> ViewRange:
         reach = min(optimum.margin, _MAX_SPAN_RATIO * spans[0])  # both margin lines, unless far off
         places = np.vstack([places, [(side * reach, places[0, 1]) for side in (-1, 1)]])
     return view_around(places, bool(spans.max() <= _MAX_SPAN_RATIO * spans.min()) and not upright)
-
-
-def for_number_line(view: ViewRange, frame: Frame) -> ViewRange:
-    """Returns the view, with a fixed vertical range if the points lie on a number line."""
-    return replace(view, bottom=-3.0, top=3.0, equal_aspect=False) if frame.is_number_line else view
 
 
 def _aspect_is_irrelevant(frame: Frame) -> bool:
@@ -58,18 +51,14 @@ def notes_under_plot(frame: Frame, view: ViewRange) -> tuple[str, ...]:
     solution = None if frame.is_overview else frame.solution or frame.stale_solution
     optimum, projection = solution.answer if solution else None, frame.projection
     remark = projection.caveat(optimum.boundary if optimum else None)
-    if remark and not (
-        frame.is_3d or optimum or frame.usable_model or frame.scene.saved_boundaries
-    ):
+    has_boundary = optimum or frame.usable_model or frame.scene.saved_boundaries
+    if remark and not (frame.is_3d or has_boundary):
         remark = f"A projection of {len(frame.scene.data.features):,} features."
     if not (view.equal_aspect or projection.can_turn or _aspect_is_irrelevant(frame)):
         remark = f"{remark} Unequal axes." if remark else _UNEQUAL
     caption = caption_of(frame.scene) if frame.scene.display.caption else ""
-    solutions = [
-        frame.solution,
-        frame.stale_solution,
-        *map(frame.solutions.get, frame.scene.class_pairs),
-    ]
+    of_pairs = map(frame.solutions.get, frame.scene.class_pairs)
+    solutions = [frame.solution, frame.stale_solution, *of_pairs]
     unproved = any(each and each.kkt_point for each in solutions) and frame.shows(Part.STATUS)
     remarks = filter(None, (remark, _UNPROVED if unproved else ""))
     return (*remarks, *wrap(caption, _CAPTION_WIDTH, max_lines=3, placeholder=" …"))

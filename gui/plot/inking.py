@@ -2,8 +2,7 @@
 typing a text label."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from marginlab.gui.layers.ink import InkLayer
@@ -14,18 +13,22 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
 from .gestures import Plot, PlotGesture
+from .input_events import handle_escape
 
-_STEP, _ERASER = 2, 12  # pixels
+_MIN_STEP, _ERASER_RADIUS = 2, 12  # pixels
+_TINY = 1e-9  # stands in for the squared length of a segment whose ends coincide
 
 
 class Draw(PlotGesture):
+    """A drag of the pen, which adds one stroke."""
+
     def __init__(self, plot: Plot, at: Floats) -> None:
         super().__init__(plot, at)
         self._before, self._places = self.document.scene.display.strokes, list[Place]()
         self._extend(at)
 
     def move(self, to: Floats) -> None:
-        if np.hypot(*(to - self.position)) >= _STEP:
+        if np.hypot(*(to - self.position)) >= _MIN_STEP:
             self._extend(to)
 
     def _extend(self, to: Floats) -> None:
@@ -51,16 +54,16 @@ class Erase(PlotGesture):
         scene, viewport = self.document.scene, self.plot.mapping()
 
         def touched(stroke: Stroke) -> bool:
-            if not scene.shows_ink(stroke):
-                return False
             pixels = viewport.to_pixels(stroke.places) - to
             along = np.diff(pixels, axis=0, append=pixels[-1:])
-            shares = -(pixels * along).sum(axis=1) / (along**2).sum(axis=1).clip(1e-9)
-            return bool(np.hypot(*(pixels + shares.clip(0, 1)[:, None] * along).T).min() < _ERASER)
+            shares = -(pixels * along).sum(axis=1) / (along**2).sum(axis=1).clip(_TINY)
+            nearest = pixels + shares.clip(0, 1)[:, None] * along
+            return bool(np.hypot(*nearest.T).min() < _ERASER_RADIUS)
 
         if scene.display.shows(Part.INK):
             note = self._ink.note_at(scene, to)
-            strokes = tuple(each for each in scene.display.strokes if not touched(each))
+            strokes = scene.display.strokes
+            strokes = tuple(s for s in strokes if not (scene.shows_ink(s) and touched(s)))
             notes = tuple(each for each in scene.display.notes if each is not note)
             self.edit("Erase", lambda scene: scene.but(strokes=strokes, notes=notes))
 
@@ -78,6 +81,7 @@ class LabelField(QLineEdit):
         self.hide()
 
     def begin(self, pixel: Floats, at: Place, note: TextLabel | None) -> None:
+        """Open the field at this pixel, to change `note` or to write a new label for `at`."""
         self._finish()
         self._editing = (at, note, self._document.origin)
         self.setText(note.text if note else "")
@@ -107,9 +111,4 @@ class LabelField(QLineEdit):
             self._document.edit("Text label", change)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            event.accept()  # accepting the ShortcutOverride keeps Esc from the window's menu
-            if event.type() == QEvent.Type.KeyPress:
-                self._finish(keep=False)
-            return True
-        return super().event(event)
+        return handle_escape(event, lambda: self._finish(keep=False)) or super().event(event)

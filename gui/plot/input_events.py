@@ -1,16 +1,11 @@
 """Reads mouse, wheel and arrow-key events, for the plot and for the tabs' pictures."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import (
-    QInputEvent,
-    QKeyEvent,
-    QNativeGestureEvent,
-    QSinglePointEvent,
-    QWheelEvent,
-)
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -25,11 +20,11 @@ _ARROWS: dict[int, tuple[int, int]] = {
 }
 
 
-def pixel_of(event: QSinglePointEvent) -> Floats:
+def pixel_of(event: QMouseEvent | QWheelEvent) -> Floats:
     return np.array([event.position().x(), event.position().y()])
 
 
-def extends_selection(event: QInputEvent) -> bool:
+def extends_selection(event: QMouseEvent | QKeyEvent) -> bool:
     return bool(event.modifiers() & (_MODIFIER.ShiftModifier | _MODIFIER.ControlModifier))
 
 
@@ -53,10 +48,20 @@ def arrow_step(event: QKeyEvent, with_shift: int = 10) -> Rows | None:
     return length * np.array(_ARROWS[event.key()]) if event.key() in _ARROWS else None
 
 
+def handle_escape(event: QEvent, cancel: Callable[[], object]) -> bool:
+    """Returns whether this is an event of the Esc key. If the key was pressed, calls `cancel`."""
+    if not (isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape):
+        return False
+    event.accept()  # accepting the ShortcutOverride keeps Esc from the window's menu
+    if event.type() == QEvent.Type.KeyPress:
+        cancel()
+    return True
+
+
 def nearest_row(
     pixels: Floats, at: Floats, reach: float, favoured: Rows | None = None
 ) -> int | None:
-    """The row that is within reach of the mouse. Of coincident ones, a favoured one wins."""
+    """The row of `pixels` nearest to `at`, if within `reach`. In a tie, a favoured row wins."""
     squared = (pixels[:, 0] - at[0]) ** 2 + (pixels[:, 1] - at[1]) ** 2
     if favoured is not None:
         squared[favoured] -= 1

@@ -18,8 +18,8 @@ class LayerJobs(QObject):
     def __init__(self, document: Document, layers: list[Layer], parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self.runners = {layer: JobRunner(document.study_worker) for layer in layers}
-        for layer, task in self.runners.items():
+        self._runners = {layer: JobRunner(document.study_worker) for layer in layers}
+        for layer, task in self._runners.items():
             task.done.connect(partial(self._on_done, layer))
             task.failed.connect(partial(self._on_failed, layer))
         self._jobs: dict[Layer, Job | None] = {}
@@ -31,7 +31,7 @@ class LayerJobs(QObject):
     def refresh(self, selection_only: bool = False) -> None:
         frame = self._document.frame()
         self._selection = frame.selection
-        for layer, task in self.runners.items():
+        for layer, task in self._runners.items():
             if selection_only and not layer.follows_selection:
                 continue
             job = layer.job(frame) if layer.is_shown(frame.scene) else None

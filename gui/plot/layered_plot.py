@@ -2,9 +2,9 @@
 such as regions, boundary and points. It also lays out the legend, and the notes under the axes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QMarginsF, QRectF, Qt, QTimer
 from PySide6.QtGui import QFont, QImage, QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -29,13 +29,14 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
 from .axes import AxesView, AxisLabels
-from .initial_view import for_number_line, initial_view, notes_under_plot
+from .initial_view import initial_view, notes_under_plot
 from .side_by_side import SideBySide, panel_count
 
 _WIDE = (740, 1.2)  # the least width and aspect at which the legend stands beside the data
 _USUAL_LEGEND_WIDTH = 540  # pixels, in a row
 _LEGEND_SHARE = 0.22  # of the width
-_NOTE_HEIGHT = 17
+_NOTE_HEIGHT = 17  # pixels
+_MAX_TICK_STEPS = 1e4  # the farthest that a tick is from what it is counted from
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class LayeredPlot(AxesView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.layers, self.legend, self.side_by_side = list(layers), Legend(), SideBySide()
         self._inputs = self._layout_inputs(self._frame)
-        self._plot_area, self._legend_height, self._measured_for = self.full_rect, 0.0, object()
+        self._legend_height, self._measured_for = 0.0, object()
         self._footer, self._legend_changes = QRectF(), False
         self._keys: dict[Layer, list[LegendRow]] = {}
         self._overlays: frozenset[str] | None = None
@@ -81,34 +82,30 @@ class LayeredPlot(AxesView):
         self.set_view(view or initial_view(frame))
 
     def set_view(self, view: ViewRange) -> None:
-        super().set_view(for_number_line(view, self.frame()))
+        if self.frame().is_number_line:  # the vertical range is then fixed
+            view = replace(view, bottom=-3.0, top=3.0, equal_aspect=False)
+        super().set_view(view)
 
     # Layout
 
     def _layout_inputs(self, frame: Frame) -> _LayoutInputs:
         scene = frame.scene
-        listed = (
-            scene.display.overlays,
-            scene.data.classes,
-            scene.model.type,
-            len(scene.saved_boundaries),
-            panel_count(scene),
-        )
-        remarks = notes_under_plot(frame, self.view)
-        legend = frame.shows(Part.LEGEND)
-        return _LayoutInputs(frame.projection.names, remarks, legend, panel_count(scene), listed)
+        panels, saved = panel_count(scene), len(scene.saved_boundaries)
+        listed = (scene.display.overlays, scene.data.classes, scene.model.type, saved, panels)
+        notes, has_legend = notes_under_plot(frame, self.view), frame.shows(Part.LEGEND)
+        return _LayoutInputs(frame.projection.names, notes, has_legend, panels, listed)
 
     def refresh(self) -> None:
         """Repaint, and lay out again only if more than the box's contents have changed."""
-        (self.redraw if self._layout_inputs(self.frame()) == self._inputs else self.lay_out)()
+        if self._layout_inputs(self.frame()) == self._inputs:
+            self.redraw()
+        else:
+            self.lay_out()
 
     def margins(self) -> QMarginsF:
         """The room for the axes. A three-dimensional picture draws its own, inside the box."""
         margins = super().margins()
         return QMarginsF(margins.left(), 8, 8, 8) if self.frame().is_3d else margins
-
-    def plot_area(self) -> QRectF:
-        return self._plot_area
 
     def lay_out(self) -> None:
         self.setBackground(self.theme.paper)
@@ -121,9 +118,8 @@ class LayeredPlot(AxesView):
         if not self._inputs.has_legend:
             legend.area = QRectF()
         elif legend.is_beside:
-            column = round(
-                min(max(_LEGEND_SHARE * room.width(), COLUMN_WIDTHS[0] * s), COLUMN_WIDTHS[1] * s)
-            )
+            least, most = COLUMN_WIDTHS
+            column = round(min(max(_LEGEND_SHARE * room.width(), least * s), most * s))
             room.setRight(room.right() - column - 4)
             legend.area = QRectF(room.right() + 4, box.top(), column - 4, box.height())
         else:
@@ -134,9 +130,8 @@ class LayeredPlot(AxesView):
             room.setTop(room.top() + height)
         inset = self.margins().left() if wide else 8
         self._footer = QRectF(inset, room.bottom() - 2, room.width() - inset - 8, remarks)
-        self._plot_area = self.side_by_side.lay_out(
-            room, self.margins(), self._inputs.panel_count, s
-        )
+        panels = self._inputs.panel_count
+        self.plot_area = self.side_by_side.lay_out(room, self.margins(), panels, s)
         super().lay_out()
 
     def redraw(self) -> None:
@@ -151,7 +146,7 @@ class LayeredPlot(AxesView):
         self.viewport().update(self.legend.area.toRect())
 
     def make_room_for_legend(self, font: QFont) -> None:
-        """Size the legend of an exported figure, by a trial painting that finds its keys."""
+        """Size the legend of an exported figure, by a trial painting that finds its rows."""
         nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nowhere) as painter:
             painter.setFont(font)
@@ -161,15 +156,10 @@ class LayeredPlot(AxesView):
         self.lay_out()
 
     def _fit_legend_height(self) -> None:
-        """Fit the legend's height. It shrinks only for another list, so edits seldom move the
-        data."""
-        wanted, listing = (
-            self.legend.wanted_height,
-            (self._inputs.legend_contents, self.full_rect, self.theme),
-        )
-        if wanted != self._legend_height and (
-            wanted > self._legend_height or listing != self._measured_for
-        ):
+        """Grow the legend to fit. It shrinks only for other contents, so edits seldom move it."""
+        wanted, height = self.legend.wanted_height, self._legend_height
+        listing = (self._inputs.legend_contents, self.full_rect, self.theme)
+        if wanted > height or (wanted < height and listing != self._measured_for):
             self._legend_height = wanted
             QTimer.singleShot(0, self, self.lay_out)
         self._measured_for = listing
@@ -198,14 +188,12 @@ class LayeredPlot(AxesView):
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)
 
     def _legend_groups(self) -> Groups:
-        """Returns the legend's keys in groups: the common ones, and then each overlay's."""
+        """Returns the legend's rows in groups: the common ones, and then each overlay's."""
         groups: Groups = [[]]
         for layer, keys in reversed(self._keys.items()):
             if layer.name:
-                heading = LegendRow(
-                    layer.title.replace("&", ""), overlay=layer.name, is_heading=True
-                )
-                groups.append([heading, *keys])
+                title = layer.title.replace("&", "")
+                groups.append([LegendRow(title, overlay=layer.name, is_heading=True), *keys])
             elif keys and keys[0].is_heading:
                 groups.append(keys)
             else:
@@ -229,9 +217,8 @@ class LayeredPlot(AxesView):
             written = [each.text for each in canvas.tags] + [each.text for each in notes]
             said = [*self._inputs.notes, *titles, *written, *keys]
             self.setAccessibleDescription("; ".join(said))
-        line = QRectF(
-            self._footer.topLeft(), QSizeF(self._footer.width(), _NOTE_HEIGHT * canvas.scale)
-        )
+        line = QRectF(self._footer)
+        line.setHeight(_NOTE_HEIGHT * canvas.scale)
         for remark in self._inputs.notes:
             canvas.fitted_text(line, remark, canvas.theme.muted, 12)
             line.translate(0, line.height())
@@ -242,8 +229,8 @@ class LayeredPlot(AxesView):
         title, viewport = self._frame.projection.names[axis], canvas.viewport
         values, step = viewport.grid_lines(axis, canvas.scale)
         # Far from the origin, ticks count from a round number that the title gives.
-        if origin := values[0] if values and abs(values[0]) > 1e4 * step else 0.0:
-            title += f", counted from {show(origin, digits=15)}"
+        if origin := values[0] if values and abs(values[0]) > _MAX_TICK_STEPS * step else 0.0:
+            title = f"{title}, counted from {show(origin, digits=15)}"
         ticks = {v: show(round((v - origin) / step) * step, digits=5) for v in values}
         widest = max(map(canvas.use_font(12).horizontalAdvance, ticks.values()), default=0)
         if axis == 0 and widest + 8 > step / viewport.pixel_size[0]:

@@ -43,6 +43,7 @@ from .view_chooser import ViewChooser
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
 _GLOW_RADIUS = 22  # pixels
+_NUDGE_ROUNDING = 1e-9  # of a step
 _MOST_VOTES_AT_ONCE, _MOUSE_PAUSE = 45, 80  # classifiers; milliseconds
 
 
@@ -89,6 +90,7 @@ class MainPlot(PointsPlot):
         self.document.show_view(view)
 
     def fit(self, equal_aspect: bool | None = None) -> None:
+        """Zoom to show all the points. With None, the axes stay equal or unequal."""
         frame = self.frame()
         if equal_aspect is None and not frame.projection.is_identity:
             self.document.show_view(None)
@@ -105,9 +107,8 @@ class MainPlot(PointsPlot):
         """Say so if this row is out of view, since an edit never moves the view."""
         mapping = self.mapping()
         if not mapping.in_view(mapping.to_pixels(self.frame().places[[row]])).all():
-            self.document.show_notice(
-                f"Point {row + 1} is out of view. Zoom to Fit shows all the points."
-            )
+            text = f"Point {row + 1} is out of view. Zoom to Fit shows all the points."
+            self.document.show_notice(text)
 
     def lay_out(self) -> None:
         choosing = self.view_chooser.show_scene(self.document.scene)
@@ -157,16 +158,15 @@ class MainPlot(PointsPlot):
             painter.setBrush(glow)
             painter.drawEllipse(at, glow.radius(), glow.radius())
 
-    # What is where
+    # Between pixels and points
 
     def round_places(self, X: Floats) -> Floats:
         """These places, rounded to what a user would type, or snapped to the grid."""
         viewport = self.mapping()
-        return viewport.round_points(
-            X, viewport.grid_steps(self.theme.scale) if self.snap else None
-        )
+        grid = viewport.grid_steps(self.theme.scale) if self.snap else None
+        return viewport.round_points(X, grid)
 
-    def _places_at(self, pixels: Floats) -> Floats:
+    def places_at(self, pixels: Floats) -> Floats:
         return self.round_places(self.mapping().to_plane(pixels))
 
     def point_at(self, pixel: Floats) -> int | None:
@@ -175,9 +175,8 @@ class MainPlot(PointsPlot):
     def _handle_at(self, pixel: Floats) -> DragHandle | None:
         frame, viewport = self.frame(), self.mapping()
         shown = (layer for layer in reversed(self.layers) if layer.is_shown(frame.scene))
-        return next(
-            filter(None, (layer.handle_at(frame, viewport, pixel) for layer in shown)), None
-        )
+        handles = (layer.handle_at(frame, viewport, pixel) for layer in shown)
+        return next(filter(None, handles), None)
 
     def class_for_button(self, left: bool) -> int:
         return class_to_add(self.document.scene, self.class_code, other=not left)
@@ -190,39 +189,36 @@ class MainPlot(PointsPlot):
                 f"The plot does not show all {d:,} features, so a click cannot add a point. "
                 "Type it in the table instead, with Edit > Type a Point."
             )
-        places = self._places_at(np.reshape(pixels, (-1, 2)))
+        places = self.places_at(np.reshape(pixels, (-1, 2)))
         points = self.frame().projection.unproject(places)
         if self.tool is Tool.NEW_POINT:
             return scene.but(data=scene.data.with_points(points, UNLABELLED, Use.NEW_POINT))
-        regression = scene.data.task.has_targets
-        return scene.with_points(
-            points, places[:, 1] if regression else self.class_for_button(left)
-        )
+        labels = places[:, 1] if scene.data.task.has_targets else self.class_for_button(left)
+        return scene.with_points(points, labels)
 
     # The mouse
 
     def begin_gesture(self, event: QMouseEvent) -> Gesture | None:
-        at, button = pixel_of(event), event.button()
-        if (key := self.legend.clickable_row_at(event.position())) and button == _BUTTON.LeftButton:
+        at = pixel_of(event)
+        left, right = event.button() == _BUTTON.LeftButton, event.button() == _BUTTON.RightButton
+        if left and (key := self.legend.clickable_row_at(event.position())):
             self._click_legend(key)
         if not self.mapping().rect.contains(event.position()):
             return None
         if self.tool is Tool.PAN:
             return gestures.Pan(self, at)
-        if self.tool is Tool.BRUSH and button in (_BUTTON.LeftButton, _BUTTON.RightButton):
+        if self.tool is Tool.BRUSH and (left or right):
             self._freeze_projection(None)
-            return gestures.Spray(
-                self, at, partial(self.with_points_at, left=button == _BUTTON.LeftButton)
-            )
-        if self.tool in (Tool.PEN, Tool.TEXT) and button == _BUTTON.RightButton:
+            return gestures.Spray(self, at, partial(self.with_points_at, left=left))
+        if self.tool in (Tool.PEN, Tool.TEXT) and right:
             return Erase(self, at, self._ink)
-        if self.tool is Tool.PEN and button == _BUTTON.LeftButton:
+        if self.tool is Tool.PEN and left:
             return Draw(self, at)
         gesture = super().begin_gesture(event)
         on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
             clicks = handle.passes_clicks or self.tool is Tool.TEXT
-            return gestures.MoveHandle(self, at, self._places_at, handle, clicks)
+            return gestures.MoveHandle(self, at, handle, clicks)
         if on_empty_space and self.frame().is_3d:
             return gestures.Rotate(self, at)
         return gesture
@@ -327,7 +323,7 @@ class MainPlot(PointsPlot):
         points = frame.places[rows] + steps * (1, -1) * step  # x₂ runs upwards
         # Ten steps of 0.1 must make 1, but a typed 1/3 must keep its digits.
         tidy = viewport.round_points(points)
-        points = np.where(np.abs(tidy - points) < 1e-9 * step, tidy, points)
+        points = np.where(np.abs(tidy - points) < _NUDGE_ROUNDING * step, tidy, points)
         points = self.round_places(points) if self.snap else points
         move = partial(frame.projection.move_points, frame.scene.data.X[rows], points)
         self.document.edit("Nudge", lambda scene: scene.with_moved(rows, move()), gesture)

@@ -28,7 +28,7 @@ class PointsPlot(LayeredPlot):
     def __init__(self, document: Document, layers: Sequence[Layer]) -> None:
         super().__init__(document.appearance.theme, layers)
         self.document = document
-        self._nudging = object()
+        self._nudging = object()  # the undo token of the arrow key that is being held
         self.follow_appearance(document.appearance)
         self.add_drawing(self.paint_pointer, self.box)
 
@@ -73,7 +73,7 @@ class PointsPlot(LayeredPlot):
         if self.gesture and canvas.on_screen:
             self.gesture.paint(canvas)
 
-    # What is where
+    # Between pixels and points
 
     def point_pixels(self) -> Floats:
         """The pixel of each row, of shape (rows, 2). A hidden point is infinitely far away."""
@@ -82,6 +82,10 @@ class PointsPlot(LayeredPlot):
         if (hidden := frame.hidden_rows) is not None:
             pixels[hidden] = np.inf
         return pixels
+
+    def places_at(self, pixels: Floats) -> Floats:
+        """The plot coordinates at which something that is dropped on these pixels lands."""
+        return self.mapping().to_plane(pixels)
 
     def point_at(self, pixel: Floats) -> int | None:
         if not (self.is_editable and self.mapping().rect.contains(QPointF(*pixel))):
@@ -102,7 +106,7 @@ class PointsPlot(LayeredPlot):
             return None
         left, extend = button == _BUTTON.LeftButton, extends_selection(event)
         if (row := self.point_at(at)) is None:
-            return gestures.Select(self, at, extend) if left else gestures.Pan(self, at, True)
+            return gestures.Select(self, at, extend) if left else gestures.Pan(self, at, button)
         if left and not extend:
             return gestures.MovePoints(self, at, row)
         if left:

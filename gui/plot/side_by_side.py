@@ -14,7 +14,6 @@ from marginlab.gui.drawing.viewport import Viewport
 from marginlab.gui.layers.boundary import BoundaryLines, Regions
 from marginlab.gui.layers.box_3d import Box3D
 from marginlab.gui.layers.grid import GridLines
-from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.points import Points
 from marginlab.gui.layers.saved_boundaries import saved_boundary_colour, solution_summary
 from marginlab.gui.layers.slack import SlackSegments
@@ -29,15 +28,7 @@ from .initial_view import initial_view
 
 _TITLE_HEIGHT, _GAP = 38, 10
 _FULL_SIZE = 340  # the side of a panel below which its markers shrink
-_LAYERS: tuple[type[Layer], ...] = (
-    Regions,
-    GridLines,
-    Box3D,
-    SlackSegments,
-    BoundaryLines,
-    Points,
-    Tube,
-)
+_LAYERS = (Regions, GridLines, Box3D, SlackSegments, BoundaryLines, Points, Tube)
 
 
 def panel_count(scene: Scene) -> int:
@@ -74,16 +65,11 @@ class SideBySide:
         """Draw the panels, and return the text of their titles."""
         if not self.cells:
             return []
-        scene = frame.scene
-        now = (
-            ""
-            if frame.is_overview or frame.hides_optimum
-            else solution_summary(scene, frame.solution, frame)
-        )
+        scene, has_summary = frame.scene, not (frame.is_overview or frame.hides_optimum)
+        now = solution_summary(scene, frame.solution, frame) if has_summary else ""
         titles = [(f"Now: {default_label(scene)}", now, canvas.theme.ink)]
-        for index, (saved, cell) in enumerate(
-            zip(scene.saved_boundaries, self.cells[1:], strict=False)
-        ):
+        panels = zip(scene.saved_boundaries, self.cells[1:], strict=False)
+        for index, (saved, cell) in enumerate(panels):
             solution, display = frame.solutions.get(saved.label), scene.display
             seen = {name: getattr(display, name) for name in ("hidden", "axes", "solid", "pose")}
             its_frame = Frame(saved.scene.but(**seen), solution)
@@ -97,9 +83,8 @@ class SideBySide:
             box = cell.adjusted(0, round(_TITLE_HEIGHT * canvas.scale), 0, 0)
             shown = initial_view(its_frame) if apart else view
             draw = partial(_paint_panel, canvas, its_frame, shown, box)
-            self._pictures[index].paint(
-                canvas, box.toRect(), (saved.scene, solution, shown, seen), draw
-            )
+            inputs = (saved.scene, solution, shown, seen)
+            self._pictures[index].paint(canvas, box.toRect(), inputs, draw)
         for cell, (title, numbers, colour) in zip(self.cells, titles, strict=False):
             line = QRectF(cell.left(), cell.top(), cell.width(), 18 * canvas.scale)
             canvas.fitted_text(line, title, colour, 15, bold=True)

@@ -24,9 +24,8 @@ class ViewChooser(QWidget):
         self.document = document
         self.x_axis = DropDown("Across", "Look along w, or at a slice through two of the features")
         self.y_axis = DropDown("Up", "The feature on the upright axis")
-        self.class_pair = DropDown(
-            "Classes", "All the classes’ regions, or one pair’s margin, α and ξ"
-        )
+        tip = "All the classes’ regions, or one pair’s margin, α and ξ"
+        self.class_pair = DropDown("Classes", tip)
         self._labels = {
             self.x_axis: plain_label("View"),
             self.y_axis: plain_label("and"),
@@ -75,15 +74,11 @@ class ViewChooser(QWidget):
         if shown != self._shown:
             self._shown = shown
             views = _projection_titles(scene)
-            index = len(views) + axes[0] if axes else int(solid)
-            self._fill(self.x_axis, deep, [*views, *data.features], index)
-            self._fill(
-                self.y_axis, deep and bool(axes), list(data.features), axes[1] if axes else 0
-            )
+            x, y = (len(views) + axes[0], axes[1]) if axes else (int(solid), 0)
+            self._fill(self.x_axis, deep, [*views, *data.features], x)
+            self._fill(self.y_axis, deep and bool(axes), list(data.features), y)
             names = dict[int | None, str](enumerate(data.classes)) | {None: THE_REST}
-            pairs = [
-                f"{names[each.positive]} against {names[each.negative]}" for each in class_pairs
-            ]
+            pairs = [f"{names[p.positive]} against {names[p.negative]}" for p in class_pairs]
             index = 0 if overview else class_pairs.index(scene.class_pair) + 1
             self._fill(self.class_pair, several, ["All", *pairs], index)
             self.setVisible(deep or several)
@@ -94,8 +89,7 @@ class ViewChooser(QWidget):
             box.clear()
             box.addItems([" ".join(item.split()) for item in items] if wanted else [])
             box.setCurrentIndex(index)
-        box.setMaximumWidth(
-            self.fontMetrics().horizontalAdvance(max(items, key=len)[:45] + "0" * 8)
-        )
+        longest = max(items, key=len)[:45]
+        box.setMaximumWidth(self.fontMetrics().horizontalAdvance(longest + "0" * 8))
         box.setVisible(wanted)
         self._labels[box].setVisible(wanted)

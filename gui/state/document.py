@@ -198,17 +198,17 @@ class Document(QObject):
 
     def _update_exact_values(self) -> None:
         optimum = self.solution.optimum if self.solution else None
-        self.exact_values.set_optimum(
-            optimum, self.scene, dragged=self.history.current.gesture is not None
-        )
+        dragged = self.history.current.gesture is not None
+        self.exact_values.set_optimum(optimum, self.scene, dragged)
 
     def _move_in_history(self, move: Callable[[], object]) -> None:
+        """Call `move`, which changes the current step, and update the solution and the view."""
         before = self.history.current
         move()
         elsewhere = self.origin is not before.origin
         if elsewhere:
             self.selection = NO_ROWS
-            self.solver.forget_warm_starts()
+            self.solver.cache.warm_starts.clear()  # they belong to the other scene's problems
         self._on_new_scene(before.scene)
         if elsewhere or self.scene.display.view != before.scene.display.view:
             self.show_view(self.scene.display.view)

@@ -33,6 +33,7 @@ class ExactValueFinder(QObject):
         return self.enabled and (self._known or True)
 
     def set_optimum(self, optimum: Optimum | None, scene: Scene, dragged: bool) -> None:
+        """Start on this optimum if it is new. During a drag, first wait for a pause."""
         if (optimum := optimum if self.enabled else None) is not self._optimum:
             self._optimum, self._known = optimum, None
             self._runner.cancel()
@@ -49,9 +50,8 @@ class ExactValueFinder(QObject):
             from marginlab.solver.exact.answer import exact_values  # late, for a quick start
             from marginlab.solver.exact.exact_problem import is_quick_to_solve_exactly
 
-            self._runner.start(
-                partial(exact_values, optimum), is_quick_to_solve_exactly(optimum.problem)
-            )
+            is_quick = is_quick_to_solve_exactly(optimum.problem)
+            self._runner.start(partial(exact_values, optimum), is_quick)
 
     def _on_done(self, known: ExactForms) -> None:
         self._known = known

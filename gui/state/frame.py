@@ -1,6 +1,5 @@
 """`Frame`: an immutable snapshot of all that the plot and the panels draw. It holds the *scene*
-(the data, the model's settings and the display options), its SVM solution and the selected
-points."""
+(the data, the model's settings and the display options), its SVM solution and the selection."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -48,8 +47,7 @@ def model_of(
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """An extra boundary to draw on the plot, such as an optimiser's iterate or a student's
-    answer."""
+    """An extra boundary on the plot, such as an optimiser's iterate or a student's answer."""
 
     boundary: Boundary | None
     label: str
@@ -97,9 +95,8 @@ class Frame:
         solution = None if self.is_overview else self.solution or self.stale_solution
         if self.scene.data.task.has_targets:
             return regression_projection(self.scene.data, solution.answer if solution else None)
-        return self.frozen_projection or projection_of(
-            self.scene.data, self.scene.display, solution, self.is_overview
-        )
+        data, display = self.scene.data, self.scene.display
+        return self.frozen_projection or projection_of(data, display, solution, self.is_overview)
 
     @property
     def is_3d(self) -> bool:
@@ -148,8 +145,7 @@ class Frame:
 
     @property
     def answer(self) -> Optimum | None:
-        """The optimum or, where the problem is not convex, a KKT point that is not proved
-        optimal."""
+        """The optimum or, where the problem is not convex, an unproved KKT point."""
         return self.solution.answer if self.solution and not self.hides_optimum else None
 
     @property
@@ -167,11 +163,8 @@ class Frame:
     @cached_property
     def f(self) -> PlotFunction | None:
         """The drawn answer's f, as a function of the place in the plot. A regression has none."""
-        return (
-            self.projection.function_in_plot(self.drawn_answer.boundary)
-            if self.drawn_answer
-            else None
-        )
+        answer = self.drawn_answer
+        return self.projection.function_in_plot(answer.boundary) if answer else None
 
     @cached_property
     def model(self) -> TrainedModel | None:

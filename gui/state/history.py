@@ -41,7 +41,7 @@ class Origin:
 
 
 class _ArrayDelta:
-    """Makes an array again, bit for bit, from a similar one."""
+    """An array stored as its difference from a similar `base`. It is restored bit for bit."""
 
     def __init__(self, array: Array, base: Array) -> None:
         self._original, self._same = weakref.ref(array), array is base
@@ -87,11 +87,9 @@ class _CompressedScene:
 
     def __init__(self, scene: Scene, base: UndoStep) -> None:
         self.base, self.original = base, weakref.ref(scene)
-        ours, theirs = scene.data, base.scene.data.row_arrays
-        self._deltas = {
-            name: _ArrayDelta(array, theirs[name]) for name, array in ours.row_arrays.items()
-        }
-        self._settings = replace(scene, data=ours.subset(np.arange(0)))
+        ours, theirs = scene.data.row_arrays, base.scene.data.row_arrays
+        self._deltas = {name: _ArrayDelta(array, theirs[name]) for name, array in ours.items()}
+        self._settings = replace(scene, data=scene.data.subset(np.arange(0)))
 
     def restore(self, base: Scene) -> Scene:
         """Returns the scene: the very same object if that is alive, for `is_unsaved`."""
@@ -128,13 +126,12 @@ class UndoStep:
         self._stored = self.scene
 
     def compress(self, base: UndoStep) -> None:
+        """Store a large scene as its difference from the neighbouring step `base`."""
         if isinstance(scene := self._stored, _CompressedScene) or len(scene.data) < _MIN_COMPRESSED:
             return
         ours, theirs = scene.data, base.scene.data
-        alike = ours.row_arrays.keys() == theirs.row_arrays.keys() and len(ours.features) == len(
-            theirs.features
-        )
-        if self.origin is base.origin and alike:
+        same_arrays = ours.row_arrays.keys() == theirs.row_arrays.keys()
+        if self.origin is base.origin and same_arrays and ours.X.shape[1] == theirs.X.shape[1]:
             self._stored = _CompressedScene(scene, base)
 
 

@@ -103,11 +103,6 @@ class SceneSolver(QObject):
         if self.busy or not wanted:
             self.changed.emit()
 
-    def forget_warm_starts(self) -> None:
-        """Drop the last solutions when another scene is opened: they are no start for its
-        problems."""
-        self.cache.warm_starts.clear()
-
     def cancel(self) -> None:
         if self.busy:
             self._runner.cancel()

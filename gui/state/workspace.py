@@ -1,25 +1,24 @@
-"""Sets aside the user's work and panel layout during a lesson or presenting mode, and restores
-them.
+"""Saves and restores the user's work and panel layout around a lesson or presenting mode.
 
-A lesson *shelves* the work: it stores the data and the undo history until it ends. Both modes
-*borrow* the layout: they choose which panels are open. They can overlap, and end in either order.
+A lesson sets aside the data and the undo history until it ends. Both modes choose which panels are
+open. They can overlap, and end in either order.
 """
 
 from collections.abc import Collection
 from enum import IntEnum
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from marginlab.solver.scene.display import ViewRange
 
 from .document import Document
 from .history import History, UndoStep
-from .panel_area import Panel, PanelArea
+from .panel_area import PanelArea
 
 
 class LayoutMode(IntEnum):
-    """Who has borrowed the layout. While both have it, the greater chooses the panels."""
+    """A mode that chooses which panels are open. While both are active, the greater wins."""
 
     PRESENTING = 1
     LESSON = 2
@@ -39,9 +38,9 @@ class Workspace(QObject):
         self.lesson_leftovers: list[UndoStep] = []
         """Unsaved scenes from within lessons that are over. Undo no longer reaches them."""
         self.active_modes: dict[LayoutMode, Collection[str]] = {}
-        """The panels that each borrower of the layout wants open."""
+        """The panels that each active mode wants open."""
         self._own_layout: tuple[dict[str, bool], dict[str, int]] = {}, {}
-        """Which panels the user had open, and their sizes, while the layout is borrowed."""
+        """Which panels the user had open, and their sizes, while any mode is active."""
 
     # The work
 
@@ -52,10 +51,11 @@ class Workspace(QObject):
             self.document.forget_history()
 
     def restore_work(self, left_over: Collection[UndoStep] = ()) -> None:
-        if shelved := self.stashed_work:
+        """Bring the work back. `left_over` is the lesson's own unsaved scenes."""
+        if work := self.stashed_work:
             self.stashed_work = None
             self.lesson_leftovers[:0] = left_over
-            self.document.restore_history(*shelved)
+            self.document.restore_history(*work)
 
     def unsaved_steps(self) -> list[UndoStep]:
         """The user's own scenes that exist only in this window, the newest first."""
@@ -64,23 +64,19 @@ class Workspace(QObject):
 
     # The layout
 
-    def add_dock(self, name: str, title: str, content: QWidget) -> Panel:
-        """Returns a new panel, which `PanelArea` places by its name."""
-        return self.area.add(name, title, content)
-
-    def enter_mode(self, borrower: LayoutMode, panels: Collection[str]) -> None:
+    def enter_mode(self, mode: LayoutMode, panels: Collection[str]) -> None:
         """Save the user's layout, and note the panels wanted. Call `arrange` afterwards."""
         if not self.active_modes:
             opened = {name: not dock.isHidden() for name, dock in self.panels.items()}
             self._own_layout, self.area.sizes = (opened, self.area.sizes), {}
-        self.active_modes[borrower] = panels
+        self.active_modes[mode] = panels
 
-    def leave_mode(self, borrower: LayoutMode) -> None:
-        del self.active_modes[borrower]
+    def leave_mode(self, mode: LayoutMode) -> None:
+        del self.active_modes[mode]
         self.arrange()
 
     def arrange(self) -> None:
-        """Open the panels that the borrowers want; with none left, those that the user had."""
+        """Open the panels that the modes want; with none left, those that the user had."""
         if self.active_modes:
             wanted = self.active_modes[max(self.active_modes)]
             opened = {name: name in wanted for name in ("side", "table")}
@@ -101,6 +97,4 @@ def unsaved_in(history: History) -> list[UndoStep]:
 def _more_than_settings(step: UndoStep) -> bool:
     """Whether the step is worth saving. An example with only another C is not."""
     scene, saved = step.scene, step.origin.saved_scene
-    if saved is None or step.origin.path:
-        return True
-    return not scene.data.same_as(saved.data)
+    return saved is None or bool(step.origin.path) or not scene.data.same_as(saved.data)

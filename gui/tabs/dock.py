@@ -59,7 +59,7 @@ class StudyPanel(QWidget):
         column.addWidget(self._pair_row)
         column.addWidget(self._stack, 1)
         workspace.document.changed.connect(self._show_pair)
-        self.dock = workspace.add_dock("study", "Study &View", self)
+        self.dock = workspace.area.add("study", "Study &View", self)
         self.dock.hide()
 
         for number, (name, tab) in enumerate(TABS.items(), 1):
