@@ -52,7 +52,7 @@ class KernelSum:
     b: float
     kernel: Kernel
     diameter: float
-    """The diameter of the training points; see `Family.shifted_gram`."""
+    """The diameter of the training points; see `KernelFamily.shifted_gram`."""
     max_kernel_value: float
     """The largest size of a kernel value in the sum."""
     weights = None

@@ -63,7 +63,7 @@ class ClassCommands:
         self._refresh()
 
     def _choose_next(self) -> None:
-        self._choose_class(self.plot.code + 1)
+        self._choose_class(self.plot.class_code + 1)
 
     def _add_class(self) -> None:
         if self.document.edit("New class", with_another_class):

@@ -132,11 +132,11 @@ def test_no_worker_outlives_a_closed_window(slow):
 BUSY_WINDOW = """
 import functools, pathlib, sys
 from marginlab.gui.app import ensure_application, open_window
-from marginlab.gui.jobs.background import Task
+from marginlab.gui.jobs.background import JobRunner
 from tests.gate import never_return
 app, window = ensure_application(), open_window()
 job = functools.partial(never_return, pathlib.Path(sys.argv[1]))
-Task(window.document.solving.worker).start(job, try_on_gui_thread=False)
+JobRunner(window.document.solver.worker).start(job, try_on_gui_thread=False)
 app.exec()
 """
 

@@ -76,9 +76,9 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
         from PySide6.QtTest import QTest
         from marginlab import gui, solver
         from marginlab.gui.desktop.help import ManualWindow
-        from marginlab.gui.jobs.background import Task
+        from marginlab.gui.jobs.background import JobRunner
 
-        task, answers = Task(window.document.solving.worker), []
+        task, answers = JobRunner(window.document.solver.worker), []
         task.done.connect(answers.append)
         job = functools.partial(solver.solve, window.document.scene.problem())
         task.start(job, try_on_gui_thread=False)

@@ -15,12 +15,12 @@ def test_an_argument_that_comes_again_as_an_event_keeps_its_options(home):
         from PySide6.QtCore import Qt
         from PySide6.QtGui import QFileOpenEvent
         from PySide6.QtTest import QTest
-        from marginlab.gui.jobs.background import Task
+        from marginlab.gui.jobs.background import JobRunner
 
         def after(*files):
             for file in files:
                 app.sendEvent(app, QFileOpenEvent(file))
-            while any(task.busy for task in window.findChildren(Task)):
+            while any(task.busy for task in window.findChildren(JobRunner)):
                 QTest.qWait(20)
             return window.document.origin
 
