@@ -58,7 +58,7 @@ def test_a_roster_gets_different_exercises_of_one_size(kind):
         ].default_sizes
         alpha = [Fraction(x.text) for x in each.answer.alpha + each.answer.alpha_star]
         assert math.lcm(*(x.denominator for x in alpha)) <= MAX_DENOMINATOR
-        assert each.answer.family is None and len(set(each.answer.b_range)) == 1
+        assert each.answer.alpha_family is None and len(set(each.answer.b_range)) == 1
     first = make_exercises(WorksheetPlan(kind, seed=3, roster=roster[:1]))
     assert first[0].problem == made[0].problem
 
