@@ -11,6 +11,7 @@ from marginlab.solver.basics.numbers import show
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.study.geometry import perpendiculars
 
+from .helpers import visible_points
 from .layer import SMALL_FONT, Layer, LegendRow, line_row
 
 _MAX_SEGMENTS, _MAX_LABELLED = 150, 8
@@ -19,9 +20,7 @@ _MAX_SEGMENTS, _MAX_LABELLED = 150, 8
 
 def slack_points_to_draw(frame: Frame, slack: Mask) -> tuple[Rows, Rows]:
     """The points whose slack is drawn as a segment, and those whose slack is labelled too."""
-    training = frame.scene.training
-    if frame.hidden_rows is not None:
-        slack = slack & ~frame.hidden_rows[training.rows]
+    training, slack = frame.scene.training, slack & visible_points(frame)
     every, wanted = slack.nonzero()[0], training.indices_of_rows(frame.highlighted_rows)
     wanted = wanted[slack[wanted]]
     points = every if len(every) <= _MAX_SEGMENTS else wanted[:_MAX_SEGMENTS]

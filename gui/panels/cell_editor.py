@@ -82,6 +82,7 @@ class CellEditor(LineEdit):
         return self._points.index(self._table_line(), column)
 
     def _table_line(self) -> int:
+        """The edited point's line in the table, which differs from its row after sorting."""
         if self._row is None:
             return self._points.table.size
         return int(self._points.lines_of(np.array([self._row]))[0])

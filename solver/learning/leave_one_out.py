@@ -80,11 +80,11 @@ def all_rows_matter(data: Data, model: Model, setting: GridPoint | None) -> bool
 
 
 def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
+    """Leave-one-out that trains again only without the points that can change the answer."""
     data, f, fits = trained.data, trained.predictions.f.copy(), 0
     by_sign = not trained.is_multiclass or trained.model.multiclass == "ovo"
-    regression = data.targets is not None
     work = [
-        (column, class_pair, solution, np.flatnonzero(_needs_refit(optimum, by_sign, regression)))
+        (column, class_pair, solution, np.flatnonzero(_needs_refit(optimum, by_sign)))
         for column, class_pair in enumerate(trained.class_pairs)
         if (optimum := (solution := trained.solutions[class_pair]).optimum)
     ]
@@ -104,11 +104,11 @@ def _refit_where_needed(trained: TrainedModel) -> LeaveOneOut:
     return LeaveOneOut(trained, losses, fits)
 
 
-def _needs_refit(optimum: Optimum, by_sign: bool, regression: bool) -> Mask:
+def _needs_refit(optimum: Optimum, by_sign: bool) -> Mask:
     """The points whose loss may change when left out. With `by_sign`, only f's sign counts."""
     may_change, m = optimum.support.copy(), optimum.margins
     b_can_move = optimum.problem.bias and not (optimum.support & ~optimum.bounded).any()
-    if regression:
+    if optimum.task.has_targets:
         return may_change | b_can_move
     if b_can_move:
         # No free α holds b. Each end of its interval may be set by a class's nearest other point.

@@ -136,6 +136,7 @@ class SearchResults:
 
     @property
     def best(self) -> int | None:
+        """The index of the setting with the least mean loss, or None if none has a loss."""
         return int(ranking[0]) if len(ranking := self.ranking) else None
 
     @property

@@ -196,11 +196,13 @@ class Data:
         return {name: array for name in names if (array := getattr(self, name)) is not None}
 
     def same_as(self, other: "Data") -> bool:
+        """Whether the rows, the names, the scaling and the origin of the data are all equal."""
         rest = ("features", "classes", "recipe", "scaling", "target_name", "schema")
         alike = all(getattr(self, name) == getattr(other, name) for name in rest)
         return alike and self.has_same_rows(other)
 
     def rows_for(self, use: Use) -> Rows:
+        """The indices of the training rows, the test rows or the new points."""
         return self._rows_by_use[use]
 
     @cached_property
@@ -217,6 +219,7 @@ class Data:
         return np.where(labels == class_pair.positive, 1.0, np.where(against, -1.0, 0.0))
 
     def training(self, class_pair: ClassPair) -> TrainingSet:
+        """The training points of the binary problem for this pair of classes."""
         if class_pair not in self._trainings:
             y = self.signs(class_pair)
             rows = np.flatnonzero((self.uses == Use.TRAINING.value) & (y != 0))

@@ -13,6 +13,7 @@ from .model import Model
 from .recipes import Recipe
 from .scene import Scene
 
+_CLASS_NAMES = {"three": ("A", "B", "C")}  # where they are not −1 and +1
 _MODELS = {
     **dict.fromkeys(("separable", "outlier", "line"), Model(hard=True)),
     "nu": Model(type="nu-svc", nu=0.33),
@@ -40,10 +41,6 @@ def blank_scene(task: LearningTask) -> Scene:
     return Scene(Data.empty(task), _MODELS.get(shape, Model()))
 
 
-def _class_names(recipe: Recipe) -> tuple[str, ...]:
-    return ("A", "B", "C") if recipe.shape == "three" else SIGN_NAMES
-
-
 def example_scene(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
     """The example's scene. Only a classifier takes `kernel`; the others have their own."""
     X, labels = recipe.generate(recipe.size)
@@ -52,7 +49,8 @@ def example_scene(recipe: Recipe, kernel: Kernel = LINEAR) -> Scene:
         X[0] = (-0.5, -0.1)  # a positive point that all but closes the gap
     if recipe.shape == "trend":
         labels[X[:, 0].argmax()] -= 5
-    empty = Data.of(X[:0], labels[:0], model.task, classes=_class_names(recipe), recipe=recipe)
+    classes = _CLASS_NAMES.get(recipe.shape, SIGN_NAMES)
+    empty = Data.of(X[:0], labels[:0], model.task, classes=classes, recipe=recipe)
     scene = Scene(empty.with_points(X, labels), model)
     scene = scene.with_overlay("least_squares", recipe.shape == "trend")
     return scene.but(kernel=kernel) if model.task.has_classes else scene
@@ -63,8 +61,8 @@ def has_generator(data: Data) -> bool:
     recipe = data.recipe
     if recipe is None or data.scaling or data.task is not task_of_shape(recipe.shape):
         return False
-    d = recipe.generate(2)[0].shape[1]
-    return (len(data.features), len(data.classes)) == (d, len(_class_names(recipe)))
+    d, classes = recipe.generate(2)[0].shape[1], _CLASS_NAMES.get(recipe.shape, SIGN_NAMES)
+    return (len(data.features), len(data.classes)) == (d, len(classes))
 
 
 def with_fresh_test_points(data: Data, size: int, stream: int = 1) -> Data:

@@ -29,7 +29,7 @@ def with_saved_boundary(scene: Scene) -> Scene:
     for saved in scene.saved_boundaries:
         if saved.scene.subproblem.same_as(scene.subproblem):
             raise InputError(f"This boundary is already saved, as “{saved.label}”.")
-    first, taken = (default_label(scene), {saved.label for saved in scene.saved_boundaries})
+    first, taken = default_label(scene), {saved.label for saved in scene.saved_boundaries}
     sized = f"{first}, {counted(len(scene.training.y), 'point')}"
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
     copy = Scene(scene.data, scene.model, Display(shown=scene.class_pair))

@@ -127,6 +127,7 @@ class Scene:
         return self.data.training(self.class_pair)
 
     def problem(self) -> Problem:
+        """The problem whose margin, α and ξ are shown, as the solver takes it."""
         return self.subproblem.problem()
 
     def problems(self) -> dict[ProblemKey, Subproblem]:

@@ -156,6 +156,7 @@ class SolutionCache:
 
 
 def solve_each(pending: PendingProblems) -> dict[ProblemKey, Solution]:
+    """Solve each pending problem from its warm start. It can run in a worker process."""
     solutions: dict[ProblemKey, Solution] = {}
     for done, (key, (problem, model, start)) in enumerate(pending.items()):
         stage = progress_stage(f"Solving problem {done + 1} of {len(pending)}", done, len(pending))

@@ -62,9 +62,9 @@ def rescaled_display(display: Display, old: Data, new: Data) -> Display:
         x, y = (a[list(axes)] * place + c[list(axes)]).tolist()
         return x, y
 
-    strokes = (
-        replace(stroke, places=tuple(moved(place, stroke.viewpoint) for place in stroke.places))
-        for stroke in display.strokes
-    )
+    strokes = []
+    for stroke in display.strokes:
+        places = tuple(moved(place, stroke.viewpoint) for place in stroke.places)
+        strokes.append(replace(stroke, places=places))
     notes = (replace(note, at=moved(note.at, note.viewpoint)) for note in display.notes)
     return replace(display, strokes=tuple(strokes), notes=tuple(notes))

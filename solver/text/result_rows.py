@@ -199,13 +199,9 @@ def scaling_rows(data: Data, optimum: Optimum | None) -> list[list[str]]:
     f = rescaled_boundary(optimum.boundary, scaling, None)
     assert f.weights is not None
     rows.append(["b", "", ""])
-    last = ["w in the file's units", *map(_show_8_digits, [*f.weights.tolist(), f.b])]
+    # These get 8 digits, because w·x and b can be large and nearly cancel.
+    last = ["w in the file's units", *(show(x, digits=8) for x in [*f.weights.tolist(), f.b])]
     return [[*row, cell] for row, cell in zip(rows, last, strict=True)]
-
-
-def _show_8_digits(value: float) -> str:
-    """The value to 8 digits, because w·x and b can be large and nearly cancel."""
-    return f"{value + 0.0:.8g}".replace("-", "−")
 
 
 def _equation_row(answer: Optimum, fractions: Fractions) -> tuple[str, str]:

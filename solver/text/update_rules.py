@@ -87,13 +87,13 @@ def _vector_text(values: Floats, fractions: Fractions) -> str:
 
 
 def _weight_update_lines(
-    run: AlgorithmRun, now: Iterate, update: WeightUpdate, fractions: Fractions
+    run: AlgorithmRun, iterate: Iterate, update: WeightUpdate, fractions: Fractions
 ) -> list[str]:
     problem, (new_w, new_b, shrunk_w) = run.problem, _UPDATE_RULES[run.name]
     if run.name == "subgradient":
-        lines = [f"Points with m < 1: {len(now.rows):,} of {len(problem.y):,}."]
+        lines = [f"Points with m < 1: {len(iterate.rows):,} of {len(problem.y):,}."]
     else:
-        n = now.rows[0]
+        n = iterate.rows[0]
         m = problem.y[n] * (problem.X[n] @ update.w + update.b)
         sign = "<" if update.any_violated else "≥"
         test = "≤\u00a00" if run.name == "perceptron" else f"{sign}\u00a01"
@@ -106,25 +106,25 @@ def _weight_update_lines(
     scalars = {"b": update.b, "eta": update.rate, "y": update.sum_y, "C": run.algorithm.C}
     values = {name: _factor_text(value, fractions) for name, value in scalars.items()}
     values |= {"w": _vector_text(update.w, fractions), "yx": _vector_text(update.sum_yx, fractions)}
-    values |= {"N": str(len(problem.y)), "t": str(now.number)}
+    values |= {"N": str(len(problem.y)), "t": str(iterate.number)}
     rule = new_w if update.any_violated else shrunk_w
-    lines.append(f"w ← {rule.format(**values)} = {_vector_text(np.asarray(now.w), fractions)}")
+    lines.append(f"w ← {rule.format(**values)} = {_vector_text(np.asarray(iterate.w), fractions)}")
     if update.any_violated and problem.bias:
-        lines.append(f"b ← {new_b.format(**values)} = {show(now.b, fractions)}")
+        lines.append(f"b ← {new_b.format(**values)} = {show(iterate.b, fractions)}")
     else:
-        lines.append(f"b stays at {show(now.b, fractions)}.")
+        lines.append(f"b stays at {show(iterate.b, fractions)}.")
     if problem.weights is not None and run.name != "perceptron":
         lines.append("In these updates, each y is multiplied by its class weight.")
     return lines
 
 
 def _smo_update_lines(
-    run: AlgorithmRun, now: Iterate, update: PairUpdate, fractions: Fractions
+    run: AlgorithmRun, iterate: Iterate, update: PairUpdate, fractions: Fractions
 ) -> list[str]:
     text = partial(show, fractions=fractions)
-    i, j = (run.rows[now.rows] + 1).tolist()
+    i, j = (run.rows[iterate.rows] + 1).tolist()
     ai, aj = f"α{subscript(i)}", f"α{subscript(j)}"
-    (yi, yj), (new_i, new_j) = run.problem.y[now.rows], now.alpha[now.rows]
+    (yi, yj), (new_i, new_j) = run.problem.y[iterate.rows], iterate.alpha[iterate.rows]
     Ei, Ej = (_factor_text(round(error, _DECIMALS), fractions) for error in update.errors)
     old_i, old_j = map(text, update.old_alphas)
     ends = f"[{text(update.low)}, {text(update.high)}]"

@@ -115,7 +115,7 @@ def test_a_marked_point_is_hollow_never_trains_and_can_be_wrong(user):
 
 def test_views_of_the_plane_say_that_they_need_it(user):
     show(user, deep(4), overlays=frozenset({"hulls"}))
-    assert "Convex Hulls; needs" in heard(user) and "two features" in heard(user)
+    assert "Convex Hulls; This needs" in heard(user) and "two features" in heard(user)
 
 
 VIEWS = [(1, {}), (3, {"solid": True}), (3, {"axes": (2, 0)}), (4, {}), (4, {"solid": True})]
