@@ -12,14 +12,13 @@ from .desktop.saved_layout import SavedLayout
 from .files.charts import add_chart_commands
 from .files.exporting import ExportCommands
 from .files.file_writer import FileWriter
-from .files.homework import add_homework_commands
 from .files.opening import FileOpener
 from .files.paste_and_drop import PasteAndDrop
 from .files.predicting import add_predict_command
 from .files.recovery import CrashRecovery
 from .files.saving import SceneSaver
 from .files.slide_pictures import thumbnail_png
-from .files.teaching_materials import MaterialCommands
+from .files.teaching_materials import MaterialCommands, add_homework_commands
 from .lessons.authoring import AuthoringCommands
 from .lessons.library import LessonLibrary
 from .lessons.outline import OutlineWindow

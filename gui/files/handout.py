@@ -9,32 +9,21 @@ from functools import cached_property, partial
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from marginlab.gui.lessons.text_column import (
-    ItemLayout,
-    ItemRole,
-    TextItem,
-    TextStyle,
-    drawing_errors,
-    items_of,
-)
+from marginlab.gui.lessons import text_column
+from marginlab.gui.lessons.text_column import ItemLayout, ItemRole, TextItem, TextStyle
 from marginlab.gui.look import pages
 from marginlab.gui.look.pages import PAGE_BREAK, Block, Gap, KeepTogether
 from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
+from marginlab.solver.lessons import printing
 from marginlab.solver.lessons.lesson import Lesson
-from marginlab.solver.lessons.printing import (
-    AnswerKeyEntry,
-    PrintedSlide,
-    PrintOptions,
-    SlidePicture,
-    printed_slides,
-)
+from marginlab.solver.lessons.printing import PrintOptions, SlidePicture
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.text.markup import bold_markdown
 
 from .figure import painted_image
 from .slide_pictures import paint_picture, picture_height
-from .slides import SLIDE_SIZE, key_items, slide_items, slide_pages
+from .slides import SLIDE_SIZE, AnswerKey, Slides, key_items, slide_items, slide_pages
 
 # In pixels, at 96 to the inch:
 _FONT_SIZE = 14  # 10.5 points
@@ -58,10 +47,10 @@ def lesson_pages(lesson: Lesson, options: PrintOptions, paper: QSizeF) -> list[b
 
 def _blocks(lesson: Lesson, options: PrintOptions) -> list[Block]:
     pages.start_headless_qt()
-    sections, key = printed_slides(lesson, options.answers)
+    sections, key = printing.printed_slides(lesson, options.answers)
     for slide in (slide for section in sections for slide in section):
-        texts = [item.text for item in items_of(slide.text)]
-        for fault in drawing_errors(texts, TextStyle(LIGHT, _FONT_SIZE, lesson)):
+        texts = [item.text for item in text_column.items_of(slide.text)]
+        for fault in text_column.drawing_errors(texts, TextStyle(LIGHT, _FONT_SIZE, lesson)):
             log.warning("Slide %s: %s", lesson.slide_number(slide.index), fault)
     if options.slides:
         return list(slide_pages(lesson, sections, key, options.per_section))
@@ -78,9 +67,7 @@ class _Handout:
         self._is_new_page = False
         """Whether a page break followed the last passage: a run of slides with one picture."""
 
-    def blocks(
-        self, sections: list[list[PrintedSlide]], key: list[AnswerKeyEntry]
-    ) -> Iterator[Block]:
+    def blocks(self, sections: list[Slides], key: AnswerKey) -> Iterator[Block]:
         yield RichText(bold_markdown(self._lesson.title), 24, LIGHT.ink)
         for number, slides in enumerate(sections, 1):
             title = self._lesson.section_title(slides[0].index)
@@ -132,14 +119,12 @@ class _Handout:
         yield from rows[1:]
 
 
-def _passages(
-    slides: list[PrintedSlide],
-) -> Iterator[tuple[list[PrintedSlide], SlidePicture | None]]:
+def _passages(slides: Slides) -> Iterator[tuple[Slides, SlidePicture | None]]:
     """Yields runs of slides that one picture can serve, each with that picture.
 
     A run ends where something is taken out of the picture, and at a question that is left open.
     """
-    run: list[PrintedSlide] = []
+    run: Slides = []
     picture = None
     for slide in slides:
         new = slide.picture

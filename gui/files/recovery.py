@@ -1,4 +1,4 @@
-"""Keeps unsaved scenes and any unsaved lesson (a `Draft`) on disk, to restore after a crash."""
+"""Keeps unsaved scenes and any unsaved lesson (a draft) on disk, to restore after a crash."""
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -90,10 +90,7 @@ class CrashRecovery(QObject):
             self.document.show_notice(text)
 
     def _reopen(
-        self,
-        scenes: list[UnsavedScene],
-        draft: LessonDraft | None,
-        source: RecoveryFile | None = None,
+        self, scenes: list[UnsavedScene], draft: LessonDraft | None, old: RecoveryFile | None = None
     ) -> None:
         self._library.leave_built_in_lesson()
         for each in reversed(scenes):
@@ -102,7 +99,7 @@ class CrashRecovery(QObject):
         if draft:
             self._library.save_changes_then(partial(self._library.restore_draft, draft))
         self._recovered_step = self.document.history.current
-        self._save_if_changed(source)
+        self._save_if_changed(old)
 
     def _schedule_save(self) -> None:
         if not self._timer.isActive():

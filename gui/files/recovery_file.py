@@ -59,17 +59,14 @@ class RecoveryFile:
         self._lock.unlock()
 
     def write(
-        self,
-        scenes: list[UnsavedScene],
-        draft: LessonDraft | None = None,
-        is_untouched: bool = False,
+        self, scenes: list[UnsavedScene], draft: LessonDraft | None = None, untouched: bool = False
     ) -> None:
-        """Save the scenes and the lesson. `is_untouched` means that they were just recovered."""
+        """Save the scenes and the lesson. `untouched` means that they were just recovered."""
         self.file.parents[1].mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.try_lock():
             raise OSError(f"Cannot write in {self.file.parents[1]}.")
         self.file.parent.mkdir(exist_ok=True)
-        if is_untouched:
+        if untouched:
             self.crash_marker.touch()
         lesson = None
         if draft:
@@ -96,7 +93,7 @@ class RecoveryFile:
         content = io.BytesIO()
         np.savez(content, *arrays, notes=json.dumps(notes), lesson=json.dumps(lesson))
         write_atomically(self.file, content.getvalue())
-        if not is_untouched:
+        if not untouched:
             self.crash_marker.unlink(missing_ok=True)
 
     def read(self) -> tuple[list[UnsavedScene], LessonDraft | None]:

@@ -10,14 +10,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from marginlab.gui.lessons import text_column
-from marginlab.gui.lessons.text_column import (
-    ItemRole,
-    TextColumn,
-    TextItem,
-    TextStyle,
-    items_of,
-    section_items,
-)
+from marginlab.gui.lessons.text_column import ItemRole, TextColumn, TextItem, TextStyle, items_of
 from marginlab.gui.look.pages import Block
 from marginlab.gui.look.rich_text import RichText
 from marginlab.gui.look.theme import LIGHT
@@ -28,6 +21,9 @@ from marginlab.solver.text.markup import bold_markdown, escape_markdown
 
 from .slide_pictures import paint_picture
 
+Slides = list[PrintedSlide]
+AnswerKey = list[AnswerKeyEntry]
+
 SLIDE_SIZE = QSizeF(1366, 768)
 _TEXT_WIDTH, _FOOTER = 560, 34  # pixels: the text beside a picture, and the footer's height
 _FONT_SIZE = _TEXT_WIDTH / text_column.EMS_ACROSS
@@ -36,7 +32,7 @@ _OUTLINE_ROWS = 12
 
 
 def slide_pages(
-    lesson: Lesson, sections: list[list[PrintedSlide]], key: list[AnswerKeyEntry], per_section: bool
+    lesson: Lesson, sections: list[Slides], key: AnswerKey, per_section: bool
 ) -> Iterator[Block]:
     """Yields each page. `key` holds the answers, if they are printed at the end."""
     yield _Page(partial(_paint_title, lesson.title, bool(key)))
@@ -68,7 +64,7 @@ def _answer_space(slide: PrintedSlide) -> list[TextItem]:
     return [TextItem(ItemRole.GAP, "Your answer:")] if slide.question_number else []
 
 
-def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
+def _page_per_slide(lesson: Lesson, title: str, slides: Slides) -> Iterator[Block]:
     texts: list[SlideText] = []
     last: SlidePicture | None = None
     for slide in slides:
@@ -76,14 +72,15 @@ def _page_per_slide(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> I
         new_picture = picture and not (last and picture.same_as(last))
         if new_picture or any(items_of(text)) or slide is slides[0]:
             alone = picture and picture.slide.shown_layout == "picture"
-            items = [] if alone else section_items(title, [*texts, text]) + _answer_space(slide)
-            yield _slide_page(lesson, lesson.slide_number(slide.index), items, picture)
+            items = text_column.section_items(title, [*texts, text]) + _answer_space(slide)
+            number = lesson.slide_number(slide.index)
+            yield _slide_page(lesson, number, [] if alone else items, picture)
         # What follows a question may give its answer away, so the two never share a page.
         texts.append(replace(text, question=None) if slide.question_number else text)
         last = picture
 
 
-def _page_per_section(lesson: Lesson, title: str, slides: list[PrintedSlide]) -> Iterator[Block]:
+def _page_per_section(lesson: Lesson, title: str, slides: Slides) -> Iterator[Block]:
     """Yields one page for the section, but ends a page at each question that is left open."""
     items: list[TextItem] = []
     picture = None

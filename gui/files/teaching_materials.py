@@ -1,8 +1,10 @@
-"""The commands that print a lesson, export it as a handout or slides, and export a GIF."""
+"""The File menu's commands that make material for a class: handouts and slides from a lesson, an
+animated GIF, a worked solution and worksheets. It also has the command that marks homework."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QKeySequence, QPageLayout
@@ -12,10 +14,11 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, safe_file_name
 from marginlab.gui.lessons.player import LessonPlayer
 from marginlab.gui.look.pages import DPI, print_pages
-from marginlab.solver import InputError
+from marginlab.solver import InputError, solve
 from marginlab.solver.lessons.lesson import Lesson
 from marginlab.solver.lessons.printing import PrintOptions
-from marginlab.solver.study.needs import ANY_KIND
+from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.needs import ANY_KIND, WORKED_SOLUTION_NEEDS
 
 from .file_writer import FileWriter
 from .progress import run_with_progress_bar
@@ -108,3 +111,42 @@ class MaterialCommands:
             paper = QSizeF(printer.pageLayout().paintRectPixels(DPI).size())
             job = partial(lesson_pages, lesson, options, paper)
             run_with_progress_bar(self.window, self._writer.worker, "Printing", job, send)
+
+
+def add_homework_commands(window: BaseWindow, writer: FileWriter) -> None:
+    def export_solution() -> None:
+        def export() -> None:
+            name = writer.default_name(f" worked{extension.value}")
+            writer.export(name, partial(_worked_solution_file, window.document.scene, name))
+
+        form, formats = Form(window, "Worked Solution"), {"PDF": ".pdf", "LaTeX": ".tex"}
+        extension = form.add_choice("&Format", formats, "A PDF to print, or LaTeX to edit")
+        form.open_then(export)
+
+    def make_worksheets() -> None:
+        from .worksheet_dialog import WorksheetForm
+
+        WorksheetForm(writer)
+
+    def show_marking() -> None:
+        from .marking_dialog import MarkingDialog
+
+        dialog = window.findChild(MarkingDialog) or MarkingDialog(window, writer)
+        dialog.show()
+        dialog.activateWindow()
+
+    add, tip = writer.add_export, "Every step for these points, as PDF or LaTeX"
+    add("paper.worked", "&Worked Solution…", export_solution, WORKED_SOLUTION_NEEDS, tip=tip)
+    tip = "A different exercise for each student, to print or for Moodle, with a key"
+    words = "homework roster class variants Moodle"
+    add("paper.worksheets", "Wor&ksheets…", make_worksheets, [ANY_KIND], tip=tip, keywords=words)
+    tip, words = "Mark a class's answers against a worksheet's key", "homework grade students"
+    window.commands.add("homework.mark", "&Mark Answers…", show_marking, tip=tip, keywords=words)
+
+
+def _worked_solution_file(scene: Scene, name: Path) -> bytes:
+    from marginlab.solver.homework.printout_files import worked_solution_bytes
+
+    from .homework_pdf import printout_pdf
+
+    return worked_solution_bytes(solve(scene.problem()), name, printout_pdf)

@@ -64,7 +64,7 @@ def test_choosing_other_columns_says_first_that_edits_are_lost(user, loans, edit
     user.menu("file.columns")
     dialogs.pick(user, "Class +1", "0")
     dialogs.answer(user, "Open")
-    assert user.notice.startswith("40 points") != edited
+    assert user.notice.startswith("Read 40 points") != edited
     assert ("edits" in user.notice) == edited
     user.keys("Ctrl+Z")
     assert user.document.scene.same_as(before)

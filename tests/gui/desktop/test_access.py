@@ -141,7 +141,7 @@ def test_a_lesson(user):
     lessons = user.window.lessons
     slides = enumerate(lessons.lesson.slides)
     for index in {(b.question and b.question.kind, bool(b.slider)): n for n, b in slides}.values():
-        lessons.go(index)
+        lessons.go_to(index)
         assert_accessible(user)
 
 

@@ -24,7 +24,7 @@ from marginlab.gui.app import ensure_application, open_window
 from marginlab.solver.cli.arguments import parse
 app, window = ensure_application(), open_window()
 window.start(parse([]))
-window.document.edit("Add", lambda scene: scene.added((float(sys.argv[1]), 1 / 3), 1))
+window.document.edit("Add", lambda scene: scene.with_points((float(sys.argv[1]), 1 / 3), 1))
 app.exec()
 """
 
@@ -185,7 +185,7 @@ def test_what_is_typed_after_a_mistake_in_the_editor_survives(user, new_user):
     add_section(user, "a")
     user.keys("Ctrl+B")
     write(Text=(text := "It is {{margn}}. A whole paragraph follows."), Reason="And a reason.")
-    wait_for_draft(user, lambda draft: draft.entries.get("why") == "And a reason.")
+    wait_for_draft(user, lambda draft: draft.field_texts.get("why") == "And a reason.")
     crash(user)
     heir = launch(new_user())
     assert control("Text").toPlainText() == text
