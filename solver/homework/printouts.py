@@ -103,7 +103,7 @@ def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
     """One page. The boxes come first, so that they are in the same place on every sheet."""
     problem = exercise.problem
     if problem.is_regression:
-        answers = [{"$w$ =": 0.5, "$b$ =": 0.5}, {"$α − α*$ =": 1}]
+        answers = [{"$w$ =": 0.5, "$b$ =": 0.5}, {"$α − α*$ =": 1.0}]
         caption = []
     else:
         answers = [{"$w$ =": 0.7, "$b$ =": 0.3}, {"$α$ =": 0.7, "Margin =": 0.3}]
