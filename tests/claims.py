@@ -57,7 +57,7 @@ def is_circle(t):
 
 
 def stays_without(row):
-    return lambda t: t.N == 3 or close(t.without_rows(row).f(SPOTS), t.f(SPOTS))
+    return lambda t: t.N == 3 or close(t.without(row).f(SPOTS), t.f(SPOTS))
 
 
 def coordinates(t):
@@ -302,7 +302,7 @@ CLAIMS = {
     "so the optimal f is constant": lambda t: t.norm < 1e-3,
     "So f is zero everywhere": lambda t: close(t.f(SPOTS), 0),
     "Now b = #, and its class is predicted": lambda t: t.b if t.norm < 1e-3 else np.nan,
-    "Point 4 lies in both hulls": lambda t: not t.separable and t.without_rows(3).separable,
+    "Point 4 lies in both hulls": lambda t: not t.separable and t.without(3).separable,
     "but point 5 is misclassified": lambda t: t.separable and t.m[4] <= CLOSE,
     "At C = #, its slack adds less": lambda t: t.C,
     "It now makes #": lambda t: t.errors,
