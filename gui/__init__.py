@@ -3,4 +3,4 @@
 if __name__ == "gui":  # imported from a checkout
     from importlib import import_module
 
-    import_module("solver.basics.checkout").alias(__name__)
+    import_module("solver.basics.checkout").alias_package(__name__)

@@ -177,7 +177,7 @@ def main_kernel():
     fit, _ = timed(lambda: SVC(gamma=5.0).fit(X, y), 1)
     print(f"  5000 overlapping, γ = 5: SVC {fit:.0f} ms; cold {cold:.0f} ms")
     memory = peak_megabytes(
-        "Problem(*sample(Recipe('moons', noise=0.5), 5000), 1.0, Kernel('rbf'))"
+        "Problem(*sample_with_signs(Recipe('moons', noise=0.5), 5000), 1.0, Kernel('rbf'))"
     )
     print(f"peak memory at 5,000 points: {memory:.0f} MB")
 
