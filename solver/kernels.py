@@ -124,16 +124,14 @@ class KernelFamily:
         """How many coordinates Φ has, for points of d features."""
         return self.feature_map(np.ones((1, d))).shape[1] if self.has_feature_map else math.inf
 
-    def max_squared_norm(self, X: Floats) -> float:
-        """The largest ‖Φ(x)‖² among these points, where Φ is explicit."""
-        return float((self.feature_map(X) ** 2).sum(axis=1).max())
-
     def uses_feature_map(self, d: int) -> bool:
         """Whether the engine works with `feature_map`, for points of d features, or with `gram`."""
         return self.has_feature_map
 
     def max_kernel_value(self, X: Floats, diameter: float) -> float:
         """The largest size of `shifted_gram` among these points; NaN if it is undefined."""
+        if self.has_feature_map:  # then it is the largest ‖Φ(x)‖²
+            return float((self.feature_map(X) ** 2).sum(axis=1).max())
         peaks = []
         for start in range(0, len(X), 100):  # K is symmetric, so half of it is enough
             report_progress("Computing the kernel", start, len(X))
@@ -261,9 +259,6 @@ class PolynomialKernel(KernelFamily):
             return (self.kernel.gamma * (A @ B.T) + self.kernel.coef0) ** self.kernel.degree
 
     def max_kernel_value(self, X: Floats, diameter: float) -> float:
-        return self.max_squared_norm(X)
-
-    def max_squared_norm(self, X: Floats) -> float:
         farthest = X[[np.einsum("ij,ij->i", X, X).argmax()]]
         return float(self.gram(farthest, farthest)[0, 0])
 

@@ -34,12 +34,6 @@ def check_method(formulation: str, method: str | None) -> None:
         raise InputError("SMO moves pairs of α, so it solves only the dual.")
 
 
-def _fastest_with_a_kernel(problem: Problem) -> str:
-    """Newton's method where few features make K nearly of low rank, else decomposition."""
-    few = problem.d <= MAX_NEWTON_FEATURES and len(problem.y) <= MAX_NEWTON_POINTS
-    return NEWTON if few or problem.kernel.family.uses_feature_map(problem.d) else DECOMPOSITION
-
-
 def choose_method(problem: Problem, formulation: str, method: str | None) -> str:
     """The method to run: the one asked for, or else the default for this problem."""
     check_method(formulation, method)
@@ -47,7 +41,12 @@ def choose_method(problem: Problem, formulation: str, method: str | None) -> str
     few_on_margin = is_linear and not problem.squared_loss
     if method is None:
         if not is_linear and formulation == "dual":
-            return "smo" if n <= MAX_SMALL_POINTS else _fastest_with_a_kernel(problem)
+            if n <= MAX_SMALL_POINTS:
+                return "smo"
+            # Newton's method suits a K of low rank, as it nearly is with few features.
+            few = problem.d <= MAX_NEWTON_FEATURES and n <= MAX_NEWTON_POINTS
+            is_low_rank = few or problem.kernel.family.uses_feature_map(problem.d)
+            return NEWTON if is_low_rank else DECOMPOSITION
         small = n <= MAX_SMALL_POINTS or (few_on_margin and problem.d <= MAX_SMALL_FEATURES)
         if is_linear and not small:
             return NEWTON

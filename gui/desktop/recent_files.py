@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from marginlab.gui.desktop.user_storage import settings
-from marginlab.gui.state.commands import add_item
 
 _SETTINGS_KEY = "files/recent"
 _MAX_FILES = 9
@@ -31,9 +30,9 @@ def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
     for number, path in enumerate(paths, 1):
         text = " ".join(f"{path.name} — {path.parent}".split())
         text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)
-        add_item(menu, f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
+        menu.addAction(f"&{number}  {text.replace('&', '&&')}", partial(open_path, path))
     menu.addSeparator()
-    add_item(menu, "&Clear List", lambda: settings().remove(_SETTINGS_KEY)).setEnabled(bool(paths))
+    menu.addAction("&Clear List", lambda: settings().remove(_SETTINGS_KEY)).setEnabled(bool(paths))
 
 
 def _stored_paths() -> list[str]:

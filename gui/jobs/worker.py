@@ -32,25 +32,26 @@ class Response:
     error: Exception | None = None
 
 
-def serve(pipe: Connection, abandoned: c_longlong) -> None:
-    """Say READY. Then answer each request with any number of Progress reports, and one Response."""
+def serve(pipe: Connection, cancelled_id: c_longlong) -> None:
+    """Say READY, and then answer each request with Progress reports and one Response. The window
+    writes the id of a request that it no longer wants into `cancelled_id`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         pipe.send(READY)
         while True:
-            pipe.send(_run(pipe.recv(), pipe, abandoned))
+            pipe.send(_run(pipe.recv(), pipe, cancelled_id))
     except (EOFError, OSError):
         return
 
 
-def _run(request: Request, pipe: Connection, abandoned: c_longlong) -> Response:
+def _run(request: Request, pipe: Connection, cancelled_id: c_longlong) -> Response:
     began = last_report = time.monotonic()
 
     def watcher(progress: Progress) -> None:
         nonlocal last_report
         now = time.monotonic()
-        if abandoned.value == request.id and now - began > GRACE_PERIOD:
+        if cancelled_id.value == request.id and now - began > GRACE_PERIOD:
             raise Cancelled
         if now - last_report > _REPORT_INTERVAL:
             last_report = now

@@ -11,7 +11,7 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.user_storage import settings
 from marginlab.gui.jobs.background import Worker
 from marginlab.gui.state import history
-from marginlab.gui.state.commands import Commands, add_item
+from marginlab.gui.state.commands import Commands
 from marginlab.gui.state.workspace import LayoutMode, unsaved_in
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.slide_text import pending_text
@@ -193,7 +193,7 @@ class LessonPlayer(QObject):
         self._section_menu.clear()
         for number, section in enumerate(lesson.sections, 1):
             title = " ".join(lesson.section_title(section.start).split()).replace("&", "&&")
-            add_item(self._section_menu, f"{number}.  {title}", partial(self.go_to, section.start))
+            self._section_menu.addAction(f"{number}.  {title}", partial(self.go_to, section.start))
 
     def scene_for(self, index: int, keep_edits: bool) -> tuple[Scene, tuple[int, ...]]:
         """Returns the scene and the selection that `go_to` would show, given the same arguments."""

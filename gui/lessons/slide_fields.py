@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.look.widgets import with_tip
-from marginlab.gui.state.commands import add_item
 from marginlab.gui.tabs.controls import in_row
 from marginlab.solver import InputError
 from marginlab.solver.lessons import lesson
@@ -163,7 +162,7 @@ class SlideFields(QTabWidget):
         value.setMenu(menu := QMenu(value))
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for label, name in _INSERTABLE.items():
-            add_item(menu, label, partial(self.insert_text, f"{{{{{name}}}}}"))
+            menu.addAction(label, partial(self.insert_text, f"{{{{{name}}}}}"))
         image = QPushButton("Insert an Ima&ge…", autoDefault=False)
         with_tip(image, "Insert an image", "The image is stored in the lesson")
         image.clicked.connect(self.image_requested)

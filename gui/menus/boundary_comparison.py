@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.look.widgets import menu_escaped
-from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document, Notice
 from marginlab.solver.scene import saved_boundaries
 from marginlab.solver.scene.scene import Scene
@@ -65,9 +64,9 @@ def _fill_boundaries_menu(window: BaseWindow, menu: QMenu) -> None:
         submenu = menu.addMenu(menu_escaped(saved.label))
         back = partial(saved_boundaries.with_restored_boundary, saved=saved)
         delete = partial(saved_boundaries.without_saved_boundary, label=saved.label)
-        add_item(submenu, "&Go Back to It", partial(edit, "Go back", back))
-        add_item(submenu, "&Rename…", partial(_ask_to_rename, window, saved.label))
-        add_item(submenu, "&Delete", partial(edit, "Delete boundary", delete))
+        submenu.addAction("&Go Back to It", partial(edit, "Go back", back))
+        submenu.addAction("&Rename…", partial(_ask_to_rename, window, saved.label))
+        submenu.addAction("&Delete", partial(edit, "Delete boundary", delete))
 
 
 def _ask_to_rename(window: BaseWindow, label: str) -> None:

@@ -10,7 +10,6 @@ from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.layers.markers import Marker
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.look.widgets import menu_escaped
-from marginlab.gui.state.commands import add_item
 from marginlab.solver.scene.class_edits import with_another_class, without_class
 from marginlab.solver.tasks import NEGATIVE, POSITIVE
 
@@ -101,5 +100,5 @@ class ClassCommands:
                 menu.removeAction(old)
                 old.deleteLater()
             for each, name in enumerate(names if several else ()):
-                item = add_item(menu, menu_escaped(name), partial(run, each))
+                item = menu.addAction(menu_escaped(name), partial(run, each))
                 item.setIcon(_marker_icon(theme, each))

@@ -9,7 +9,6 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from marginlab.gui.look.widgets import Slider, ValueField, plain_label, with_tip
-from marginlab.gui.state.commands import add_item
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics import numbers
 from marginlab.solver.scene.scene import Scene
@@ -79,12 +78,12 @@ class ParameterSlider(QWidget):
         for form in self._quantities:
             if form.applies(self.document.scene):
                 text = f"{form.symbol}:  {form.meaning}"
-                item = add_item(menu, text, partial(self._switch_to, form))
+                item = menu.addAction(text, partial(self._switch_to, form))
                 item.setCheckable(True)
                 item.setChecked(form is self.quantity)
         for word in self.quantity.keywords:
             text = f"Set it as scikit-learn's “{word}” does"
-            add_item(menu, text, partial(self._apply_text, word))
+            menu.addAction(text, partial(self._apply_text, word))
 
     def _switch_to(self, form: SliderQuantity) -> None:
         self._set_quantity(form)

@@ -7,15 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import (
-    QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QPainter,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from marginlab.gui.drawing.canvas import Canvas
@@ -253,7 +245,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         event.ignore()
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QNativeGestureEvent) and (turn := pinch_as_wheel(event, self)):
+        if turn := pinch_as_wheel(event, self):
             self.wheelEvent(turn)
             return True
         return bool(super().viewportEvent(event))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.solver.basics.arrays import Floats, Rows
 
-_MODIFIER = Qt.KeyboardModifier
+_MODIFIER, _PINCH = Qt.KeyboardModifier, Qt.NativeGestureType.ZoomNativeGesture
 _WHEEL_ZOOM = 1.0015  # the zoom for an eighth of a degree of the wheel
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -32,9 +32,9 @@ def wheel_zoom(event: QWheelEvent) -> float:
     return _WHEEL_ZOOM ** event.angleDelta().y()
 
 
-def pinch_as_wheel(event: QNativeGestureEvent, widget: QWidget) -> QWheelEvent | None:
-    """Returns the wheel event that zooms as much as this touchpad pinch, as Windows would send."""
-    if event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
+def pinch_as_wheel(event: QEvent, widget: QWidget) -> QWheelEvent | None:
+    """For a touchpad pinch, returns the wheel event that zooms as much, as Windows would send."""
+    if not (isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH):
         return None
     turn = QPoint(0, round(math.log(max(1 + event.value(), 0.1), _WHEEL_ZOOM)))
     keys = (event.buttons(), event.modifiers(), Qt.ScrollPhase.NoScrollPhase, False)

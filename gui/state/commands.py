@@ -108,13 +108,6 @@ class Commands(dict[str, QAction]):
         raise KeyError(pattern)
 
 
-def add_item(menu: QMenu, text: str, run: Callable[[], object]) -> QAction:
-    """Add an item to a menu from `Commands.add_submenu`."""
-    action = menu.addAction(text)
-    action.triggered.connect(lambda *_: run())
-    return action
-
-
 def _key_sequences(shortcut: Shortcut) -> list[QKeySequence]:
     if not isinstance(shortcut, str):
         return QKeySequence.keyBindings(shortcut)

@@ -29,7 +29,7 @@ _FUNCTIONS: dict[str, np.ufunc] = {
     "tan": np.tan,
     "tanh": np.tanh,
 }
-_OPERATORS: dict[type[ast.AST], np.ufunc] = {
+OPERATORS: dict[type[ast.AST], np.ufunc] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
     ast.Mult: np.multiply,
@@ -100,10 +100,10 @@ def _evaluator(node: ast.expr, variables: tuple[str, ...] | None) -> _Evaluator:
             return lambda X: np.full(len(X), _CONSTANTS[name])
         case ast.Name(id=name) if (column := _column_of(name, variables)) is not None:
             return lambda X: X[:, column]
-        case ast.UnaryOp(op=op, operand=operand) if type(op) in _OPERATORS:
-            return apply(_OPERATORS[type(op)], operand)
-        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
-            return apply(_OPERATORS[type(op)], left, right)
+        case ast.UnaryOp(op=op, operand=operand) if type(op) in OPERATORS:
+            return apply(OPERATORS[type(op)], operand)
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
+            return apply(OPERATORS[type(op)], left, right)
         case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in _FUNCTIONS:
             return apply(_FUNCTIONS[name], argument)
     raise InputError(

@@ -167,9 +167,8 @@ def _active_set_steps(
         solved = cholesky_solver(A.copy)(right).astype(float)
         sums = E.T @ solved
         sums[:, 0] += step @ groups
-        biases = (
-            sums[:, 0] / sums[0, 1] if len(sums) == 1 else np.linalg.solve(sums[:, 1:], sums[:, 0])
-        )
+        right, matrix = sums[:, 0], sums[:, 1:]
+        biases = right / matrix[0, 0] if len(sums) == 1 else np.linalg.solve(matrix, right)
         step[rows] = solved[:, 0] - solved[:, 1:] @ biases
         unclipped = np.where(free, beta + step, found)
         found = np.minimum(np.maximum(unclipped, floor), ceiling)

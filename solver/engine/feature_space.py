@@ -129,11 +129,8 @@ class FeatureSpace(Space):
         Z = self.Z[rows]
         return Z @ Z.T
 
-    def feature_matrix(self) -> Floats:
-        return self.Z
-
-    def explicit_weights(self, w: Floats) -> Floats:
-        return w
+    def explicit_features(self, w: Floats) -> tuple[Floats, Floats]:
+        return self.Z, w
 
     def boundary(self, w: Floats, b: float) -> Hyperplane:
         w = w * (self.f_unit / self.length_unit) + 0.0  # adding 0 turns −0 into 0
@@ -187,10 +184,10 @@ class QRMarginEquations:
         p = space.linear_term
         self.edge_targets = p[rows[chosen]] - self.members @ p[first]
         self.edge_targets[np.abs(self.edge_targets) <= 2 * space.linear_term_error] = 0
-        self.edges_inverse: Floats = (
-            lapack.dtrtrs(packed[:rank, :rank], self.span_axes.T)[0].T if rank else self.span_axes
-        )
+        self.edges_inverse: Floats = self.span_axes
         """Multiplying a vector by this gives its coordinates in the basis's edges."""
+        if rank:
+            self.edges_inverse = lapack.dtrtrs(packed[:rank, :rank], self.span_axes.T)[0].T
 
     def _normal_component(self, vector: Floats, terms: Floats) -> Floats:
         """The part of a sum at right angles to the edges. `terms` gives the size of its terms."""

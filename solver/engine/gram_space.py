@@ -189,11 +189,8 @@ class GramSpace(Space):
         factor: Floats = vectors[:, kept] * np.sqrt(np.abs(values[kept]))
         return factor
 
-    def feature_matrix(self) -> Floats:
-        return self._eigenvector_features
-
-    def explicit_weights(self, w: Floats) -> Floats:
-        return w @ self._eigenvector_features
+    def explicit_features(self, w: Floats) -> tuple[Floats, Floats]:
+        return self._eigenvector_features, w @ self._eigenvector_features
 
     def boundary(self, w: Floats, b: float) -> KernelSum:
         beta = self.problem.sum_by_point(w) * self.f_unit

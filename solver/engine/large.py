@@ -46,7 +46,9 @@ def solve_large(
         if len(space.free_rows(rough.state.alpha)) > 0.9 * MAX_FACTORISED_ROWS:
             yield from _by_decomposition_alone(space, rough.state.alpha, run)
             return
-        held = _equalise_duplicates(space, rough.state.alpha, copies)
+        held = rough.state.alpha
+        if copies is not None:  # duplicates are put at one level, to reach their bounds together
+            held = space.C * (np.bincount(copies, held / space.C) / np.bincount(copies))[copies]
         near = _near_the_margin(rough, held, reach)
         last_chance = not converged or tolerance < _LAST_TOLERANCE
         for candidate in _solve_shrunk(space, held, near, take_over if last_chance else None):
@@ -62,13 +64,6 @@ def solve_large(
             if last_chance:
                 return
             tolerance /= 5
-
-
-def _equalise_duplicates(space: Space, alpha: Floats, copies: Rows | None) -> Floats:
-    """α with duplicates at one level, so that they reach their bounds together."""
-    if copies is None:
-        return alpha
-    return space.C * (np.bincount(copies, alpha / space.C) / np.bincount(copies))[copies]
 
 
 def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:

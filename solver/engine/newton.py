@@ -153,7 +153,7 @@ class Newton:
     def _minimise(self, tolerance: float) -> int:
         """Minimise roughly, as the next stage moves the minimum. Returns the number of steps."""
         start = self._unclipped_beta()
-        beta, groups = self._clip(start), self.space.group_masks_or_all()
+        beta, groups = self._clip(start), self.space.group_masks() or [np.ones(len(start), bool)]
         for step in range(1, _MAX_STEPS + 1):
             sloped = self._is_free(start)
             for members in groups:

@@ -132,10 +132,6 @@ class Space(ABC):
         """For each group, which of these rows belong to it."""
         return list(self.groups[rows].T > 0)
 
-    def group_masks_or_all(self) -> list[Mask]:
-        """The members of each group. Without a bias, all the rows count as one group."""
-        return self.group_masks() if len(self.group_totals) > 1 else [np.ones(len(self.y), bool)]
-
     def bias_of_rows(self, biases: Floats, rows: Rows | slice = slice(None)) -> Floats | float:
         """Each row's bias, from each group's: one number, where all the rows share it."""
         return self.groups[rows] @ biases if len(biases) > 1 else float(sum(biases.tolist()))
@@ -263,12 +259,8 @@ class Space(ABC):
         """zᵢ·zⱼ among these rows."""
 
     @abstractmethod
-    def feature_matrix(self) -> Floats:
-        """Z, whose row n is zₙ. Where only K is known, it is a factor with ZZᵀ = K."""
-
-    @abstractmethod
-    def explicit_weights(self, w: Floats) -> Floats:
-        """Weights on `feature_matrix`, from w in the space's own form."""
+    def explicit_features(self, w: Floats) -> tuple[Floats, Floats]:
+        """Z, whose row n is zₙ, and w as weights on Z. Where only K is known, ZZᵀ = K."""
 
     @abstractmethod
     def boundary(self, w: Floats, b: float) -> Boundary:

@@ -125,8 +125,8 @@ class WorkingSetSolver:
         alpha, w, biases = subproblem.read_answer(outcome.u, outcome.multipliers)
         if not np.abs(np.concatenate([alpha, w, biases])).max() < _OVERFLOW:
             return False
-        alpha = self._alpha_with(rows, subproblem.snap_to_bounds(alpha, w, biases))
-        self.state = space.state_at(alpha, subproblem.axes @ w if space.dimension else None)
+        alpha = subproblem.snap_to_bounds(alpha, w, biases)
+        self._set_alpha(rows, alpha, subproblem.axes @ w if space.dimension else None)
         return True
 
     def _spread_of_f(self) -> float:
@@ -151,15 +151,15 @@ class WorkingSetSolver:
         alpha, steps = smo(K, y, C, groups, alpha, gradient, tolerance, limit)
         run.iterations += steps
         run.message = "No pair is left to improve" if steps < limit else "Step limit reached"
-        self.state = space.state_at(self._alpha_with(rows, alpha))
+        self._set_alpha(rows, alpha)
         return steps < limit
 
     def _count_round(self, rows: Rows) -> None:
         self.run.rounds += 1
         self.run.working_set_size = max(self.run.working_set_size, len(rows))
 
-    def _alpha_with(self, rows: Rows, values: Floats) -> Floats:
-        """The present α, with these values in these rows."""
+    def _set_alpha(self, rows: Rows, values: Floats, w: Floats | None = None) -> None:
+        """Give these rows these α, and update the state."""
         alpha = self.state.alpha.copy()
         alpha[rows] = values
-        return alpha
+        self.state = self.space.state_at(alpha, w)

@@ -27,7 +27,7 @@ class WorkingSetQP:
         self, space: Space, rows: Rows, state: DualState, formulation: str, alpha_size: float | None
     ) -> None:
         self.space, self.rows, self.is_dual = space, rows, formulation == "dual"
-        everywhere, held = space.feature_matrix(), state.alpha.copy()
+        (everywhere, w), held = space.explicit_features(state.w), state.alpha.copy()
         held[rows] = 0
         pools = np.array([np.where(space.y > 0, held, 0), np.where(space.y < 0, held, 0)])
         totals = pools.sum(axis=1)
@@ -46,7 +46,7 @@ class WorkingSetQP:
         self.delta = space.problem.delta * space.alpha_scale
         self.alpha_sum = (space.problem.alpha_sum or 0) * space.alpha_scale
 
-        self.w = space.explicit_weights(state.w) @ self.axes
+        self.w = w @ self.axes
         gradient = self._gradient(state.alpha[rows], self.w)
         self.biases, self.alpha_size, self.margin_size = self._estimate_sizes(gradient, alpha_size)
         self.objective_unit = self.alpha_size * self.margin_size

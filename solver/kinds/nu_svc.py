@@ -26,14 +26,9 @@ class NuSVC(CSVC):
         return 2 * float(sizes.min()) / (problem.total_weight or 1)
 
     def reduce(self, problem: ProblemInputs) -> GeneralProblem:
-        return GeneralProblem(
-            problem.X,
-            problem.kernel,
-            problem.y,
-            C=1 / problem.total_weight,
-            weights=problem.weights,
-            alpha_sum=min(problem.nu, self.largest_nu(problem)),
-        )
+        """The general problem of C-SVC, but with C = 1/N, and with ρ as a variable."""
+        C, nu = 1 / problem.total_weight, min(problem.nu, self.largest_nu(problem))
+        return replace(super().reduce(problem), C=C, rho=0.0, alpha_sum=nu)
 
     def interpret(self, answer: Candidate) -> Fit:
         if not (rho := answer.rho):  # then f = 0 but for rounding, and there is no classifier

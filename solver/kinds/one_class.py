@@ -5,8 +5,6 @@
 This is LIBSVM's scaling. Books write ρ = −b, and divide the objective by νN.
 """
 
-import numpy as np
-
 from marginlab.solver.general import GeneralProblem
 from marginlab.solver.tasks import NOVELTY
 
@@ -24,11 +22,6 @@ class OneClass(Kind):
     )
 
     def reduce(self, problem: ProblemInputs) -> GeneralProblem:
-        return GeneralProblem(
-            problem.X,
-            problem.kernel,
-            np.ones(len(problem.X)),
-            C=1.0,
-            weights=problem.weights,
-            delta=problem.nu * problem.total_weight,
-        )
+        """Every y is 1, C = 1 and Δ = νN."""
+        weights, delta = problem.weights, problem.nu * problem.total_weight
+        return GeneralProblem(problem.X, problem.kernel, problem.y, 1.0, weights, delta=delta)

@@ -1,26 +1,15 @@
 """Evaluates the sigmoid kernel, or a kernel that the user typed, in arbitrary precision."""
 
 import ast
-import operator
 from typing import Any
 
 import gmpy2
 import numpy as np
 
-from marginlab.solver.basics.formula import parse_formula
+from marginlab.solver.basics.formula import OPERATORS, parse_formula
 from marginlab.solver.kernels import CustomKernel, Kernel
 
 from .numbers import BigFloats, from_decimals, matvec
-
-_OPERATORS: dict[type[ast.AST], Any] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Pow: operator.pow,
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-}
 
 
 def evaluate_kernel(kernel: Kernel, A: BigFloats, b: BigFloats) -> BigFloats:
@@ -48,9 +37,9 @@ def _evaluate(node: ast.expr, values: dict[str, Any]) -> Any:
         case ast.Name(id=name):
             return values[name]
         case ast.UnaryOp(op=op, operand=operand):
-            return _OPERATORS[type(op)](_evaluate(operand, values))
+            return OPERATORS[type(op)](_evaluate(operand, values))
         case ast.BinOp(left=left, op=op, right=right):
-            return _OPERATORS[type(op)](_evaluate(left, values), _evaluate(right, values))
+            return OPERATORS[type(op)](_evaluate(left, values), _evaluate(right, values))
         case ast.Call(func=ast.Name(id=name), args=[argument]):
             return _elementwise(name)(_evaluate(argument, values))
     return from_decimals(ast.literal_eval(node))

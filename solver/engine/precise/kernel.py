@@ -16,18 +16,10 @@ from marginlab.solver.kernels import Kernel, PolynomialKernel, RBFKernel
 from marginlab.solver.solution import FailureCause
 
 from .formula import evaluate_kernel
-from .numbers import (
-    BigFloats,
-    Budget,
-    Unsolved,
-    fixed_point_matmul,
-    from_decimals,
-    matvec,
-    power_of_two,
-    to_floats,
-)
+from .numbers import BigFloats, Budget, Unsolved, from_decimals, matvec, power_of_two, to_floats
 
 _GRID_ACCURACY = 1e-3  # of f: enough to draw its contours
+_to_mpz = np.frompyfunc(gmpy2.mpz, 1, 1)
 _exp = np.frompyfunc(gmpy2.exp, 1, 1)
 
 
@@ -173,4 +165,24 @@ class _DecisionSum:
                 across = [x1[:, 0] ** i for i in powers]
                 terms = np.hstack([x2**j for j in powers]) @ table
             terms = np.column_stack([terms, np.full(len(ys), self.b)])
-            return fixed_point_matmul(terms, np.array([*across, x1[:, 0] ** 0]))
+            return _fixed_point_matmul(terms, np.array([*across, x1[:, 0] ** 0]))
+
+
+def _fixed_point_matmul(A: BigFloats, B: BigFloats) -> Floats:
+    """A @ B to within about 1e-9, however far its terms cancel. Each row of B is packed into one
+    long integer, so that a single multiplication scales all of it."""
+    sizes = np.abs(B).max(axis=1) + power_of_two(-2000)
+    A, B = A * sizes, B / sizes[:, None]
+    fraction = 40
+    point = fraction + max(0, int(gmpy2.get_exp(np.abs(A).sum(axis=1).max())))
+    slot = point + point + 4
+    left, right = _to_mpz(A * power_of_two(fraction)), _to_mpz((B + 1) * power_of_two(point))
+    packed = np.array([gmpy2.pack(row.tolist(), slot) for row in right], dtype=object)
+    ones, half = gmpy2.pack([1] * B.shape[1], slot), 1 << (slot - 1)
+    product = np.empty((len(A), B.shape[1]), dtype=object)
+    for row, shares in enumerate(left):
+        report_progress("Evaluating f in higher precision")
+        # Adding half a slot keeps each sum positive, so that none borrows from its neighbour.
+        total = shares @ packed + (half - (shares.sum() << point)) * ones
+        product[row] = gmpy2.unpack(total, slot)
+    return to_floats(((product - half) >> point) * power_of_two(-fraction))

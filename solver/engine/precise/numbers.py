@@ -16,7 +16,6 @@ BigFloats: TypeAlias = NDArray[Any]
 to_mpfr: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
 from_decimals: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
 """Converts floats by their decimals: 0.1 becomes a tenth, so that a typed tie stays a tie."""
-_to_mpz: Any = np.frompyfunc(gmpy2.mpz, 1, 1)
 _BLOCK = 20_000  # products between two reports of progress
 
 
@@ -52,23 +51,3 @@ def matvec(A: BigFloats, x: BigFloats) -> BigFloats:
         report_progress("Summing in higher precision")
         total[start : start + step] = A[start : start + step] @ x
     return total
-
-
-def fixed_point_matmul(A: BigFloats, B: BigFloats) -> Floats:
-    """A @ B to within about 1e-9, however far its terms cancel. Each row of B is packed into one
-    long integer, so that a single multiplication scales all of it."""
-    sizes = np.abs(B).max(axis=1) + power_of_two(-2000)
-    A, B = A * sizes, B / sizes[:, None]
-    fraction = 40
-    point = fraction + max(0, int(gmpy2.get_exp(np.abs(A).sum(axis=1).max())))
-    slot = point + point + 4
-    left, right = _to_mpz(A * power_of_two(fraction)), _to_mpz((B + 1) * power_of_two(point))
-    packed = np.array([gmpy2.pack(row.tolist(), slot) for row in right], dtype=object)
-    ones, half = gmpy2.pack([1] * B.shape[1], slot), 1 << (slot - 1)
-    product = np.empty((len(A), B.shape[1]), dtype=object)
-    for row, shares in enumerate(left):
-        report_progress("Evaluating f in higher precision")
-        # Adding half a slot keeps each sum positive, so that none borrows from its neighbour.
-        total = shares @ packed + (half - (shares.sum() << point)) * ones
-        product[row] = gmpy2.unpack(total, slot)
-    return to_floats(((product - half) >> point) * power_of_two(-fraction))

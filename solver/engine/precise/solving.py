@@ -61,7 +61,7 @@ def _expected_lost_bits(problem: GeneralProblem) -> int:
     family = problem.kernel.family
     if not family.has_feature_map:
         return 128
-    size = math.log2(family.max_squared_norm(problem.X) or 1)
+    size = math.log2(family.max_kernel_value(problem.X, math.inf) or 1)
     C = 1 if problem.is_hard_margin else problem.C / problem.f_unit
     return 32 + int(max(abs(size), abs(size + math.log2(C))))
 
