@@ -10,6 +10,7 @@ import pickle
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from ctypes import c_longlong
 from functools import partial
 from multiprocessing.connection import wait
@@ -94,16 +95,21 @@ class JobRunner(QObject):
         self.failed.emit(response.error)
 
 
-def _run_within(job: Job, budget: float) -> Response | None:
-    """Returns the job's response, or None if it was cut off after `budget` seconds."""
-    deadline = time.perf_counter() + budget
+def time_limit(seconds: float) -> AbstractContextManager[None]:
+    """Raises `Cancelled` at the first report of progress in the block after so many seconds."""
+    deadline = time.perf_counter() + seconds
 
-    def watcher(_: Progress) -> None:
+    def cancel_if_late(_: Progress) -> None:
         if time.perf_counter() > deadline:
             raise Cancelled
 
+    return progress_listener(cancel_if_late)
+
+
+def _run_within(job: Job, budget: float) -> Response | None:
+    """Returns the job's response, or None if it was cut off after `budget` seconds."""
     try:
-        with progress_listener(watcher):
+        with time_limit(budget):
             return Response(job())
     except Cancelled:
         return None

@@ -1,15 +1,14 @@
 """Animates the plot from one slide of a lesson to the next. The SVM is trained again at each step
 of the animation, so the boundary is always the true one."""
 
-import time
-
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, Qt, QVariantAnimation
 
 from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.jobs.background import time_limit
 from marginlab.gui.plot.layered_plot import LayeredPlot
 from marginlab.gui.state.frame import Frame
 from marginlab.solver import InputError
-from marginlab.solver.basics.progress import Cancelled, Progress, progress_listener
+from marginlab.solver.basics.progress import Cancelled
 from marginlab.solver.lessons.transitions import interpolate
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import SolutionCache
@@ -64,17 +63,12 @@ class SlideTransition(QObject):
             overlay.deleteLater()
 
     def _show_step(self, t: float) -> None:
-        deadline = time.perf_counter() + _MAX_SOLVE_SECONDS
-
-        def cancel_if_late(_: Progress) -> None:
-            if time.perf_counter() > deadline:
-                raise Cancelled
-
+        """Trains and draws the scene that lies the fraction `t` of the way."""
         if not self.overlay:
             return
         try:
             scene = interpolate(self._start, self._end, t)
-            with progress_listener(cancel_if_late):
+            with time_limit(_MAX_SOLVE_SECONDS):
                 solved = self._cache.solve(scene.problems())
         except (Cancelled, InputError):
             self.stop()

@@ -31,7 +31,7 @@ _OFF_BY_EPSILON = Fault("b is off by ε: a point on the tube's edge has f = t ±
 def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> BoundaryVerdict:
     """Judge `text`: w, in the coordinates of Φ, and then b; or the formula for f(x)."""
     d = feature_matrix(problem).shape[1]
-    typed = _read_formula(problem, text) if _is_formula(text) else parse_numbers(text)
+    typed = _read_formula(problem, text) or parse_numbers(text)
     if not problem.bias and len(typed.values) == d:
         typed = concatenate(typed, parse_numbers("0"))
     if len(typed.values) != d + 1:
@@ -44,8 +44,8 @@ def check_hyperplane(problem: Problem, text: str, optimum: Optimum | None) -> Bo
 def read_weights(problem: Problem, text: str) -> TypedNumbers:
     """Reads w alone, from a list or from the formula for f(x)."""
     d = feature_matrix(problem).shape[1]
-    if _is_formula(text):
-        return _read_formula(problem, text)[:d]
+    if formula := _read_formula(problem, text):
+        return formula[:d]
     if len((typed := parse_numbers(text, single=d == 1)).values) != d:
         raise InputError(f"w needs {counted(d, 'number')}, not {len(typed.values)}.")
     return typed
@@ -57,11 +57,9 @@ def read_one_number(text: str) -> TypedNumbers:
     return typed
 
 
-def _is_formula(text: str) -> bool:
-    return "x" in text.lower()
+def _read_formula(problem: Problem, text: str) -> TypedNumbers | None:
+    """Reads w and then b from a formula for f(x). Returns None if the text has no x in it."""
 
-
-def _read_formula(problem: Problem, text: str) -> TypedNumbers:
     def coefficients(formula: str) -> Floats:
         if (line := formula_hyperplane(problem, formula)) is not None:
             return np.append(line.weights, line.b)
@@ -69,7 +67,7 @@ def _read_formula(problem: Problem, text: str) -> TypedNumbers:
             raise InputError("That formula is not of the form w·x + b.")
         raise InputError("That formula is not of the form w·Φ(x) + b with this kernel's Φ.")
 
-    return evaluate_with_rounding(text, coefficients)
+    return evaluate_with_rounding(text, coefficients) if "x" in text.lower() else None
 
 
 def judge_hyperplane(
@@ -103,10 +101,8 @@ def check_bias(problem: Problem, text: str, optimum: Optimum | None) -> Verdict:
 
 def hyperplane_from_weights(optimum: Optimum, text: str) -> Hyperplane:
     """Returns the typed w, with the b that makes its f equal the optimal f at the points' mean."""
-    w, centre = (
-        read_weights(optimum.problem, text).values,
-        feature_matrix(optimum.problem).mean(axis=0),
-    )
+    w = read_weights(optimum.problem, text).values
+    centre = feature_matrix(optimum.problem).mean(axis=0)
     return Hyperplane(w, float(optimum.f.mean() - w @ centre), optimum.problem.kernel)
 
 

@@ -43,8 +43,6 @@ def with_typed_points(scene: Scene, text: str) -> Scene:
             raise InputError(f"Point {number} needs its coordinates, and then its class or target.")
         if task.has_classes and abs(row[-1]) != 1:
             raise InputError(f"Point {number} must end with its class, + or −, as in (1, 1, +).")
-    if not task.has_labels:
-        data = Data.of(rows, None, task)
-    else:
-        data = Data.of([row[:-1] for row in rows], [row[-1] for row in rows], task)
+    labels = [row.pop() for row in rows] if task.has_labels else None
+    data = Data.of(rows, labels, task)
     return with_model_of(Scene.for_data(data), scene).but(hidden=scene.display.hidden)

@@ -150,11 +150,12 @@ def exact_forms_of(optimum: Optimum, answer: ExactAnswer) -> ExactForms:
 def _f_terms(optimum: ExactOptimum) -> tuple[tuple[PrintableNumber, Powers], ...]:
     """The (coefficient, monomial) pairs of f, highest degree first; none without an explicit Φ."""
     exact = optimum.exact
-    if not any(coordinate.terms for coordinate in exact.coordinates):
+    if not any(exact.coordinates):
         return ()
     terms: dict[Powers, Number] = {(): optimum.b}
-    for coordinate, total in zip(exact.coordinates, optimum.unscaled_w, strict=True):
-        for powers, c in coordinate.terms.items():
-            terms[powers] = terms.get(powers, 0) + coordinate.squared_scale * total * c
+    weights = exact.squared_scales * optimum.unscaled_w
+    for coordinate, weight in zip(exact.coordinates, weights, strict=True):
+        for powers, c in coordinate.items():
+            terms[powers] = terms.get(powers, 0) + weight * c
     order = sorted(terms, key=lambda powers: (-len(powers), powers))
     return tuple((exact.arithmetic.printable(terms[p]), p) for p in order if terms[p] or not p)

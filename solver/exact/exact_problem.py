@@ -1,8 +1,6 @@
 """Converts an SVM problem's points, C, feature map Φ and kernel K to fractions and square roots, so
 that `kkt.py` can solve it exactly."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from marginlab.solver.basics.formula import parse_formula
@@ -21,19 +19,12 @@ _MAX_MONOMIALS = 100
 """A polynomial kernel with more monomials than this is handled through K, without Φ."""
 
 
-class FeatureCoordinate(NamedTuple):
-    """One coordinate of Φ(x), which is √`squared_scale` times a polynomial in x. The square is
-    kept, because K needs only that, and the root may have no exact form."""
-
-    squared_scale: Number
-    terms: dict[Powers, Number]
-
-
 class ExactProblem:
     """The general SVM problem (solver/general.py), with its numbers converted by `arithmetic`.
 
-    Arrays have an entry for each *row*: the constraint yₙf(xₙ) ≥ rₙ − ξₙ. If Φ is explicit, Z holds
-    the values of its coordinates' polynomials, and K = Z·diag(`squared_scales`)·Zᵀ.
+    Arrays have an entry for each *row*: the constraint yₙf(xₙ) ≥ rₙ − ξₙ. If Φ is explicit, its
+    jth coordinate is √`squared_scales[j]` times the polynomial `coordinates[j]`, whose values are
+    column j of Z. So K = Z·diag(`squared_scales`)·Zᵀ, which needs none of those roots.
     """
 
     def __init__(
@@ -60,8 +51,8 @@ class ExactProblem:
         elif self.costs is not None:
             self.upper_bounds = list(self.costs)
         self._formulas = formulas
-        self.coordinates = self._feature_coordinates()
-        self.squared_scales = np.array([each.squared_scale for each in self.coordinates], object)
+        self.coordinates, squared_scales = self._feature_coordinates()
+        self.squared_scales = np.array(squared_scales, object)
         self.Z = self._polynomial_values()
 
     def gram(self, rows: list[int], columns: list[int]) -> Numbers:
@@ -94,27 +85,27 @@ class ExactProblem:
             return np.asarray(self.Z.dot(beta.dot(self.Z[support]) * self.squared_scales))
         return np.asarray(self.gram(self.rows, support).dot(beta))
 
-    def _feature_coordinates(self) -> list[FeatureCoordinate]:
+    def _feature_coordinates(self) -> tuple[list[dict[Powers, Number]], list[Number]]:
         kernel, arithmetic, d = self.problem.kernel, self.arithmetic, self.problem.d
         one = arithmetic.convert(1)
         if kernel.is_linear:
-            return [FeatureCoordinate(one, {(j,): one}) for j in range(d)]
+            return [{(j,): one} for j in range(d)], [one] * d
         if kernel.name == "transform":  # in floats, Φ is not multiplied out, and so has no terms
             formulas = self._formulas or [{} for _ in kernel.phi_formulas]
-            terms = ({powers: arithmetic.convert(c) for powers, c in f.items()} for f in formulas)
-            return [FeatureCoordinate(one, each) for each in terms]
+            terms = [{powers: arithmetic.convert(c) for powers, c in f.items()} for f in formulas]
+            return terms, [one] * len(terms)
         family = kernel.family
         if not isinstance(family, PolynomialKernel) or family.dimension(d) > _MAX_MONOMIALS:
-            return []
-        monomials = family.squared_terms(d, arithmetic.convert)
-        return [FeatureCoordinate(square, {powers: one}) for powers, square in monomials]
+            return [], []
+        monomials = list(family.squared_terms(d, arithmetic.convert))
+        return [{powers: one} for powers, _ in monomials], [square for _, square in monomials]
 
     def _polynomial_values(self) -> Numbers:
-        if self.coordinates and not self.coordinates[0].terms:
+        if self.coordinates and not self.coordinates[0]:
             return self.problem.kernel.family.feature_map(self._X).astype(object)
         Z = self.arithmetic.convert_array(np.zeros((len(self.y), len(self.coordinates))))
         for j, coordinate in enumerate(self.coordinates):
-            for powers, c in coordinate.terms.items():
+            for powers, c in coordinate.items():
                 self.arithmetic.count_work(len(self.y) * len(powers), self.X[0, list(powers)])
                 Z[:, j] += self.X[:, list(powers)].prod(axis=1) * c
         return Z

@@ -3,6 +3,7 @@ fractions and square roots (`Surd`s)."""
 
 import ast
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from typing import TypeAlias
 
@@ -88,10 +89,7 @@ def _power(base: ExactPolynomial, exponent: Fraction) -> ExactPolynomial:
         if not (divisor := _constant(base)) or len(divisor.terms) > 4:
             raise NoExactForm(_NOT_POLYNOMIAL)
         base = {(): 1 / divisor}
-    result: ExactPolynomial = {(): _ONE}
-    for _ in range(abs(exponent.numerator)):
-        result = _product(result, base)
-    return result
+    return reduce(_product, [base] * abs(exponent.numerator), {(): _ONE})
 
 
 def _constant(terms: ExactPolynomial) -> Surd:

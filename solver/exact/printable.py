@@ -119,9 +119,8 @@ def signed_terms(terms: Iterable[tuple[PrintableNumber, str]], latex: bool = Tru
             text = f"({text})"
         elif symbol and text == "1":
             text = ""
-        minus = "-" if latex else "−"
-        plus, minus = ("+ ", f"{minus} ") if written else ("", minus)
-        written.append((minus if negative else plus) + text + symbol)
+        sign = ("-" if latex else "−") if negative else "+"
+        written.append(f"{sign} {text}{symbol}" if written else sign.strip("+") + text + symbol)
     return written or ["0"]
 
 

@@ -14,14 +14,9 @@ from marginlab.solver.scene.parts import ANSWER_PARTS
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.solution import Solution
-from marginlab.solver.study import needs
+from marginlab.solver.study import lifted_surface, needs
 from marginlab.solver.study.algorithm_run import MeasuredStep, RecordedRun
-from marginlab.solver.study.lifted_surface import (
-    LIFT_NEEDS,
-    PRESET_HEIGHTS,
-    LiftedSurface,
-    kernel_with_height,
-)
+from marginlab.solver.study.lifted_surface import LiftedSurface
 from marginlab.solver.study.point_cloud import PointCloud, point_cloud
 
 ANIMATIONS = {
@@ -108,9 +103,7 @@ def _training_frames(scene: Scene) -> Iterator[GifFrame]:
     trace = RecordedRun(scene)
     bare = scene.but(display=scene.display.with_hidden(*ANSWER_PARTS)).but(overlays=frozenset())
     letter = "D" if trace.run.algorithm.is_dual else "P"
-    numbers = np.unique(
-        np.linspace(0, trace.step_count, MAX_FRAMES - 1).round().astype(int)
-    ).tolist()
+    numbers = sorted({round(n) for n in np.linspace(0, trace.step_count, MAX_FRAMES - 1)})
     for number in numbers:
         step = trace.step(number)
         count, result = trace.step_count, f"{letter} = {show(step.score.objective)}"
@@ -123,17 +116,14 @@ def _feature_map_frames(scene: Scene) -> Iterator[GifFrame]:
     is_2d = len(scene.data.features) == 2
     title = "The feature map" if is_2d else "Three features"
     if is_2d:
-        needs.require(scene, *LIFT_NEEDS)
+        needs.require(scene, *lifted_surface.LIFT_NEEDS)
     if is_2d and scene.model.kernel.is_linear:  # under which nothing would rise
-        scene, title = (
-            scene.but(kernel=kernel_with_height(next(iter(PRESET_HEIGHTS)))),
-            "Mapped onto a paraboloid",
-        )
+        kernel = lifted_surface.kernel_with_height(next(iter(lifted_surface.PRESET_HEIGHTS)))
+        scene, title = scene.but(kernel=kernel), "Mapped onto a paraboloid"
     solutions = SolutionCache().solve(scene.problems())
     solution, pose = solutions[scene.class_pair], replace(scene.display.pose, rise=1.0)
-    plot_3d = (LiftedSurface if is_2d else point_cloud)(
-        solution.problem, solution.optimum, scene.data.X
-    )
+    make_plot = LiftedSurface if is_2d else point_cloud
+    plot_3d = make_plot(solution.problem, solution.optimum, scene.data.X)
     title = _with_result(title, scene, solutions)
     eased = (1 - np.cos(np.linspace(0, np.pi, _RISING_FRAMES))) / 2
     poses = [pose.blend_from_above(float(t)) for t in eased]

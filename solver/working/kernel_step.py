@@ -26,8 +26,8 @@ def feature_space_step(context: StepContext) -> WorkedStep | None:
         names = tuple(_to_latex(parse_formula(text).tree) for text in kernel.phi_formulas)
         lines: list[DraftLine] = ["Each point is replaced by $Φ(x)$, whose coordinates are"]
     else:
-        root = context.arithmetic.printable_root
-        terms = ((root(z.squared_scale), monomial(p)) for z in exact.coordinates for p in z.terms)
+        scales = map(context.arithmetic.printable_root, exact.squared_scales)
+        terms = zip(scales, (monomial(powers) for (powers,) in exact.coordinates), strict=True)
         names = tuple(sum_text([term], latex=True) for term in terms)
         words = (
             "Multiplied out, this is the dot product $Φ(x)·Φ(x')$, where $Φ$ has the coordinates"
