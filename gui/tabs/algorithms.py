@@ -46,11 +46,7 @@ from .study_view import StudyView
 from .text_table import TextLine, TextTable, comparison_lines, heading
 
 # Playing speeds up, because the first steps change the most and a run can be very long.
-_MAX_DELAY, _MIN_DELAY, _SPEED_UP = (
-    700,
-    60,
-    25,
-)  # milliseconds for a frame, and gained with each step
+_MAX_DELAY, _MIN_DELAY, _SPEED_UP = 700, 60, 25  # ms: for a frame, and gained with each step
 _SINGLE_STEPS = 60  # after each so many, a frame takes one step more
 _MAX_DOTS = 40
 _LOG_AXIS_RATIO = 10  # a range of this ratio would hide the end of the run on a linear axis
@@ -129,9 +125,8 @@ class AlgorithmView(ResultView[RecordedRun]):
         self.remark, self.symbols = plain_label(wrap=True), note_label()
         self.pair = Chart(self.document, "SMO's pair", "The two α that this step changes", 12)
         self.objective, self.errors = map(self._step_chart, ("Objective", "Errors"))
-        self.sheet = TextTable(
-            self.document, "This step", "This step beside the certified optimum", 12
-        )
+        tip = "This step beside the certified optimum"
+        self.sheet = TextTable(self.document, "This step", tip, 12)
         self.passes = TextTable(self.document, "Passes", "Click a pass to go to its last step", 9)
         self.buttons = self._buttons()
         buttons, position = in_row(*self.buttons.values()), in_row(self.slider, self.counter)
@@ -158,9 +153,7 @@ class AlgorithmView(ResultView[RecordedRun]):
 
     def _step_chart(self, name: str) -> Chart:
         chart = Chart(self.document, name, "Drag, or use ← and →, to choose a step", 10.5, 1)
-        chart.dragged.connect(
-            lambda pixel: self._go_to_step(round(chart.x_at(pixel)), chart.edit_token)
-        )
+        chart.dragged.connect(lambda at: self._go_to_step(round(chart.x_at(at)), chart.edit_token))
         chart.stepped.connect(lambda by: self._go_to_step(self.slider.value() + by))
         return chart
 
@@ -220,10 +213,8 @@ class AlgorithmView(ResultView[RecordedRun]):
         iterate = step.iterate
         charted = result, optimum, self.theme, self.fractions
         if charted != self._chart_key:
-            self._chart_key, self._optimum_score = (
-                charted,
-                run.score_optimum(optimum) if optimum else None,
-            )
+            self._chart_key = charted
+            self._optimum_score = run.score_optimum(optimum) if optimum else None
             _plot_objective(self.objective, result, self._optimum_score)
             _plot_errors(self.errors, result, self._optimum_score)
             self.passes.show_lines(self._pass_lines(result))
@@ -241,11 +232,8 @@ class AlgorithmView(ResultView[RecordedRun]):
             f"pass {run.algorithm.pass_number(iterate):,}: not certified"
         )
         self.update_text.setText("\n".join(update_lines(run, iterate, self.fractions)))
-        ended = (
-            ending_sentence(run)
-            if number == result.step_count or run.end_reason == "diverged"
-            else ""
-        )
+        has_ended = number == result.step_count or run.end_reason == "diverged"
+        ended = ending_sentence(run) if has_ended else ""
         self.remark.setText(f"{ended} {why_no_optimum(self.document)}".strip())
         self.sheet.show_lines(self._comparison(step, optimum))
         self.symbols.setText(
@@ -281,22 +269,24 @@ class AlgorithmView(ResultView[RecordedRun]):
         names = ["accuracy", "test accuracy"] if len(run.test_rows) else ["accuracy"]
         lines = [heading("after", _objective_name(run), *names)]
         for n, score in enumerate(result.pass_scores, 1):
-            cells = [
-                f"pass {n}",
-                self.cell_text(score.objective),
-                *_accuracies(run, score).values(),
-            ]
+            cells = [f"pass {n}", *self._score_texts(score).values()]
             lines.append(TextLine(cells, action=partial(self._go_to_step, score.number)))
         return lines
 
+    def _score_texts(self, score: StepScore) -> dict[str, str]:
+        """The objective, and the accuracy on the training points and any test points, by name."""
+        run = self.result.run
+        texts = {_objective_name(run): self.cell_text(score.objective)}
+        texts["training accuracy"] = f"{1 - score.errors / len(run.rows):.2%}"
+        if len(run.test_rows):
+            texts["test accuracy"] = f"{1 - score.test_errors / len(run.test_rows):.2%}"
+        return texts
+
     def _comparison(self, step: MeasuredStep, optimum: Optimum | None) -> list[TextLine]:
-        run, now = self.result.run, step.iterate
+        now = step.iterate
 
         def column(score: StepScore, b: float, w: Floats | None) -> dict[str, str]:
-            texts = {
-                _objective_name(run): self.cell_text(score.objective),
-                **_accuracies(run, score),
-            }
+            texts = self._score_texts(score)
             weights = [] if w is None or now.w is None else w.tolist()
             values = {"b": b} | {f"w{subscript(k)}": v for k, v in enumerate(weights, 1)}
             return texts | {name: self.cell_text(value) for name, value in values.items()}
@@ -306,9 +296,8 @@ class AlgorithmView(ResultView[RecordedRun]):
             columns["optimum"] = column(self._optimum_score, optimum.b, optimum.w)
         lines = comparison_lines(columns)
         if step.violation:
-            lines.append(
-                TextLine([f"A constraint is violated by {show(step.violation, digits=2)}."])
-            )
+            violation = show(step.violation, digits=2)
+            lines.append(TextLine([f"A constraint is violated by {violation}."]))
         return lines
 
 
@@ -318,15 +307,6 @@ def _frame_time(step: int) -> int:
 
 def _objective_name(run: AlgorithmRun) -> str:
     return "objective D(α)" if run.algorithm.is_dual else "objective P(w, b)"
-
-
-def _accuracies(run: AlgorithmRun, score: StepScore) -> dict[str, str]:
-    """The accuracy as text, on the training points and on any test points."""
-    sets = {
-        "training accuracy": (score.errors, len(run.rows)),
-        "test accuracy": (score.test_errors, len(run.test_rows)),
-    }
-    return {name: f"{1 - errors / n:.2%}" for name, (errors, n) in sets.items() if n}
 
 
 def _steps_axis(result: RecordedRun) -> Axis:

@@ -21,6 +21,9 @@ _ALIGN = Qt.AlignmentFlag
 _WIDEST_NAME = 92
 _NARROW_COLUMN = 50  # pixels
 
+CellIndex = tuple[int, int]
+"""A cell's row and column."""
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -51,14 +54,14 @@ class CellGrid(BarePicture):
         first, last = self.mapping().to_pixels([(column, -row), (column + columns, -row - rows)])
         return QRectF(QPointF(*first), QPointF(*last))
 
-    def cell_at(self, pixel: Floats | None) -> tuple[int, int] | None:
+    def cell_at(self, pixel: Floats | None) -> CellIndex | None:
         if pixel is None:
             return None
         viewport = self.mapping()
         j, i = np.floor(viewport.to_plane(pixel) * (1, -1)).astype(int).tolist()
         return (i, j) if 0 <= i < -viewport.view.bottom and 0 <= j < viewport.view.right else None
 
-    def cell_after(self, cell: tuple[int, int], by: Rows) -> tuple[int, int]:
+    def cell_after(self, cell: CellIndex, by: Rows) -> CellIndex:
         """The cell that so many steps to the right and down lead to, within the grid."""
         view = self.mapping().view
         i, j = np.clip(cell + by[::-1], 0, (-view.bottom - 1, view.right - 1))
@@ -75,9 +78,9 @@ class CellTableView(CellGrid):
         super().__init__(document, name, tip, lines, stretch)
         self.add_drawing(self.draw)
         self.table, self._tip = CellTable(), tip
-        self.marked: tuple[int, int] | None = None
+        self.marked: CellIndex | None = None
 
-    def show_table(self, table: CellTable, marked: tuple[int, int] | None) -> None:
+    def show_table(self, table: CellTable, marked: CellIndex | None) -> None:
         self.table, self.marked = table, marked
         self.setAccessibleDescription(table.cells[marked[0]][marked[1]].tooltip if marked else "")
         self.redraw()
@@ -86,9 +89,8 @@ class CellTableView(CellGrid):
         table, s = self.table, self.theme.scale
         names = min(7.5 * max(map(len, table.rows), default=0), _WIDEST_NAME)
         area = self.full_rect.adjusted((names + 32) * s, 42 * s, -6 * s, -6 * s)
-        return Viewport(
-            ViewRange(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False), area
-        )
+        cells = ViewRange(0, len(table.columns) or 1, -len(table.rows) or -1, 0, False)
+        return Viewport(cells, area)
 
     def draw(self, canvas: Canvas) -> None:
         table, painter, theme, s = self.table, canvas.painter, canvas.theme, canvas.scale

@@ -23,10 +23,7 @@ from marginlab.solver.scene.display import ViewRange
 from .pictures import Drag, StudyPicture
 
 _ALIGN, _CACHE = Qt.AlignmentFlag, QGraphicsItem.CacheMode
-_LINE_HEIGHT, _SAMPLE_WIDTH = (
-    20,
-    32,
-)  # pixels: a line of the heading, and a curve's sample in the legend
+_LINE_HEIGHT, _SAMPLE_WIDTH = 20, 32  # pixels: of the heading, and of a curve's legend sample
 
 
 @dataclass(frozen=True)
@@ -115,9 +112,7 @@ class Chart(StudyPicture, AxesView):
     def __init__(
         self, document: Document, name: str, tip: str, lines: float, stretch: int = 0
     ) -> None:
-        super().__init__(
-            document, name, tip, lines, stretch, ViewRange(0, 1, 0, 1, equal_aspect=False)
-        )
+        super().__init__(document, name, tip, lines, stretch, ViewRange(0, 1, 0, 1, False))
         self.x_axis = self.y_axis = Axis("", 0, 1)
         self.curves: Sequence[Curve] = ()
         self.shown_cursor: Cursor | None = None
@@ -163,9 +158,8 @@ class Chart(StudyPicture, AxesView):
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def to_fractions(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        return np.stack(
-            np.broadcast_arrays(self.x_axis.fraction_of(x), self.y_axis.fraction_of(y)), axis=-1
-        )
+        fractions = self.x_axis.fraction_of(x), self.y_axis.fraction_of(y)
+        return np.stack(np.broadcast_arrays(*fractions), axis=-1)
 
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return self.mapping().to_pixels(self.to_fractions(x, y))

@@ -86,6 +86,11 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QPushButton:
     return made
 
 
+def command_button(view: StudyView, text: str, tip: str, command: str) -> QPushButton:
+    """A button that runs one of the window's commands, given by its identifier."""
+    return button(text, tip, lambda: view.command_requested.emit(command))
+
+
 def overlay_check_box(view: StudyView, overlay: str, text: str, tip: str) -> QCheckBox:
     """A check box that turns one of the plot's overlays on and off."""
     box, document = QCheckBox(text), view.document

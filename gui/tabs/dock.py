@@ -49,9 +49,8 @@ class StudyPanel(QWidget):
         column.setContentsMargins(2, 6, 2, 2)
         column.setSpacing(6)
         column.addLayout(self._top)
-        self.pair_list = DropDown(
-            "Pair of classes", "The view shows one two-class problem at a time"
-        )
+        tip = "The view shows one two-class problem at a time"
+        self.pair_list = DropDown("Pair of classes", tip)
         self._pairs: object = None
         self.pair_list.activated.connect(self._choose_pair)
         self._pair_row = QWidget()
@@ -129,9 +128,8 @@ class StudyPanel(QWidget):
         """With several classes, offer the pairs to a view that shows only one of them."""
         scene, page = self._workspace.document.scene, self.page
         pairs = scene.class_pairs
-        self._pair_row.setVisible(
-            wanted := bool(page and len(pairs) > 1 and page.view.shows_one_pair)
-        )
+        wanted = bool(page and len(pairs) > 1 and page.view.shows_one_pair)
+        self._pair_row.setVisible(wanted)
         if not wanted:
             return
         if self._pairs != (scene.data.classes, pairs):

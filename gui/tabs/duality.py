@@ -41,16 +41,12 @@ class PrimalDualView(ResultView[PrimalAndDual]):
 
     def show_result(self, both: PrimalAndDual) -> None:
         maths = formulas_for(both.dual.problem)
-        self.primal.show_problem(
-            "minimise P", maths.primal_terms, [*maths.constraints, *maths.nonnegativity]
-        )
+        self.primal.show_primal(maths, maths.constraints)
         self.dual.show_problem("maximise D", maths.dual_terms, [*maths.equalities, maths.box])
         self.symbols.setText(symbol_definitions(maths, both.dual.optimum))
         self.sheet.show_lines(self._lines(both, maths))
-        work = (
-            _solver_report(each) if each else both.no_primal_reason
-            for each in (both.primal, both.dual)
-        )
+        primal = _solver_report(both.primal) if both.primal else both.no_primal_reason
+        work = primal, _solver_report(both.dual)
         self.work.setText("\n".join(work))
 
     def _lines(self, both: PrimalAndDual, maths: ProblemFormulas) -> list[TextLine]:
@@ -59,9 +55,7 @@ class PrimalDualView(ResultView[PrimalAndDual]):
         known = both.dual.optimum or (both.primal.optimum if both.primal else None)
         if known is None:
             return comparison_lines(columns)
-        points, rest = rows_to_list(
-            _support_first(known), self.selected_points, 6 // len(maths.stars)
-        )
+        points, rest = rows_to_list(_support_first(known), self.selected, 6 // len(maths.stars))
         alphas = [(self.alpha_name(n) + star, n, star) for n in points for star in maths.stars]
         for name, solution in solutions.items():
             if not (solution and (optimum := solution.optimum)):
@@ -126,13 +120,10 @@ class LagrangianView(_OptimalityView):
         maths, L, bias = duality.maths, duality.lagrangian_terms, duality.bias
         self.symbols.setText(_symbols(duality))
         self.formula.show_sum("L", list(L))
-        lines = [TextLine([term, self.cell_text(value)]) for term, value in L.items()]
-        self.terms.show_lines(
-            [*lines, TextLine(["= L", self.cell_text(sum(L.values()))], bold=True)]
-        )
-        slack_rules = [
-            f"αₙ{star} + rₙ{star} = {maths.alpha_max}" for star in maths.stars if maths.alpha_max
-        ]
+        lines = [self.value_line(term, [value]) for term, value in L.items()]
+        self.terms.show_lines([*lines, self.value_line("= L", [sum(L.values())], bold=True)])
+        stars = maths.stars if maths.alpha_max else ()
+        slack_rules = [f"αₙ{star} + rₙ{star} = {maths.alpha_max}" for star in stars]
         rules = maths.w, *maths.equalities, *slack_rules, maths.slack_rule
         self.stationary.show_list([rule for rule in rules if rule])
         self.weights.show_lines(self._w_lines(duality))
@@ -153,17 +144,14 @@ class LagrangianView(_OptimalityView):
             terms = np.hstack([terms, duality.w_terms[:, :_MAX_COLUMNS]])
             if (omitted := duality.w_terms.shape[1] - _MAX_COLUMNS) > 0:
                 notes = [TextLine([f"and {counted(omitted, 'more coordinate')} of w"])]
-        points, rest = rows_to_list(duality.support, self.selected_points, 8)
+        points, rest = rows_to_list(duality.support, self.selected, 8)
         shown = zip(points, terms[np.searchsorted(duality.support, points)], strict=True)
         names = (f"term of w{subscript(k)}" for k in range(1, terms.shape[1]))
         return [
             heading("point", duality.maths.coefficient.strip("()"), *names),
-            *(
-                TextLine([self.point_name(n), *map(self.cell_text, each)], self.data_rows(n))
-                for n, each in shown
-            ),
+            *(self.value_line(self.point_name(n), each, n) for n, each in shown),
             *rest,
-            TextLine(["sum", *map(self.cell_text, snapped_sum(terms))], bold=True),
+            self.value_line("sum", snapped_sum(terms), bold=True),
             *notes,
         ]
 
@@ -171,18 +159,17 @@ class LagrangianView(_OptimalityView):
         bias, answer = duality.bias, duality.optimum.candidate
         lines = [heading("point", f"w·{duality.maths.x}")]
         for n, score in zip(bias.points, bias.scores, strict=True):
-            lines.append(TextLine([self.point_name(n), self.cell_text(score)], self.data_rows(n)))
+            lines.append(self.value_line(self.point_name(n), [score], n))
         if bias.rule is BiasRule.INTERVAL:
             low, high = map(self.cell_text, answer.b_range)
             lines.append(TextLine(["interval", f"{low} ≤ b ≤ {high}"]))
-        return [*lines, TextLine(["b", self.cell_text(answer.boundary.b)], bold=True)]
+        return [*lines, self.value_line("b", [answer.boundary.b], bold=True)]
 
 
 class KKTView(_OptimalityView):
     def build(self) -> None:
-        self.conditions = TextTable(
-            self.document, "KKT conditions", "The worst violation of each", 24
-        )
+        tip = "The worst violation of each"
+        self.conditions = TextTable(self.document, "KKT conditions", tip, 24)
         tip = "In each pair, one number must be 0"
         self.points = TextTable(self.document, "Each point's part", tip)
         self.symbols, self.note = note_label(), note_label()
@@ -193,9 +180,7 @@ class KKTView(_OptimalityView):
         lines: list[TextLine] = []
         for name, formulas in duality.violations.items():
             lines.append(heading(name, "" if lines else "violation"))
-            lines += [
-                TextLine([formula, show(worst, digits=2)]) for formula, worst in formulas.items()
-            ]
+            lines += [TextLine([text, show(worst, digits=2)]) for text, worst in formulas.items()]
         self.conditions.show_lines(lines)
 
         optimum, maths, answer = duality.optimum, duality.maths, duality.optimum.candidate
@@ -211,16 +196,10 @@ class KKTView(_OptimalityView):
         if len(maths.stars) > 1:
             note += f" A line marked * holds α*, {unbroken('ε + ξ* + e')}, r* and ξ*."
         self.note.setText(note)
-        points, rest = rows_to_list(
-            _support_first(optimum), self.selected_points, 12 // len(maths.stars)
-        )
+        points, rest = rows_to_list(_support_first(optimum), self.selected, 12 // len(maths.stars))
         lines = [heading("point", *columns)]
         for n in points:
             for side, star in enumerate(maths.stars):
                 values = (each[side * len(optimum.alpha) + n] for each in columns.values())
-                lines.append(
-                    TextLine(
-                        [self.point_name(n) + star, *map(self.cell_text, values)], self.data_rows(n)
-                    )
-                )
+                lines.append(self.value_line(self.point_name(n) + star, values, n))
         self.points.show_lines(lines + rest)

@@ -78,9 +78,7 @@ class FeaturePlot(PointsPlot):
     def __init__(self, document: Document) -> None:
         self.points, self._zoomed = Scene(), False
         """The scene's rows, with their classes and uses, at their places after Φ."""
-        regions = _CallbackLayer(
-            lambda canvas: self.boundary and paint_regions(canvas, self.boundary)
-        )
+        regions = _CallbackLayer(lambda on: self.boundary and paint_regions(on, self.boundary))
         lines = _CallbackLayer(lambda canvas: self.boundary and paint_lines(canvas, self.boundary))
         under = regions, GridLines(), _CallbackLayer(self._paint_grid_image), lines
         super().__init__(document, [*under, Points(), _NumbersIfFew(self), Highlights()])
@@ -99,13 +97,11 @@ class FeaturePlot(PointsPlot):
         scene, mapped, before = self.document.scene, result.mapped, self.mapped
         self.mapped_scene, self.mapped, self.boundary = result, mapped, mapped.line
         renamed = mapped.axis_titles != self.points.data.features
-        self.points = Scene(
-            replace(
-                scene.data, X=result.places, features=mapped.axis_titles, recipe=None, scaling=None
-            ),
-            replace(scene.model, kernel=LINEAR),
-            Display(scene.display.overlays & {"support_only"}, scene.display.hidden | {LEGEND}),
-        ).but(shown=scene.class_pair)
+        names, display = mapped.axis_titles, scene.display
+        data = replace(scene.data, X=result.places, features=names, recipe=None, scaling=None)
+        display = Display(display.overlays & {"support_only"}, display.hidden | {LEGEND})
+        model = replace(scene.model, kernel=LINEAR)
+        self.points = Scene(data, model, display).but(shown=scene.class_pair)
         (self.lay_out if renamed else self.redraw)()
         same_kernel = before and before.problem.kernel == mapped.problem.kernel
         if not (same_kernel and (self.gesture or self._view_can_stay(self._view_of_all()))):
@@ -123,9 +119,8 @@ class FeaturePlot(PointsPlot):
         """A view of all the points, with equal scales unless those would make a thin strip."""
         Z = self.points.data.X
         spans = np.ptp(Z, axis=0) if len(Z) else np.ones(2)
-        return view_around(
-            Z, equal_aspect=not _COLLINEAR_TOL * spans.max() < spans.min() < spans.max() / 5
-        )
+        is_thin = _COLLINEAR_TOL * spans.max() < spans.min() < spans.max() / 5
+        return view_around(Z, equal_aspect=not is_thin)
 
     def _view_can_stay(self, wanted: ViewRange) -> bool:
         """Whether the view can stay, so that a drag in the main plot does not shake it."""
@@ -197,9 +192,8 @@ class FeatureSpaceView(ResultView[MappedScene]):
         self.form = QFormLayout()
         self.fields: dict[str, ValueField] = {}
         for name, label, example in (("z1", "z₁ =", "x1^2"), ("z2", "z₂ =", "sin(3 x1) − x2")):
-            field = self.fields[name] = ValueField(
-                label, f"A formula in x1 and x2, such as {example}"
-            )
+            tip = f"A formula in x1 and x2, such as {example}"
+            field = self.fields[name] = ValueField(label, tip)
             field.entered.connect(partial(self._on_typed, name))
         self.form.addRow("Φ =", self.presets)
         self.form.addRow("z₁ =", in_row(self.fields["z1"], "z₂ =", self.fields["z2"]))

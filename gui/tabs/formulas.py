@@ -39,6 +39,10 @@ class FormulaBlock(QWidget):
         first, *others = _with_commas([*constraints[:-1], f"{constraints[-1]}\tfor all n"])
         self._show(_wrapped(objective) + _wrapped([f"subject to {first}", *others]))
 
+    def show_primal(self, maths: ProblemFormulas, constraints: Sequence[str]) -> None:
+        """Show the primal problem, with the points' constraints written as given."""
+        self.show_problem("minimise P", maths.primal_terms, [*constraints, *maths.nonnegativity])
+
     def _show(self, lines: Sequence[str]) -> None:
         while len(self._lines) < len(lines):
             self._lines.append(FormulaLabel())
@@ -47,16 +51,14 @@ class FormulaBlock(QWidget):
             formula.set_latex(_latex(lines[place]) if place < len(lines) else "")
 
 
-def symbol_definitions(
-    maths: ProblemFormulas, optimum: Optimum | None, multipliers: bool = True
-) -> str:
-    """Sentences that define the symbols of a problem's formulas."""
+def symbol_definitions(maths: ProblemFormulas, optimum: Optimum | None, alpha: bool = True) -> str:
+    """Sentences that define the symbols of a problem's formulas, with or without α."""
     sentences = [maths.symbols]
     if "Φ" in maths.x:
         sentences.append("Φ is the feature map, and the kernel is K(x, z) = Φ(x)·Φ(z).")
-    if multipliers and len(maths.stars) == 1:
+    if alpha and len(maths.stars) == 1:
         sentences.append("αₙ is the Lagrange multiplier of the point's constraint.")
-    elif multipliers:
+    elif alpha:
         sentences.append("αₙ and αₙ* are the Lagrange multipliers of a point's two constraints.")
     if optimum and optimum.equivalent_C:
         rho = show(optimum.candidate.rho)

@@ -53,11 +53,8 @@ class LeaveOneOutView(LongJobView[LeaveOneOut]):
         lines = []
         for number, (name, total) in enumerate(totals.items()):
             count = "" if task.has_targets else f"{total:,.0f} of {result.count:,}"
-            lines.append(
-                TextLine(
-                    [name, count, task.mean_error_text(total / result.count)], bold=number == 1
-                )
-            )
+            mean = task.mean_error_text(total / result.count)
+            lines.append(TextLine([name, count, mean], bold=number == 1))
         self.errors.show_lines(lines)
         self.notes.setText(" ".join(notes))
         rows, rest = rows_to_list(result.error_rows, self.document.selection)

@@ -63,9 +63,8 @@ class LongJobView(ResultView[Result]):
     def resume(self) -> None:
         assert self._request
         self._paused = False
-        self.runner.start(
-            partial(self._request[0], self.partial_result, self._seconds), try_on_gui_thread=False
-        )
+        job = partial(self._request[0], self.partial_result, self._seconds)
+        self.runner.start(job, try_on_gui_thread=False)
         self._show_progress()
 
     def pause(self) -> None:
@@ -98,10 +97,8 @@ class LongJobView(ResultView[Result]):
             self.progress.setText(progress.text)
 
     def _show_progress(self) -> None:
-        busy, share = (
-            self.runner.busy,
-            self.partial_result.progress if self.partial_result else None,
-        )
+        busy = self.runner.busy
+        share = self.partial_result.progress if self.partial_result else None
         if busy or self.document.stop_work == self.pause:
             self.document.stop_work = self.pause if busy else None
         text = "Stop" if busy else "Go on"

@@ -24,11 +24,12 @@ from marginlab.solver.scene import parts
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import StudySettings
 
-from .controls import button, in_column, in_row, note_label
+from .controls import button, command_button, in_column, in_row, note_label
 from .result_view import MAX_ON_GUI_THREAD, why_no_optimum
 from .study_view import StudyView
 from .text_table import TextLine, TextTable, heading, rows_to_list
 
+_REVEAL = "Reveal the answer"
 _INVITATION = "New exercise gives a few points to solve by hand, with the answer hidden."
 _INSTRUCTION = "The answer shows once every part below is right."
 _FIELDS = {
@@ -47,7 +48,7 @@ def reveal_answer(document: Document) -> None:
     def change(scene: Scene) -> Scene:
         return scene.but(display=scene.display.with_revealed(*parts.ANSWER_PARTS), revealed=True)
 
-    document.edit("Reveal the answer", change)
+    document.edit(_REVEAL, change)
 
 
 def numbering_warning(document: Document) -> str:
@@ -110,9 +111,7 @@ class AnswerForm(StudyView):
             grid.addWidget(field, 2 * place, 1)
             grid.addWidget(self.remarks[name], 2 * place + 1, 1)
         self.check = button("Check", "Judge what is typed; Enter does the same", self._check)
-        self.reveal_button = button(
-            "Reveal the answer", "Hide or show the optimum", self._toggle_answer
-        )
+        self.reveal_button = button(_REVEAL, "Hide or show the optimum", self._toggle_answer)
         row = in_row(self.check, self.reveal_button, *buttons)
         self.note = note_label()
         self.sheet = TextTable(document, "Your answer", "What your answer gives at each point")
@@ -125,23 +124,19 @@ class AnswerForm(StudyView):
         for name, field in self.fields.items():
             if field.text() != getattr(typed, name):
                 field.setText(getattr(typed, name))
-        self.reveal_button.setText(
-            "Reveal the answer" if is_any_value_hidden(document) else "Hide the answer"
-        )
+        self.reveal_button.setText(_REVEAL if is_any_value_hidden(document) else "Hide the answer")
         self.reveal_button.setAccessibleName(self.reveal_button.text())
         linear, n = scene.model.kernel.is_linear, len(scene.training.y)
         hint = f"{counted(n, 'number')}, with commas between"
         self.fields[ALPHA].setPlaceholderText(f"α − α*: {hint}" if self._is_regression else hint)
         for widget in (self._labels[MARGIN], self.fields[MARGIN]):
             widget.setVisible(not self._is_regression)
-        self.fields[HYPERPLANE].setPlaceholderText(
-            "w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b"
-        )
+        hint = "w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b"
+        self.fields[HYPERPLANE].setPlaceholderText(hint)
         self.fields[MARGIN].setPlaceholderText("1/‖w‖")
         self._task.cancel()
-        if (solution := document.solution) is None or not (
-            solution.optimum or solution.hull_overlap
-        ):
+        solution = document.solution
+        if solution is None or not (solution.optimum or solution.hull_overlap):
             self._show_verdicts({}, why_no_optimum(document))
         else:
             self._task.start(partial(mark_parts, solution, given), n <= MAX_ON_GUI_THREAD)
@@ -182,9 +177,8 @@ class AnswerForm(StudyView):
         if is_any_value_hidden(self.document):
             reveal_answer(self.document)
         else:
-            self.edit_scene(
-                "Hide the answer", display=self.scene.display.with_hidden(*parts.ANSWER_PARTS)
-            )
+            display = self.scene.display.with_hidden(*parts.ANSWER_PARTS)
+            self.edit_scene("Hide the answer", display=display)
 
     def _show_verdicts(self, verdicts: dict[str, Verdict], reason: str = "") -> None:
         self.verdicts, theme = verdicts, self.theme
@@ -203,9 +197,7 @@ class AnswerForm(StudyView):
         self.show_sketch(Sketch(verdict.boundary, source, verdict.points) if verdict else None)
         if verdicts and self._check_requested:
             self._check_requested = False
-            if len(verdicts) == len(self._parts) and all(
-                mark.is_optimal for mark in verdicts.values()
-            ):
+            if sum(each.is_optimal for each in verdicts.values()) == len(self._parts):
                 self.all_right.emit()
 
     def _drawn_verdict(self) -> tuple[str, BoundaryVerdict | None]:
@@ -232,17 +224,12 @@ class AnswerForm(StudyView):
             TextLine([f"Its objective is {objective}"]),
             heading("point", "f(x)", *columns),
         ]
-        wanted = np.append(self.selected_points, verdict.points).astype(np.intp)
+        wanted = np.append(self.selected, verdict.points).astype(np.intp)
         points, rest = rows_to_list(np.arange(len(scores.f)), wanted)
         second = self.scene.training.y - scores.f if self._is_regression else scores.margins
         for n in points:
-            cells = [
-                str(n + 1),
-                *(self.cell_text(each[n]) for each in (scores.f, second, scores.xi)),
-            ]
-            lines.append(
-                TextLine(cells, self.data_rows(n), bold=n in verdict.points, is_mistake=True)
-            )
+            cells = [str(n + 1), *map(self.cell_text, (scores.f[n], second[n], scores.xi[n]))]
+            lines.append(TextLine(cells, self.data_rows(n), n in verdict.points, is_mistake=True))
         self.sheet.show_lines(lines + rest)
 
 
@@ -262,16 +249,15 @@ class PracticeView(StudyView):
         self._exercise: Scene | None = None
         self._opened_titles: set[str] = set()
         titles = {name: kind.title for name, kind in EXERCISE_KINDS.items()}
-        self.kind = SegmentedButtons(
-            {name: (t.split()[0], f"{t} exercises") for name, t in titles.items()}
-        )
+        texts = {name: (title.split()[0], f"{title} exercises") for name, title in titles.items()}
+        self.kind = SegmentedButtons(texts)
         self.kind.show_value(self._kind)
         self.kind.chosen.connect(self._new_exercise)
-        self.new = button(
-            "New exercise", "Other points, with the answer hidden", self._new_exercise
+        tip = "Other points, with the answer hidden"
+        self.new = button("New exercise", tip, self._new_exercise)
+        self.worksheets = command_button(
+            self, "Worksheets…", "Variants to print, with a key", "export.paper.worksheets"
         )
-        export = partial(self.command_requested.emit, "export.paper.worksheets")
-        self.worksheets = button("Worksheets…", "Variants to print, with a key", export)
         self.words = plain_label(wrap=True)
         self.form = AnswerForm(self.document, self.worksheets)
         self.form.all_right.connect(lambda: reveal_answer(self.document))
@@ -284,12 +270,9 @@ class PracticeView(StudyView):
         if self._task.busy:
             self.words.setText("Making an exercise…")
         elif self._exercise and self.scene.has_same_problems(self._exercise):
-            self.words.setText(
-                f"{exercise_statement(self._exercise.problem()).text} {_INSTRUCTION}"
-            )
-        elif is_any_value_hidden(
-            self.document
-        ):  # such as an exercise that was saved and opened again
+            statement = exercise_statement(self._exercise.problem())
+            self.words.setText(f"{statement.text} {_INSTRUCTION}")
+        elif is_any_value_hidden(self.document):  # as for an exercise that was saved and reopened
             self.words.setText(f"Find the SVM that the side panel describes. {_INSTRUCTION}")
         else:
             self.words.setText(_INVITATION)

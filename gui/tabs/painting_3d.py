@@ -10,13 +10,8 @@ from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from marginlab.gui.drawing import perspective
 from marginlab.gui.drawing.canvas import DASHED, DOTTED, Canvas, Colour
-from marginlab.gui.drawing.perspective import (
-    MOST_STEMS,
-    paint_plane,
-    stroke_3d_curves,
-    write_axis_name,
-)
 from marginlab.gui.layers.box_3d import paint_box
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
@@ -58,28 +53,26 @@ def paint_lift(
     def paint_contours(on_surface: bool) -> None:
         for level, cut in lift.contours.items():
             if display.shows(Part.MARGINS if level else Part.BOUNDARY):
-                colour = faded(
-                    theme.class_colour(level) if level else theme.ink, rise if on_surface else 1
-                )
-                pen = canvas.pen(colour, 1.2, DASHED) if level else canvas.pen(colour, 2.4)
+                colour = theme.class_colour(level) if level else theme.ink
+                faint = faded(colour, rise if on_surface else 1)
+                pen = canvas.pen(faint, 1.2, DASHED) if level else canvas.pen(faint, 2.4)
                 cut = cut.where(np.abs(cut.points[:, 2] - 0.5) <= 0.5) if on_surface else cut
-                stroke_3d_curves(
-                    canvas, pose, (raised if on_surface else on_floor)(cut.points), cut, pen
-                )
+                points = (raised if on_surface else on_floor)(cut.points)
+                perspective.stroke_3d_curves(canvas, pose, points, cut, pen)
 
     def paint_side(side: int) -> None:
         part, slopes = lift.surface_parts[side], lift.slopes * rise * _HEIGHT
-        _paint_shaded(canvas, pose, raised(part.corners), part, slopes, colour_of(side), rise)
+        part = Polygons(raised(part.corners), part.polygon_of)
+        _paint_shaded(canvas, pose, part, slopes, colour_of(side), rise)
 
     for side, part in lift.floor_parts.items():
-        _fill_patches(
-            canvas, pose.project(on_floor(part.corners)), part, faded(colour_of(side), 0.1)
-        )
+        corners = pose.project(on_floor(part.corners))
+        _fill_patches(canvas, corners, part, faded(colour_of(side), 0.1))
     rim = on_floor(np.column_stack([_RIM.real, _RIM.imag]))
     canvas.curve(pose.project(rim), canvas.pen(faded(theme.ink, 0.3), 1))
     paint_contours(on_surface=False)
     _paint_floor_axes(canvas, frame)
-    if rise and len(lift.points) <= MOST_STEMS:
+    if rise and len(lift.points) <= perspective.MOST_STEMS:
         feet = pose.project(on_floor(lift.points))
         stem = canvas.pen(faded(theme.ink, 0.16 * rise), 1)
         canvas.segments(feet, pose.project(raised(lift.points)), stem)
@@ -95,12 +88,12 @@ def paint_lift(
     if rise:
         paint_side(-near if -near in lift.surface_parts else 0)
         if len(sheet) and display.shows(Part.BOUNDARY):
-            paint_plane(canvas, pose, sheet, rise**2)
+            perspective.paint_plane(canvas, pose, sheet, rise**2)
         if near in lift.surface_parts:
             paint_side(near)
     for curves, strength in ((lift.grid_lines, 0.13), (lift.rim, 0.35 * rise)):
         pen = canvas.pen(faded(theme.ink, strength), 1)
-        stroke_3d_curves(canvas, pose, raised(curves.points), curves, pen)
+        perspective.stroke_3d_curves(canvas, pose, raised(curves.points), curves, pen)
     if rise and 0 in lift.contours and display.shows(Part.BOUNDARY):
         cut = lift.contours[0].points
         samples = cut[np.abs(cut[:, 2] - 0.5) <= 0.5][:: max(1, len(cut) // 14)]
@@ -127,7 +120,7 @@ def _paint_floor_axes(canvas: Canvas, frame: Frame) -> None:
     ways = frame.scene.display.pose.axes[:2, :2].T * canvas.viewport.pixel_size * 30 * s
     for way, name in zip(ways, frame.scene.data.features, strict=False):
         canvas.arrow(start, start + way, canvas.pen(canvas.theme.muted, 1.3))
-        write_axis_name(canvas, start + way, name, way)
+        perspective.write_axis_name(canvas, start + way, name, way)
 
 
 def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:
@@ -141,24 +134,18 @@ def _paint_height_axis(canvas: Canvas, title: str, rise: float) -> None:
 
 
 def _paint_shaded(
-    canvas: Canvas,
-    pose: CameraPose,
-    corners: Floats,
-    patches: Polygons,
-    slopes: Floats,
-    colour: str,
-    strength: float,
+    canvas: Canvas, pose: CameraPose, patches: Polygons, slopes: Floats, colour: str, alpha: float
 ) -> None:
     """Paint lit patches. Those of one shade are one path, which is quick and leaves no seams."""
     normals = np.column_stack([-slopes, np.ones(len(slopes))]) @ pose.axes.T
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     facing = np.where(normals[:, 2] > 0, 1, -1)
     shades = np.rint(_SHADES * (1 - facing * (normals @ _LIGHT)).clip(0, 1)).astype(int)
-    groups, seen = (2 * shades + (facing > 0))[patches.polygon_of], pose.project(corners)
+    groups, seen = (2 * shades + (facing > 0))[patches.polygon_of], pose.project(patches.corners)
     for group in np.unique(groups).tolist():
         part = groups == group
-        fill = faded(colour, strength * (0.13 + 0.2 * (group // 2) / _SHADES))
-        _fill_patches(canvas, seen[part], Polygons(corners[part], patches.polygon_of[part]), fill)
+        fill = faded(colour, alpha * (0.13 + 0.2 * (group // 2) / _SHADES))
+        _fill_patches(canvas, seen[part], Polygons(seen[part], patches.polygon_of[part]), fill)
 
 
 def _fill_patches(canvas: Canvas, places: Floats, patches: Polygons, colour: Colour) -> None:

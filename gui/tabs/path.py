@@ -178,9 +178,8 @@ class PathView(ResultView[SampledPath]):
         else:
             away = np.abs(chart.to_pixels(breaks, 1)[:, 0] - pixel[0])
             near = away.min(initial=math.inf) <= _PICK_RADIUS
-            self._set_C(
-                breaks[away.argmin()] if near else round_to_3_digits(chart.x_at(pixel)), chart
-            )
+            C = breaks[away.argmin()] if near else round_to_3_digits(chart.x_at(pixel))
+            self._set_C(C, chart)
 
     def _step(self, chart: Chart, by: int) -> None:
         C, breaks, direction = self.C, self.result.path.breakpoints, np.sign(by)

@@ -25,6 +25,8 @@ from marginlab.solver.scene.display import ViewRange
 
 _PICK_RADIUS = 11  # pixels
 _OFF_SCREEN = 1e30
+_OnMove = Callable[[Floats], object]
+_OnClick = Callable[[], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +76,7 @@ class Drag(Gesture):
     """Hands `drag` each pixel that the mouse moves to. Esc undoes the picture's edits."""
 
     def __init__(
-        self,
-        picture: "StudyPicture",
-        at: Floats,
-        drag: Callable[[Floats], object],
-        click: Callable[[], object] | None = None,
+        self, picture: "StudyPicture", at: Floats, drag: _OnMove, click: _OnClick | None = None
     ) -> None:
         super().__init__(at)
         self._picture, self._drag, self._click = picture, drag, click
@@ -104,13 +102,7 @@ class StudyPicture(CanvasView):
     """How many steps an arrow key takes with Shift. With 0, the arrow keys are not used."""
 
     def __init__(
-        self,
-        document: Document,
-        name: str,
-        tip: str,
-        lines: float,
-        stretch: int = 0,
-        *view: ViewRange,
+        self, document: Document, name: str, tip: str, lines: float, stretch: int, *view: ViewRange
     ) -> None:
         """`lines` is the height, in lines of text. `view` is for a picture that has axes."""
         super().__init__(document.appearance.theme, *view)

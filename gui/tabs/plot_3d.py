@@ -84,10 +84,7 @@ class View3D(ResultView[LiftedSurface | PointCloud]):
     def build(self) -> None:
         self.height_field = ValueField("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
         self.height_field.entered.connect(self._set_height)
-        texts = {
-            formula: f"{pretty_formula(formula)}: {about}"
-            for formula, about in PRESET_HEIGHTS.items()
-        }
+        texts = {z: f"{pretty_formula(z)}: {about}" for z, about in PRESET_HEIGHTS.items()}
         tip = "Choose a height. Φ takes the place of the kernel"
         self.heights = ValueList("Usual heights", tip, texts, self._set_height)
         self.heights.setPlaceholderText("Choose…")
@@ -159,18 +156,15 @@ class View3D(ResultView[LiftedSurface | PointCloud]):
             "seen from above, is the curved boundary of the main plot. Drag to turn the picture."
         )
 
-    def _set_height(self, formula: str) -> None:
+    def _set_height(self, z: str) -> None:
         was_flat = self.scene.model.kernel.is_linear
-        done = self.document.edit(
-            "Change Φ", lambda scene: scene.but(kernel=kernel_with_height(formula))
-        )
+        done = self.document.edit("Change Φ", lambda s: s.but(kernel=kernel_with_height(z)))
         if done and was_flat and not self.scene.model.kernel.is_linear:
             self._play()
 
     def _set_rise(self, rise: float, gesture: object = None) -> None:
-        self.edit_scene(
-            "Raise the points", gesture, pose=replace(self.scene.display.pose, rise=rise)
-        )
+        pose = replace(self.scene.display.pose, rise=rise)
+        self.edit_scene("Raise the points", gesture, pose=pose)
 
     def _slide(self, tick: int) -> None:
         self._set_rise(tick / 100, self.rise.gesture)

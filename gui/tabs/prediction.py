@@ -1,6 +1,5 @@
 """The view that predicts new points, typed or from a file, and offers a scikit-learn script."""
 
-from functools import partial
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
@@ -9,15 +8,10 @@ from marginlab.solver.scene.data import Use
 from marginlab.solver.study.evaluation import new_point_probabilities
 from marginlab.solver.tasks import POSITIVE
 
-from .controls import button, in_row, note_label, setting_check_box
+from .controls import command_button, in_row, note_label, setting_check_box
 from .text_table import TextLine, TextTable, heading, percent, rows_to_list, short_name
 from .trained_view import TrainedView
 
-_COMMANDS = {
-    "file.predict": ("Predict a file…", "Open a file of new rows, and save their predictions"),
-    "points.new": ("Type a new point…", "Type the features of one new point"),
-    "export.code.sklearn": ("Export a scikit-learn script…", "The same data and model, as code"),
-}
 _MAX_LISTED = 200
 
 
@@ -25,10 +19,12 @@ class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
     shows_one_pair = False
 
     def build(self) -> None:
-        self.file, self.point_button, self.script = (
-            button(text, tip, partial(self.command_requested.emit, name))
-            for name, (text, tip) in _COMMANDS.items()
-        )
+        tip = "Open a file of new rows, and save their predictions"
+        self.file = command_button(self, "Predict a file…", tip, "file.predict")
+        tip = "Type the features of one new point"
+        self.point_button = command_button(self, "Type a new point…", tip, "points.new")
+        text, tip = "Export a scikit-learn script…", "The same data and model, as code"
+        self.script = command_button(self, text, tip, "export.code.sklearn")
         tip = "Of class +1, by Platt scaling"
         self.probability = setting_check_box(self, "probabilities", "Show probabilities", tip)
         self.sheet = TextTable(self.document, "New points", "The prediction for each new point", 12)
@@ -59,8 +55,6 @@ class PredictionView(TrainedView[tuple[TrainedModel, Floats]]):
         if len(probabilities):
             of_shown = probabilities[rows.searchsorted(shown)]
             columns[f"P({short_name(names[POSITIVE])})"] = [percent(p) for p in of_shown]
-        lines = [
-            TextLine(cells, (row,)) for row, *cells in zip(shown, *columns.values(), strict=True)
-        ]
+        lines = [TextLine(cells, (n,)) for n, *cells in zip(shown, *columns.values(), strict=True)]
         self.sheet.show_lines([heading(*columns), *lines, *rest] if shown else [])
         self.notes.setVisible(not shown)

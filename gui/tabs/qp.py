@@ -49,23 +49,16 @@ class ConstraintsView(_QPView):
     def build(self) -> None:
         self.problem, self.symbols, self.note = FormulaBlock(), note_label(), note_label()
         tip = "Each point's constraint, and the value of its left side"
-        self.sheet, self.solution = (
-            TextTable(self.document, "Constraints", tip),
-            plain_label(wrap=True),
-        )
+        self.sheet = TextTable(self.document, "Constraints", tip)
+        self.solution = plain_label(wrap=True)
         self.arrange(self.problem, self.symbols, self.sheet, self.solution, self.note)
 
     def show_result(self, qp: ExplicitQP) -> None:
         maths, fractions = formulas_for(self.scene.problem()), self.fractions
-        self.problem.show_problem(
-            "minimise P", maths.primal_terms, [*maths.qp_rows, *maths.nonnegativity]
-        )
-        self.symbols.setText(symbol_definitions(maths, self.optimum, multipliers=False))
-        values = (
-            [""] * len(qp.r)
-            if qp.left_sides is None
-            else [show(v, fractions) for v in qp.left_sides]
-        )
+        self.problem.show_primal(maths, maths.qp_rows)
+        self.symbols.setText(symbol_definitions(maths, self.optimum, alpha=False))
+        left = qp.left_sides
+        values = [""] * len(qp.r) if left is None else [show(v, fractions) for v in left]
         lines = [heading("point", "constraint", "" if qp.left_sides is None else "left side")]
         for k, n in enumerate(qp.points):
             cells = [self.point_name(*n), qp.constraints[k], values[k]]
@@ -93,9 +86,7 @@ class MatricesView(_QPView):
         number = cache(partial(show, fractions=self.fractions))  # most entries are 0 or 1
         maths, size = formulas_for(self.scene.problem()), len(qp.unknowns)
         columns = "The vector u holds the unknowns that head the columns."
-        self.symbols.setText(
-            f"{columns} {symbol_definitions(maths, self.optimum, multipliers=False)}"
-        )
+        self.symbols.setText(f"{columns} {symbol_definitions(maths, self.optimum, alpha=False)}")
         whole = size if size <= _MAX_FULL_MATRIX else size - qp.slack_count
         folded = [f"{qp.unknowns[whole]}…{qp.unknowns[-1]}"] if whole < size else []
         names = [*qp.unknowns[:whole], *folded]

@@ -40,18 +40,16 @@ class RocView(ScoredView[RocCurves]):
 
     def build(self) -> None:
         document = self.document
-        self.areas = TextTable(
-            document, "Areas", "The area under each curve. A perfect model has 1"
-        )
+        tip = "The area under each curve. A perfect model has 1"
+        self.areas = TextTable(document, "Areas", tip)
         tip = "Drag along the curve, or use ← and →, to move the threshold"
         self.roc = Chart(self.document, "ROC curve", tip, lines=12, stretch=1)
         self.precision = Chart(document, "Precision-recall curve", tip, lines=12, stretch=1)
         for chart in (self.roc, self.precision):
             chart.dragged.connect(partial(self._drag, chart))
             chart.stepped.connect(partial(self._step, chart))
-        self.rates = TextTable(
-            document, "At this threshold", "The scores of the rule f > threshold"
-        )
+        tip = "The scores of the rule f > threshold"
+        self.rates = TextTable(document, "At this threshold", tip)
         tip = "The SVM's own rule is f > 0"
         self.reset = button("Return the threshold to 0", tip, lambda: self._set_threshold(0.0))
         notes = note_label(
@@ -98,9 +96,8 @@ class RocView(ScoredView[RocCurves]):
         self.reset.setEnabled(threshold != 0)
         label = f"threshold f = {show(threshold, digits=3)}"
         moved = threshold and self.up_to_date
-        self.show_sketch(
-            Sketch(result.boundary_at(threshold), label, has_margins=False) if moved else None
-        )
+        sketch = Sketch(result.boundary_at(threshold), label, has_margins=False)
+        self.show_sketch(sketch if moved else None)
 
     def _drag(self, chart: Chart, pixel: Floats) -> None:
         c = self.result.curves

@@ -1,6 +1,7 @@
 """The view of a model's scores and confusion matrix, on the training set and the test set."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,7 @@ from marginlab.solver.study.evaluation import Evaluation
 from marginlab.solver.tasks import CLASSIFICATION, NOVELTY, POSITIVE, REGRESSION
 from marginlab.solver.text.search_report import UNPROVED
 
-from .cell_grid import Cell, CellTable, CellTableView
+from .cell_grid import Cell, CellIndex, CellTable, CellTableView
 from .controls import in_column, note_label, unbroken
 from .text_table import TextLine, TextTable, comparison_lines, heading, percent, short_name
 from .trained_view import ScoredView
@@ -60,17 +61,12 @@ class ConfusionPanel(QWidget):
         self.matrix = CellTableView(document, "Confusion matrix", tip, lines=6, stretch=0)
         self.matrix.chosen.connect(self.chosen)
         self.mistakes = TextTable(document, "Commonest mistakes", "Click to select the points", 7)
-        self.classes = TextTable(
-            document, "Scores by class", "Each class in turn is the positive", 11
-        )
+        tip = "Each class in turn is the positive"
+        self.classes = TextTable(document, "Scores by class", tip, 11)
         in_column(self, self.matrix, self.mistakes, self.classes)
 
     def show_score(
-        self,
-        score: ClassificationScore,
-        names: tuple[str, ...],
-        of: str,
-        marked: tuple[int, int] | None,
+        self, score: ClassificationScore, names: Sequence[str], of: str, marked: CellIndex | None
     ) -> None:
         """`of` names the points: "test" or "training"."""
         theme, counts, size = self.document.appearance.theme, score.confusion, len(names)
@@ -99,9 +95,8 @@ class ConfusionPanel(QWidget):
         lines = []
         for i, j in (divmod(n, size) for n in commonest[:_MAX_MISTAKES].tolist()):
             texts = [short[i], short[j], f"{counts[i, j]:,}"]
-            lines.append(
-                TextLine(texts, bold=(i, j) == marked, action=partial(self.chosen.emit, i, j))
-            )
+            choose = partial(self.chosen.emit, i, j)
+            lines.append(TextLine(texts, bold=(i, j) == marked, action=choose))
         self.mistakes.show_lines([heading("true class", "mistaken for", "points"), *lines])
         self.mistakes.setVisible(crowded and bool(lines))
         by_class = zip(short, score.precision, score.recall, score.f1, strict=True)
@@ -133,15 +128,12 @@ class ScoresView(ScoredView[Evaluation]):
     shows_one_pair = False
 
     def build(self) -> None:
-        self._chosen: tuple[AnyScore, tuple[int, int]] | None = None
+        self._chosen: tuple[AnyScore, CellIndex] | None = None
         """The cell that was last chosen, and the score whose matrix it is in."""
         self.unproved = plain_label(UNPROVED, wrap=True)
         self.scores = TextTable(self.document, "Scores", "The model's scores on each set of points")
-        self.sets, self.confusion, self.notes = (
-            SegmentedButtons(_SETS),
-            ConfusionPanel(self.document),
-            note_label(),
-        )
+        self.sets, self.notes = SegmentedButtons(_SETS), note_label()
+        self.confusion = ConfusionPanel(self.document)
         self.sets.chosen.connect(self._choose_set)
         self.confusion.chosen.connect(self._choose_cell)
         self.arrange(self.unproved, self.scores, self.sets, self.confusion, self.notes)
@@ -154,20 +146,18 @@ class ScoresView(ScoredView[Evaluation]):
         return "test" if tested else "training"
 
     def show_result(self, result: Evaluation) -> None:
-        trained, tested = result.trained, "test" in result.scores
+        trained, areas, tested = result.trained, result.auc_by_set, "test" in result.scores
         columns = {
-            name: _score_column(score, result.auc_by_set.get(name), tested and name != "training")
+            name: _score_column(score, areas.get(name), tested and name != "training")
             for name, score in result.scores.items()
         }
         if rival := self.logistic:
             auc = rival.curves.auc if rival.curves else math.nan
-            columns["logistic"] = _score_column(
-                rival.score, auc if result.auc_by_set else None, tested
-            )
+            columns["logistic"] = _score_column(rival.score, auc if areas else None, tested)
         self.scores.show_lines(comparison_lines(columns, bold=("accuracy", "MSE")))
         self.unproved.setVisible(trained.status == Status.NOT_CONVEX)
         notes = [_DEFINITIONS[trained.data.task]]
-        if result.auc_by_set:
+        if areas:
             notes.insert(0, f"The positive class is {trained.classes[POSITIVE]}.")
             notes.append("AUC is the area under the ROC curve.")
         self.notes.setText(" ".join(notes))

@@ -34,9 +34,8 @@ def paint_disc(canvas: Canvas, X: Floats, dichotomy: Dichotomy, rho: float, size
     painter.fillPath(disc, theme.tint(theme.ink, 0))
     if line := dichotomy.line:
         painter.setClipPath(disc)
-        canvas.fill_between(
-            line, -1, 1, theme.tint(theme.good if dichotomy.reaches_rho else theme.bad, 0.2)
-        )
+        colour = theme.good if dichotomy.reaches_rho else theme.bad
+        canvas.fill_between(line, -1, 1, theme.tint(colour, 0.2))
         canvas.level_curve(line, 0, canvas.pen(theme.ink, size / 3))
         for side in (-1, 1):
             shifted = replace(line, b=line.b + side * rho / dichotomy.margin)
@@ -83,9 +82,8 @@ class EnlargedDisc(BarePicture):
         result = self._view.result
         paint_disc(canvas, result.X, result.dichotomies[self._view.chosen], result.rho, 6)
         if canvas.on_screen and self.hasFocus():
-            canvas.circles(
-                result.X[self._active_point % len(result.X)], 10, canvas.pen(self.theme.accent, 2)
-            )
+            point = result.X[self._active_point % len(result.X)]
+            canvas.circles(point, 10, canvas.pen(self.theme.accent, 2))
 
     def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag | None:
         pixels = self.mapping().to_pixels(self._view.X)
@@ -115,7 +113,7 @@ class DichotomyGallery(BarePicture):
     def __init__(self, view: "ShatteringView") -> None:
         self._view = view
         tip = "Each dichotomy's best margin, and whether it reaches ρ. Click one to enlarge it"
-        super().__init__(view.document, "Every dichotomy", tip, lines=5.5)
+        super().__init__(view.document, "Every dichotomy", tip, lines=5.5, stretch=0)
         self.add_drawing(self.draw)
 
     def cell(self, k: int) -> QRect:
@@ -166,9 +164,8 @@ class ShatteringView(StudyView):
         self._drawn_state: tuple[object, ...] = ()
         self.result, self.chosen = Shattering(self.X, self.rho), 0
         self.disc, self.gallery = EnlargedDisc(self), DichotomyGallery(self)
-        self.slider = Slider(
-            "ρ", "The least margin that a line must have to count", 0, _SLIDER_STEPS
-        )
+        tip = "The least margin that a line must have to count"
+        self.slider = Slider("ρ", tip, 0, _SLIDER_STEPS)
         self.slider.valueChanged.connect(lambda tick: self._set_rho(tick / _SLIDER_STEPS))
         self.field = number_field(self, "ρ", "The least margin, such as 0.8 or 3/4", self._set_rho)
         row = in_row("Least margin ρ", self.slider, self.field, stretch=(0, 3, 1))
@@ -232,9 +229,8 @@ class ShatteringView(StudyView):
         self.disc.redraw()
         self.gallery.setAccessibleDescription(", ".join(map(self.gallery.caption, range(total))))
         verdict = "The points are shattered." if result.is_shattered else "They are not shattered."
-        self.verdict.setText(
-            f"{result.reached_count} of {total} dichotomies have margin ≥ ρ. {verdict}"
-        )
+        counted = f"{result.reached_count} of {total} dichotomies have margin ≥ ρ."
+        self.verdict.setText(f"{counted} {verdict}")
         bound = f"min({show(result.ratio_ceiling)}, 2) + 1 = {result.vc_bound}"
         limit = f"ρ ≤ {show(rho, fractions)}" if (rho := result.shattered_up_to) else "no ρ"
         lines = [TextLine(["VC dimension ≤", bound]), TextLine(["These are shattered for", limit])]

@@ -13,7 +13,7 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.examples import has_generator
 from marginlab.solver.study.evaluation import with_generated_test_set
 
-from .controls import MAX_SEED, button, in_column, in_row, note_label, spin_box
+from .controls import MAX_SEED, button, command_button, in_column, in_row, note_label, spin_box
 from .study_view import StudyView
 from .text_table import TextLine, TextTable, heading, short_name
 
@@ -31,9 +31,7 @@ class SplitView(StudyView):
         tip = "Shuffle all the labelled points, and hold out this many as the test set"
         self.split = button("Split", tip, self._split)
         tip = "Read the test set from a file with the same columns"
-        self.open = button(
-            "Open a test file…", tip, lambda: self.command_requested.emit("file.test")
-        )
+        self.open = command_button(self, "Open a test file…", tip, "file.test")
         self.merge = button("Train on all", "Make every test point a training point", self._merge)
         tip = "Replace the test set with new points from the example's own generator"
         self.generate = button("Generate test points", tip, self._generate)
@@ -42,9 +40,7 @@ class SplitView(StudyView):
         self.standardise = QCheckBox("Standardise the features")
         with_tip(self.standardise, self.standardise.text(), tip)
         self.standardise.clicked.connect(self._standardise)
-        self.counts = TextTable(
-            self.document, "The split", "How many points each set has", max_lines=13
-        )
+        self.counts = TextTable(self.document, "The split", "How many points each set has", 13)
         self.note = note_label()
         size = in_row("Test size", self.test_size, "Seed", self.seed, self.split)
         rows = size, in_row(self.open, self.merge), in_row(self.generate, self.generated)
@@ -57,9 +53,8 @@ class SplitView(StudyView):
         def change(data: Data) -> Data:
             number, percent, _ = self.test_size.text().partition("%")
             size = parse_number(number.strip())
-            return with_random_test_set(
-                data, min(size / 100, 1) if percent else size, self.seed.value()
-            )
+            size = min(size / 100, 1) if percent else size
+            return with_random_test_set(data, size, self.seed.value())
 
         self._edit("Split", change)
         self.test_size.setModified(False)  # so that Undo takes back the split, not the typing

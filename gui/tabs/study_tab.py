@@ -35,13 +35,10 @@ class StudyTab(StudyView):
             members = groups.setdefault(listing.group or listing.title, {})
             members[view] = listing.title, listing.about
         firsts = {title: next(iter(members)) for title, members in groups.items()}
-        self.choice = SegmentedButtons(
-            {view: (t, self.listings[view].about) for t, view in firsts.items()}
-        )
+        texts = {view: (title, self.listings[view].about) for title, view in firsts.items()}
+        self.choice = SegmentedButtons(texts)
         """A button for each group, by the name of its first view."""
-        self.subchoices = {
-            firsts[t]: SegmentedButtons(each) for t, each in groups.items() if len(each) > 1
-        }
+        self.subchoices = {firsts[t]: SegmentedButtons(g) for t, g in groups.items() if len(g) > 1}
         self._group_leader = {view: firsts[t] for t, members in groups.items() for view in members}
         self.about, self.reason = note_label(), plain_label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)

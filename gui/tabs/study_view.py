@@ -2,7 +2,7 @@
 KKT conditions. A view refreshes when the *scene* (the data and the settings) changes."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -24,6 +24,8 @@ from marginlab.solver.scene.study_settings import StudySettings
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.needs import why_unmet
 from marginlab.solver.study.tabs import ViewListing
+
+from .text_table import TextLine
 
 HIDDEN_MESSAGE = "This would give the answer away. It stays hidden until you reveal the answer."
 _CHART_FONT_SIZE = 15
@@ -90,7 +92,7 @@ class StudyView(QWidget):
         return self.document.frame().fractions
 
     @property
-    def selected_points(self) -> Rows:
+    def selected(self) -> Rows:
         """The selected training points, counted as the problem counts them."""
         return self.document.frame().selected_points
 
@@ -156,6 +158,12 @@ class StudyView(QWidget):
     def cell_text(self, value: float) -> str:
         """The value as text for a column of numbers."""
         return show_fixed(value, self.fractions)
+
+    def value_line(
+        self, name: str, values: Iterable[float], *points: int, bold: bool = False
+    ) -> TextLine:
+        """A table's line of a name and numbers. A click on it selects these training points."""
+        return TextLine([name, *map(self.cell_text, values)], self.data_rows(*points), bold)
 
     def data_rows(self, *points: int) -> tuple[int, ...]:
         """The data's rows for some of the problem's points, less any that no longer exist."""

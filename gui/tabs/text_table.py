@@ -182,9 +182,8 @@ class TextTable(QAbstractScrollArea):
             painter.setPen(theme.ink)
             for first, last in self.brackets:
                 # Numbers are set right, so a stretched column begins with empty room.
-                left = edges[first + 1] - round(
-                    (self._widths[first] - _BRACKET_GAP) * min(1, stretch)
-                )
+                used = round((self._widths[first] - _BRACKET_GAP) * min(1, stretch))
+                left = edges[first + 1] - used
                 top, bottom = height + 2, height * count - 2  # under the heading
                 for x, serif in ((left + 5, 4), (edges[last + 1] + 6, -4)):
                     painter.drawLine(x, top, x, bottom)
@@ -213,9 +212,8 @@ class TextTable(QAbstractScrollArea):
         if len(line.cells) == 1:
             edges = [edges[0], box.width() - _PADDING + self.horizontalScrollBar().maximum()]
             needed = QFontMetrics(font).horizontalAdvance(line.cells[0])
-            size = min(
-                1, max(self._min_scale, 0.97 * (box.width() - 2 * _PADDING) / max(1, needed))
-            )
+            fitting = 0.97 * (box.width() - 2 * _PADDING) / max(1, needed)
+            size = min(1, max(self._min_scale, fitting))
         if size < 1:
             font.setPixelSize(max(4, int(self.fontInfo().pixelSize() * size + 0.01)))
         painter.setFont(font)

@@ -33,9 +33,8 @@ class TrialsView(LongJobView[TrialResults]):
         self.count.setSingleStep(100)
         self.points.setSingleStep(10)
         self.chart = Chart(self.document, "The trials", "The spread over the trials", 10, stretch=1)
-        self.sheet = TextTable(
-            self.document, "Over the trials", "The mean, and the standard deviation"
-        )
+        tip = "The mean, and the standard deviation"
+        self.sheet = TextTable(self.document, "Over the trials", tip)
         self.notes = note_label()
         counts = in_row(self.count, self.points, self.seed)
         self.arrange(self.chart, self.sheet, self.notes, above=[counts])
@@ -64,9 +63,8 @@ class TrialsView(LongJobView[TrialResults]):
                 lines.append(TextLine([title, *(format(value, form) for value in spread)]))
         separable = result.values("separable")
         lines.append(TextLine(["Linearly separable", f"{separable.mean():.1%}", ""]))
-        for verdict, count in (
-            zip(_VERDICTS, result.wins_ties_losses, strict=True) if contests else ()
-        ):
+        outcomes = zip(_VERDICTS, result.wins_ties_losses, strict=True)
+        for verdict, count in outcomes if contests else ():
             lines.append(TextLine([verdict, f"{count / contests:.1%}", ""]))
         self.sheet.show_lines(lines)
         self.notes.setText(" ".join(self._sentences(result)))

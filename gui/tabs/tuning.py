@@ -50,12 +50,10 @@ class _GridView(LongJobView[Result]):
         terms = grid.base_model(self.scene.model, data), grid, *more
         self.run_in_slices(partial(function, data, *terms), data, terms)
 
-    def apply_setting(self, setting: GridPoint, gesture: object = None) -> None:
+    def apply_setting(self, setting: GridPoint, token: object = None) -> None:
         if self.up_to_date:
             self.document.edit(
-                "Apply a setting",
-                lambda s: s.but(model=setting.applied_to(s.model, s.data)),
-                gesture,
+                "Apply a setting", lambda s: s.but(model=setting.applied_to(s.model, s.data)), token
             )
 
     def is_applied(self, setting: GridPoint) -> bool:
@@ -75,17 +73,14 @@ class SearchView(_GridView[SearchResults]):
         self.apply_best = button("Apply the best", tip, self._apply_best)
         row = in_row(self.best, self.apply_best, stretch=(1,))
         tip = "Click a cell, or use the arrow keys, to apply its setting"
-        self.map = CellTableView(
-            document, "Validation error at each setting", tip, lines=10, stretch=4
-        )
+        self.map = CellTableView(document, "Validation error at each setting", tip, 10, stretch=4)
         self.map.chosen.connect(lambda i, j: self._apply_index(self.result.layout[::-1].item(i, j)))
         tip = "Drag, or use ← and →, to apply a value"
         self.curve = Chart(document, "Validation curve", tip, lines=8, stretch=3)
         self.curve.dragged.connect(self._drag)
         self.curve.stepped.connect(self._step)
-        self.ranking = TextTable(
-            document, "The best settings", "Click a line to apply its setting", 5
-        )
+        tip = "Click a line to apply its setting"
+        self.ranking = TextTable(document, "The best settings", tip, 5)
         self.folds_title = note_label()
         self.folds = TextTable(document, "Fold scores", "The score on each held-out fold", 14)
         tables = as_note(self.ranking), self.folds_title, as_note(self.folds)
@@ -98,9 +93,7 @@ class SearchView(_GridView[SearchResults]):
     def show_result(self, results: SearchResults) -> None:
         table, best = results.layout[::-1], results.best  # γ rises upwards
         task, validation = self.scene.data.task, self.form.validation
-        applied = next(
-            (n for n, each in enumerate(results.settings) if self.is_applied(each)), None
-        )
+        applied = next((n for n, s in enumerate(results.settings) if self.is_applied(s)), None)
         focus = best if applied is None or math.isnan(results.mean_losses[applied]) else applied
         if best is None:
             self.best.setText("No setting has an answer." if results.done else "")
@@ -137,11 +130,8 @@ class SearchView(_GridView[SearchResults]):
 
     def _show_map(self, results: SearchResults, table: Rows, applied: int | None) -> None:
         theme, (unit, factor) = self.theme, self._unit()
-        rates, merits, tied = (
-            factor * results.mean_losses,
-            results.relative_scores,
-            results.tied_for_best,
-        )
+        rates, merits = factor * results.mean_losses, results.relative_scores
+        tied = results.tied_for_best
         complete, blank = results.is_complete, theme.tint(theme.ink, 0.04)
 
         def cell(n: int) -> Cell:
@@ -158,9 +148,8 @@ class SearchView(_GridView[SearchResults]):
         down = ", ".join(GRID_SYMBOLS[name] for name in others)
         cells = [[cell(n) for n in row] for row in table.tolist()]
         i, j = (table == applied).nonzero()
-        shown = CellTable(
-            f"validation {unit} at each {GRID_SYMBOLS[first]}", columns, down, rows, cells
-        )
+        title = f"validation {unit} at each {GRID_SYMBOLS[first]}"
+        shown = CellTable(title, columns, down, rows, cells)
         self.map.show_table(shown, (int(i[0]), int(j[0])) if len(i) else None)
 
     def _show_curve(
@@ -172,10 +161,8 @@ class SearchView(_GridView[SearchResults]):
         x = np.array([scene.model.scale_gamma(scene.data) if v == SCALE else v for v in values])
         order = np.argsort(x)[: np.isfinite(x).sum()]  # the hard margin has no place on the axis
         along, x = self._curve_settings, self._curve_x = row[order], x[order]
-        rates, training = (
-            factor * results.mean_losses[along],
-            factor * results.mean_training_losses[along],
-        )
+        rates = factor * results.mean_losses[along]
+        training = factor * results.mean_training_losses[along]
         spread = factor * results.std_losses[along] if bars else 0
         ends = np.column_stack([(rates - spread).clip(0), rates + spread, np.nan * x]).ravel()
         curves = [
@@ -197,24 +184,19 @@ class SearchView(_GridView[SearchResults]):
     def _show_ranking(self, results: SearchResults, by_folds: bool) -> None:
         task, tied, rows = self.scene.data.task, results.tied_for_best, []
         for n in results.ranking[:_MAX_RANKED].tolist():
-            cells = {
-                GRID_SYMBOLS[name]: results.settings[n].texts[name]
-                for name in results.varied_parameters
-            }
+            texts = results.settings[n].texts
+            cells = {GRID_SYMBOLS[name]: texts[name] for name in results.varied_parameters}
             if not task.has_targets:
-                cells[task.metric_name] = (
-                    f"{results.total_losses[n]:,.0f} of {results.row_counts[n]:,}"
-                )
-            cells["MSE" if task.has_targets else "rate"] = task.mean_error_text(
-                results.mean_losses[n]
-            )
+                total, count = results.total_losses[n], results.row_counts[n]
+                cells[task.metric_name] = f"{total:,.0f} of {count:,}"
+            mean = task.mean_error_text(results.mean_losses[n])
+            cells["MSE" if task.has_targets else "rate"] = mean
             if results.repeats > 1 and results.done:
                 cells["best in"] = f"{results.win_counts[n]:,} of {results.repeats:,}"
             elif by_folds:
                 cells["std"] = task.mean_error_text(results.std_losses[n])
-            rows.append(
-                TextLine([*cells.values()], bold=n in tied, action=partial(self._apply_index, n))
-            )
+            apply = partial(self._apply_index, n)
+            rows.append(TextLine([*cells.values()], bold=n in tied, action=apply))
         self.ranking.show_lines([heading(*cells), *rows] if rows else [])
 
     def _apply_index(self, n: int, gesture: object = None) -> None:
@@ -232,20 +214,15 @@ class SearchView(_GridView[SearchResults]):
         if len(self._curve_settings):
             marker = self.curve.shown_cursor
             place = self._curve_x.searchsorted(marker.x) + np.sign(by) if marker else 0
-            self._apply_index(
-                self._curve_settings[np.clip(place, 0, len(self._curve_settings) - 1)],
-                self.curve.edit_token,
-            )
+            self._apply_index(self._curve_settings.take(place, mode="clip"), self.curve.edit_token)
 
 
 def _loss_text(score: AnyScore | None) -> str:
     if isinstance(score, RegressionScore):
         return show(score.mse)
-    return (
-        "–"
-        if not score
-        else f"{score.errors if isinstance(score, ClassificationScore) else score.outliers:,}"
-    )
+    if not score:
+        return "–"
+    return f"{score.errors if isinstance(score, ClassificationScore) else score.outliers:,}"
 
 
 class ComparisonView(_GridView[Comparison]):
@@ -253,9 +230,8 @@ class ComparisonView(_GridView[Comparison]):
 
     def build(self) -> None:
         self.form, self.notes = TuningForm(self), note_label()
-        self.sheet = TextTable(
-            self.document, "The model at each setting", "Click a line to apply it"
-        )
+        tip = "Click a line to apply it"
+        self.sheet = TextTable(self.document, "The model at each setting", tip)
         self.arrange(self.notes, self.sheet, above=[self.form])
 
     def refresh(self) -> None:

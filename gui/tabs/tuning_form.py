@@ -88,16 +88,14 @@ class TuningForm(QWidget):
         usual = default_grid(data, model)
         lists = {name: tuple(getattr(usual, name)) for name in tunable_parameters(model)}
         if model.kernel.name == "rbf" and self._view.settings.by_sigma:
-            lists["sigma"] = tuple(
-                round_to_3_digits(sigma_from_gamma(each)) for each in lists.pop("gamma")
-            )
+            sigmas = map(sigma_from_gamma, lists.pop("gamma"))
+            lists["sigma"] = tuple(map(round_to_3_digits, sigmas))
         return lists
 
     def grid(self) -> ParameterGrid:
         usual = self._default_values()
-        return ParameterGrid(
-            **{n: parse_value_list(self.fields[n].text(), n) or usual[n] for n in usual}
-        )
+        lists = {name: parse_value_list(self.fields[name].text(), name) for name in usual}
+        return ParameterGrid(**{name: lists[name] or usual[name] for name in usual})
 
     def refresh(self, validated: bool) -> None:
         """Show the lists that the model has and, if `validated`, how settings are scored."""

@@ -38,10 +38,8 @@ class WeakDualityView(ResultView[DualCurve]):
         self.chart = Chart(self.document, "D against one α", tip, 11)
         self.chart.dragged.connect(self._drag)
         self.chart.stepped.connect(self._step)
-        self.note, self.sheet = (
-            note_label(),
-            TextTable(self.document, "Your α", "D(α) beside the optimal P"),
-        )
+        self.note = note_label()
+        self.sheet = TextTable(self.document, "Your α", "D(α) beside the optimal P")
         typed, buttons = in_row(self.point_box, "α =", self.field), in_row(self.zero, self.best)
         self.arrange(self.note, typed, self.chart, buttons, self.sheet)
 
@@ -51,11 +49,8 @@ class WeakDualityView(ResultView[DualCurve]):
         if not is_feasible(problem, alpha):  # after other labels or a smaller C, but no move
             alpha = np.zeros(len(problem.y))
         if self._y is None or not np.array_equal(self._y, problem.y):
-            self.row = int(
-                self.selected_points[0]
-                if len(self.selected_points) == 1
-                else optimum.alpha.argmax()
-            )
+            selected = self.selected
+            self.row = int(selected[0] if len(selected) == 1 else optimum.alpha.argmax())
             self._y, self._base_alpha = problem.y, alpha
         if not (np.array_equal(alpha, self.alpha) and is_feasible(problem, self._base_alpha)):
             self.alpha = self._base_alpha = alpha
@@ -69,8 +64,8 @@ class WeakDualityView(ResultView[DualCurve]):
         self.document.select(self.data_rows(max(int(place), 0)))
 
     def refresh_selection(self) -> None:
-        if len(self.selected_points) == 1 and self.row != self.selected_points[0] < len(self.alpha):
-            self.row, self._base_alpha = int(self.selected_points[0]), self.alpha
+        if len(self.selected) == 1 and self.row != self.selected[0] < len(self.alpha):
+            self.row, self._base_alpha = int(self.selected[0]), self.alpha
             self.refresh_if_shown()
 
     def _use_optimal_alpha(self) -> None:
@@ -123,18 +118,13 @@ class WeakDualityView(ResultView[DualCurve]):
         rows, rest = rows_to_list(wanted.nonzero()[0], np.array([self.row]), 8)
         both = tried.objective, optimum.dual_objective
         gaps = [gap_to_optimum(optimum, D) for D in both]
-        lines = [
-            heading("", "yours", "optimal"),
-            TextLine(["D(α)", *map(self.cell_text, both)]),
-            TextLine(["P − D(α)", *map(self.cell_text, gaps)], bold=gaps[0] == 0),
-        ]
+        lines = [heading("", "yours", "optimal"), self.value_line("D(α)", both)]
+        lines.append(self.value_line("P − D(α)", gaps, bold=gaps[0] == 0))
         if optimum.problem.bias:
             lines.append(TextLine(["Σαy", self.cell_text(tried.sum_alpha_y), ""]))
         for n in rows:
             values = self.alpha[n], optimum.alpha[n]
-            lines.append(
-                TextLine([self.alpha_name(n), *map(self.cell_text, values)], self.data_rows(n))
-            )
+            lines.append(self.value_line(self.alpha_name(n), values, n))
         self.sheet.show_lines(lines + rest)
         boundary = tried.boundary if self.alpha.any() else None
         self.show_sketch(Sketch(boundary, "from your α", (self.row,)))

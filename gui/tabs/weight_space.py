@@ -20,12 +20,7 @@ from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.own_line import current_line, with_line
-from marginlab.solver.study.weight_space import (
-    WeightSpace,
-    midway_line,
-    space_at_any_b,
-    space_at_one_b,
-)
+from marginlab.solver.study.weight_space import WeightSpace, at_any_b, at_one_b, midway_line
 
 from .controls import button, note_label, unbroken
 from .pictures import AxesPicture, Drag
@@ -89,9 +84,8 @@ class WeightPlane(AxesPicture):
         few = len(drawn) <= _MAX_LABELLED
         for k in drawn.tolist():
             line, points = space.line(k), space.points[k]
-            colour = (
-                theme.muted if len(points) > 1 else theme.class_colour(scene.training.y[points[0]])
-            )
+            label = scene.training.y[points[0]]
+            colour = theme.muted if len(points) > 1 else theme.class_colour(label)
             tight = best is not None and abs(line(best[None])[0]) < tolerances.KKT
             opacity, width = (1, 1.8) if tight else (0.6 if few else 0.25, 1)
             pen = canvas.pen(faded(colour, opacity), width)
@@ -135,9 +129,8 @@ class WeightPlane(AxesPicture):
 
     def begin_drag(self, pixel: Floats, event: QMouseEvent) -> Drag:
         def move(to: Floats) -> None:
-            self.set_own_line(
-                self.mapping().round_points(self.mapping().to_plane(to)), self.edit_token
-            )
+            w = self.mapping().round_points(self.mapping().to_plane(to))
+            self.set_own_line(w, self.edit_token)
 
         def click() -> None:
             if len(rows := self.rows_at(pixel)):
@@ -152,9 +145,8 @@ class WeightPlane(AxesPicture):
 
     def arrow_step(self, by: Rows) -> None:
         viewport, w = self.mapping(), current_line(self.document.scene).weights
-        self.set_own_line(
-            viewport.round_points(w + 3 * by * (1, -1) * viewport.pixel_size), self.edit_token
-        )
+        moved = w + 3 * by * (1, -1) * viewport.pixel_size
+        self.set_own_line(viewport.round_points(moved), self.edit_token)
 
 
 def _circle(canvas: Canvas, radius: float, *pen: Any) -> None:
@@ -173,9 +165,9 @@ class WeightSpaceView(ResultView[WeightSpace]):
         self.plane.is_current, self.plane.optimum = False, self.optimum
         problem = self.require_solution().problem
         if self.view_name == "one_b":
-            self.request(space_at_one_b, problem, self.optimum, _own_line(self.scene))
+            self.request(at_one_b, problem, self.optimum, _own_line(self.scene))
         else:
-            self.request(space_at_any_b, problem, self.optimum)
+            self.request(at_any_b, problem, self.optimum)
 
     def _take_optimal_b(self) -> None:
         if optimum := self.optimum:

@@ -24,9 +24,7 @@ from .text_table import TextLine, TextTable, heading, rows_to_list
 _MAX_NAMED = 8
 _MAX_SINGLE = 150  # arrows, or lines from points, that are drawn one by one
 _MAX_VERTICES = 2000
-_MAX_ORIGIN_DISTANCE = (
-    4  # times the points' spread; an origin beyond that is left out of the picture
-)
+_MAX_ORIGIN_DISTANCE = 4  # times the points' spread; a farther origin is left out of the picture
 
 
 class ArrowPlane(AxesPicture):
@@ -85,10 +83,8 @@ class SumView(ResultView[ArrowSum]):
 
     def build(self) -> None:
         self.plane = ArrowPlane(self.document)
-        self.sheet, self.notes = (
-            TextTable(self.document, "The arrows", "Each one's two parts"),
-            note_label(),
-        )
+        self.sheet = TextTable(self.document, "The arrows", "Each one's two parts")
+        self.notes = note_label()
         self.arrange(self.plane, self.sheet, self.notes)
 
     def refresh(self) -> None:
@@ -103,14 +99,12 @@ class SumView(ResultView[ArrowSum]):
         plane.arrows = result
         plane.axis_titles = ("w₁", "w₂") if result.is_unprojected else ("along w", "across w")
         plane.set_view(view_around(result.vertices))
-        points, rest = rows_to_list(result.points, self.selected_points, 4)
+        points, rest = rows_to_list(result.points, self.selected, 4)
         lines = [heading("point", "α", *plane.axis_titles)]
         for n in points:
             k = (result.points == n).argmax()
-            values = map(
-                self.cell_text, (result.alpha[k], *result.vertices[k + 1] - result.vertices[k])
-            )
-            lines.append(TextLine([self.point_name(n), *values], self.data_rows(n)))
+            values = result.alpha[k], *result.vertices[k + 1] - result.vertices[k]
+            lines.append(self.value_line(self.point_name(n), values, n))
         total = TextLine(["w", "", *map(self.cell_text, result.vertices[-1])], bold=True)
         self.sheet.show_lines([*lines, *rest, total])
         x = "xₙ" if self.scene.model.kernel.is_linear else "Φ(xₙ)"

@@ -20,7 +20,7 @@ from marginlab.solver.text.markup import escape_markdown
 from marginlab.solver.working.notation import Paragraph, WorkedLine
 from marginlab.solver.working.worked_solution import WorkedSolution, worked_solution
 
-from .controls import button, in_row, note_label
+from .controls import button, command_button, in_row, note_label
 from .own_answer import PointsField, is_any_value_hidden, numbering_warning, reveal_answer
 from .result_view import ResultView
 
@@ -69,10 +69,8 @@ class StepsArea(QAbstractScrollArea):
         ink, size = self.document.appearance.theme.ink, typeset.size
         self._blocks, self._current, spoken = [], current, []
         for place, step in enumerate(typeset.worked.steps[:count]):
-            blocks: list[Block] = [
-                Gap(8),
-                RichText(f"**{place + 1}. {step.title}**", size + 1, ink),
-            ]
+            title = RichText(f"**{place + 1}. {step.title}**", size + 1, ink)
+            blocks: list[Block] = [Gap(8), title]
             spoken.append(f"{place + 1}. {step.title}.")
             for line in step.lines:
                 if isinstance(line, Paragraph):
@@ -135,37 +133,32 @@ class WorkedSolutionView(ResultView[TypesetSolution]):
     def build(self) -> None:
         self.count, self.current = 1, 0
         """How many steps are revealed, and the one whose points are lit."""
-        self.back = button(
-            "Back", "Take the last step away", lambda: self._reveal_steps(self.count - 1)
+        self.back = button("Back", "Take the last step away", partial(self._reveal_more, -1))
+        self.next = button("Next step", "Show one more step", partial(self._reveal_more, 1))
+        self.all = button("All", "Show every step", partial(self._reveal_more, _ALL_STEPS))
+        self.save = command_button(
+            self, "Save…", "Export it as PDF or LaTeX", "export.paper.worked"
         )
-        self.next = button(
-            "Next step", "Show one more step", lambda: self._reveal_steps(self.count + 1)
-        )
-        self.all = button("All", "Show every step", lambda: self._reveal_steps(_ALL_STEPS))
-        export = partial(self.command_requested.emit, "export.paper.worked")
-        self.save = button("Save…", "Export it as PDF or LaTeX", export)
         self.progress_label, self.note = note_label(), note_label()
         self.points, self.steps = PointsField(self), StepsArea(self.document)
         self.steps.chosen.connect(self._select_step)
-        row = in_row(
-            self.back, self.next, self.all, self.progress_label, self.save, stretch=(0, 0, 0, 1)
-        )
+        parts = self.back, self.next, self.all, self.progress_label, self.save
+        row = in_row(*parts, stretch=(0, 0, 0, 1))
         self.arrange(row, self.steps, self.note, above=[self.points])
 
     def refresh(self) -> None:
         require(self.scene, *WORKED_SOLUTION_NEEDS)
         # The statement of the problem is shown even while the optimum is hidden.
         optimum = self.require_solution().optimum or self.require_optimum()
-        self.request(
-            typeset_solution, optimum, self.fontInfo().pixelSize(), self.theme.ink, inline=False
-        )
+        size = self.fontInfo().pixelSize()
+        self.request(typeset_solution, optimum, size, self.theme.ink, inline=False)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange and self.isVisible():
             self.refresh_if_shown()
 
-    def _reveal_steps(self, count: int) -> None:
-        worked = self.result.worked
+    def _reveal_more(self, steps: int) -> None:
+        worked, count = self.result.worked, self.count + steps
         if count > worked.problem_step_count and is_any_value_hidden(self.document):
             reveal_answer(self.document)
         self.edit_settings("Show steps", self, worked_steps=max(1, min(count, len(worked.steps))))
@@ -177,18 +170,15 @@ class WorkedSolutionView(ResultView[TypesetSolution]):
     def show_result(self, typeset: TypesetSolution) -> None:
         worked, hidden = typeset.worked, is_any_value_hidden(self.document)
         total = len(worked.steps)
-        count = max(
-            1, min(self.settings.worked_steps, worked.problem_step_count if hidden else total)
-        )
+        allowed = worked.problem_step_count if hidden else total
+        count = max(1, min(self.settings.worked_steps, allowed))
         if turned := count != self.count:
             self.count, self.current = count, count - 1
         self.steps.show_steps(typeset, self.count, self.current)
         if turned:
             self.steps.scroll_to(self.current)
         self.progress_label.setText(f"{self.count} of {total}")
-        self.next.setText(
-            "Reveal" if hidden and count == worked.problem_step_count else "Next step"
-        )
+        self.next.setText("Reveal" if hidden and count == allowed else "Next step")
         self.back.setEnabled(self.count > 1)
         for forward in (self.next, self.all):
             forward.setEnabled(self.count < total)
@@ -197,6 +187,5 @@ class WorkedSolutionView(ResultView[TypesetSolution]):
         if self.up_to_date:
             step = worked.steps[self.current]
             label = step.title[0].lower() + step.title[1:]
-            self.show_sketch(
-                Sketch(None, label, step.highlighted_points) if step.highlighted_points else None
-            )
+            points = step.highlighted_points
+            self.show_sketch(Sketch(None, label, points) if points else None)

@@ -208,15 +208,13 @@ class RecordedRun:
     def step(self, number: int) -> MeasuredStep:
         """The iterate after so many steps, or the last one if there are fewer."""
         number = min(number, self.step_count)
-        now = self.checkpoints[
-            bisect_right(self.checkpoints, number, key=lambda each: each.number) - 1
-        ]
+        place = bisect_right(self.checkpoints, number, key=lambda each: each.number)
+        now = self.checkpoints[place - 1]
         for later in islice(self.run.algorithm.iterates_after(now), number - now.number):
             now = later
         return self.run.measure(now)
 
     def end_of_pass_after(self, number: int) -> int:
         """The next step after this one that ends a pass."""
-        return next(
-            (each.number for each in self.pass_scores if each.number > number), self.step_count
-        )
+        ends = (score.number for score in self.pass_scores)
+        return next((end for end in ends if end > number), self.step_count)

@@ -135,21 +135,19 @@ def snapped_values(f: Hyperplane, X: Floats) -> Floats:
     values = f(X)
     with np.errstate(invalid="ignore"):
         moved = np.nan_to_num(np.abs(f(X * (1 + _LAST_DIGITS)) - values), posinf=0)
-        return snapped(
-            values, np.minimum(moved + _LAST_DIGITS, _MAX_SNAP), values.round().clip(-1, 1)
-        )
+        rounding = np.minimum(moved + _LAST_DIGITS, _MAX_SNAP)
+        return snapped(values, rounding, values.round().clip(-1, 1))
 
 
 def formula_hyperplane(problem: Problem, text: str) -> Hyperplane | None:
     """The formula as w·Φ(x) + b with the least w, if it is of that form."""
     reach = 2 ** np.ceil(np.log2(2 * np.abs(problem.X).max(axis=0, initial=0) + 1))
-    return _fit_hyperplane(
-        formula_for_f(text, problem.d), problem.kernel, problem.bias, tuple(reach)
-    )
+    formula = formula_for_f(text, problem.d)
+    return _fit_formula(formula, problem.kernel, problem.bias, tuple(reach))
 
 
 @lru_cache(maxsize=16)
-def _fit_hyperplane(
+def _fit_formula(
     text: str, kernel: Kernel, bias: bool, reach: tuple[float, ...]
 ) -> Hyperplane | None:
     """Fit w and b to the formula, at points within ±reach. None if they do not fit it exactly."""

@@ -71,9 +71,8 @@ class OptimalityTerms:
         answer, problem, family = optimum.candidate, optimum.problem, optimum.problem.kernel.family
         self.optimum, self.maths, self.bias = optimum, formulas_for(problem), BiasDerivation(answer)
         self.support = np.flatnonzero(optimum.support)
-        self.coefficients = answer.problem.sum_by_point(answer.alpha * answer.problem.y)[
-            self.support
-        ]
+        beta = answer.problem.sum_by_point(answer.alpha * answer.problem.y)
+        self.coefficients = beta[self.support]
         """What each support vector is multiplied by in w."""
         self.w_terms: Floats | None = None
         """Each one's term of w, as a row; None where the coordinates of Φ cannot be listed."""
@@ -95,11 +94,8 @@ class OptimalityTerms:
         answer, maths, sides = self.optimum.candidate, self.maths, len(self.maths.stars)
         general = answer.problem
         linear = general.delta * answer.boundary.b - (general.alpha_sum or 0) * answer.rho
-        terms = {
-            "½‖w‖²": answer.norm**2 / 2,
-            maths.penalty: answer.penalty,
-            maths.linear_term: linear,
-        }
+        terms = {"½‖w‖²": answer.norm**2 / 2, maths.penalty: answer.penalty}
+        terms[maths.linear_term] = linear
         products = (answer.alpha * self.surplus).reshape(sides, -1)
         for star, text, product in zip(maths.stars, maths.surpluses, products, strict=True):
             terms[f"− Σαₙ{star}({text})"] = -product.sum()

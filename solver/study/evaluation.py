@@ -40,9 +40,8 @@ class Evaluation:
         """The AUC on each of those sets. Empty unless there are two classes."""
         if isinstance(self.scores["training"], ClassificationScore) and not trained.is_multiclass:
             pair = trained.class_pairs[0]
-            self.auc_by_set = {
-                name: auc(*trained.f_and_y(pair, uses[name])) for name in self.scores
-            }
+            for name in self.scores:
+                self.auc_by_set[name] = auc(*trained.f_and_y(pair, uses[name]))
 
     def confusion_rows(self, use: Use, truth: int, predicted: int) -> Rows:
         """The rows that one cell of the confusion matrix counts."""
@@ -126,24 +125,20 @@ class LogisticScores:
         if len(pairs) > 1:
             self.description += " Like the SVM, it combines two-class models."
             predicted = trained.predict_from_f(f).classes
-            self.score = ClassificationScore.from_labels(
-                trained.true_classes[rows], predicted, len(trained.classes)
-            )
+            truth = trained.true_classes[rows]
+            self.score = ClassificationScore.from_labels(truth, predicted, len(trained.classes))
         else:
             f, y = f[:, 0], y[rows]
-            self.score, self.curves = (
-                ClassificationScore.from_decision_values(f, y),
-                ThresholdCurves.of(f, y),
-            )
+            self.score = ClassificationScore.from_decision_values(f, y)
+            self.curves = ThresholdCurves.of(f, y)
             self.calibration = CalibrationCurve.of(_PLAIN_SIGMOID(f), y)
 
 
 def with_generated_test_set(data: Data, size: int, seed: int) -> Data:
     """The data with a fresh test set, drawn from the generator that made the example."""
     new_points = data.X[data.rows_for(Use.NEW_POINT)]
-    return with_fresh_test_points(data, size, 1 + seed).with_points(
-        new_points, data.task.missing_label, Use.NEW_POINT
-    )
+    fresh = with_fresh_test_points(data, size, 1 + seed)
+    return fresh.with_points(new_points, data.task.missing_label, Use.NEW_POINT)
 
 
 def new_point_probabilities(trained: TrainedModel, wanted: bool) -> tuple[TrainedModel, Floats]:

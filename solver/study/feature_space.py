@@ -2,6 +2,7 @@
 a straight line. Φ is the feature map, and a point's *place* is its position in that plot."""
 
 import re
+from typing import Self
 
 import numpy as np
 from scipy.linalg import eigh
@@ -18,15 +19,12 @@ from marginlab.solver.solution import Optimum, Solution
 from .geometry_3d import polylines
 from .gram import evenly_spaced, undefined_phi_error
 
-PRESET_MAPS: dict[str, Kernel] = {
-    title: Kernel("transform", phi=(z1, z2))
-    for title, z1, z2 in (
-        ("(x₁², x₂²): rings", "x1^2", "x2^2"),
-        ("(x, x²): points on one line", "x1", "x1^2"),
-        ("(x₁, x₁x₂): XOR", "x1", "x1*x2"),
-        ("(x₁, x₁² + x₂²): circles", "x1", "x1^2 + x2^2"),
-        ("(x₁, x₂ − sin 3x₁): waves", "x1", "x2 - sin(3*x1)"),
-    )
+PRESET_MAPS = {
+    "(x₁², x₂²): rings": Kernel("transform", phi=("x1^2", "x2^2")),
+    "(x, x²): points on one line": Kernel("transform", phi=("x1", "x1^2")),
+    "(x₁, x₁x₂): XOR": Kernel("transform", phi=("x1", "x1*x2")),
+    "(x₁, x₁² + x₂²): circles": Kernel("transform", phi=("x1", "x1^2 + x2^2")),
+    "(x₁, x₂ − sin 3x₁): waves": Kernel("transform", phi=("x1", "x2 - sin(3*x1)")),
 }
 
 _MAX_LANDMARKS = 100  # the points that choose the principal directions
@@ -49,9 +47,7 @@ class FeatureProjection:
     """Φ(x) along two orthogonal unit directions, found from kernel values and f alone: w, and the
     kernel PCA of what is left of Φ(x) once its part along w is taken away."""
 
-    def __init__(
-        self, problem: Problem, optimum: Optimum | None, previous: "FeatureProjection | None"
-    ) -> None:
+    def __init__(self, problem: Problem, optimum: Optimum | None, previous: Self | None) -> None:
         self.kernel = problem.kernel
         self.diameter = float(np.linalg.norm(np.ptp(problem.X, axis=0)))
         self.landmarks = landmarks = problem.X[evenly_spaced(len(problem.y), _MAX_LANDMARKS)]
@@ -108,9 +104,9 @@ class MappedPoints:
         problem, kernel, X = self.problem, self.problem.kernel, self.problem.X
         optimum = solution.optimum if solution.optimum and solution.optimum.norm else None
         if count := _direct_axis_count(problem):
-            names = (
-                ["x₁", "x₂"] if kernel.is_linear else [*map(pretty_formula, kernel.phi_formulas)]
-            )
+            names = [
+                *map(pretty_formula, ["x1", "x2"] if kernel.is_linear else kernel.phi_formulas)
+            ]
             self.Z = _checked_finite(_map_to_2d(kernel, X))
             self.axis_titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
             if optimum and (w := optimum.boundary.weights) is not None:
@@ -118,9 +114,8 @@ class MappedPoints:
         elif len(X):
             before = previous.projection if previous else None
             self.projection = FeatureProjection(problem, optimum, before)
-            self.Z = _checked_finite(
-                self.projection(X, optimum.margins * problem.y if optimum else None)
-            )
+            f = optimum.margins * problem.y if optimum else None
+            self.Z = _checked_finite(self.projection(X, f))
             if optimum:
                 self.axis_titles = ("u₁, along w", "u₂, across w")
                 self.line = Hyperplane(np.array([optimum.norm, 0.0]), optimum.b)
@@ -185,9 +180,8 @@ def _grid_lines(X: Floats) -> Floats | None:
     first, far = X[X[:, spans.argmax()].argmin()], X[X[:, spans.argmax()].argmax()]
     shares = (X - first)[:, spans.argmax(), None] / spans.max()
     if (np.abs(first + shares * (far - first) - X) <= _COLLINEAR_TOL * spans).all():
-        return np.asarray(
-            first + np.linspace(-0.3, 1.3, 6 * _SAMPLES)[None, :, None] * (far - first)
-        )
+        along = np.linspace(-0.3, 1.3, 6 * _SAMPLES)[None, :, None]
+        return np.asarray(first + along * (far - first))
     if X.shape[1] != 2:
         return None
     across, along = np.meshgrid(*(np.linspace(-0.04, 1.04, n) for n in (_LINE_COUNT, _SAMPLES)))
@@ -215,15 +209,13 @@ def _checked_finite(Z: Floats) -> Floats:
     return Z
 
 
-def preimage(
-    mapped: MappedPoints, x: Floats, target: Floats, tolerance: Floats | float = 0.0
-) -> Floats:
+def preimage(mapped: MappedPoints, x: Floats, target: Floats, tol: Floats | float = 0.0) -> Floats:
     """The point near x that is drawn as near to `target` as it can be. Digits that move it by less
-    than `tolerance` in the picture are dropped, so that the table stays readable."""
+    than `tol` in the picture are dropped, so that the table stays readable."""
     x = _gauss_newton(mapped, x, target)
     rounded = np.array([*(x.round(digits) + 0.0 for digits in range(13)), x])
     Z = mapped.project(rounded)
-    close: Floats = rounded[(np.abs(Z - Z[-1]) <= tolerance).all(axis=1).argmax()]
+    close: Floats = rounded[(np.abs(Z - Z[-1]) <= tol).all(axis=1).argmax()]
     return close
 
 

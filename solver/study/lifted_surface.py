@@ -36,9 +36,8 @@ _HEADROOM = 0.6  # of the points' range of heights; the surface is cut off beyon
 _LINEAR_TOL = 1e-10  # of its size: a coordinate that a plane fits this well is linear
 _FLAT_TOL = 1e-3  # of the surface's heights: points this close in height give no scale
 _ROUNDING = 1e-9  # so that the lowest and highest parts of the surface are not cut off
-_PROBE_POINTS = np.array(
-    [[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]]
-)
+_PROBES = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.9], [1.7, -0.1]])
+"""Points in general position, at which each coordinate of Φ is tested for being linear."""
 
 
 class LiftedSurface:
@@ -51,7 +50,7 @@ class LiftedSurface:
         middle, unit = centre_and_scale(X)
         unit = unit * 1.1 * (np.hypot(*((X - middle) / unit).T).max(initial=0) or 1)
         optimum = optimum if optimum and optimum.norm else None
-        height = _height(problem.kernel, optimum, middle + unit * _PROBE_POINTS / 4)
+        height = _height(problem.kernel, optimum, middle + unit * _PROBES / 4)
 
         def lifted(floor: Floats) -> Floats:
             """Columns x₁, x₂, z and f, with z still in Φ's units."""
@@ -76,10 +75,7 @@ class LiftedSurface:
 
         self.z_title, self.points = height.title, rescaled(points)[:, :3]
         """The title names the height z. It is empty where Φ is linear, and nothing rises."""
-        self.grid_lines, self.rim = (
-            visible_curves(lifted(_square_grid())),
-            visible_curves(mesh[-1:]),
-        )
+        self.grid_lines, self.rim = map(visible_curves, (lifted(_square_grid()), mesh[-1:]))
         """The plane's grid and the disc's edge, carried onto the surface."""
         cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
         cells = rescaled(cells.reshape(-1, 4, 4))
@@ -99,9 +95,8 @@ class LiftedSurface:
                 on = rescaled(lifted(curves.points))[:, :3]
                 self.contours[level] = Curves(on, curves.joined).where(np.isfinite(on[:, 2]))
             here, *beside = height.linear_part(middle + unit * np.array([[0, 0], [1, 0], [0, 1]]))
-            self.plane = np.array(
-                [*(beside - here), height.weight * span, here + height.weight * low]
-            )
+            c, b = height.weight * span, here + height.weight * low
+            self.plane = np.array([*(beside - here), c, b])
         kept = -_ROUNDING, 1 + _ROUNDING
         self.surface_parts = {
             side: part.clip_between(2, *kept) for side, part in self.floor_parts.items()
@@ -170,7 +165,7 @@ def _height(kernel: Kernel, optimum: Optimum | None, samples: Floats) -> _Height
 
 def _is_nonlinear(kernel: Kernel, samples: Floats) -> Mask:
     """The coordinates of Φ that no plane fits, among the points or near the origin."""
-    X = np.vstack([samples, _PROBE_POINTS])
+    X = np.vstack([samples, _PROBES])
     Z = kernel.family.feature_map(X)
     defined = np.isfinite(Z).all(axis=0)
     Z = np.where(defined, Z, 0)

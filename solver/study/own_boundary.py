@@ -12,13 +12,7 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.units import rescaled_boundary
 
-from .boundary_scores import (
-    BoundaryScores,
-    formula_boundary,
-    formula_hyperplane,
-    score_values,
-    snapped_values,
-)
+from . import boundary_scores as scoring
 from .own_line import current_line
 
 
@@ -26,7 +20,7 @@ def formula_of(scene: Scene) -> Hyperplane | None:
     """Your Formula as a function of the file's own units. None if it is empty or does not suit
     the data."""
     try:
-        return formula_boundary(scene.display.own_formula, len(scene.data.features))
+        return scoring.formula_boundary(scene.display.own_formula, len(scene.data.features))
     except InputError:
         return None
 
@@ -34,18 +28,18 @@ def formula_of(scene: Scene) -> Hyperplane | None:
 def with_formula(scene: Scene, text: str) -> Scene:
     """The scene with this text as Your Formula. InputError says why it is not a formula."""
     if text := text.strip():
-        formula_boundary(text, len(scene.data.features))
+        scoring.formula_boundary(text, len(scene.data.features))
     return scene.but(own_formula=text)
 
 
-def score_own_boundary(scene: Scene) -> BoundaryScores | None:
+def score_own_boundary(scene: Scene) -> scoring.BoundaryScores | None:
     """The scores of Your Formula if it is on, or else of Your Line. The objective is that of the
     training points, and the arrays have an entry for every row."""
     overlays, problem = scene.display.overlays, scene.problem
     if not scene.data.task.has_classes:
         return None
     if "own_formula" in overlays and (f := formula_of(scene)):
-        line = formula_hyperplane(problem(), scene.display.own_formula)
+        line = scoring.formula_hyperplane(problem(), scene.display.own_formula)
         X, scaling = scene.data.in_file_units, scene.data.scaling
         if line and scaling:  # its w must be in the features that the model sees
             scaled = rescaled_boundary(line, None, scaling)
@@ -55,9 +49,9 @@ def score_own_boundary(scene: Scene) -> BoundaryScores | None:
         X = scene.data.X
     else:
         return None
-    values, y = snapped_values(f, X), scene.data.signs(scene.class_pair)
+    values, y = scoring.snapped_values(f, X), scene.data.signs(scene.class_pair)
     values[~np.isfinite(values)] = np.nan
     margins = np.where(y, y * values + 0.0, np.nan)
     norm = math.hypot(*line.weights) if line else None
-    training = score_values(problem(), values[scene.training.rows], norm)
+    training = scoring.score_values(problem(), values[scene.training.rows], norm)
     return replace(training, f=values, margins=margins, xi=hinge_loss(margins))

@@ -39,10 +39,8 @@ def current_line(scene: Scene) -> Hyperplane:
 def with_line(scene: Scene, line: Hyperplane) -> Scene:
     """The scene with this as Your Line. Numbers that would overflow are refused."""
     numbers = coefficients_of(line)
-    if (
-        not all(abs(n) <= _MAX_SIZE for n in numbers)
-        or 0 < math.hypot(*numbers[:2]) < 1 / _MAX_SIZE
-    ):
+    too_small = 0 < math.hypot(*numbers[:2]) < 1 / _MAX_SIZE
+    if too_small or not all(abs(n) <= _MAX_SIZE for n in numbers):
         raise InputError(
             f"w and b can be up to {_MAX_SIZE:g} in size, and ‖w‖ down to {1 / _MAX_SIZE:g}."
         )
@@ -66,9 +64,7 @@ def score_line(line: Hyperplane, problem: Problem) -> BoundaryScores | None:
 
 def scaled(line: Hyperplane, k: float) -> Hyperplane:
     """The line (kw, kb), which for k > 0 is the same decision boundary."""
-    return from_coefficients(
-        (k * float(line.weights[0]), k * float(line.weights[1]), k * float(line.b))
-    )
+    return Hyperplane(k * line.weights, k * float(line.b))
 
 
 def canonical(line: Hyperplane, problem: Problem) -> Hyperplane:

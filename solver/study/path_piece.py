@@ -103,17 +103,14 @@ def piece_for_states(states: States, Z: Floats, tol: float) -> PathPiece | None:
         return None
     root = -constant / np.where(slope == 0, 1, slope)
     start, end = root[slope > 0].max(initial=0), root[slope < 0].min(initial=math.inf)
-    movers = np.vstack([limit.points for limit in limits])[
-        (slope < 0) & (root <= end * SAME_C_RATIO)
-    ]
+    is_ending = (slope < 0) & (root <= end * SAME_C_RATIO)
+    ending = np.unique(np.vstack([limit.points for limit in limits])[is_ending])
 
     # A free α may turn out to rest on a bound throughout.
     states = states.copy()
     states[free] = np.where(alpha.any(axis=1), np.where(room.any(axis=1), FREE, BOUNDED), ZERO)
     alpha, slack = alpha[states[free] == FREE], -(bounded @ excess)
-    return PathPiece(
-        float(start), float(end), states, alpha, u[1:], slack, np.unique(movers), proved
-    )
+    return PathPiece(float(start), float(end), states, alpha, u[1:], slack, ending, proved)
 
 
 def _solve_equations(
@@ -123,12 +120,8 @@ def _solve_equations(
     they do not fix."""
     left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < len(bounded_sum))
     rank = np.count_nonzero(sizes > tol * sizes[0])
-    left, sizes, row_space, null_space = (
-        left[:, :rank],
-        sizes[:rank],
-        right[:rank].T,
-        right[rank:].T,
-    )
+    left, sizes = left[:, :rank], sizes[:rank]
+    row_space, null_space = right[:rank].T, right[rank:].T
 
     u = np.outer(row_space @ (left.sum(axis=0) / sizes), _ONE)  # puts them on the margin
     if rank < len(bounded_sum):
@@ -162,9 +155,8 @@ def _eliminate(limits: _Inequalities, reach: Floats, tol: float) -> _Inequalitie
     gaps = snapped(below - above, tol * (np.abs(below) + np.abs(above)))
     points = np.column_stack([limits.points[low, 0], limits.points[high, 0]])
     kept = reach == 0
-    return _Inequalities(
-        np.vstack([limits.pairs[kept], gaps]), np.vstack([limits.points[kept], points])
-    )
+    pairs = np.vstack([limits.pairs[kept], gaps])
+    return _Inequalities(pairs, np.vstack([limits.points[kept], points]))
 
 
 def _per_point(pairs: Floats, points: Rows) -> _Inequalities:

@@ -23,9 +23,8 @@ class PerceptronLine:
         perceptron = Perceptron(Problem(X, y), visiting_order(len(y), seed))
         pocket = now = perceptron.first_iterate()
         self.errors = len(y) + 1
-        for now in islice(
-            perceptron.iterates_after(pocket), min(MAX_UPDATES, _MAX_VISITS // len(y))
-        ):
+        max_updates = min(MAX_UPDATES, _MAX_VISITS // len(y))
+        for now in islice(perceptron.iterates_after(pocket), max_updates):
             if (errors := np.count_nonzero(perceptron.misclassified(now))) < self.errors:
                 pocket, self.errors = now, int(errors)
         self.line, self.updates = Hyperplane(np.asarray(pocket.w), pocket.b), now.number

@@ -9,17 +9,11 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.boundary import Boundary, Hyperplane
+from marginlab.solver.scene import projection
 from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.display import Display, ViewRange
-from marginlab.solver.scene.projection import (
-    ALONG_W_AXIS_NAMES,
-    Projection,
-    along_w,
-    onto_discriminants,
-    onto_features,
-    onto_principal_components,
-)
+from marginlab.solver.scene.projection import ALONG_W_AXIS_NAMES, Projection
 from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
 
@@ -142,7 +136,7 @@ def projection_of(
     """The projection that the plot shows. Without `axes`, more than two features are seen along the
     solution's w, if it has one. `several` classes have no one w."""
     if len(data.features) == 2:
-        return onto_features(data)
+        return projection.onto_features(data)
     if is_3d_plot(data, display):
         return Perspective(data, ("", ""), _box_of(data), display.pose)
     if display.axes or len(data.features) == 1:
@@ -155,21 +149,19 @@ def _projection_of(
     data: Data, axes: tuple[int, int] | None, solution: Solution | None, several: bool
 ) -> Projection:
     if axes or len(data.features) == 1:
-        return onto_features(data, axes)
+        return projection.onto_features(data, axes)
     if several:
-        return onto_discriminants(data)
+        return projection.onto_discriminants(data)
     optimum = solution.optimum if solution and len(data) else None
     if not (solution and optimum and optimum.norm and optimum.problem.d == len(data.features)):
-        return onto_principal_components(data)
+        return projection.onto_principal_components(data)
     if optimum.problem.kernel.is_linear:
-        return along_w(data, optimum.boundary)
+        return projection.along_w(data, optimum.boundary)
     try:
         shown = MappedPoints(solution)
     except InputError:
-        return onto_principal_components(data)
+        return projection.onto_principal_components(data)
     # A typed Φ with one coordinate or two is not turned along w, so its slice is shown.
-    return (
-        FeatureSpacePlane(data, ALONG_W_AXIS_NAMES, shown, optimum)
-        if shown.projection
-        else onto_principal_components(data)
-    )
+    if shown.projection is None:
+        return projection.onto_principal_components(data)
+    return FeatureSpacePlane(data, ALONG_W_AXIS_NAMES, shown, optimum)

@@ -40,9 +40,8 @@ class PointCloud:
         centre, unit = centre_and_scale(X)
         unit = 1.12 * unit / _BOX_SIZE
         points = (X - centre) / unit
-        half = (np.abs(points).max(axis=0, initial=0) + 0.09).clip(
-            _MIN_SIDE_RATIO * _BOX_SIZE, _BOX_SIZE
-        )
+        half = np.abs(points).max(axis=0, initial=0) + 0.09
+        half = half.clip(_MIN_SIDE_RATIO * _BOX_SIZE, _BOX_SIZE)
         return cls(centre, unit, half, points)
 
     def with_boundary(self, optimum: Optimum | None) -> Self:
@@ -50,10 +49,8 @@ class PointCloud:
         if not (optimum and optimum.norm):
             return self
         if optimum.w is None:
-            return replace(
-                self,
-                wire_frame=_wire_frame(optimum.boundary, self.centre, self.unit, self.half_size),
-            )
+            wire_frame = _wire_frame(optimum.boundary, self.centre, self.unit, self.half_size)
+            return replace(self, wire_frame=wire_frame)
         b = optimum.boundary(self.centre[None])
         return replace(self, plane=np.append(optimum.w * self.unit, b))
 

@@ -13,8 +13,8 @@ from marginlab.solver.solution import Optimum
 from .duality import nu_variable
 from .problem_formulas import formulas_for
 
-MAX_QP_POINTS = 60
-MAX_QP_WEIGHTS = 100
+MAX_POINTS = 60
+MAX_WEIGHTS = 100
 _MAX_TERMS = 6  # of w in a written constraint; the matrix P has them all
 
 
@@ -91,12 +91,10 @@ def _checked_phi(problem: Problem) -> Floats:
     family, n = problem.kernel.family, len(problem.X)
     if not n:
         raise InputError("Each point gives a constraint. Add a point to see the first.")
-    if n > MAX_QP_POINTS:
-        raise InputError(
-            f"The QP is written out for up to {MAX_QP_POINTS} points; there are {n:,}."
-        )
-    if family.dimension(problem.d) > MAX_QP_WEIGHTS:
-        raise InputError(f"The QP is written out only if w has up to {MAX_QP_WEIGHTS} entries.")
+    if n > MAX_POINTS:
+        raise InputError(f"The QP is written out for up to {MAX_POINTS} points; there are {n:,}.")
+    if family.dimension(problem.d) > MAX_WEIGHTS:
+        raise InputError(f"The QP is written out only if w has up to {MAX_WEIGHTS} entries.")
     if problem.nu > problem.largest_nu:
         raise InputError(f"With these classes, ν can be at most {show(problem.largest_nu)}.")
     if not np.isfinite(Z := family.feature_map(problem.X)).all():

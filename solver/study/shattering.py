@@ -45,9 +45,8 @@ class Shattering:
         self.is_shattered = self.reached_count == len(dichotomies)
         self.shattered_up_to = min(each.margin for each in dichotomies) or None
         """The largest ρ that all of them reach; None if even ρ = 0 misses some."""
-        self.ratio_ceiling = (
-            max(1, math.ceil((1 - _ROUNDING) / rho**2)) if rho > _ROUNDING else math.inf
-        )
+        is_zero = rho <= _ROUNDING
+        self.ratio_ceiling = math.inf if is_zero else max(1, math.ceil((1 - _ROUNDING) / rho**2))
         """⌈R²/ρ²⌉ for R = 1."""
         self.vc_bound = int(min(self.ratio_ceiling, 2)) + 1
         """min(⌈R²/ρ²⌉, d) + 1 for d = 2."""

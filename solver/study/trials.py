@@ -101,19 +101,16 @@ class TrialRunner:
     """How many points are generated to train on; by default, as many as the example had."""
     seed: int = 0
 
-    def advance(
-        self, before: TrialResults | None = None, seconds: float = math.inf
-    ) -> TrialResults:
+    def advance(self, done: TrialResults | None = None, seconds: float = math.inf) -> TrialResults:
         """The outcomes so far, with about so many seconds of further trials, and at least one."""
         problems = len(self.model.class_pairs(len(self.data.classes)))
         check_fit_count(self.count * problems, "Ask for fewer trials.")
-        trials, deadline = [*(before.trials if before else ())], time.perf_counter() + seconds
+        trials, deadline = [*(done.trials if done else ())], time.perf_counter() + seconds
         while len(trials) < self.count:
             report_progress(f"Trial {len(trials) + 1:,} of {self.count:,}")
             rng = np.random.default_rng([self.seed, len(trials)])
-            trials.append(
-                _score_trial(train(self._sample(rng), with_default_method(self.model)), rng)
-            )
+            trained = train(self._sample(rng), with_default_method(self.model))
+            trials.append(_score_trial(trained, rng))
             if time.perf_counter() >= deadline:
                 break
         return TrialResults(tuple(trials), self.count)
@@ -127,9 +124,8 @@ class TrialRunner:
             return with_random_test_set(rows, 1 - TRAINING_SHARE, seed)
         data = example_scene(replace(recipe, size=self.size or recipe.size, seed=seed)).data
         # A random line can miss all the points.
-        return (
-            with_fresh_test_points(data, TEST_POINTS) if np.ptp(data.labels) else self._sample(rng)
-        )
+        has_both = np.ptp(data.labels) > 0
+        return with_fresh_test_points(data, TEST_POINTS) if has_both else self._sample(rng)
 
 
 def _score_trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:

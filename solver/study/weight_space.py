@@ -63,9 +63,7 @@ class WeightSpace:
         return np.where(lengths > 0, away, np.inf)
 
 
-def space_at_one_b(
-    problem: Problem, optimum: Optimum | None, yours: Hyperplane | None
-) -> WeightSpace:
+def at_one_b(problem: Problem, optimum: Optimum | None, yours: Hyperplane | None) -> WeightSpace:
     """The constraints at the optimum's b, or at that of the user's line if it has another.
     For a soft margin, the region holds every w with no more penalty than that line."""
     if not len(problem.y):
@@ -94,7 +92,7 @@ def space_at_one_b(
     return WeightSpace(reach, b, normals, bounds, points, tightest, region, budget)
 
 
-def space_at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
+def at_any_b(problem: Problem, optimum: Optimum | None) -> WeightSpace:
     """The hard margin's constraints with b eliminated: one for each pair of opposite points."""
     X, sides = problem.X, [np.flatnonzero(problem.y == label) for label in (1, -1)]
     if not all(map(len, sides)):

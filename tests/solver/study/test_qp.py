@@ -7,7 +7,7 @@ from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.recipes import Recipe, sample_with_signs
-from marginlab.solver.study.qp import MAX_QP_POINTS, MAX_QP_WEIGHTS, ExplicitQP
+from marginlab.solver.study.qp import MAX_POINTS, MAX_WEIGHTS, ExplicitQP
 
 FOUR = four_points()
 
@@ -36,7 +36,7 @@ def test_a_long_constraint_keeps_its_ends():
 
 
 def test_refusals():
-    with pytest.raises(InputError, match=str(MAX_QP_POINTS)):
-        ExplicitQP(Problem(*sample_with_signs(Recipe("moons"), MAX_QP_POINTS + 1)))
-    with pytest.raises(InputError, match=str(MAX_QP_WEIGHTS)):
+    with pytest.raises(InputError, match=str(MAX_POINTS)):
+        ExplicitQP(Problem(*sample_with_signs(Recipe("moons"), MAX_POINTS + 1)))
+    with pytest.raises(InputError, match=str(MAX_WEIGHTS)):
         ExplicitQP(Problem(FOUR.data.X, FOUR.training.y, 1, Kernel("rbf")))
