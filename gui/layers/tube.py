@@ -23,7 +23,7 @@ from marginlab.solver.scene.projection import RegressionProjection
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scores import RegressionScore
 from marginlab.solver.solution import Optimum
-from marginlab.solver.study.least_squares import LeastSquares
+from marginlab.solver.study.loss import LeastSquares
 from marginlab.solver.study.needs import INNER_PRODUCT, KindNeed
 
 from .helpers import LABEL_POSITIONS, stale_pen, stale_row, why_no_optimum, with_unproved_note

@@ -32,11 +32,12 @@ class Cell:
     bold: bool = False
     faint: bool = False
     tooltip: str = ""
-    """The cell's tooltip."""
 
 
 @dataclass(frozen=True)
 class CellTable:
+    """The contents of a `CellTableView`: each axis's title and names, and the cells by row."""
+
     column_title: str = ""
     columns: Sequence[str] = ()
     row_title: str = ""
@@ -55,6 +56,7 @@ class CellGrid(BarePicture):
         return QRectF(QPointF(*first), QPointF(*last))
 
     def cell_at(self, pixel: Floats | None) -> CellIndex | None:
+        """The row and column under this pixel, or None outside the grid."""
         if pixel is None:
             return None
         viewport = self.mapping()

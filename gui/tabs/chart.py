@@ -28,6 +28,8 @@ _LINE_HEIGHT, _SAMPLE_WIDTH = 20, 32  # pixels: of the heading, and of a curve's
 
 @dataclass(frozen=True)
 class Axis:
+    """The title, range and scale of one of a chart's axes."""
+
     title: str
     low: float
     high: float
@@ -61,6 +63,7 @@ class Axis:
         return self.low + share * (self.high - self.low)
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
+        """About `most` round values, each with its text."""
         low, high = map(math.log10 if self.log else float, (self.low, self.high))
         least = max((high - low) / max(most, 2.5), 1 if self.log or self.integer else 0)
         decade = 10.0 ** math.floor(math.log10(least))
@@ -158,6 +161,7 @@ class Chart(StudyPicture, AxesView):
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def to_fractions(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """The points in the chart's box, which runs from 0 to 1 on both axes."""
         fractions = self.x_axis.fraction_of(x), self.y_axis.fraction_of(y)
         return np.stack(np.broadcast_arrays(*fractions), axis=-1)
 

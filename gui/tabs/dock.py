@@ -70,6 +70,7 @@ class StudyPanel(QWidget):
 
     @property
     def current(self) -> str | None:
+        """The name of the open tab, or None while the panel is closed."""
         return None if self.dock.isHidden() else list(TABS)[self.chooser.currentIndex()]
 
     @property

@@ -1,5 +1,5 @@
 """Three pages that show why the SVM's solution is optimal: the primal problem beside the dual, the
-Lagrangian term by term, and the KKT conditions. A `TextTable` is a table of numbers."""
+Lagrangian term by term, and the KKT conditions."""
 
 import numpy as np
 
@@ -91,6 +91,8 @@ def _solver_report(solution: Solution) -> str:
 
 
 class _OptimalityView(ResultView[OptimalityTerms]):
+    """The base class of the two views that show the `OptimalityTerms` of the optimum."""
+
     lists_selection = True
 
     def refresh(self) -> None:

@@ -71,6 +71,7 @@ def _with_commas(formulas: Sequence[str]) -> list[str]:
 
 
 def _wrapped(parts: Sequence[str]) -> list[str]:
+    """The parts joined into lines that fit the panel. No part is split."""
     lines: list[str] = []
     for piece in parts:
         joined = f"{lines[-1]} {piece}" if lines else ""

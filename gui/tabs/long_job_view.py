@@ -49,7 +49,8 @@ class LongJobView(ResultView[Result]):
         return self.partial_result is not None and self.partial_result.progress == 1
 
     def run_in_slices(self, advance: SliceJob, data: Data | None, options: object) -> None:
-        """Call `advance` until it is done. Equal data and terms keep what has been found."""
+        """Call `advance` until it is done. If the data and the `options` are equal to the last
+        call's, the results so far are kept."""
         before, self._request = self._request, (advance, data, options)
         if not (before and before[2] == options and _same_data(before[1], data)):
             self.runner.cancel()

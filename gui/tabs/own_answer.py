@@ -9,7 +9,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
-from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.look.widgets import LineEdit, SegmentedButtons, plain_label, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.gui.state.frame import Sketch
@@ -97,9 +96,8 @@ class AnswerForm(StudyView):
         self._labels = {name: plain_label(label) for name, (label, _) in _FIELDS.items()}
         self.verdicts: dict[str, Verdict] = {}
         self._last_checked, self._check_requested = ALPHA, False
-        self._task = JobRunner(document.study_worker)
-        self._task.done.connect(self._show_verdicts)
-        self._task.failed.connect(lambda error: self._show_verdicts({}, str(error)))
+        self.runner.done.connect(self._show_verdicts)
+        self.runner.failed.connect(lambda error: self._show_verdicts({}, str(error)))
         grid = QGridLayout()
         for place, (name, (label, tip)) in enumerate(_FIELDS.items()):
             field = self.fields[name]
@@ -134,13 +132,13 @@ class AnswerForm(StudyView):
         hint = "w₁, w₂, …, b; or f(x)" if linear else "f(x), or w, b"
         self.fields[HYPERPLANE].setPlaceholderText(hint)
         self.fields[MARGIN].setPlaceholderText("1/‖w‖")
-        self._task.cancel()
+        self.runner.cancel()
         solution = document.solution
         if solution is None or not (solution.optimum or solution.hull_overlap):
             self._show_verdicts({}, why_no_optimum(document))
         else:
-            self._task.start(partial(mark_parts, solution, given), n <= MAX_ON_GUI_THREAD)
-            if self._task.busy:
+            self.runner.start(partial(mark_parts, solution, given), n <= MAX_ON_GUI_THREAD)
+            if self.runner.busy:
                 self._show_verdicts({}, "Checking…" if given else "")
 
     @property
@@ -154,9 +152,6 @@ class AnswerForm(StudyView):
 
     def refresh_selection(self) -> None:
         self._list_points()
-
-    def stop_work(self) -> None:
-        self._task.cancel()
 
     def _check(self, name: str | None = None) -> None:
         self._last_checked, self._check_requested = name or self._last_checked, True
@@ -261,13 +256,12 @@ class PracticeView(StudyView):
         self.words = plain_label(wrap=True)
         self.form = AnswerForm(self.document, self.worksheets)
         self.form.all_right.connect(lambda: reveal_answer(self.document))
-        self._task = JobRunner(self.document.study_worker)
-        self._task.done.connect(self._open)
-        self._task.failed.connect(lambda error: self.document.show_error(str(error)))
+        self.runner.done.connect(self._open)
+        self.runner.failed.connect(lambda error: self.document.show_error(str(error)))
         in_column(self, in_row(self.kind, self.new, stretch=[1]), self.words, self.form)
 
     def refresh(self) -> None:
-        if self._task.busy:
+        if self.runner.busy:
             self.words.setText("Making an exercise…")
         elif self._exercise and self.scene.has_same_problems(self._exercise):
             statement = exercise_statement(self._exercise.problem())
@@ -277,13 +271,10 @@ class PracticeView(StudyView):
         else:
             self.words.setText(_INVITATION)
 
-    def stop_work(self) -> None:
-        self._task.cancel()
-
     def _new_exercise(self, kind: str | None = None) -> None:
         self._kind, seed = kind or self._kind, random.randrange(1, 10_000)
         self._title = f"Practice: {EXERCISE_KINDS[self._kind].title}, seed {seed}"
-        self._task.start(partial(practice_scene, self._kind, seed))
+        self.runner.start(partial(practice_scene, self._kind, seed))
         self.refresh()
 
     def _open(self, scene: Scene) -> None:

@@ -95,8 +95,7 @@ class Drag(Gesture):
 
 
 class StudyPicture(CanvasView):
-    """The base of `BarePicture` (no axes) and `AxesPicture` (with axes). It highlights a hovered
-    point."""
+    """The base class of a study view's pictures. It highlights the point under the mouse."""
 
     shift_step = 0
     """How many steps an arrow key takes with Shift. With 0, the arrow keys are not used."""

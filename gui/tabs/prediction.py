@@ -1,6 +1,5 @@
 """The view that predicts new points, typed or from a file, and offers a scikit-learn script."""
 
-
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.trained_model import TrainedModel

@@ -23,6 +23,8 @@ _NO_W_AND_B = "There is no hard margin: no w and b satisfy the rows of points {}
 
 
 class _QPView(ResultView[ExplicitQP]):
+    """The base class of the two views, which both show an `ExplicitQP` and a note on its status."""
+
     note: QLabel
 
     def refresh(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from marginlab.gui.jobs.background import Job, JobRunner, same_job
+from marginlab.gui.jobs.background import Job, same_job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.look.widgets import plain_label
 from marginlab.gui.state.document import Document
@@ -51,7 +51,6 @@ class ResultView(StudyView, Generic[Result]):
     """
 
     result: Result
-    """The result that is shown."""
     up_to_date = False
     """Whether it is the result of the last job that was asked for."""
     lists_selection = False
@@ -64,7 +63,6 @@ class ResultView(StudyView, Generic[Result]):
         """Lay out the `parts` that show a result, under controls that stay when there is none."""
         self.area = ResultArea(self.document, *parts)
         self.column = in_column(self, *above, self.area)
-        self.runner = JobRunner(self.document.study_worker)
         self.runner.done.connect(self.accept_result)
         self.runner.superseded.connect(self.accept_stale_result)
         self.runner.failed.connect(lambda error: self.show_reason(str(error)))
@@ -137,18 +135,17 @@ class ResultView(StudyView, Generic[Result]):
             self.show_result(self.result)
 
     def mark_out_of_date(self) -> None:
+        """Dim the old result, and take its sketch off the plot, until a new one arrives."""
         self.up_to_date = False
         self.show_sketch(None)
         self.area.reason.setText("Working…")
         self.area.dimmer.setVisible(not self.area.body.isHidden())
 
     def show_reason(self, reason: str) -> None:
+        """Cancel the job, and show this sentence in place of a result."""
         self.runner.cancel()
         self.mark_out_of_date()
         self.area.show_reason(reason)
-
-    def stop_work(self) -> None:
-        self.runner.cancel()
 
 
 class ResultArea(QWidget):

@@ -117,6 +117,7 @@ class DichotomyGallery(BarePicture):
         self.add_drawing(self.draw)
 
     def cell(self, k: int) -> QRect:
+        """The pixels of the small disc of dichotomy k."""
         # A height that shrank with the width would make the dock's scroll bar come and go forever.
         width, height = int(self.full_rect.width()) // self.COLUMNS, super().sizeHint().height()
         if len(self._view.result.X) == 4:  # all sixteen dichotomies must fit on a projector

@@ -23,7 +23,6 @@ class StudyTab(StudyView):
     the user has hidden, it shows the reason instead."""
 
     view_changed = Signal()
-    """Another view was chosen."""
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document)
@@ -120,5 +119,6 @@ class StudyTab(StudyView):
 
 
 def _shows_answers(part: QWidget) -> bool:
+    """Whether the widget is, or holds, a result and not only controls."""
     kinds = (ResultArea, CanvasView, TextTable, StudyView)
     return isinstance(part, kinds) or any(part.findChild(kind) for kind in kinds)

@@ -11,6 +11,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
+from marginlab.gui.jobs.background import JobRunner
 from marginlab.gui.look.theme import Theme
 from marginlab.gui.look.typeset import FormulaLabel
 from marginlab.gui.plot.canvas_view import CanvasView
@@ -57,7 +58,7 @@ class StudyView(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.document = document
+        self.document, self.runner = document, JobRunner(document.study_worker)
         self.control_updates: list[Callable[[], object]] = []
         """Each makes one control show the scene's value."""
         self._listening = False
@@ -78,6 +79,7 @@ class StudyView(QWidget):
 
     def stop_work(self) -> None:
         """The view was hidden: stop its timers and its jobs."""
+        self.runner.cancel()
 
     @property
     def scene(self) -> Scene:

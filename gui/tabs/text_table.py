@@ -30,9 +30,9 @@ class TextLine:
     """Plain text. The first is set left and the others right; one alone spans the sheet."""
     points: tuple[int, ...] = ()
     bold: bool = False
-    """Bold, with a bar beside it."""
+    """Whether it is bold, with a coloured bar beside it."""
     is_mistake: bool = False
-    """Whether a lit line is marked as wrong."""
+    """Whether a bold line is marked as wrong."""
     is_heading: bool = False
     action: Callable[[], object] | None = None
     """What a click on it does, besides selecting its points."""

@@ -120,4 +120,5 @@ class TrialsView(LongJobView[TrialResults]):
 
 
 def _bars(edges: Floats, shares: Floats, colour: str, label: str) -> Curve:
+    """A histogram's outline, in per cent, as a filled curve."""
     return Curve(edges.repeat(2), np.pad(100 * shares.repeat(2), 1), colour, label, filled=True)

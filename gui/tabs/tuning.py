@@ -214,7 +214,8 @@ class SearchView(_GridView[SearchResults]):
         if len(self._curve_settings):
             marker = self.curve.shown_cursor
             place = self._curve_x.searchsorted(marker.x) + np.sign(by) if marker else 0
-            self._apply_index(self._curve_settings.take(place, mode="clip"), self.curve.edit_token)
+            index = int(self._curve_settings.take(place, mode="clip"))
+            self._apply_index(index, self.curve.edit_token)
 
 
 def _loss_text(score: AnyScore | None) -> str:

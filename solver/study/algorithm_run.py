@@ -184,7 +184,6 @@ class RecordedRun:
             raise InputError(f"Steps are shown for up to {MAX_POINTS:,} points; there are {n:,}.")
         self.run = run = AlgorithmRun(scene)
         self.pass_scores: list[StepScore] = []
-        """The score after each pass."""
         last, most = run.algorithm.first_iterate(), np.clip(_KEPT_NUMBERS // n, *_KEPT_RANGE)
         kept, spacing = [last], 1
         for last, ends_pass in run.iterates(math.inf if run.name in SCIPY_METHODS else run.passes):
@@ -195,7 +194,7 @@ class RecordedRun:
             if len(kept) > most:
                 kept, spacing = kept[::2], 2 * spacing
         self.checkpoints = kept if kept[-1] is last else [*kept, last]
-        """Evenly spaced, from the start; and then the last."""
+        """The iterates that are kept: evenly spaced ones from the start, and then the last."""
         scores = {*self.pass_scores, *(run.measure(each).score for each in self.checkpoints)}
         self.scores = np.array(sorted(scores), dtype=np.float64)
         """For a chart: a `StepScore` in each row, for those iterates and the passes, in order."""

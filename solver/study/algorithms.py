@@ -36,7 +36,7 @@ class WeightUpdate(NamedTuple):
 
     w: Floats
     b: float
-    """Both as they were before the step."""
+    """w and b, as they were before the step."""
     rate: float
     sum_yx: Floats
     sum_y: float
@@ -57,10 +57,12 @@ class PairUpdate(NamedTuple):
     """The αⱼ that maximises D along the equality's line. Infinite if the curvature is not > 0."""
     low: float
     high: float
-    """The values of αⱼ at which that line leaves the box."""
+    """`low` and `high` are the values of αⱼ at which that line leaves the box."""
 
 
 class Iterate(NamedTuple):
+    """An algorithm's state after some steps."""
+
     number: int
     """How many steps have been taken."""
     visits: int

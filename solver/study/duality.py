@@ -152,7 +152,6 @@ class PrimalAndDual:
 
     primal: Solution | None = None
     no_primal_reason = ""
-    """Why the primal is missing."""
     gap: float | None = None
     """The duality gap: |P from the primal − D from the dual|."""
     max_f_difference: float | None = None

@@ -67,7 +67,7 @@ class FeatureProjection:
         if previous and previous.landmarks.shape[1] == problem.d:
             guide = previous(landmarks)
         self.kernel_weights = np.zeros((n, 2))
-        """What each axis takes from K(x, landmark)."""
+        """Of shape (landmarks, 2): each axis's coefficient of K(x, landmark)."""
         for axis, size, vector in zip(axes, sizes[::-1], vectors.T[::-1], strict=True):
             if size > least:
                 vector = vector - vector.mean()
@@ -76,7 +76,7 @@ class FeatureProjection:
 
         self.boundary, self.origin = optimum.boundary if optimum else None, np.zeros(2)
         self.f_weights = ([1, 0] - along @ self.kernel_weights) / (optimum.norm if optimum else 1)
-        """What each axis takes from w·Φ(x) = f(x) − b."""
+        """Each axis's coefficient of w·Φ(x) = f(x) − b."""
         # Only principal axes are centred: moving the one along w would change b.
         self.origin[axes] = self(landmarks).mean(axis=0)[axes]
 
@@ -89,7 +89,8 @@ class FeatureProjection:
 
 
 class MappedPoints:
-    """The training points after Φ. Given the picture from before an edit, the axes do not flip."""
+    """The training points after Φ. Given the `previous` ones, from before an edit, the axes do not
+    flip."""
 
     axis_titles = ("u₁, widest spread", "u₂, next widest")
     Z: Floats = np.empty((0, 2))
@@ -97,7 +98,7 @@ class MappedPoints:
     line: Hyperplane | None = None
     """f in these coordinates, exactly, with the true ‖w‖. None without an optimum, or if w = 0."""
     projection: FeatureProjection | None = None
-    """None where the picture is Φ itself."""
+    """None where Φ has at most two coordinates, which then serve as the axes."""
 
     def __init__(self, solution: Solution, previous: "MappedPoints | None" = None) -> None:
         self.solution, self.problem = solution, solution.problem

@@ -22,7 +22,7 @@ class ClassHulls:
     shortest_segment: Floats | None = None
     """The shortest segment between them, from its negative end to its positive end."""
     distance: float | None = None
-    """The bridge's length, which is the hard margin's width."""
+    """That segment's length, which is the hard margin's width."""
 
     def __init__(self, X: Floats, y: Floats) -> None:
         self.positive, self.negative = (side[hull_rows(side)] for side in (X[y > 0], X[y < 0]))

@@ -74,7 +74,7 @@ class LiftedSurface:
             return curves.where(np.abs(curves.points[:, 2] - 0.5) <= 0.5 + _ROUNDING)
 
         self.z_title, self.points = height.title, rescaled(points)[:, :3]
-        """The title names the height z. It is empty where Φ is linear, and nothing rises."""
+        """`z_title` names the height z. It is empty where Φ is linear, and nothing rises."""
         self.grid_lines, self.rim = map(visible_curves, (lifted(_square_grid()), mesh[-1:]))
         """The plane's grid and the disc's edge, carried onto the surface."""
         cells = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2)
@@ -117,7 +117,7 @@ class _Height:
     title: str
     at: Callable[[Floats], Floats]
     weight: float = 0.0
-    """f = rate · height + straight."""
+    """f(x) = weight · at(x) + linear_part(x)."""
     linear_part: Callable[[Floats], Floats] = lambda X: np.zeros(len(X))
 
 

@@ -1,5 +1,5 @@
-"""Computes each point's loss (hinge, 0/1, logistic, ε-insensitive and others) for the plot of loss
-functions, and fits logistic regression to compare with the SVM."""
+"""Compares the SVM's loss with others. It gives each point's loss, for the Loss Functions tab, and
+fits the models that minimise two of them: logistic regression and least squares."""
 
 import math
 from collections.abc import Callable
@@ -23,6 +23,8 @@ _MAX_STEPS = 200
 _NEWTON_TOL = 1e-12  # of the objective: the decrease that Newton's step still promises
 _MAX_SQUARABLE = 1e150
 _LEAST_CURVATURE = 1e-300  # in place of a 0, which could not be divided by
+MAX_POINTS_WITH_KERNEL = 3_000
+_MAX_CONDITION = 1e12  # of C‖K‖; beyond it, I/2C would be lost in K's rounding
 
 
 class PointLosses:
@@ -33,7 +35,6 @@ class PointLosses:
         self.task, self.epsilon, signs = data.task, 0.0, data.signs(scene.class_pair)
         own = "squared hinge" if scene.model.loss == "squared" else "hinge"
         self.model_loss = own if targets is None else "ε-insensitive"
-        """The name of the loss that the model uses."""
         self.values = values = np.full(len(data), np.nan)
         """The loss's argument for each row: y·f(x), the residual t − f(x), or without labels f(x).
         It is NaN for a row that has no loss."""
@@ -123,3 +124,38 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
         enough = (t for t in lengths if objective(u + t * step) <= now - t * fall / 4)
         u = u + step * next(enough, 0)
     raise InputError("Logistic regression did not converge. Standardise, or try a smaller C.")
+
+
+class LeastSquares:
+    """With the linear kernel, ordinary least squares: minimise Σ(tₙ − f(xₙ))².
+
+    With another kernel that would pass through every point, so this minimises
+    ½‖w‖² + CΣ(tₙ − f(xₙ))² with the problem's own C.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        linear = problem.kernel.is_linear
+        self.boundary = _fit_linear(problem.X, problem.y) if linear else _fit_ridge(problem)
+        self.f = self.boundary(problem.X)
+        """The fitted value at each of the problem's points."""
+
+
+def _fit_linear(X: Floats, targets: Floats) -> Hyperplane:
+    middle, mean = X.mean(axis=0), targets.mean()
+    w = np.linalg.lstsq(X - middle, targets - mean, rcond=None)[0]
+    return Hyperplane(w, float(mean - w @ middle))
+
+
+def _fit_ridge(problem: Problem) -> KernelSum:
+    """f = Σβₙ K(xₙ, x) + b, where (K + I/2C)β + b = t and Σβₙ = 0."""
+    X, n = problem.X, len(problem.y)
+    if n > MAX_POINTS_WITH_KERNEL:
+        raise InputError(f"With a kernel, it takes up to {MAX_POINTS_WITH_KERNEL:,} points.")
+    K = problem.kernel.family.gram(X, X)
+    report_progress("Fitting least squares")
+    system = np.ones((n + 1, n + 1))
+    system[:n, :n], system[n, n] = K + np.diag(0.5 / problem.costs), 0
+    if np.linalg.norm(K, 1) * problem.costs[0] > _MAX_CONDITION:
+        raise InputError("C or the kernel's values are too large for an accurate fit.")
+    solved = np.linalg.solve(system, np.append(problem.y, 0))
+    return KernelSum(X, solved[:n], float(solved[n]), problem.kernel, math.inf, float(K.max()))

@@ -83,6 +83,7 @@ class RegularisationPath:
         return [(row, int(before[row]), int(after[row])) for row in rows]
 
     def at(self, values: ArrayLike) -> PathSamples:
+        """The exact optimum at each of these values of C."""
         C = np.atleast_1d(np.asarray(values, dtype=np.float64))
         area = self.radius**2
         pieces = [self.pieces[k] for k in np.searchsorted(self.breakpoints, C, side="right")]

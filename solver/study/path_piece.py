@@ -25,7 +25,7 @@ States: TypeAlias = NDArray[np.int8]
 ZERO, FREE, BOUNDED = 0, 1, 2
 
 SAME_C_RATIO = 1 + 1e-9
-"""Events closer than this ratio are one breakpoint."""
+"""Two values of C that are closer than this ratio are one breakpoint."""
 
 _ONE, _C = np.eye(2)  # the pairs for 1 and for C
 

@@ -124,6 +124,7 @@ class Perspective(Projection):
 
 
 def is_3d_plot(data: Data, display: Display) -> bool:
+    """Whether the main plot shows three features in perspective."""
     return display.solid and len(data.features) == 3 and data.targets is None
 
 

@@ -1,9 +1,16 @@
-"""The prediction at a new point, term by term: f as a sum over the support vectors."""
+"""Writes the decision function f as a sum of terms for the user to read: one for each support
+vector at a new point, or one for each monomial of a polynomial kernel."""
+
+from collections import Counter
 
 import numpy as np
 
 from marginlab.solver.basics.arrays import Floats
+from marginlab.solver.basics.numbers import subscript, superscript
+from marginlab.solver.kernels import PolynomialKernel
 from marginlab.solver.solution import Optimum
+
+_NEGLIGIBLE = 1e-11  # a term this small beside the largest, at every point, is rounding error
 
 
 class KernelTerms:
@@ -20,3 +27,26 @@ class KernelTerms:
         self.points, self.terms, self.b = points[order], terms[order], optimum.b
         self.coefficients, self.similarities = coefficients[order], similarities[order]
         """Each term's two factors: αₙyₙ, or in regression αₙ − αₙ*; and K(xₙ, x)."""
+
+
+def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
+    """Terms for `show_sum`, highest degree first. Other kernels have none."""
+    problem = optimum.problem
+    family = problem.kernel.family
+    w = optimum.boundary.weights
+    if not isinstance(family, PolynomialKernel) or w is None:
+        return []
+    Z = family.feature_map(problem.X)
+    constant, terms = optimum.b, []
+    sizes = np.abs(w) * np.abs(Z).max(axis=0)
+    rounding = _NEGLIGIBLE * sizes.max()
+    for (factors, factor), weight, size in zip(family.terms(problem.d), w, sizes, strict=True):
+        if not factors:
+            constant += float(factor * weight)
+        elif size > rounding:
+            counts = Counter(factors).items()
+            powers = (f"x{subscript(i + 1)}{superscript(n) if n > 1 else ''}" for i, n in counts)
+            terms.append((len(factors), float(factor * weight), "".join(powers)))
+    terms.sort(key=lambda term: -term[0])
+    shown = [(coefficient, symbol) for _, coefficient, symbol in terms]
+    return [*shown, (constant, "")] if abs(constant) > rounding else shown

@@ -65,6 +65,7 @@ class ProblemFormulas:
 
     @property
     def box(self) -> str:
+        """The bounds on α, such as 0 ≤ αₙ ≤ C."""
         alphas = ", ".join(f"αₙ{star}" for star in self.stars)
         return f"0 ≤ {alphas} ≤ {self.alpha_max}" if self.alpha_max else f"{alphas} ≥ 0"
 

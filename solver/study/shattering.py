@@ -79,6 +79,7 @@ def _candidate_normals(X: Floats) -> Floats:
 
 
 def _largest_margin(X: Floats, y: Floats, normals: Floats) -> tuple[float, Hyperplane | None]:
+    """The best geometric margin, and its line, among the lines with these unit normals."""
     if (y == y[0]).all():
         return math.inf, None
     heights = X @ normals.T

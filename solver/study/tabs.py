@@ -19,9 +19,9 @@ WHOLE_ANSWER = (
 class ViewListing:
     """What is known of a study view before its widget is built."""
 
-    title: str
     widget: str
     """Its module in gui/tabs/ and its class. Views of a tab that name the same class share one."""
+    title: str
     about: str
     """The sentence that the view starts with."""
     needs: tuple[need.Need, ...] = ()
@@ -47,93 +47,86 @@ class TabListing:
 
 PATH_NEEDS = (need.LINEAR, need.BIAS, need.HINGE, need.ONE_C)
 
+_weight_space = partial(ViewListing, "weight_space.WeightSpaceView", works_unsolved=True)
 _GEOMETRY = {
     "projection": ViewListing(
-        "Margin",
         "weight_vector.ProjectionView",
+        "Margin",
         "The points are projected onto the direction of w, where the margin can be measured.",
         (need.CLASSES, need.INNER_PRODUCT),
         reveals=(Part.BOUNDARY, Part.MARGINS),
         keywords="projection geometric margin distance bias",
     ),
     "sum": ViewListing(
-        "w as a sum",
         "weight_vector.SumView",
+        "w as a sum",
         "The weight vector w is a sum, with one arrow for each support vector.",
         (need.CLASSES, need.INNER_PRODUCT),
         reveals=(Part.W, Part.ALPHA),
         keywords="weight vector representer",
     ),
-    "one_b": ViewListing(
+    "one_b": _weight_space(
         "Fixed b",
-        "weight_space.WeightSpaceView",
         "The axes are the weights w₁ and w₂, so that each training point becomes a line.",
-        (need.LINEAR, need.PLANE),
+        needs=(need.LINEAR, need.PLANE),
         reveals=(Part.W, Part.B),
-        works_unsolved=True,
         group="Weight space",
         keywords="feasible region constraints",
     ),
-    "any_b": ViewListing(
+    "any_b": _weight_space(
         "Any b",
-        "weight_space.WeightSpaceView",
         "The axes are the weights w₁ and w₂, and each pair of opposite points becomes a line.",
-        (need.LINEAR, need.PLANE, need.BIAS, need.HARD),
+        needs=(need.LINEAR, need.PLANE, need.BIAS, need.HARD),
         reveals=(Part.W,),
-        works_unsolved=True,
         group="Weight space",
     ),
 }
+_QP_NEEDS = (need.KNOWN_FORMULAS, need.EXPLICIT_FEATURES)
+_qp = partial(ViewListing, needs=_QP_NEEDS, works_unsolved=True, group="QP")
 _DUALITY = {
     "problems": ViewListing(
-        "Problems",
         "duality.PrimalDualView",
+        "Problems",
         "The primal and the dual problem are solved separately, and reach the same optimum.",
         (need.KNOWN_FORMULAS,),
         keywords="duality gap strong duality objective",
     ),
-    "constraints": ViewListing(
-        "Constraints",
+    "constraints": _qp(
         "qp.ConstraintsView",
+        "Constraints",
         "The primal is a quadratic programme (QP). These are its constraints for your points.",
-        (need.KNOWN_FORMULAS, need.EXPLICIT_FEATURES),
-        works_unsolved=True,
-        group="QP",
         keywords="quadratic program programming",
     ),
-    "matrices": ViewListing(
-        "Matrices",
+    "matrices": _qp(
         "qp.MatricesView",
+        "Matrices",
         "These matrices give the primal problem to a quadratic programming (QP) solver.",
-        (need.KNOWN_FORMULAS, need.EXPLICIT_FEATURES),
-        works_unsolved=True,
-        group="QP",
     ),
     "lagrangian": ViewListing(
-        "Lagrangian",
         "duality.LagrangianView",
+        "Lagrangian",
         "The Lagrangian L is the objective, less each constraint times its Lagrange multiplier.",
         (need.KNOWN_FORMULAS,),
         keywords="stationarity bias",
     ),
     "kkt": ViewListing(
-        "KKT",
         "duality.KKTView",
+        "KKT",
         "A solution is optimal exactly when it meets the Karush–Kuhn–Tucker (KKT) conditions.",
         (need.KNOWN_FORMULAS,),
         keywords="complementary slackness feasibility certificate",
     ),
     "try": ViewListing(
-        "Try α",
         "weak_duality.WeakDualityView",
+        "Try α",
         "Choose the multipliers α yourself. The dual objective D never exceeds the primal's P.",
         keywords="weak duality",
     ),
 }
 _LOSS = {
     "loss": ViewListing(
-        "Loss",
         "loss.LossView",
+        "Loss",
         "Each point is drawn on the loss function of the SVM, beside other common losses.",
         (need.KNOWN_FORMULAS,),
         reveals=(Part.F, Part.XI, Part.ERRORS),
@@ -141,31 +134,26 @@ _LOSS = {
         keywords="hinge squared logistic zero-one epsilon-insensitive",
     )
 }
+_path = partial(ViewListing, "path.PathView", needs=PATH_NEEDS)
 _PATH = {
-    "alpha": ViewListing(
+    "alpha": _path(
         "α",
-        "path.PathView",
         "The multipliers α, the margin and the total slack Σξ are drawn for every value of C.",
-        PATH_NEEDS,
         keywords="C path breakpoints regularization",
     ),
-    "share": ViewListing(
+    "share": _path(
         "α/C",
-        "path.PathView",
         "Each multiplier α is drawn as a fraction of its upper bound C, for every value of C.",
-        PATH_NEEDS,
     ),
-    "trade": ViewListing(
+    "trade": _path(
         "Trade-off",
-        "path.PathView",
         "C sets the trade-off between a small ½‖w‖² (a wide margin) and a small total slack Σξ.",
-        PATH_NEEDS,
     ),
 }
 _KERNELS = {
     "features": ViewListing(
-        "Feature space",
         "feature_space.FeatureSpaceView",
+        "Feature space",
         "The feature map Φ moves each point x to z = Φ(x), where the boundary is a hyperplane.",
         (need.CLASSES,),
         reveals=(Part.BOUNDARY,),
@@ -173,8 +161,8 @@ _KERNELS = {
         keywords="feature map transform phi",
     ),
     "lift": ViewListing(
-        "3-D",
         "plot_3d.View3D",
+        "3-D",
         "With a third coordinate z, a plane can separate points that no line separates.",
         (need.CLASSES, need.PLANE_OR_SPACE),
         reveals=(Part.BOUNDARY,),
@@ -182,31 +170,29 @@ _KERNELS = {
         keywords="lift 3D three dimensions",
     ),
     "gram": ViewListing(
-        "Gram matrix",
         "gram.GramView",
+        "Gram matrix",
         "The Gram matrix holds K(x, z) = Φ(x)·Φ(z) for each pair of training points x and z.",
         (need.ANY_KIND,),
         reveals=(),
         keywords="kernel matrix eigenvalues Mercer distance cosine angle",
     ),
 }
+_algorithm = partial(ViewListing, "algorithms.AlgorithmView")
 _SOLVER = {
-    "steps": ViewListing(
+    "steps": _algorithm(
         "Each step",
-        "algorithms.AlgorithmView",
         "A training algorithm improves the boundary on the plot, one step at a time.",
         keywords="solver optimiser iterations perceptron PLA SGD stochastic subgradient gradient "
         "descent Pegasos SMO learning rate update",
     ),
-    "chart": ViewListing(
+    "chart": _algorithm(
         "Convergence",
-        "algorithms.AlgorithmView",
         "The charts compare each step's objective and errors with those of the optimum.",
         keywords="training loss curve iterations",
     ),
-    "passes": ViewListing(
+    "passes": _algorithm(
         "Each pass",
-        "algorithms.AlgorithmView",
         "The table gives the accuracy after each pass. Click a pass to see its weights.",
         keywords="epochs passes",
     ),
@@ -215,102 +201,99 @@ _shattering = partial(ViewListing, needs=(need.ANY_KIND,), reveals=(), group="VC
 _trials = partial(ViewListing, needs=(need.CLASSES,), reveals=(), group="Repeated trials")
 _THEORY = {
     "three": _shattering(
-        "3 points",
         "shattering.ShatteringView",
+        "3 points",
         "Points are shattered if a line can separate them however they are labelled.",
         keywords="shattering dichotomies",
     ),
     "four": _shattering(
-        "4 points",
         "shattering.ShatteringView",
+        "4 points",
         "No four points in the plane are shattered: some dichotomy has no separating line.",
     ),
     "errors": _trials(
-        "Test error",
         "trials.TrialsView",
+        "Test error",
         "The SVM is trained on many random samples. The chart shows how its test error varies.",
         keywords="experiment variance generalization",
     ),
     "contest": _trials(
-        "Perceptron",
         "trials.TrialsView",
+        "Perceptron",
         "The SVM and the perceptron are trained on the same samples. Each dot is one sample.",
     ),
     "support": _trials(
-        "Support vectors",
         "trials.TrialsView",
+        "Support vectors",
         "The SVM is trained on many random samples. The chart counts its support vectors.",
     ),
 }
 _tuning = partial(ViewListing, needs=(need.ANY_KIND,), group="2. Tune")
+_testing = partial(ViewListing, group="3. Test")
 _LAB = {
     "split": ViewListing(
-        "1. Split",
         "split.SplitView",
+        "1. Split",
         "Hold out a test set. It takes no part in training or tuning, so its score is fair.",
         (need.ANY_KIND,),
         reveals=(),
         keywords="train test split holdout held out seed fraction stratified",
     ),
     "tune": _tuning(
-        "Grid search",
         "tuning.SearchView",
+        "Grid search",
         "Each setting is scored on training points that are held out. Click one to apply it.",
         reveals=(Part.ERRORS,),
         keywords="cross-validation folds hyperparameters choosing C gamma sigma overfitting",
     ),
     "table": _tuning(
-        "Compare",
         "tuning.ComparisonView",
+        "Compare",
         "The model is trained on the whole training set at each setting. Click one to apply it.",
         keywords="table number of support vectors",
     ),
     "loo": _tuning(
-        "Leave one out",
         "leave_one_out.LeaveOneOutView",
+        "Leave one out",
         "Each training point is predicted by the model that is trained on all the others.",
         reveals=(Part.ERRORS, Part.SUPPORT),
         keywords="leave-one-out LOO LOOCV bound",
     ),
-    "test": ViewListing(
-        "Scores",
+    "test": _testing(
         "scores.ScoresView",
+        "Scores",
         "The test scores estimate how well the model will do on new points.",
         (need.ANY_KIND,),
         reveals=(Part.ERRORS,),
-        group="3. Test",
         keywords="test set error confusion matrix accuracy interval precision recall F1 MSE MAE R2",
     ),
-    "curves": ViewListing(
-        "ROC",
+    "curves": _testing(
         "roc.RocView",
+        "ROC",
         "Predict +1 where f > a threshold. Drag along a curve to move the threshold on the plot.",
         (need.CLASSES,),
         reveals=(Part.BOUNDARY, Part.ERRORS),
-        group="3. Test",
         keywords="AUC precision-recall curve average precision sensitivity specificity",
     ),
-    "calibration": ViewListing(
-        "Probability",
+    "calibration": _testing(
         "roc.CalibrationView",
+        "Probability",
         "Platt scaling turns f into a probability. Good probabilities lie along the diagonal.",
         (need.CLASSES,),
         reveals=(Part.F, Part.ERRORS),
-        group="3. Test",
         keywords="calibration reliability Brier probabilities",
     ),
-    "weights": ViewListing(
-        "Weights",
+    "weights": _testing(
         "feature_weights.FeatureWeightsView",
+        "Weights",
         "In f(x) = w·x + b, each feature has one weight. The largest weights come first.",
         (need.ANY_KIND, need.LINEAR),
         reveals=(Part.W,),
-        group="3. Test",
         keywords="coefficients feature importance image pixels",
     ),
     "predict": ViewListing(
-        "4. Predict",
         "prediction.PredictionView",
+        "4. Predict",
         "Use the trained model on new points, which need no labels.",
         (need.ANY_KIND,),
         reveals=(Part.F,),
@@ -319,23 +302,23 @@ _LAB = {
 }
 _HOMEWORK = {
     "working": ViewListing(
-        "Working",
         "worked_solution.WorkedSolutionView",
+        "Working",
         "The problem for these points is solved by hand, one step at a time.",
         (need.SOLVABLE_BY_HAND,),
         works_unsolved=True,
         keywords="worked solution",
     ),
     "check": ViewListing(
-        "Check my answer",
         "own_answer.CheckView",
+        "Check my answer",
         "Type your own α, boundary or margin to have it checked.",
         (need.SOLVABLE_BY_HAND,),
         works_unsolved=True,
     ),
     "practice": ViewListing(
-        "Practice",
         "own_answer.PracticeView",
+        "Practice",
         "Solve a new exercise by hand. Its answer stays hidden until you have it right.",
         (need.ANY_KIND,),
         works_unsolved=True,

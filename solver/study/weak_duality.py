@@ -44,7 +44,6 @@ class DualPoint:
             self.boundary = replace(f, b=best_b(problem, scores))
         self.objective = dual_objective(problem, alpha, scores)
         self.sum_alpha_y = float(snapped_sum(beta))
-        """Σαₙyₙ."""
 
 
 class DualCurve:

@@ -37,12 +37,12 @@ class WeightSpace:
     """The constraints as lines in the plane of (w₁, w₂), and the region that they allow."""
 
     half_width: float
-    """How far from the origin there is something to see."""
+    """The picture reaches this far from the origin, along each axis."""
     b: float | None
     """The b at which the constraints are drawn. None where b has been eliminated."""
     normals: Floats
     bounds: Floats
-    """Each constraint is normal·w ≥ least."""
+    """Each constraint is normal·w ≥ bound."""
     points: Rows
     """For each constraint, a row with its one or two points."""
     tightest: Rows
@@ -136,6 +136,7 @@ def _half_width(line: Hyperplane) -> float:
 
 
 def _tightest(normals: Floats, bounds: Floats, w: Floats) -> Rows:
+    """The indices of the constraints that are nearest to equality at w."""
     return np.abs(normals @ w - bounds).argsort(kind="stable")[:MAX_LINES]
 
 

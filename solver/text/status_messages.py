@@ -14,7 +14,7 @@ from marginlab.solver.scene.model import MULTICLASS_SCHEMES
 from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.solution import FailureCause, Optimum, Solution, SolverRun, Status
-from marginlab.solver.study.polynomial import polynomial_terms
+from marginlab.solver.study.prediction_terms import polynomial_terms
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 
 from .kernel_faults import kernel_fault

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from marginlab.solver import Kernel, Problem
-from marginlab.solver.study.least_squares import LeastSquares
+from marginlab.solver.study.loss import LeastSquares
 
 
 def test_with_a_kernel_it_minimises_the_regularised_squared_loss():

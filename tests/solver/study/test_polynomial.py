@@ -5,7 +5,7 @@ from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.study.polynomial import polynomial_terms
+from marginlab.solver.study.prediction_terms import polynomial_terms
 
 
 @pytest.mark.parametrize(("unit", "text"), [(1, "−x₁x₂"), (0.1, "−100x₁x₂"), (10, "−0.01x₁x₂")])
