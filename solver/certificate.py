@@ -44,13 +44,13 @@ class Certificate:
 
 def certify(candidate: Candidate) -> Certificate:
     """Measure how closely a proposed answer meets each KKT condition."""
-    precision = _MarginTolerance(candidate)
+    tolerance = _MarginTolerance(candidate)
     return Certificate(
         bounds=_bounds_residual(candidate),
         equalities=_equalities_residual(candidate),
-        slackness=_slackness_residual(candidate, precision),
-        stationarity=_stationarity_residual(candidate, precision),
-        duality_gap=_duality_gap_residual(candidate, precision),
+        slackness=_slackness_residual(candidate, tolerance),
+        stationarity=_stationarity_residual(candidate, tolerance),
+        duality_gap=_duality_gap_residual(candidate, tolerance),
     )
 
 
@@ -65,7 +65,7 @@ class _MarginTolerance:
         if problem.is_homogeneous:
             # A one-class SVM's margin is |b|. One far point can make the spread far larger.
             self.unit = candidate.rho or abs(candidate.boundary.b) or self.spread
-        self.tolerance = tolerances.KKT * min(self.unit, self.spread)
+        self.in_f = tolerances.KKT * min(self.unit, self.spread)
 
     def rounding_errors(self) -> Floats:
         """The rounding error of each row's constraint. It is seldom needed, and takes a pass."""
@@ -101,21 +101,21 @@ def _equalities_residual(candidate: Candidate) -> float:
     return _relative_to(residual, tolerances.EQUALITY * total)
 
 
-def _slackness_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
+def _slackness_residual(candidate: Candidate, tolerance: _MarginTolerance) -> float:
     room = candidate.margins - candidate.rho
     if candidate.problem.squared_loss:
         room += candidate.xi
     # A row that is reported to be on its margin is held to that, whatever its α.
     excused = ((room > 0) & (candidate.alpha == 0)) | ((room < 0) & candidate.bounded)
     violations = np.where(excused & ~candidate.is_tight, 0.0, np.abs(room))
-    if (worst := float(violations.max())) <= precision.tolerance:
-        return _relative_to(worst, precision.tolerance)
-    allowed = precision.tolerance + precision.rounding_errors()
+    if (worst := float(violations.max())) <= tolerance.in_f:
+        return _relative_to(worst, tolerance.in_f)
+    allowed = tolerance.in_f + tolerance.rounding_errors()
     row = int((violations - allowed).argmax())
     return _relative_to(float(violations[row]), float(allowed[row]))
 
 
-def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
+def _stationarity_residual(candidate: Candidate, tolerance: _MarginTolerance) -> float:
     problem, boundary, norm = candidate.problem, candidate.boundary, candidate.norm
     beta = candidate.coefficients
     if isinstance(boundary, Hyperplane):
@@ -133,11 +133,11 @@ def _stationarity_residual(candidate: Candidate, precision: _MarginTolerance) ->
         return math.inf
     # With K alone, w is the sum itself. What is left to check is its length: ‖w‖² = Σβₙ(w·Φ(xₙ)).
     if not norm:  # then f is constant
-        return _relative_to(precision.spread, float(precision.rounding_errors().max()))
+        return _relative_to(tolerance.spread, float(tolerance.rounding_errors().max()))
     residual = abs(norm**2 - float(beta @ (candidate.f - boundary.b)))
     allowed = tolerances.KKT * norm**2
     if residual > allowed:
-        allowed += _rounding_of_objective(candidate, precision)
+        allowed += _rounding_of_objective(candidate, tolerance)
     return _relative_to(residual, allowed)
 
 
@@ -146,18 +146,18 @@ def _is_expansion_of(f: KernelSum, X: Floats, beta: Floats) -> bool:
     return np.array_equal(f.coefficients, beta[support]) and np.array_equal(f.vectors, X[support])
 
 
-def _duality_gap_residual(candidate: Candidate, precision: _MarginTolerance) -> float:
+def _duality_gap_residual(candidate: Candidate, tolerance: _MarginTolerance) -> float:
     primal, dual = candidate.primal_objective, candidate.dual_objective
     allowed = tolerances.KKT * max(abs(primal), abs(dual))
     if abs(primal - dual) > allowed:
-        allowed += precision.tolerance * float(candidate.alpha.sum())
-        allowed += _rounding_of_objective(candidate, precision)
+        allowed += tolerance.in_f * float(candidate.alpha.sum())
+        allowed += _rounding_of_objective(candidate, tolerance)
     return _relative_to(abs(primal - dual), allowed)
 
 
-def _rounding_of_objective(candidate: Candidate, precision: _MarginTolerance) -> float:
+def _rounding_of_objective(candidate: Candidate, tolerance: _MarginTolerance) -> float:
     """How far rounding may move an objective: each row's rounding enters once, times its α."""
-    return 2 * float(candidate.alpha @ precision.rounding_errors())
+    return 2 * float(candidate.alpha @ tolerance.rounding_errors())
 
 
 def _relative_to(residual: float, allowed: float) -> float:

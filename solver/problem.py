@@ -133,9 +133,7 @@ class Problem(ProblemInputs):
     @property
     def max_upper_bound(self) -> float:
         """The largest of `upper_bounds`, and without weights every one of them."""
-        if self.C is None or self.squared_loss:
-            return math.inf
-        return self.C if self.weights is None else self.C * float(self.weights.max())
+        return float(self.upper_bounds.max(initial=0))
 
     @property
     def _settings(self) -> tuple[object, ...]:

@@ -74,8 +74,7 @@ class JobRunner(QObject):
         """
         was_busy = self.busy
         self.cancel()
-        response = _run_within(job, budget) if try_on_gui_thread and not was_busy else None
-        if response:
+        if try_on_gui_thread and not was_busy and (response := _run_within(job, budget)):
             self.deliver(response)
         else:
             self.request = Request(next(_ids), job)
@@ -141,15 +140,15 @@ class Worker(QObject):
             theirs.close()
             self._sentinel, self._ready = self.process.sentinel, False
 
-    def submit(self, task: JobRunner) -> None:
-        self._waiting.append(task)
+    def submit(self, runner: JobRunner) -> None:
+        self._waiting.append(runner)
         self._start_next()
 
-    def withdraw(self, task: JobRunner) -> None:
+    def withdraw(self, runner: JobRunner) -> None:
         """Drop this runner's job if it is waiting, or ask the process to give it up."""
-        if task in self._waiting:
-            self._waiting.remove(task)
-        if self._running and self._running[0] is task:
+        if runner in self._waiting:
+            self._waiting.remove(runner)
+        if self._running and self._running[0] is runner:
             self._cancelled_id.value = self._running[1].id
 
     def close(self) -> None:
@@ -169,12 +168,12 @@ class Worker(QObject):
     def _start_next(self) -> None:
         if self._running or not self._waiting:
             return
-        task = self._waiting.pop(0)
-        assert task.request
+        runner = self._waiting.pop(0)
+        assert runner.request
         self.start_process()
-        self._running = (task, task.request)
+        self._running = (runner, runner.request)
         try:  # here, because this thread goes on filling the caches of what the job holds
-            pickled = pickle.dumps(task.request)
+            pickled = pickle.dumps(runner.request)
         except Exception as error:
             self._message_received.emit(Response(error=error))
             return
@@ -205,11 +204,11 @@ class Worker(QObject):
     def _handle_message(self, message: Progress | Response | None) -> None:
         if self._running is None:
             return
-        task, request = self._running
-        current = task.request is request
+        runner, request = self._running
+        current = runner.request is request
         if isinstance(message, Progress):
             if current:
-                task.progress.emit(message)
+                runner.progress.emit(message)
             return
         self._running = None
         if message is None:
@@ -217,20 +216,20 @@ class Worker(QObject):
             self._stop_process()
             if current and self._retried_id != request.id:
                 self._retried_id = request.id
-                self._waiting.insert(0, task)
+                self._waiting.insert(0, runner)
             elif current:
-                task.deliver(Response(error=RuntimeError("The worker process died twice.")))
+                runner.deliver(Response(error=RuntimeError("The worker process died twice.")))
         elif current:
-            task.deliver(message)
-        elif message.error is None and isValid(task):  # its dialog may have been closed
-            task.superseded.emit(message.value)
+            runner.deliver(message)
+        elif message.error is None and isValid(runner):  # its dialog may have been closed
+            runner.superseded.emit(message.value)
         self._start_next()
 
 
 class SynchronousWorker(Worker):
     """Runs each job at once in this process, for a caller that has no window to keep responsive."""
 
-    def submit(self, task: JobRunner) -> None:
-        assert task.request
-        if response := _run_within(task.request.job, float("inf")):
-            task.deliver(response)
+    def submit(self, runner: JobRunner) -> None:
+        assert runner.request
+        if response := _run_within(runner.request.job, float("inf")):
+            runner.deliver(response)

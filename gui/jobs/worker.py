@@ -48,7 +48,7 @@ def serve(pipe: Connection, cancelled_id: c_longlong) -> None:
 def _run(request: Request, pipe: Connection, cancelled_id: c_longlong) -> Response:
     began = last_report = time.monotonic()
 
-    def watcher(progress: Progress) -> None:
+    def listener(progress: Progress) -> None:
         nonlocal last_report
         now = time.monotonic()
         if cancelled_id.value == request.id and now - began > GRACE_PERIOD:
@@ -58,7 +58,7 @@ def _run(request: Request, pipe: Connection, cancelled_id: c_longlong) -> Respon
             pipe.send(progress._replace(text=f"{progress.text} ({now - began:.1f} s)"))
 
     try:
-        with progress_listener(watcher):
+        with progress_listener(listener):
             return Response(request.job())
     except (Cancelled, InputError) as error:
         return Response(error=error)

@@ -12,8 +12,8 @@ from marginlab.solver.scene.ink import MAX_LABEL_LENGTH, Place, Stroke, TextLabe
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 
-from .gestures import Plot, PlotGesture
 from .input_events import handle_escape
+from .points_plot import PlotGesture, PointsPlot
 
 _MIN_STEP, _ERASER_RADIUS = 2, 12  # pixels
 _TINY = 1e-9  # stands in for the squared length of a segment whose ends coincide
@@ -22,7 +22,7 @@ _TINY = 1e-9  # stands in for the squared length of a segment whose ends coincid
 class Draw(PlotGesture):
     """A drag of the pen, which adds one stroke."""
 
-    def __init__(self, plot: Plot, at: Floats) -> None:
+    def __init__(self, plot: PointsPlot, at: Floats) -> None:
         super().__init__(plot, at)
         self._before, self._places = self.document.scene.display.strokes, list[Place]()
         self._extend(at)
@@ -45,7 +45,7 @@ class Draw(PlotGesture):
 class Erase(PlotGesture):
     """A drag that removes each whole stroke and label that the mouse passes over."""
 
-    def __init__(self, plot: Plot, at: Floats, ink: InkLayer) -> None:
+    def __init__(self, plot: PointsPlot, at: Floats, ink: InkLayer) -> None:
         super().__init__(plot, at)
         self._ink = ink
         self.move(at)

@@ -19,9 +19,9 @@ class LayerJobs(QObject):
         super().__init__(parent)
         self._document = document
         self._runners = {layer: JobRunner(document.study_worker) for layer in layers}
-        for layer, task in self._runners.items():
-            task.done.connect(partial(self._on_done, layer))
-            task.failed.connect(partial(self._on_failed, layer))
+        for layer, runner in self._runners.items():
+            runner.done.connect(partial(self._on_done, layer))
+            runner.failed.connect(partial(self._on_failed, layer))
         self._jobs: dict[Layer, Job | None] = {}
         self._selection = document.selection
         document.changed.connect(self.refresh)
@@ -31,7 +31,7 @@ class LayerJobs(QObject):
     def refresh(self, selection_only: bool = False) -> None:
         frame = self._document.frame()
         self._selection = frame.selection
-        for layer, task in self._runners.items():
+        for layer, runner in self._runners.items():
             if selection_only and not layer.follows_selection:
                 continue
             job = layer.job(frame) if layer.is_shown(frame.scene) else None
@@ -39,9 +39,9 @@ class LayerJobs(QObject):
                 continue
             layer.result, self._jobs[layer] = None, job
             if job:
-                task.start(job, try_on_gui_thread=len(frame.scene.data) <= _MOST_ON_GUI_THREAD)
-            elif task.busy:
-                task.cancel()
+                runner.start(job, try_on_gui_thread=len(frame.scene.data) <= _MOST_ON_GUI_THREAD)
+            elif runner.busy:
+                runner.cancel()
 
     def _follow_selection(self) -> None:
         if self._selection is not self._document.selection:

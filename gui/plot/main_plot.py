@@ -37,7 +37,7 @@ from .initial_view import initial_view
 from .inking import Draw, Erase, LabelField
 from .input_events import arrow_step, pixel_of
 from .layer_jobs import LayerJobs
-from .points_plot import PointsPlot
+from .points_plot import Pan, PointsPlot, Select
 from .tools import Tool
 from .view_chooser import ViewChooser
 
@@ -206,7 +206,7 @@ class MainPlot(PointsPlot):
         if not self.mapping().rect.contains(event.position()):
             return None
         if self.tool is Tool.PAN:
-            return gestures.Pan(self, at)
+            return Pan(self, at)
         if self.tool is Tool.BRUSH and (left or right):
             self._freeze_projection(None)
             return gestures.Spray(self, at, partial(self.with_points_at, left=left))
@@ -215,7 +215,7 @@ class MainPlot(PointsPlot):
         if self.tool is Tool.PEN and left:
             return Draw(self, at)
         gesture = super().begin_gesture(event)
-        on_empty_space = isinstance(gesture, gestures.Select) and not gesture.extend
+        on_empty_space = isinstance(gesture, Select) and not gesture.extend
         if on_empty_space and (handle := self._handle_at(at)):
             clicks = handle.passes_clicks or self.tool is Tool.TEXT
             return gestures.MoveHandle(self, at, handle, clicks)

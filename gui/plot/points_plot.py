@@ -1,25 +1,27 @@
 """The base class of the interactive scatter plots (the main plot and the plot of feature space). It
-turns mouse and key events into selecting points, dragging them, panning and zooming."""
+turns mouse and key events into zooming, and into the gestures that select, move points and pan."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from marginlab.gui.drawing.canvas import Canvas
+from marginlab.gui.drawing.canvas import DASHED, Canvas
 from marginlab.gui.layers.layer import Layer
 from marginlab.gui.layers.markers import Marker
+from marginlab.gui.look.theme import faded
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.display import ViewRange
+from marginlab.solver.scene.scene import Scene
 
-from . import gestures
 from .canvas_view import Gesture
 from .input_events import arrow_step, extends_selection, nearest_row, pixel_of, wheel_zoom
 from .layered_plot import LayeredPlot
 
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
+_NONE = _BUTTON.NoButton
 
 
 class PointsPlot(LayeredPlot):
@@ -101,14 +103,14 @@ class PointsPlot(LayeredPlot):
         if not (self.is_editable and self.mapping().rect.contains(event.position())):
             return None
         if button == _BUTTON.MiddleButton:
-            return gestures.Pan(self, at)
+            return Pan(self, at)
         if button not in (_BUTTON.LeftButton, _BUTTON.RightButton):
             return None
         left, extend = button == _BUTTON.LeftButton, extends_selection(event)
         if (row := self.point_at(at)) is None:
-            return gestures.Select(self, at, extend) if left else gestures.Pan(self, at, button)
+            return Select(self, at, extend) if left else Pan(self, at, button)
         if left and not extend:
-            return gestures.MovePoints(self, at, row)
+            return MovePoints(self, at, row)
         if left:
             document.select(np.setxor1d(document.selection, [row]))
         else:
@@ -137,3 +139,77 @@ class PointsPlot(LayeredPlot):
             if not event.isAutoRepeat():  # a held key is one undo step
                 self._nudging = object()
             self.nudge(event, self._nudging)
+
+
+class PlotGesture(Gesture):
+    """A gesture whose edits of the document are all one undo step."""
+
+    def __init__(self, plot: PointsPlot, at: Floats, click_as: Qt.MouseButton = _NONE) -> None:
+        """If the mouse is not dragged, it is a click of the button `click_as` on the background."""
+        super().__init__(at)
+        self.plot, self.document, self.click_as = plot, plot.document, click_as
+        self.token = object()
+        self._known_rows = self._rows_now()
+
+    def _rows_now(self) -> tuple[int, int]:
+        return id(self.document.origin), len(self.document.scene.data)
+
+    def is_valid(self) -> bool:
+        return self.plot.is_editable and self._rows_now() == self._known_rows
+
+    def edit(self, label: str, change: Callable[[Scene], Scene]) -> None:
+        self.document.edit(label, change, self.token)
+        self._known_rows = self._rows_now()
+
+    def click(self) -> None:
+        if self.click_as != _NONE:
+            self.plot.click_background(self.start, left=self.click_as == _BUTTON.LeftButton)
+
+    def cancel(self) -> None:
+        self.document.undo_gesture(self.token)
+
+
+class Select(PlotGesture):
+    """A drag on empty space, which selects the points within a rectangle."""
+
+    def __init__(self, plot: PointsPlot, at: Floats, extend: bool) -> None:
+        super().__init__(plot, at, click_as=_NONE if extend else _BUTTON.LeftButton)
+        self.extend = extend
+        self.already_selected = self.document.selection if extend else self.document.selection[:0]
+
+    def drag(self, to: Floats) -> None:
+        pixels = self.plot.point_pixels()
+        inside = (pixels >= np.minimum(self.start, to)) & (pixels <= np.maximum(self.start, to))
+        rows = (inside[:, 0] & inside[:, 1]).nonzero()[0]
+        self.document.select(np.append(self.already_selected, rows))
+        self.plot.redraw()
+
+    def paint(self, canvas: Canvas) -> None:
+        if self.dragging:
+            canvas.painter.setPen(canvas.pen(canvas.theme.accent, 1, DASHED))
+            canvas.painter.setBrush(faded(canvas.theme.accent, 0.1))
+            box = QRectF(QPointF(*self.start), QPointF(*self.position))
+            canvas.painter.drawRect(box.normalized())
+
+
+class MovePoints(PlotGesture):
+    """A drag of a point, which also moves the others that are selected with it."""
+
+    def __init__(self, plot: PointsPlot, at: Floats, row: int) -> None:
+        super().__init__(plot, at)
+        self.row, (self.rows, self.points_for) = row, plot.grab_points(row)
+        self.grab_offset = plot.frame().places[row] - plot.mapping().to_plane(at)
+        self.document.select(self.rows)
+
+    def drag(self, to: Floats) -> None:
+        place = self.plot.mapping().to_plane(to) + self.grab_offset
+        label = "Move point" if len(self.rows) == 1 else "Move points"
+        self.edit(label, lambda scene: scene.with_moved(self.rows, self.points_for(place)))
+
+    def click(self) -> None:
+        self.document.select([self.row])
+
+
+class Pan(PlotGesture):
+    def drag(self, to: Floats) -> None:
+        self.plot.pan(to - self.position)

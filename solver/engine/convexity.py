@@ -72,12 +72,12 @@ def _equilibrated_gram(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
     return K, sizes
 
 
-def _lowest_eigenpair(K: Floats, peak: float) -> tuple[float, Floats]:
+def _lowest_eigenpair(K: Floats, max_K: float) -> tuple[float, Floats]:
     """The lowest eigenvalue of K, which is overwritten, and its eigenvector."""
     if len(K) <= _MAX_DENSE_POINTS:
         values, vectors = linalg.eigh(K, subset_by_index=(0, 0), overwrite_a=True)
         return float(values[0]), vectors[:, 0]
     # Lanczos's tolerance is relative, so the shift keeps it from chasing a value near 0.
-    np.einsum("ii->i", K)[:] -= peak
+    np.einsum("ii->i", K)[:] -= max_K
     values, vectors = eigsh(K, 1, which="SA", v0=np.cos(np.arange(len(K))), tol=_LANCZOS_TOLERANCE)
-    return float(values[0]) + peak, vectors[:, 0]
+    return float(values[0]) + max_K, vectors[:, 0]

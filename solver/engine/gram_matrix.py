@@ -108,7 +108,9 @@ class BandedGram:
             report_progress("Computing the kernel")
             rows = X[start : start + 64]
             block = gram(rows, padded[start : start + len(rows) + width])
-            self.band[start : start + 64] = _band_of(block, width)
+            # Row n of the block is wanted from its column n on.
+            windows = sliding_window_view(block.ravel(), width)
+            self.band[start : start + 64] = windows[:: block.shape[1] + 1][: len(block)]
 
     def multiply(self, beta: Floats) -> Floats:
         band = self.band.T
@@ -139,9 +141,3 @@ def band_width(along: Floats, reach: float) -> int:
     """One more than the most points that lie within reach after any one, itself included."""
     within = np.searchsorted(along, along + reach, side="right") - np.arange(len(along))
     return int(within.max()) + 1
-
-
-def _band_of(block: Floats, width: int) -> Floats:
-    """Row n of the block from its column n on."""
-    windows: Floats = sliding_window_view(block.ravel(), width)
-    return windows[:: block.shape[1] + 1][: len(block)]

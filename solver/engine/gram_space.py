@@ -46,10 +46,10 @@ class GramSpace(Space):
         self.diameter = diagonal if problem.can_be_centred else math.inf
         # Not a method: the matrix would then hold this space, and outlive it until a collection.
         self.kernel = partial(self.family.shifted_gram, diameter=self.diameter)
-        peak = self.family.max_kernel_value(self.X, self.diameter)
-        if not peak <= MAX_KERNEL_VALUE:
+        max_K = self.family.max_kernel_value(self.X, self.diameter)
+        if not max_K <= MAX_KERNEL_VALUE:
             raise InputError("K(x, z) is undefined or too large on these points.")
-        super().__init__(problem, 1.0, peak)
+        super().__init__(problem, 1.0, max_K)
         shared = problem.point_of_row
         self.points = np.arange(len(self.y)) if shared is None else shared
         """The point of each row. K is held for the points, however many rows share each."""
@@ -69,13 +69,13 @@ class GramSpace(Space):
         K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
         return CachedGram(K, self.is_positive_definite)
 
-    def shrunk(self, rows: Rows, alpha: Floats, least_ridge: float = 0.0) -> "GramSpace":
+    def shrunk(self, rows: Rows, alpha: Floats, min_ridge: float = 0.0) -> "GramSpace":
         """The problem in these rows' α alone, while the others keep theirs: LIBSVM's shrinking."""
         problem, small, held = self.problem, copy(self), alpha * self.y
         vars(small).pop("matrix", None)
         points, small.points = np.unique(self.points[rows], return_inverse=True)
         small.X, small.y, small.C = self.X[points], self.y[rows], self.C[rows]
-        small.groups, small.min_ridge = self.groups[rows], least_ridge or self.min_ridge
+        small.groups, small.min_ridge = self.groups[rows], min_ridge or self.min_ridge
         small.loss_diagonal = None if self.loss_diagonal is None else self.loss_diagonal[rows]
         by_row = {name: getattr(problem, name) for name in ("weights", "targets")}
         by_row = {name: values[rows] for name, values in by_row.items() if values is not None}

@@ -33,9 +33,9 @@ Fallback = Callable[[Space, DualState], Iterator[Candidate]]
 
 
 def solve_large(
-    space: GramSpace, alpha: Floats, run: SolverRun, take_over: Fallback
+    space: GramSpace, alpha: Floats, run: SolverRun, fallback: Fallback
 ) -> Iterator[Candidate]:
-    """Candidates for a large kernel problem, starting from this α. `take_over` solves the shrunk
+    """Candidates for a large kernel problem, starting from this α. `fallback` solves the shrunk
     problem where K is too nearly singular for the quick method."""
     rough, tolerance = Decomposition(space, alpha), _FIRST_TOLERANCE
     copies, reach = _duplicate_groups(space), _NEAR_MARGIN
@@ -51,7 +51,7 @@ def solve_large(
             held = space.C * (np.bincount(copies, held / space.C) / np.bincount(copies))[copies]
         near = _near_the_margin(rough, held, reach)
         last_chance = not converged or tolerance < _LAST_TOLERANCE
-        for candidate in _solve_shrunk(space, held, near, take_over if last_chance else None):
+        for candidate in _solve_shrunk(space, held, near, fallback if last_chance else None):
             found = held.copy()
             found[near] = candidate.alpha * space.alpha_scale
             rough.set_alpha(found)
@@ -102,17 +102,17 @@ def _duplicate_groups(space: GramSpace) -> Rows | None:
 
 
 def _solve_shrunk(
-    space: GramSpace, alpha: Floats, near: Mask, take_over: Fallback | None
+    space: GramSpace, alpha: Floats, near: Mask, fallback: Fallback | None
 ) -> Iterator[Candidate]:
     """Candidates for the problem in the near rows' α alone."""
     rows = near.nonzero()[0]
     with progress_stage(f"Solving exactly for the {len(rows):,} points near the margin"):
-        shrunk = space.shrunk(rows, alpha, least_ridge=_RIDGE * space.max_K)
+        shrunk = space.shrunk(rows, alpha, min_ridge=_RIDGE * space.max_K)
     if (found := _primal_dual_active_set(shrunk, alpha[rows])) is not None:
         yield from polish(shrunk, found)
-    if take_over:
+    if fallback:
         shrunk = space.shrunk(rows, alpha)
-        yield from take_over(shrunk, shrunk.state_at(alpha[rows] if found is None else found))
+        yield from fallback(shrunk, shrunk.state_at(alpha[rows] if found is None else found))
 
 
 def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
@@ -130,10 +130,10 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
         step, _, biases = solve(0 * alpha, state.gradient[rows], space.equality_residual(state.w))
         alpha = state.alpha.copy()
         alpha[rows] += step * space.y[rows]
-        spare = space.surplus(biases, space.state_at(alpha).gradient)
+        surplus = space.surplus(biases, space.state_at(alpha).gradient)
         # The ridge leaves a free row this far off its margin, and so a duplicate of it too.
         tie = tolerances.SAME_POSITION / 2 + 2 * space.min_ridge * np.abs(step).max()
-        violates = ~free & (np.where(alpha == 0, -spare, spare) > tie)
+        violates = ~free & (np.where(alpha == 0, -surplus, surplus) > tie)
         clipped = alpha.clip(0, space.C)
         changes = violates | (clipped != alpha)
         if not (count := int(changes.sum())):

@@ -23,13 +23,13 @@ _MIN_DAMPING, _DAMPING = 1e-12, 1e-2  # of Newton's steps; the second is per uni
 _NEGLIGIBLE_STEP, _MIN_SINGULAR_VALUE = 1e-13, 1e-8  # as shares of the largest
 
 
-def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> LeastNorm | None:
+def least_norm(P: Floats, alpha: Floats, C: Floats, min_width: float) -> LeastNorm | None:
     """The shortest α and whether it is the only one; None if none is within bounds.
 
-    `alpha` need not be within bounds. Directions of P thinner than `flat` are rounding.
+    `alpha` need not be within bounds. Directions of P thinner than `min_width` are rounding.
     """
     U, widths, _ = np.linalg.svd(P, full_matrices=False)
-    U = np.asfortranarray(U[:, widths > flat * widths[0]])
+    U = np.asfortranarray(U[:, widths > min_width * widths[0]])
     if U.shape[1] == len(alpha):
         return alpha, True
     if not U.size:
@@ -37,18 +37,18 @@ def least_norm(P: Floats, alpha: Floats, C: Floats, flat: float) -> LeastNorm | 
     wanted = alpha @ U
     size = float(np.linalg.norm(wanted))
     shortest = _shortest_by_newton(U, wanted, C, size)
-    if np.linalg.norm(shortest @ U - wanted) > max(tolerances.CANCELLATION, flat) * size:
+    if np.linalg.norm(shortest @ U - wanted) > max(tolerances.CANCELLATION, min_width) * size:
         return None
     # Newton's damping leaves a trace on the α that belong on a bound. Where the others cannot
     # take it up, it was real: under a huge C, α differ by that many orders of magnitude.
-    for trace in shortest.max() * np.array([10 * flat, tolerances.EQUALITY_ROUNDING]):
+    for trace in shortest.max() * np.array([10 * min_width, tolerances.EQUALITY_ROUNDING]):
         swept = np.where(shortest <= trace, 0, np.where(shortest >= C - trace, C, shortest))
         free = (swept > 0) & (swept < C)
         # The free α lie in the span of their rows. Where λ grew large, its rounding has left that.
         multipliers = np.linalg.lstsq(U[free], swept[free], rcond=tolerances.EQUALITY_ROUNDING)[0]
         swept[free] = U[free] @ multipliers
         swept[free] += np.linalg.lstsq(U[free].T, wanted - swept @ U, rcond=_MIN_SINGULAR_VALUE)[0]
-        if np.linalg.norm(swept @ U - wanted) <= flat * size / 2:
+        if np.linalg.norm(swept @ U - wanted) <= min_width * size / 2:
             break
     return swept, is_unique_alpha(U, swept <= 0, swept >= C)
 
@@ -59,10 +59,10 @@ def _shortest_by_newton(U: Floats, wanted: Floats, C: Floats, size: float) -> Fl
     for _ in range(100):
         report_progress("Finding the shortest α")
         alpha = unclipped.clip(0, C)
-        sloped, residual = U[alpha == unclipped], wanted - alpha @ U
+        U_free, residual = U[alpha == unclipped], wanted - alpha @ U
         # Damping gives a step of bounded length even where too few points are on their slopes.
         damping = _MIN_DAMPING + _DAMPING * float(np.linalg.norm(residual)) / (size or 1)
-        direction = np.linalg.solve(sloped.T @ sloped + damping * np.eye(len(wanted)), residual)
+        direction = np.linalg.solve(U_free.T @ U_free + damping * np.eye(len(wanted)), residual)
         shift, first = U @ direction, -float(direction @ residual)
         is_stuck = np.abs(shift).max() <= _NEGLIGIBLE_STEP * size
         if is_stuck or np.abs(residual).max() <= 4 * EPS * size:

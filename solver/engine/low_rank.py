@@ -32,13 +32,13 @@ class LowRankFactor:
 
 
 def incomplete_cholesky(
-    X: Floats, gram: KernelFunction, most: int, tolerance: float
+    X: Floats, gram: KernelFunction, max_rank: int, tolerance: float
 ) -> LowRankFactor:
-    """Up to `most` features, or as few as leave this share of K's diagonal unexplained."""
+    """Up to `max_rank` features, or as few as leave this share of K's diagonal unexplained."""
     n = len(X)
     left = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
-    features, pivots, enough = np.empty((most, n)), np.empty(0, np.intp), tolerance * left.max()
-    while (rank := len(pivots)) < most and (error := left.max()) > max(enough, 0):
+    features, pivots, enough = np.empty((max_rank, n)), np.empty(0, np.intp), tolerance * left.max()
+    while (rank := len(pivots)) < max_rank and (error := left.max()) > max(enough, 0):
         report_progress("Approximating the kernel")
         # Candidates are spread over what is left unexplained; the worst alone would be neighbours.
         shares = left.clip(0).cumsum()
@@ -48,7 +48,7 @@ def incomplete_cholesky(
         block = gram(X[rows], X[rows]) - known.T @ known
         tol = max(_MIN_PIVOT * error, enough)
         factor, order, count, _ = lapack.dpstrf(block, tol=tol, lower=1)
-        if not (count := min(count, most - rank)):
+        if not (count := min(count, max_rank - rank)):
             break
         kept = order[:count] - 1
         rest = gram(X[rows[kept]], X) - known[:, kept].T @ features[:rank]

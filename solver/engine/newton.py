@@ -94,10 +94,10 @@ class Newton:
         """The rows whose β is strictly between its bounds, on the rounded part of the hinge."""
         return (self.floor < unclipped) & (unclipped < self.ceiling)
 
-    def _newton_direction(self, beta: Floats, sloped: Mask) -> tuple[Floats, Floats, Floats, float]:
+    def _newton_direction(self, beta: Floats, free: Mask) -> tuple[Floats, Floats, Floats, float]:
         """Newton's δw and δb, the change in the scores, and the curvature along the step."""
         report_progress(f"Newton's method, step {self.steps + 1}")
-        space, rows = self.space, sloped.nonzero()[0]
+        space, rows = self.space, free.nonzero()[0]
         self.steps += 1
         ridge = self.R + space.loss_diagonal_at(rows)
         w_error, solve = space.w_from_beta(beta) - self.w, space.kkt_solver(rows, ridge)
@@ -106,10 +106,10 @@ class Newton:
         shift = scores[rows] + space.bias_of_rows(db, rows)
         return dw, db, scores, float(shift @ (shift / ridge))
 
-    def _take_step(self, start: Floats, beta: Floats, sloped: Mask) -> tuple[float, Floats]:
+    def _take_step(self, start: Floats, beta: Floats, free: Mask) -> tuple[float, Floats]:
         """Move w and b along Newton's step, as far as it descends. Returns the step's length, and
         the β that it predicts. `start` is β before it is clipped."""
-        dw, db, scores, curvature = self._newton_direction(beta, sloped)
+        dw, db, scores, curvature = self._newton_direction(beta, free)
         shift, square = scores + self.space.bias_of_rows(db), self.space.squared_norm(dw, scores)
         rate = shift / self._ridge
 
@@ -118,29 +118,29 @@ class Newton:
             moved = self._clip(start - t * rate if t else start)
             return (t - 1) * square - curvature + float(shift.dot(beta - moved))
 
-        is_exact = self._has_active_set(start - rate, beta, sloped)
+        is_exact = self._has_active_set(start - rate, beta, free)
         t = 1.0 if is_exact else line_search(slope, slope(0))
         if not t * np.abs(shift).max() < _MAX_SHIFT:
             t = 0.0
         self.w, self.b, self.scores = self.w + t * dw, self.b + t * db, self.scores + t * scores
-        return t, np.where(sloped, beta - rate, beta)
+        return t, np.where(free, beta - rate, beta)
 
-    def _has_active_set(self, unclipped: Floats, beta: Floats, sloped: Mask) -> bool:
+    def _has_active_set(self, unclipped: Floats, beta: Floats, free: Mask) -> bool:
         """Whether `unclipped` has just these free rows, and the same bounds as `beta` elsewhere."""
-        if np.count_nonzero(self._is_free(unclipped) != sloped):
+        if np.count_nonzero(self._is_free(unclipped) != free):
             return False
-        return bool(((self._clip(unclipped) == beta) | sloped).all())
+        return bool(((self._clip(unclipped) == beta) | free).all())
 
     def _try_same_active_set(self) -> bool:
         """A step that assumes the centre's active set. Returns whether it held."""
-        if not (sloped := self._is_free(self.centre)).any():
+        if not (free := self._is_free(self.centre)).any():
             return self._bounds_hold()
-        has_free_row = self.space.groups[sloped].any(axis=0)
+        has_free_row = self.space.groups[free].any(axis=0)
         if not (has_free_row | self.space.meets_equalities(self.centre)).all():
             return False
         start = self._unclipped_beta()
-        whole = self._take_step(start, np.where(sloped, start, self.centre), sloped)[0] == 1
-        return whole and self._has_active_set(self._unclipped_beta(), self.centre, sloped)
+        whole = self._take_step(start, np.where(free, start, self.centre), free)[0] == 1
+        return whole and self._has_active_set(self._unclipped_beta(), self.centre, free)
 
     def _bounds_hold(self) -> bool:
         """Whether a centre with no free β is optimal. A warm start's w may be far from its Σβz."""
@@ -155,11 +155,11 @@ class Newton:
         start = self._unclipped_beta()
         beta, groups = self._clip(start), self.space.group_masks() or [np.ones(len(start), bool)]
         for step in range(1, _MAX_STEPS + 1):
-            sloped = self._is_free(start)
+            free = self._is_free(start)
             for members in groups:
-                if not np.count_nonzero(sloped & members):  # nothing would hold its bias
-                    sloped[np.where(members, np.abs(start - beta), np.inf).argmin()] = True
-            t, foreseen = self._take_step(start, beta, sloped)
+                if not np.count_nonzero(free & members):  # nothing would hold its bias
+                    free[np.where(members, np.abs(start - beta), np.inf).argmin()] = True
+            t, foreseen = self._take_step(start, beta, free)
             start = self._unclipped_beta()
             beta = self._clip(start)
             # What is left undone must shrink with what a stage does, or the stages could cycle.

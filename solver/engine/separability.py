@@ -43,22 +43,22 @@ def compare_hulls(space: Space) -> HullOverlap | Floats | None:
     elif not problem.kernel.is_linear:
         space = FeatureSpace(problem, problem.kernel.family.well_scaled_features(problem.X))
     assert isinstance(space, FeatureSpace)
-    touch = max(tolerances.SAME_POSITION * space.radius, 2 * space.position_error)
+    tolerance = max(tolerances.SAME_POSITION * space.radius, 2 * space.position_error)
     if space.dimension > FEW_FEATURES:  # pivots are slow, and any separating plane will do
         newton = start_newton(space, space.zero_state())
         for _ in islice(newton.stages(), 8):
             least = (space.y * (newton.scores + space.groups @ newton.b)).min()
-            if least > touch * np.linalg.norm(newton.w):
+            if least > tolerance * np.linalg.norm(newton.w):
                 return None
     else:
         limit = 200 + 50 * space.dimension
-        max_norm = 2 / touch if touch else math.inf
+        max_norm = 2 / tolerance if tolerance else math.inf
         result = solve_by_pivots(space, np.zeros(len(space.y)), limit, max_norm)
         if not result.unbounded and result.pivots < limit:
             return result.alpha if problem.kernel.is_linear else None
-        if overlap := _verified_overlap(space, result.alpha, touch):
+        if overlap := _verified_overlap(space, result.alpha, tolerance):
             return overlap
-    return _verified_overlap(space, _nearest_by_least_squares(space), touch)
+    return _verified_overlap(space, _nearest_by_least_squares(space), tolerance)
 
 
 def _nearest_by_least_squares(space: FeatureSpace) -> Floats:
@@ -71,15 +71,15 @@ def _nearest_by_least_squares(space: FeatureSpace) -> Floats:
     return nnls(system, wanted, maxiter=30 * len(space.y))[0]
 
 
-def _verified_overlap(space: FeatureSpace, alpha: Floats, touch: float) -> HullOverlap | None:
-    """The point that α gives in each hull, as a proof, if the two are within `touch` or so."""
+def _verified_overlap(space: FeatureSpace, alpha: Floats, tolerance: float) -> HullOverlap | None:
+    """The point that α gives in each hull, as a proof, if the two are within `tolerance` or so."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
     if len(set(y)) < (2 if space.bias else 1):
         return None
     totals = np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
     weights /= totals if space.bias else weights.sum()
-    if not np.linalg.norm((weights * y) @ space.Z[rows]) <= 2 * touch + 8 * EPS:
+    if not np.linalg.norm((weights * y) @ space.Z[rows]) <= 2 * tolerance + 8 * EPS:
         return None
     point = weights @ problem.X[rows] / 2
     point[np.abs(point) <= 4 * EPS * (weights @ np.abs(problem.X[rows]))] = 0
@@ -92,11 +92,11 @@ def _overlap_of_duplicates(problem: GeneralProblem) -> HullOverlap | None:
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
     radius = math.hypot(*np.ptp(X, axis=0)) / 2
-    touch = max(tolerances.SAME_POSITION * radius, 2 * EPS * np.abs(X).max())
-    reach = 2 * touch + _MIN_DISTANCE
+    tolerance = max(tolerances.SAME_POSITION * radius, 2 * EPS * np.abs(X).max())
+    reach = 2 * tolerance + _MIN_DISTANCE
     distance, partner = KDTree(X[negative]).query(X[positive], distance_upper_bound=reach)
     closest = int(np.argmin(distance))
-    if np.min(distance) > touch:
+    if np.min(distance) > tolerance:
         return None
     rows = np.array([positive[closest], negative[np.take(partner, closest)]])
     return HullOverlap(rows, np.full(2, 1.0 if problem.bias else 0.5), X[rows[0]])

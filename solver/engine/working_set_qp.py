@@ -135,9 +135,9 @@ class WorkingSetQP:
         """
         space, C = self.space, self.space.C[self.rows]
         alpha = alpha.clip(0, C)
-        spare = space.surplus(biases, self._gradient(alpha, w), self.rows)
+        surplus = space.surplus(biases, self._gradient(alpha, w), self.rows)
         size = float(alpha.max())
-        pushed = alpha - spare * (size / self.margin_size)
+        pushed = alpha - surplus * (size / self.margin_size)
         near, on = _HEADING_FOR_A_BOUND * size, _ON_A_BOUND * size
         at_zero = (pushed <= 0) & (alpha < near) | (alpha <= on)
         at_C = (pushed >= C) & (alpha > C - near) | (alpha >= C - on)

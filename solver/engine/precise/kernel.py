@@ -1,21 +1,23 @@
 """Computes the kernel matrix K, its Cholesky factor and the decision function f in arbitrary
 precision, for problems where double precision fails. β stands for αy."""
 
+import ast
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import gmpy2
 import numpy as np
 
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
+from marginlab.solver.basics.formula import OPERATORS, parse_formula
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum, PreciseFunction
 from marginlab.solver.general import GeneralProblem
-from marginlab.solver.kernels import Kernel, PolynomialKernel, RBFKernel
+from marginlab.solver.kernels import CustomKernel, Kernel, PolynomialKernel, RBFKernel
 from marginlab.solver.solution import FailureCause
 
-from .formula import evaluate_kernel
 from .numbers import BigFloats, Budget, Unsolved, from_decimals, matvec, power_of_two, to_floats
 
 _GRID_ACCURACY = 1e-3  # of f: enough to draw its contours
@@ -38,7 +40,37 @@ def _kernel_column(kernel: Kernel, A: BigFloats, b: BigFloats) -> BigFloats:
         return np.asarray(_exp((apart * apart).sum(axis=1) * -kernel.gamma))
     if isinstance(kernel.family, PolynomialKernel):
         return (matvec(A, b) * kernel.gamma + kernel.coef0) ** kernel.degree
-    return matvec(A, b) if kernel.family.has_feature_map else evaluate_kernel(kernel, A, b)
+    dot = matvec(A, b)
+    if kernel.family.has_feature_map:
+        return dot
+    if not isinstance(kernel.family, CustomKernel):  # the sigmoid kernel
+        argument = dot * from_decimals(kernel.gamma) + from_decimals(kernel.coef0)
+        return np.asarray(_elementwise("tanh")(argument))
+    values = {"dot": dot, "dist": _elementwise("sqrt")(((A - b) ** 2).sum(axis=1))}
+    values |= {"pi": gmpy2.const_pi(), "e": gmpy2.exp(1)}
+    tree = parse_formula(kernel.formula, CustomKernel.variables).tree
+    return np.asarray(0 * dot + _evaluate(tree, values))
+
+
+def _elementwise(name: str) -> Any:
+    """gmpy2's function of this name, for arrays."""
+    if name == "abs":
+        return np.abs
+    return np.frompyfunc(getattr(gmpy2, name.replace("ln", "log")), 1, 1)
+
+
+def _evaluate(node: ast.expr, values: dict[str, Any]) -> Any:
+    """The value of a formula's tree, which `parse_formula` has checked to be arithmetic."""
+    match node:
+        case ast.Name(id=name):
+            return values[name]
+        case ast.UnaryOp(op=op, operand=operand):
+            return OPERATORS[type(op)](_evaluate(operand, values))
+        case ast.BinOp(left=left, op=op, right=right):
+            return OPERATORS[type(op)](_evaluate(left, values), _evaluate(right, values))
+        case ast.Call(func=ast.Name(id=name), args=[argument]):
+            return _elementwise(name)(_evaluate(argument, values))
+    return from_decimals(ast.literal_eval(node))
 
 
 def _feature_map(kernel: Kernel, points: BigFloats) -> BigFloats:

@@ -74,16 +74,16 @@ class _FixedPrecisionSolve:
         self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
     ) -> None:
         self.problem, self.lost_bits, self.gram = problem, span, PreciseGram(problem)
-        peak, self.ridge = self.gram.max_value, power_of_two(-2 * span - 128)
+        max_K, self.ridge = self.gram.max_value, power_of_two(-2 * span - 128)
         # Where nothing else sets their size, α is made so large that f is not lost as it cancels.
         self.f_unit = gmpy2.mpfr(problem.f_unit)
         if problem.is_homogeneous:
-            self.f_unit = (problem.alpha_sum or problem.delta) * peak / power_of_two(span)
-        self.alpha_scale = peak / self.f_unit
+            self.f_unit = (problem.alpha_sum or problem.delta) * max_K / power_of_two(span)
+        self.alpha_scale = max_K / self.f_unit
         self.C: BigFloats = to_mpfr(problem.upper_bounds) * self.alpha_scale
         diagonal = np.zeros(len(self.C), dtype=object)
         if problem.squared_loss:
-            diagonal = 1 / (2 * peak * to_mpfr(problem.costs))
+            diagonal = 1 / (2 * max_K * to_mpfr(problem.costs))
         linear = problem.y.astype(int) * from_decimals(problem.rho)
         if problem.targets is not None:
             linear = linear + from_decimals(problem.targets)
