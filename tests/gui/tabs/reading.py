@@ -31,7 +31,7 @@ def on_line(user, sheet, line):
 
 
 def on_chart(user, chart, x, y=None):
-    pixel = chart.to_pixels(x, chart.y_axis.value(0.5) if y is None else y)
+    pixel = chart.to_pixels(x, chart.y_axis.value_at(0.5) if y is None else y)
     return chart.mapTo(user.window, QPoint(*map(round, pixel)))
 
 

@@ -139,5 +139,5 @@ def test_a_survey_keeps_every_alphas_curve():
         for row, start, end in zip(
             np.flatnonzero(y == label), [0, *ends[:-1] + 1], ends, strict=True
         ):
-            drawn = np.interp(found.curves.C, C[start:end], share[start:end])
-            assert_allclose(drawn * found.curves.C, found.curves.alpha[:, row], atol=1e-12)
+            drawn = np.interp(found.samples.C, C[start:end], share[start:end])
+            assert_allclose(drawn * found.samples.C, found.samples.alpha[:, row], atol=1e-12)
