@@ -264,7 +264,7 @@ class Monkey(Hands):
         if not self.window.lessons.lesson:
             self.user.menu("Lessons", self.pick(list(BUILT_IN_LESSONS.values())).replace("&", ""))
             step = self.pick(self.window.lessons.lesson.sections)
-            number = self.window.lessons.lesson.number_at(step.start)
+            number = self.window.lessons.lesson.section_number(step.start)
             self.user.menu("Lessons", "Go to Section", f"{number}.")
         elif (chance := self.random.random()) < 0.4:
             self.user.menu("Lessons", "Leave")
