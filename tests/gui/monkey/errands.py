@@ -125,11 +125,11 @@ def tune(monkey):
         if go_on := monkey.named(tab, "Go on"):
             monkey.press(go_on)
         if apply := monkey.named(tab, "Apply the best"):
-            results = tab.view.found
+            results = tab.view.result
             monkey.use(apply)
             assert results.settings[results.best].matches(monkey.scene.model, monkey.scene.data)
             assert monkey.scene.data is before.data
-            assert np.array_equal(tab.view.found.mean_losses, results.mean_losses, equal_nan=True)
+            assert np.array_equal(tab.view.result.mean_losses, results.mean_losses, equal_nan=True)
             assert not apply.isEnabled()
 
 

@@ -21,7 +21,7 @@ def test_on_a_random_line_the_svm_wins_more_often_than_not(user):
     found = page.partial_result
     user.click(user.window.study.page.subchoices["errors"].buttons["contest"])
     assert page.partial_result is found
-    assert len(page.chart.curves[-1].x) == found.results[0]
+    assert len(page.chart.curves[-1].x) == found.wins_ties_losses[0]
 
 
 def test_points_with_no_generator_are_split_afresh(user):
