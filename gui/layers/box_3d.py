@@ -18,8 +18,8 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.study.geometry_3d import PointCloud
 from marginlab.solver.study.plot_projection import Perspective
-from marginlab.solver.study.point_cloud import PointCloud
 
 from .layer import Layer, LegendRow, line_row
 

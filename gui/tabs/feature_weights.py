@@ -31,9 +31,8 @@ class FeatureWeightsView(ResultView[tuple[Floats, tuple[str, ...]]]):
         tip = "The features fill a square, row by row"
         text = "The features are pixels: show an image"
         self.as_image = setting_check_box(self, "weights_as_image", text, tip)
-        self.picture = BarePicture(
-            self.document, "Weights", "The weight of each feature", 4, stretch=0
-        )
+        tip = "The weight of each feature"
+        self.picture = BarePicture(self.document, "Weights", tip, lines=4, stretch=0)
         self.picture.add_drawing(self._paint)
         self.notes = note_label()
         self.arrange(self.picture, self.notes, above=[self.as_image])

@@ -250,9 +250,8 @@ class PracticeView(StudyView):
         self.kind.chosen.connect(self._new_exercise)
         tip = "Other points, with the answer hidden"
         self.new = button("New exercise", tip, self._new_exercise)
-        self.worksheets = command_button(
-            self, "Worksheets…", "Variants to print, with a key", "export.paper.worksheets"
-        )
+        tip = "Variants to print, with a key"
+        self.worksheets = command_button(self, "Worksheets…", tip, "export.paper.worksheets")
         self.words = plain_label(wrap=True)
         self.form = AnswerForm(self.document, self.worksheets)
         self.form.all_right.connect(lambda: reveal_answer(self.document))

@@ -19,9 +19,8 @@ from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.scene.camera import CameraPose
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.parts import Part
-from marginlab.solver.study.geometry_3d import Polygons
+from marginlab.solver.study.geometry_3d import PointCloud, Polygons
 from marginlab.solver.study.lifted_surface import LiftedSurface
-from marginlab.solver.study.point_cloud import PointCloud
 
 from .pictures import LinkedPoints
 

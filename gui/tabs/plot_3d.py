@@ -15,16 +15,11 @@ from marginlab.gui.plot.gestures import DEGREES_PER_PIXEL
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.scene.camera import CameraPose
+from marginlab.solver.study import lifted_surface as lift
 from marginlab.solver.study.feature_space import pretty_formula
-from marginlab.solver.study.lifted_surface import (
-    LIFT_NEEDS,
-    PRESET_HEIGHTS,
-    LiftedSurface,
-    height_formula,
-    kernel_with_height,
-)
+from marginlab.solver.study.geometry_3d import PointCloud, point_cloud
+from marginlab.solver.study.lifted_surface import LiftedSurface, kernel_with_height
 from marginlab.solver.study.needs import require
-from marginlab.solver.study.point_cloud import PointCloud, point_cloud
 
 from .controls import ValueList, button, in_row, note_label
 from .painting_3d import VIEW_RANGE_3D, paint_cloud, paint_lift
@@ -84,7 +79,7 @@ class View3D(ResultView[LiftedSurface | PointCloud]):
     def build(self) -> None:
         self.height_field = ValueField("Height", "A formula in x1 and x2. Φ becomes (x₁, x₂, z)")
         self.height_field.entered.connect(self._set_height)
-        texts = {z: f"{pretty_formula(z)}: {about}" for z, about in PRESET_HEIGHTS.items()}
+        texts = {z: f"{pretty_formula(z)}: {about}" for z, about in lift.PRESET_HEIGHTS.items()}
         tip = "Choose a height. Φ takes the place of the kernel"
         self.heights = ValueList("Usual heights", tip, texts, self._set_height)
         self.heights.setPlaceholderText("Choose…")
@@ -107,14 +102,14 @@ class View3D(ResultView[LiftedSurface | PointCloud]):
 
     def refresh(self) -> None:
         scene = self.scene
-        d, formula = len(scene.data.features), height_formula(scene.model.kernel)
+        d, formula = len(scene.data.features), lift.height_formula(scene.model.kernel)
         self.height_row.setVisible(d == 2)
         self.height_field.show_value(formula or "")
         self.height_field.setPlaceholderText("formula" if scene.model.kernel.is_linear else "")
         self.heights.show_value(formula)
         self.rise.show_value(100 * scene.display.pose.rise)
         if d == 2:
-            require(scene, *LIFT_NEEDS)  # the choice of z stays, as the remedy
+            require(scene, *lift.LIFT_NEEDS)  # the choice of z stays, as the remedy
         problem, X = self.require_solution().problem, scene.data.X
         job = LiftedSurface if d == 2 else point_cloud
         self.request(job, problem, self.optimum, X, inline=len(X) <= MAX_ON_GUI_THREAD)
@@ -172,7 +167,7 @@ class View3D(ResultView[LiftedSurface | PointCloud]):
 
     def _play(self) -> None:
         if self.scene.model.kernel.is_linear:
-            self._set_height(next(iter(PRESET_HEIGHTS)))
+            self._set_height(next(iter(lift.PRESET_HEIGHTS)))
         else:
             self._set_rise(1.0)
             self.play_animation()

@@ -136,9 +136,8 @@ class WorkedSolutionView(ResultView[TypesetSolution]):
         self.back = button("Back", "Take the last step away", partial(self._reveal_more, -1))
         self.next = button("Next step", "Show one more step", partial(self._reveal_more, 1))
         self.all = button("All", "Show every step", partial(self._reveal_more, _ALL_STEPS))
-        self.save = command_button(
-            self, "Save…", "Export it as PDF or LaTeX", "export.paper.worked"
-        )
+        tip = "Export it as PDF or LaTeX"
+        self.save = command_button(self, "Save…", tip, "export.paper.worked")
         self.progress_label, self.note = note_label(), note_label()
         self.points, self.steps = PointsField(self), StepsArea(self.document)
         self.steps.chosen.connect(self._select_step)

@@ -16,8 +16,8 @@ from marginlab.solver.scene.subproblem import ProblemKey, SolutionCache
 from marginlab.solver.solution import Solution
 from marginlab.solver.study import lifted_surface, needs
 from marginlab.solver.study.algorithm_run import MeasuredStep, RecordedRun
+from marginlab.solver.study.geometry_3d import PointCloud, point_cloud
 from marginlab.solver.study.lifted_surface import LiftedSurface
-from marginlab.solver.study.point_cloud import PointCloud, point_cloud
 
 ANIMATIONS = {
     "C": "A sweep of C",

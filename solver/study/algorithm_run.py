@@ -20,14 +20,7 @@ from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import ALGORITHMS, DEFAULT_RATES
 from marginlab.solver.solution import Optimum
 
-from .algorithms import (
-    TEXTBOOK_ALGORITHMS,
-    TIE_TOLERANCE,
-    Algorithm,
-    Iterate,
-    ScipyMethod,
-    visiting_order,
-)
+from .algorithms import TEXTBOOK_METHODS, TIE_TOL, Algorithm, Iterate, ScipyMethod, visiting_order
 from .needs import INNER_PRODUCT, first_unmet, require
 from .weak_duality import dual_objective
 
@@ -42,7 +35,7 @@ def algorithm_name(scene: Scene) -> str:
     name = scene.display.algorithm.name
     if name is None and scene.model.method in SCIPY_METHODS:
         return str(scene.model.method)
-    _, smo_needs = TEXTBOOK_ALGORITHMS["smo"]
+    _, smo_needs = TEXTBOOK_METHODS["smo"]
     smo_applies = scene.model.formulation == "dual" and not first_unmet(scene, smo_needs)
     return name or ("smo" if smo_applies else "slsqp")
 
@@ -81,7 +74,7 @@ class MeasuredStep:
     @property
     def support(self) -> Mask:
         """The training points with α > 0, apart from the rounding that scipy leaves."""
-        return self.iterate.alpha > TIE_TOLERANCE * float(self.iterate.alpha.max())
+        return self.iterate.alpha > TIE_TOL * float(self.iterate.alpha.max())
 
 
 class AlgorithmRun:
@@ -90,7 +83,7 @@ class AlgorithmRun:
     def __init__(self, scene: Scene) -> None:
         settings, self.name = scene.display.algorithm, algorithm_name(scene)
         self.title, self.passes = ALGORITHMS[self.name], pass_limit(scene)
-        kind, needs = TEXTBOOK_ALGORITHMS.get(self.name, (None, (INNER_PRODUCT,)))
+        kind, needs = TEXTBOOK_METHODS.get(self.name, (None, (INNER_PRODUCT,)))
         require(scene, *needs)
         self.problem = problem = scene.problem()
         if abs(problem.y.sum()) == len(problem.y):
@@ -142,10 +135,10 @@ class AlgorithmRun:
             objective = dual_objective(problem, alpha, iterate.scores)
             violation = max(0, -alpha.min(), (alpha - problem.upper_bounds).max())
         test_f = boundary(self._test_X) if boundary and len(self.test_rows) else iterate.b
-        wrong, zero = np.zeros(self._row_count, bool), TIE_TOLERANCE * np.abs(margins).max()
+        wrong, zero = np.zeros(self._row_count, bool), TIE_TOL * np.abs(margins).max()
         wrong[self.rows], wrong[self.test_rows] = margins <= zero, ~(self._test_y * test_f > zero)
         errors = (int(wrong[rows].sum()) for rows in (self.rows, self.test_rows))
-        bounded = (alpha >= (1 - TIE_TOLERANCE) * problem.upper_bounds) & self.algorithm.is_dual
+        bounded = (alpha >= (1 - TIE_TOL) * problem.upper_bounds) & self.algorithm.is_dual
         score = StepScore(iterate.number, objective, *errors)
         return MeasuredStep(iterate, score, boundary, wrong, bounded, float(violation))
 

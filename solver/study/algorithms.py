@@ -24,7 +24,7 @@ from marginlab.solver.problem import Problem
 from .needs import BIAS, HINGE, LINEAR, SOFT, Need
 from .weak_duality import best_b
 
-TIE_TOLERANCE = 1e-12
+TIE_TOL = 1e-12
 """Numbers this close, relative to their size, would be equal in a run by hand."""
 SMO_TOLERANCE = 1e-8
 """SMO stops when no pair violates the KKT conditions by more than this."""
@@ -134,7 +134,7 @@ class _PrimalAlgorithm(Algorithm):
     def _next_point(self, now: Iterate) -> tuple[Rows, Rows]:
         """The next point in the order of visits; and that point again, if it is violated."""
         rows = self.order[now.visits % self.N :][:1]
-        return rows, rows[self._margins(now, rows) < 1 - TIE_TOLERANCE]
+        return rows, rows[self._margins(now, rows) < 1 - TIE_TOL]
 
     def _updated(
         self, now: Iterate, visits: int, rows: Rows, violated: Rows, rate: float, shrink: float,
@@ -157,7 +157,7 @@ class Perceptron(_PrimalAlgorithm):
         super().__init__(problem, order, rate)
         self.weights = np.ones(self.N)  # class weights scale C, which the perceptron does not have
         longest = float((self.X**2).sum(axis=1).max())
-        self._zero_margin = TIE_TOLERANCE * rate * (longest + 1 if problem.bias else longest)
+        self._zero_margin = TIE_TOL * rate * (longest + 1 if problem.bias else longest)
 
     def misclassified(self, now: Iterate) -> Mask:
         return self._margins(now) <= self._zero_margin
@@ -175,7 +175,7 @@ class SubgradientDescent(_PrimalAlgorithm):
     visits_one_by_one = False
 
     def step(self, now: Iterate) -> Iterate:
-        rows, rate = (self._margins(now) < 1 - TIE_TOLERANCE).nonzero()[0], self.rate
+        rows, rate = (self._margins(now) < 1 - TIE_TOL).nonzero()[0], self.rate
         return self._updated(now, now.visits + self.N, rows, rows, rate, 1 - rate, rate * self.C)
 
 
@@ -251,7 +251,7 @@ class TextbookSmo(Algorithm):
         (ai, aj), bounds = update.old_alphas, self.problem.upper_bounds[rows]
         new = min(max(update.unclipped, update.low), update.high)
         pair = np.array([ai + self.y[rows].prod() * (aj - new), new])
-        rounding = TIE_TOLERANCE * max(ai, aj)
+        rounding = TIE_TOL * max(ai, aj)
         return np.where(pair <= rounding, 0, np.where(pair >= bounds - rounding, bounds, pair))
 
     def _bias(self, alpha: Floats, scores: Floats, rows: Rows) -> float:
@@ -303,7 +303,7 @@ class ScipyMethod(Algorithm):
         return Iterate(number, number * self.N, u, w, best_b(self.problem, scores), scores=scores)
 
 
-TEXTBOOK_ALGORITHMS: dict[str, tuple[type[Algorithm], tuple[Need, ...]]] = {
+TEXTBOOK_METHODS: dict[str, tuple[type[Algorithm], tuple[Need, ...]]] = {
     "perceptron": (Perceptron, (LINEAR,)),
     "subgradient": (SubgradientDescent, (LINEAR, SOFT, HINGE)),
     "sgd": (StochasticDescent, (LINEAR, SOFT, HINGE)),

@@ -152,10 +152,8 @@ def _fit_formula(
 ) -> Hyperplane | None:
     """Fit w and b to the formula, at points within ±reach. None if they do not fit it exactly."""
     family, d = kernel.family, len(reach)
-    if (
-        not family.has_feature_map
-        or (size := family.feature_map(np.ones((1, d))).size) > _MAX_FITTED
-    ):
+    size = family.feature_map(np.ones((1, d))).size if family.has_feature_map else None
+    if size is None or size > _MAX_FITTED:
         return None
     probes = np.random.default_rng(0).uniform(-1, 1, (8 * size + 60, d)) * reach
     Z, f = family.feature_map(probes), parse_formula(text)(probes)

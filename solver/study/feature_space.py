@@ -105,9 +105,8 @@ class MappedPoints:
         problem, kernel, X = self.problem, self.problem.kernel, self.problem.X
         optimum = solution.optimum if solution.optimum and solution.optimum.norm else None
         if count := _direct_axis_count(problem):
-            names = [
-                *map(pretty_formula, ["x1", "x2"] if kernel.is_linear else kernel.phi_formulas)
-            ]
+            formulas = ["x1", "x2"] if kernel.is_linear else kernel.phi_formulas
+            names = [pretty_formula(each) for each in formulas]
             self.Z = _checked_finite(_map_to_2d(kernel, X))
             self.axis_titles = f"z₁ = {names[0]}", f"z₂ = {names[1]}" if count == 2 else ""
             if optimum and (w := optimum.boundary.weights) is not None:

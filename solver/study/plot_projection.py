@@ -18,7 +18,7 @@ from marginlab.solver.scene.scene import MAX_SAVED_BOUNDARIES
 from marginlab.solver.solution import Optimum, Solution
 
 from .feature_space import MappedPoints, preimage
-from .point_cloud import PointCloud
+from .geometry_3d import PointCloud
 
 _MAX_DRAGGED_POINTS = 20
 

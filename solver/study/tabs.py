@@ -47,7 +47,9 @@ class TabListing:
 
 PATH_NEEDS = (need.LINEAR, need.BIAS, need.HINGE, need.ONE_C)
 
-_weight_space = partial(ViewListing, "weight_space.WeightSpaceView", works_unsolved=True)
+_weight_space = partial(
+    ViewListing, "weight_space.WeightSpaceView", works_unsolved=True, group="Weight space"
+)
 _GEOMETRY = {
     "projection": ViewListing(
         "weight_vector.ProjectionView",
@@ -70,7 +72,6 @@ _GEOMETRY = {
         "The axes are the weights w₁ and w₂, so that each training point becomes a line.",
         needs=(need.LINEAR, need.PLANE),
         reveals=(Part.W, Part.B),
-        group="Weight space",
         keywords="feasible region constraints",
     ),
     "any_b": _weight_space(
@@ -78,7 +79,6 @@ _GEOMETRY = {
         "The axes are the weights w₁ and w₂, and each pair of opposite points becomes a line.",
         needs=(need.LINEAR, need.PLANE, need.BIAS, need.HARD),
         reveals=(Part.W,),
-        group="Weight space",
     ),
 }
 _QP_NEEDS = (need.KNOWN_FORMULAS, need.EXPLICIT_FEATURES)
@@ -197,33 +197,29 @@ _SOLVER = {
         keywords="epochs passes",
     ),
 }
-_shattering = partial(ViewListing, needs=(need.ANY_KIND,), reveals=(), group="VC dimension")
-_trials = partial(ViewListing, needs=(need.CLASSES,), reveals=(), group="Repeated trials")
+_theory = partial(ViewListing, reveals=())
+_vc = partial(_theory, "shattering.ShatteringView", needs=(need.ANY_KIND,), group="VC dimension")
+_trials = partial(_theory, "trials.TrialsView", needs=(need.CLASSES,), group="Repeated trials")
 _THEORY = {
-    "three": _shattering(
-        "shattering.ShatteringView",
+    "three": _vc(
         "3 points",
         "Points are shattered if a line can separate them however they are labelled.",
         keywords="shattering dichotomies",
     ),
-    "four": _shattering(
-        "shattering.ShatteringView",
+    "four": _vc(
         "4 points",
         "No four points in the plane are shattered: some dichotomy has no separating line.",
     ),
     "errors": _trials(
-        "trials.TrialsView",
         "Test error",
         "The SVM is trained on many random samples. The chart shows how its test error varies.",
         keywords="experiment variance generalization",
     ),
     "contest": _trials(
-        "trials.TrialsView",
         "Perceptron",
         "The SVM and the perceptron are trained on the same samples. Each dot is one sample.",
     ),
     "support": _trials(
-        "trials.TrialsView",
         "Support vectors",
         "The SVM is trained on many random samples. The chart counts its support vectors.",
     ),

@@ -133,11 +133,8 @@ def _score_trial(trained: TrainedModel, rng: np.random.Generator) -> Trial:
     training, test = trained.rows_for(Use.TRAINING), trained.rows_for(Use.TEST)
     if trained.status != Status.OPTIMAL or not len(test):
         return trial
-    trial = trial._replace(
-        training_error=float(trained.is_wrong[training].mean()),
-        test_error=float(trained.is_wrong[test].mean()),
-        support_vectors=float(trained.support.sum()),
-    )
+    training_error, test_error = (float(trained.is_wrong[each].mean()) for each in (training, test))
+    trial = Trial(trial.separable, training_error, test_error, float(trained.support.sum()))
     if trained.is_multiclass:
         return trial
     X, y = trained.data.X, trained.data.signs(trained.class_pairs[0])

@@ -19,7 +19,9 @@ def test_every_view_works_or_names_its_need(user, kind):
     for name, view in QUICK:
         shown = opened(user, name, view)
         shown.grab()
-        unmet = [need for need in TABS[name].views[view].needs if not need.is_met(user.document.scene)]
+        unmet = [
+            need for need in TABS[name].views[view].needs if not need.is_met(user.document.scene)
+        ]
         assert bool(reason(shown)) == (not shown.isVisible()), (view, reason(shown))
         assert shown.isVisible() or view not in FOR_EVERY_KIND
         assert not (unmet and shown.isVisible())

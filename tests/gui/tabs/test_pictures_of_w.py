@@ -38,7 +38,8 @@ def test_the_arrows_add_up_to_w(user):
 
 
 def test_the_projection_shows_b_and_the_margin(user):
-    plane = opened(user, "geometry", "projection").plane
+    view = opened(user, "geometry", "projection")
+    plane, result = view.plane, view.result
     assert_allclose(result.level_positions, np.array([0, 1, 2]) / np.sqrt(2), atol=1e-12)
     user.click(in_plane(user, plane, result.places[3]))
     assert user.document.selection.tolist() == [3]
