@@ -17,6 +17,14 @@ if not __package__:  # a script, or its worker process: `solver` makes this fold
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     import_module("solver")
 
+_COMMAND_MODULES = {
+    **dict.fromkeys(("solve", "predict", "path"), "commands"),
+    **dict.fromkeys(("check", "mark"), "homework"),
+    "steps": "steps",
+    "tune": "tuning",
+}
+"""For each command that needs no Qt, the module of solver/cli that has its `run_` function."""
+
 
 def main() -> int:
     """Run the command in sys.argv, and return its exit status."""
@@ -63,23 +71,12 @@ def _prepare_output() -> None:
 
 def _load_command(argv: list[str]) -> Callable[[], int]:
     """Parse the arguments, and import only what their command needs. Return it, ready to run."""
-    from marginlab.solver.cli import arguments, commands
+    from marginlab.solver.cli import arguments
 
     args = arguments.parse(argv)
-    without_qt = {
-        "solve": commands.run_solve,
-        "predict": commands.run_predict,
-        "path": commands.run_path,
-        "steps": commands.run_steps,
-        "tune": commands.run_tune,
-        "check": commands.run_check,
-    }
-    if args.command in without_qt:
-        return partial(without_qt[args.command], args)
-    if args.command == "mark":
-        from marginlab.solver.cli import homework
-
-        return partial(homework.run_mark, args)
+    if name := _COMMAND_MODULES.get(args.command):
+        module = import_module(f"marginlab.solver.cli.{name}")
+        return partial(getattr(module, f"run_{args.command}"), args)
     if args.command == "launcher":
         from marginlab.gui.desktop import launcher
 

@@ -177,20 +177,20 @@ def _add_command_options(parser: argparse.ArgumentParser, command: str) -> None:
 def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     """Add the options of the SVM. With `lists`, each takes a list, stored in `tried_C` etc."""
 
-    def value(name: str, read: Callable[[str], object], key: str = "") -> dict[str, Any]:
+    def value(name: str, key: str = "") -> dict[str, Any]:
+        read = _argument_type(partial(_parse_values if lists else _parse_value, name))
         if lists:
-            read_list = _argument_type(partial(_parse_values, name))
-            return {"dest": f"tried_{name}", "metavar": "A,B,...", "type": read_list}
-        return {"dest": key or name, "metavar": "VALUE", "type": _argument_type(read)}
+            return {"dest": f"tried_{name}", "metavar": "A,B,...", "type": read}
+        return {"dest": key or name, "metavar": "VALUE", "type": read}
 
     group = parser.add_argument_group("the problem (a scene's own settings are the defaults)")
     add: Callable[..., Any] = group.add_argument
     margin, width = (group.add_mutually_exclusive_group().add_argument for _ in range(2))
     margin("--hard", action="store_true", help="hard margin")
-    margin("--C", **value("C", _parse_C), help="soft margin (default 1)")
+    margin("--C", **value("C"), help="soft margin (default 1)")
     add("--type", choices=KINDS, help="the kind of SVM (default c-svc)")
-    add("--epsilon", **value("epsilon", parse_number), help="for epsilon-svr (default 0.1)")
-    add("--nu", **value("nu", parse_number), help="for nu-svc, nu-svr, one-class (default 0.5)")
+    add("--epsilon", **value("epsilon"), help="for epsilon-svr (default 0.1)")
+    add("--nu", **value("nu"), help="for nu-svc, nu-svr, one-class (default 0.5)")
     add("--formulation", choices=FORMULATIONS, help="what the optimiser is given (default dual)")
     add("--method", choices=METHODS, help="the optimiser (default: one that suits the problem)")
     add("--loss", choices=LOSSES, help="the loss on the slack (default hinge)")
@@ -198,10 +198,9 @@ def _add_problem_options(parser: argparse.ArgumentParser, lists: bool) -> None:
     add("--class-weight", metavar="A=1,B=5", type=_class_weights, help="factors on C, or balanced")
     add("--multiclass", choices=MULTICLASS_SCHEMES, help="for more than two classes (default ovo)")
     add("--kernel", choices=FAMILIES, help="default linear")
-    add("--degree", **value("degree", parse_number), help="for poly (default 2)")
-    width("--gamma", **value("gamma", _parse_gamma), help="a number (default 1), or scale")
-    sigma = value("sigma", lambda text: gamma_from_sigma(parse_number(text)), key="gamma")
-    width("--sigma", **sigma, help="gamma = 1/(2 sigma^2)")
+    add("--degree", **value("degree"), help="for poly (default 2)")
+    width("--gamma", **value("gamma"), help="a number (default 1), or scale")
+    width("--sigma", **value("sigma", key="gamma"), help="gamma = 1/(2 sigma^2)")
     add("--coef0", metavar="VALUE", type=_number, help="default 1")
     add("--phi", metavar='"F1; F2; ..."', help="for transform (default x1^2; x2^2)")
     add("--formula", metavar="F", help="for custom: K in terms of dot and dist")
@@ -250,20 +249,19 @@ _number, _threshold = _argument_type(parse_number), _argument_type(parse_thresho
 _INTEGER: dict[str, Any] = {"metavar": "N", "type": _argument_type(_parse_integer)}
 
 
-def _parse_C(text: str) -> float:
-    if (C := parse_number(text)) == 0:
+def _parse_value(name: str, text: str) -> float | str:
+    """The value of the option --name. That of --sigma is returned as γ."""
+    if name == "gamma" and text.lower() == SCALE:
+        return SCALE
+    if (value := parse_number(text)) == 0 and name == "C":
         raise InputError(ZERO_C_MESSAGE)
-    return C
+    return gamma_from_sigma(value) if name == "sigma" else value
 
 
 def _parse_values(name: str, text: str) -> tuple[Any, ...]:
     if 0 in (values := parse_value_list(text, name)) and name == "C":
         raise InputError(ZERO_C_MESSAGE)
     return values
-
-
-def _parse_gamma(text: str) -> float | str:
-    return SCALE if text.lower() == SCALE else parse_number(text)
 
 
 @_argument_type

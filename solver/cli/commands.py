@@ -1,5 +1,5 @@
-"""Runs the commands solve, predict, tune, steps, check, path and export. Each `run_` function
-returns its exit status. A scene is the data with the model's settings; remarks go to stderr."""
+"""Runs the commands solve, predict, path and export, and opens FILE as a scene (the data with the
+model's settings) for every command. A `run_` function returns its exit status."""
 
 from argparse import Namespace
 from collections.abc import Callable, Collection
@@ -80,52 +80,6 @@ def run_predict(args: Namespace) -> int:
     return EXIT_STATUS[trained.status]
 
 
-def run_tune(args: Namespace) -> int:
-    from .tuning import grid_search_from, infeasible_text, results_json, results_text
-
-    scene, remarks = open_scene(args)
-    _require_both_classes(scene, args.file, remarks)
-    search = grid_search_from(scene, args)
-    with showing_progress():
-        results = search.advance()
-    failures = set(results.failures.values()) if results.best is None else set()
-    if Status.INFEASIBLE in failures:
-        raise InputError(infeasible_text(search))
-    print_remarks(remarks)
-    print((results_json if args.json else results_text)(search, results))
-    return max((EXIT_STATUS[status] for status in failures), default=0)
-
-
-def run_steps(args: Namespace) -> int:
-    from .steps import algorithm_run_from, steps_json, steps_text, unused_step_option_warnings
-
-    scene, remarks = open_scene(args)
-    _require_one_problem(scene, args.file, remarks)
-    run = algorithm_run_from(scene, args)
-    solution = solve(run.problem)
-    result = steps_json(run, solution.optimum, args)
-    if not solution.optimum:
-        remarks.append(status_messages.status_sentence(solution, scene.names))
-    print_remarks(remarks + unused_step_option_warnings(run, args))
-    print(json_text(result) if args.json else steps_text(run, result))
-    return 0
-
-
-def run_check(args: Namespace) -> int:
-    from .homework import print_verdict, typed_answers
-
-    answers = typed_answers(args)
-    scene, remarks = open_scene(args)
-    require(scene, SOLVABLE_BY_HAND)
-    solution = _solve_or_refuse(scene, args, remarks)
-    if not (solution.optimum or solution.hull_overlap):
-        print_remarks([*remarks, status_messages.status_sentence(solution, scene.names)])
-        return EXIT_STATUS[solution.status]
-    status = print_verdict(solution, answers, args.json)
-    print_remarks(remarks)
-    return status
-
-
 def run_worked_solution(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     """Write the step-by-step worked solution, for `export --worked`."""
     from marginlab.solver.homework.printout_files import PRINT_FORMATS, worked_solution_bytes
@@ -133,7 +87,7 @@ def run_worked_solution(args: Namespace, make_pdf: Callable[..., bytes]) -> int:
     check_output_path(args, PRINT_FORMATS)
     scene, remarks = open_scene(args)
     require(scene, *WORKED_SOLUTION_NEEDS)
-    solution = _solve_or_refuse(scene, args, remarks)
+    solution = solve_or_refuse(scene, args.file, remarks)
     write_atomically(args.out, worked_solution_bytes(solution, args.out, make_pdf))
     if not solution.optimum:
         remarks.append(status_messages.status_sentence(solution, scene.names))
@@ -146,7 +100,7 @@ def run_path(args: Namespace) -> int:
     from marginlab.solver.study.tabs import PATH_NEEDS
 
     scene, remarks = open_scene(args)
-    _require_one_problem(scene, args.file, remarks)
+    require_one_problem(scene, args.file, remarks)
     require(scene, *PATH_NEEDS)
     path = c_path(scene.training.X, scene.training.y)
     print_remarks(remarks)
@@ -210,21 +164,21 @@ def open_scene(args: Namespace) -> tuple[Scene, list[str]]:
 
 @showing_progress()
 def _train_or_refuse(scene: Scene, args: Namespace, remarks: list[str]) -> TrainedModel:
-    _require_both_classes(scene, args.file, remarks)
+    require_both_classes(scene, args.file, remarks)
     if (trained := train(scene.data, scene.model)).status == Status.INFEASIBLE:
         raise InputError(status_text(scene, trained))
     return trained
 
 
 @showing_progress()
-def _solve_or_refuse(scene: Scene, args: Namespace, remarks: list[str]) -> Solution:
-    _require_one_problem(scene, args.file, remarks)
+def solve_or_refuse(scene: Scene, file: Path, remarks: list[str]) -> Solution:
+    require_one_problem(scene, file, remarks)
     return solve(scene.problem(), scene.model.formulation, scene.model.method)
 
 
-def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
+def require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
     """Refuse a table of several classes. A scene of several has one pair that it shows."""
-    _require_both_classes(scene, file, remarks)
+    require_both_classes(scene, file, remarks)
     if len(scene.class_pairs) > 1 and not is_scene_file(file):
         raise InputError(
             f"{file.name}: This is for two classes. Choose the one that is +1 (--positive), and "
@@ -234,7 +188,7 @@ def _require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
         raise InputError(f"{file.name}: The pair that it shows lacks one of its classes.")
 
 
-def _require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
+def require_both_classes(scene: Scene, file: Path, remarks: list[str]) -> None:
     """Refuse data with no training points or, for a classifier, with only one class."""
     truth = true_classes_of(scene.data, scene.model)[scene.data.rows_for(Use.TRAINING)]
     if not (classes := len(np.unique(truth[truth != UNLABELLED]))):

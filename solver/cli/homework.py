@@ -15,31 +15,35 @@ from marginlab.solver.homework import printout_files as files
 from marginlab.solver.homework.marking_files import mark_files, marks_csv, read_roster
 from marginlab.solver.homework.worksheets import WorksheetPlan
 from marginlab.solver.problem import Problem
-from marginlab.solver.solution import Solution
+from marginlab.solver.study.needs import SOLVABLE_BY_HAND, require
+from marginlab.solver.text.status_messages import status_sentence
 
+from .commands import EXIT_STATUS, open_scene, solve_or_refuse
 from .json_report import json_text
 from .terminal import format_table, print_remarks, showing_progress
 
 _PART_TITLES = {ALPHA: "α", HYPERPLANE: "The hyperplane", MARGIN: "The margin"}
 
 
-def typed_answers(args: Namespace) -> dict[str, str]:
-    """The text of each part of an answer that `check` was given."""
+def run_check(args: Namespace) -> int:
+    """Judge the typed answer and print the verdict. Returns 0 if it is right, and 1 if not."""
     answers = {part: text for part in _PART_TITLES if (text := getattr(args, part)) is not None}
     if not answers:
         raise InputError("Give at least one of --alpha, --line and --margin.")
     if blank := [part for part, text in answers.items() if not text.strip()]:
         raise InputError(f"--{blank[0]} is empty. Type its numbers with commas between them.")
-    return answers
+    scene, remarks = open_scene(args)
+    require(scene, SOLVABLE_BY_HAND)
+    solution = solve_or_refuse(scene, args.file, remarks)
+    if not (solution.optimum or solution.hull_overlap):
+        print_remarks([*remarks, status_sentence(solution, scene.names)])
+        return EXIT_STATUS[solution.status]
 
-
-def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) -> int:
-    """Judge the answer and print the verdict. Returns 0 if every part is right, and else 1."""
     marks = mark_parts(solution, answers)
     if unreadable := [mark for mark in marks.values() if not mark.is_readable]:
         raise InputError(unreadable[0].summary)
     right = all(mark.is_optimal for mark in marks.values())
-    if as_json:
+    if args.json:
         parts = {part: mark.json() for part, mark in marks.items()}
         whole = parts.get(HYPERPLANE) or next(iter(parts.values()))
         if len(parts) > 1:
@@ -49,6 +53,7 @@ def print_verdict(solution: Solution, answers: dict[str, str], as_json: bool) ->
     else:
         titles = {part: f"{_PART_TITLES[part]}: " if len(marks) > 1 else "" for part in marks}
         print("\n\n".join(titles[p] + _verdict_text(solution.problem, p, marks[p]) for p in marks))
+    print_remarks(remarks)
     return 0 if right else 1
 
 

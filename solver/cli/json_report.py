@@ -17,7 +17,6 @@ from marginlab.solver.scores import AnyScore, ClassificationScore
 from marginlab.solver.solution import Solution
 from marginlab.solver.tasks import POSITIVE
 
-_OPTIMUM_KEYS = ("margin", "primal_objective", "dual_objective", "b_range", "alpha_unique")
 _POINT_KEYS = ("alpha", "xi", "support", "role", "f")
 _SETS = {"train": Use.TRAINING, "test": Use.TEST}
 
@@ -75,17 +74,16 @@ def _problem_json(trained: TrainedModel, class_pair: ClassPair) -> dict[str, Any
 
 
 def _solution_json(solution: Solution) -> dict[str, Any]:
-    problem, answer = solution.problem, solution.answer
+    problem, answer, optimum = solution.problem, solution.answer, solution.optimum
     task = problem.kind.task
     data: dict[str, Any] = {"status": solution.status.value, "type": problem.type}
-    data |= {"w": None, "b": answer and _finite(answer.b)} | dict.fromkeys(_OPTIMUM_KEYS)
-    if optimum := solution.optimum:
-        data["w"] = None if optimum.w is None else (optimum.w + 0.0).tolist()
-        data["margin"] = _finite(optimum.margin) if task.has_classes else None
-        data["primal_objective"] = _finite(optimum.primal_objective)
-        data["dual_objective"] = _finite(optimum.dual_objective)
-        data["b_range"] = [_finite(end) for end in optimum.b_range]
-        data["alpha_unique"] = bool(optimum.alpha_unique)
+    data["w"] = (optimum.w + 0.0).tolist() if optimum and optimum.w is not None else None
+    data["b"] = answer and _finite(answer.b)
+    data["margin"] = _finite(optimum.margin) if optimum and task.has_classes else None
+    data["primal_objective"] = optimum and _finite(optimum.primal_objective)
+    data["dual_objective"] = optimum and _finite(optimum.dual_objective)
+    data["b_range"] = optimum and [_finite(end) for end in optimum.b_range]
+    data["alpha_unique"] = optimum and bool(optimum.alpha_unique)
     if task.has_targets:
         data["epsilon"] = _finite(answer.epsilon) if answer else None
     if task.has_classes and "nu" in problem.kind.parameters:

@@ -26,9 +26,8 @@ _TABLE_OPTIONS = ("sheet", "encoding", "features", "label", "labels")
 def import_choice_from(args: Namespace) -> ImportChoice:
     """The options that choose columns and classes. With --labels, --label is in that file."""
     label, task = None if args.labels else args.label, KINDS[args.type or Model.type].task
-    return ImportChoice(
-        args.features, label, args.positive, args.negative, args.standardize, task, args.threshold
-    )
+    classes = args.positive, args.negative
+    return ImportChoice(args.features, label, *classes, args.standardize, task, args.threshold)
 
 
 def import_source_from(args: Namespace) -> ImportSource:

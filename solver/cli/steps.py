@@ -10,13 +10,16 @@ import numpy as np
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show_fixed, subscript
-from marginlab.solver.scene.scene import Scene
+from marginlab.solver.pipeline import solve
 from marginlab.solver.scene.study_settings import DEFAULT_RATES, AlgorithmSettings
 from marginlab.solver.solution import Optimum
 from marginlab.solver.study.algorithm_run import AlgorithmRun, StepScore
+from marginlab.solver.text.status_messages import status_sentence
 from marginlab.solver.text.update_rules import ending_sentence
 
-from .terminal import format_table
+from .commands import open_scene, require_one_problem
+from .json_report import json_text
+from .terminal import format_table, print_remarks
 
 DEFAULT_STEPS, MAX_STEPS = 100, 100_000
 _MAX_ROWS_LISTED = 4  # that one line of the text lists
@@ -24,14 +27,27 @@ _MAX_ROWS_LISTED = 4  # that one line of the text lists
 JsonObject = dict[str, Any]
 
 
-def algorithm_run_from(scene: Scene, args: Namespace) -> AlgorithmRun:
+def run_steps(args: Namespace) -> int:
+    scene, remarks = open_scene(args)
+    require_one_problem(scene, args.file, remarks)
     if args.steps is not None and not 1 <= args.steps <= MAX_STEPS:
         raise InputError(f"--steps must be from 1 to {MAX_STEPS:,}. For more, use --passes.")
     settings = AlgorithmSettings(args.algorithm, args.rate, args.order, args.seed, args.passes)
-    return AlgorithmRun(scene.but(algorithm=settings))
+    run = AlgorithmRun(scene.but(algorithm=settings))
+    solution = solve(run.problem)
+    result = _steps_json(run, solution.optimum, args)
+    if not solution.optimum:
+        remarks.append(status_sentence(solution, scene.names))
+    if args.rate is not None and run.name not in DEFAULT_RATES:
+        remarks.append(f"--rate has no effect on {run.name}, which sets its own step size.")
+    if args.order == "random" and not run.algorithm.visits_one_by_one:
+        remarks.append(f"--order has no effect on {run.name}, which uses every point in each step.")
+    print_remarks(remarks)
+    print(json_text(result) if args.json else _steps_text(run, result))
+    return 0
 
 
-def steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> JsonObject:
+def _steps_json(run: AlgorithmRun, optimum: Optimum | None, args: Namespace) -> JsonObject:
     """Runs the algorithm. The entries are under `steps` or, with --passes, under `passes`."""
     if args.passes:
         iterates = (each for each, ends_pass in run.iterates(args.passes) if ends_pass)
@@ -62,18 +78,12 @@ def _iterate_json(run: AlgorithmRun, w: Floats | None, b: float, score: StepScor
     return entry
 
 
-def steps_text(run: AlgorithmRun, result: JsonObject) -> str:
-    """The result of `steps_json` as a table, with the optimum in its last line."""
+def _steps_text(run: AlgorithmRun, result: JsonObject) -> str:
+    """The result of `_steps_json` as a table, with the optimum in its last line."""
     weights = [f"w{subscript(k + 1)}" for k in range(run.problem.d) if run.problem.kernel.is_linear]
-    heading = [
-        "step",
-        "pass",
-        "rows",
-        *weights,
-        "b",
-        "D(α)" if run.algorithm.is_dual else "P(w, b)",
-    ]
-    table = [[*heading, "errors", "accuracy", *(["test accuracy"] if len(run.test_rows) else [])]]
+    objective = "D(α)" if run.algorithm.is_dual else "P(w, b)"
+    scores = ["errors", "accuracy", *(["test accuracy"] if len(run.test_rows) else [])]
+    table = [["step", "pass", "rows", *weights, "b", objective, *scores]]
     for entry in result["passes" if "passes" in result else "steps"]:
         rows = entry["rows"]
         used = ",".join(map(str, rows)) if len(rows) <= _MAX_ROWS_LISTED else f"{len(rows)} points"
@@ -90,13 +100,3 @@ def _iterate_cells(entry: JsonObject) -> list[str]:
     numbers = map(show_fixed, [*(entry["w"] or ()), entry["b"], entry["objective"]])
     shares = (f"{entry[key]:.2%}" for key in ("accuracy", "test_accuracy") if key in entry)
     return [*numbers, str(entry["errors"]), *shares]
-
-
-def unused_step_option_warnings(run: AlgorithmRun, args: Namespace) -> list[str]:
-    """A warning for each option that was given and makes no difference to this algorithm."""
-    idle = []
-    if args.rate is not None and run.name not in DEFAULT_RATES:
-        idle.append(f"--rate has no effect on {run.name}, which sets its own step size.")
-    if args.order == "random" and not run.algorithm.visits_one_by_one:
-        idle.append(f"--order has no effect on {run.name}, which uses every point in each step.")
-    return idle

@@ -4,28 +4,41 @@ import math
 from argparse import Namespace
 from typing import Any
 
+from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show
 from marginlab.solver.learning.param_grid import GRID_SYMBOLS, SCALE, ParameterGrid
 from marginlab.solver.learning.tuning import GridSearch, SearchResults, Validation
 from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import fold_table, search_caveats
 from marginlab.solver.text.status_messages import infeasible_sentence
 
+from .commands import EXIT_STATUS, open_scene, require_both_classes
 from .json_report import json_text
-from .terminal import format_table
+from .terminal import format_table, print_remarks, showing_progress
 
 
-def grid_search_from(scene: Scene, args: Namespace) -> GridSearch:
+def run_tune(args: Namespace) -> int:
+    scene, remarks = open_scene(args)
+    require_both_classes(scene, args.file, remarks)
     values = {name: getattr(args, f"tried_{name}", None) or () for name in GRID_SYMBOLS}
     if isinstance(args.folds, int):
         validation = Validation("folds", args.folds, args.repeats, seed=args.seed)
     else:
         validation = Validation(args.folds)
-    return GridSearch(scene.data, scene.model, ParameterGrid(**values), validation)
+    search = GridSearch(scene.data, scene.model, ParameterGrid(**values), validation)
+    with showing_progress():
+        results = search.advance()
+    failures = set(results.failures.values()) if results.best is None else set()
+    if Status.INFEASIBLE in failures:
+        raise InputError(_infeasible_text(search))
+    print_remarks(remarks)
+    print((_results_json if args.json else _results_text)(search, results))
+    return max((EXIT_STATUS[status] for status in failures), default=0)
 
 
-def infeasible_text(search: GridSearch) -> str:
+def _infeasible_text(search: GridSearch) -> str:
     """The complaint for a search in which even the smallest ν is infeasible."""
     nu, scene = min(each.nu or 1 for each in search.settings), Scene(search.data, search.model)
     if nu > (largest := largest_nu(scene)):
@@ -36,7 +49,7 @@ def infeasible_text(search: GridSearch) -> str:
     )
 
 
-def results_json(search: GridSearch, results: SearchResults) -> str:
+def _results_json(search: GridSearch, results: SearchResults) -> str:
     scale, regression = search.model.scale_gamma(search.data), search.data.task.has_targets
     of_kind = [name for name in ("nu", "epsilon") if search.model.offers(name)]
     totals = results.mean_losses if regression else results.total_losses.astype(int)
@@ -61,7 +74,7 @@ def results_json(search: GridSearch, results: SearchResults) -> str:
     return json_text({"grid": cells, "best": best, "folds": numbers})
 
 
-def results_text(search: GridSearch, results: SearchResults) -> str:
+def _results_text(search: GridSearch, results: SearchResults) -> str:
     task, by_folds = search.data.task, search.validation.kind == "folds"
     texts = [setting.texts for setting in results.settings]
     columns = {GRID_SYMBOLS[name]: [each[name] for each in texts] for name in texts[0]}
