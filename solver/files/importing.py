@@ -92,11 +92,10 @@ def import_choice_of(data: Data) -> ImportChoice:
     schema, positive, negative = data.effective_schema, None, None
     if data.task.has_classes and len(schema.classes) == 2:
         negative, positive = (side[0] if len(side) == 1 else None for side in schema.classes)
+    label = schema.label_column if data.task.has_labels else None
     return ImportChoice(
         tuple(i + 1 for i in schema.features),
-        None
-        if schema.label_column is None or not data.task.has_labels
-        else schema.label_column + 1,
+        None if label is None else label + 1,
         positive,
         negative if positive else None,
         data.scaling is not None,

@@ -62,7 +62,7 @@ class MatchedTable:
         return np.flatnonzero(complete), warnings
 
     def feature_matrix(self, rows: Rows) -> tuple[Floats, list[str]]:
-        """X (len(rows), schema.width) in the file's own units, and warnings."""
+        """X (len(rows), schema.feature_count) in the file's own units, and warnings."""
         check_data_size(len(rows), self.schema.feature_count)
         X, warnings, start = np.zeros((len(rows), self.schema.feature_count), order="F"), [], 0
         for i, place in zip(self.schema.features, self.features, strict=True):
@@ -109,9 +109,8 @@ class MatchedTable:
                 f"{table.row_noun.capitalize()} {table.line_numbers[rows[row]]} has the value "
                 f"{max(X[row], key=abs):g}; coordinates can be up to {MAX_COORDINATE:g} in size."
             )
-        return data.with_points(
-            X, self.label_values(data)[0][rows], uses, file_units=True
-        ), warnings
+        labels, _ = self.label_values(data)
+        return data.with_points(X, labels[rows], uses, file_units=True), warnings
 
     def _label_is_a_number(self, task: LearningTask) -> bool:
         """Whether it is a target or has a threshold. An exported table has class names."""

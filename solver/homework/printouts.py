@@ -103,11 +103,10 @@ def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
     """One page. The boxes come first, so that they are in the same place on every sheet."""
     problem = exercise.problem
     if problem.is_regression:
-        answers = [{"$w$ =": 0.5, "$b$ =": 0.5}, {"$α − α*$ =": 1.0}]
-        caption = []
+        answers, caption = [{"$w$ =": 0.5, "$b$ =": 0.5}, {"$α − α*$ =": 1.0}], None
     else:
         answers = [{"$w$ =": 0.7, "$b$ =": 0.3}, {"$α$ =": 0.7, "Margin =": 0.3}]
-        caption = [paragraph("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")]
+        caption = paragraph("Filled points have $yₙ = +1$, and open ones have $yₙ = −1$.")
     across = zip(*points_table(problem).rows, strict=True)
     parts = (
         Heading(exercise.title),
@@ -116,7 +115,7 @@ def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
         exercise_statement(problem),
         FormulaGrid("c" * (len(problem.y) + 1), tuple(across), has_header=True),
         build_diagram(problem),
-        *caption,
+        caption,
         *exercise_steps(problem),
     )
     return list(filter(None, parts))

@@ -46,16 +46,9 @@ class WorksheetPlan:
             kinds = ", ".join(EXERCISE_KINDS)
             raise InputError(f"The kind must be one of {kinds}, not “{self.kind}”.")
         kind, (points, support) = EXERCISE_KINDS[self.kind], self.sizes
-        for name, number, allowed in (
-            ("variants", len(self.roster) or self.variants, range(1, MAX_VARIANTS + 1)),
-            ("points", points, kind.points),
-            ("support vectors", support, kind.support_vectors),
-        ):
-            if number is not None and number not in allowed:
-                raise InputError(
-                    f"The number of {name} must be from {allowed[0]} to {allowed[-1]:,}, "
-                    f"not {number:,}."
-                )
+        _check_count("variants", len(self.roster) or self.variants, range(1, MAX_VARIANTS + 1))
+        _check_count("points", points, kind.points)
+        _check_count("support vectors", support, kind.support_vectors)
         if points and support and support >= points and self.kind != "kernel":
             raise InputError(f"With {points} points, at most {points - 1} can be support vectors.")
 
@@ -77,6 +70,12 @@ class WorksheetPlan:
     def students(self) -> Sequence[Student]:
         """The roster or, without one, a student for each variant, whose number is the ID."""
         return self.roster or [Student(str(number + 1)) for number in range(self.variants)]
+
+
+def _check_count(name: str, number: int | None, allowed: range) -> None:
+    if number is not None and number not in allowed:
+        low, high = allowed[0], allowed[-1]
+        raise InputError(f"The number of {name} must be from {low} to {high:,}, not {number:,}.")
 
 
 @dataclass(frozen=True, eq=False)
