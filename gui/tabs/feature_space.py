@@ -52,7 +52,7 @@ class _NumbersIfFew(PointNumbers):
     def boundary(self, frame: Frame) -> Boundary | None:
         return self._plot.boundary  # the frame's own is a function of x, not of z
 
-    def shown(self, scene: Scene) -> bool:
+    def is_shown(self, scene: Scene) -> bool:
         return len(scene.data) <= 16  # Φ crowds points together
 
 

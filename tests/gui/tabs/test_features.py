@@ -8,7 +8,7 @@ from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
 from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
-from tests.gui.plot_text import drawing, struck_numbers
+from tests.gui.plot_text import drawing, struck_numbers, texts_of
 from tests.gui.tabs import reading
 
 SQUARES = Scene.of([[0.5, 0.5], [-1, 0.2], [2, 1], [-1, -2]], [1, 1, -1, -1], hard=True)
@@ -42,6 +42,13 @@ def test_numbers_keep_off_the_lines_of_feature_space(user):
     X = np.sqrt([[1, 1], [3, 3], [3, 1], [4, 1]])  # after Φ, the margins rise at 45°
     plot = opened(user, SQUARES.but(X=X)).plot
     assert struck_numbers(drawing(user, plot), plot.mapping(), X**2, plot.boundary) == []
+
+
+@pytest.mark.parametrize(("count", "is_numbered"), [(16, True), (17, False)])
+def test_feature_space_numbers_only_a_few_points(user, count, is_numbered):
+    Z = np.array([divmod(n, 6) for n in range(count)]) + 1.0  # well apart, and all below 10
+    scene = Scene.of(np.sqrt(Z), np.where(Z[:, 1] > 3, 1, -1), kernel=Kernel("transform"))
+    assert ("13" in texts_of(drawing(user, opened(user, scene).plot))) == is_numbered
 
 
 def test_a_typed_formula_lifts_points_on_a_line(user):
