@@ -29,7 +29,7 @@ class RecentGram(threading.local):
     ) -> Floats | None:
         """Kβ on the points X, where β = αy, from cached rows; or None until caching starts. It
         starts when a few of the last call's points have moved, or when the same points come with
-        `keep`. For a small `diameter` of the data, K − 1 stands for K; see `Family.shifted_gram`.
+        `keep`. For a small `diameter` of the data, K − 1 stands for K; see `shifted_gram`.
         """
         if (n := len(X)) not in _CACHED_SIZES or not kernel.family.is_strictly_definite:
             return None
