@@ -120,8 +120,8 @@ class GeneralProblem:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """An answer to a general problem that the engine proposes, in the user's units. It is optimal
-    only once the certificate accepts it."""
+    """An answer to a general problem that an optimiser proposes, in the user's units. It counts as
+    optimal only once it passes the check of the KKT conditions (the *certificate*)."""
 
     problem: GeneralProblem
     boundary: Boundary
@@ -146,7 +146,7 @@ class Candidate:
 
     @cached_property
     def f(self) -> Floats:
-        """f at each point. Any kept row of K that it uses was checked against the points."""
+        """The decision function at each point, from cached rows of K where they are still valid."""
         problem, f = self.problem, self.boundary
         if isinstance(f, KernelSum) and f.kernel.family.is_strictly_definite:
             # The certificate checks that the boundary is the sum with these coefficients.

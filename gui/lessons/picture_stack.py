@@ -29,7 +29,7 @@ def place_over_plot(widget: QWidget, plot: QAbstractScrollArea) -> None:
 
 
 class PictureStack(QStackedWidget):
-    """A stack of study tabs that lies over the plot while a slide shows one."""
+    """Lies over the plot, and shows the study tab (tables and charts) that a slide asks for."""
 
     def __init__(self, window: BaseWindow) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class PictureStack(QStackedWidget):
         self._plot.installEventFilter(self)
 
     def show_picture(self, picture: str) -> None:
-        """Show "tab/view" in the plot's place. An empty name uncovers the plot."""
+        """Show the view that `picture` names, as "tab/view". An empty name uncovers the plot."""
         name, _, view = picture.partition("/")
         if name:
             if name not in self.pages:

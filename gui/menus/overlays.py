@@ -23,7 +23,7 @@ _LineChange = Callable[[Hyperplane], Hyperplane]
 
 
 class OverlayCommands:
-    """A command for each overlay, greyed where it does not apply, and the overlays' own bars."""
+    """Adds a menu command for each overlay, and the tool bars that three of the overlays have."""
 
     def __init__(self, window: BaseWindow) -> None:
         document, commands = window.document, window.commands

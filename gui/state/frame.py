@@ -56,7 +56,7 @@ class Sketch:
     has_margins: bool = True
     """Whether the lines f = ±1 are drawn too."""
     step: "MeasuredStep | None" = None
-    """A training algorithm's step, whose rings and crosses take the place of the answer's."""
+    """A training algorithm's step. The plot marks its support vectors and errors instead."""
 
     @classmethod
     def of_step(cls, step: "MeasuredStep", label: str) -> Self:
@@ -77,6 +77,7 @@ class Frame:
     hovered: int | None = None
     sketch: Sketch | None = None
     fractions: Fractions = False
+    """Whether numbers are written as decimals, as fractions or in their exact forms."""
     solutions: Mapping[ProblemKey, Solution] = field(default_factory=dict)
     """The solutions found so far, for each pair of classes and each saved boundary."""
     is_solving: bool = False
@@ -84,7 +85,7 @@ class Frame:
     known_model: TrainedModel | None = None
     """An earlier trained model, whose cached predictions are reused if it is unchanged."""
     frozen_projection: Projection | None = None
-    """A plane that is kept from turning, while something is dragged in it."""
+    """The projection to 2-D, held fixed during a drag so that the picture does not turn."""
 
     @cached_property
     def is_overview(self) -> bool:
@@ -208,6 +209,7 @@ class Frame:
         return hidden if self.non_support_rows is None else hidden | self.non_support_rows
 
     def shows(self, *parts: str) -> bool:
+        """Whether the user has hidden none of these `Part`s of the display, such as the margins."""
         return self.scene.display.shows(*parts)
 
     def number_text(self, value: float | str, *parts: str) -> str:

@@ -104,7 +104,8 @@ class UndoStep:
     def __init__(
         self, scene: Scene, origin: Origin, label: str = "", gesture: object = None
     ) -> None:
-        """`label` names the edit in the Undo menu. Edits that share a gesture are one step."""
+        """`label` names the edit in the Undo menu. Edits with the same `gesture`, a token for one
+        action such as a drag, are merged into one step."""
         self._stored: Scene | _CompressedScene = scene
         self.origin, self.label, self.gesture = origin, label, gesture
 
@@ -146,7 +147,7 @@ class History:
         return self.past[-1]
 
     def latest(self) -> list[UndoStep]:
-        """Returns the last step of each scene that Undo can reach, the oldest scene first."""
+        """Returns the last step of each `Origin` that Undo can reach, the oldest origin first."""
         return list({step.origin: step for step in self.past}.values())
 
     def is_in_gesture(self, gesture: object) -> bool:

@@ -28,7 +28,7 @@ class LongJobView(ResultView[Result]):
 
     shows_one_pair = False
     partial_result: Any = None
-    """The results for the present question, or None before its first slice has ended."""
+    """The results so far for the current data and options, or None until the first slice ends."""
     _request: tuple[SliceJob, Data | None, object] | None = None
     _seconds, _paused = _FIRST_SLICE, False
 

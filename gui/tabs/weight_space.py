@@ -57,12 +57,12 @@ class WeightPlane(AxesPicture):
         self.lay_out()
 
     def optimal_w(self) -> Floats | None:
-        """The optimal w, if it lies in this slice."""
+        """The optimal w, or None if the constraints are drawn for a b that is not optimal."""
         optimum, space = self.optimum, self.space
         return optimum.w if optimum and space and space.b in (None, optimum.b) else None
 
     def _constraints(self, space: WeightSpace) -> tuple[Rows, Rows]:
-        """The constraints that are drawn, and among them those of the points pointed at."""
+        """The constraints to draw, and those of them that belong to selected or hovered points."""
         training = self.document.scene.training
         wanted = training.indices_of_rows(self.document.frame().highlighted_rows)
         about = np.isin(space.points, wanted)
@@ -115,7 +115,7 @@ class WeightPlane(AxesPicture):
         return rows[space.points[drawn[away.argmin()]]] if away.min() <= _PICK_RADIUS else rows[:0]
 
     def set_own_line(self, w: Floats, gesture: object, b: float | None = None) -> None:
-        """Give Your Line this w, and this b or else the picture's."""
+        """Set w and b of the user's hand-placed boundary. b defaults to the plotted one."""
 
         def change(scene: Scene) -> Scene:
             assert self.space
@@ -144,6 +144,7 @@ class WeightPlane(AxesPicture):
         return int(rows[0]) if len(rows := self.rows_at(pixel)) == 1 else None
 
     def arrow_step(self, by: Rows) -> None:
+        """Move the user's w by a few pixels, for a press of an arrow key."""
         viewport, w = self.mapping(), current_line(self.document.scene).weights
         moved = w + 3 * by * (1, -1) * viewport.pixel_size
         self.set_own_line(viewport.round_points(moved), self.edit_token)

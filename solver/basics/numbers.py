@@ -17,7 +17,7 @@ _ROUNDING = 1e-13  # the relative error that a few operations on floats leave
 
 
 class ExactForms:
-    """The floats of an answer whose exact values are known, and how each is written."""
+    """Maps the floats of an SVM's solution to their exact forms, such as “5/18” or “√2”."""
 
     def __init__(self, texts: Mapping[float, str], family: str = "", note: str = "") -> None:
         """`texts` maps each float to its exact form, or to "" if that is too long to read."""
@@ -26,7 +26,7 @@ class ExactForms:
         """Sentences that give every optimal α, and that say why some value is not exact."""
 
     def text(self, value: float) -> str | None:
-        """The exact form of the answer's number that `value` is, up to rounding, or else None."""
+        """The exact form of the known float that equals `value` up to rounding, or else None."""
         place = bisect(self._floats, value)
         neighbours = self._floats[max(0, place - 1) : place + 1]
         nearest = min(neighbours, key=lambda x: abs(x - value), default=0)

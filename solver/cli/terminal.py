@@ -13,7 +13,7 @@ _INTERVAL = 0.2  # seconds between two updates of the progress
 
 
 def print_remarks(remarks: Iterable[str]) -> None:
-    """Print each remark once. Call it last, so that a refusal is the only message."""
+    """Print each warning or note once, to stderr. Call it last, so that an error is shown alone."""
     for remark in dict.fromkeys(remarks):
         print(remark, file=sys.stderr)
 

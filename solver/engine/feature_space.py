@@ -2,7 +2,8 @@
 linear kernel. w is then an ordinary vector. `gram_space.py` is the counterpart that uses only K.
 
 A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+has its own bias; ν-SVC and ν-SVR have two. The *basis* is the rows that the active-set method holds
+on the margin, and a row's *score* is w·zₙ. `engine/space.py` defines the symbols, such as β = αy.
 """
 
 import math
@@ -153,9 +154,9 @@ def _zero_if_rounding(total: Floats, terms: Floats) -> Floats:
 
 
 class QRMarginEquations:
-    """The margin equations, solved by QR. The first row of each group is its origin o. The group's
-    other rows are on the margin when w·(zₙ − zₒ) = pₙ − pₒ. That fixes w along the span of these
-    edges; across it, w = Σβz. Without a bias, the edges start from z = 0."""
+    """Solves, by QR, the equations that put these rows exactly on their margins. The first row of
+    each group is its origin o, and the others need w·(zₙ − zₒ) = pₙ − pₒ. That fixes w in the span
+    of the *edges* zₙ − zₒ; across it, w = Σβz. Without a bias, the edges start from z = 0."""
 
     def __init__(self, space: FeatureSpace, rows: Rows) -> None:
         self.space, d = space, space.dimension

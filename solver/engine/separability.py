@@ -28,9 +28,9 @@ _MIN_DISTANCE = 1e-150  # its square is still above 0
 
 
 def compare_hulls(space: Space) -> HullOverlap | Floats | None:
-    """For a hard margin, the proof that the two classes' convex hulls meet in feature space, if
-    they do. Otherwise the α of their nearest points where that is a start for the solve, or None.
-    """
+    """If the classes' convex hulls meet in feature space, returns the proof. If they are apart, may
+    return the α of their nearest points, as a start for the optimiser. Otherwise returns None, as
+    it always does for a soft margin. `space` is the dual problem; see space.py."""
     problem = space.problem
     if not problem.is_hard_margin:
         return None

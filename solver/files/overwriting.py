@@ -10,7 +10,7 @@ from marginlab.solver.basics.errors import InputError
 from .limits import first_bytes
 
 SIGNATURE = "Written by MarginLab"
-"""Put this in a comment at the top of a text file that is written without being named."""
+"""Written at the top of an extra file, so that a later export knows that it may replace it."""
 # Qt writes a PDF's creator in UTF-16, after a byte order mark.
 _SIGNATURES = (SIGNATURE.encode(), b"/Creator (" + "\ufeffMarginLab".encode("utf-16-be"))
 
@@ -26,7 +26,8 @@ def checked_extension(path: Path, known: Collection[str]) -> str:
 def check_overwriting(
     named: Path, inputs: Iterable[Path | None] = (), beside: Iterable[Path] = ()
 ) -> None:
-    """Raise InputError unless `named`, and the files `beside` it, can be written safely."""
+    """Raise InputError if writing `named`, the file that the user chose, or the extra files
+    `beside` it would replace one of the `inputs`, or an extra file that MarginLab did not write."""
     sources, others = [*filter(os.path.exists, filter(None, inputs))], list(beside)
     for path in filter(os.path.exists, (named, *others)):
         if any(map(path.samefile, sources)):

@@ -32,13 +32,13 @@ def worked_solution_bytes(solution: Solution, path: Path, make_pdf: MakePdf) -> 
 
 
 def key_paths(path: Path) -> list[Path]:
-    """The files that go beside printed sheets: the key to read, and the key to mark by."""
+    """The paths of a printed worksheet's answer keys: one to print, and one in JSON for marking."""
     key = path.with_stem(f"{path.stem}-key")
     return [key, key.with_suffix(".json")] if path.suffix.lower() in PRINT_FORMATS else []
 
 
 def omission_warnings(plan: WorksheetPlan, extension: str, has_font: HasFont) -> list[str]:
-    """Sentences on what the files will leave out. Raises InputError if that would be an ID."""
+    """Warnings of what the files will omit. Raises InputError for an unprintable student ID."""
     if extension.lower() not in PRINT_FORMATS:
         return []
     remarks = []

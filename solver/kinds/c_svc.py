@@ -21,6 +21,7 @@ class CSVC(Kind):
     parameters: tuple[str, ...] = ("hard", "C", "loss", "bias", "weights")
 
     def reduce(self, problem: ProblemInputs) -> GeneralProblem:
+        """Returns C-SVC in the general form that is solved for every type of SVM."""
         return GeneralProblem(
             problem.X,
             problem.kernel,
@@ -33,6 +34,7 @@ class CSVC(Kind):
         )
 
     def interpret(self, answer: Candidate) -> Fit:
+        """Returns the answer in C-SVC's terms. A margin that is 0 but for rounding is set to 0."""
         fit = super().interpret(answer)
         on_boundary = (np.abs(fit.f) <= zero_tolerance(fit.f, fit.boundary.b)) & ~fit.on_margin
         fit.margins[on_boundary] = 0

@@ -60,7 +60,8 @@ class LeaveOneOut:
 def leave_one_out(
     data: Data, model: Model, setting: GridPoint | None = None, cache: SolutionCache | None = None
 ) -> LeaveOneOut:
-    """Each row's loss when it is left out, perhaps at a `setting`. `cache` is as for `train`."""
+    """Returns each training row's loss when it is left out. A `setting` overrides the model's
+    parameters, such as C and γ. `cache` holds earlier solutions, for warm starts."""
     model = with_default_method(model)
     trained = train(data, setting.applied_to(model, data) if setting else model, cache)
     if len(trained.rows_for(Use.TRAINING)) < 2:

@@ -76,7 +76,8 @@ class ParameterGrid:
     """In place of `gamma`, which is then 1/(2σ²)."""
 
     def base_model(self, model: Model, data: Data) -> Model:
-        """The model with 1 for each parameter that the grid lists: what a search depends on."""
+        """The model with each searched parameter set to 1. Applying a setting from the grid leaves
+        this unchanged, so the search's results can be kept."""
         listed: dict[str, Any] = {name: 1 for name in GRID_SYMBOLS if getattr(self, name)}
         return _grid_point(listed).applied_to(with_default_method(model), data)
 

@@ -24,8 +24,8 @@ class Feedback:
 
 
 def judge_reply(question: QuestionText, reply: str | int | None) -> Feedback | None:
-    """Judges a typed number, the index of a choice, or the point or line that the scene has.
-    Returns None while the answer is not known."""
+    """Judges a `reply`, which is a typed number or the index of a choice. For a selected point or a
+    placed line, `question.answer` has the verdict. Returns None while the answer is not known."""
     if isinstance(reply, int) and any(choice.right for choice in question.choices):
         chosen = question.choices[reply]
         return Feedback(bool(chosen.right), chosen.why or ("" if chosen.right else question.hint))

@@ -37,13 +37,14 @@ class QuestionText:
     text: str
     hint: str = ""
     choices: Sequence[AnswerChoice] = ()
-    """Only those whose condition holds in the scene still have a `right`."""
+    """A choice's `right` is its condition for being right, or empty if that is false now."""
     answer: Any = None
     """An array of the numbers to type, or whether the selected point or the line is right.
     None if it is not known."""
     mistakes: Sequence[tuple[Any, str]] = ()
     """For each expected mistake, a value like `answer`, and the reason why it is wrong."""
     printed: str = ""
+    """The wording that replaces `text` on paper."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,9 +12,9 @@ THE_REST = "the rest"
 
 @dataclass(frozen=True)
 class ClassPair:
-    """The classes of a binary subproblem: the one that is +1, against another or (None) the rest.
+    """The class codes of a binary SVM's +1 and −1 sides. A `negative` of None means all the rest.
 
-    A task without classes has one subproblem, which goes by the default pair.
+    Regression and novelty detection have no classes, and use the default `ClassPair()`.
     """
 
     positive: int = POSITIVE

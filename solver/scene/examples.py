@@ -32,11 +32,12 @@ def four_points() -> Scene:
 
 
 def task_of_shape(shape: str) -> LearningTask:
+    """The task, such as regression, of the example whose name is `shape`."""
     return _MODELS.get(shape, Model()).task
 
 
 def blank_scene(task: LearningTask) -> Scene:
-    """No points yet, and a model that suits those that are clicked into the first view."""
+    """A scene with no points, whose model suits points placed within the plot's initial axes."""
     shape = {REGRESSION: "trend", NOVELTY: "clusters"}.get(task, "")
     return Scene(Data.empty(task), _MODELS.get(shape, Model()))
 

@@ -15,12 +15,15 @@ MAX_EXTENT = 1e100  # of any coordinate on the plot
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """One way to plot more than two features. Ink is seen only in the one where it was drawn,
-    because in any other it would lie beside other points."""
+    """One way to project more than two features onto the plot. Ink is shown only in the projection
+    where it was drawn, because in any other it would lie beside other points."""
 
     axes: tuple[int, int] | None = None
+    """The two features that are plotted, if the user chose them."""
     solid: bool = False
+    """Whether three features are plotted in 3-D."""
     along_w_of: ClassPair | None = None
+    """With several classes, the pair whose w is one axis of the plot."""
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ MAX_GRAM_POINTS = 400
 
 
 class GramMatrix:
-    """K for the points X, whose classes are the `signs` ±1. Past MAX_GRAM_POINTS they are thinned,
-    and the `wanted` points take their neighbours' places, up to a tenth of the matrix."""
+    """The Gram matrix K of the points X, sorted by their `signs` ±1. Past MAX_GRAM_POINTS it uses
+    an evenly spaced sample, of which up to a tenth is swapped for the `wanted` points."""
 
     def __init__(self, kernel: Kernel, X: Floats, signs: Floats, wanted: Rows) -> None:
         if not (n := len(X)):

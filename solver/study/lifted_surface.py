@@ -1,8 +1,9 @@
-"""Feature space in 3-D: each point x rises to a height z, where a plane separates the classes.
+"""Computes a 3-D picture of feature space: each 2-D point x gets a height z, such that the decision
+boundary becomes a plane.
 
-Some coordinates of Φ may be straight, like x₁ and x₂; the others are curved. The height is the
-curved part of Φ(x), measured along the curved part of w. So f(x) is exactly linear in (x₁, x₂, z),
-for any kernel, and where Φ has only one curved coordinate the height is that coordinate.
+The height is the part of Φ(x) that is non-linear (*curved*) in x, projected onto the same part of
+w. So f(x) is exactly linear in (x₁, x₂, z), for any kernel. Where Φ has only one curved coordinate,
+the height is that coordinate.
 """
 
 from collections.abc import Callable
@@ -41,7 +42,7 @@ _PROBES = np.array([[-2.9, 1.3], [0.7, -2.3], [2.1, 2.7], [-1.1, -0.6], [0.2, 0.
 
 
 class LiftedSurface:
-    """The surface, the plane and the rows X, which may be more than the problem's points.
+    """The surface of heights z, the plane f = 0, and the points X (trained on or not) in 3-D.
 
     They are in the picture's own units: the floor is the unit disc, and heights run from 0 to 1.
     """

@@ -1,5 +1,5 @@
-"""Compares the SVM's loss with others. It gives each point's loss, for the Loss Functions tab, and
-fits the models that minimise two of them: logistic regression and least squares."""
+"""Compares the SVM's loss function with others, for the Loss Functions tab. It computes each
+point's loss, and fits logistic regression and least squares to the same data for comparison."""
 
 import math
 from collections.abc import Callable
@@ -127,10 +127,10 @@ def _newton(Z: Floats, problem: Problem) -> tuple[Floats, float]:
 
 
 class LeastSquares:
-    """With the linear kernel, ordinary least squares: minimise Σ(tₙ − f(xₙ))².
+    """A least-squares regression. With the linear kernel, it minimises Σ(tₙ − f(xₙ))².
 
-    With another kernel that would pass through every point, so this minimises
-    ½‖w‖² + CΣ(tₙ − f(xₙ))² with the problem's own C.
+    With another kernel, such a fit would pass through every point. So it then minimises
+    ½‖w‖² + CΣ(tₙ − f(xₙ))², with the problem's own C.
     """
 
     def __init__(self, problem: Problem) -> None:

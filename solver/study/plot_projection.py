@@ -132,26 +132,26 @@ _box_of = lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)(lambda data: PointCloud.of
 
 
 def projection_of(
-    data: Data, display: Display, solution: Solution | None, several: bool
+    data: Data, display: Display, solution: Solution | None, is_multiclass: bool
 ) -> Projection:
-    """The projection that the plot shows. Without `axes`, more than two features are seen along the
-    solution's w, if it has one. `several` classes have no one w."""
+    """The projection that the plot shows. Unless the user chose two features or 3-D, more than two
+    are projected so that w is one axis. Without a single w, PCA or discriminant axes are used."""
     if len(data.features) == 2:
         return projection.onto_features(data)
     if is_3d_plot(data, display):
         return Perspective(data, ("", ""), _box_of(data), display.pose)
     if display.axes or len(data.features) == 1:
         solution = None  # it is not needed, and would defeat the cache
-    return _projection_of(data, display.axes, solution, several)
+    return _projection_of(data, display.axes, solution, is_multiclass)
 
 
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)
 def _projection_of(
-    data: Data, axes: tuple[int, int] | None, solution: Solution | None, several: bool
+    data: Data, axes: tuple[int, int] | None, solution: Solution | None, is_multiclass: bool
 ) -> Projection:
     if axes or len(data.features) == 1:
         return projection.onto_features(data, axes)
-    if several:
+    if is_multiclass:
         return projection.onto_discriminants(data)
     optimum = solution.optimum if solution and len(data) else None
     if not (solution and optimum and optimum.norm and optimum.problem.d == len(data.features)):

@@ -36,7 +36,7 @@ class ArrowSum:
 
 
 class ProjectionOnW:
-    """Feature space, turned until w points to the right. Lengths are true, from its origin."""
+    """The points X in feature space, as true distances from its origin along w and across w."""
 
     def __init__(self, solution: Solution, X: Floats) -> None:
         optimum, mapped = solution.optimum, MappedPoints(solution)

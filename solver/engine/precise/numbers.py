@@ -20,11 +20,12 @@ _BLOCK = 20_000  # products between two reports of progress
 
 
 class Unsolved(Exception):
-    """More bits cannot help. Its one argument is the `FailureCause`."""
+    """Raised when higher precision cannot solve the problem. Its argument is the `FailureCause`."""
 
 
 class Budget:
-    """Counts multiplications, so that a verdict never depends on the machine's speed."""
+    """A limit on the work, past which `spend` raises `Unsolved`. It counts multiplications and not
+    seconds, so that the outcome never depends on the machine's speed."""
 
     def __init__(self, products: float) -> None:
         self.left = products
