@@ -16,16 +16,16 @@ class CachedPicture:
         self._key: object = None
         self._picture = QPixmap()
 
-    def paint(self, canvas: Canvas, area: QRect, of: object, draw: Callable[[], None]) -> bool:
-        """Paint the area. Call `draw`, and return True, only if the cache key `of` has changed."""
+    def paint(self, canvas: Canvas, area: QRect, key: object, draw: Callable[[], None]) -> bool:
+        """Paint the area. Call `draw`, and return True, only if `key` has changed."""
         if not canvas.on_screen:
             draw()
             return True
         painter = canvas.painter
         ratio = painter.device().devicePixelRatioF()
-        of = (of, area, canvas.theme, ratio)
-        if changed := of != self._key:
-            self._key, self._picture = of, QPixmap(area.size() * ratio)
+        key = (key, area, canvas.theme, ratio)
+        if changed := key != self._key:
+            self._key, self._picture = key, QPixmap(area.size() * ratio)
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(canvas.theme.paper)
             with QPainter(self._picture) as canvas.painter:

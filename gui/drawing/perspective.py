@@ -13,6 +13,7 @@ from marginlab.solver.scene.contours import Curves
 from .canvas import Canvas
 
 MOST_STEMS = 80
+"""With up to this many points, a vertical line (a stem) joins each one to the plot's floor."""
 
 
 def write_axis_name(canvas: Canvas, at: Floats, name: str, away: Floats | None = None) -> None:

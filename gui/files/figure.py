@@ -38,7 +38,8 @@ log = logging.getLogger(__name__)
 
 
 def export_figure(scene: Scene, solution: Solution, path: Path, size: Size | None) -> None:
-    """Write the command line's figure. Other classes and saved boundaries are solved here."""
+    """Write the figure for `marginlab export`. `solution` is for the pair of classes that is shown;
+    any other pairs and saved boundaries are solved here."""
     cache, problems = SolutionCache(), scene.problems()
     cache.store(problems, {scene.class_pair: solution})
     frame = Frame(scene, solution, solutions=cache.solve(problems))

@@ -137,7 +137,8 @@ def _paint_graph(canvas: Canvas, f: PlotFunction) -> LegendRow:
 
 
 class SketchLines(Layer):
-    """Draws the frame's `Sketch`: a boundary that is not the answer, and its marked points."""
+    """Draws an extra boundary (a `Sketch`), such as an optimiser's iterate, and marks its
+    points."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         if (sketch := frame.sketch) is None:

@@ -26,7 +26,7 @@ UNTITLED = "Untitled section"
 
 
 class SlideEditor(Form):
-    """Edits one slide. OK gives `keep` the new lesson, or says why that is not valid."""
+    """Edits one slide. OK calls `keep` with the edited lesson, or shows why it is not valid."""
 
     def __init__(
         self,

@@ -38,7 +38,7 @@ class PointsPlot(LayeredPlot):
 
     @property
     def is_editable(self) -> bool:
-        """Whether the frame's rows are the document's. If not, the plot is only a picture."""
+        """Whether the plotted points are the open document's, so that the user can edit them."""
         return True
 
     def request_view(self, view: ViewRange) -> None:
@@ -46,7 +46,8 @@ class PointsPlot(LayeredPlot):
         self.set_view(view)
 
     def grab_points(self, row: int) -> tuple[Rows, Callable[[Floats], Floats]]:
-        """Returns the rows that a drag of `row` moves, and a map from its place to their points."""
+        """Returns the rows that move when `row` is dragged, and a function that gives their new
+        coordinates from the dragged point's position on the plot."""
         raise NotImplementedError
 
     def click_background(self, pixel: Floats, left: bool) -> None:

@@ -30,7 +30,6 @@ MAX_SEED = 2**31 - 1
 
 
 def bold_label(text: str = "") -> QLabel:
-    """A bold label."""
     label = plain_label(text, wrap=True)
     font = label.font()
     font.setBold(True)
@@ -110,7 +109,7 @@ def setting_check_box(view: StudyView, setting: str, text: str, tip: str) -> QCh
 
 
 def spin_box(name: str, tip: str, low: int, high: int, value: int, **words: str) -> IntegerBox:
-    """A spin box that reports a typed number once it is whole. `words` are its prefix or suffix."""
+    """A spin box that reports its number when typing ends. `words` are its prefix or suffix."""
     count = IntegerBox(minimum=low, maximum=high, value=value, **words)  # type: ignore[arg-type]
     count.setKeyboardTracking(False)
     with_tip(count, name, tip)

@@ -79,6 +79,7 @@ class StudyPanel(QWidget):
 
     @property
     def view(self) -> str | None:
+        """The name of the view that the open tab shows. A tab can have several."""
         return self.page.view_name if self.page else None
 
     def add_button(self, action: QAction, picture: str) -> None:

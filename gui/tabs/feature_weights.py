@@ -1,4 +1,5 @@
-"""A linear model's weights: a bar for each feature, or an image where the features are pixels."""
+"""A page of the study panel that draws a linear model's weights w: as a bar for each feature, or as
+an image if the features are pixels."""
 
 import math
 

@@ -1,4 +1,5 @@
-"""The Gram matrix, with the distance and the angle between two points in feature space."""
+"""A page of the study panel that shows the Gram (kernel) matrix as a heat map, with its
+eigenvalues. For a chosen cell, it gives the two points' distance and angle in feature space."""
 
 import math
 

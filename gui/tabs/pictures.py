@@ -31,7 +31,7 @@ _OnClick = Callable[[], object]
 
 @dataclass(frozen=True, eq=False)
 class RelocatedFrame(Frame):
-    """A snapshot of the scene and its solution, whose points are drawn at the coordinates `at`."""
+    """A snapshot of the scene and its solution, whose points are drawn at other `coordinates`."""
 
     coordinates: Floats = field(default_factory=lambda: np.empty((0, 2)))
 

@@ -123,7 +123,7 @@ class ResultView(StudyView, Generic[Result]):
         self.reshow_result()
 
     def accept_stale_result(self, result: Result) -> None:
-        """Show an outdated job's result under the veil, so that the view moves in a long drag."""
+        """Show an outdated job's result, dimmed, so that the view keeps up with a long drag."""
         if self.runner.busy:
             self.result = result
             self.area.show_body(dimmed=True)
@@ -135,7 +135,7 @@ class ResultView(StudyView, Generic[Result]):
             self.show_result(self.result)
 
     def mark_out_of_date(self) -> None:
-        """Dim the old result, and take its sketch off the plot, until a new one arrives."""
+        """Dim the old result, and remove what it drew on the main plot, until a new one arrives."""
         self.up_to_date = False
         self.show_sketch(None)
         self.area.reason.setText("Working…")
@@ -149,7 +149,7 @@ class ResultView(StudyView, Generic[Result]):
 
 
 class ResultArea(QWidget):
-    """Holds a result's widgets, or a sentence in their place. A veil marks an old result."""
+    """Holds a result's widgets, dimmed while out of date, or else a sentence in their place."""
 
     def __init__(self, document: Document, *parts: QWidget | QLayout) -> None:
         super().__init__()

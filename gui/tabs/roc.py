@@ -1,4 +1,5 @@
-"""A classifier's ROC and precision-recall curves, and its calibration curve."""
+"""Two pages of the study panel. One charts a classifier's ROC and precision-recall curves, and the
+other the calibration curve of its probabilities from Platt scaling."""
 
 from functools import partial
 

@@ -45,8 +45,8 @@ class TrainedView(ResultView[Result]):
 
 
 class ScoredView(TrainedView[Result]):
-    """A view that scores the model, and a classifier beside logistic regression. That is fitted
-    afterwards, so that the SVM's own scores never wait for it."""
+    """A view of the model's scores. For a classifier it also fits logistic regression to compare
+    with, in a separate job, so that the SVM's own scores never wait for it."""
 
     logistic: LogisticScores | None = None
     _logistic_key: object = None

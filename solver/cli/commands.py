@@ -118,7 +118,7 @@ def run_path(args: Namespace) -> int:
 
 
 def run_export(args: Namespace, draw_figure: DrawFigure) -> int:
-    """Write a figure or a text file. It is written also without an optimum; the status says so."""
+    """Write a figure or a text file, even if there is no optimum. The exit status reports that."""
     extension = check_output_path(args, (*FIGURE_FORMATS, *TEXT_FORMATS))
     if args.library and extension != ".py":
         raise InputError(f"{args.out.name}: --library is for a Python script, which ends in .py.")
@@ -177,7 +177,7 @@ def solve_or_refuse(scene: Scene, file: Path, remarks: list[str]) -> Solution:
 
 
 def require_one_problem(scene: Scene, file: Path, remarks: list[str]) -> None:
-    """Refuse a table of several classes. A scene of several has one pair that it shows."""
+    """Refuse a data file of more than two classes. A scene file names a pair, so it is allowed."""
     require_both_classes(scene, file, remarks)
     if len(scene.class_pairs) > 1 and not is_scene_file(file):
         raise InputError(

@@ -75,7 +75,7 @@ def apply_model_options(scene: Scene, args: Namespace) -> Scene:
 
 
 def apply_view_options(scene: Scene, args: Namespace) -> Scene:
-    """The scene as --view and --caption show it. A feature goes by its name or its place."""
+    """The scene with --view and --caption applied. --view gives features by name or by number."""
     scene, features = scene.but(caption=args.caption or scene.display.caption), scene.data.features
     if args.view is None:
         return scene

@@ -1,7 +1,9 @@
 """Runs the chosen optimiser on the SVM problem, and then fallbacks if it does not converge.
 
 The functions yield *candidates*: answers that `polish.py` has refined, for the caller to check
-against the KKT conditions. They do more work only if another candidate is asked for.
+against the KKT conditions. They do more work only if another candidate is asked for. A `Space` is
+the scaled dual problem, a *row* is one margin constraint with its α, and a *pivot* is one step of
+the active-set method.
 """
 
 from collections.abc import Generator, Iterator
@@ -33,7 +35,7 @@ def optimise(
 ) -> Iterator[Candidate]:
     """Candidates from the chosen method, and then from its fallbacks. `nearest` is the α of the
     convex hulls' nearest points, where that is known."""
-    if (flat := _alpha_with_no_w(space)) is not None:
+    if (flat := _alpha_with_zero_w(space)) is not None:
         yield from polish(space, flat)
     if run.method == DECOMPOSITION and isinstance(space, GramSpace):
         yield from solve_large(space, start.alpha, run, partial(_run_fallbacks, run=run))
@@ -52,7 +54,7 @@ def optimise(
         yield from _run_fallbacks(space, state, run)
 
 
-def _alpha_with_no_w(space: Space) -> Floats | None:
+def _alpha_with_zero_w(space: Space) -> Floats | None:
     """An α with w = 0 that may well be optimal. The methods close in on such an answer slowly, as
     their tolerances shrink with the spread of f."""
     problem = space.problem
@@ -94,7 +96,7 @@ def kkt_points(space: Space, run: SolverRun) -> Iterator[Candidate]:
 def _run_chosen_method(
     space: Space, state: DualState, nearest: Floats | None, run: SolverRun
 ) -> Candidates:
-    """Run SMO or scipy on working sets. With explicit features, a guess chooses the first."""
+    """Run SMO or scipy on working sets. With explicit features, start from a rough α."""
     whole = len(space.y) <= MAX_WHOLE_ROWS and not state.alpha.any()
     is_hard = space.problem.is_hard_margin
     if not whole and space.dimension and space.loss_diagonal is None:
@@ -109,7 +111,8 @@ def _run_chosen_method(
 
 
 def _first_guess(space: Space, few: int) -> DualState:
-    """A first guess that leaves few rows in doubt, so that a small working set can finish it."""
+    """A rough α from Newton's method, which stops once at most `few` α are between their bounds or
+    the active set stops changing. A small working set can then finish it."""
     newton = start_newton(space, space.zero_state())
     for settled in newton.stages(first_guess=True):
         if settled or len(space.free_rows(newton.state().alpha)) <= few:

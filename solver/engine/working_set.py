@@ -39,8 +39,8 @@ class WorkingSetSolver:
     run: SolverRun
 
     def candidates(self, whole: bool, alpha_size: float | None) -> Iterator[Candidate]:
-        """Polished answers, until the method gets no further. With `whole`, the working set is
-        every row. `alpha_size` is the expected size of α, if that is known."""
+        """Yield answers refined by `polish`, until the method gets no further. With `whole`, the
+        working set is every row. `alpha_size` is the expected size of α, if that is known."""
         space, by_smo = self.space, self.run.method == "smo"
         rising, falling = space.movable_gradients(self.state)
         retries = 2

@@ -51,7 +51,7 @@ def with_random_test_set(data: Data, test_size: float, seed: int = 0) -> Data:
 
 
 def with_held_out_rows(data: Data, rows: Rows) -> Data:
-    """The training rows alone, of which these `rows` are now the test set."""
+    """The data without its old test set, and with these training `rows` as the new one."""
     training = data.rows_for(Use.TRAINING)
     return data.subset(training).with_use(training.searchsorted(rows), Use.TEST)
 

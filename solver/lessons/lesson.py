@@ -21,7 +21,7 @@ from .expressions import parse_expression
 from .transitions import merge_edits
 
 DICHOTOMIES = "dichotomies"
-"""The one picture that is not a study tab."""
+"""The `Slide.picture` that shows every labelling of a few points. All others are study tabs."""
 PANELS = ("side", "table")
 SLIDERS = ("C", "gamma", "degree", "rho", "epsilon", "nu", "scale")
 LAYOUTS = {
@@ -113,7 +113,7 @@ class Slide:
     title: str = ""
     """Plain text. A slide that has one begins a section."""
     assumes: str = ""
-    """Beside a title: the condition on which all the section's numbers are true."""
+    """On a section's first slide: the condition under which the section's numbers are true."""
 
     say: str = ""
     """The slide's main text, in Markdown."""
@@ -204,7 +204,7 @@ class Slide:
         return replace(self, scene=scene, selection=self.selection if kept else ())
 
     def with_window_of(self, other: "Slide") -> Self:
-        """The slide with the other's `WINDOW_FIELDS`."""
+        """A copy that takes its scene, layout, panels and other `WINDOW_FIELDS` from `other`."""
         return replace(self, **{name: getattr(other, name) for name in WINDOW_FIELDS})
 
 

@@ -198,7 +198,7 @@ class RegressionProjection(Projection):
 
 @lru_cache(maxsize=MAX_SAVED_BOUNDARIES + 2)
 def regression_projection(data: Data, answer: Optimum | None) -> RegressionProjection:
-    """The plane for these data and this answer, which may be from before the last edit."""
+    """The regression plot's projection. `answer` is ignored if its number of features differs."""
     d, name = len(data.features), data.target_name
     names = (data.axis_names[0], name) if d == 1 else (f"predicted {name}, f(x)", f"actual {name}")
     return RegressionProjection(data, names, answer if answer and answer.problem.d == d else None)

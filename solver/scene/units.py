@@ -40,7 +40,7 @@ def rescaled_boundary(f: Boundary, old: Scaling | None, new: Scaling | None) -> 
 
 
 def rescaled_display(display: Display, old: Data, new: Data) -> Display:
-    """With the ink and the user's line beside the same points as before, and the view fitted.
+    """The display with its ink and the user's line in the new units, and its zoom reset.
 
     Ink on a projection, which has no features for axes, stays where it is.
     """

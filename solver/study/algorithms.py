@@ -140,8 +140,7 @@ class _PrimalAlgorithm(Algorithm):
         self, now: Iterate, visits: int, rows: Rows, violated: Rows, rate: float, shrink: float,
         gain: float,
     ) -> Iterate:  # fmt: skip
-        """w ← shrink·w + gain·Σyₙxₙ and b ← b + gain·Σyₙ, with sums over the `any_violated`
-        points."""
+        """w ← shrink·w + gain·Σyₙxₙ and b ← b + gain·Σyₙ, with sums over the `violated` points."""
         old, weights, alpha = np.asarray(now.w), self.weights[violated], shrink * now.alpha
         yx, y = weights @ self.Z[violated], float(weights @ self.y[violated])
         alpha[violated] += gain * weights

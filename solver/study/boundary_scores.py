@@ -126,12 +126,12 @@ def formula_for_f(text: str, d: int) -> str:
 
 @lru_cache(maxsize=16)
 def formula_boundary(text: str, d: int) -> Hyperplane:
-    """The formula as a boundary to draw: it is the only coordinate of a Φ."""
+    """The formula as a `Hyperplane` that can be drawn, with Φ(x) = the formula, w = 1 and b = 0."""
     return Hyperplane(np.ones(1), 0.0, Kernel("transform", phi=formula_for_f(text, d)))
 
 
 def snapped_values(f: Hyperplane, X: Floats) -> Floats:
-    """f at these points, and just 0 or ±1 where only the coordinates' last digits say otherwise."""
+    """f at these points. A value within rounding error of 0 or ±1 is replaced by that number."""
     values = f(X)
     with np.errstate(invalid="ignore"):
         moved = np.nan_to_num(np.abs(f(X * (1 + _LAST_DIGITS)) - values), posinf=0)

@@ -16,7 +16,7 @@ _ROUNDING = 1e-12  # so that a margin of exactly ρ reaches ρ, whichever way it
 
 @dataclass(frozen=True, eq=False)
 class Dichotomy:
-    """One labelling y of the points, its maximum-margin line, and whether that `reaches_rho` ρ."""
+    """One labelling y of the points, its maximum-margin line, and whether the margin is ≥ ρ."""
 
     y: Floats
     margin: float

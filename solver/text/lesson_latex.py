@@ -1,4 +1,4 @@
-"""Turns a formula, as a lesson's author types it, into LaTeX that ziamath draws well."""
+"""Rewrites a lesson's formula as LaTeX that the typesetting library, ziamath, draws well."""
 
 import re
 import unicodedata
