@@ -14,7 +14,8 @@ from .gram_blocks import GramBlocks
 from .kernels import LINEAR, Kernel
 
 _FEW_VALUES, _MANY_VALUES = 12_000, 50_000
-"""Of K: few are quickest in one piece, and for many the quick kernel repays its preparation."""
+"""Up to the first number of kernel values, K is computed in one piece. Above the second, it may be
+computed by a quicker but less accurate formula (`quick` in `GramBlocks`)."""
 _MAX_QUICK_ALPHA_SUM = 1e4  # of α: below it, f can spare the digits that the quick kernel loses
 
 

@@ -20,6 +20,7 @@ class Status(StrEnum):
     OPTIMAL = "optimal"
     NOT_SEPARABLE = "not_separable"
     NOT_CERTIFIED = "not_certified"
+    """No answer passed the check of the KKT conditions, which is called the certificate."""
     NOT_CONVEX = "not_convex"
     NEEDS_BOTH_CLASSES = "needs_both_classes"
     NEEDS_POINTS = "needs_points"

@@ -1,4 +1,5 @@
-"""Keeps unsaved scenes and any unsaved lesson (a draft) on disk, to restore after a crash."""
+"""Keeps a copy of unsaved work on disk, to restore after a crash: each scene (the data and the
+settings) that was edited, and any lesson that is being written (a draft)."""
 
 import logging
 from concurrent.futures import ThreadPoolExecutor

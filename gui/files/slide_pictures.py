@@ -62,7 +62,7 @@ def thumbnail_png(slide: Slide, width: int, height: int) -> bytes:
 def paint_picture(
     picture: SlidePicture, zoom: float, font_size: float, painter: QPainter, box: QRectF
 ) -> None:
-    """Paint the slide's plot or study view, and under it the slide's tab, if it has one.
+    """Paint the slide's plot or study view, and under it any second view (`slide.tab`).
 
     The picture is magnified by `zoom`. Its tables and charts have text of `font_size` pixels.
     """

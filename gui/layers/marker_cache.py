@@ -1,5 +1,6 @@
 """Speeds up a scatter plot of thousands of points: their markers are cached in one QPixmap, and
-only the patches where a point has changed are repainted."""
+only the patches where a point has changed are repainted. A point's *style* is an integer that
+encodes how its marker looks; see `markers.Styles`."""
 
 from itertools import pairwise
 from typing import Any

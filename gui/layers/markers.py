@@ -19,13 +19,13 @@ from marginlab.solver.scene.parts import Part
 from marginlab.solver.solution import Optimum
 
 Styles = NDArray[np.int16]
-"""For each point, its class's code (below `HOLLOW`) + `HOLLOW` + `WRONG` + `FAINT`
-+ `RING` × its ring."""
+"""One integer for each point, which encodes its marker. It is the sum of the class's code, `RING`
+times the ring's size, and any flags: `HOLLOW` (a test point), `WRONG` (crossed) and `FAINT`."""
 
 HOLLOW, WRONG, FAINT, RING = 64, 128, 256, 512
 RING_SIZES = 24
 BOUNDED = RING_SIZES + 1
-"""The ring of α = C. Ring 0 is none, and the others grow with α."""
+"""The ring size that stands for α = C. Size 0 is no ring, and sizes 1 to 24 grow with α."""
 
 PLAIN_RING = RING * 4
 """The ring of a support vector whose α is hidden."""
@@ -66,7 +66,7 @@ def ring_styles(alpha: Floats, ringed: Mask, bounded: Mask) -> Styles:
 
 
 def answer_styles(optimum: Optimum, display: Display) -> Styles:
-    """The ring and the cross of each of the problem's points, so far as they may be seen."""
+    """The ring and the cross of each training point, unless `display` hides them."""
     marks = np.zeros(len(optimum.alpha), np.int16)
     if display.shows(Part.RINGS, Part.ALPHA):
         alpha = optimum.alpha if optimum.alpha_star is None else optimum.alpha + optimum.alpha_star

@@ -21,7 +21,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _MOST_FEATURES_FIRST = 4
-"""More would push the answer out of sight, so they come after it."""
+"""With more features than this, their columns come last, so that α and ξ stay in sight."""
 _EDITABLE_KINDS = (ColumnKind.FEATURE, ColumnKind.Y)
 LEFT_ALIGNED = (ColumnKind.SUPPORT, ColumnKind.ROLE)
 
@@ -150,6 +150,7 @@ class PointsModel(QAbstractTableModel):
         return None
 
     def set_draft(self, draft: dict[int, str] | None) -> None:
+        """Show the cells of a point that is being typed, in an extra last line. None hides it."""
         line, had_one = self.table.size, self.draft is not None
         if had_one == (draft is not None):
             self.draft = draft

@@ -44,7 +44,7 @@ class Document(QObject):
     changed = Signal()
     """The scene, its solution or the way that numbers are written changed."""
     highlight_changed = Signal()
-    """The selection, the hovered point or the sketch changed."""
+    """The selection, the hovered point or the sketch (an extra boundary on the plot) changed."""
     view_requested = Signal()
     notice_posted = Signal(Notice)
 
@@ -80,6 +80,7 @@ class Document(QObject):
 
     @property
     def origin(self) -> Origin:
+        """The file, example or slide that the scene was opened from."""
         return self.history.current.origin
 
     @property
@@ -93,11 +94,11 @@ class Document(QObject):
 
     @property
     def fractions(self) -> Any:
-        """Whether numbers are written exactly; once they are found, the exact values."""
+        """Whether to write numbers as fractions or, once they are found, their exact values."""
         return self.exact_values.fractions
 
     def frame(self) -> Frame:
-        """Returns what the views show now. They share one frame, and so all that it caches."""
+        """Returns a snapshot of the scene, solution and selection, which all the views share."""
         solving, solution = self.solver, self.solution
         waiting = solving.busy and solution is None
         stale = solving.stale_solution_for(self.scene) if waiting else None
@@ -133,7 +134,7 @@ class Document(QObject):
         self._move_in_history(self.history.redo)
 
     def undo_gesture(self, gesture: object) -> None:
-        """Undo the edits of this gesture, with no Redo."""
+        """Undo the edits made with this `gesture`, a token for one drag. There is no Redo."""
         if self.history.is_in_gesture(gesture):
             self._move_in_history(self.history.past.pop)
 

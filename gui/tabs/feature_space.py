@@ -57,7 +57,7 @@ class _NumbersIfFew(PointNumbers):
 
 
 class _CallbackLayer(Layer):
-    """A layer that draws something other than the frame."""
+    """A layer of the plot that paints by calling the function `draw`."""
 
     def __init__(self, draw: Callable[[Canvas], object]) -> None:
         self._draw = draw

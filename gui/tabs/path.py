@@ -89,6 +89,7 @@ class PathView(ResultView[SampledPath]):
         self.refresh_selection()
 
     def _draw_trade(self, result: SampledPath) -> None:
+        """Chart the trade-off between the total slack Σξ and ½‖w‖²."""
         ink, curves, path = self.theme.ink, result.samples, result.path
         lines = [Curve(curves.regulariser, curves.slack, ink, "optimum")]
         if 0 < len(path.breakpoints) <= _MAX_DOTS:
@@ -122,6 +123,7 @@ class PathView(ResultView[SampledPath]):
         draw(self.slack, slacks, Curve(curves.C, curves.slack, theme.ink))
 
     def _height(self, alpha: Floats, C: Floats | float) -> Floats:
+        """The value on the chart's vertical axis: α, or α/C."""
         return alpha / C if self.view_name == "share" else alpha
 
     def refresh_selection(self) -> None:

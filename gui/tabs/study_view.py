@@ -69,10 +69,10 @@ class StudyView(QWidget):
         """Make the view's widgets, and lay them out."""
 
     def refresh(self) -> None:
-        """The scene, its solution or the theme changed."""
+        """Update the widgets, after the scene, its solution or the theme has changed."""
 
     def refresh_selection(self) -> None:
-        """The selection or the hovered point changed."""
+        """Update the widgets, after the selection or the hovered point has changed."""
 
     def play_animation(self) -> None:
         """Play the view's animation, if it has one."""
@@ -95,7 +95,7 @@ class StudyView(QWidget):
 
     @property
     def selected(self) -> Rows:
-        """The selected training points, counted as the problem counts them."""
+        """The indices of the selected points among the training points."""
         return self.document.frame().selected_points
 
     @property
@@ -181,7 +181,7 @@ class StudyView(QWidget):
         return "α" + "".join(subscript(row + 1) for row in self.data_rows(point))
 
     def show_sketch(self, sketch: Sketch | None) -> None:
-        """Draw this on the main plot while the view is seen. None takes its sketch back."""
+        """Draw an extra boundary on the main plot while the view is seen. None removes it."""
         before, self._sketch = self._sketch, sketch
         if sketch or (before and before is self.document.sketch):
             self.document.set_sketch(sketch)

@@ -30,7 +30,7 @@ _MAX_RANKED = 60
 
 
 def _note_on_dashes(failures: set[Status]) -> list[str]:
-    """The sentence that explains the dashes, if there are any."""
+    """The sentence that explains why failed fits are shown as dashes, if any failed."""
     reasons = ", ".join(sorted(status.replace("_", " ") for status in failures))
     return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
 
@@ -44,7 +44,7 @@ class _GridView(LongJobView[Result]):
         return f"{super().caption()} {self.form.validation.sentence}"
 
     def run_on_grid(self, function: Callable[..., Result], *more: object) -> None:
-        """Work on `function(data, model, grid, *more)`."""
+        """Run `function(data, model, grid, *more)` as the long job of this view."""
         data, grid = self.scene.data, self.form.grid()
         # So that applying a setting asks the same question, and keeps the results.
         terms = grid.base_model(self.scene.model, data), grid, *more

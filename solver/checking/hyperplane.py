@@ -73,7 +73,8 @@ def _read_formula(problem: Problem, text: str) -> TypedNumbers | None:
 def judge_hyperplane(
     problem: Problem, w: TypedNumbers, b: TypedNumbers, optimum: Optimum | None
 ) -> BoundaryVerdict:
-    """Judge w and b together. A wrong pair gets any common mistake, and the condition it breaks."""
+    """Judge w and b together. If they are wrong, the verdict names the optimality condition that
+    they break, and any common mistake that explains them."""
     line = Hyperplane(w.values, float(b.values[0]), problem.kernel)
     scored = score_hyperplane(problem, w.values, line.b)
     broken = _broken_constraint(problem, scored, line.b)

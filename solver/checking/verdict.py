@@ -19,7 +19,7 @@ class Fault(NamedTuple):
     """One thing that is wrong with an answer."""
 
     category: str
-    """A sentence with no numbers in it, by which a class's mistakes are counted."""
+    """A sentence with no numbers in it, used to count the students who made this mistake."""
     detail: str = ""
     """A sentence with this answer's own numbers, where there is more to say."""
     points: tuple[int, ...] = ()

@@ -1,6 +1,7 @@
 """Solves a large kernel problem: roughly on every row, and then exactly on those near the margin.
 
-The rows far from the margin keep their α, as in LIBSVM's shrinking. The certificate checks them.
+The rows far from the margin keep their α, as in LIBSVM's shrinking. So the answer is only a
+`Candidate`, which must still pass the *certificate*: a check of the KKT conditions on every row.
 
 A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
 has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
@@ -35,8 +36,8 @@ Fallback = Callable[[Space, DualState], Iterator[Candidate]]
 def solve_large(
     space: GramSpace, alpha: Floats, run: SolverRun, fallback: Fallback
 ) -> Iterator[Candidate]:
-    """Candidates for a large kernel problem, starting from this α. `fallback` solves the shrunk
-    problem where K is too nearly singular for the quick method."""
+    """Yields candidate answers, starting from this α. `fallback` solves for the rows near the
+    margin if their K is too nearly singular for `_primal_dual_active_set`."""
     rough, tolerance = Decomposition(space, alpha), _FIRST_TOLERANCE
     copies, reach = _duplicate_groups(space), _NEAR_MARGIN
     for _ in range(_MAX_ATTEMPTS):

@@ -25,7 +25,7 @@ class LowRankFactor:
     """The mean of the diagonal of K − ZZᵀ."""
 
     def beta_from_w(self, w: Floats) -> Floats:
-        """The β on the pivots for which Σβₙzₙ = w."""
+        """The coefficients β = αy for which Σβₙzₙ = w. Only those of the pivots are nonzero."""
         beta = np.zeros(len(self.Z))
         beta[self.pivots] = solve_triangular(self.Z[self.pivots], w, trans="T", lower=True)
         return beta
@@ -34,7 +34,8 @@ class LowRankFactor:
 def incomplete_cholesky(
     X: Floats, gram: KernelFunction, max_rank: int, tolerance: float
 ) -> LowRankFactor:
-    """Up to `max_rank` features, or as few as leave this share of K's diagonal unexplained."""
+    """Adds columns to Z until it has `max_rank`, or until the diagonal of K − ZZᵀ is at most
+    `tolerance` times K's largest entry."""
     n = len(X)
     left = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
     features, pivots, enough = np.empty((max_rank, n)), np.empty(0, np.intp), tolerance * left.max()

@@ -3,7 +3,7 @@
 Of the α that it is given, the polish uses only the active set: which are 0, which are C and which
 lie between. One linear solve then gives w, b and α to machine precision.
 
-A *tie* is a difference so small that it counts as 0.
+A *tie* is a difference so small that it counts as 0. A *tight* row lies exactly on its margin.
 A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
 has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
 """
@@ -26,8 +26,8 @@ from .space import DualState, MarginEquations, Space
 def polish(
     space: Space, alpha: Floats, equations: MarginEquations | None = None
 ) -> Iterator[Candidate]:
-    """The answers with this active set, the one of least norm first; or none, if it is wrong.
-    `equations` are those of its free rows."""
+    """Yields the answers with α's active set, the one of least ‖α‖ first. If that set is wrong,
+    there are none. `equations` put its free rows (0 < α < C) on their margins."""
     alpha, w = alpha.copy(), None
     equations = equations or space.margin_equations(space.free_rows(alpha))
     if len(basis := equations.basis):
@@ -88,8 +88,8 @@ def differ_by_a_tie(rough: Candidate, precise: Candidate) -> bool:
 
 
 def _bias_intervals(space: Space, state: DualState, basis: Rows) -> Floats | None:
-    """A row of the basis fixes its group's bias. Without one, the KKT conditions only confine it,
-    and no α is free to meet the group's equality: None if that is not met."""
+    """Each group's least and greatest bias, which are equal if it has a row in `basis` (the
+    independent free rows). Returns None if a group with no such row breaks its equality."""
     members = space.group_masks(basis)
     if all(fixed := [each.any() for each in members]):
         intervals = np.empty((len(members), 2))
@@ -129,7 +129,7 @@ def choose_biases(
 
 
 def b_and_rho(problem: GeneralProblem, biases: NDArray[Any], unit: Any) -> tuple[Any, float]:
-    """b in the units of the biases, and ρ in the user's."""
+    """b and ρ from the groups' biases. b keeps the biases' units, and ρ is in the problem's."""
     if len(biases) < 2:
         return (biases.tolist() or [0.0])[0], problem.rho
     low, high = biases.tolist()

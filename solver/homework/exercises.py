@@ -50,17 +50,18 @@ _RECENT_LAYOUTS = 4  # a variant differs in layout from this many before it
 _MAX_PASSED_OVER = 12  # good candidates passed over before a layout may come again
 _MAX_MISSES = 100_000  # candidates in a row, after which there is taken to be no other
 RELEASED_KINDS, RELEASED_VARIANTS = ("hard", "soft", "kernel"), 100
-"""What version 1.0 could make. There, layouts take turns, and the same points with other labels
-count as another exercise. About 2 in 100 kernel exercises repeat a set of points in this way."""
+"""The kinds of exercise that version 1.0 could make, and how many of each. These keep its rules:
+neighbours differ in `_layout_of` if they can, and the same points with other labels count as
+another exercise. About 2 in 100 kernel exercises repeat a set of points in this way."""
 
 
 def random_exercises(
     kind: str, seed: int, sizes: Sizes = (None, None), as_released: bool = False
 ) -> Iterator[Optimum]:
-    """Solved problems on different sets of points, without end.
+    """Yields solved exercises of this kind, each on a different set of points.
 
-    With `as_released`, a set may come again with other labels. Otherwise a spare problem takes
-    that place, so that every other problem stays where version 1.0 had it.
+    `as_released` gives version 1.0's sequence, in which a set may come again with other labels.
+    Otherwise each such repeat is replaced, and the rest of the sequence stays the same.
     """
     spares, seen = _draw_exercises(kind, f"{seed} spare", sizes), set()
     for optimum in _draw_exercises(kind, str(seed), sizes):

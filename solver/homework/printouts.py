@@ -46,7 +46,7 @@ class BoxRow:
 
 @dataclass(frozen=True)
 class KeyTable:
-    """A line for each variant, under a line of headings. It may run over several pages."""
+    """The answer key's table: headings, then a line for each exercise. It may fill many pages."""
 
     ids: tuple[str, ...]
     """The first column, which is the user's own text."""
@@ -122,7 +122,7 @@ def _exercise_page(exercise: Exercise) -> list[PrintoutPart]:
 
 
 def key_printout(exercises: Sequence[Exercise], workings: bool) -> Printout:
-    """A line for each variant and then, with `workings`, each one's worked solution."""
+    """The answer key: a table of answers and, with `workings`, each exercise's worked solution."""
     answers, total = [_key_cells(each.answer) for each in exercises], len(exercises)
     rows = [("Variant", *answers[0]), *((str(k), *a.values()) for k, a in enumerate(answers, 1))]
     ids = ("ID", *(each.student.id for each in exercises))
@@ -136,7 +136,7 @@ def key_printout(exercises: Sequence[Exercise], workings: bool) -> Printout:
 
 
 def _key_cells(answer: ExactAnswer) -> dict[str, str]:
-    """What a marker looks for, under its heading."""
+    """One exercise's answers (w, b, α and so on), by their headings in the answer key."""
 
     def listed(values: Iterable[PrintableNumber]) -> str:
         return f"${', '.join(each.unicode for each in values)}$"

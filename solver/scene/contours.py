@@ -1,5 +1,5 @@
 """Traces contours of a nonlinear decision function f for the plot: the decision boundary f = 0, the
-margins f = ±1, and the regions between them. A *bump* is one RBF term of f."""
+margins f = ±1, and the regions between them."""
 
 import math
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from .display import ViewRange
 from .grid_evaluation import evaluate_on_grid, kernel_values_per_node, rbf_reach, rbf_width
 from .slices import PlotFunction
 
-_NEGLIGIBLE_SUM = 1e-11  # beside the largest α, a sum of bumps this small is lost in rounding
+_NEGLIGIBLE_SUM = 1e-11  # beside the largest α, a sum of RBF terms this small is only rounding
 _MOST_CROSSINGS = 8  # past this a typed Φ ripples faster than cells can show, so fewer will do
 _MOST_CHECKED = 20_000  # vertices of one level that are moved onto the true curve
 _MOST_KERNEL_VALUES = 20_000_000  # for one grid: more would hold up the window for over 0.2 s
@@ -98,7 +98,7 @@ class Contours:
 
     @cached_property
     def signed_region(self) -> Curves:
-        """Closed curves that bound the region where f has a sign."""
+        """Closed curves that bound the region where f is far enough from 0 to trust its sign."""
         return _region_outline(self._signed, -np.inf, np.inf)
 
     @cached_property
@@ -248,7 +248,7 @@ def _grid_lines(f: PlotFunction, axis: int, low: float, high: float, count: int)
     first = low - low % step + step * (1 + 2 * axis) / 1000
     nodes = first + step * np.arange(count + 1)
     if isinstance(f, KernelSum) and (width := rbf_width(f)) and width < 3 * step:
-        # Narrow bumps would slip between those lines, and f is flat everywhere else.
+        # Narrow RBF peaks would slip between those lines, and f is flat everywhere else.
         reach = rbf_reach(f, width)
         centres = np.sort(f.vectors[:, axis])
         starts, ends = (centres - reach).clip(low, high), (centres + reach).clip(low, high)

@@ -93,7 +93,7 @@ class Model:
         return name in self.kind.parameters or name in self.kernel.family.parameters
 
     def setting(self, name: str) -> Any:
-        """One of its fields, or of its kernel's. C is infinite for the hard margin."""
+        """The value of the model's or kernel's field `name`. C is infinite for the hard margin."""
         if name == "C" and self.hard:
             return math.inf
         return getattr(self.kernel if hasattr(Kernel, name) else self, name)
@@ -134,7 +134,8 @@ class Model:
         return replace(self, kernel=replace(kernel, gamma=self.scale_gamma(new)))
 
     def with_type(self, name: str) -> Self:
-        """Another kind of SVM. Within one task, the variants that both kinds have are kept."""
+        """The model changed to the kind of SVM `name`. The `VARIANTS` that this kind lacks return
+        to their defaults. If the task changes, all of them do."""
         plain = Model(type=name)
         lost = (n for n in VARIANTS if plain.task is not self.task or not plain.offers(n))
         return replace(self, type=name, **{n: getattr(plain, n) for n in lost})

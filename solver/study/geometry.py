@@ -67,7 +67,8 @@ class Forces:
 
 
 class ClearanceCircles:
-    """Circles of one radius around points whose signed distances to a line are given."""
+    """A circle of one radius around each point, which shows how far noise may move it. From the
+    points' signed `distances` to a line, it finds which circles touch or cross that line."""
 
     def __init__(self, distances: Floats, radius: float, most: int) -> None:
         gaps = distances - radius

@@ -45,8 +45,8 @@ class PathSamples:
     """½‖w‖²."""
 
     def tangent(self, width: float, height: float) -> Floats:
-        """Rows ½‖w‖² and Σξ of a segment along which ½‖w‖² + CΣξ keeps its optimal value for the
-        first C, so that it touches the trade-off there. It crosses a box of this size."""
+        """The tangent, at the first C, to the curve of Σξ against ½‖w‖². It spans a chart of this
+        size, and is returned as [½‖w‖² at its two ends, Σξ at its two ends]."""
         run = np.array([-1, 1]) * min(width, self.C[0] * height)
         return np.array([self.regulariser[0] + run, self.slack[0] - run / self.C[0]])
 
@@ -71,7 +71,7 @@ class RegularisationPath:
         return np.union1d(even, marks) if len(marks) <= 5 * size else even
 
     def breakpoints_near(self, C: float, most: int) -> range:
-        """The numbers of so many breakpoints, as many below C as above where there are enough."""
+        """The indices of up to `most` breakpoints around C, half on each side if possible."""
         count = len(self.breakpoints)
         first = max(0, min(int(self.breakpoints.searchsorted(C)) - most // 2, count - most))
         return range(first, min(count, first + most))

@@ -30,7 +30,7 @@ class KernelTerms:
 
 
 def polynomial_terms(optimum: Optimum) -> list[tuple[float, str]]:
-    """Terms for `show_sum`, highest degree first. Other kernels have none."""
+    """f as (coefficient, monomial) pairs, highest degree first. Empty unless K is a polynomial."""
     problem = optimum.problem
     family = problem.kernel.family
     w = optimum.boundary.weights

@@ -125,7 +125,8 @@ def indexed(symbol: str, index: int) -> str:
 
 
 def row_symbol(letter: str, row: int, count: int) -> str:
-    """The variable of a row, among `count` points. Regression's second row for a point has a *."""
+    """The variable of the constraint with index `row`, such as α₃, in a problem of `count` points.
+    Regression has a second constraint for each point, whose variable has a star: α₃*."""
     return indexed(letter, row % count) + ("" if row < count else "*")
 
 
