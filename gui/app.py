@@ -13,9 +13,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from marginlab.solver.basics.installation import installed_path
 from marginlab.solver.basics.version import VERSION
 
-from .desktop.installation import installed_path
 from .desktop.qt_startup import explaining_qt_failure
 from .desktop.user_storage import data_folder
 from .look.fonts import use_bundled_font

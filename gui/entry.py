@@ -7,6 +7,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from marginlab.solver.basics.installation import installed_path
+
 from .desktop.qt_startup import load_qt
 
 
@@ -37,8 +39,6 @@ def load_window() -> Callable[[argparse.Namespace], int]:
 def run_export(args: argparse.Namespace) -> int:
     """Run `marginlab export`: a lesson, an animation, a worked solution or a figure."""
     from marginlab.solver.cli import commands, materials
-
-    from .desktop.installation import installed_path
 
     built_in = installed_path("resources/lessons") / f"{args.file.name}.marginlesson"
     if str(args.file) == args.file.name and not args.file.exists() and built_in.exists():

@@ -9,11 +9,9 @@ from marginlab.solver.scene.examples import four_points
 
 from .desktop.base_window import BaseWindow
 from .desktop.saved_layout import SavedLayout
-from .files.charts import add_chart_commands
-from .files.exporting import ExportCommands
+from .files.exporting import ExportCommands, add_chart_commands
 from .files.file_writer import FileWriter
 from .files.opening import FileOpener
-from .files.paste_and_drop import PasteAndDrop
 from .files.predicting import add_predict_command
 from .files.recovery import CrashRecovery
 from .files.saving import SceneSaver
@@ -35,7 +33,7 @@ from .menus.overlays import OverlayCommands
 from .menus.presenting import PresentingMode
 from .menus.teaching import add_teaching_commands
 from .menus.toolbar import ToolBar
-from .menus.viewing import add_theme_commands, add_view_commands
+from .menus.viewing import add_view_commands
 
 
 class MainWindow(BaseWindow):
@@ -70,7 +68,6 @@ class MainWindow(BaseWindow):
         add_teaching_commands(self)
         add_help_commands(self)
         self.presenting = PresentingMode(self, self.tool_bar)
-        add_theme_commands(self)
         self.saved_layout = SavedLayout(self.workspace)
         tip = "Restore the size of the window and its panels"
         self.commands.add("view.reset", "Reset La&yout", self._reset_layout, tip=tip)
@@ -86,12 +83,11 @@ class MainWindow(BaseWindow):
 
     def _add_file_components(self) -> None:
         self.writer = FileWriter(self)
+        self.exporter = ExportCommands(self, self.writer)
         self.opener = FileOpener(self, self.library)
         self.saver = SceneSaver(self, self.library, self.writer)
         self.recovery = CrashRecovery(self, self.library)
-        self.exporter = ExportCommands(self, self.writer)
         self.materials = MaterialCommands(self, self.lessons, self.writer)
-        self.paste_and_drop = PasteAndDrop(self, self.opener)
         add_chart_commands(self, self.writer)
         add_homework_commands(self, self.writer)
         add_predict_command(self, self.writer)
@@ -110,9 +106,7 @@ class MainWindow(BaseWindow):
         self.saved_layout.reset()
 
     def _update_title(self) -> None:
-        title = f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab"
-        if title != self.windowTitle():
-            self.setWindowTitle(title)
+        self.setWindowTitle(f"{self.document.origin.title.replace('[*]', '[*][*]')}[*] – MarginLab")
         is_unsaved = self.document.history.current.is_unsaved
         if is_unsaved != self.isWindowModified():  # setting it is slow
             self.setWindowModified(is_unsaved)

@@ -1,1 +1,1 @@
-"""Desktop integration: dialogs, help windows, the menu entry and the saved settings."""
+"""Desktop integration: dialogs, the menu entry and the saved settings."""

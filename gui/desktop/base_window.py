@@ -31,7 +31,6 @@ class BaseWindow(QMainWindow):
         self.area = PanelArea(self.plot, self.notices)
         self.setCentralWidget(self.area)
         self.workspace = Workspace(self, self.document, self.area)
-        self.docks = self.workspace.panels
         self.side, self.table = SidePanel(self.document), PointsTable(self.document)
         self.area.add("side", "Side &Panel", self.side)
         self.area.add("table", "&Table", self.table)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QLayout,
     QLineEdit,
     QMessageBox,
     QToolButton,
@@ -114,13 +115,10 @@ class Form(QDialog):
             signal.connect(revalidate)
         revalidate()
 
-    def open_then(self, accepted: Callback, content: QWidget | None = None) -> None:
+    def open_then(self, accepted: Callback, content: QLayout | None = None) -> None:
         """Show the form, and call `accepted` on OK. `content`, if given, contains `rows`."""
         layout = QVBoxLayout(self)
-        if content:
-            layout.addWidget(content)
-        else:
-            layout.addLayout(self.rows)
+        layout.addLayout(content or self.rows)
         layout.addWidget(self._buttons)
         self.accepted.connect(accepted)
         self.open()
@@ -197,10 +195,9 @@ def safe_file_name(title: str, ending: str) -> Path:
 def _file_dialog(parent: QWidget, title: str, filters: str, then: OnPath) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     folder = str(settings().value(_LAST_FOLDER_KEY, documents))
-    # Qt would offer a missing folder as the file's name.
-    dialog = QFileDialog(
-        parent, title, folder if QDir(folder).exists() else QDir.homePath(), filters
-    )
+    if not QDir(folder).exists():  # Qt would offer it as the file's name
+        folder = QDir.homePath()
+    dialog = QFileDialog(parent, title, folder, filters)
     for name, picture in _ICONS.items():  # Qt's own dialog has black ones, in either theme
         if button := dialog.findChild(QToolButton, name):
             button.setIcon(icon(picture))

@@ -14,9 +14,8 @@ from importlib import metadata
 from pathlib import Path
 
 from marginlab.solver.basics.errors import InputError
+from marginlab.solver.basics.installation import IS_BUNDLED, installed_path, system_environment
 from marginlab.solver.basics.version import VERSION
-
-from .installation import IS_BUNDLED, installed_path, system_environment
 
 FILE_TYPES_KEY = r"Software\Classes"
 """Where in the registry a user's file types are."""

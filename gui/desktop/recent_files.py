@@ -20,13 +20,8 @@ def add_file(path: Path) -> None:
 
 
 def fill_menu(menu: QMenu, open_path: Callable[[Path], object]) -> None:
-    """List the recent files in the menu, unless it already shows the same ones."""
-    names = _stored_paths()
-    if menu.property("listed") == repr(names):
-        return
-    menu.setProperty("listed", repr(names))
     menu.clear()
-    paths = [Path(name) for name in names]
+    paths = [Path(name) for name in _stored_paths()]
     for number, path in enumerate(paths, 1):
         text = " ".join(f"{path.name} — {path.parent}".split())
         text = menu.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 640)

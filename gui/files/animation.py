@@ -6,7 +6,7 @@ from io import BytesIO
 
 from PIL import Image
 from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.drawing.viewport import Viewport
@@ -49,9 +49,7 @@ def _gif_images(frames: list[GifFrame], size: Size) -> Iterator[Image.Image]:
     for number, still in enumerate(frames, 1):
         with progress_stage(f"Drawing frame {number} of {len(frames)}", number, len(frames)):
             image = painted_image(partial(_paint_still, still), size, magnification(size, _LAYOUT))
-        image.convertTo(QImage.Format.Format_RGB888)
-        pixels = bytes(image.constBits())
-        full = Image.frombytes("RGB", size, pixels, "raw", "RGB", image.bytesPerLine())
+        full = Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "BGRX")
         yield full.quantize(method=Image.Quantize.FASTOCTREE)
 
 

@@ -1,10 +1,7 @@
-"""Exports or copies the charts of the open study tab, as one picture."""
-
-from functools import partial
-from pathlib import Path
+"""Paints the charts of the open study tab as one picture, to be exported or copied."""
 
 from PySide6.QtCore import QPoint, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QGuiApplication, QImage, QPainter, QPainterStateGuard
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterStateGuard
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.look.fonts import resolved_font
@@ -12,45 +9,14 @@ from marginlab.gui.look.theme import LIGHT
 from marginlab.gui.plot.canvas_view import CanvasView
 from marginlab.gui.tabs.result_view import ResultArea
 from marginlab.solver import InputError
-from marginlab.solver.files.exporting import FIGURE_FORMATS
-from marginlab.solver.study.needs import ANY_KIND
 
 from .figure import Size, magnification, painted_bytes
-from .figure_size import ask_figure_size, default_figure_size
-from .file_writer import FileWriter
 
 _PADDING = 8  # pixels around the charts
 _FONT_SIZE, _WRAP = 12, Qt.TextFlag.TextWordWrap
 
 
-def add_chart_commands(window: BaseWindow, writer: FileWriter) -> None:
-    def copy() -> None:
-        with window.document.showing_errors():
-            picture = _ChartPicture(window)
-            size = default_figure_size(picture.natural_size)
-            QGuiApplication.clipboard().setImage(QImage.fromData(picture.to_bytes(".png", size)))
-            window.document.show_notice(f"Copied the chart, {size[0]} × {size[1]} pixels.")
-
-    def ask_for_size() -> None:
-        size = default_figure_size(_ChartPicture(window).natural_size)
-        ask_figure_size(window, size, size, ask_for_path)
-
-    def ask_for_path(size: Size) -> None:
-        name = writer.default_name(f" {window.study.current}.png")
-        writer.ask_for_path(name, partial(write, size), FIGURE_FORMATS)
-
-    def write(size: Size, path: Path) -> None:
-        writer.write_bytes({path: _ChartPicture(window).to_bytes(path.suffix.lower(), size)})
-
-    tip = "Copy the study view's charts as a picture"
-    action = window.commands.add("clipboard.chart", "Copy C&hart", copy, "Ctrl+Shift+H", tip=tip)
-    window.study.add_button(action, "copy")
-    tip = "Save the study view's charts as a PNG, a PDF or an SVG"
-    action = writer.add_export("figure.chart", "Study C&hart…", ask_for_size, [ANY_KIND], tip=tip)
-    window.study.add_button(action, "download")
-
-
-class _ChartPicture:
+class ChartPicture:
     """A picture of the visible charts and their caption. Raises InputError if none is ready."""
 
     def __init__(self, window: BaseWindow) -> None:

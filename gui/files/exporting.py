@@ -1,28 +1,30 @@
-"""The commands that export the plot, the table, the data or a Python script, to a file or the
-clipboard. Each works on a `Frame`: a snapshot of the data, the settings and the solution."""
+"""The commands that export the plot, a chart, the table, the data or a Python script, to a file or
+the clipboard. A `Frame` is a snapshot of the data, the settings and the solution."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QSize, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
-from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
+from PySide6.QtWidgets import QApplication, QLabel, QSpinBox, QTextEdit, QWidget
 
 from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.jobs.background import Job
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.numbers import counted
+from marginlab.solver.cli.arguments import SIZE_RANGE
 from marginlab.solver.files.exporting import FIGURE_FORMATS, TEXT_FORMATS, export_text_file
 from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.scripts.sklearn_script import SKLEARN_NEEDS
 from marginlab.solver.study.needs import ANY_KIND
 
+from .charts import ChartPicture
 from .figure import Size, figure_bytes, write_figure
-from .figure_size import ask_figure_size, default_figure_size
 from .file_writer import MAX_POINTS_ON_GUI_THREAD, FileWriter
-from .progress import NotifyingJobRunner
+from .progress import NotifyingJobRunner, OnResult
 
 _EXPORTS: dict[str, tuple[str, ...]] = {
     "figure.png": ("Figure as &PNG…", ".png", "Ctrl+E"),
@@ -35,6 +37,13 @@ _EXPORTS: dict[str, tuple[str, ...]] = {
 }
 """Each command's text, the ending of the file name that it suggests, and any shortcut. The endings
 ensure that the suggestion is never the data file that was opened."""
+_LONGER_SIDE = 2000  # pixels, which is sharp on a slide
+_PRESETS = {
+    "Slide, 16:9": (1920, 1080),
+    "Slide, 4:3": (1600, 1200),
+    "Square": (1400, 1400),
+    "Poster": (4800, 3000),
+}
 _MAX_POINTS_DRAWN_ON_GUI_THREAD = 150
 _NOT_COPIED = "Nothing was copied."
 _UNSOLVED = "The scene is not solved, so this has the points with no solution."
@@ -74,7 +83,7 @@ class ExportCommands:
             ask_for_path()
 
         if ending in FIGURE_FORMATS:
-            ask_figure_size(self.window, self._default_size(), self._figure_size(), set_size)
+            _ask_figure_size(self.window, self._default_size(), self._figure_size(), set_size)
         else:
             ask_for_path()
 
@@ -126,9 +135,9 @@ class ExportCommands:
         scene, size = frame.scene, self._figure_size()
         is_simple = scene.model.kernel.is_linear and not scene.display.overlays
         is_small = len(scene.data) <= _MAX_POINTS_DRAWN_ON_GUI_THREAD and not self._chosen_size
-        quick = is_simple and is_small
         text = f"Copied the figure, {size[0]} × {size[1]} pixels."
-        self._start_copying(frame, partial(figure_bytes, frame, ".png", size), quick, text)
+        job = partial(figure_bytes, frame, ".png", size)
+        self._start_copying(frame, job, is_simple and is_small, text)
 
     def _start_copying(self, frame: Frame, job: Job, quick: bool, message: str) -> None:
         """Put the text or the PNG that the job returns on the clipboard."""
@@ -149,7 +158,7 @@ class ExportCommands:
         self.document.show_notice(text if frame.solution else f"{text} {_UNSOLVED}")
 
     def _default_size(self) -> Size:
-        return default_figure_size(self.window.plot.viewport().size())
+        return _default_figure_size(self.window.plot.viewport().size())
 
     def _figure_size(self) -> Size:
         return self._chosen_size or self._default_size()
@@ -182,6 +191,60 @@ class ExportCommands:
             else:
                 now = document.frame()
                 run(replace(frame, solution=now.solution, solutions=now.solutions))
+
+
+def add_chart_commands(window: BaseWindow, writer: FileWriter) -> None:
+    def copy() -> None:
+        with window.document.showing_errors():
+            picture = ChartPicture(window)
+            size = _default_figure_size(picture.natural_size)
+            QGuiApplication.clipboard().setImage(QImage.fromData(picture.to_bytes(".png", size)))
+            window.document.show_notice(f"Copied the chart, {size[0]} × {size[1]} pixels.")
+
+    def ask_for_size() -> None:
+        size = _default_figure_size(ChartPicture(window).natural_size)
+        _ask_figure_size(window, size, size, ask_for_path)
+
+    def ask_for_path(size: Size) -> None:
+        name = writer.default_name(f" {window.study.current}.png")
+        writer.ask_for_path(name, partial(write, size), FIGURE_FORMATS)
+
+    def write(size: Size, path: Path) -> None:
+        writer.write_bytes({path: ChartPicture(window).to_bytes(path.suffix.lower(), size)})
+
+    tip = "Copy the study view's charts as a picture"
+    action = window.commands.add("clipboard.chart", "Copy C&hart", copy, "Ctrl+Shift+H", tip=tip)
+    window.study.add_button(action, "copy")
+    tip = "Save the study view's charts as a PNG, a PDF or an SVG"
+    action = writer.add_export("figure.chart", "Study C&hart…", ask_for_size, [ANY_KIND], tip=tip)
+    window.study.add_button(action, "download")
+
+
+def _default_figure_size(shape: QSize | QSizeF) -> Size:
+    """Returns a size with the aspect ratio of `shape`, whose longer side is `_LONGER_SIDE`."""
+    zoom = _LONGER_SIDE / max(shape.width(), shape.height())
+    return round(zoom * shape.width()), round(zoom * shape.height())
+
+
+def _ask_figure_size(parent: QWidget, shown: Size, initial: Size, then: OnResult) -> None:
+    """Ask for a size, and give it to `then`. The size `shown` on the screen is one preset."""
+
+    def add_spin_box(name: str) -> QSpinBox:
+        box = QSpinBox(minimum=SIZE_RANGE[0], maximum=SIZE_RANGE[1], singleStep=100, suffix=" px")
+        box.valueChanged.connect(lambda: shape.select((width.value(), height.value())))
+        return form.add(name, box, "Text and lines grow with the figure")
+
+    def show_size(size: Size) -> None:
+        width.setValue(size[0])
+        height.setValue(size[1])
+
+    form, sizes = Form(parent, "Figure Size"), {"As on the screen": shown, **_PRESETS}
+    shape = form.add_choice("&Shape", sizes, "A usual size to start from")
+    shape.setPlaceholderText("Your own")
+    shape.activated.connect(lambda: show_size(shape.value))
+    width, height = add_spin_box("&Width"), add_spin_box("&Height")
+    show_size(initial)
+    form.open_then(lambda: then((width.value(), height.value())))
 
 
 def uses_decimal_comma() -> bool:

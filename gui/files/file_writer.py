@@ -77,11 +77,11 @@ class FileWriter(QObject):
     ) -> None:
         """Ask for a path, run the job with a progress bar, and write the bytes that it returns.
 
-        `inputs` are never overwritten. With `extra_paths`, the job returns a list, one item a file.
+        `inputs` are never overwritten. With `extra_paths`, the job returns a dict of all the files.
         """
 
-        def write(paths: list[Path], content: bytes | list[bytes]) -> None:
-            contents = content if isinstance(content, list) else [content]
+        def write(paths: list[Path], content: bytes | dict[Path, bytes]) -> None:
+            contents = content.values() if isinstance(content, dict) else [content]
             self.write_bytes(dict(zip(paths, contents, strict=True)))
 
         def start(path: Path) -> None:

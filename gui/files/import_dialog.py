@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QPushButton
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.dialogs import Form, ValueComboBox
@@ -103,10 +103,10 @@ class ImportDialog(Form):
         self.add("&Test file", self.test, "Points with the same columns, which never train")
         self._show_attempt(attempt)
         self.resize(860, 640)
-        self.open_then(lambda: then(self.attempt), self._build_content())
+        self.open_then(lambda: then(self.attempt), self._build_layout())
         self.columns.setFocus()
 
-    def _build_content(self) -> QWidget:
+    def _build_layout(self) -> QGridLayout:
         buttons = QHBoxLayout()
         buttons.addWidget(self.question, 1)
         for text, tip, features in (
@@ -116,9 +116,7 @@ class ImportDialog(Form):
             buttons.addWidget(button := QPushButton(text, autoDefault=False))
             with_tip(button, text.replace("&", ""), tip)
             button.clicked.connect(lambda *_, chosen=features: self._change_choice(features=chosen))
-        content = QWidget()
-        grid = QGridLayout(content)
-        grid.setContentsMargins(0, 0, 0, 0)
+        grid = QGridLayout()
         grid.addLayout(buttons, 0, 0, 1, 2)
         grid.addWidget(self.columns, 1, 0, 1, 2)
         grid.addLayout(self.rows, 2, 0)
@@ -126,7 +124,7 @@ class ImportDialog(Form):
         grid.addWidget(self.status, 3, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
-        return content
+        return grid
 
     def _add_drop_down(self, name: str, tip: str, chosen: Callable[[], object]) -> ValueComboBox:
         box = ValueComboBox(minimumContentsLength=20)
@@ -221,9 +219,13 @@ class ImportDialog(Form):
         self.attempt, choice, imported = attempt, attempt.choice, attempt.imported
         self.question.setText(attempt.question or "Click a heading to change that column's role.")
         self.columns.show_preview(attempt)
-        source, named = attempt.source, [(name, name) for name in attempt.classes]
-        self.sheet.fill([(name, name) for name in attempt.sheets], source.sheet or attempt.sheet)
-        encodings = {f"Automatic ({attempt.encoding})" if not source.encoding else "Automatic": ""}
+        source, head, named = (
+            attempt.source,
+            attempt.head,
+            [(name, name) for name in attempt.classes],
+        )
+        self.sheet.fill([(name, name) for name in head.sheets], source.sheet or head.sheet)
+        encodings = {f"Automatic ({head.encoding})" if not source.encoding else "Automatic": ""}
         encodings |= _ENCODINGS
         if source.encoding not in encodings.values():
             encodings[source.encoding] = source.encoding
@@ -233,14 +235,12 @@ class ImportDialog(Form):
         self.positive.fill([*apart, *named], choice.positive)
         self.negative.fill([*named, ("all the rest", None)], choice.negative)
         self.negative.setEnabled(choice.positive is not None or len(named) <= 2)
-        for control, visible in (
-            (self.sheet, len(attempt.sheets) > 1),
-            (self.encoding, bool(attempt.encoding or source.encoding)),
-            (self.positive, choice.wants_classes),
-            (self.negative, choice.wants_classes),
-            (self.threshold, choice.task.has_labels),
-        ):
-            self.rows.setRowVisible(control, visible)
+        show_row = self.rows.setRowVisible
+        show_row(self.sheet, len(head.sheets) > 1)
+        show_row(self.encoding, bool(head.encoding or source.encoding))
+        show_row(self.positive, choice.wants_classes)
+        show_row(self.negative, choice.wants_classes)
+        show_row(self.threshold, choice.task.has_labels)
         if (at := choice.threshold) != self._threshold_shown:
             self._threshold_shown = at
             self.threshold.setText(show_lossless(at) if isinstance(at, float) else at or "")

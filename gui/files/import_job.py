@@ -10,7 +10,7 @@ from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.files.column_roles import is_continuous
 from marginlab.solver.files.import_source import ImportSource
 from marginlab.solver.files.importing import AmbiguousImport, ImportChoice, ImportResult
-from marginlab.solver.files.raw_table import AmbiguousFile, RawTable
+from marginlab.solver.files.raw_table import AmbiguousFile, RawColumn, RawTable
 from marginlab.solver.scene.scene import Scene
 
 _MAX_BYTES_ON_GUI_THREAD = 30_000
@@ -29,14 +29,10 @@ class ImportAttempt:
     """Why nothing was imported, or else empty."""
     question: str
     """What the user must decide. The choice then holds a suggested answer."""
-    column_names: list[str]
-    first_rows: list[list[str]]
+    head: RawTable
+    """The table's first rows, with its sheet and encoding."""
     classes: list[str]
     has_continuous_label: bool
-    sheet: str
-    sheets: tuple[str, ...]
-    """The names of a workbook's sheets, of which `sheet` was read."""
-    encoding: str
 
     @property
     def scene(self) -> Scene:
@@ -83,24 +79,19 @@ def attempt_import(source: ImportSource, choice: ImportChoice) -> ImportAttempt:
                 choice = error.suggestion
             else:
                 failure = str(error)
-    classes: list[str] = []
-    if isinstance(choice.label, int) and choice.task.has_classes:
-        classes = table.columns[choice.label - 1].categories.names[:_MAX_CLASSES_LISTED]
-    rows = range(min(table.n_rows, _PREVIEW_ROWS))
-    return ImportAttempt(
-        source,
-        choice,
-        imported,
-        failure,
-        " ".join(map(str, questions)),
-        table.names,
-        [[column.text(row) for column in table.columns] for row in rows],
-        classes,
-        isinstance(choice.label, int) and is_continuous(table.columns[choice.label - 1]),
-        table.sheet,
-        table.sheets,
-        table.encoding,
-    )
+    classes, continuous = [], False
+    if isinstance(choice.label, int):
+        label = table.columns[choice.label - 1]
+        classes = label.categories.names[:_MAX_CLASSES_LISTED] if choice.task.has_classes else []
+        continuous = is_continuous(label)
+    asked, head = " ".join(map(str, questions)), _head(table)
+    return ImportAttempt(source, choice, imported, failure, asked, head, classes, continuous)
+
+
+def _head(table: RawTable) -> RawTable:
+    columns = [RawColumn(each.name, each.cells[:_PREVIEW_ROWS]) for each in table.columns]
+    lines = table.line_numbers[:_PREVIEW_ROWS]
+    return RawTable(columns, lines, encoding=table.encoding, sheet=table.sheet, sheets=table.sheets)
 
 
 def _read_table(source: ImportSource, choice: ImportChoice) -> RawTable:

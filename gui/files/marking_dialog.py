@@ -92,7 +92,7 @@ class MarkingDialog(QDialog):
         typed = each.submissions[-1].answers if each.submissions else {}
         answers = "   ".join(f"{PART_NAMES[part]}: {text[:200]}" for part, text in typed.items())
         self.detail.setText(f"{answers}\n{each.feedback}".strip())
-        self._window.docks["study"].hide()  # its view would draw over the student's answer
+        self._window.area.panels["study"].hide()  # its view would draw over the student's answer
         document.open(exercise_scene(each.problem), f"Exercise of {each.student.id}")
         if drawing := each.boundary_to_draw():
             document.set_sketch(Sketch(*drawing))

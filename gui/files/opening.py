@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
+from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 
 from marginlab.gui.desktop import recent_files
 from marginlab.gui.desktop.base_window import BaseWindow
@@ -35,14 +36,17 @@ from .progress import NotifyingJobRunner, OnResult
 _CHOOSE_COLUMNS = "Choose Columns…"
 
 
-class FileOpener:
+class FileOpener(QObject):
     """The commands that open, import and standardise data. Large files are read by a worker."""
 
     def __init__(self, window: BaseWindow, library: LessonLibrary) -> None:
+        super().__init__(window)
         self.window, self.document, self._library = window, window.document, library
         self._worker = Worker(window)
         self._runner = NotifyingJobRunner(self._worker, self.document)
         window.workspace.closed.connect(self._worker.close)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
 
         add, keys = window.commands.add, QKeySequence.StandardKey
         tip = "Start with no points, and the same settings"
@@ -51,6 +55,8 @@ class FileOpener:
         add("file.open", "&Open…", self._ask_for_file, keys.Open, tip=tip)
         tip = "Points with the same columns and classes, which never train"
         add("file.test", "Open &Test Points…", self._ask_for_test_points, tip=tip)
+        tip = "Open rows from a spreadsheet"
+        add("clipboard.paste", "Paste Cells", self._paste, keys.Paste, tip=tip)
         recents = window.commands.add_submenu("file.recent", "Open &Recent")
         recents.aboutToShow.connect(partial(recent_files.fill_menu, recents, self.open))
         add(
@@ -80,6 +86,22 @@ class FileOpener:
                 self._worker.start_process()
 
         ask_to_open(self.window, self.open).currentChanged.connect(start_worker_if_needed)
+
+    def _paste(self) -> None:
+        if content := _file_or_text(QGuiApplication.clipboard().mimeData()):
+            self.open(content)
+        else:
+            self.document.show_error("There are no cells to paste. Copy rows of x₁, x₂ and label.")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Open a file or cells that are dropped on the window."""
+        if not isinstance(event, QDropEvent) or not (content := _file_or_text(event.mimeData())):
+            return False
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would empty the spreadsheet's cells
+        event.accept()
+        if event.type() == QEvent.Type.Drop:  # later, so that the other program is not kept waiting
+            QTimer.singleShot(0, self, partial(self.open, content))
+        return True
 
     def open(self, content: Path | str, args: Namespace | None = None) -> None:
         """Open a file of any kind, or pasted text. `args` are the command line's options."""
@@ -209,9 +231,8 @@ class FileOpener:
         """Run a job that reads the source, in the background unless that is small."""
         self._runner.run(job, is_quick_to_read(source.content, *source.files), then)
         if self._runner.busy:
-            self.document.show_notice(
-                f"Reading {source_title(source)}…", "Cancel", self._runner.cancel
-            )
+            text = f"Reading {source_title(source)}…"
+            self.document.show_notice(text, "Cancel", self._runner.cancel)
 
     def _open_scene_file(self, path: Path, args: Namespace | None) -> None:
         def show(stored: Scene) -> None:
@@ -282,3 +303,10 @@ def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple
     scene, warnings = (scene, []) if is_table else options.apply_data_options(scene, args)
     scene = options.apply_model_options(scene, args)
     return scene, " ".join([*warnings, *options.unused_option_warnings(scene, args)])
+
+
+def _file_or_text(data: QMimeData | None) -> Path | str:
+    """Returns the first file, or else the text. A link to the web is neither."""
+    if data and data.hasUrls():
+        return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), "")
+    return data.text() if data else ""

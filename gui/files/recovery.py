@@ -4,6 +4,7 @@ settings) that was edited, and any lesson that is being written (a draft)."""
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from copy import copy
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -94,9 +95,9 @@ class CrashRecovery(QObject):
         self, scenes: list[UnsavedScene], draft: LessonDraft | None, old: RecoveryFile | None = None
     ) -> None:
         self._library.leave_built_in_lesson()
-        for each in reversed(scenes):
-            self.document.open(each.scene, each.title, each.path, saved=False)
-            self.document.origin.stamp = each.stamp
+        for scene, origin in reversed(scenes):
+            self.document.open(scene, origin.title, origin.path, saved=False)
+            self.document.origin.stamp = origin.stamp
         if draft:
             self._library.save_changes_then(partial(self._library.restore_draft, draft))
         self._recovered_step = self.document.history.current
@@ -117,10 +118,8 @@ class CrashRecovery(QObject):
         state = [*steps, draft, self.document.view, is_untouched] if steps or draft else []
         if state == self._saved_state and not replaced:
             return
-        self._saved_state, zoomed = state, self.window.scene_with_zoom
-        scenes = [
-            UnsavedScene(zoomed(s), s.origin.title, s.origin.path, s.origin.stamp) for s in steps
-        ]
+        self._saved_state = state
+        scenes = [(self.window.scene_with_zoom(step), copy(step.origin)) for step in steps]
 
         def write() -> None:
             try:

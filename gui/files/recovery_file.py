@@ -7,7 +7,6 @@ import re
 import shutil
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,22 +14,14 @@ import numpy as np
 from PySide6.QtCore import QDir, QLockFile
 
 from marginlab.gui.lessons.library import LessonDraft
+from marginlab.gui.state.history import Origin
 from marginlab.solver.files import scenefile
 from marginlab.solver.files.atomic import write_atomically
 from marginlab.solver.lessons.lessonfile import lesson_from_json, lesson_to_text, save_lesson
 from marginlab.solver.scene.scene import Scene
 
-
-@dataclass(frozen=True)
-class UnsavedScene:
-    """An unsaved scene, and the file that it came from."""
-
-    scene: Scene
-    title: str
-    path: Path | None
-    stamp: str = ""
-    """That file's `file_stamp` when it was opened or last saved."""
-
+UnsavedScene = tuple[Scene, Origin]
+"""A scene, with the title, path and stamp of the file that it came from."""
 
 _lesson_text = lru_cache(maxsize=1)(lesson_to_text)  # scenes change far more often than slides
 
@@ -70,7 +61,7 @@ class RecoveryFile:
             self.crash_marker.touch()
         lesson = None
         if draft:
-            scenes = [*scenes, *(UnsavedScene(scene, "", None) for scene in draft.scenes.values())]
+            scenes = [*scenes, *((scene, Origin("", None)) for scene in draft.scenes.values())]
             lesson = {
                 "text": _lesson_text(draft.lesson),
                 "index": draft.index,
@@ -81,14 +72,14 @@ class RecoveryFile:
             }
         notes = [
             {
-                "title": each.title,
-                "path": each.path and str(each.path),
-                "stamp": each.stamp,
-                "scene": scenefile.scene_to_json(each.scene, points=False),
+                "title": origin.title,
+                "path": origin.path and str(origin.path),
+                "stamp": origin.stamp,
+                "scene": scenefile.scene_to_json(scene, points=False),
             }
-            for each in scenes
+            for scene, origin in scenes
         ]
-        tables = [scenefile.points_array(each.scene.data) for each in scenes]
+        tables = [scenefile.points_array(scene.data) for scene, _ in scenes]
         arrays = [array for table in tables for array in (table[:, :-1], table[:, -1])]
         content = io.BytesIO()
         np.savez(content, *arrays, notes=json.dumps(notes), lesson=json.dumps(lesson))
@@ -103,7 +94,7 @@ class RecoveryFile:
                 table = np.column_stack([arrays[f"arr_{2 * i}"], arrays[f"arr_{2 * i + 1}"]])
                 scene = scenefile.scene_from_json(note["scene"], table)
                 path, stamp = Path(note["path"]) if note["path"] else None, note.get("stamp", "")
-                scenes.append(UnsavedScene(scene, str(note["title"]), path, str(stamp)))
+                scenes.append((scene, Origin(str(note["title"]), None, path, str(stamp))))
             lesson = json.loads(arrays["lesson"].item()) if "lesson" in arrays else None
         if not lesson:
             return scenes, None
@@ -113,7 +104,7 @@ class RecoveryFile:
             int(lesson["index"]),
             Path(lesson["path"]) if lesson["path"] else None,
             str(lesson["stamp"]),
-            {n: each.scene for n, each in zip(lesson["changed"], scenes[own:], strict=True)},
+            {n: scene for n, (scene, _) in zip(lesson["changed"], scenes[own:], strict=True)},
             lesson.get("entries", {}),
         )
 
@@ -121,7 +112,7 @@ class RecoveryFile:
         """Save the work as scene and lesson files, delete this one, and return their folder."""
         folder = self.file.parent.with_suffix(".crashed")
         folder.mkdir(exist_ok=True)
-        every = [each.scene for each in scenes] + list(draft.scenes.values() if draft else ())
+        every = [scene for scene, _ in scenes] + list(draft.scenes.values() if draft else ())
         for number, scene in enumerate(every, 1):
             scenefile.save_scene(scene, folder / f"scene {number}.marginlab")
         if draft:

@@ -46,10 +46,11 @@ class ColumnRoleTable(ReadOnlyTable):
             roles[number] = f"Feature x{subscript(place)}"
         if choice.task.has_labels:
             roles[choice.label] = "Target" if choice.task.has_targets else "Label"
-        used, named = {choice.label, *(choice.features or ())}, enumerate(attempt.column_names, 1)
+        used, named = {choice.label, *(choice.features or ())}, enumerate(attempt.head.names, 1)
         self.cells.colour = lambda row, column: None if column + 1 in used else faint
         headings = [f"{name}\n{roles.get(number, 'Unused')} ▾" for number, name in named]
-        self.cells.set_rows(headings, attempt.first_rows)
+        rows = zip(*(column.texts for column in attempt.head.columns), strict=True)
+        self.cells.set_rows(headings, list(rows))
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -70,7 +70,7 @@ class WorksheetForm(Form):
 
     def _export(self) -> None:
         name = Path(f"worksheet{self._format.value}")
-        job = partial(_worksheet_contents, self._plan, name)
+        job = partial(printout_files.worksheet_files, self._plan, name, printout_pdf)
         self._writer.export(name, job, [self._roster.path], extra_paths=printout_files.key_paths)
 
 
@@ -85,7 +85,3 @@ def _parse_integer(line: QLineEdit) -> int | None:
         return int(line.text()) if line.text().strip() else None
     except ValueError:
         raise InputError(f"{line.accessibleName()} must be a whole number.") from None
-
-
-def _worksheet_contents(plan: WorksheetPlan, name: Path) -> list[bytes]:
-    return list(printout_files.worksheet_files(plan, name, printout_pdf).values())

@@ -59,7 +59,7 @@ class AuthoringCommands:
             title,
             layout=self.player.slide.layout if self.player.lesson else "beside",
             picture=self.player.slide.picture if self.player.lesson else "",
-            panels=tuple(name for name in PANELS if not self.window.docks[name].isHidden()),
+            panels=tuple(name for name in PANELS if not self.window.area.panels[name].isHidden()),
             tab=tab,
             tab_view=(tab and self.window.study.view) or "",
             selection=tuple(self.document.selection.tolist()),

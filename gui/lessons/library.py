@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.desktop import dialogs, recent_files
-from marginlab.gui.desktop.installation import installed_path
 from marginlab.solver import InputError
+from marginlab.solver.basics.installation import installed_path
 from marginlab.solver.files.atomic import file_stamp
 from marginlab.solver.lessons.lesson import Lesson, Slide
 from marginlab.solver.lessons.lessonfile import EXTENSION, load_lesson, save_lesson

@@ -51,9 +51,9 @@ class SlideEditor(Form):
         self.error_label.setAccessibleName("Problem")
         self.use_window = QCheckBox("&Use the scene and the panels as they are now")
         with_tip(self.use_window, "Use the scene as it is now", "Otherwise the slide keeps its own")
-        content, typing = QWidget(), QWidget()
+        typing = QWidget()
         in_column(typing, self.fields, self.use_window, self.error_label)
-        content.setLayout(in_row(typing, self.preview, stretch=(3, 2)))
+        content = in_row(typing, self.preview, stretch=(3, 2))
         self.use_window.setVisible(shown is not None)
 
         self._live_text = LiveText(document, self)

@@ -1,18 +1,17 @@
 """Loads the bundled font, since few system fonts have Greek and subscripts such as ₙ."""
 
-from pathlib import Path
-
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
+from marginlab.solver.basics.installation import installed_path
+
 FAMILY = "MarginLab Sans"
 """Noto Sans with mathematical signs, as resources/packaging/fonts.py builds it."""
-_FOLDER = Path(__file__).resolve().parents[2] / "resources/fonts"
 
 
 def use_bundled_font() -> None:
     """Set the bundled font as the default, at the desktop's size but at least 10 points."""
-    for file in _FOLDER.glob("*.ttf"):
+    for file in installed_path("resources/fonts").glob("*.ttf"):
         QFontDatabase.addApplicationFont(str(file))
     font = QFont(FAMILY)
     font.setPointSizeF(max(QApplication.font().pointSizeF(), 10))

@@ -1,7 +1,7 @@
 """A popup with a grid of picture buttons (cards), from which the user chooses an example data set,
 a lesson or a study tab. Each card triggers a QAction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QPixmap
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from .widgets import ENTER_KEYS, heading_label, plain_label, with_tip
 
 _ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
+Sections = Mapping[str, Sequence["GalleryCard"]]
 
 
 class Popup(QFrame):
@@ -84,35 +85,31 @@ class GalleryCard(QPushButton):
 
 
 class Gallery(Popup):
-    """A popup of cards. Call `add_section` for each group of them, and then `open`."""
+    """A popup with a grid of cards for each of its `sections`, under their titles, if any."""
 
-    def __init__(self, window: QWidget, name: str, max_columns: int) -> None:
+    def __init__(self, window: QWidget, name: str, sections: Sections, max_columns: int) -> None:
         super().__init__(window, name)
-        self.cards: list[GalleryCard] = []
-        self._max_columns, self._content = max_columns, QWidget()
-        self._scroll_area = QScrollArea()
+        self.cards = [card for cards in sections.values() for card in cards]
+        columns_that_fit = (self.available_area().width() - 40) // (self.cards[0].width() + 2)
+        columns = max(1, min(max_columns, columns_that_fit))
+        self._content, self._scroll_area = QWidget(), QScrollArea()
         self._scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._content.setObjectName("cards")
-        self._grid = QGridLayout(self._content)
-        self._grid.setSpacing(2)
-        self._group = QButtonGroup(self)  # in which the arrows move the focus to the nearest card
-
-    def add_section(self, cards: Sequence[GalleryCard], title: str = "") -> None:
-        columns_that_fit = (self.available_area().width() - 40) // (cards[0].width() + 2)
-        grid, columns = self._grid, max(1, min(self._max_columns, columns_that_fit))
-        if title:
-            grid.addWidget(label := heading_label(title), grid.rowCount(), 0, 1, columns)
-            label.setContentsMargins(8, 6, 0, 0)
-        top = grid.rowCount()
-        for place, card in enumerate(cards):
-            self._group.addButton(self._bind_button(card, card.action))
-            card.focused.connect(self._scroll_area.ensureWidgetVisible)
-            grid.addWidget(card, top + place // columns, place % columns, Qt.AlignmentFlag.AlignTop)
-        self.cards += cards
+        grid = QGridLayout(self._content)
+        grid.setSpacing(2)
+        group = QButtonGroup(self)  # in which the arrows move the focus to the nearest card
+        for title, cards in sections.items():
+            if title:
+                grid.addWidget(label := heading_label(title), grid.rowCount(), 0, 1, columns)
+                label.setContentsMargins(8, 6, 0, 0)
+            for place, card in enumerate(cards, grid.rowCount() * columns):
+                group.addButton(self._bind_button(card, card.action))
+                card.focused.connect(self._scroll_area.ensureWidgetVisible)
+                grid.addWidget(card, place // columns, place % columns, Qt.AlignmentFlag.AlignTop)
+        self._scroll_area.setWidget(self._content)
 
     def open(self, corner: QPoint, extra_actions: Sequence[QAction]) -> None:
         """Show the gallery, with a plain button below the cards for each of `extra_actions`."""
-        self._scroll_area.setWidget(self._content)
         layout, footer = QVBoxLayout(self), QHBoxLayout()
         for action in extra_actions:
             footer.addWidget(self._bind_button(QPushButton(action.iconText()), action))

@@ -131,8 +131,7 @@ def recorded_pages(blocks: Iterable[Block], title: str, paper: QSizeF, bare: boo
     for paint in _page_painters(blocks, title, paper, bare):
         with QPainter(picture := QPicture()) as painter:
             paint(painter)
-        picture.save(file := new_buffer())
-        recorded.append(buffer_bytes(file))
+        recorded.append(bytes(picture.data()))  # type: ignore[call-overload]
     return recorded
 
 
@@ -140,10 +139,8 @@ def print_pages(printer: QPagedPaintDevice, recorded: Iterable[bytes]) -> None:
     """Send some of the `recorded_pages` to the printer."""
 
     def play(page: bytes, painter: QPainter) -> None:
-        picture, file = QPicture(), QBuffer()
-        file.setData(page)
-        file.open(QBuffer.OpenModeFlag.ReadOnly)
-        picture.load(file)
+        picture = QPicture()
+        picture.setData(page)
         own = picture.logicalDpiX() / printer.logicalDpiX()  # Qt would magnify it a second time
         painter.scale(own, own)
         painter.drawPicture(0, 0, picture)

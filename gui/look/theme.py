@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
-from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-_RESOURCES = Path(__file__).resolve().parents[2] / "resources"
+from marginlab.solver.basics.installation import installed_path
 
 
 @dataclass(frozen=True)
@@ -146,7 +145,7 @@ class Appearance(QObject):
         app = QApplication.instance()
         sheet = _style_sheet(self.theme, QApplication.font().pointSizeF())
         if isinstance(app, QApplication) and app.styleSheet() != sheet:
-            QDir.setSearchPaths("icons", [str(_RESOURCES / "icons")])
+            QDir.setSearchPaths("icons", [str(installed_path("resources/icons"))])
             app.setPalette(_palette(self.theme))
             app.setStyleSheet(sheet)
             app.setFont(app.font())  # a new style gives menus and lists the system's font again
@@ -156,7 +155,7 @@ class Appearance(QObject):
 @cache
 def _style_sheet(theme: Theme, font_size: float) -> str:
     inks = {"hover": 0.07, "sunk": 0.07, "line": 0.12, "edge": 0.22, "faint": 0.42, "outline": 0.55}
-    sheet = Template((_RESOURCES / "style.qss").read_text("utf-8")).substitute(
+    sheet = Template(installed_path("resources/style.qss").read_text("utf-8")).substitute(
         asdict(theme),
         **{name: _mix(theme.panel, theme.ink, fraction) for name, fraction in inks.items()},
         wash=_mix(theme.raised, theme.positive, 0.17),

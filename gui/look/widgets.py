@@ -88,10 +88,9 @@ class SegmentedButtons(QFrame):
         row.setSpacing(0)
         self.buttons: dict[str, QPushButton] = {}
         for value, (text, tip) in options.items():
-            button = self.buttons[value] = QPushButton(text)
+            button = self.buttons[value] = with_tip(QPushButton(text), text, tip)
             button.setCheckable(True)
             button.setMinimumWidth(40)
-            with_tip(button, text, tip)
             button.clicked.connect(lambda *_, value=value: self.chosen.emit(value))
             group.addButton(button)
             row.addWidget(button)

@@ -19,24 +19,21 @@ def add_saved_boundary_commands(window: BaseWindow) -> None:
     def any_saved(scene: Scene) -> bool:
         return bool(scene.saved_boundaries)
 
-    set_side_by_side = commands.undoable("Side by side", lambda s, on: s.but(side_by_side=on))
-    save = partial(_save_boundary, window.document, partial(set_side_by_side, True))
+    def is_split(scene: Scene) -> bool:
+        return scene.display.side_by_side
+
+    arrange = commands.undoable("Side by side", lambda s, on: s.but(side_by_side=on))
+    save = partial(_save_boundary, window.document, partial(arrange, True))
     tip = "Save this boundary on the plot, then change C, the kernel or a point, and compare"
     add("boundaries.save", "Sav&e Boundary to Compare", save, "K", tip=tip, keywords="keep pin")
-    add(
-        "boundaries.side_by_side",
-        "&Side by Side",
-        set_side_by_side,
-        "Shift+K",
-        tip="Give each saved boundary a panel of its own",
-        checked=lambda scene: scene.display.side_by_side,
-        enabled=any_saved,
-    )
+    add = partial(add, enabled=any_saved)
+    tip = "Give each saved boundary a panel of its own"
+    add("boundaries.side_by_side", "&Side by Side", arrange, "Shift+K", tip=tip, checked=is_split)
     menu = commands.add_submenu("boundaries.list", "&Boundaries")
     menu.aboutToShow.connect(partial(_fill_boundaries_menu, window, menu))
     commands.bind(menu.menuAction().setEnabled, any_saved)
     clear = commands.undoable("Delete saved boundaries", lambda s: s.but(saved_boundaries=()))
-    add("boundaries.clear", "&Delete Saved Boundaries", clear, enabled=any_saved)
+    add("boundaries.clear", "&Delete Saved Boundaries", clear)
 
 
 def _save_boundary(document: Document, show_side_by_side: Callable[[], object]) -> None:

@@ -31,10 +31,8 @@ class ClassCommands:
         self.document, self.plot, add = document, plot, commands.add
         self._sign_actions: dict[int, QAction] = {}
         group = QActionGroup(window)
-        for code, name, sign, key in (
-            (POSITIVE, "positive", "+1", "P"),
-            (NEGATIVE, "negative", "−1", "N"),
-        ):
+        signs = [(POSITIVE, "positive", "+1", "P"), (NEGATIVE, "negative", "−1", "N")]
+        for code, name, sign, key in signs:
             tip = f"A left click adds a point of class {sign}"
             choose = partial(self._choose_class, code)
             action = add(f"class.{name}", f"Class {sign}", choose, key, tip=tip, checkable=True)

@@ -1,53 +1,52 @@
-"""The Edit menu: Undo, the commands on points and on the selection, and the mouse's tools."""
+"""The Edit menu: Undo, the commands on points and on the selection, renaming and the tools."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from marginlab.gui.desktop.base_window import BaseWindow
+from marginlab.gui.desktop.dialogs import Form
 from marginlab.gui.look.widgets import ValueField, menu_escaped
 from marginlab.gui.plot.tools import Tool
 from marginlab.gui.state.commands import Commands
-from marginlab.solver.scene.data import Use
+from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, default_feature_names
 from marginlab.solver.scene.scene import Scene
 
 from .classes import ClassCommands
-from .renaming import ask_for_names
 
 _KEY = QKeySequence.StandardKey
+_MAX_FEATURES_RENAMED = 8
 
 
 class EditCommands:
     def __init__(self, window: BaseWindow) -> None:
         self.window, self.document, self.plot = window, window.document, window.plot
-        commands = window.commands
+        commands, add = window.commands, window.commands.add
         self._add_undo_and_redo(commands)
         self._add_point_commands(commands)
         self._add_tool_commands(commands)
-        add = commands.add
         add("select.all", "Select &All", self._select_all, _KEY.SelectAll)
         add("select.next", "Select Ne&xt Point", partial(self._select_next, 1), "J")
         add("select.previous", "Select Pre&vious Point", partial(self._select_next, -1), "Shift+J")
         add("select.none", "Cancel or Des&elect", self._cancel_one_thing, "Esc")
-        add("data.rename", "Rena&me Axes and Classes…", partial(ask_for_names, window))
+        add("data.rename", "Rena&me Axes and Classes…", partial(_ask_for_names, window))
         window.table.points.typed.connect(self.plot.mention_if_unseen)
 
     def _add_undo_and_redo(self, commands: Commands) -> None:
-        document = self.document
-
         def refresh() -> None:
-            past, future = document.history.past, document.history.future
+            past, future = self.document.history.past, self.document.history.future
             undo.setEnabled(len(past) > 1)
             redo.setEnabled(bool(future))
             undo.setText(f"&Undo {menu_escaped(past[-1].label)}" if len(past) > 1 else "&Undo")
             redo.setText(f"&Redo {menu_escaped(future[-1].label)}" if future else "&Redo")
 
-        undo = commands.add("edit.undo", "&Undo", document.undo, _KEY.Undo, tip="Undo")
+        undo = commands.add("edit.undo", "&Undo", self.document.undo, _KEY.Undo, tip="Undo")
         keys = (_KEY.Redo, "Ctrl+Y", "Ctrl+Shift+Z")
-        redo = commands.add("edit.redo", "&Redo", document.redo, *keys, tip="Redo")
-        document.changed.connect(refresh)
+        redo = commands.add("edit.redo", "&Redo", self.document.redo, *keys, tip="Redo")
+        self.document.changed.connect(refresh)
         refresh()
 
     def _add_point_commands(self, commands: Commands) -> None:
@@ -105,7 +104,7 @@ class EditCommands:
 
     def _add_row(self) -> None:
         self.plot.setFocus()  # finishes the cell that is being typed
-        self.window.docks["table"].show()
+        self.window.area.panels["table"].show()
         self.window.table.start_new_point(self.plot.class_for_button(left=True))
 
     def _select_next(self, offset: int) -> None:
@@ -132,3 +131,41 @@ class EditCommands:
             document.select([])
         else:
             self.window.workspace.escape_pressed.emit()
+
+
+def _ask_for_names(window: BaseWindow) -> None:
+    """Show the form that renames the features, and the classes or the regression target."""
+    form, data = Form(window, "Rename Axes and Classes"), window.document.scene.data
+
+    def field(title: str, name: str, default: str) -> QLineEdit:
+        tip = "Its name on the plot, in the table and in exports"
+        return form.add_text(title, tip, name, default)
+
+    default = default_feature_names(min(len(data.features), _MAX_FEATURES_RENAMED))
+    axes = ("&Horizontal axis", "&Vertical axis")
+    titles = axes if len(default) == 2 else [f"Feature {x}" for x in default]
+    features = [*map(field, titles, data.features, default)]
+    target, classes = [], []
+    if data.task.has_targets:
+        target = [field("&Target", data.target_name, Data.target_name)]
+    elif data.task.has_classes and len(data.classes) == 2:
+        sides = ("&Positive class", "&Negative class")
+        classes = [*map(field, sides, data.classes[::-1], SIGN_NAMES[::-1])][::-1]
+    elif data.task.has_classes:
+        numbered = [f"Class {number}" for number in range(1, len(data.classes) + 1)]
+        classes = [*map(field, numbered, data.classes, numbered)]
+
+    def renamed(scene: Scene) -> Scene:
+        return scene.but(
+            features=_typed_names(features, data.features),
+            classes=_typed_names(classes, data.classes),
+            target_name=_typed_names(target, [data.target_name])[0],
+        )
+
+    form.open_then(lambda: window.document.edit("Rename", renamed))
+
+
+def _typed_names(fields: list[QLineEdit], names: Sequence[str]) -> tuple[str, ...]:
+    """Returns each field's text, or else its placeholder, and then any `names` with no field."""
+    typed = [field.text().strip() or field.placeholderText() for field in fields]
+    return (*typed, *names[len(typed) :])

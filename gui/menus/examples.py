@@ -38,13 +38,10 @@ class ExampleCommands:
             commands.add(f"new.{task}", title, run, tip=tip, keywords=words)
         for shape, (title, _) in SHAPES.items():
             task = task_of_shape(shape)
-            commands.add(
-                f"shape.{shape}" if task is CLASSIFICATION else f"{task}.{shape}",
-                title,
-                partial(self._open_generated, shape=shape),
-                keywords=f"{task.title} {_TASKS[task][2]}",
-                scene=partial(example_scene, Recipe(shape)),
-            )
+            name = f"shape.{shape}" if task is CLASSIFICATION else f"{task}.{shape}"
+            run = partial(self._open_generated, shape=shape)
+            words, scene = f"{task.title} {_TASKS[task][2]}", partial(example_scene, Recipe(shape))
+            commands.add(name, title, run, keywords=words, scene=scene)
         commands.add("examples.another", "&Another Sample", self._open_next_sample, "Ctrl+R")
         commands.add("examples.size", "&Size and Noise…", self._ask_for_size_and_noise)
 
@@ -54,8 +51,7 @@ class ExampleCommands:
     def _open_generated(self, **changes: Any) -> None:
         """Open the last example again, with these changes to its recipe."""
         self.recipe = replace(self.recipe, **changes)
-        current = self.document.scene
-        scene = example_scene(self.recipe)
+        current, scene = self.document.scene, example_scene(self.recipe)
         if current.data.task is scene.data.task:
             kept = with_model_of(scene, current)
             model = kept.model.with_updated_gamma(current.data, scene.data)

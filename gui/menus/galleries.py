@@ -50,27 +50,24 @@ class GalleryCommands:
         for name, make_scene in self._commands.gallery_scenes.items():
             if not name.startswith("lesson."):
                 frame = thumbnail_frame(make_scene, solve_classes=False)
-                task = frame.scene.data.task.title
+                task = frame.scene.data.task.title.capitalize()
                 sections.setdefault(task, []).append(self._plot_card(name, frame))
-        gallery = Gallery(self._window, "Examples", 5)
-        for task, cards in sections.items():
-            gallery.add_section(cards, task.capitalize())
+        gallery = Gallery(self._window, "Examples", sections, 5)
         self._open_gallery(gallery, "gallery.examples", "examples.another", "examples.size")
 
     def _show_lessons(self) -> None:
-        gallery, scenes = Gallery(self._window, "Lessons", 5), self._commands.gallery_scenes
+        scenes = self._commands.gallery_scenes
         names = [name for name in scenes if name.startswith("lesson.")]
-        gallery.add_section([self._plot_card(n, thumbnail_frame(scenes[n])) for n in names])
+        cards = [self._plot_card(name, thumbnail_frame(scenes[name])) for name in names]
+        gallery = Gallery(self._window, "Lessons", {"": cards}, 5)
         self._open_gallery(gallery, "gallery.lessons", "author.open", "author.new", "player.leave")
 
     def _show_study_views(self) -> None:
-        gallery, cards = Gallery(self._window, "Study", 3), []
-        side = round(1.5 * self._window.fontMetrics().height())
+        cards, side = [], round(1.5 * self._window.fontMetrics().height())
         for name, tab in TABS.items():
             picture = icon(tab.icon).pixmap(side, state=QIcon.State.On)
             cards.append(GalleryCard(self._commands[f"tab.{name}"], picture, tab.about))
-        gallery.add_section(cards)
-        self._open_gallery(gallery, "gallery.study")
+        self._open_gallery(Gallery(self._window, "Study", {"": cards}, 3), "gallery.study")
 
     def _open_gallery(self, gallery: Gallery, command: str, *extra: str) -> None:
         """Open the gallery below its command's button. The `extra` commands get plain buttons."""

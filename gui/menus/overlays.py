@@ -14,6 +14,7 @@ from marginlab.gui.state.commands import Commands
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study import own_line
+from marginlab.solver.study.own_line import current_line, with_line
 
 _MENU_ORDER = "1234567S89L"
 """The overlays' shortcut keys, in the order of the menu. Other overlays follow."""
@@ -34,14 +35,9 @@ class OverlayCommands:
         self.toggles = {layer: self._add_toggle(commands, layer) for layer in ordered}
         self.reason_item = QAction(window, enabled=False)  # says why some are greyed
         commands.register("overlays.reason", self.reason_item)
-        commands.add(
-            "overlays.off",
-            "All &Off",
-            commands.undoable("Overlays off", lambda scene: scene.but(overlays=frozenset())),
-            "0",
-            tip="Turn every overlay off",
-            enabled=lambda scene: scene.display.overlays,
-        )
+        clear = commands.undoable("Overlays off", lambda scene: scene.but(overlays=frozenset()))
+        off = commands.add("overlays.off", "All &Off", clear, "0", tip="Turn every overlay off")
+        commands.bind(off.setEnabled, lambda scene: bool(scene.display.overlays))
         self._shown_settings: object = None
         document.changed.connect(self._update_toggles)
         self._update_toggles()
@@ -93,9 +89,7 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
     nudges = object()  # a run of nudges is one undo step
 
     def move(label: str, change: _LineChange, gesture: object = None) -> None:
-        document.edit(
-            label, lambda s: own_line.with_line(s, change(own_line.current_line(s))), gesture
-        )
+        document.edit(label, lambda scene: with_line(scene, change(current_line(scene))), gesture)
 
     def turn(angle: float) -> None:
         middle = plot.mapping().corners().mean(axis=0)
@@ -138,5 +132,5 @@ def _add_own_line_commands(window: BaseWindow, layer: Layer) -> list[QAction]:
 def _with_overlay(scene: Scene, name: str, on: bool) -> Scene:
     if name == "own_line":
         # Each try starts with the optimum hidden, and with a line that the points cannot move.
-        scene = own_line.with_line(scene, own_line.current_line(scene)).but(revealed=False)
+        scene = with_line(scene, current_line(scene)).but(revealed=False)
     return scene.with_overlay(name, on)

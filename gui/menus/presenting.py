@@ -41,7 +41,7 @@ class PresentingMode(QObject):
         self.action.setAutoRepeat(False)
         self._panel_actions = {}
         for name in PANELS:
-            toggle, show = window.docks[name].action, self._show_chosen_panels
+            toggle, show = window.area.panels[name].action, self._show_chosen_panels
             toggle.triggered.connect(lambda *_, name=name: self._record_panel_choice(name))
             choice = add(f"to_present.{name}", toggle.text(), show, checkable=True)
             self._panel_actions[name] = choice

@@ -20,13 +20,14 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.desktop.base_window import BaseWindow
-from marginlab.gui.desktop.shortcut_table import menu_text, shortcut_text
 from marginlab.gui.look.gallery import Popup
 from marginlab.gui.look.icons import icon
 from marginlab.gui.look.widgets import ENTER_KEYS, ExpandButton, plain_label, with_tip
 from marginlab.gui.state.panel_area import Panel
 from marginlab.gui.tabs.dock import StudyPanel
 from marginlab.solver.study.tabs import TABS
+
+from .shortcut_table import menu_text, shortcut_text
 
 _NAVIGATION_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _STOP_WORDS = {"a", "an", "the", "of", "to", "my", "how", "do", "i", "data"}
@@ -109,7 +110,7 @@ class SearchBox(Popup):
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window, "Search")
         self._items = [*_menu_items(window.menuBar().actions()), *self._study_items(window.study)]
-        self._items += self._setting_items(window.docks["side"])
+        self._items += self._setting_items(window.area.panels["side"])
         self.field = QLineEdit(placeholderText="Search, such as “test set”, “export” or “RBF”")
         self.field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         with_tip(self.field, "Search", "The arrows choose a command, and Enter runs it")

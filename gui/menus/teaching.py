@@ -68,14 +68,9 @@ def add_teaching_commands(window: BaseWindow) -> None:
         tip="Leave the bare points, and put “?” for every number",
         checked=lambda scene: scene.display.hidden >= ANSWER_PARTS,
     )
-    add(
-        "answer.next",
-        "&Reveal the Next Part",
-        reveal_next,
-        "Shift+X",
-        tip="Reveal the boundary, then the margins, the rings, the slack and the numbers",
-        enabled=lambda scene: not _are_shown(ANSWER_PARTS, scene),
-    )
+    tip = "Reveal the boundary, then the margins, the rings, the slack and the numbers"
+    reveal = add("answer.next", "&Reveal the Next Part", reveal_next, "Shift+X", tip=tip)
+    window.commands.bind(reveal.setEnabled, lambda scene: not _are_shown(ANSWER_PARTS, scene))
     for part, title in _PART_TITLES.items():
         kind = "picture" if part in PICTURE_PARTS else "value" if part in VALUE_PARTS else "other"
         is_shown = partial(_are_shown, [part])

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from marginlab.gui.look.icons import icon
 from marginlab.gui.state.commands import Commands
 
-_LEFT_BUTTONS = """gallery.examples gallery.lessons | class.positive class.negative class.chosen
-    tools points.type | edit.undo zoom.fit"""
-_RIGHT_BUTTONS = "overlays gallery.study | help.search view.present"
-"""Each word is a command or a menu, and "|" is a separator."""
+_BUTTONS = """gallery.examples gallery.lessons | class.positive class.negative class.chosen tools
+    points.type | edit.undo zoom.fit ... overlays gallery.study | help.search view.present"""
+"""Each word is a command or a menu. "|" is a separator, and "..." takes up the spare room."""
 
 _ICONS_AND_LABELS = {
     "gallery.examples": ("shapes", "Examples"),
@@ -56,28 +55,24 @@ class ToolBar(QToolBar):
             actions[name].setIcon(icon(picture))
             actions[name].setIconVisibleInMenu(False)
             actions[name].setIconText(label)
-        self._add_buttons(_LEFT_BUTTONS, actions)
-        spacer = QWidget()
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.addWidget(spacer)
-        self._add_buttons(_RIGHT_BUTTONS, actions)
-        self._mouse_tool_action = actions["tools"]
-        self._mouse_tool_action.setToolTip("Choose what the mouse does on the plot")
-        if tools := commands["tool.point"].actionGroup():
-            tools.triggered.connect(self._show_tool)
-            self._show_tool(tools.checkedAction())
-
-    def _add_buttons(self, words: str, actions: Mapping[str, QAction]) -> None:
-        for name in words.split():
+        for name in _BUTTONS.split():
             if name == "|":
                 self.addSeparator()
-                continue
-            self.addAction(actions[name])
-            if isinstance(button := self.widgetForAction(actions[name]), QToolButton):
-                button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-                self.buttons[name] = button
+            elif name == "...":
+                self.addWidget(spacer := QWidget())
+                spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            else:
+                self.addAction(actions[name])
+                if isinstance(button := self.widgetForAction(actions[name]), QToolButton):
+                    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+                    self.buttons[name] = button
 
-    def _show_tool(self, chosen: QAction) -> None:
-        """Show the chosen tool on the one button that all the mouse's tools share."""
-        self._mouse_tool_action.setIcon(chosen.icon())
-        self._mouse_tool_action.setText(chosen.iconText())
+        def show_tool(chosen: QAction) -> None:
+            """Show the chosen tool on the one button that all the mouse's tools share."""
+            actions["tools"].setIcon(chosen.icon())
+            actions["tools"].setText(chosen.iconText())
+
+        actions["tools"].setToolTip("Choose what the mouse does on the plot")
+        if tools := commands["tool.point"].actionGroup():
+            tools.triggered.connect(show_tool)
+            show_tool(tools.checkedAction())

@@ -14,6 +14,7 @@ _KEY = QKeySequence.StandardKey
 
 
 def add_view_commands(window: BaseWindow) -> None:
+    """Add the commands, and apply the colour scheme that was saved."""
     document, commands, plot = window.document, window.commands, window.plot
     add, edit = commands.add, commands.undoable
     add("zoom.in", "Zoom &In", partial(plot.zoom, _ZOOM), _KEY.ZoomIn, "Ctrl+=")
@@ -35,20 +36,16 @@ def add_view_commands(window: BaseWindow) -> None:
     switch = edit("Legend", lambda scene, on: scene.with_hidden(LEGEND, not on))
     add("view.legend", "&Legend", switch, checked=lambda scene: LEGEND not in scene.display.hidden)
     window.table.add_commands(commands)
-    commands.register("panel.side", window.docks["side"].action, "Ctrl+1")
-    commands.register("panel.table", window.docks["table"].action, "Ctrl+2")
+    commands.register("panel.side", window.area.panels["side"].action, "Ctrl+1")
+    commands.register("panel.table", window.area.panels["table"].action, "Ctrl+2")
 
-
-def add_theme_commands(window: BaseWindow) -> None:
-    """Add a command for each colour scheme, and apply the one that was saved."""
-
-    def choose(scheme: str, _: bool) -> None:
-        window.document.appearance.set_scheme(scheme)
+    def choose_scheme(scheme: str, _: bool) -> None:
+        document.appearance.set_scheme(scheme)
         settings().setValue("theme", scheme)
 
     group, saved = QActionGroup(window), str(settings().value("theme"))
     for name, text in _SCHEMES.items():
-        action = window.commands.add(f"theme.{name}", text, partial(choose, name), checkable=True)
+        action = add(f"theme.{name}", text, partial(choose_scheme, name), checkable=True)
         group.addAction(action).setChecked(name in ("system", saved))
     if saved in _SCHEMES:
-        window.document.appearance.set_scheme(saved)
+        document.appearance.set_scheme(saved)

@@ -123,7 +123,7 @@ def test_panels_with_no_room_share_a_place_as_tabs(user):
 
 
 def test_a_divider_cannot_crush_the_plot(user):
-    side = place_in(user.window, user.window.docks["side"])
+    side = place_in(user.window, user.window.area.panels["side"])
     edge = side.topLeft() + (side.bottomLeft() - side.topLeft()) / 2
     user.drag(edge, user.pixel((-1, 1)))
     assert user.window.side.width() > side.width() and not faults_of(user)
@@ -137,7 +137,7 @@ def test_presenting_with_every_panel_shows_the_plot_and_alpha(user, lesson):
     user.keys("F5")
     resize(user, PROJECTOR)
     for name, key in (("side", "Ctrl+1"), ("table", "Ctrl+2")):
-        if window.docks[name].isHidden():
+        if window.area.panels[name].isHidden():
             user.keys(key)
     assert window.side.isVisible() and user.plot.width() > (0.4 if lesson else 0.6) * PROJECTOR[0]
     table = window.table
@@ -158,7 +158,7 @@ def test_on_a_laptop_the_table_shows_four_rows_and_their_roles(user, shape):
 def test_a_notice_is_one_line_beside_the_plot_and_details_has_the_rest(user, table):
     window, bar, text = user.window, user.window.notices, "A long sentence. " * 30
     resize(user, PROJECTOR if table else LAPTOP)
-    window.docks["table"].setVisible(table)
+    window.area.panels["table"].setVisible(table)
     before = user.plot.geometry()
     user.document.notice_posted.emit(Notice(text, button="Standardise", action=print))
     user.settle()

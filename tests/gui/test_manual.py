@@ -10,8 +10,8 @@ import pytest
 from sklearn import svm
 from sklearn.datasets import load_iris
 
-from marginlab.gui.desktop.help import PAGE_ORDER
 from marginlab.gui.layers import stack
+from marginlab.gui.menus.help import PAGE_ORDER
 from marginlab.solver import Kernel, Problem, kernels, solve
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene

@@ -182,8 +182,9 @@ class User:
         assert action.isEnabled()
         if not QApplication.mouseButtons():
             self.move(QPoint(2, 2))  # Qt drops a click where the mouse was as the menu opened
+        place = menu.actions().index(action)  # some menus make their items anew as they open
         menu.popup(self.window.mapToGlobal(QPoint(20, 20)))
-        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[place]).center())
         if not QApplication.activeModalWidget():
             self.activate()
         self.settle()

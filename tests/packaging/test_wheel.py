@@ -75,7 +75,7 @@ def test_the_window_has_its_worker_its_lessons_and_its_manual(prefix, tmp_path):
         import functools, json
         from PySide6.QtTest import QTest
         from marginlab import gui, solver
-        from marginlab.gui.desktop.help import ManualWindow
+        from marginlab.gui.menus.help import ManualWindow
         from marginlab.gui.jobs.background import JobRunner
 
         task, answers = JobRunner(window.document.solver.worker), []

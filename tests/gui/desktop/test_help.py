@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from marginlab.gui.desktop.help import AboutWindow, ManualWindow, ShortcutsWindow
-from marginlab.gui.desktop.installation import installed_path
 from marginlab.gui.look.theme import DARK
+from marginlab.gui.menus.help import AboutWindow, ManualWindow, ShortcutsWindow
+from marginlab.solver.basics.installation import installed_path
 from marginlab.solver.basics.version import VERSION
 
 PAGES = sorted(installed_path("docs").glob("*.md"))

@@ -17,8 +17,8 @@ def remembering(monkeypatch):
 def layout(user):
     user.settle()
     window = user.window
-    side, table = window.docks["side"], window.docks["table"]
-    shown = {name for name, dock in window.docks.items() if dock.isVisible()}
+    side, table = window.area.panels["side"], window.area.panels["table"]
+    shown = {name for name, dock in window.area.panels.items() if dock.isVisible()}
     return window.size(), shown, side.width(), table.height() if table.isVisible() else None
 
 
@@ -29,7 +29,7 @@ def rearrange(user):
         ("side", QPoint(0, 60), QPoint(-50, 0)),
         ("table", QPoint(60, 0), QPoint(0, -40)),
     ):
-        edge = user.window.docks[name].mapTo(user.window, corner)
+        edge = user.window.area.panels[name].mapTo(user.window, corner)
         user.drag(edge, edge + by)
 
 

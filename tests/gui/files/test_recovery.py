@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from marginlab.gui.files.recovery import SAVE_DELAY_MS
-from marginlab.gui.files.recovery_file import RecoveryFile, UnsavedScene
+from marginlab.gui.files.recovery_file import RecoveryFile
+from marginlab.gui.state.history import Origin
 from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import load_scene
 from marginlab.solver.scene.display import ViewRange
@@ -51,7 +52,7 @@ def kept(user):
 
 def leave_behind(user, *works):
     snapshot = RecoveryFile(user.window.recovery.folder)
-    snapshot.write(list(works) or [UnsavedScene(four_points().with_C(5), "Mine", None)])
+    snapshot.write(list(works) or [(four_points().with_C(5), Origin("Mine", None))])
     snapshot.unlock()
     return snapshot.file
 
@@ -79,7 +80,7 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
     snapshot = user.window.recovery.own_file
 
     def titles():
-        return [work.title for work in snapshot.read()[0]] if kept(user) else []
+        return [origin.title for _, origin in snapshot.read()[0]] if kept(user) else []
 
     user.click((1, 1))
     user.keys("Ctrl+N")
@@ -101,8 +102,8 @@ def test_everything_about_the_work_returns(user, tmp_path):
     )
     leave_behind(
         user,
-        UnsavedScene(scene, "a", tmp_path / "a.marginlab"),
-        UnsavedScene(four_points(), "b", None),
+        (scene, Origin("a", None, tmp_path / "a.marginlab")),
+        (four_points(), Origin("b", None)),
     )
     launch(user)
     assert user.document.scene.same_as(scene) and user.plot.mapping().view == scene.display.view
@@ -114,13 +115,13 @@ def test_everything_about_the_work_returns(user, tmp_path):
 
 def test_features_classes_test_rows_pins_and_ink_return(user):
     scene = load_scene(Path(__file__).parents[2] / "fixtures/version-2.marginlab")
-    leave_behind(user, UnsavedScene(scene, "a", None))
+    leave_behind(user, (scene, Origin("a", None)))
     assert launch(user).document.scene.same_as(scene) and len(scene.saved_boundaries) == 2
 
 
 def test_two_dead_windows_work_returns_one_at_a_time(user):
     for title in "ab":
-        leave_behind(user, UnsavedScene(four_points(), title, None))
+        leave_behind(user, (four_points(), Origin(title, None)))
     launch(user)
     assert "Another window" in user.notice
     user.click(user.window.notices.button)

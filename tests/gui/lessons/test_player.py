@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from marginlab.gui.desktop.installation import installed_path
 from marginlab.gui.lessons.library import BUILT_IN_LESSONS
 from marginlab.solver import solve
+from marginlab.solver.basics.installation import installed_path
 from marginlab.solver.lessons.lessonfile import load_lesson, save_lesson
 from tests.gui.files.dialogs import drop, open_file
 from tests.gui.lessons.writing import board, button
@@ -19,7 +19,7 @@ def start(user, menu_text="Lecture A"):
 
 
 def shown(user):
-    return {name for name, dock in user.window.docks.items() if dock.isVisible()}
+    return {name for name, dock in user.window.area.panels.items() if dock.isVisible()}
 
 
 def test_every_lesson_that_is_shipped_is_in_the_menu():

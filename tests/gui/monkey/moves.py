@@ -169,7 +169,7 @@ class Monkey(Hands):
         self.user.keys(*[self.pick(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"])] * self.random.randint(1, 3))
 
     def poke_a_panel(self):
-        if docks := [dock for dock in self.window.docks.values() if dock.isVisible()]:
+        if docks := [dock for dock in self.window.area.panels.values() if dock.isVisible()]:
             start = self.somewhere(self.pick(docks))
             self.user.drag(start, start + QPoint(self.pick([0, 0, -30, 30]), 0), steps=1)
 

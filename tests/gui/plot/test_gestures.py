@@ -26,7 +26,7 @@ def test_the_first_screen_is_the_solved_example(user):
     assert user.results["Hyperplane"] == "x₁ − x₂ − 1 = 0"
     assert user.status.startswith("Optimal")
     assert "Click to add" in user.window.status_bar.hint.text()
-    shown = {name for name, dock in user.window.docks.items() if dock.isVisible()}
+    shown = {name for name, dock in user.window.area.panels.items() if dock.isVisible()}
     assert shown == {"side", "table"}
     unit = user.plot.mapping().pixel_size
     assert unit[0] == pytest.approx(unit[1])

@@ -8,7 +8,7 @@ from tests.gui.plot_text import drawing
 
 
 def layout(window):
-    parts = (window.menuBar(), window.tool_bar, window.status_bar, *window.docks.values())
+    parts = (window.menuBar(), window.tool_bar, window.status_bar, *window.area.panels.values())
     return [part.size() if part.isVisible() else None for part in parts], window.size()
 
 
@@ -74,7 +74,7 @@ def test_the_page_keys_move_through_the_steps_wherever_the_focus_is(user):
     for widget in (side.C, side.slider, side.kernel, window.table, window.lessons.panel):
         for key, index in (("PgUp", 0), ("PgDown", 1), ("PgUp", 0)):
             for name in ("side", "table"):
-                window.docks[name].show()
+                window.area.panels[name].show()
             widget.setFocus()
             assert widget.hasFocus()
             user.keys(key)

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
-from .installation import system_environment
+from marginlab.solver.basics.installation import system_environment
 
 _MARGIN, _CELL_PADDING = 20, 5
 _STYLE = f"""<style>
