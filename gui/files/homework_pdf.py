@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTextLayout
@@ -14,7 +15,7 @@ from marginlab.gui.look.rich_text import RichText
 from marginlab.solver.basics.progress import progress_stage
 from marginlab.solver.homework.diagram import Diagram
 from marginlab.solver.homework.printouts import BoxRow, Heading, KeyTable, Printout, PrintoutPart
-from marginlab.solver.working.notation import Paragraph, WorkedLine
+from marginlab.solver.working.notation import DisplayedFormula, FormulaGrid, Paragraph, WorkedLine
 
 _INK, _PAPER, _FAINT = "#000000", "#ffffff", "#d0d0d0"
 _FONT_SIZE = 13
@@ -51,9 +52,9 @@ def has_font(text: str) -> bool:
 
 
 def _section_blocks(parts: list[PrintoutPart]) -> Iterator[Block]:
-    """Yields a section's blocks. Headings, and words that lead to a formula, stay with it."""
+    """Yields a section's blocks. Headings, and the words before a formula, stay with it."""
     pending: list[Block] = []
-    for part in parts:
+    for part, following in zip_longest(parts, parts[1:]):
         if isinstance(part, KeyTable):
             yield from pending
             for texts in part.texts:
@@ -63,8 +64,8 @@ def _section_blocks(parts: list[PrintoutPart]) -> Iterator[Block]:
         if isinstance(part, Heading):
             yield Gap(14)
         pending += [_part_block(part), Gap(6)]
-        leads_to_formula = isinstance(part, Paragraph) and not part.text.endswith(".")
-        if not (leads_to_formula or isinstance(part, Heading)):
+        before_formula = isinstance(following, DisplayedFormula | FormulaGrid)
+        if not (isinstance(part, Heading) or (isinstance(part, Paragraph) and before_formula)):
             yield KeepTogether(*pending)
             pending = []
     yield pages.PAGE_BREAK

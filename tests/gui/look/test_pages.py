@@ -2,7 +2,10 @@ import re
 
 from PySide6.QtCore import QSizeF
 
+from marginlab.gui.files.homework_pdf import printout_pdf
 from marginlab.gui.look.pages import PAGE_BREAK, Gap, KeepTogether, pdf_bytes
+from marginlab.solver.homework.printouts import Printout
+from marginlab.solver.working.notation import paragraph
 
 
 class Box:
@@ -30,6 +33,11 @@ def test_blocks_flow_and_a_heading_stays_with_its_text(qapp):
 def test_breaks_leave_no_empty_page(qapp):
     blocks = [PAGE_BREAK, Box(10), PAGE_BREAK, PAGE_BREAK, Box(10), PAGE_BREAK]
     assert pages(pdf_bytes(blocks, "Title")) == 2
+
+
+def test_a_last_paragraph_is_printed_however_it_ends(qapp):
+    sections = [[paragraph(text)] for text in ("Find b.", "What is b?", "求 b。")]
+    assert pages(printout_pdf(Printout("Title", sections))) == 3
 
 
 def test_a_slide_is_filled_and_a_taller_block_is_shrunk(qapp):
