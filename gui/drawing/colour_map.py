@@ -13,7 +13,8 @@ _STEPS = 127
 
 
 def heat_map_image(values: Floats, theme: Theme, low: str, high: str, depth: float) -> QImage:
-    """A pixel for each value: the `low` colour at −1, the `high` at 1, and paper at 0 or NaN."""
+    """An image with a pixel for each value: the `low` colour at −1, the `high` at 1, and the
+    background at 0 or NaN. `depth`, from 0 to 1, is the strength of the colours at ±1."""
     steps = np.nan_to_num(values.clip(-1, 1), copy=False) * _STEPS + (_STEPS + 0.5)
     pixels = _colours(theme, low, high, depth).take(steps.astype(np.uint8, order="C"))
     height, width = pixels.shape

@@ -45,7 +45,8 @@ class LiveText(QObject):
         return self._drag_timer.isActive()
 
     def set_slides(self, slides: tuple[Slide, ...], keep: bool = False) -> None:
-        """Sets a section's slides so far. With `keep`, the texts in `shown` are remembered."""
+        """Sets the section's slides up to the current one. With `keep`, their last texts are
+        remembered, to be shown while new values are computed."""
         self.slides, self._inputs = slides, None
         self.shown = self.shown if keep else {}
         self._runner.cancel()

@@ -101,7 +101,7 @@ class LessonPlayer(QObject):
 
     @property
     def open_lesson(self) -> Lesson:
-        """The `lesson`, for callers that know that one is open."""
+        """The lesson that is open now. Unlike `lesson`, it is never None: one must be open."""
         assert self.lesson
         return self.lesson
 

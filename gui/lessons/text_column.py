@@ -32,6 +32,9 @@ _EQREF = re.compile(r"(?<!\\)\\eqref\{([^{}]*)\}")
 
 
 class ItemRole(Enum):
+    """What a piece of text is, which decides its style. REASON justifies a formula, NUMBERS repeats
+    it with values put in, and RIGHT and WRONG are feedback on a student's reply."""
+
     TITLE = auto()
     SENTENCE = auto()
     FORMULA = auto()

@@ -94,7 +94,8 @@ class GalleryCommands:
 
 @cache
 def thumbnail_frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
-    """Returns the solved scene for a card. Without `solve_classes`, classification is unsolved."""
+    """Returns the points and the trained SVM that a card draws. If `solve_classes` is false, a
+    classification example has only its points."""
     scene = replace(make_scene(), display=Display())
     solved = solve_classes or not scene.data.task.has_classes
     return Frame(scene, solve(scene.problem()) if solved else None)

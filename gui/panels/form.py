@@ -13,7 +13,7 @@ from marginlab.gui.state.document import Document
 from marginlab.solver.scene.model_edits import with_setting
 from marginlab.solver.scene.scene import Scene
 
-OfScene = Callable[[Scene], Any]
+SceneGetter = Callable[[Scene], Any]
 SceneEdit = Callable[[Scene, Any], Scene]
 
 
@@ -60,15 +60,17 @@ class SceneForm(QFormLayout):
         self.document = document
         self.setContentsMargins(0, 0, 0, 0)
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._rows: list[tuple[QWidget, OfScene, OfScene]] = []
+        self._rows: list[tuple[QWidget, SceneGetter, SceneGetter]] = []
 
-    def add(self, label: Any, control: QWidget, show: OfScene, applies: OfScene = always) -> None:
+    def add(
+        self, label: Any, control: QWidget, show: SceneGetter, applies: SceneGetter = always
+    ) -> None:
         """Add a row, which `show` brings up to date. `label` is a text, a widget or None."""
         self.addRow(*filter(None, (label, control)))
         self._rows.append((control, show, applies))
 
     def add_setting(
-        self, label: str, control: Control, name: str, undo: str, applies: OfScene = always
+        self, label: str, control: Control, name: str, undo: str, applies: SceneGetter = always
     ) -> None:
         """Add a row that shows and sets the model's setting of this name."""
         self.edit_on(control.chosen, undo, partial(with_setting, name=name))

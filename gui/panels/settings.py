@@ -19,7 +19,7 @@ from marginlab.solver.scene.model_edits import with_kernel_family, with_phi_coor
 from marginlab.solver.scene.scene import Scene
 
 from . import quantities
-from .form import OfScene, SceneForm, ValueCheckBox, ValueComboBox, always
+from .form import SceneForm, SceneGetter, ValueCheckBox, ValueComboBox, always
 from .nu_bounds import NuBounds
 from .parameter_slider import ParameterSlider
 
@@ -177,7 +177,7 @@ class VariantRows:
         self.loss.buttons["hinge"].setAccessibleName(name)
         self.loss.show_value(scene.model.loss)
 
-    def _add_weights(self, form: SceneForm, shown: OfScene) -> None:
+    def _add_weights(self, form: SceneForm, shown: SceneGetter) -> None:
         """A slider for +1 and one for −1; or one slider, beside a list of the classes."""
         tip = "Give each class the same total weight"
         self.balanced = ValueCheckBox("Balanced", "Balanced", tip)
@@ -202,7 +202,7 @@ class VariantRows:
 
         form.add(classes, self.class_weight, show, lambda s: shown(s) and _per_class(s))
 
-    def _visibility_test(self, *names: str) -> OfScene:
+    def _visibility_test(self, *names: str) -> SceneGetter:
         """Returns the test of whether a row for these variants is shown."""
         return lambda scene: (
             scene.model.offers(names[0])
@@ -220,7 +220,7 @@ class VariantRows:
         self._form.refresh()
 
 
-def _add_type_row(form: SceneForm, applies: OfScene) -> ValueComboBox:
+def _add_type_row(form: SceneForm, applies: SceneGetter) -> ValueComboBox:
     """Add a list of the kinds of SVM that do the scene's task."""
     picker = ValueComboBox("Type", "The kind of SVM. File > New starts another task", {})
 
@@ -233,7 +233,7 @@ def _add_type_row(form: SceneForm, applies: OfScene) -> ValueComboBox:
     return picker
 
 
-def _offers(name: str) -> OfScene:
+def _offers(name: str) -> SceneGetter:
     return lambda scene: scene.model.offers(name)
 
 

@@ -1,5 +1,6 @@
 """The window's main plot. It draws the points and the trained SVM, and lets the chosen mouse tool
-add, move or annotate points. A `Frame` is the data, settings and solution that it draws."""
+add, move or annotate points. A `Frame` is the data, settings and solution that it draws. A *place*
+is a position in the plot's two coordinates, and a *row* is a point's index in the data."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -104,7 +105,7 @@ class MainPlot(PointsPlot):
         self.set_view(self.document.view or initial_view(frame))
 
     def mention_if_unseen(self, row: int) -> None:
-        """Say so if this row is out of view, since an edit never moves the view."""
+        """Show a notice if this point is out of view, since an edit never moves the view."""
         mapping = self.mapping()
         if not mapping.in_view(mapping.to_pixels(self.frame().places[[row]])).all():
             text = f"Point {row + 1} is out of view. Zoom to Fit shows all the points."

@@ -95,7 +95,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class Cursor:
-    """An upright line at x, or with y a ring. Off the axis, it waits at the end with an arrow."""
+    """A chart's marker: a vertical line at x or, if y is given, a ring at (x, y). An x beyond the
+    axis is drawn at the axis's end, with an arrow."""
 
     x: float
     y: float | None = None

@@ -30,7 +30,7 @@ _ANIMATION_MS = 2200
 
 
 class Picture3D(BarePicture):
-    """The 3-D picture. Its pose is the scene's, so that it is saved, undone and set by lessons."""
+    """The 3-D plot. Its viewing angle is in the document, so files, Undo and lessons keep it."""
 
     extent, shift_step = VIEW_RANGE_3D, 3
 

@@ -27,7 +27,7 @@ class TextLine:
     """One row of a `TextTable`."""
 
     cells: Sequence[str]
-    """Plain text. The first is set left and the others right; one alone spans the sheet."""
+    """Plain text. The first is aligned left and the others right. A single cell spans the table."""
     points: tuple[int, ...] = ()
     bold: bool = False
     """Whether it is bold, with a coloured bar beside it."""
@@ -49,8 +49,8 @@ def comparison_lines(
     bold: Collection[str] = (),
     points: Mapping[str, tuple[int, ...]] | None = None,
 ) -> list[TextLine]:
-    """A heading with the columns' names, and a line for each name that some column has a text for.
-    `bold` and `points` go by the lines' names."""
+    """The lines of a side-by-side table, whose cells are `columns[column name][line name]`.
+    `corner` is the top left cell, `missing` fills gaps, and `bold` and `points` use line names."""
     lines = [heading(corner, *columns)]
     for name in dict.fromkeys(chain(*columns.values())):
         cells = [each.get(name, missing) for each in columns.values()]

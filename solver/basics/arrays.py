@@ -14,5 +14,5 @@ EPS = float(np.finfo(np.float64).eps)
 
 
 def same_array(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    """Whether two arrays are equal. NaN equals itself in a vector; a matrix is not searched."""
+    """Whether two arrays are equal. Two NaNs count as equal in vectors, but not in matrices."""
     return a is b or np.array_equal(a, b, equal_nan=a.ndim == 1)

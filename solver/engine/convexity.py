@@ -20,9 +20,9 @@ _MAX_DENSE_POINTS = 1500  # up to this many points, a dense eigenvalue solver is
 
 
 def negative_eigenvalue(space: Space) -> float | None:
-    """The lowest eigenvalue of K, if rounding cannot explain its sign. Where the problem can be
-    centred, only the vectors that sum to 0 count. Past MAX_TESTED_POINTS it is that of a sample of
-    the points, which the whole K's lowest eigenvalue cannot exceed."""
+    """The lowest eigenvalue of K if it is negative beyond rounding, and else None. Where the dual
+    has Σαy = 0, only the vectors that sum to 0 count. Past MAX_TESTED_POINTS it is that of a sample
+    of the points, which the whole K's lowest eigenvalue cannot exceed."""
     if not isinstance(space, GramSpace) or space.family.always_convex:
         return None
     if (n := len(space.X)) <= MAX_TESTED_POINTS:

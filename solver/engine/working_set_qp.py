@@ -1,7 +1,7 @@
 """Builds the small primal or dual QP that scipy solves for a working set, scaled to suit it.
 
-The other rows keep their α. They act on w and b only through Σαz and Σα, so those of each sign are
-pooled into one row, whose α is held.
+The other rows keep their α. They act on w and b only through ΣαΦ(x) and Σα, so those of each sign
+are pooled into one row, whose α is fixed.
 
 A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
 has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
@@ -66,7 +66,7 @@ class WorkingSetQP:
     def _estimate_sizes(
         self, gradient: Floats, alpha_size: float | None
     ) -> tuple[Floats, float, float]:
-        """First biases, and the expected sizes of α and of the constraints' residuals."""
+        """Starting biases, and the expected sizes of α and of the constraints' residuals."""
         space, count = self.space, len(gradient)
         largest = float(self.alpha[:count].max())
         alpha_size = alpha_size or largest or min(float(self.costs.max()), 10.0)
@@ -83,7 +83,7 @@ class WorkingSetQP:
         return biases, alpha_size, max(min(spread, 1.0), _MIN_RESIDUAL * reach) or 1.0
 
     def _build_dual(self) -> QP:
-        """The dual, counted from `start`. It also sets the variables' `units` and `is_fixed`."""
+        """The dual in the step from the current α. It sets `start`, `units` and `is_fixed`."""
         space, K = self.space, self.Z @ self.Z.T
         qp = dual(K, self.y, self.costs, space.problem.squared_loss, space.bias, self.r, self.delta)
         if self.alpha_sum:
@@ -93,7 +93,7 @@ class WorkingSetQP:
         return qp.shifted(self.start)
 
     def _build_primal(self) -> QP:
-        """The primal, counted from `start`. It also sets the variables' `units` and `is_fixed`."""
+        """The primal in the step from the current b, w and ξ. It sets the same attributes."""
         space, d = self.space, len(self.w)
         qp = primal(self.Z, self.y, self.costs, space.problem.squared_loss, self.r, self.delta)
         slacks = len(qp.c) - 1 - d
@@ -115,7 +115,8 @@ class WorkingSetQP:
         return qp.lagrangian(multipliers, slice(len(self.rows))).shifted(self.start)
 
     def read_answer(self, u: Floats, multipliers: Floats) -> tuple[Floats, Floats, Floats]:
-        """α on the working set, w on the span, and each group's bias, from an answer to `qp`."""
+        """Converts a solution of `qp` to the working set's α, w and each group's bias. This w is in
+        the orthonormal basis `axes`, whose span holds the rows' features."""
         values = self.start.copy()
         values[~self.is_fixed] += self.units[~self.is_fixed] * u
         multipliers = multipliers * (self.objective_unit / self.constraint_unit)

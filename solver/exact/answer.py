@@ -20,7 +20,7 @@ _RESULTS += ("w", "b", "norm", "margin", "margin_width")
 class AlphaFamily:
     """Every optimal α: base + Σ tₖ·directions[k], wherever that is within the bounds on α.
 
-    In regression the entries are every α and then every α*, and s stands for t, the target.
+    In regression it lists every α and then every α*, and writes s for t, since t is the target.
     """
 
     def __init__(self, optimum: ExactOptimum) -> None:

@@ -87,7 +87,7 @@ def marked_labels(table: RawTable, free: Sequence[int], classes: bool = True) ->
 
 
 def label_candidates(table: RawTable, free: Sequence[int], classes: bool = True) -> list[int]:
-    """The `free` columns that could be the label, with the likeliest last. One alone is taken.
+    """The `free` columns that could be the label, with the likeliest last.
 
     With `classes` off, the label must be a number: a target, or a column to be thresholded.
     """

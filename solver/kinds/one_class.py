@@ -22,6 +22,6 @@ class OneClass(Kind):
     )
 
     def reduce(self, problem: ProblemInputs) -> GeneralProblem:
-        """Every y is 1, C = 1 and Δ = νN."""
+        """The problem in the form of `general.py`, with every y = 1, C = 1 and Σα = νN."""
         weights, delta = problem.weights, problem.nu * problem.total_weight
         return GeneralProblem(problem.X, problem.kernel, problem.y, 1.0, weights, delta=delta)

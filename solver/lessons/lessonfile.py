@@ -1,8 +1,8 @@
 """The .marginlesson file: a lesson as readable, versioned JSON. docs/lesson-format.md describes it.
 
-A section has a whole scene, and each of its slides says only what it changes. Every released
-version must go on opening. A new key, quantity, tab or panel takes a new version number, so that
-an older MarginLab can say why it cannot read the file.
+A section has a whole *scene* (the points and the settings), and each of its slides says only what
+it changes. Every released version must go on opening. A new key, quantity, tab or panel takes a new
+version number, so that an older MarginLab can say why it cannot read the file.
 """
 
 import json

@@ -73,4 +73,5 @@ class NumberFormatter:
         return f"points {', '.join(others)} and {last}" if others else f"point {last}"
 
     def counted(self, count: float, noun: str) -> str:
+        """The count with its noun, as in “1 point” or “3 points”."""
         return counted(int(count), noun)

@@ -23,7 +23,7 @@ _MIN_SIDE_RATIO = 0.45  # side of the box, beside the longest
 
 @dataclass(frozen=True, eq=False)
 class PointCloud:
-    """3-D points and their boundary, in units where a point p stands for middle + unit·p."""
+    """3-D points and their decision boundary, scaled so that p stands for x = centre + unit·p."""
 
     centre: Floats
     unit: Floats
@@ -143,8 +143,8 @@ def level_curves(across: Floats, up: Floats, values: Floats, level: float) -> Cu
 
 
 def centre_and_scale(X: Floats) -> tuple[Floats, Floats]:
-    """The middle of the points, and for each feature a length that they reach at most once from
-    it. The lengths are equal, so that angles are true, unless that would squash the points."""
+    """The centre of the points, and for each feature a length that scales them into [−1, 1].
+    The lengths are equal, so that angles are true, unless that would squash the points."""
     if not len(X):
         return np.zeros(X.shape[1]), np.ones(X.shape[1])
     half = np.ptp(X, axis=0) / 2

@@ -133,7 +133,7 @@ def nu_bound_cells(scene: Scene, answer: Optimum | None) -> list[tuple[str, str]
 def trained_model_rows(
     trained: TrainedModel, display: Display | None = None
 ) -> dict[str, ResultRow]:
-    """The numbers that no one solution has: the test scores, and the totals of several classes."""
+    """The rows for the model as a whole: its test scores and, if multiclass, its totals."""
     rows = {}
     if trained.is_multiclass and (score := trained.class_score(Use.TRAINING)):
         rows["all_support"] = ("Support vectors, all classes", f"{trained.support.sum():,}")

@@ -25,8 +25,9 @@ _MIN_STEP, _TO_BOUNDARY = 1e-3, 0.995  # a stalled step; how far a step goes tow
 def guess_alpha(
     Z: Floats, y: Floats, r: Floats, C: Floats, diagonal: Floats, groups: Floats, totals: Floats
 ) -> Floats:
-    """α for: minimise ½uᵀHu + cᵀu + ΣCξ subject to Pu + diagonal·α + ξ − s = r and ξ, s ≥ 0,
-    where u holds each group's bias and then w."""
+    """Returns an approximately optimal α. It minimises ½uᵀHu + cᵀu + ΣCξ subject to ξ, s ≥ 0 and
+    Pu + diagonal·α + ξ − s = r. Here u holds each group's bias and then the scaled w, ½uᵀHu is
+    ½‖w‖², Pu is y·f(x), and c holds `totals`, which are each group's required Σαy."""
     sizes = np.abs(Z).max(axis=0)
     kept = sizes**2 * C.max() > _MIN_EFFECT * min(1, C.max() * sizes.max() ** 2)
     P = y[:, None] * np.column_stack([groups, Z[:, kept] / sizes[kept]])

@@ -33,7 +33,8 @@ _MIN_WEIGHT = 1e-20  # a point with less weight takes no part in an overlap of t
 def solve_precisely(
     problem: GeneralProblem, alpha: Floats | None, run: SolverRun
 ) -> Iterator[Candidate | HullOverlap | FailureCause]:
-    """An outcome for each precision that is tried. `alpha`, if given, is near the optimum."""
+    """Yields an optimum to be verified, a proof that no hard margin exists, or why it gave up.
+    Asking for another tries more bits. `alpha`, if given, is near the optimum."""
     family, n, d = problem.kernel.family, len(problem.y), problem.X.shape[1]
     patient = family.has_feature_map and not (alpha is not None and family.dimension(d) <= d)
     budget = Budget(MAX_MULTIPLICATIONS * (20 if patient else 1))
@@ -42,18 +43,18 @@ def solve_precisely(
     if rank**2 * (n / 2 - rank / 3) + free**3 / 6 > budget.left / 2:
         yield FailureCause.TOO_MUCH_WORK
         return
-    span = _expected_lost_bits(problem)
-    while (bits := 3 * span + 320) <= MAX_BITS:
+    lost_bits = _expected_lost_bits(problem)
+    while (bits := 3 * lost_bits + 320) <= MAX_BITS:
         run.bits = bits
         try:
             with gmpy2.context(precision=bits):
-                outcome = _FixedPrecisionSolve(problem, alpha, span, budget).outcome()
+                outcome = _FixedPrecisionSolve(problem, alpha, lost_bits, budget).outcome()
         except Unsolved as error:
             yield error.args[0]
             return
         if outcome:
             yield outcome
-        span *= 2
+        lost_bits *= 2
 
 
 def _expected_lost_bits(problem: GeneralProblem) -> int:
@@ -71,14 +72,14 @@ class _FixedPrecisionSolve:
     `lost_bits` bits as they cancel. Here f is in `f_unit`, and α in `f_unit`/(the largest K)."""
 
     def __init__(
-        self, problem: GeneralProblem, alpha: Floats | None, span: int, budget: Budget
+        self, problem: GeneralProblem, alpha: Floats | None, lost_bits: int, budget: Budget
     ) -> None:
-        self.problem, self.lost_bits, self.gram = problem, span, PreciseGram(problem)
-        max_K, self.ridge = self.gram.max_value, power_of_two(-2 * span - 128)
+        self.problem, self.lost_bits, self.gram = problem, lost_bits, PreciseGram(problem)
+        max_K, self.ridge = self.gram.max_value, power_of_two(-2 * lost_bits - 128)
         # Where nothing else sets their size, α is made so large that f is not lost as it cancels.
         self.f_unit = gmpy2.mpfr(problem.f_unit)
         if problem.is_homogeneous:
-            self.f_unit = (problem.alpha_sum or problem.delta) * max_K / power_of_two(span)
+            self.f_unit = (problem.alpha_sum or problem.delta) * max_K / power_of_two(lost_bits)
         self.alpha_scale = max_K / self.f_unit
         self.C: BigFloats = to_mpfr(problem.upper_bounds) * self.alpha_scale
         diagonal = np.zeros(len(self.C), dtype=object)
@@ -143,7 +144,7 @@ class _FixedPrecisionSolve:
         )
 
     def _is_accurate(self, alpha: BigFloats, tie: gmpy2.mpfr) -> bool:
-        """Whether both rounding and the ridge have moved α by much less than a tie."""
+        """Whether rounding, and the ridge added to K's diagonal, move α by far less than `tie`."""
         method, basis = self.method, self.method.basis
         rounding = method.noise / self.ridge * (alpha.sum() + 1)
         drift = basis.solve(self.ridge * method.beta[basis.rows], 0 * method.totals)[0]
