@@ -3,8 +3,8 @@
 A widget's `show_value` displays a value from the program, and emits no signal of an edit.
 """
 
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPalette, QWheelEvent
@@ -110,6 +110,37 @@ class DropDown(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # someone who scrolls the panel means no edit
+
+
+class ValueList(DropDown):
+    """A drop-down list of values, each with its text. Picking one emits `chosen` with it."""
+
+    chosen = Signal(object)
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        texts: Mapping[Any, str],
+        choose: Callable[..., Any] | None = None,
+    ) -> None:
+        super().__init__(name, tip)
+        self.set_items(texts)
+        self.activated.connect(lambda _: self.chosen.emit(self.value))
+        if choose:
+            self.chosen.connect(choose)
+
+    def set_items(self, texts: Mapping[Any, str]) -> None:
+        self._values = list(texts)
+        self.clear()
+        self.addItems(list(texts.values()))
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()]
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
 
 class Slider(QSlider):

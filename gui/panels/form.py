@@ -1,14 +1,14 @@
 """The form layout of the settings panel. Each control shows a value from the `Scene` (the data and
 the model's settings), edits it with undo, and hides where it does not apply."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal, SignalInstance
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from marginlab.gui.look.widgets import DropDown, SegmentedButtons, with_tip
+from marginlab.gui.look.widgets import SegmentedButtons, ValueList, with_tip
 from marginlab.gui.state.document import Document
 from marginlab.solver.scene.model_edits import with_setting
 from marginlab.solver.scene.scene import Scene
@@ -21,25 +21,6 @@ def always(scene: Scene) -> bool:
     return True
 
 
-class ValueComboBox(DropDown):
-    """A drop-down list of values, each with its text."""
-
-    chosen = Signal(object)
-
-    def __init__(self, name: str, tip: str, texts: Mapping[Any, str]) -> None:
-        super().__init__(name, tip)
-        self.set_items(texts)
-        self.activated.connect(lambda row: self.chosen.emit(self._values[row]))
-
-    def set_items(self, texts: Mapping[Any, str]) -> None:
-        self._values = list(texts)
-        self.clear()
-        self.addItems(list(texts.values()))
-
-    def show_value(self, value: object) -> None:
-        self.setCurrentIndex(self._values.index(value))
-
-
 class ValueCheckBox(QCheckBox):
     """A check box with the `chosen` and `show_value` of the form's other controls."""
 
@@ -49,7 +30,7 @@ class ValueCheckBox(QCheckBox):
         self.chosen, self.show_value = self.clicked, self.setChecked
 
 
-Control = SegmentedButtons | ValueComboBox | ValueCheckBox
+Control = SegmentedButtons | ValueList | ValueCheckBox
 
 
 class SceneForm(QFormLayout):

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from marginlab.gui.look.widgets import ExpandButton, SegmentedButtons, ValueField, with_tip
+from marginlab.gui.look.widgets import ExpandButton, SegmentedButtons, ValueField, ValueList
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.numbers import subscript
 from marginlab.solver.kernels import FAMILIES
@@ -19,7 +19,7 @@ from marginlab.solver.scene.model_edits import with_kernel_family, with_phi_coor
 from marginlab.solver.scene.scene import Scene
 
 from . import quantities
-from .form import SceneForm, SceneGetter, ValueCheckBox, ValueComboBox, always
+from .form import SceneForm, SceneGetter, ValueCheckBox, always
 from .nu_bounds import NuBounds
 from .parameter_slider import ParameterSlider
 
@@ -58,7 +58,7 @@ class SettingsPanel(QWidget):
         self.formulation = SegmentedButtons(_FORMULATIONS)
         self.form.add_setting("Solve", self.formulation, "formulation", "Choose the formulation")
         tip = "The optimiser. All end in the same certified answer"
-        self.method = ValueComboBox("Method", tip, _METHODS)
+        self.method = ValueList("Method", tip, _METHODS)
         self.form.add_setting("Method", self.method, "method", "Choose method")
         self.variants = VariantRows(self.form)
         self.C, self.slider = self.sliders["C"].field, self.sliders["C"].slider
@@ -69,7 +69,7 @@ class SettingsPanel(QWidget):
     def _add_multiclass_scheme(self) -> None:
         """For several classes: one against one, one against the rest, or (None) only one pair."""
         tip = "How binary classifiers are combined for several classes"
-        picker = ValueComboBox("Classes", tip, {})
+        picker = ValueList("Classes", tip, {})
         schemes = {name: text.capitalize() for name, text in MULTICLASS_SCHEMES.items()}
 
         def show(scene: Scene) -> None:
@@ -106,7 +106,7 @@ class SettingsPanel(QWidget):
 
     def _add_kernel(self) -> None:
         tip = "The linear kernel gives a hyperplane. The others can bend"
-        self.kernel = ValueComboBox("Kernel", tip, {name: f.title for name, f in FAMILIES.items()})
+        self.kernel = ValueList("Kernel", tip, {name: f.title for name, f in FAMILIES.items()})
         for row, family in enumerate(FAMILIES.values()):
             self.kernel.setItemData(row, family.description, Qt.ItemDataRole.ToolTipRole)
         self.form.edit_on(self.kernel.chosen, "Change kernel", with_kernel_family)
@@ -156,10 +156,10 @@ class VariantRows:
         self._revealed: set[str] = set()
         """A row that has shown itself stays, or it would vanish from under the mouse."""
         tip = "Rarer choices, such as ν-SVC, the loss, the bias and the class weights"
-        self.fold = ExpandButton("More options", tip)
-        self.fold.expansion_changed.connect(self._on_toggled)
-        form.add(None, self.fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
-        self.type = _add_type_row(form, self._shows_type)
+        fold = self.fold = ExpandButton("More options", tip)
+        fold.expansion_changed.connect(self._on_toggled)
+        form.add(None, fold, always, lambda s: any(map(s.model.offers, VARIANTS)))
+        self.type = _add_type_row(form, lambda s: fold.is_expanded and s.model.type == Model.type)
         self.loss = SegmentedButtons(_LOSSES)
         form.edit_on(self.loss.chosen, "Choose the loss", partial(with_setting, name="loss"))
         form.add("Loss", self.loss, self._show_loss, self._visibility_test("loss"))
@@ -167,9 +167,6 @@ class VariantRows:
         self.bias = ValueCheckBox("With b", "Bias", tip)
         form.add_setting("Bias", self.bias, "bias", "Bias", self._visibility_test("bias"))
         self._add_weights(form, self._visibility_test("balanced", "class_weights"))
-
-    def _shows_type(self, scene: Scene) -> bool:
-        return self.fold.is_expanded and scene.model.type == Model.type
 
     def _show_loss(self, scene: Scene) -> None:
         name = "ε-insensitive" if scene.data.task.has_targets else "Hinge"
@@ -186,10 +183,9 @@ class VariantRows:
         for weight in self.weights:
             form.add(weight.label, weight, weight.refresh, lambda s: shown(s) and not _per_class(s))
         classes = self.weighted_class = QComboBox(minimumContentsLength=4)
-        classes.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        with_tip(classes, "Weighted class", "The class whose weight is beside this")
+        classes.setSizeAdjustPolicy(classes.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        classes.setAccessibleName("Weighted class")
+        classes.setToolTip("The class whose weight is beside this")
         quantity = quantities.class_weight(classes.currentIndex)
         self.class_weight = ParameterSlider(form.document, quantity)
         classes.currentIndexChanged.connect(lambda: self.class_weight.refresh(form.document.scene))
@@ -204,10 +200,8 @@ class VariantRows:
 
     def _visibility_test(self, *names: str) -> SceneGetter:
         """Returns the test of whether a row for these variants is shown."""
-        return lambda scene: (
-            scene.model.offers(names[0])
-            and (self.fold.is_expanded or self._revealed.intersection(names))
-        )
+        offered, fold = _offers(names[0]), self.fold
+        return lambda s: offered(s) and (fold.is_expanded or self._revealed.intersection(names))
 
     def reveal_changed(self) -> None:
         """Show the rows of the variants that are not at their defaults, even while folded."""
@@ -220,9 +214,9 @@ class VariantRows:
         self._form.refresh()
 
 
-def _add_type_row(form: SceneForm, applies: SceneGetter) -> ValueComboBox:
+def _add_type_row(form: SceneForm, applies: SceneGetter) -> ValueList:
     """Add a list of the kinds of SVM that do the scene's task."""
-    picker = ValueComboBox("Type", "The kind of SVM. File > New starts another task", {})
+    picker = ValueList("Type", "The kind of SVM. File > New starts another task", {})
 
     def show(scene: Scene) -> None:
         picker.set_items({name: KINDS[name].title for name in types_for(scene.data.task)})

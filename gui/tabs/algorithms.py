@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from marginlab.gui.drawing.canvas import DASHED, DOTTED
-from marginlab.gui.look.widgets import Slider, plain_label, with_tip
+from marginlab.gui.look.widgets import Slider, ValueList, plain_label, with_tip
 from marginlab.gui.state.frame import Sketch
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.numbers import show, show_lossless, subscript
@@ -32,7 +32,6 @@ from marginlab.solver.text.update_rules import SYMBOL_DEFINITIONS, ending_senten
 from .chart import Axis, Chart, Cursor, Curve
 from .controls import (
     MAX_SEED,
-    ValueList,
     bold_label,
     button,
     in_column,

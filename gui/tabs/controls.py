@@ -2,8 +2,8 @@
 the plot that explain the SVM). A control that is given its `view` is kept up to date by that
 view."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from marginlab.gui.look.widgets import DropDown, IntegerBox, ValueField, plain_label, with_tip
+from marginlab.gui.look.widgets import IntegerBox, ValueField, plain_label, with_tip
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import parse_number
 from marginlab.solver.scene.study_settings import COUNT_RANGES
@@ -146,18 +146,3 @@ def number_field(
     field = ValueField(name, tip)
     field.entered.connect(enter)
     return field
-
-
-class ValueList(DropDown):
-    """A drop-down list of values, each with its text. `choose` is given the one that is picked."""
-
-    def __init__(
-        self, name: str, tip: str, texts: Mapping[Any, str], choose: Callable[[Any], object]
-    ) -> None:
-        super().__init__(name, tip)
-        for value, text in texts.items():
-            self.addItem(text, value)
-        self.activated.connect(lambda _: choose(self.currentData()))
-
-    def show_value(self, value: object) -> None:
-        self.setCurrentIndex(self.findData(value))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.drawing.canvas import Canvas
 from marginlab.gui.look.icons import icon
-from marginlab.gui.look.widgets import Slider, ValueField
+from marginlab.gui.look.widgets import Slider, ValueField, ValueList
 from marginlab.gui.plot.gestures import DEGREES_PER_PIXEL
 from marginlab.gui.state.document import Document
 from marginlab.solver.basics.arrays import Floats, Rows
@@ -21,7 +21,7 @@ from marginlab.solver.study.geometry_3d import PointCloud, point_cloud
 from marginlab.solver.study.lifted_surface import LiftedSurface, kernel_with_height
 from marginlab.solver.study.needs import require
 
-from .controls import ValueList, button, in_row, note_label
+from .controls import button, in_row, note_label
 from .painting_3d import VIEW_RANGE_3D, paint_cloud, paint_lift
 from .pictures import BarePicture, Drag
 from .result_view import MAX_ON_GUI_THREAD, ResultView, why_no_optimum

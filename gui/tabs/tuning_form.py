@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from marginlab.gui.look.widgets import ValueField, plain_label
+from marginlab.gui.look.widgets import ValueField, ValueList, plain_label
 from marginlab.solver.basics.conversions import sigma_from_gamma
 from marginlab.solver.basics.numbers import round_to_3_digits, show
 from marginlab.solver.learning.param_grid import (
@@ -21,7 +21,7 @@ from marginlab.solver.learning.tuning import Validation
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.study_settings import VALIDATIONS
 
-from .controls import ValueList, in_row, setting_spin_box
+from .controls import in_row, setting_spin_box
 from .study_view import StudyView
 
 _EXAMPLES = {
@@ -80,7 +80,7 @@ class TuningForm(QWidget):
     def validation(self) -> Validation:
         folds, repeats = self.folds.value(), self.repeats.value()
         fraction, seed = self.fraction.value() / 100, self.seed.value()
-        return Validation(self.kind.currentData(), folds, repeats, fraction, seed)
+        return Validation(self.kind.value, folds, repeats, fraction, seed)
 
     def _default_values(self) -> dict[str, Any]:
         """The values that stand for each empty list. No values means the model's own."""
@@ -113,7 +113,7 @@ class TuningForm(QWidget):
             named_by_picker = rbf and name in ("gamma", "sigma")
             self._labels[name].setVisible(name in usual and not named_by_picker)
         self.gamma_or_sigma.setVisible(rbf)
-        kind = self.kind.currentData() if validated else ""
+        kind = self.kind.value if validated else ""
         for widgets, shown in (
             ((self._method_label, self.kind), validated),
             ((self.folds, self.repeats), kind == "folds"),
