@@ -3,6 +3,13 @@
 import numpy as np
 
 from marginlab.solver import Problem
+from marginlab.solver.tasks import POSITIVE
+
+
+def sample_with_signs(recipe, size, stream=0):
+    """Points from an example's distribution, and y = ±1."""
+    X, codes = recipe.generate(size, stream)
+    return X, np.where(codes == POSITIVE, 1.0, -1.0)
 
 
 def labels(rng, n):

@@ -32,7 +32,7 @@ def animation_gif(scene: Scene, animation: str, size: Size) -> bytes:
     """Returns a GIF of the scene. `animation` is a name from `ANIMATIONS`; `size` is in pixels."""
     start_headless_qt()
     # The legend's height follows its numbers, and would shake the plot.
-    frames = gif_frames(scene.but(display=scene.display.with_hidden(Part.LEGEND)), animation)
+    frames = gif_frames(scene.with_hidden(Part.LEGEND), animation)
     seconds = [_END_PAUSE, *(still.seconds for still in frames[1:-1]), _END_PAUSE]
     images, file = _gif_images(frames, size), BytesIO()
     durations = [round(1000 * each) for each in seconds]

@@ -11,6 +11,7 @@ from marginlab.gui.state.frame import Frame
 from marginlab.solver.learning.trained_model import TrainedModel
 from marginlab.solver.scene.class_pair import ClassPair
 from marginlab.solver.scene.data import Data
+from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.saved_boundaries import default_label
@@ -24,6 +25,7 @@ from .layer import MEDIUM_FONT, Layer, LegendRow, line_row
 from .tube import graph_of, label_anchors, stroke_graph
 
 _MAX_WITH_MARGINS = 2  # the margins of more saved boundaries would clutter the plot
+_NUMBERS_HIDDEN = Display(hidden=frozenset({Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS}))
 
 
 def saved_boundary_colour(canvas: Canvas, frame: Frame, index: int) -> str:
@@ -43,10 +45,8 @@ def solution_summary(scene: Scene, solution: Solution | None, frame: Frame) -> s
     if solution is None:
         return "not solved yet"
     trained = _model_of_pair(scene.data, scene.model, scene.class_pair, solution)
-    display = frame.scene.display
-    if not display.shows(Part.KEY_NUMBERS):
-        display = display.with_hidden(Part.WIDTH, Part.SUPPORT, Part.ERRORS, Part.STATUS)
-    return legend_summary(trained, display)
+    shown = frame.shows(Part.KEY_NUMBERS)
+    return legend_summary(trained, frame.scene.display if shown else _NUMBERS_HIDDEN)
 
 
 def _paint_saved_boundary(

@@ -53,9 +53,8 @@ def add_teaching_commands(window: BaseWindow) -> None:
     document, add = window.document, window.commands.add
 
     def show(parts: Collection[str], on: bool) -> None:
-        display = document.scene.display
-        display = display.with_revealed(*parts) if on else display.with_hidden(*parts)
-        document.edit("Reveal" if on else "Hide", lambda scene: scene.but(display=display))
+        change = Scene.with_revealed if on else Scene.with_hidden
+        document.edit("Reveal" if on else "Hide", lambda scene: change(scene, *parts))
 
     def reveal_next() -> None:
         show(next(parts for parts in _REVEAL_ORDER if not _are_shown(parts, document.scene)), True)

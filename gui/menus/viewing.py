@@ -6,7 +6,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 
 from marginlab.gui.desktop.base_window import BaseWindow
 from marginlab.gui.desktop.user_storage import settings
-from marginlab.solver.scene.display import LEGEND
+from marginlab.solver.scene.parts import Part
 
 _SCHEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 _ZOOM = 1.4  # the factor of one step
@@ -33,8 +33,8 @@ def add_view_commands(window: BaseWindow) -> None:
     switch = edit("Caption", lambda scene, on: scene.but(caption=on))
     tip = "Write the settings under the plot, and so in exported figures"
     add("view.caption", "&Caption", switch, tip=tip, checked=lambda scene: scene.display.caption)
-    switch = edit("Legend", lambda scene, on: scene.with_hidden(LEGEND, not on))
-    add("view.legend", "&Legend", switch, checked=lambda scene: LEGEND not in scene.display.hidden)
+    switch = edit("Legend", lambda s, on: (s.with_revealed if on else s.with_hidden)(Part.LEGEND))
+    add("view.legend", "&Legend", switch, checked=lambda s: s.display.shows(Part.LEGEND))
     window.table.add_commands(commands)
     commands.register("panel.side", window.area.panels["side"].action, "Ctrl+1")
     commands.register("panel.table", window.area.panels["table"].action, "Ctrl+2")

@@ -98,8 +98,7 @@ class PointsTable(QTableView):
             return
 
         def change(scene: Scene) -> Scene:
-            turn = scene.display.with_revealed if column.hidden else scene.display.with_hidden
-            return scene.but(display=turn(part))
+            return scene.with_revealed(part) if column.hidden else scene.with_hidden(part)
 
         menu, title = QMenu(self), "" if column.kind is ColumnKind.FEATURE else column.heading
         if column.hidden:

@@ -34,7 +34,7 @@ class Draw(PlotGesture):
     def _extend(self, to: Floats) -> None:
         def change(scene: Scene) -> Scene:
             strokes = (*self._before, Stroke(tuple(self._places), scene.viewpoint))
-            return scene.but(display=scene.display.with_revealed(Part.INK), strokes=strokes)
+            return scene.with_revealed(Part.INK).but(strokes=strokes)
 
         self.position, viewport = to, self.plot.mapping()
         x, y = viewport.round_points(viewport.to_plane(to)).tolist()
@@ -99,10 +99,9 @@ class LabelField(QLineEdit):
 
         def change(scene: Scene) -> Scene:
             notes = [each for each in scene.display.notes if each != old]
-            display = scene.display.with_revealed(Part.INK)
             if text:
                 notes.append(TextLabel(text, at, scene.viewpoint))
-            return scene.but(display=display, notes=tuple(notes))
+            return scene.with_revealed(Part.INK).but(notes=tuple(notes))
 
         if self.hasFocus():
             self._plot.setFocus()

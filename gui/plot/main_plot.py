@@ -225,16 +225,15 @@ class MainPlot(PointsPlot):
         return gesture
 
     def _click_legend(self, key: LegendRow) -> None:
-        display = self.document.scene.display
         if key is NEXT_PAGE:
             self.legend.page += 1
             self.redraw()
         elif key.overlay:
             self.document.edit(f"Hide {key.text}", lambda s: s.with_overlay(key.overlay, False))
-        elif display.shows(key.part):
-            self.document.edit("Hide", lambda s: s.but(display=display.with_hidden(key.part)))
+        elif self.document.scene.display.shows(key.part):
+            self.document.edit("Hide", lambda s: s.with_hidden(key.part))
         else:
-            self.document.edit("Reveal", lambda s: s.but(display=display.with_revealed(key.part)))
+            self.document.edit("Reveal", lambda s: s.with_revealed(key.part))
 
     def _freeze_projection(self, row: int | None) -> None:
         """Keep the projection still during a drag. Along w, it would turn away from the mouse."""

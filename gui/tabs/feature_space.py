@@ -29,7 +29,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.numbers import show_sum
 from marginlab.solver.boundary import Boundary
 from marginlab.solver.kernels import LINEAR, Kernel
-from marginlab.solver.scene.display import LEGEND, Display, ViewRange
+from marginlab.solver.scene.display import Display, ViewRange
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.feature_space import PRESET_MAPS, MappedPoints, MappedScene, preimage
@@ -99,7 +99,7 @@ class FeaturePlot(PointsPlot):
         renamed = mapped.axis_titles != self.points.data.features
         names, display = mapped.axis_titles, scene.display
         data = replace(scene.data, X=result.places, features=names, recipe=None, scaling=None)
-        display = Display(display.overlays & {"support_only"}, display.hidden | {LEGEND})
+        display = Display(display.overlays & {"support_only"}, display.hidden | {Part.LEGEND})
         model = replace(scene.model, kernel=LINEAR)
         self.points = Scene(data, model, display).but(shown=scene.class_pair)
         (self.lay_out if renamed else self.redraw)()

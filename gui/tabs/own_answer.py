@@ -45,7 +45,7 @@ def is_any_value_hidden(document: Document) -> bool:
 
 def reveal_answer(document: Document) -> None:
     def change(scene: Scene) -> Scene:
-        return scene.but(display=scene.display.with_revealed(*parts.ANSWER_PARTS), revealed=True)
+        return scene.with_revealed(*parts.ANSWER_PARTS).but(revealed=True)
 
     document.edit(_REVEAL, change)
 
@@ -172,7 +172,7 @@ class AnswerForm(StudyView):
         if is_any_value_hidden(self.document):
             reveal_answer(self.document)
         else:
-            display = self.scene.display.with_hidden(*parts.ANSWER_PARTS)
+            display = self.scene.with_hidden(*parts.ANSWER_PARTS).display
             self.edit_scene("Hide the answer", display=display)
 
     def _show_verdicts(self, verdicts: dict[str, Verdict], reason: str = "") -> None:

@@ -16,7 +16,7 @@ from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.user_text import match_key, quoted
 from marginlab.solver.kinds import types_for
 from marginlab.solver.scene.data import SIGN_NAMES, Data, Use, default_feature_names
-from marginlab.solver.scene.display import LEGEND, Display
+from marginlab.solver.scene.display import Display
 from marginlab.solver.scene.model import Model
 from marginlab.solver.scene.recipes import SHAPES
 from marginlab.solver.scene.scaling import Scaling
@@ -140,7 +140,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     if "reveal" in overlays:
         new["revealed"] = True
     if "no_legend" in overlays:
-        new["hidden"] = [LEGEND]
+        new["hidden"] = ["legend"]
     return new | {"overlays": [name for name in overlays if name not in ("reveal", "no_legend")]}
 
 

@@ -101,7 +101,7 @@ def _training_frames(scene: Scene) -> Iterator[GifFrame]:
         reason = solutions[scene.class_pair].status.value.replace("_", " ")
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
     trace = RecordedRun(scene)
-    bare = scene.but(display=scene.display.with_hidden(*ANSWER_PARTS)).but(overlays=frozenset())
+    bare = scene.with_hidden(*ANSWER_PARTS).but(overlays=frozenset())
     letter = "D" if trace.run.algorithm.is_dual else "P"
     numbers = sorted({round(n) for n in np.linspace(0, trace.step_count, MAX_FRAMES - 1)})
     for number in numbers:

@@ -173,7 +173,7 @@ def _apply_show_and_hide(scene: Scene, given: dict[str, Any]) -> Scene:
         elif name in scene.display.overlays or (on and name not in {*Part, *hidden}):
             scene = scene.with_overlay(name, on)
         else:
-            scene = scene.with_hidden(name, not on)
+            scene = scene.but(hidden=hidden - {name} if on else hidden | {name})
     return scene
 
 

@@ -34,10 +34,7 @@ class SlidePicture:
     solutions: Mapping[ProblemKey, Solution]
 
     def same_as(self, other: "SlidePicture") -> bool:
-        ours, theirs = (
-            each.slide.scene.but(display=each.slide.scene.display.with_hidden(*_NUMBER_PARTS))
-            for each in (self, other)
-        )
+        ours, theirs = (each.slide.scene.with_hidden(*_NUMBER_PARTS) for each in (self, other))
         return self.slide.view_names == other.slide.view_names and ours.same_as(theirs)
 
     def extends(self, earlier: "SlidePicture") -> bool:
@@ -136,4 +133,4 @@ def _with_answer_hidden(slide: Slide, hidden: set[str]) -> Slide:
     """The slide with these parts hidden. If its author hid nothing, the plot states no value."""
     if not (hidden or slide.picture):
         slide, hidden = replace(slide, tab="", tab_view=""), set(VALUE_PARTS)
-    return replace(slide, scene=slide.scene.but(display=slide.scene.display.with_hidden(*hidden)))
+    return replace(slide, scene=slide.scene.with_hidden(*hidden))

@@ -1,17 +1,15 @@
 """What the plot shows: overlays, hidden items and axis ranges. None of it affects training."""
 
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import dataclass, field
 
 from marginlab.solver.basics.errors import InputError
 
 from .camera import CameraPose
 from .class_pair import ClassPair
 from .ink import MAX_EXTENT, MAX_MARKS, PlotMark, Stroke, TextLabel
-from .parts import Part, all_hidden_parts, hidden_after_revealing
+from .parts import all_hidden_parts
 from .study_settings import AlgorithmSettings, StudySettings
 
-LEGEND = Part.LEGEND.value
 _MAX_JITTER = 10
 
 
@@ -24,14 +22,6 @@ class ViewRange:
     bottom: float
     top: float
     equal_aspect: bool = True
-
-    def check(self) -> None:
-        for low, high in ((self.left, self.right), (self.bottom, self.top)):
-            if not -MAX_EXTENT <= low < high <= MAX_EXTENT:
-                raise InputError(
-                    "“view” needs left < right and bottom < top, "
-                    f"each up to {MAX_EXTENT:g} in size."
-                )
 
 
 @dataclass(frozen=True)
@@ -81,17 +71,16 @@ class Display:
             raise InputError(f"“rho” must be from 0 to {MAX_EXTENT:g}.")
         if self.step < 0:
             raise InputError("“step” must be 0 or more.")
-        if self.view:
-            self.view.check()
+        view = self.view
+        for low, high in ((view.left, view.right), (view.bottom, view.top)) if view else ():
+            if not -MAX_EXTENT <= low < high <= MAX_EXTENT:
+                raise InputError(
+                    "“view” needs left < right and bottom < top, "
+                    f"each up to {MAX_EXTENT:g} in size."
+                )
         if max(len(self.strokes), len(self.notes), len(self.marks)) > MAX_MARKS:
             raise InputError(f"A plot holds up to {MAX_MARKS} each of strokes, labels and marks.")
 
     def shows(self, *parts: str) -> bool:
         """Whether all of these can be seen."""
         return all_hidden_parts(self.hidden).isdisjoint(parts)
-
-    def with_hidden(self, *parts: str) -> Self:
-        return replace(self, hidden=self.hidden.union(map(str, parts)))
-
-    def with_revealed(self, *parts: str) -> Self:
-        return replace(self, hidden=hidden_after_revealing(self.hidden, parts))

@@ -133,9 +133,3 @@ SHAPES: dict[str, tuple[str, Sampler]] = {
     "clusters": ("Two clusters", _two_clusters),
 }
 """Each shape's key, title and generator."""
-
-
-def sample_with_signs(recipe: Recipe, size: int, stream: int = 0) -> tuple[Floats, Floats]:
-    """Points from the recipe's distribution, and y = ±1."""
-    X, labels = recipe.generate(size, stream)
-    return X, np.where(labels == POSITIVE, 1.0, -1.0)

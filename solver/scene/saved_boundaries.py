@@ -34,8 +34,8 @@ def with_saved_boundary(scene: Scene) -> Scene:
     labels = chain((first, sized), (f"{sized} ({n})" for n in count(2)))
     copy = Scene(scene.data, scene.model, Display(shown=scene.class_pair))
     saved = SavedBoundary(next(label for label in labels if label not in taken), copy)
-    display = scene.display.with_revealed(Part.SAVED_BOUNDARIES)
-    return scene.but(saved_boundaries=(*scene.saved_boundaries, saved), display=display)
+    scene = scene.with_revealed(Part.SAVED_BOUNDARIES)
+    return scene.but(saved_boundaries=(*scene.saved_boundaries, saved))
 
 
 def with_renamed_boundary(scene: Scene, label: str, new: str) -> Scene:

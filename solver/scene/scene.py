@@ -19,7 +19,7 @@ from .data import Data
 from .display import Display
 from .ink import Stroke, TextLabel, Viewpoint
 from .model import Model
-from .parts import Part
+from .parts import Part, hidden_after_revealing
 from .subproblem import ProblemKey, Subproblem
 from .units import rescaled_display
 
@@ -193,27 +193,22 @@ class Scene:
                 own[part] = replace(own.get(part, getattr(self, part)), **given)
         return replace(self, **own)
 
-    def with_names(self, names: DisplayNames) -> Self:
-        old, class_pair = self.data.features, self.class_pair
-        sides = {class_pair.positive: names.positive, class_pair.negative: names.negative}
-        return self.but(
-            features=(names.x1, names.x2, *old[2:])[: len(old)],
-            classes=tuple(sides.get(code, name) for code, name in enumerate(self.data.classes)),
-        )
-
     def without_ink(self) -> Self:
         """Without the strokes and labels of its viewpoint. Those of other viewpoints stay."""
-        strokes, notes = (
-            tuple(ink for ink in inks if ink.viewpoint not in (None, self.viewpoint))
-            for inks in (self.display.strokes, self.display.notes)
-        )
+        seen = (None, self.viewpoint)
+        strokes = tuple(stroke for stroke in self.display.strokes if stroke.viewpoint not in seen)
+        notes = tuple(note for note in self.display.notes if note.viewpoint not in seen)
         return self.but(strokes=strokes, notes=notes)
 
     def with_overlay(self, name: str, on: bool) -> Self:
-        return self.but(overlays=_with_member(self.display.overlays, name, on))
+        overlays = self.display.overlays
+        return self.but(overlays=overlays | {name} if on else overlays - {name})
 
-    def with_hidden(self, name: str, hidden: bool) -> Self:
-        return self.but(hidden=_with_member(self.display.hidden, name, hidden))
+    def with_hidden(self, *parts: str) -> Self:
+        return self.but(hidden=self.display.hidden.union(map(str, parts)))
+
+    def with_revealed(self, *parts: str) -> Self:
+        return self.but(hidden=hidden_after_revealing(self.display.hidden, parts))
 
     def with_type(self, name: str) -> Self:
         """With another kind of SVM for the same task. The one-class SVM drops the labels."""
@@ -256,7 +251,3 @@ class Scene:
         display = rescaled_display(self.display, self.data, data)
         model = self.model.with_updated_gamma(self.data, data)
         return self if data is self.data else replace(self, data=data, model=model, display=display)
-
-
-def _with_member(names: frozenset[str], name: str, on: bool) -> frozenset[str]:
-    return names | {name} if on else names - {name}

@@ -80,12 +80,6 @@ def text_blocks(text: str) -> list[TextBlock]:
     return blocks
 
 
-def all_spans(text: str) -> list[Span]:
-    """All of the text, in reading order."""
-    cells = (cell for block in text_blocks(text) for row in block.rows for cell in row)
-    return [piece for cell in cells for piece in cell]
-
-
 def strip_markup(text: str, latex: str = "") -> str:
     """The text without markup, for a screen reader or a menu. Formulas stay much as typed, but
     `latex`, if given, stands for each one that needs LaTeX's commands."""

@@ -22,10 +22,11 @@ from PySide6.QtTest import QTest
 from marginlab.gui.app import ensure_application
 from marginlab.solver import Kernel
 from marginlab.solver.scene.examples import example_scene
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.saved_boundaries import with_saved_boundary
 from marginlab.solver.scene.scene import Scene
 from tests import families
+from tests.families import sample_with_signs
 from tests.gui.plot.seeing import deep
 from tests.gui.user import User
 

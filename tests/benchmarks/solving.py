@@ -30,9 +30,10 @@ from marginlab.solver.learning.param_grid import ParameterGrid
 from marginlab.solver.learning.tuning import GridSearch, Validation
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.model import Model
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.path import c_path
 from tests import families, judge
+from tests.families import sample_with_signs
 
 
 def blobs(n):

@@ -114,7 +114,7 @@ def test_typed_points_do_not_inherit_what_was_set_for_other_classes(user, before
 
 @pytest.mark.parametrize(("shape", "label"), [("wave", "ε = 0.4"), ("nu_wave", "ε = ?")])
 def test_epsilon_is_hidden_only_where_it_is_part_of_the_answer(user, shape, label):
-    user.document.open(example_scene(Recipe(shape)).with_hidden("width", True), "A wave")
+    user.document.open(example_scene(Recipe(shape)).with_hidden("width"), "A wave")
     user.settle()
     assert label in texts(user)
 

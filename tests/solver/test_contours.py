@@ -7,7 +7,8 @@ from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import Hyperplane, KernelSum
 from marginlab.solver.scene.contours import Contours
 from marginlab.solver.scene.display import ViewRange
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
+from tests.families import sample_with_signs
 
 CELLS = 200
 XOR = np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]]), [-1, -1, 1, 1]

@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from marginlab.solver import Kernel, Problem, solve
 from marginlab.solver.boundary import KernelSum
 from marginlab.solver.scene.grid_evaluation import evaluate_on_grid
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
+from tests.families import sample_with_signs
 
 X, Y = sample_with_signs(Recipe("moons"), 1200)
 

@@ -8,9 +8,9 @@ from sklearn.svm import SVC
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.methods import MethodTooSlow
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from tests import families, judge
-from tests.families import ROUTES
+from tests.families import ROUTES, sample_with_signs
 
 
 def curved_case(seed):

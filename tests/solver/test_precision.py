@@ -6,12 +6,13 @@ from numpy.random import default_rng
 from pytest import approx
 
 from marginlab.solver import Kernel, Problem, solve
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.study.path import c_path
 from marginlab.solver.text import status_messages
 from marginlab.solver.text.suggested_fixes import fixes_for_solution
 from tests import families, judge
+from tests.families import sample_with_signs
 
 COLUMNS = {
     "age and salary": ((18, 15_000), (60, 150_000), (1, 1000)),

@@ -25,6 +25,7 @@ from marginlab.solver.scene.scene import DisplayNames
 from tests.gui.plot.seeing import deep
 from tests.gui.plot_text import texts_of
 from tests.program import ROOT
+from tests.texts import with_names
 
 pytestmark = pytest.mark.usefixtures("app")
 
@@ -119,7 +120,7 @@ def test_lopsided_data_is_drawn_with_unequal_axes_and_says_so(tmp_path):
 
 
 def test_names_stay_text(tmp_path):
-    scene = four_points().with_names(HOSTILE)
+    scene = with_names(four_points(), HOSTILE)
     svg = ElementTree.parse(drawn(scene, tmp_path / "a.svg"))
     assert not {"script", "b"} & {element.tag.split("}")[1] for element in svg.iter()}
     in_svg = "".join(element.text for element in svg.findall(".//{*}text"))

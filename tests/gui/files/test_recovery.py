@@ -14,7 +14,6 @@ from marginlab.solver.cli.arguments import parse
 from marginlab.solver.files.scenefile import load_scene
 from marginlab.solver.scene.display import ViewRange
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.scene import DisplayNames
 from tests.gui.files.dialogs import answer, control, dialog, question, save_as
 from tests.gui.lessons.writing import add_section, titles, write
 from tests.program import ROOT
@@ -95,10 +94,7 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
 
 def test_everything_about_the_work_returns(user, tmp_path):
     scene = (
-        four_points()
-        .with_C(5)
-        .with_names(DisplayNames("å"))
-        .but(view=ViewRange(-9, 9, -1, 1, False))
+        four_points().with_C(5).but(features=("å", "x₂")).but(view=ViewRange(-9, 9, -1, 1, False))
     )
     leave_behind(
         user,

@@ -14,10 +14,11 @@ from marginlab.gui.lessons.text_column import ItemRole
 from marginlab.solver.lessons.lesson import PLACEHOLDER
 from marginlab.solver.lessons.slide_text import has_same_values
 from marginlab.solver.study.own_line import current_line
-from marginlab.solver.text.markup import all_spans, strip_markup
+from marginlab.solver.text.markup import strip_markup
 from tests.claims import agrees, judge, read, words_of
 from tests.gui.lessons.writing import board
 from tests.gui.plot_text import drawing
+from tests.texts import all_spans
 from tests.truth import Truth
 
 ANSWERS = {

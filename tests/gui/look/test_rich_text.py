@@ -4,7 +4,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from marginlab.gui.look.rich_text import RichText
 from marginlab.solver.text.lesson_latex import formula_to_latex
-from marginlab.solver.text.markup import all_spans, escape_markdown, strip_markup, text_blocks
+from marginlab.solver.text.markup import escape_markdown, strip_markup, text_blocks
+from tests.texts import all_spans
 
 
 def colours_of(prose, width=300):

@@ -10,8 +10,9 @@ from marginlab.gui.tabs import loss
 from marginlab.gui.tabs.dock import TABS
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.scene.examples import example_scene, four_points
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
+from tests.families import sample_with_signs
 from tests.gui.tabs import reading
 from tests.gui.tabs.reading import opened, reason
 

@@ -13,8 +13,9 @@ from marginlab.solver import Kernel
 from marginlab.solver.basics.version import VERSION
 from marginlab.solver.cli import arguments
 from marginlab.solver.files.scenefile import load_scene, save_scene
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import Scene
+from tests.families import sample_with_signs
 from tests.program import FOUR_POINTS, FROM_CHECKOUT
 
 FILES = {

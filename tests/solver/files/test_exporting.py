@@ -17,6 +17,7 @@ from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.scene.data import Data
 from marginlab.solver.scene.scene import DisplayNames, Scene
 from tests import families
+from tests.texts import with_names
 
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
 HOSTILE = [
@@ -60,7 +61,7 @@ def test_an_export_opens_again_as_the_same_points(family, extension, tmp_path):
 
 @pytest.mark.parametrize("names", HOSTILE)
 def test_names_stay_text_in_a_spreadsheet_and_come_back(names, tmp_path):
-    scene = Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1]).with_names(names)
+    scene = with_names(Scene.of([[1, 1.234], [2, 5.678], [3, 9.125]], [1, -1, 1]), names)
     path, copied = exported(scene, tmp_path / "t.csv"), table_csv(scene, None)
     for dataset in read_table(path), read_pasted(copied):
         assert import_table(dataset).scene.but(schema=None).same_as(scene)
@@ -112,7 +113,7 @@ def test_latex_numbers():
     ],
 )
 def test_the_latex_compiles_and_prints_names_as_they_are(names, shown, tmp_path):
-    exported(SQUARE.with_names(names), tmp_path / "t.tex")
+    exported(with_names(SQUARE, names), tmp_path / "t.tex")
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert b"Overfull" not in (tmp_path / "t.log").read_bytes()
@@ -132,7 +133,7 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
     "X", [[[1.234, 2.5], [5.678, -1e-7], [9.125, 3]], [[1, 1.234], [2, 5.678], [3, 9.125]]]
 )
 def test_decimal_commas(X, names, tmp_path):
-    scene, path = Scene.of(X, [1, -1, 1], C=0.01).with_names(names), tmp_path / "t.csv"
+    scene, path = with_names(Scene.of(X, [1, -1, 1], C=0.01), names), tmp_path / "t.csv"
     solution = solve(scene.problem())
     export_text_file(scene, solution, path, decimal_comma=True)
     copied = table_csv(scene, solution.optimum, decimal_comma=True)

@@ -27,7 +27,8 @@ from marginlab.solver.lessons.slide_text import section_texts
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.parts import ANSWER_PARTS
 from marginlab.solver.scene.scene import SavedBoundary
-from marginlab.solver.text.markup import all_spans, strip_markup
+from marginlab.solver.text.markup import strip_markup
+from tests.texts import all_spans
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "lessons" / "version1.marginlesson"
 TEXT = VERSION_1.read_text(encoding="utf-8")

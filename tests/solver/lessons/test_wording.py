@@ -11,7 +11,7 @@ from marginlab.solver.lessons.lesson import PLACEHOLDER
 from marginlab.solver.lessons.lessonfile import load_lesson
 from marginlab.solver.lessons.quantities import SolvedScene
 from marginlab.solver.lessons.slide_text import section_texts
-from marginlab.solver.text.markup import all_spans
+from tests.texts import all_spans
 
 FOLDER = Path(__file__).parents[3] / "resources" / "lessons"
 COURSE = ("lecture-a", "lecture-b", "kernels", "practice", "regression", "algorithms", "odd-cases")

@@ -13,10 +13,12 @@ from marginlab.solver import InputError, Kernel, solve
 from marginlab.solver.kernels import FAMILIES, RBFKernel
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.examples import example_scene
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.scene import DisplayNames, Scene
 from marginlab.solver.scripts.scipy_script import MAX_SINGLE_QP, scipy_script
 from tests import families
+from tests.families import sample_with_signs
+from tests.texts import with_names
 
 SQUARE = Scene.of([[0, 0], [2, 2], [2, 0], [3, 0]], [-1, -1, 1, 1], hard=True)
 BOTH = pytest.mark.parametrize("formulation", ["primal", "dual"])
@@ -159,7 +161,7 @@ def test_only_extreme_units_get_a_caution():
 
 def test_names_are_never_code():
     names = DisplayNames('"""\nprint(1)', "a\rexit()\\", "\x00\u2028{C}", "# coding: utf-7 +AAo-x")
-    script = script_of(SQUARE.with_names(names))
+    script = script_of(with_names(SQUARE, names))
     assert "print(1)" in script
     assert ast.dump(ast.parse(script.encode())) == ast.dump(ast.parse(script_of(SQUARE)))
 

@@ -6,9 +6,10 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.duality import BiasRule, OptimalityTerms, PrimalAndDual
 from marginlab.solver.study.rounding import snapped_sum
+from tests.families import sample_with_signs
 
 FOUR = four_points()
 PROBLEMS = [

@@ -10,7 +10,7 @@ from marginlab.solver.basics.formula import parse_formula
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.feature_space import (
     PRESET_MAPS,
     MappedPoints,
@@ -18,6 +18,7 @@ from marginlab.solver.study.feature_space import (
     pretty_formula,
 )
 from marginlab.solver.study.gram import MAX_GRAM_POINTS, GramMatrix, PairGeometry
+from tests.families import sample_with_signs
 
 X, Y = sample_with_signs(Recipe("moons"), 30)
 CURVED = [Kernel("poly", degree=3), Kernel("rbf"), Kernel("rbf", gamma=0.01)]

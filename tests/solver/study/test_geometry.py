@@ -8,8 +8,9 @@ from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study import geometry
+from tests.families import sample_with_signs
 
 FOUR = four_points()
 XOR = np.array([[-1.0, 1], [1, -1], [-1, -1], [1, 1]]), np.array([1.0, 1, -1, -1])

@@ -4,9 +4,10 @@ from pytest import approx
 
 from marginlab.solver import InputError, Kernel, Problem, solve
 from marginlab.solver.scene.camera import CameraPose
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.geometry_3d import point_cloud
 from marginlab.solver.study.lifted_surface import LiftedSurface, kernel_with_height
+from tests.families import sample_with_signs
 
 X, Y = sample_with_signs(Recipe("rings"), 30)
 KERNELS = [kernel_with_height("x1^2 + x2^2"), Kernel("poly", degree=3), Kernel("rbf")]

@@ -10,8 +10,9 @@ from marginlab.solver.basics.progress import Cancelled, progress_listener
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.path import MAX_PATH_POINTS, SampledPath, c_path
+from tests.families import sample_with_signs
 
 FOUR = four_points()
 

@@ -4,10 +4,11 @@ import pytest
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.scene.study_settings import AlgorithmSettings
 from marginlab.solver.study.algorithm_run import RecordedRun
 from marginlab.solver.study.perceptron import MAX_UPDATES, lines_and_hulls, perceptron_lines
+from tests.families import sample_with_signs
 
 
 def test_lines_differ_and_none_has_a_larger_margin_than_the_svm():

@@ -6,8 +6,9 @@ from marginlab.solver.kernels import Kernel
 from marginlab.solver.pipeline import solve
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.examples import four_points
-from marginlab.solver.scene.recipes import Recipe, sample_with_signs
+from marginlab.solver.scene.recipes import Recipe
 from marginlab.solver.study.qp import MAX_POINTS, MAX_WEIGHTS, ExplicitQP
+from tests.families import sample_with_signs
 
 FOUR = four_points()
 
