@@ -113,7 +113,7 @@ class DropDown(QComboBox):
 
 
 class ValueList(DropDown):
-    """A drop-down list of values, each with its text. Picking one emits `chosen` with it."""
+    """A drop-down list of values, each with its text. The one that is picked goes to `chosen`."""
 
     chosen = Signal(object)
 
@@ -122,13 +122,13 @@ class ValueList(DropDown):
         name: str,
         tip: str,
         texts: Mapping[Any, str],
-        choose: Callable[..., Any] | None = None,
+        slot: Callable[..., Any] | None = None,
     ) -> None:
         super().__init__(name, tip)
         self.set_items(texts)
         self.activated.connect(lambda _: self.chosen.emit(self.value))
-        if choose:
-            self.chosen.connect(choose)
+        if slot:
+            self.chosen.connect(slot)
 
     def set_items(self, texts: Mapping[Any, str]) -> None:
         self._values = list(texts)

@@ -10,6 +10,7 @@ from marginlab.solver.scene.data import Data, Use
 from marginlab.solver.scene.model import Model
 from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import UNPROVED
+from marginlab.solver.text.status_messages import STATUS_TITLES
 
 from .controls import note_label
 from .long_job_view import LongJobView
@@ -19,7 +20,7 @@ from .text_table import TextLine, TextTable, heading, rows_to_list, short_name
 def _leave_one_out_job(data: Data, model: Model, _before: None, _seconds: float) -> LeaveOneOut:
     result = leave_one_out(data, model)
     if result.failure or not result.trained.answers:
-        status = (result.failure or result.trained).status.replace("_", " ")
+        status = STATUS_TITLES[(result.failure or result.trained).status]
         raise InputError(f"One of the fits has no answer: {status}.")
     return result
 

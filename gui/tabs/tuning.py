@@ -17,6 +17,7 @@ from marginlab.solver.learning.tuning import SearchResults, advance_search
 from marginlab.solver.scores import AnyScore, ClassificationScore, RegressionScore
 from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import SOME_UNPROVED, fold_table, search_caveats
+from marginlab.solver.text.status_messages import STATUS_TITLES
 
 from .cell_grid import Cell, CellTable, CellTableView
 from .chart import Axis, Chart, Cursor, Curve
@@ -31,7 +32,7 @@ _MAX_RANKED = 60
 
 def _note_on_dashes(failures: set[Status]) -> list[str]:
     """The sentence that explains why failed fits are shown as dashes, if any failed."""
-    reasons = ", ".join(sorted(status.replace("_", " ") for status in failures))
+    reasons = ", ".join(sorted(STATUS_TITLES[status] for status in failures))
     return [f"A dash marks a setting at which a fit has no answer ({reasons})."] if reasons else []
 
 

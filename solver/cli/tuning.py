@@ -12,7 +12,7 @@ from marginlab.solver.scene.model_edits import largest_nu
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.solution import Status
 from marginlab.solver.text.search_report import fold_table, search_caveats
-from marginlab.solver.text.status_messages import infeasible_sentence
+from marginlab.solver.text.status_messages import STATUS_TITLES, infeasible_sentence
 
 from .commands import EXIT_STATUS, open_scene, require_both_classes
 from .json_report import json_text
@@ -89,7 +89,7 @@ def _results_text(search: GridSearch, results: SearchResults) -> str:
         scores["best in"] = [f"{wins:,} of {results.repeats:,}" for wins in results.win_counts]
     for place, status in results.failures.items():
         for number, cells in enumerate(scores.values()):
-            cells[place] = "" if number else status.replace("_", " ")
+            cells[place] = "" if number else STATUS_TITLES[status]
     columns |= scores
     blocks = [format_table([list(columns), *zip(*columns.values(), strict=True)], left=())]
     if (best := results.best) is None:

@@ -18,6 +18,7 @@ from marginlab.solver.study import lifted_surface, needs
 from marginlab.solver.study.algorithm_run import MeasuredStep, RecordedRun
 from marginlab.solver.study.geometry_3d import PointCloud, point_cloud
 from marginlab.solver.study.lifted_surface import LiftedSurface
+from marginlab.solver.text.status_messages import STATUS_TITLES
 
 ANIMATIONS = {
     "C": "A sweep of C",
@@ -98,7 +99,7 @@ def _training_frames(scene: Scene) -> Iterator[GifFrame]:
     scene = scene.but(shown=scene.class_pair, revealed=True)
     solutions = SolutionCache().solve(scene.problems())
     if not (optimum := solutions[scene.class_pair].optimum):
-        reason = solutions[scene.class_pair].status.value.replace("_", " ")
+        reason = STATUS_TITLES[solutions[scene.class_pair].status]
         raise InputError(f"There are no steps to show: the outcome is “{reason}”.")
     trace = RecordedRun(scene)
     bare = scene.with_hidden(*ANSWER_PARTS).but(overlays=frozenset())

@@ -23,6 +23,14 @@ class ViewRange:
     top: float
     equal_aspect: bool = True
 
+    def check(self) -> None:
+        for low, high in ((self.left, self.right), (self.bottom, self.top)):
+            if not -MAX_EXTENT <= low < high <= MAX_EXTENT:
+                raise InputError(
+                    "“view” needs left < right and bottom < top, "
+                    f"each up to {MAX_EXTENT:g} in size."
+                )
+
 
 @dataclass(frozen=True)
 class Display:
@@ -71,13 +79,8 @@ class Display:
             raise InputError(f"“rho” must be from 0 to {MAX_EXTENT:g}.")
         if self.step < 0:
             raise InputError("“step” must be 0 or more.")
-        view = self.view
-        for low, high in ((view.left, view.right), (view.bottom, view.top)) if view else ():
-            if not -MAX_EXTENT <= low < high <= MAX_EXTENT:
-                raise InputError(
-                    "“view” needs left < right and bottom < top, "
-                    f"each up to {MAX_EXTENT:g} in size."
-                )
+        if self.view:
+            self.view.check()
         if max(len(self.strokes), len(self.notes), len(self.marks)) > MAX_MARKS:
             raise InputError(f"A plot holds up to {MAX_MARKS} each of strokes, labels and marks.")
 

@@ -19,6 +19,8 @@ from marginlab.solver.scene.units import rescaled_boundary
 from marginlab.solver.scores import AnyScore, NoveltyScore, RegressionScore
 from marginlab.solver.solution import Optimum, Solution
 
+from .status_messages import STATUS_TITLES
+
 MAX_INLINE_WEIGHTS = 2
 """The most features for which w is written on one line. With more, it is listed by name."""
 _MAX_INLINE_PHI_WEIGHTS = 3
@@ -148,7 +150,7 @@ def legend_summary(trained: TrainedModel, display: Display) -> str:
     """One line for the legend, with the margin, support vectors and errors of one binary SVM."""
     (solution,) = trained.solutions.values()
     if solution.answer is None:
-        return solution.status.replace("_", " ") if display.shows(Part.STATUS) else HIDDEN_NUMBER
+        return STATUS_TITLES[solution.status] if display.shows(Part.STATUS) else HIDDEN_NUMBER
     shown = solution_rows(solution, display=display) | trained_model_rows(trained, display)
     numbers = [text.format(shown[name].text) for name, text in _SUMMARY.items() if name in shown]
     return ", ".join(numbers if solution.optimum else [NOT_PROVED_MARK, *numbers])

@@ -20,6 +20,15 @@ from marginlab.solver.tasks import NOVELTY, REGRESSION
 from .kernel_faults import kernel_fault
 
 NOT_PROVED = "This answer meets the KKT conditions, but it is not proved optimal."
+STATUS_TITLES = {
+    Status.OPTIMAL: "optimal",
+    Status.NOT_SEPARABLE: "not separable",
+    Status.NOT_CERTIFIED: "not certified",
+    Status.NOT_CONVEX: "not convex",
+    Status.NEEDS_BOTH_CLASSES: "needs both classes",
+    Status.NEEDS_POINTS: "needs points",
+    Status.INFEASIBLE: "infeasible",
+}
 _MAX_TERMS, _MAX_COORDINATES = 10, 4  # of a formula for f, and of a point, in a message
 _DOUBLE_BITS = 53
 _LAST_DIGIT_SLACK = 1e-6  # so that a limit of 0.3 is not rounded down to 0.299999

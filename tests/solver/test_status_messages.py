@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from marginlab.solver import Kernel, Problem, solve
+from marginlab.solver import Kernel, Problem, Status, solve
 from marginlab.solver.cli.text_report import trained_model_text
 from marginlab.solver.files.results_csv import table_csv
 from marginlab.solver.learning.trained_model import train
 from marginlab.solver.methods import METHODS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.scene.scene import Scene
-from marginlab.solver.text.status_messages import optimiser_report, status_sentence
+from marginlab.solver.text.status_messages import STATUS_TITLES, optimiser_report, status_sentence
 from tests import families
 
 
@@ -62,3 +62,7 @@ def test_the_negative_eigenvalue_is_of_the_matrix_that_is_named(type):
     H = np.eye(12) - ("centred" in status_sentence(solution, Scene().names)) / 12
     lowest = np.linalg.eigvalsh(H @ kernel.family.gram(X, X) @ H)[0]
     assert solution.negative_eigenvalue == pytest.approx(lowest)
+
+
+def test_every_status_has_a_title_of_its_own():
+    assert len({STATUS_TITLES[status] for status in Status}) == len(Status)

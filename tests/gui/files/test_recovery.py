@@ -93,9 +93,7 @@ def test_buried_and_shelved_work_is_kept_until_it_is_saved(user, tmp_path):
 
 
 def test_everything_about_the_work_returns(user, tmp_path):
-    scene = (
-        four_points().with_C(5).but(features=("å", "x₂")).but(view=ViewRange(-9, 9, -1, 1, False))
-    )
+    scene = four_points().with_C(5).but(features=("å", "x₂"), view=ViewRange(-9, 9, -1, 1, False))
     leave_behind(
         user,
         (scene, Origin("a", None, tmp_path / "a.marginlab")),
