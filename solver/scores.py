@@ -99,3 +99,8 @@ class NoveltyScore:
 
 
 AnyScore: TypeAlias = ClassificationScore | RegressionScore | NoveltyScore
+
+
+def hinge_loss(margins: Floats, required: Floats | float = 1.0) -> Floats:
+    """How far each functional margin falls short of the required one: max(0, 1 − m)."""
+    return np.maximum(0, required - margins)

@@ -27,6 +27,7 @@ from .layer import Layer, LegendRow, result_or_message
 _DEEPEST_F = 2
 """The |f| of the deepest colour. It is fixed, so that colours keep their meaning in a drag."""
 _COLOUR_DEPTH = 0.55  # any deeper, and the points would sink into it
+_SCALE_SHADES = np.linspace(-1, 1, 24)[None]  # of the legend's colour bar
 _BOUNDARY = KindNeed(lambda s: not s.data.task.has_targets, "This needs a decision boundary.")
 
 
@@ -75,19 +76,13 @@ def _paint_heat_map(
         return [LegendRow("choose two features to see it")]
     rect, theme, cell = canvas.viewport.rect, canvas.theme, 3 if canvas.on_screen else 1
     size = int(rect.width() / cell) + 2, int(rect.height() / cell) + 2
-    canvas.image(
-        rect, _render(frame.f, platt, canvas.viewport.view, size, theme, canvas.sign_colours)
-    )
+    colours = canvas.sign_colours
+    canvas.image(rect, _render(frame.f, platt, canvas.viewport.view, size, theme, colours))
 
     def draw_scale(at: QPointF) -> None:
         box = QRectF(0, 0, 24 * canvas.scale, 11 * canvas.scale)
         box.moveCenter(at)
-        canvas.image(
-            box,
-            heat_map_image(
-                np.linspace(-1, 1, 24)[None], theme, *canvas.sign_colours, _COLOUR_DEPTH
-            ),
-        )
+        canvas.image(box, heat_map_image(_SCALE_SHADES, theme, *colours, _COLOUR_DEPTH))
 
     return [LegendRow(scale, draw_scale)]
 

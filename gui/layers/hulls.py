@@ -78,9 +78,7 @@ class ConvexHulls(Layer):
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         found: ClassHulls | None = self.result
-        if _hull_overlap(frame) and frame.shows(
-            Part.STATUS
-        ):  # `InseparabilityProof` has drawn them
+        if _hull_overlap(frame) and frame.shows(Part.STATUS):  # `InseparabilityProof` drew them
             return [LegendRow("the hulls meet: no shortest segment")]
         if found is None:
             return [LegendRow("convex hulls: working…")]

@@ -14,16 +14,14 @@ from .lesson_marks import LessonMarks
 from .logistic import LogisticLine
 from .new_points import NewPoints, PredictionTerms
 from .noise import NoiseCircles
-from .own_formula import YourFormula
-from .own_line import YourLine
+from .own_boundary import YourFormula, YourLine
 from .perceptron import PerceptronLines
 from .point_numbers import PointNumbers
 from .points import Highlights, Points
-from .retrained_boundary import RetrainedBoundary
 from .robustness import Robustness
 from .saved_boundaries import SavedBoundaries
 from .slack import SlackSegments
-from .support_only import SupportOnly
+from .support_vectors import RetrainedBoundary, SupportOnly
 from .tube import LeastSquaresFit, Tube
 
 LAYERS: list[type[Layer]] = [

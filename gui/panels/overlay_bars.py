@@ -72,10 +72,10 @@ class OwnLineBar(OverlayBar):
         self.row.addWidget(plain_label("Your line:"))
         self.fields = {}
         for index, name in enumerate(("w₁", "w₂", "b")):
-            tip, change = f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_with_typed_coefficient, index)
+            tip, change = f"{name} in w₁x₁ + w₂x₂ + b = 0", partial(_with_coefficient, index)
             self.fields[name] = self._add_number(name, tip, change)
         tip = "Multiply w and b by k: the functional margin changes, and the line does not"
-        self.k = self._add_number("scale w, b by", tip, self._with_typed_scale)
+        self.k = self._add_number("scale w, b by", tip, self._with_scale)
         self.slider = Slider("Scale your line", tip, -_SCALE_TICKS, _SCALE_TICKS)
         self.add_slider(self.slider, self._with_slider_scale)
         self.buttons = {action: self._add_button(action) for action in buttons}
@@ -86,7 +86,7 @@ class OwnLineBar(OverlayBar):
         field.setMinimumWidth(50)
         field.setMaximumWidth(110)
         self.row.addWidget(plain_label(name))
-        self.add_field(field, "Set your line", change)
+        self.add_field(field, "Set your line", lambda s, text: change(s, parse_number(text)))
         return field
 
     def _add_button(self, action: QAction) -> QPushButton:
@@ -95,14 +95,13 @@ class OwnLineBar(OverlayBar):
         self.row.addWidget(button)
         return button
 
-    def _with_slider_scale(self, scene: Scene, tick: int) -> Scene:
-        k = round_to_3_digits(10 ** (tick / _SCALE_TICKS))
-        return own_line.with_line(scene, own_line.scaled(self._unscaled_line, k))
-
-    def _with_typed_scale(self, scene: Scene, text: str) -> Scene:
-        if not 0 < (k := parse_number(text)) < math.inf:
+    def _with_scale(self, scene: Scene, k: float) -> Scene:
+        if not 0 < k < math.inf:
             raise InputError(f"k must be a finite number greater than 0, not {show(k)}.")
         return own_line.with_line(scene, own_line.scaled(self._unscaled_line, k))
+
+    def _with_slider_scale(self, scene: Scene, tick: int) -> Scene:
+        return self._with_scale(scene, round_to_3_digits(10 ** (tick / _SCALE_TICKS)))
 
     def refresh(self, scene: Scene) -> None:
         line, fractions = own_line.current_line(scene), self.document.fractions
@@ -116,11 +115,10 @@ class OwnLineBar(OverlayBar):
             button.setText(action.iconText())
 
 
-def _with_typed_coefficient(index: int, scene: Scene, text: str) -> Scene:
-    numbers = list(own_line.coefficients_of(own_line.current_line(scene)))
-    numbers[index] = parse_number(text)
-    w1, w2, b = numbers
-    return own_line.with_line(scene, own_line.from_coefficients((w1, w2, b)))
+def _with_coefficient(index: int, scene: Scene, value: float) -> Scene:
+    w1, w2, b = own_line.coefficients_of(own_line.current_line(scene))
+    numbers = [(value, w2, b), (w1, value, b), (w1, w2, value)][index]
+    return own_line.with_line(scene, own_line.from_coefficients(numbers))
 
 
 class FormulaBar(OverlayBar):

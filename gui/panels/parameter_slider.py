@@ -52,7 +52,8 @@ class ParameterSlider(QWidget):
     def refresh(self, scene: Scene) -> None:
         if not self.quantity.applies(scene):
             self._set_quantity(next(form for form in self._quantities if form.applies(scene)))
-        self._limits, value = self.quantity.limits(scene), self.quantity.read(scene)
+        limits, value = self.quantity.limits, self.quantity.read(scene)
+        self._limits = limits(scene) if callable(limits) else limits
         with QSignalBlocker(self.slider):
             self.slider.setRange(*map(self._tick_for, self._limits))
         if math.isnan(value):

@@ -12,7 +12,8 @@ from marginlab.solver.learning.param_grid import SCALE
 from marginlab.solver.scene import model_edits as edits
 from marginlab.solver.scene.scene import Scene
 
-Limits = Callable[[Scene], tuple[float, float]]
+Range = tuple[float, float]
+Limits = Range | Callable[[Scene], Range]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class SliderQuantity:
     read: Callable[[Scene], float]
     write: Callable[[Scene, float], Scene]
     limits: Limits
-    """The slider's least and greatest value."""
+    """The slider's least and greatest value, or a function of the scene that gives them."""
     step: float | None = None
     """The change for each tick of the slider. None makes the slider logarithmic."""
     applies: Callable[[Scene], bool] = lambda scene: True
@@ -69,7 +70,7 @@ def _side_weight(side: int, sign: str) -> SliderQuantity:
         f"What C is multiplied by for the points of class {sign}",
         lambda scene: edits.side_weights(scene)[side],
         lambda scene, value: edits.with_side_weight(scene, side, value),
-        lambda scene: (0.01, 100),
+        (0.01, 100),
     )
 
 
@@ -80,7 +81,7 @@ def class_weight(code: Callable[[], int]) -> SliderQuantity:
         "What C is multiplied by for the points of this class",
         lambda scene: dict(enumerate(edits.weights_by_class(scene))).get(code(), math.nan),
         lambda scene, value: edits.with_weights_by_class(scene.but(hard=False), {code(): value}),
-        lambda scene: (0.01, 100),
+        (0.01, 100),
     )
 
 
@@ -90,7 +91,7 @@ C = SliderQuantity(
     "The penalty on slack. A small C widens the margin, and inf is the hard margin",
     lambda scene: scene.model.setting("C"),
     _with_C,
-    lambda scene: (1e-3, 1e4),
+    (1e-3, 1e4),
     applies=lambda scene: scene.data.task.has_classes,
 )
 LAMBDA = SliderQuantity(
@@ -98,7 +99,7 @@ LAMBDA = SliderQuantity(
     "As in λ‖w‖² + the mean slack of n points: C = 1/(2λn)",
     _lambda,
     _with_lambda,
-    lambda scene: (1e-5, 100),
+    (1e-5, 100),
     applies=C.applies,
 )
 REGRESSION_C = SliderQuantity(
@@ -123,9 +124,7 @@ NU = _setting(
     step=0.01,
 )
 GAMMA = replace(
-    _setting(
-        "gamma", "γ", "A larger γ makes the boundary bend more sharply", lambda _: (1e-3, 1e3)
-    ),
+    _setting("gamma", "γ", "A larger γ makes the boundary bend more sharply", (1e-3, 1e3)),
     keywords={SCALE: edits.with_scale_gamma},
 )
 SIGMA = SliderQuantity(
@@ -133,17 +132,17 @@ SIGMA = SliderQuantity(
     "The width of exp(−‖x − z‖²/(2σ²)): γ = 1/(2σ²)",
     lambda scene: conversions.sigma_from_gamma(scene.model.kernel.gamma),
     lambda scene, value: edits.with_kernel(scene, gamma=conversions.gamma_from_sigma(value)),
-    lambda scene: (0.01, 100),
+    (0.01, 100),
     applies=lambda scene: scene.model.kernel.name == "rbf",
     keywords=GAMMA.keywords,
 )
-DEGREE = _setting("degree", "Degree", "The power in (γ x·z + coef0)^degree", lambda _: (1, 10), 1)
+DEGREE = _setting("degree", "Degree", "The power in (γ x·z + coef0)^degree", (1, 10), 1)
 COEF0 = replace(
-    _setting("coef0", "coef0", "The constant in (γ x·z + coef0)^degree", lambda _: (0, 10), 0.1),
+    _setting("coef0", "coef0", "The constant in (γ x·z + coef0)^degree", (0, 10), 0.1),
     applies=lambda scene: scene.model.kernel.name != "sigmoid",
 )
 SIGMOID_COEF0 = replace(
-    _setting("coef0", "coef0", "The constant in tanh(γ x·z + coef0)", lambda _: (-5, 5), 0.1),
+    _setting("coef0", "coef0", "The constant in tanh(γ x·z + coef0)", (-5, 5), 0.1),
     applies=lambda scene: scene.model.kernel.name == "sigmoid",
 )
 BY_SETTING = {

@@ -36,11 +36,8 @@ class Comparison:
     """The rows of the table that have been computed so far."""
 
     rows: tuple[ModelSummary, ...]
-    total_rows: int
-
-    @property
-    def progress(self) -> float:
-        return len(self.rows) / self.total_rows
+    progress: float
+    """The fraction of the settings that have a row."""
 
 
 def compare_settings(
@@ -61,7 +58,7 @@ def compare_settings(
         rows.append(_summarise(setting, train(data, setting.applied_to(model, data), cache)))
         if time.perf_counter() >= deadline:
             break
-    return Comparison(tuple(rows), len(settings))
+    return Comparison(tuple(rows), len(rows) / len(settings))
 
 
 def _summarise(setting: GridPoint, trained: TrainedModel) -> ModelSummary:

@@ -94,8 +94,7 @@ class CalibrationCurve:
     def of(cls, probabilities: Floats, y: Floats) -> Self:
         bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], probabilities)
         counts, outcomes = np.bincount(bins), (y > 0).astype(np.float64)
-        predicted, observed = (
-            np.bincount(bins, each)[counts > 0] / counts[counts > 0]
-            for each in (probabilities, outcomes)
-        )
+        used = counts > 0
+        predicted = np.bincount(bins, probabilities)[used] / counts[used]
+        observed = np.bincount(bins, outcomes)[used] / counts[used]
         return cls(predicted, observed, float(np.mean((probabilities - outcomes) ** 2)))

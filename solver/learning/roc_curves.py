@@ -28,11 +28,9 @@ class ThresholdCurves:
         if not ((y > 0).any() and (y < 0).any()):
             return None
         negated, ranks = np.unique(-np.nan_to_num(f), return_inverse=True)
-        positives, negatives = (
-            np.append(0, np.bincount(ranks[side], minlength=len(negated)).cumsum())
-            for side in (y > 0, y < 0)
-        )
-        return cls(-negated, positives, negatives)
+        positives = np.bincount(ranks[y > 0], minlength=len(negated)).cumsum()
+        negatives = np.bincount(ranks[y < 0], minlength=len(negated)).cumsum()
+        return cls(-negated, np.append(0, positives), np.append(0, negatives))
 
     @property
     def thresholds(self) -> Floats:

@@ -47,11 +47,8 @@ def _edges(corners: list[_Corner]) -> list[tuple[_Corner, _Corner]]:
 def _crossing(start: _Corner, end: _Corner, level: float) -> _Corner:
     """Where f passes the level on the edge between two corners."""
     fraction = (start[2] - level) / (start[2] - end[2])
-    return [
-        start[0] + fraction * (end[0] - start[0]),
-        start[1] + fraction * (end[1] - start[1]),
-        level,
-    ]
+    x, y = start[0] + fraction * (end[0] - start[0]), start[1] + fraction * (end[1] - start[1])
+    return [x, y, level]
 
 
 def clip_segments(starts: Floats, ends: Floats, view: ViewRange) -> tuple[Floats, Floats]:

@@ -34,8 +34,6 @@ class Recipe:
         """Points and their labels. Each `stream` is independent, and 0 gives the example itself."""
         if self.shape not in SHAPES:
             raise InputError(f"There is no example shape called “{self.shape}”.")
-        if not 2 <= size <= MAX_POINTS:
-            raise InputError(f"An example has from 2 to {MAX_POINTS:,} points.")
         return SHAPES[self.shape][1](self, size, np.random.default_rng([self.seed, stream]))
 
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Mask
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.methods import SCIPY_METHODS
 from marginlab.solver.scene.data import Use
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.study_settings import ALGORITHMS, DEFAULT_RATES
+from marginlab.solver.scores import hinge_loss
 from marginlab.solver.solution import Optimum
 
 from .algorithms import TEXTBOOK_METHODS, TIE_TOL, Algorithm, Iterate, ScipyMethod, visiting_order

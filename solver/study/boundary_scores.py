@@ -11,10 +11,10 @@ import numpy as np
 from marginlab.solver.basics.arrays import EPS, Floats, Rows
 from marginlab.solver.basics.errors import InputError
 from marginlab.solver.basics.formula import parse_formula
-from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.kernels import Kernel
 from marginlab.solver.problem import Problem
+from marginlab.solver.scores import hinge_loss
 
 from .rounding import snapped
 

@@ -10,11 +10,11 @@ from scipy.special import expit
 from marginlab.solver import tolerances
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scores import hinge_loss
 from marginlab.solver.solution import Optimum
 from marginlab.solver.tasks import NOVELTY, REGRESSION
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.scene import Scene
 from marginlab.solver.scene.units import rescaled_boundary
+from marginlab.solver.scores import hinge_loss
 
 from . import boundary_scores as scoring
 from .own_line import current_line

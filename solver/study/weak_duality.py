@@ -9,10 +9,10 @@ from scipy.optimize import brentq
 
 from marginlab.solver.basics.arrays import Floats
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Boundary, Hyperplane, KernelSum
 from marginlab.solver.problem import Problem
+from marginlab.solver.scores import hinge_loss
 from marginlab.solver.solution import Optimum
 
 from .rounding import snapped_sum

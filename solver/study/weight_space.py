@@ -14,11 +14,11 @@ import numpy as np
 
 from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.errors import InputError
-from marginlab.solver.basics.losses import hinge_loss
 from marginlab.solver.basics.progress import report_progress
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.problem import Problem
 from marginlab.solver.scene.clipping import clip_polygon
+from marginlab.solver.scores import hinge_loss
 from marginlab.solver.solution import Optimum
 
 from .own_line import starting_line

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
-from marginlab.gui.layers.own_line import YourLine
+from marginlab.gui.layers.own_boundary import YourLine
 from marginlab.gui.lessons.library import BUILT_IN_LESSONS
 from marginlab.gui.lessons.text_column import ItemRole
 from marginlab.solver.lessons.lesson import PLACEHOLDER

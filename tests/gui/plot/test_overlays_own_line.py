@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from marginlab.gui.layers.own_line import YourLine
+from marginlab.gui.layers.own_boundary import YourLine
 from marginlab.gui.layers.stack import LAYERS
 from marginlab.solver.scene.examples import four_points
 from marginlab.solver.study.own_line import current_line

@@ -1,5 +1,5 @@
-"""Draws “Your Line”: a separating line that a student drags on the plot, to try to find the maximum
-margin by hand. The legend compares its margin and objective with the optimum's."""
+"""Draws the boundaries that a student makes by hand, to compare with the SVM's: “Your Line”, which
+is dragged on the plot in search of the maximum margin, and “Your Formula”, a typed f(x)."""
 
 import math
 from dataclasses import replace
@@ -16,9 +16,11 @@ from marginlab.solver.basics.numbers import counted, show_sum
 from marginlab.solver.boundary import Hyperplane
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.scene import Scene
+from marginlab.solver.scene.units import rescaled_boundary
 from marginlab.solver.study import own_line
 from marginlab.solver.study.boundary_scores import BoundaryScores
 from marginlab.solver.study.geometry import perpendiculars
+from marginlab.solver.study.own_boundary import formula_of, score_own_boundary
 
 from . import marks
 from .helpers import label_boundary, least_crowded, places_along, why_no_optimum
@@ -38,9 +40,8 @@ class YourLine(Layer):
     tooltip = "Drag a line of your own to widen its margin. The optimum is hidden until revealed"
     needs = OWN_LINE_NEEDS
 
-    def __init__(self) -> None:
-        self._last_drag: tuple[object, Floats] = (None, np.empty((0, 2)))
-        """A line that was dragged, and where that left its knobs."""
+    _last_drag: tuple[object, Floats] = (None, np.empty((0, 2)))
+    """A line that was dragged, and where that left its knobs."""
 
     def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
         line, accent = own_line.current_line(frame.scene), canvas.theme.accent
@@ -130,10 +131,8 @@ def _paint_margin(
     else:
         wrong = number(counted(len(own.error_rows), "point"))
         label_boundary(canvas, line, f"{wrong} wrong", theme.accent)
-        if len(own.error_rows) <= _MAX_CROSSES:
-            marks.draw_on_points(
-                canvas, _error_cross, X[own.error_rows], _CROSS_RADIUS * canvas.scale
-            )
+        if len(crossed := X[own.error_rows]) <= _MAX_CROSSES:
+            marks.draw_on_points(canvas, _error_cross, crossed, _CROSS_RADIUS * canvas.scale)
         outcome = LegendRow(f"no margin: {wrong} wrong", marks.for_legend(canvas, _error_cross, 5))
     if found := perpendiculars(line, X[[own.worst_point]]):
         canvas.segments(found.points, found.feet, canvas.pen(theme.accent, 2))
@@ -161,3 +160,30 @@ def _objective_rows(frame: Frame, scores: BoundaryScores) -> list[LegendRow]:
     if problem.C is None and best.margin:
         return [*legend, LegendRow(f"optimum: {least}, margin {number(best.margin, Part.WIDTH)}")]
     return [*legend, LegendRow(f"optimum: {least}")]
+
+
+class YourFormula(Layer):
+    name = "own_formula"
+    title = "Your For&mula"
+    tooltip = "Type any f(x), to draw its boundary and score each point in the table"
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
+        if (typed := formula_of(frame.scene)) is None:
+            return [LegendRow("type one in the bar")]
+        data = frame.scene.data
+        drawn = rescaled_boundary(typed, None, data.scaling)  # it is typed in the file's own units
+        if len(data.features) > 2 or (f := frame.projection.function_in_plot(drawn)) is None:
+            return [LegendRow("its values are in the table")]
+        accent = canvas.theme.accent
+        pen, thin = canvas.pen(accent, 3), canvas.pen(accent, 1.3, DOTTED)
+        canvas.fill_positive(f, faded(accent, 0.1))
+        canvas.boundary(f, pen, thin)
+        legend = [
+            line_row(canvas, "your f = 0; shaded where f > 0", pen),
+            line_row(canvas, "your f = ±1", thin),
+        ]
+        if (scored := score_own_boundary(frame.scene)) and scored.objective is not None:
+            legend.append(LegendRow(f"your objective: {frame.number_text(scored.objective)}"))
+            if scored.norm:
+                legend.append(LegendRow(f"width 2/‖w‖ = {frame.number_text(2 / scored.norm)}"))
+        return legend

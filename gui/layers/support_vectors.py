@@ -1,5 +1,5 @@
-"""Trains the SVM again without the selected points, and draws that decision boundary on the plot,
-to show that only support vectors affect it."""
+"""Two overlays that show that only the support vectors decide the boundary. One hides every other
+point. The other trains the SVM again without the selected points, and draws that boundary."""
 
 from dataclasses import replace
 from functools import partial
@@ -9,9 +9,11 @@ from marginlab.gui.jobs.background import Job
 from marginlab.gui.look.theme import faded
 from marginlab.gui.state.frame import Frame
 from marginlab.solver.basics.arrays import Rows
+from marginlab.solver.basics.numbers import counted
 from marginlab.solver.scene.parts import Part
 from marginlab.solver.scene.subproblem import Subproblem
 from marginlab.solver.solution import Solution, Status
+from marginlab.solver.study.needs import ANY_KIND
 from marginlab.solver.study.removal import Retraining, strongest_support_vector
 
 from . import marks
@@ -26,6 +28,23 @@ _NO_BOUNDARY_REASONS = {
     Status.NOT_CONVEX: "the problem on the rest is not convex",
     Status.NOT_CERTIFIED: "no answer for the rest could be certified",
 }
+
+
+class SupportOnly(Layer):
+    """Adds only a line to the legend. The layers that draw points leave out `Frame.hidden_rows`."""
+
+    name = "support_only"
+    title = "Only &Support Vectors"
+    shortcut = "S"
+    tooltip = "Hide every point with α = 0. The points stay in the scene"
+    needs = (ANY_KIND,)
+    needs_one_pair = False
+
+    def paint(self, canvas: Canvas, frame: Frame) -> list[LegendRow]:
+        if (hidden := frame.non_support_rows) is None:
+            return why_no_optimum(frame)
+        count = frame.number_text(counted(int(hidden.sum()), "point"), Part.SUPPORT)
+        return [LegendRow(f"{count} with α = 0 hidden")]
 
 
 def _left_out_points(frame: Frame) -> Rows:
