@@ -71,7 +71,7 @@ class MaterialCommands:
         form.open_then(export)
 
     def _ask_for_layout(self, title: str, then: Callable[[Lesson, PrintOptions], object]) -> None:
-        form, lesson = Form(self.window, title), self._player.open_lesson
+        form, lesson = Form(self.window, title), self._player.current_lesson
         kind = form.add_choice("&Form", _LAYOUTS, "Each leaves out the notes and the things to try")
         tip = "Without them, each question has a gap, and a key follows at the end"
         answers = form.add("&Answers", QCheckBox(), tip)

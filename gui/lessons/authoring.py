@@ -104,11 +104,11 @@ class AuthoringCommands:
         self._insert_slide(self.player.index + 1, self._slide_of_window())
 
     def _insert_slide(self, index: int, slide: Slide) -> None:
-        lesson = self.player.open_lesson.with_slides(index, index, slide)
+        lesson = self.player.current_lesson.with_slides(index, index, slide)
         self._open_editor(lesson, index, partial(self._apply, index=index))
 
     def _edit_slide(self) -> SlideEditor:
-        lesson, index = self.player.open_lesson, self.player.index
+        lesson, index = self.player.current_lesson, self.player.index
         keep = partial(self._apply, index=index, old_slides=lesson.slides)
         return self._open_editor(lesson, index, keep, self._slide_of_window())
 
@@ -120,13 +120,13 @@ class AuthoringCommands:
 
     def _rearrange(self, sections: dict[range, list[int]], shown: int) -> None:
         """Apply `Lesson.with_sections`, and show the slide whose index was `shown`."""
-        lesson, order = self.player.open_lesson, [n for each in sections.values() for n in each]
+        lesson, order = self.player.current_lesson, [n for each in sections.values() for n in each]
         old_slides = [lesson.slides[n] for n in order]
         self._apply(lesson.with_sections(sections), order.index(shown), old_slides)
 
     def _sections_without(self, *gone: int) -> dict[range, list[int]]:
         """Each section, with the indices of its slides other than these."""
-        sections = self.player.open_lesson.sections
+        sections = self.player.current_lesson.sections
         return {section: [n for n in section if n not in gone] for section in sections}
 
     def move_section_to(self, place: int) -> None:
@@ -148,7 +148,7 @@ class AuthoringCommands:
         self.move_slide_to(self.player.section, self.player.index + (2 if by > 0 else -1))
 
     def _remove_section(self) -> None:
-        lesson, section = self.player.open_lesson, self.player.section
+        lesson, section = self.player.current_lesson, self.player.section
         shown = lesson.sections[-2].start if section == lesson.sections[-1] else section.stop
         self._remove_slides(section, shown, f"Removed “{lesson.section_title(section.start)}”.")
 
@@ -159,7 +159,7 @@ class AuthoringCommands:
 
     def _remove_slides(self, gone: Sequence[int], shown: int, message: str) -> None:
         """Remove slides, and offer to put them back until the lesson changes again."""
-        lesson, index = self.player.open_lesson, self.player.index
+        lesson, index = self.player.current_lesson, self.player.index
         self._rearrange(self._sections_without(*gone), shown)
         rest = self.player.lesson
 

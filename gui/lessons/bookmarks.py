@@ -27,7 +27,7 @@ class Bookmarks:
     def offer_to_resume(self, stem: str) -> None:
         """Offers the slide at which the user stopped, in the file just opened with this stem."""
         self._stem = stem
-        lesson, (seen, count) = self._player.open_lesson, _read_bookmark(self._lesson_id)
+        lesson, (seen, count) = self._player.current_lesson, _read_bookmark(self._lesson_id)
         if 1 < seen < count == len(lesson.slides):
             place, title = lesson.slide_number(seen - 1), lesson.section_title(seen - 1)
             text = f"You stopped at slide {place}, in “{title}”."

@@ -156,7 +156,7 @@ class LessonLibrary(QObject):
         if not (self.player.is_unsaved or changed):
             then()
             return
-        text = f"Save the changes to the lesson “{self.player.open_lesson.title}”?"
+        text = f"Save the changes to the lesson “{self.player.current_lesson.title}”?"
         if changed:
             text += f"\n\n{_CHANGED.format(self._section_numbers(changed))}"
         save = partial(self._choose_file, changed, then)
@@ -175,13 +175,13 @@ class LessonLibrary(QObject):
 
     def _section_numbers(self, slides: _Slides) -> str:
         """The numbers of these slides' sections, as in “1, 4”."""
-        lesson = self.player.open_lesson
+        lesson = self.player.current_lesson
         numbers = {lesson.section_number(lesson.slides.index(slide)) for slide in slides}
         return ", ".join(map(str, sorted(numbers)))
 
     def _choose_file(self, slides: _Slides, then: _Callback = None, save_as: bool = False) -> None:
         path, write = self.player.path, partial(self._write_file, slides, then)
-        name = path or dialogs.safe_file_name(self.player.open_lesson.title, EXTENSION)
+        name = path or dialogs.safe_file_name(self.player.current_lesson.title, EXTENSION)
         window, endings = self.window, (EXTENSION, name.suffix)
         ask_where = partial(dialogs.ask_to_write, window, "Save Lesson", name, endings, write)
         if path and not save_as:
@@ -192,7 +192,7 @@ class LessonLibrary(QObject):
     def _write_file(self, slides: _Slides, then: _Callback, path: Path) -> None:
         """Write the lesson, with the changed scenes of these slides."""
         player, document = self.player, self.document
-        old, changed = player.open_lesson.slides, player.changed_scenes()
+        old, changed = player.current_lesson.slides, player.changed_scenes()
         kept = [slide for slide in old if slide in changed and slide in slides]
         also = f"It has your changes to these sections: {self._section_numbers(kept)}."
         lesson = player.edited_lesson(kept)

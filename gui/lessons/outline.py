@@ -133,7 +133,7 @@ class OutlineWindow(QTreeWidget):
 
     def move_current_to(self, pixel: QPoint) -> None:
         """Moves the current slide or section to the row at this pixel."""
-        lesson, target = self._player.open_lesson, self.itemAt(pixel) or self._slide_rows[-1]
+        lesson, target = self._player.current_lesson, self.itemAt(pixel) or self._slide_rows[-1]
         index = target.data(0, _INDEX)
         if (moved := self.currentItem()) and not moved.parent():
             self._authoring.move_section_to(lesson.section_number(index) - 1)

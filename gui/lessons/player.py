@@ -100,7 +100,7 @@ class LessonPlayer(QObject):
         return self.lesson is not self.saved_lesson
 
     @property
-    def open_lesson(self) -> Lesson:
+    def current_lesson(self) -> Lesson:
         """The lesson that is open now. Unlike `lesson`, it is never None: one must be open."""
         assert self.lesson
         return self.lesson
@@ -111,16 +111,16 @@ class LessonPlayer(QObject):
 
     @property
     def slide(self) -> Slide:
-        return self.open_lesson.slides[self.index]
+        return self.current_lesson.slides[self.index]
 
     @property
     def section(self) -> range:
         """The indices of the slides in the current section."""
-        return self.open_lesson.section_at(self.index)
+        return self.current_lesson.section_at(self.index)
 
     @property
     def section_index(self) -> int:
-        return self.open_lesson.sections.index(self.section)
+        return self.current_lesson.sections.index(self.section)
 
     @property
     def is_own_lesson(self) -> bool:
@@ -140,7 +140,7 @@ class LessonPlayer(QObject):
 
     def edited_lesson(self, slides: Collection[Slide] | None = None) -> Lesson:
         """The lesson with the `changed_scenes` put into it: those of these slides, or all."""
-        lesson, changed, document = self.open_lesson, self.changed_scenes(), self.document
+        lesson, changed, document = self.current_lesson, self.changed_scenes(), self.document
         for index, slide in enumerate(lesson.slides):
             if slide in (changed if slides is None else slides):
                 is_current = changed[slide] is document.history.current
@@ -197,7 +197,7 @@ class LessonPlayer(QObject):
 
     def scene_for(self, index: int, keep_edits: bool) -> tuple[Scene, tuple[int, ...]]:
         """Returns the scene and the selection that `go_to` would show, given the same arguments."""
-        document, last, slide = self.document, self.slide, self.open_lesson.slides[index]
+        document, last, slide = self.document, self.slide, self.current_lesson.slides[index]
         scene, selection, now = slide.scene, slide.selection, document.scene_with_view()
         edited = self.edited_lesson().slides  # an author's edits stay in view until they are saved
         if slide in self.changed_scenes() or not slide.reset:
@@ -212,7 +212,7 @@ class LessonPlayer(QObject):
     def go_to(self, index: int, keep_edits: bool = False) -> None:
         """Shows a slide, as one step of Undo. `keep_edits` carries over the user's changes to the
         current scene, and animates the transition."""
-        document, lesson, last = self.document, self.open_lesson, self.slide
+        document, lesson, last = self.document, self.current_lesson, self.slide
         slide = lesson.slides[index]
         self._plot.cancel_gesture()
         self._plot.setFocus()  # a half-typed setting belongs to the slide that is being left
@@ -263,28 +263,28 @@ class LessonPlayer(QObject):
 
     def refresh_text(self) -> None:
         """Show the current slide's text again, without touching the scene or the layout."""
-        self.panel.show_controls(self.open_lesson, self.index)
-        self.live_text.set_slides(self.open_lesson.section_up_to(self.index), keep=True)
+        self.panel.show_controls(self.current_lesson, self.index)
+        self.live_text.set_slides(self.current_lesson.section_up_to(self.index), keep=True)
         self._section_menu.setDefaultAction(self._section_menu.actions()[self.section_index])
         self._typeset_timer.start()
         self._update_actions()
 
     def advance(self, by: int) -> None:
         """Go to the next slide (1) or the previous one (−1)."""
-        if 0 <= (index := self.index + by) < len(self.open_lesson.slides):
+        if 0 <= (index := self.index + by) < len(self.current_lesson.slides):
             self.go_to(index, keep_edits=index in self.section)
 
     def _skip_section(self, by: int) -> None:
-        if 0 <= self.section_index + by < len(sections := self.open_lesson.sections):
+        if 0 <= self.section_index + by < len(sections := self.current_lesson.sections):
             self.go_to(sections[self.section_index + by].start)
 
     def _restore_scene(self) -> None:
-        self.forget_changes(*(self.open_lesson.slides[index] for index in self.section))
+        self.forget_changes(*(self.current_lesson.slides[index] for index in self.section))
         self.go_to(self.index)
 
     def _show_slide(self, index: int, arrange: bool = True) -> None:
         """Shows the slide's text and, with `arrange`, its panels and views. The scene stays."""
-        self.index, slide = index, self.open_lesson.slides[index]
+        self.index, slide = index, self.current_lesson.slides[index]
         if arrange:
             self._study.open(slide.tab or None, slide.tab_view or None)
             layout = slide.shown_layout
@@ -310,7 +310,7 @@ class LessonPlayer(QObject):
         """If Undo or Redo has brought another slide's scene back, show that slide's text."""
         if (origin := self.document.origin) is not self._origin and self.live_text.slides:
             self._origin = origin
-            slides, slide = self.open_lesson.slides, self._slide_by_origin.get(origin)
+            slides, slide = self.current_lesson.slides, self._slide_by_origin.get(origin)
             if slide in slides and slide is not self.slide:
                 self.live_text.set_slides(())
                 self._show_slide(slides.index(slide))

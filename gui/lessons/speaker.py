@@ -79,7 +79,7 @@ class SpeakerWindow(QWidget):
             self.close()
         if not (self.isVisible() and player.live_text.slides):
             return
-        lesson, index, notes = player.open_lesson, player.index, player.live_text.texts[-1].notes
+        lesson, index, notes = player.current_lesson, player.index, player.live_text.texts[-1].notes
         heading = TextItem(ItemRole.TITLE, f"**Notes for slide {lesson.slide_number(index)}**")
         self.notes.show_items([heading, TextItem(ItemRole.SENTENCE, notes)], lesson)
         if index + 1 == len(lesson.slides):
@@ -97,7 +97,7 @@ class SpeakerWindow(QWidget):
         self._picture_job.start(draw, try_on_gui_thread=False)
 
     def _show_next_text(self, texts: list[SlideText]) -> None:
-        lesson, index = self.player.open_lesson, self.player.index
+        lesson, index = self.player.current_lesson, self.player.index
         title = f"Next: {lesson.section_title(index + 1)}"
         self.next_text.show_items(section_items(title, texts[-1:]), lesson)
 

@@ -181,8 +181,8 @@ class LayeredPlot(AxesView):
                 canvas.painter.save()
                 self._keys[layer] = layer.paint(canvas, frame)
                 canvas.painter.restore()
-            else:
-                self._keys[layer] = [LegendRow(layer.why_unavailable(scene))]
+            elif reason := layer.why_unavailable(scene):
+                self._keys[layer] = [LegendRow(reason)]
         if canvas.tags:
             radius = 1.3 * Marker.for_count(canvas.theme, len(frame.places)).radius
             paint_tags(canvas, canvas.viewport.to_pixels(frame.places), radius, self._tag_offsets)

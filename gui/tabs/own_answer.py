@@ -243,8 +243,7 @@ class PracticeView(StudyView):
         self._kind, self._title = next(iter(EXERCISE_KINDS)), ""
         self._exercise: Scene | None = None
         self._opened_titles: set[str] = set()
-        titles = {name: kind.title for name, kind in EXERCISE_KINDS.items()}
-        texts = {name: (title.split()[0], f"{title} exercises") for name, title in titles.items()}
+        texts = {name: (kind.short_title, kind.title) for name, kind in EXERCISE_KINDS.items()}
         self.kind = SegmentedButtons(texts)
         self.kind.show_value(self._kind)
         self.kind.chosen.connect(self._new_exercise)

@@ -185,6 +185,5 @@ class WorkedSolutionView(ResultView[TypesetSolution]):
         self.note.setVisible(bool(self.note.text()))
         if self.up_to_date:
             step = worked.steps[self.current]
-            label = step.title[0].lower() + step.title[1:]
             points = step.highlighted_points
-            self.show_sketch(Sketch(None, label, points) if points else None)
+            self.show_sketch(Sketch(None, step.title, points) if points else None)

@@ -27,6 +27,7 @@ class ExerciseKind:
     """A kind of exercise, such as the hard margin, and the sizes that it can have."""
 
     title: str
+    short_title: str
     points: range
     support_vectors: range
     """The numbers that can be asked for. There must also be more points than this."""
@@ -35,10 +36,10 @@ class ExerciseKind:
 
 
 EXERCISE_KINDS = {
-    "hard": ExerciseKind("Hard margin", range(4, 9), range(2, 4), (5, 3)),
-    "soft": ExerciseKind("Soft margin", range(4, 9), range(3, 6), (5, 4)),
-    "kernel": ExerciseKind("Kernel", range(4, 7), range(3, 5), (5, 4)),
-    "svr": ExerciseKind("ε-SVR", range(3, 8), range(2, 5), (4, 3)),
+    "hard": ExerciseKind("Hard margin", "Hard", range(4, 9), range(2, 4), (5, 3)),
+    "soft": ExerciseKind("Soft margin", "Soft", range(4, 9), range(3, 6), (5, 4)),
+    "kernel": ExerciseKind("Kernel", "Kernel", range(4, 7), range(3, 5), (5, 4)),
+    "svr": ExerciseKind("ε-SVR", "ε-SVR", range(3, 8), range(2, 5), (4, 3)),
 }
 MAX_DENOMINATOR = 25
 """The largest common denominator of an exercise's α, w and b."""

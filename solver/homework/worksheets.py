@@ -46,9 +46,11 @@ class WorksheetPlan:
             kinds = ", ".join(EXERCISE_KINDS)
             raise InputError(f"The kind must be one of {kinds}, not “{self.kind}”.")
         kind, (points, support) = EXERCISE_KINDS[self.kind], self.sizes
-        _check_count("variants", len(self.roster) or self.variants, range(1, MAX_VARIANTS + 1))
-        _check_count("points", points, kind.points)
-        _check_count("support vectors", support, kind.support_vectors)
+        message = "The number of variants must be from {} to {:,}, not {:,}."
+        _check_count(len(self.roster) or self.variants, range(1, MAX_VARIANTS + 1), message)
+        _check_count(points, kind.points, "The number of points must be from {} to {}, not {:,}.")
+        message = "The number of support vectors must be from {} to {}, not {:,}."
+        _check_count(support, kind.support_vectors, message)
         if points and support and support >= points and self.kind != "kernel":
             raise InputError(f"With {points} points, at most {points - 1} can be support vectors.")
 
@@ -72,10 +74,9 @@ class WorksheetPlan:
         return self.roster or [Student(str(number + 1)) for number in range(self.variants)]
 
 
-def _check_count(name: str, number: int | None, allowed: range) -> None:
+def _check_count(number: int | None, allowed: range, message: str) -> None:
     if number is not None and number not in allowed:
-        low, high = allowed[0], allowed[-1]
-        raise InputError(f"The number of {name} must be from {low} to {high:,}, not {number:,}.")
+        raise InputError(message.format(allowed[0], allowed[-1], number))
 
 
 @dataclass(frozen=True, eq=False)

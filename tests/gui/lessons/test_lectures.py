@@ -140,7 +140,7 @@ class Lecturer:
 
     def ask(self):
         question, user, field = self.text.question, self.user, self.panel.reply.field
-        lesson, index = self.player.open_lesson, self.player.index
+        lesson, index = self.player.current_lesson, self.player.index
         assert lesson.is_answer(index + 1)
         for text in words_of(lesson.slides[index + 1]).values():
             assert not text or strip_markup(PLACEHOLDER.sub("…", text)) not in board(user).split(
@@ -223,7 +223,7 @@ class Lecturer:
     def turn(self):
         """With →. If the lesson changes the scene, no earlier line may take the new values."""
         lesson, index, before = (
-            self.player.open_lesson,
+            self.player.current_lesson,
             self.player.index,
             self.player.live_text.texts,
         )
