@@ -1,10 +1,12 @@
-"""An exact active-set method on the dual, which takes over where an optimiser stops short.
+"""An exact active-set method for the SVM's dual. It takes over when an optimiser stops short of the
+optimum, and it also tests whether a hard margin exists.
 
-A basis of rows is held on the margin. Each pivot lets the α of the worst violator move, with the
-basis's α following, until that row reaches its margin or some α reaches a bound.
+A *row* is one margin constraint, with its α; in regression a point has two. A *group* is the rows
+that share one equality of the dual, and one bias; ν-SVC and ν-SVR have two. A `Space` is the dual
+problem in scaled units, and a `DualState` is an α with its w and gradient.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+The *basis* is the rows that are held exactly on their margins. Each *pivot* moves the α of the
+worst KKT violator, and the basis's α with it, until that row is on its margin or an α is 0 or C.
 """
 
 import math
@@ -33,7 +35,7 @@ class PivotResult:
 
 
 def make_feasible(space: Space, state: DualState) -> Floats:
-    """α within its bounds, with each equality restored by the rows that gain most by moving."""
+    """α clipped to [0, C], then moved to meet each group's Σαy, best gradient first."""
     alpha, y = state.alpha.clip(0, space.C), space.y
     if (balanced := space.meets_equalities(alpha * y)).all():
         return alpha
@@ -56,7 +58,8 @@ def make_feasible(space: Space, state: DualState) -> Floats:
 def solve_by_pivots(
     space: Space, alpha: Floats, max_pivots: int, max_norm: float = math.inf
 ) -> PivotResult:
-    """Improve a feasible α until it is optimal, or ‖w‖ passes `max_norm`."""
+    """Improve a feasible α until it is optimal, `max_pivots` is reached, or the dual proves
+    unbounded. A ‖w‖ above `max_norm` counts as unbounded."""
     y, C, alpha = space.y, space.C, alpha.copy()
     rows, stalls = space.free_rows(alpha), 0
     for pivots in range(max_pivots):
@@ -78,8 +81,8 @@ def solve_by_pivots(
             return PivotResult(alpha, pivots, unbounded=True)
 
         biases = np.array([state.gradient[rows[each.argmax()]] for each in space.group_masks(rows)])
-        spare = space.surplus(biases, state.gradient)
-        violation = np.where(np.where(spare > 0, alpha > 0, alpha < C), np.abs(spare), 0)
+        surplus = space.surplus(biases, state.gradient)
+        violation = np.where(np.where(surplus > 0, alpha > 0, alpha < C), np.abs(surplus), 0)
         violation[rows] = 0
         tie = space.tie_tolerance(state, rows) / 2 + space.linear_term_error
         tie += 2 * EPS * np.abs(biases).sum()
@@ -90,7 +93,7 @@ def solve_by_pivots(
         shares, curvature = equations.project_row(worst)
         shares[np.abs(shares) < _ZERO_SHARE * np.abs(shares).max(initial=0)] = 0
         rows = np.append(rows, worst)
-        change = np.append(shares, -1) * y[rows] * (y[worst] * np.sign(spare[worst]))
+        change = np.append(shares, -1) * y[rows] * (y[worst] * np.sign(surplus[worst]))
         length = violation[worst] / curvature if curvature > 0 else math.inf
         if math.isinf(length) and math.isinf(C[worst]) and change.min() >= 0:
             alpha[:] = 0
@@ -115,17 +118,17 @@ def _with_every_group(space: Space, alpha: Floats, rows: Rows) -> Rows:
 def ratio_test(
     alpha: Floats, rows: Rows, change: Floats, C: Floats, length: float
 ) -> tuple[float, list[int]]:
-    """Move α along `change` by `length`, or up to the first bound. Return how far it went, and the
-    place in `rows` of the α that met a bound, in a list that is otherwise empty."""
+    """Add `length`·`change` to α[rows] in place, stopping early if an α reaches 0 or C. Return the
+    length moved, and a list that holds that α's index in `rows`, or is empty."""
     upper, start = C[rows], alpha[rows]
     if length < math.inf and (((end := start + length * change) > 0) & (end < upper)).all():
         alpha[rows] = end
         return length, []
-    bounds, room = np.where(change > 0, upper, 0), np.full(len(rows), np.inf)
-    np.divide(bounds - start, change, out=room, where=change != 0)
-    first = int(np.where(room == room.min(), rows, len(alpha)).argmin())
-    alpha[rows] = (start + min(length, room[first]) * change).clip(0, upper)
-    if room[first] > length:
+    bounds, to_bound = np.where(change > 0, upper, 0), np.full(len(rows), np.inf)
+    np.divide(bounds - start, change, out=to_bound, where=change != 0)
+    first = int(np.where(to_bound == to_bound.min(), rows, len(alpha)).argmin())
+    alpha[rows] = (start + min(length, to_bound[first]) * change).clip(0, upper)
+    if to_bound[first] > length:
         return length, []
     alpha[rows[first]] = bounds[first]
-    return room[first], [first]
+    return to_bound[first], [first]

@@ -1,9 +1,10 @@
 """The linear algebra of the SVM's dual when the features zₙ = Φ(xₙ) can be listed, as with the
-linear kernel. w is then an ordinary vector. `gram_space.py` is the counterpart that uses only K.
+linear kernel. w = Σβₙzₙ, with β = αy, is then an ordinary vector.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. The *basis* is the rows that the active-set method holds
-on the margin, and a row's *score* is w·zₙ. `engine/space.py` defines the symbols, such as β = αy.
+A `Space` is the dual problem in scaled units. A *row* is one margin constraint, with its α; in
+regression a point has two. Its *score* is w·zₙ, and pₙ is the value of f on its margin (yₙ in
+C-SVC). A *group* is the rows that share one equality of the dual, and one bias; ν-SVC and ν-SVR
+have two. A *basis* is a set of independent rows that are held on their margins.
 """
 
 import math
@@ -29,7 +30,7 @@ _ZERO_EDGE, _ZERO_WIDTH = 1e-14, 1e-12  # thinner than these, an edge or a direc
 
 
 class FeatureSpace(Space):
-    """The features, centred where the problem allows it, and scaled by one factor for all axes."""
+    """A `Space` that stores Z, whose row n is zₙ: centred if Σβ = 0, and scaled so that |Z| ≤ 1."""
 
     dimension: int
 
@@ -79,12 +80,12 @@ class FeatureSpace(Space):
 
     def tie_tolerance(self, state: DualState, basis: Rows) -> float:
         """The tolerance within which a row counts as being on its margin."""
-        size = np.abs(state.w)
-        spread = float((size * self.extent).max())
-        near = tolerances.SAME_POSITION * self.radius * self.norm(state)
-        near = min(near, tolerances.MAX_TIE * min(1, spread))
-        reach = self.offset + np.abs(self.Z[basis]).max(axis=0, initial=0)
-        return near + 2 * EPS * float(size @ reach)
+        abs_w = np.abs(state.w)
+        spread = float((abs_w * self.extent).max())
+        tolerance = tolerances.SAME_POSITION * self.radius * self.norm(state)
+        tolerance = min(tolerance, tolerances.MAX_TIE * min(1, spread))
+        largest_z = self.offset + np.abs(self.Z[basis]).max(axis=0, initial=0)
+        return tolerance + 2 * EPS * float(abs_w @ largest_z)
 
     def margin_equations(self, rows: Rows) -> "QRMarginEquations | IterativeMarginEquations":
         if self.loss_diagonal is None:
@@ -92,7 +93,7 @@ class FeatureSpace(Space):
         return IterativeMarginEquations(self, rows)
 
     def one_bias_kkt_solver(self, rows: Rows, ridge: Floats) -> OneBiasSolver:
-        """Factorises with an unknown for each row or for each feature, whichever are fewer."""
+        """Factorise these rows' margin equations: in w, or in β if the features are very many."""
         Z = self.Z[rows]
         if self.dimension > FEW_FEATURES and len(rows) < self.dimension:
             by_points = gram_solver_with_bias(lambda: Z @ Z.T, ridge, self.bias)
@@ -122,8 +123,8 @@ class FeatureSpace(Space):
         # Stretching an axis changes neither the constraints' meaning nor the answer.
         unit = np.where(self.extent > 0, self.extent, 1)
         P = np.vstack([groups.T, self.Z.T[:, rows] / unit[:, None]])
-        blur = EPS * float((self.offset / unit)[self.extent > 0].max(initial=0))
-        min_width = max(_ZERO_WIDTH, 2 * blur)
+        rounding = EPS * float((self.offset / unit)[self.extent > 0].max(initial=0))
+        min_width = max(_ZERO_WIDTH, 2 * rounding)
         return least_norm((P * self.y[rows]).T, alpha[rows], self.C[rows], min_width)
 
     def gram(self, rows: Rows) -> Floats:
@@ -148,15 +149,15 @@ def _length(vector: Floats) -> float:
 
 
 def _zero_if_rounding(total: Floats, terms: Floats) -> Floats:
-    """A sum, with 0 where it is only the rounding of terms of this size. Times a large C, that
-    would otherwise pass for a w."""
+    """`total`, with 0 wherever it is within the rounding error of adding terms of size `terms`. A
+    large C would otherwise magnify that error into a false w."""
     return np.where(np.abs(total) > tolerances.ZERO_SUM * terms, total, 0.0)
 
 
 class QRMarginEquations:
     """Solves, by QR, the equations that put these rows exactly on their margins. The first row of
-    each group is its origin o, and the others need w·(zₙ − zₒ) = pₙ − pₒ. That fixes w in the span
-    of the *edges* zₙ − zₒ; across it, w = Σβz. Without a bias, the edges start from z = 0."""
+    each group is its *origin* o, and the others need w·(zₙ − zₒ) = pₙ − pₒ. That fixes w within the
+    span of the *edges* zₙ − zₒ; w = Σβz gives the rest. Without a bias, zₒ and pₒ are 0."""
 
     def __init__(self, space: FeatureSpace, rows: Rows) -> None:
         self.space, d = space, space.dimension
@@ -200,8 +201,8 @@ class QRMarginEquations:
         significant = _length(vector) > tolerances.ZERO_SUM / 10 * _length(terms)
         return vector if significant else np.zeros(len(vector))
 
-    def _with_origins(self, shares: Floats, totals: Floats) -> Floats:
-        """β for the whole basis: each origin's, which makes up its group's total, and `shares`."""
+    def _basis_beta(self, shares: Floats, totals: Floats) -> Floats:
+        """The basis's β: the origins', which bring each group to its total, and then `shares`."""
         sums = [math.fsum(each) for each in (self.members.T * shares).tolist()]
         return np.concatenate([totals - sums, shares])
 
@@ -211,38 +212,38 @@ class QRMarginEquations:
         held = alpha * space.y
         held[basis] = 0
         shortfall = space.equality_residual(held)[self.has_group]
-        pull = held @ space.Z + shortfall @ self.origins
+        fixed_w = held @ space.Z + shortfall @ self.origins
         w = self.edges_inverse @ self.edge_targets
         if len(self.edge_targets) < len(w):
             total_alpha = np.abs(held).sum() + np.abs(shortfall).sum()
-            w += self._normal_component(pull, total_alpha * space.extent)
+            w += self._normal_component(fixed_w, total_alpha * space.extent)
         # The axes may differ wildly in size.
         refinement = self.edges_inverse @ (self.edge_targets - self.edges @ w)
         w += refinement
         size = np.abs(w) * space.extent
         noise = float(size.sum()) + 8 * float(np.abs(refinement) @ space.extent)
         w[size <= 2 * EPS * noise] = 0
-        rest = w - pull
+        rest = w - fixed_w
         beta = rest @ self.edges_inverse
         beta += (rest - beta @ self.edges) @ self.edges_inverse
-        return self._with_origins(beta, shortfall) * space.y[basis], w
+        return self._basis_beta(beta, shortfall) * space.y[basis], w
 
     def project_row(self, row: int) -> tuple[Floats, float]:
-        """The combination of the basis that is nearest to a row, and the squared distance."""
+        """The coefficients of the basis's combination nearest to a row's z, and the distance²."""
         group = self.space.groups[row, self.has_group]
         edge = self.space.Z[row] - group @ self.origins
         distance = _length(self._normal_component(edge, np.zeros(len(edge))))
-        shares = self._with_origins(edge @ self.edges_inverse, group)
+        shares = self._basis_beta(edge @ self.edges_inverse, group)
         return shares, distance**2 if distance > self.rank_tolerance else 0.0
 
     def rounding_errors(self, alpha: Floats) -> tuple[Floats, float]:
-        """How far rounding may have moved each of the basis's α, and f."""
+        """Estimates of the rounding error in each of the basis's α, and in f."""
         space, total = self.space, float(alpha.sum())
         noise = EPS * space.extent  # of each term of w, for each unit of α
         if not space.problem.kernel.is_linear:
             noise = np.where(noise > 0, noise + EPS * space.offset, 0)
-        each = total * np.sqrt(noise**2 @ self.edges_inverse**2)
-        each = np.concatenate([[_length(each) + EPS * total] * len(self.origins), each])
-        across = np.abs(self.normal_axes)
+        errors = total * np.sqrt(noise**2 @ self.edges_inverse**2)
+        errors = np.concatenate([[_length(errors) + EPS * total] * len(self.origins), errors])
+        normals = np.abs(self.normal_axes)
         held = max(0.0, total - float(alpha[self.basis].sum()))
-        return each, held * _length((noise @ across) * (space.extent @ across))
+        return errors, held * _length((noise @ normals) * (space.extent @ normals))

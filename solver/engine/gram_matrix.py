@@ -1,7 +1,8 @@
-"""Two ways to store the kernel matrix K: a cache of its rows, or a band about its diagonal.
+"""Two ways to store the kernel matrix K when the features Φ(x) cannot be listed: a cache of its
+rows, like LIBSVM's, or a band about its diagonal.
 
 Both offer `multiply`, which is Kβ for β = αy, and `factorise`, which returns a solver for the
-linear system with K + diag(ridge) on some of the points.
+linear system with K + diag(ridge) on the points `rows`, and with an unknown b if `bias` is set.
 """
 
 from collections.abc import Callable
@@ -30,8 +31,8 @@ _COPY_SIZE = 40_000  # values copied at once: few enough to stay in the processo
 
 
 class CachedGram:
-    """Computes a row of K when its point first has an α above 0, and keeps it while there is room.
-    If K is `definite`, its last factor is kept too, and serves for similar sets of points."""
+    """Computes a row of K when it is first needed, and keeps it if there is room. If K is positive
+    `definite`, its last Cholesky factor is kept too, and reused for similar sets of points."""
 
     def __init__(self, K: GramBlocks, definite: bool) -> None:
         self.K, self.definite, n = K, definite, len(K.left)
@@ -93,15 +94,15 @@ class CachedGram:
 
 
 class BandedGram:
-    """K as a band matrix, for a kernel that vanishes past the distance `reach`. The points are
-    sorted by their positions `along` one axis. Row n of the band is then K[n, n], K[n, n + 1], …,
-    and factorising takes n·width² operations."""
+    """K as a band matrix, for a kernel that vanishes past the distance `cutoff`. The points are
+    sorted by their `positions` on one axis. Row n of the band is then K[n, n], K[n, n + 1], …, and
+    factorising takes n·width² operations."""
 
-    def __init__(self, X: Floats, gram: KernelFunction, along: Floats, reach: float) -> None:
-        self.order = np.argsort(along, kind="stable")
+    def __init__(self, X: Floats, gram: KernelFunction, positions: Floats, cutoff: float) -> None:
+        self.order = np.argsort(positions, kind="stable")
         self.sorted_index = np.argsort(self.order)
-        self.sorted_positions, self.cutoff = along[self.order], reach
-        n, width, X = len(X), band_width(self.sorted_positions, reach), X[self.order]
+        self.sorted_positions, self.cutoff = positions[self.order], cutoff
+        n, width, X = len(X), band_width(self.sorted_positions, cutoff), X[self.order]
         self.band = np.empty((n, width))
         padded = np.pad(X, ((0, width), (0, 0)), mode="edge")  # past the end, nothing is read
         for start in range(0, n, 64):
@@ -137,7 +138,8 @@ class BandedGram:
         return solver_with_bias(lambda right: in_order(right[order])[back], len(rows), bias)
 
 
-def band_width(along: Floats, reach: float) -> int:
-    """One more than the most points that lie within reach after any one, itself included."""
-    within = np.searchsorted(along, along + reach, side="right") - np.arange(len(along))
+def band_width(positions: Floats, cutoff: float) -> int:
+    """One more than the most points in any interval of length `cutoff`. `positions` is sorted."""
+    ends = np.searchsorted(positions, positions + cutoff, side="right")
+    within = ends - np.arange(len(positions))
     return int(within.max()) + 1

@@ -1,7 +1,10 @@
-"""The linear algebra of the SVM's dual for a kernel such as RBF, where only K is known.
+"""The linear algebra of the SVM's dual for a kernel such as RBF, where only the kernel matrix K is
+known. The weights w = ΣβₙΦ(xₙ) cannot be listed, so `w` here holds the coefficients β = αy.
 
-The weights w = ΣβₙΦ(xₙ) cannot be listed, so `w` here holds β = αy. A *row* is one margin
-constraint, with its α, and its *score* is w·Φ(xₙ). `space.py` documents the inherited methods.
+A `Space` is the dual problem in scaled units. A *row* is one margin constraint, with its α; in
+regression a point has two. Its *score* is w·Φ(xₙ) = (Kβ)ₙ. A *ridge* is an addition to K's
+diagonal. K is *shifted* if a constant is subtracted from it to keep precision, which is allowed
+when Σβ = 0.
 """
 
 import math
@@ -29,8 +32,8 @@ MAX_FACTORISED_ROWS = 10_000
 """The most rows whose K is factorised: that takes 800 MB."""
 _MIN_BANDED_POINTS = 400
 _ZERO_WIDTH, _CLEAR_WIDTH = 1e-7, 1e-4
-"""A feature of K's factor that is thinner than the first is rounding, and one thicker than the
-second is real."""
+"""A diagonal entry of K's Cholesky factor is rounding error if it is below the first of these, and
+clearly not if it is above the second."""
 
 
 class GramSpace(Space):
@@ -63,14 +66,14 @@ class GramSpace(Space):
     def matrix(self) -> CachedGram | BandedGram:
         """The store for K: a band where that is narrow, and otherwise a cache of rows."""
         along, n = self.X[:, self.feature_ranges.argmax()], len(self.X)
-        reach, max_width = self.family.cutoff_distance(), min(0.3 * n, MAX_CACHED_VALUES / n)
-        if n >= _MIN_BANDED_POINTS and band_width(np.sort(along), reach) < max_width:
-            return BandedGram(self.X, self.kernel, along, reach)
+        cutoff, max_width = self.family.cutoff_distance(), min(0.3 * n, MAX_CACHED_VALUES / n)
+        if n >= _MIN_BANDED_POINTS and band_width(np.sort(along), cutoff) < max_width:
+            return BandedGram(self.X, self.kernel, along, cutoff)
         K = GramBlocks(self.problem.kernel, self.X, self.X, self.diameter)
         return CachedGram(K, self.is_positive_definite)
 
     def shrunk(self, rows: Rows, alpha: Floats, min_ridge: float = 0.0) -> "GramSpace":
-        """The problem in these rows' α alone, while the others keep theirs: LIBSVM's shrinking."""
+        """The dual with every α outside these rows held fixed, as in LIBSVM's shrinking."""
         problem, small, held = self.problem, copy(self), alpha * self.y
         vars(small).pop("matrix", None)
         points, small.points = np.unique(self.points[rows], return_inverse=True)
@@ -82,8 +85,8 @@ class GramSpace(Space):
         shared = None if problem.point_of_row is None else small.points
         small.problem = replace(problem, X=small.X, y=small.y, point_of_row=shared, **by_row)
         held[rows] = 0
-        others = self.boundary(held, 0.0)
-        scores = small.problem.repeat_for_rows(replace(others, b=0.0)(small.X)) / self.f_unit
+        fixed_f = self.boundary(held, 0.0)
+        scores = small.problem.repeat_for_rows(replace(fixed_f, b=0.0)(small.X)) / self.f_unit
         small.linear_term = self.linear_term[rows] - scores
         small.group_totals = self.equality_residual(held)
         small.linear_term_error += EPS * self.max_K * float(np.abs(held).sum())
@@ -102,7 +105,7 @@ class GramSpace(Space):
         return self.problem.repeat_for_rows(self.matrix.multiply(self.problem.sum_by_point(w)))
 
     def cache_scores(self, w: Floats, scores: Floats) -> None:
-        """Take these as the scores of w, without computing them."""
+        """Store `scores` as the scores of w, for `update_scores` to start from."""
         self._cached, self._total_change = (w.copy(), scores), 0.0
 
     def update_scores(self, w: Floats) -> Floats:
@@ -120,7 +123,7 @@ class GramSpace(Space):
         return max(float(w @ scores), 0.0)
 
     def norm(self, state: DualState) -> float:
-        """‖w‖. It is 0 only if f is constant: a sum that cancels to rounding is not enough."""
+        """‖w‖ = √(βᵀKβ), or 0 if that is within rounding of 0 and f appears to be constant."""
         scores, total = self.scores_of(state), float(np.abs(state.w).sum())
         square, rounding = self.squared_norm(state.w, scores), EPS * total * self.max_K
         # Where no position has both signs, only an exact 0 can be told from a small ‖w‖.
@@ -165,7 +168,7 @@ class GramSpace(Space):
         return self.kernel(X, X)
 
     def centred_gram(self, rows: Rows) -> Floats:
-        """K with the rows' mean as the origin, where that changes nothing but b."""
+        """K among these rows, centred on their mean in feature space if the dual has Σβ = 0."""
         K = self.gram(rows)
         if self.problem.can_be_centred:
             K -= K.mean(axis=0)
@@ -173,8 +176,8 @@ class GramSpace(Space):
         return K
 
     def low_rank_features(self, rows: Rows) -> Floats | None:
-        """Features of these points, in units of the largest, if K's rank is plainly too low for
-        them to be independent. A spectrum that only fades into rounding proves nothing."""
+        """Z with ZZᵀ = K/`max_K` for these rows' centred K, by pivoted Cholesky. Returns None if K
+        has full rank, or if its pivots fade into rounding so that the rank is unclear."""
         K = self.centred_gram(rows) / (self.max_K or 1)
         factor, order, rank, _ = lapack.dpstrf(K, tol=10 * _ZERO_WIDTH**2, lower=1)
         full_rank = len(rows) - 1 if self.problem.can_be_centred else len(rows)

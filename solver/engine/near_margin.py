@@ -1,8 +1,10 @@
-"""The active-set method on only the rows near the margin, with one small dense kernel matrix.
+"""A small active-set method on only the rows near the margin. `shortcut.py` uses it after a small
+edit, when only those rows are likely to change their α, and then checks all the others.
 
-After a small edit, only those rows are likely to change their α. `shortcut.py` checks the result
-against all the others. A *row* is one margin constraint, with its α. A *group* is the rows in one
-equality of the dual, and has its own bias.
+A *row* is one margin constraint, with its α; in regression a point has two. It is *free* if
+0 < α < C. A *group* is the rows that share one equality of the dual, and one bias; ν-SVC and ν-SVR
+have two. A *pivot* frees one α or fixes one at a bound. A `Candidate` is a proposed answer, and
+`before` is the one from before the edit.
 """
 
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ from marginlab.solver.general import Candidate, GeneralProblem
 
 from .active_set import ratio_test
 
-_OTHER_ROWS, _MAX_PIVOTS = 32, 16
+_EXTRA_ROWS, _MAX_PIVOTS = 32, 16
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def rows_near_margin(problem: GeneralProblem, before: Candidate) -> Rows:
     if old is not problem:
         moved = problem.repeat_for_rows(problem.X != old.X).any(axis=1)
         room[moved | (problem.targets != old.targets)] = -np.inf
-    size = min(int(np.count_nonzero(before.is_tight)) + _OTHER_ROWS, len(room))
+    size = min(int(np.count_nonzero(before.is_tight)) + _EXTRA_ROWS, len(room))
     return room.argpartition(size - 1)[:size]
 
 
@@ -60,7 +62,7 @@ def optimise_rows(
     n, k = groups.shape
     A, bounds = np.zeros((n + k, n + k)), np.full(n, C)
     A[:n, :n], A[:n, n:], A[n:, :n] = K, groups, groups.T
-    # The gradient of the dual, and then what each group's Σαy lacks.
+    # The gradient of the dual, and then each group's required Σαy minus its actual Σαy.
     right = np.concatenate([y * problem.r[near] - sums, totals - (start * problem.y) @ all_groups])
     unknown = np.concatenate([(alpha > 0) & (alpha < C), np.ones(k, bool)])
     for pivots in range(_MAX_PIVOTS):
@@ -80,8 +82,9 @@ def optimise_rows(
         violation = np.where(alpha == 0, y, -y) * (right[:n] - groups @ biases)
         violation[free] = 0
         if violation[worst := violation.argmax()] <= 0:
-            every = start.copy()
-            every[near] = alpha
-            return NearOptimum(every, near[free], biases, pivots, lapack.dgecon(lu, len(rows))[0])
+            all_alpha = start.copy()
+            all_alpha[near] = alpha
+            rcond = lapack.dgecon(lu, len(rows))[0]
+            return NearOptimum(all_alpha, near[free], biases, pivots, rcond)
         unknown[worst] = True
     return None

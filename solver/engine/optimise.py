@@ -1,9 +1,10 @@
 """Runs the chosen optimiser on the SVM problem, and then fallbacks if it does not converge.
 
-The functions yield *candidates*: answers that `polish.py` has refined, for the caller to check
-against the KKT conditions. They do more work only if another candidate is asked for. A `Space` is
-the scaled dual problem, a *row* is one margin constraint with its α, and a *pivot* is one step of
-the active-set method.
+The functions yield *candidates*: answers that `polish` has refined, for the caller to check against
+the KKT conditions. They do more work only if another is asked for. A `Space` is the dual problem in
+scaled units, and a `DualState` is an α with its w and gradient. A *row* is one margin constraint,
+with its α, and is *free* if 0 < α < C. The *active set* says which α are 0, C or free, and a
+*pivot* is one change to it. `run` names the method and records its work.
 """
 
 from collections.abc import Generator, Iterator
@@ -35,8 +36,8 @@ def optimise(
 ) -> Iterator[Candidate]:
     """Candidates from the chosen method, and then from its fallbacks. `nearest` is the α of the
     convex hulls' nearest points, where that is known."""
-    if (flat := _alpha_with_zero_w(space)) is not None:
-        yield from polish(space, flat)
+    if (alpha := _alpha_with_zero_w(space)) is not None:
+        yield from polish(space, alpha)
     if run.method == DECOMPOSITION and isinstance(space, GramSpace):
         yield from solve_large(space, start.alpha, run, partial(_run_fallbacks, run=run))
         return
@@ -55,8 +56,8 @@ def optimise(
 
 
 def _alpha_with_zero_w(space: Space) -> Floats | None:
-    """An α with w = 0 that may well be optimal. The methods close in on such an answer slowly, as
-    their tolerances shrink with the spread of f."""
+    """An α with w = 0 to try first, or None: α = 0 in regression, or in ν-SVC an α on coincident
+    points of opposite classes. The optimisers would approach such an optimum only slowly."""
     problem = space.problem
     if problem.targets is not None and not space.group_totals.any():
         return np.zeros(len(space.y))  # a tube may hold every point
@@ -65,16 +66,17 @@ def _alpha_with_zero_w(space: Space) -> Floats | None:
     # With a small ν, the positions that have both signs can carry all of Σα, and cancel.
     position = np.unique(space.X[space.points] + 0.0, axis=0, return_inverse=True)[1]
     masks = space.group_masks()
-    sides = np.array([np.bincount(position, np.where(each, space.C, 0)) for each in masks])
-    if (room := sides.min(axis=0)).sum() < space.group_totals[0]:
+    class_C = np.array([np.bincount(position, np.where(each, space.C, 0)) for each in masks])
+    if (shared_C := class_C.min(axis=0)).sum() < space.group_totals[0]:
         return None
-    own = sides[np.where(space.y > 0, 0, 1), position]
-    return np.asarray(space.C * room[position] / own * (space.group_totals[0] / room.sum()))
+    own_C = class_C[np.where(space.y > 0, 0, 1), position]
+    share = space.group_totals[0] / shared_C.sum()
+    return np.asarray(space.C * shared_C[position] / own_C * share)
 
 
 def warm_start_candidates(space: Space, start: WarmStart, run: SolverRun) -> Iterator[Candidate]:
-    """Candidates from the earlier active set and then, unless the user chose a method, from a few
-    pivots. Those are cheap with few features, and enough after a small edit."""
+    """Candidates from the active set before the user's edit. Then, with the default method, many
+    points, few features and a nearly optimal start, candidates from a few pivots."""
     run.reused = True
     yield from polish(space, start.state.alpha)
     run.reused, d = False, space.dimension
@@ -134,7 +136,7 @@ def _run_newton(space: Space, state: DualState, run: SolverRun) -> Candidates:
 
 
 def _run_fallbacks(space: Space, state: DualState, run: SolverRun) -> Iterator[Candidate]:
-    """The active-set method, after Newton's if so many rows are free that pivots are slow."""
+    """Run the active-set method; first Newton's too, unless it has run or pivots are cheap."""
     d = space.dimension
     if d is not None and d <= FEW_FEATURES and space.loss_diagonal is None:
         yield from _run_pivots(space, state, run, 300 + 10 * d)

@@ -1,11 +1,13 @@
-"""Refines an approximate α to machine precision, by solving the KKT equations.
+"""Refines an optimiser's approximate α to machine precision, by solving the KKT equations.
 
-Of the α that it is given, the polish uses only the active set: which are 0, which are C and which
-lie between. One linear solve then gives w, b and α to machine precision.
+Only α's *active set* is used: which α are 0, which are C and which are *free*, in between. One
+linear solve then gives w, b and α. The result is a `Candidate`, an answer that is yet to be
+checked. A `Space` is the dual problem in scaled units.
 
-A *tie* is a difference so small that it counts as 0. A *tight* row lies exactly on its margin.
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A *row* is one margin constraint, with its α; in regression a point has two. A *tight* row lies
+exactly on its margin, and the *basis* is the independent free rows. A *group* is the rows that
+share one equality of the dual, and one bias; ν-SVC and ν-SVR have two. `tie` is the largest
+difference that counts as 0.
 """
 
 from collections.abc import Iterator
@@ -26,8 +28,8 @@ from .space import DualState, MarginEquations, Space
 def polish(
     space: Space, alpha: Floats, equations: MarginEquations | None = None
 ) -> Iterator[Candidate]:
-    """Yields the answers with α's active set, the one of least ‖α‖ first. If that set is wrong,
-    there are none. `equations` put its free rows (0 < α < C) on their margins."""
+    """Yield the solutions with α's active set, the one of least ‖α‖ first, or none if that set is
+    not optimal. `equations` are the free rows' margin equations, if already factorised."""
     alpha, w = alpha.copy(), None
     equations = equations or space.margin_equations(space.free_rows(alpha))
     if len(basis := equations.basis):
@@ -37,11 +39,11 @@ def polish(
         return
 
     tie, norm = space.tie_tolerance(state, basis) + 2 * space.linear_term_error, space.norm(state)
-    biases, room = choose_biases(space.problem, intervals, tie, flat=not norm)
+    biases, leeway = choose_biases(space.problem, intervals, tie, flat=not norm)
     tie += 4 * EPS * (float(np.abs(biases).sum()) + (space.loss_diagonal is not None))
-    spare = space.surplus(biases, state.gradient)
-    spare[basis] = 0
-    beyond, within = spare > tie, spare < -tie
+    surplus = space.surplus(biases, state.gradient)
+    surplus[basis] = 0
+    beyond, within = surplus > tie, surplus < -tie
     if ((beyond & (alpha != 0)) | (within & (alpha != space.C))).any():
         return
 
@@ -55,11 +57,11 @@ def polish(
         doubtful = _rounding_may_matter(space, equations, state, rows, choice, unique, tie, rho)
         # Where a group's whole basis sat on its bounds, its bias may be an interval after all.
         free = rows[(snapped > 0) & (snapped < space.C[rows])]
-        lost = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
-        if lost.any() or (len(basis) and not len(free)):
+        lost_basis = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
+        if lost_basis.any() or (len(basis) and not len(free)):
             for each in polish(space, alpha):
                 yield replace(each, needs_more_precision=doubtful or each.needs_more_precision)
-        if space.dimension is None:  # w is α itself, so it is snapped with it
+        if space.dimension is None:  # w is stored as αy, so it must follow the snapped α
             state = DualState(alpha, alpha * space.y, state.gradient)
         yield Candidate(
             space.problem,
@@ -68,15 +70,15 @@ def polish(
             alpha / space.alpha_scale,
             norm * space.f_unit / space.length_unit,
             tight,
-            room * space.f_unit,
+            leeway * space.f_unit,
             unique,
             doubtful,
         )
 
 
 def differ_by_a_tie(rough: Candidate, precise: Candidate) -> bool:
-    """Whether the two answers are equal to rounding, but put a point on different sides of a tie.
-    This happens at a breakpoint of the C path, where an α has just reached its bound."""
+    """Whether the two answers are equal to rounding, but disagree on which α are 0 or C or which
+    rows are tight. This happens at a breakpoint of the C path, where an α just reaches a bound."""
     problem = rough.problem
     flags = [np.array([c.alpha == 0, c.bounded, c.is_tight]) for c in (rough, precise)]
     if problem.is_homogeneous or not problem.kernel.is_linear or np.array_equal(flags[0], flags[1]):
@@ -106,26 +108,27 @@ def _bias_intervals(space: Space, state: DualState, basis: Rows) -> Floats | Non
 def choose_biases(
     problem: GeneralProblem, intervals: NDArray[Any], tie: Any, flat: bool
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Each group's bias, in any precision: the midpoint of its interval, or the finite end of an
-    unbounded one. Also how far each may then move down and up. `flat` says that w = 0."""
-    biases, room = np.zeros(len(intervals), intervals.dtype), np.zeros_like(intervals)
+    """Each group's bias (the midpoint of its interval, or the finite end), and how far it may move
+    down and up. Two biases are b − ρ and b + ρ, and are adjusted so that ρ = 0 in ν-SVC if w = 0
+    (`flat`), and ρ ≤ 0 in ν-SVR. The numbers may have any precision."""
+    biases, leeway = np.zeros(len(intervals), intervals.dtype), np.zeros_like(intervals)
     for group, (low, high) in enumerate(intervals.tolist()):
         biases[group] = high if low == -np.inf else low if high == np.inf else (low + high) / 2
         if high - low > 2 * tie:
-            room[group] = low - biases[group], high - biases[group]
+            leeway[group] = low - biases[group], high - biases[group]
     if len(biases) == 2:
-        rho, least = (biases[1] - biases[0]) / 2, (intervals[1, 0] - intervals[0, 1]) / 2
+        rho, min_rho = (biases[1] - biases[0]) / 2, (intervals[1, 0] - intervals[0, 1]) / 2
         if problem.is_homogeneous:
-            wanted = 0 if flat else rho
-        elif rho + (room[1, 1] - room[0, 0]) / 2 > tie:  # ρ ≤ 0 cuts its interval short
-            wanted = least / 2 if -np.inf < least < -tie else 0
+            new_rho = 0 if flat else rho
+        elif rho + (leeway[1, 1] - leeway[0, 0]) / 2 > tie:  # ρ ≤ 0 cuts its interval short
+            new_rho = min_rho / 2 if -np.inf < min_rho < -tie else 0
         else:
-            wanted = rho if rho < -tie else 0
-        if wanted != rho:
-            moved = biases.sum() / 2 + np.array([-wanted, wanted])
-            room = np.where(room == 0, 0, room + (biases - moved)[:, None])
+            new_rho = rho if rho < -tie else 0
+        if new_rho != rho:
+            moved = biases.sum() / 2 + np.array([-new_rho, new_rho])
+            leeway = np.where(leeway == 0, 0, leeway + (biases - moved)[:, None])
             biases = moved
-    return biases, room
+    return biases, leeway
 
 
 def b_and_rho(problem: GeneralProblem, biases: NDArray[Any], unit: Any) -> tuple[Any, float]:
@@ -145,7 +148,7 @@ def _optimal_alphas(
         yield found[rows], True
         return
     groups = space.groups[rows]
-    at_limit = rho == space.problem.max_rho  # then Σα may fall short of S
+    at_limit = rho == space.problem.max_rho  # ν-SVR with ε = 0: Σα may be below its required sum
     if at_limit and (
         shortest := space.least_norm_alpha(rows, found, groups.sum(axis=1, keepdims=True))
     ):
@@ -176,8 +179,8 @@ def _rounding_may_matter(
     tie: float,
     rho: float,
 ) -> bool:
-    """Whether rounding could have decided something that shows in f or in the table. `choice` is
-    α on the tight rows before it was snapped."""
+    """Whether rounding may have visibly changed f, an α, or which points are support vectors, so
+    that more precision is needed. `choice` is α on the tight `rows` before it was snapped."""
     family, alpha = space.problem.kernel.family, state.alpha
     margin = rho / space.f_unit if space.problem.is_homogeneous and rho else 1.0
     if isinstance(family, PolynomialKernel) and tie > 2 * tolerances.MAX_TIE * margin:
@@ -185,15 +188,15 @@ def _rounding_may_matter(
     if not family.has_feature_map:
         return False
     if not unique or not state.w.any():  # then no one α is promised, only f
-        blurred = EPS * alpha.max() > tolerances.ALPHA_ACCURACY * margin
-        return bool(blurred and (alpha == space.C).any())
-    error, blur = equations.rounding_errors(alpha)
+        is_imprecise = EPS * alpha.max() > tolerances.ALPHA_ACCURACY * margin
+        return bool(is_imprecise and (alpha == space.C).any())
+    error, f_error = equations.rounding_errors(alpha)
     errors = np.full(len(alpha), error.max(initial=0))
     errors[equations.basis] = error
-    errors, room = errors[rows], space.C[rows] - choice
-    unresolved = (choice * tolerances.ALPHA_ACCURACY < errors) | (room < 16 * errors)
+    errors, below_C = errors[rows], space.C[rows] - choice
+    unresolved = (choice * tolerances.ALPHA_ACCURACY < errors) | (below_C < 16 * errors)
     # In the engine's units, a change in one α moves f by about as much.
-    effect = (np.minimum(np.abs(choice), np.abs(room)) + errors) * space.max_K
-    felt = effect > tolerances.NEGLIGIBLE_F * margin
+    effect = (np.minimum(np.abs(choice), np.abs(below_C)) + errors) * space.max_K
+    affects_f = effect > tolerances.NEGLIGIBLE_F * margin
     snapped = choice != alpha[rows]
-    return blur > tolerances.MAX_TIE * margin or bool(((unresolved | snapped) & felt).any())
+    return f_error > tolerances.MAX_TIE * margin or bool(((unresolved | snapped) & affects_f).any())

@@ -1,4 +1,8 @@
-"""Solves a QP with scipy's SLSQP or trust-constr."""
+"""Solves a quadratic programme (QP) with scipy's SLSQP or trust-constr method.
+
+A `QP` is: minimise ½uᵀAu + cᵀu subject to Pu ≥ r (or Pu = r) and bounds on u. Here it is an SVM's
+primal or dual, from the working-set loop or from a demonstration of the algorithm.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -30,11 +34,11 @@ class ScipyResult:
 
 
 def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> ScipyResult:
-    """Run scipy's `method` from u = 0. SLSQP has multipliers only at its end; until then they are
-    NaN. scipy's tolerances are absolute, so the QP must be scaled to numbers near 1."""
+    """Run scipy's `method` from u = 0. Scale the QP to numbers near 1 first, as scipy's tolerances
+    are absolute. `on_iterate` gets each u and its multipliers (NaN from SLSQP)."""
     A, c = qp.A, qp.c
 
-    def read(state: Any) -> tuple[Floats, Floats]:
+    def u_and_multipliers(state: Any) -> tuple[Floats, Floats]:
         if "v" in state and len(qp.r):
             return state.x, -state.v[0]
         return state.x, state.get("multipliers", np.full(len(qp.r), np.nan))
@@ -42,7 +46,7 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> ScipyR
     def callback(intermediate_result: Any) -> None:  # scipy goes by this parameter's name
         report_progress(f"{METHODS[method]} is optimising")
         if on_iterate:
-            on_iterate(*read(intermediate_result))
+            on_iterate(*u_and_multipliers(intermediate_result))
 
     def objective(u: Floats) -> float:
         return float(u @ (0.5 * (A @ u) + c))
@@ -57,10 +61,10 @@ def minimise(qp: QP, method: str, on_iterate: OnIterate | None = None) -> ScipyR
     # SLSQP ends a small QP sooner than anyone could cancel it, and a callback would slow it.
     if on_iterate or method != "slsqp" or len(c) > _FEW_VARIABLES:
         arguments["callback"] = callback
-    # The certificate judges the result, so scipy's remarks about rank and rounding add nothing.
+    # The KKT conditions are checked later, so scipy's warnings about rank and rounding add nothing.
     with warnings.catch_warnings(action="ignore"):
         result = optimize.minimize(objective, np.zeros(len(c)), jac=gradient, **arguments)
-    return ScipyResult(*read(result), int(result.nit), str(result.message))
+    return ScipyResult(*u_and_multipliers(result), int(result.nit), str(result.message))
 
 
 def _slsqp_arguments(qp: QP) -> dict[str, Any]:

@@ -1,8 +1,12 @@
-"""Decides whether a hard margin exists, by geometry, before any optimiser is asked.
+"""Decides whether a hard margin exists, by geometry, before any optimiser runs.
 
-The classes are separable exactly when their convex hulls are apart. Scaled to sum to 1 in each
-class, a feasible α gives one point in each hull, and the active-set method brings the two together.
-Without a bias the same goes for the origin and the hull of all the yₙΦ(xₙ).
+The classes are separable exactly when their convex hulls in feature space are apart. Scaled to sum
+to 1 in each class, a feasible α gives one point in each hull, and the active-set method brings the
+two together. Without a bias, the test is whether the hull of all the yₙΦ(xₙ) avoids the origin.
+
+A `Space` is the dual problem in scaled units: a `FeatureSpace` lists each Φ(x), and a `GramSpace`
+has only the kernel matrix. A `HullOverlap` proves that the hulls meet, by the weights of a shared
+point.
 """
 
 import math
@@ -30,7 +34,7 @@ _MIN_DISTANCE = 1e-150  # its square is still above 0
 def compare_hulls(space: Space) -> HullOverlap | Floats | None:
     """If the classes' convex hulls meet in feature space, returns the proof. If they are apart, may
     return the α of their nearest points, as a start for the optimiser. Otherwise returns None, as
-    it always does for a soft margin. `space` is the dual problem; see space.py."""
+    it always does for a soft margin."""
     problem = space.problem
     if not problem.is_hard_margin:
         return None
@@ -47,8 +51,8 @@ def compare_hulls(space: Space) -> HullOverlap | Floats | None:
     if space.dimension > FEW_FEATURES:  # pivots are slow, and any separating plane will do
         newton = start_newton(space, space.zero_state())
         for _ in islice(newton.stages(), 8):
-            least = (space.y * (newton.scores + space.groups @ newton.b)).min()
-            if least > tolerance * np.linalg.norm(newton.w):
+            least_yf = (space.y * (newton.scores + space.groups @ newton.b)).min()
+            if least_yf > tolerance * np.linalg.norm(newton.w):
                 return None
     else:
         limit = 200 + 50 * space.dimension
@@ -72,7 +76,7 @@ def _nearest_by_least_squares(space: FeatureSpace) -> Floats:
 
 
 def _verified_overlap(space: FeatureSpace, alpha: Floats, tolerance: float) -> HullOverlap | None:
-    """The point that α gives in each hull, as a proof, if the two are within `tolerance` or so."""
+    """The overlap that α proves, or None if its two hull points are over 2·`tolerance` apart."""
     problem, rows = space.problem, alpha.nonzero()[0]
     weights, y = alpha[rows], space.y[rows]
     if len(set(y)) < (2 if space.bias else 1):
@@ -87,14 +91,14 @@ def _verified_overlap(space: FeatureSpace, alpha: Floats, tolerance: float) -> H
 
 
 def _overlap_of_duplicates(problem: GeneralProblem) -> HullOverlap | None:
-    """The proof from two points with one position and opposite labels, if there are such. No kernel
-    separates those, and an RBF kernel separates all else."""
+    """The overlap at two coincident points with opposite labels, or None if there are none. No
+    kernel separates such a pair, and an RBF kernel separates any data without one."""
     X = problem.X
     positive, negative = (problem.y > 0).nonzero()[0], (problem.y < 0).nonzero()[0]
     radius = math.hypot(*np.ptp(X, axis=0)) / 2
     tolerance = max(tolerances.SAME_POSITION * radius, 2 * EPS * np.abs(X).max())
-    reach = 2 * tolerance + _MIN_DISTANCE
-    distance, partner = KDTree(X[negative]).query(X[positive], distance_upper_bound=reach)
+    limit = 2 * tolerance + _MIN_DISTANCE
+    distance, partner = KDTree(X[negative]).query(X[positive], distance_upper_bound=limit)
     closest = int(np.argmin(distance))
     if np.min(distance) > tolerance:
         return None

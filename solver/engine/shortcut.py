@@ -1,11 +1,12 @@
 """A fast path for re-solving after a small edit, such as dragging a point: a few small linear
-solves, starting from the last active set (which α were 0, at C or in between).
+solves, starting from the last *active set* (which α were 0, at C or *free*, in between).
 
-Where rounding could change the result, it yields nothing and the full solver runs. Without this
-path, each step of a drag among a few hundred points is slower than a compiled QP solver.
+It is tried first. Where rounding could change the result, it yields nothing and the full solver
+runs. Without it, each step of a drag among a few hundred points is slower than a compiled solver.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A *row* is one margin constraint, with its α; in regression a point has two. A *group* is the rows
+that share one equality of the dual, and one bias; ν-SVC and ν-SVR have two. A *pivot* is one change
+to the active set. A `Candidate` is an answer that the caller checks against the KKT conditions.
 """
 
 import math
@@ -25,7 +26,7 @@ from .near_margin import kkt_room, optimise_rows, rows_near_margin
 from .polish import b_and_rho
 
 _SAFE_GAP = 1e-6
-"""How far from a tie, a bound or zero a quantity must be, as a share of its natural size."""
+"""The least relative distance of an α from its bounds, or a row from its margin, that is safe."""
 _MAX_ERROR = 1e-11
 """The largest relative error of w, by LAPACK's bound. The true error is far smaller."""
 _MAX_FEATURES = 16
@@ -68,20 +69,10 @@ def shortcut(problem: GeneralProblem, before: Candidate, run: SolverRun) -> Iter
 def _same_answer(problem: GeneralProblem, before: Candidate) -> _Result:
     """The last answer itself, if only C has changed and every α is well below both values of C."""
     old = before.problem
-    settings = (
-        "X",
-        "kernel",
-        "y",
-        "weights",
-        "rho",
-        "targets",
-        "alpha_sum",
-        "squared_loss",
-        "bias",
-    )
+    fields = ("X", "kernel", "y", "weights", "rho", "targets", "alpha_sum", "squared_loss", "bias")
     if before.needs_more_precision or before.alpha.max() >= (1 - _SAFE_GAP) * min(problem.C, old.C):
         return None
-    same = all(np.array_equal(getattr(problem, name), getattr(old, name)) for name in settings)
+    same = all(np.array_equal(getattr(problem, name), getattr(old, name)) for name in fields)
     return (replace(before, problem=problem), 0) if same else None
 
 
@@ -98,7 +89,7 @@ def _linear_by_pivots(problem: GeneralProblem, before: Candidate) -> _Result:
 
 
 def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int) -> _Result:
-    """Solve the KKT equations on the assumption that the same α are 0 and C as in `guess`."""
+    """Solve the KKT equations with the active set of `guess`; None unless clearly optimal."""
     X, y, C = problem.repeat_for_rows(problem.X), problem.y, problem.C
     d = X.shape[1]
     bounded = guess == C
@@ -110,37 +101,37 @@ def _linear_with_active_set(problem: GeneralProblem, guess: Floats, pivots: int)
     # The KKT equations in [w; biases; β of the free rows], with a free point as the origin.
     origin, k = X[free[0]], d + len(totals)
     Z, alpha = X - origin, np.where(bounded, C, 0.0)
-    beta, linear = alpha * y, y * problem.r
+    beta, on_margin = alpha * y, y * problem.r
     rows = np.concatenate([Z[free], groups[free]], axis=1)
     A = np.zeros((k + len(free), k + len(free)))
     A[:k, k:], A[k:, :k] = rows.T, rows
     A.flat[: d * len(A) : len(A) + 1] = -1
-    right = np.concatenate([-beta.dot(Z), totals - beta.dot(groups), linear[free]])
+    right = np.concatenate([-beta.dot(Z), totals - beta.dot(groups), on_margin[free]])
     *_, solution, _, error, _, failed = lapack.dgesvx(A, right[:, None])
     w, biases = solution[:d, 0], solution[d:k, 0]
     alpha[free] = free_alpha = solution[k:, 0] * y[free]
 
-    sizes, alphas = np.abs(w).tolist(), free_alpha.tolist()
-    norm, size = math.hypot(*sizes), C if bounded.any() else max(alphas)
+    abs_w, alphas = np.abs(w).tolist(), free_alpha.tolist()
+    norm, alpha_size = math.hypot(*abs_w), C if bounded.any() else max(alphas)
     b, rho = b_and_rho(problem, biases, 1.0)
     b -= float(w.dot(origin))
     unit = rho if problem.is_homogeneous else problem.f_unit
     terms = alpha.dot(np.abs(Z)).tolist()  # w is what is left when these have cancelled
     if failed or not (
         error[0] * max(map(abs, solution[:, 0].tolist())) < _MAX_ERROR * norm
-        and _SAFE_GAP * size < min(alphas) <= max(alphas) < C - _SAFE_GAP * size
-        and min(sizes) > _SAFE_GAP * max(norm, *terms)
+        and _SAFE_GAP * alpha_size < min(alphas) <= max(alphas) < C - _SAFE_GAP * alpha_size
+        and min(abs_w) > _SAFE_GAP * max(norm, *terms)
         and _SAFE_GAP * unit < abs(b) < unit / _SAFE_GAP**0.5
         and rho < problem.max_rho - _SAFE_GAP * unit
     ):
         return None
 
-    spare = y * (Z.dot(w) + (groups.dot(biases) if len(biases) > 1 else biases[0]) - linear)
-    spare[free] = unit
-    if not np.where(bounded, -spare, spare).min() > _SAFE_GAP * unit:
+    surplus = y * (Z.dot(w) + (groups.dot(biases) if len(biases) > 1 else biases[0]) - on_margin)
+    surplus[free] = unit
+    if not np.where(bounded, -surplus, surplus).min() > _SAFE_GAP * unit:
         return None
-    f, room = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
-    return Candidate(problem, f, rho, alpha, norm, tight, room, alpha_unique=True), pivots
+    f, leeway = Hyperplane(w, b, problem.kernel), np.zeros((len(totals), 2))
+    return Candidate(problem, f, rho, alpha, norm, tight, leeway, alpha_unique=True), pivots
 
 
 def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> _Result:
@@ -160,15 +151,15 @@ def _rbf_by_pivots(problem: GeneralProblem, before: Candidate, f: KernelSum) -> 
         support, tight = beta.nonzero()[0], np.zeros(len(alpha), bool)
         tight[found.free] = True
         f = replace(f, vectors=problem.X[support], coefficients=beta[support], b=b)
-        bias_room = np.zeros((len(found.biases), 2))
-        candidate = Candidate(problem, f, rho, alpha, None, tight, bias_room, alpha_unique=True)
-        if (room := kkt_room(candidate).min(where=~tight, initial=np.inf)) >= 0:
+        leeway = np.zeros((len(found.biases), 2))
+        candidate = Candidate(problem, f, rho, alpha, None, tight, leeway, alpha_unique=True)
+        if (least_room := kkt_room(candidate).min(where=~tight, initial=np.inf)) >= 0:
             break
     unit = (rho or abs(b)) if problem.is_homogeneous else problem.f_unit
-    clear, free_alpha = _SAFE_GAP * float(alpha.max()), alpha[tight].tolist()
+    alpha_gap, free_alpha = _SAFE_GAP * float(alpha.max()), alpha[tight].tolist()
     if not (
-        room > _SAFE_GAP * unit > EPS * alpha.sum() / _SAFE_GAP**0.5
-        and clear < min(free_alpha) <= max(free_alpha) < problem.C - clear
+        least_room > _SAFE_GAP * unit > EPS * alpha.sum() / _SAFE_GAP**0.5
+        and alpha_gap < min(free_alpha) <= max(free_alpha) < problem.C - alpha_gap
         and rho < problem.max_rho - _SAFE_GAP * unit
     ):
         return None

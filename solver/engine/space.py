@@ -1,19 +1,20 @@
-"""`Space`, the SVM's dual in the scaled form that all the numerical methods work on:
+"""Defines `Space`: the SVM's dual problem in scaled units, on which the optimisers work.
 
     maximise  Σpₙβₙ − ½‖Σβₙzₙ‖² − ½ΣDₙβₙ²   over βₙ = αₙyₙ, with 0 ≤ αₙ ≤ Cₙ,
     subject to a fixed Σβₙ in each group of rows.
 
-A *row* is one margin constraint yₙf(xₙ) ≥ rₙ − ξₙ (see `general.py`), with features zₙ = Φ(xₙ), and
-w = Σβₙzₙ. In code, `linear_term` is pₙ = yₙrₙ, which is yₙ in C-SVC, and `loss_diagonal` is Dₙ,
-which is 1/(2Cₙ) for the squared loss and otherwise 0. A *group* is the rows of one equality.
+A *row* is one margin constraint yₙf(xₙ) ≥ rₙ − ξₙ; in regression a point has two. Its features are
+zₙ = Φ(xₙ), and its *score* is w·zₙ, where w = Σβₙzₙ. `linear_term` is pₙ = yₙrₙ, which is yₙ in
+C-SVC. `loss_diagonal` is Dₙ, which is 1/(2Cₙ) for the squared loss and otherwise 0.
 
-There is one group, or none without a bias, or two in a ν problem, and each has a bias of its own.
-The gradient gₙ = pₙ − w·zₙ − Dₙβₙ is also the bias that would put row n on its margin. α is optimal
-when, within each group, no β that can rise has a larger gradient than one that can fall; the bias
-may be anything in between. Without a bias, 0 must lie between them.
+A *group* is the rows that share one equality, and one bias. ν-SVC and ν-SVR have two groups, an SVM
+without a bias has none, and the rest have one. The gradient gₙ = pₙ − w·zₙ − Dₙβₙ is also the bias
+that would put row n on its margin. α is optimal when, within each group, no β that can rise
+(LIBSVM's I_up) has a larger gradient than one that can fall (I_low); the bias may be anything in
+between. Without a bias, 0 must lie between them.
 
-p and the biases are counted from `b_offset`. A small C leaves b so close to the heavier class's
-label that 1 + (b − 1) would round away everything that decides the support vectors.
+`b_offset` is subtracted from p and from the biases. With a small C, b is so close to the heavier
+class's label that storing b itself would round away the digits that decide the support vectors.
 """
 
 import math
@@ -32,7 +33,8 @@ from marginlab.solver.general import GeneralProblem
 
 Step = tuple[Floats, Floats, Floats]
 KKTSolver = Callable[[Floats, Floats, Floats], Step]
-"""Maps (w_error, residual, shortfall) to the step (δβ, δw, δb). On some rows, with a ridge R,
+"""Maps (w_error, residual, shortfall), which are the errors in w = Σβz, in some rows' margin
+equations and in the equalities, to the step (δβ, δw, δb). With R added to K's diagonal, it solves
 
     δw = w_error + Σδβₙzₙ,   δw·zₙ + δb + Rₙδβₙ = residualₙ,   Σδβₙ = shortfall in each group.
 """
@@ -51,7 +53,7 @@ class DualState:
 
     alpha: Floats
     w: Floats
-    """In the space's own form: weights, or the coefficients β of an expansion."""
+    """The weights in a `FeatureSpace`; in a `GramSpace`, the coefficients β of w = Σβz."""
     gradient: Floats
 
 
@@ -59,32 +61,32 @@ class MarginEquations(Protocol):
     """The equations that put some rows exactly on their margins, factorised."""
 
     basis: Rows
-    """The rows whose α they decide."""
+    """The rows whose α are the unknowns of these equations."""
 
     def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
-        """The basis's α, and w, while every other α stays as it is."""
+        """The basis's α, and the w, that satisfy the equations while every other α is fixed."""
 
     def project_row(self, row: int) -> tuple[Floats, float]:
-        """The combination of the basis that is nearest to a row, and the squared distance."""
+        """The coefficients of the basis's combination nearest to a row's z, and the distance²."""
 
     def rounding_errors(self, alpha: Floats) -> tuple[Floats, float]:
-        """How far rounding may have moved each α that `solve` gave, and f."""
+        """Estimates of the rounding error in each α that `solve` gave, and in f."""
 
 
 class Space(ABC):
     """The dual in the engine's units. `FeatureSpace` lists each zₙ, and `GramSpace` has only K."""
 
     dimension: int | None
-    """The number of features, where they are listed."""
+    """The number of features, or None if only the kernel matrix K is known."""
     min_ridge: float
     """The smallest ridge (an addition to K's diagonal) that is not lost to rounding."""
 
     def __init__(self, problem: GeneralProblem, scale: float, max_K: float) -> None:
         self.problem, self.y, self.bias = problem, problem.y, problem.bias
         self.length_unit, self.max_K = scale, max_K
-        """The unit of length, and in that unit the size of the largest zₙ·zₘ."""
+        """Φ(x) is divided by `length_unit`, and `max_K` is then the size of the largest zₙ·zₘ."""
         self.f_unit = problem.f_unit
-        """The unit of f."""
+        """The user's decision function f is the engine's times this."""
         if problem.is_homogeneous:
             size = (problem.alpha_sum or problem.delta) * scale**2 * (max_K or 1) / _ALPHA_SUM
             self.f_unit = 2.0 ** math.frexp(size)[1]
@@ -112,7 +114,7 @@ class Space(ABC):
         return self.state_at(np.zeros(len(self.y)))
 
     def gradient(self, alpha: Floats, scores: Floats) -> Floats:
-        """The dual's gradient with respect to β. A row's *score* is its w·zₙ."""
+        """The dual's gradient with respect to β: gₙ = pₙ − w·zₙ − Dₙβₙ, where `scores` is w·zₙ."""
         if self.loss_diagonal is None:
             return self.linear_term - scores
         return self.linear_term - scores - self.loss_diagonal * alpha * self.y
@@ -145,7 +147,7 @@ class Space(ABC):
         return np.where(self.y > 0, 0, -self.C), np.where(self.y > 0, self.C, 0)
 
     def equality_residual(self, beta: Floats) -> Floats:
-        """What each group's Σβ lacks."""
+        """For each group, the required Σβ minus the actual Σβ."""
         return self.group_totals - beta @ self.groups
 
     def meets_equalities(self, beta: Floats) -> Mask:
@@ -160,8 +162,8 @@ class Space(ABC):
         return np.where(rises, state.gradient, -np.inf), np.where(falls, state.gradient, np.inf)
 
     def violator_ranks(self, rising: Floats, falling: Floats) -> Floats:
-        """From `movable_gradients`, a number for each row, on each side of each group. It is lowest
-        for the worst KKT violator, and infinite for a row that cannot move that way."""
+        """Sort keys for the rows: one array for each group's I_up and one for its I_low. The worst
+        KKT violator has the lowest key, and a row outside the set has +∞."""
         ranks = np.array([-rising, falling])
         if len(self.group_totals) < 2:
             return ranks
@@ -180,7 +182,7 @@ class Space(ABC):
         return np.reshape(ends, (-1, 2))
 
     def kkt_gap(self, rising: Floats, falling: Floats, rows: Rows | slice = slice(None)) -> float:
-        """The largest violation among these rows, which is at most 0 at their optimum."""
+        """LIBSVM's m(α) − M(α) on these rows, for the worst group. At their optimum it is ≤ 0."""
         if not self.bias:
             return max(float(rising[rows].max()), 0) - min(float(falling[rows].min()), 0)
         low, high = self.bias_intervals(rising, falling, rows).T
@@ -202,14 +204,14 @@ class Space(ABC):
             return with_one_bias
 
         # The second group's bias differs from the first's by one more unknown, which is eliminated.
-        second = self.groups[rows, 1]
-        unit_step, unit_dw, unit_db = solve(self.w_from_beta(np.zeros(len(self.y))), second, 0.0)
+        in_second = self.groups[rows, 1]
+        unit_step, unit_dw, unit_db = solve(self.w_from_beta(np.zeros(len(self.y))), in_second, 0.0)
 
         def with_two_biases(w_error: Floats, residual: Floats, shortfall: Floats) -> Step:
             step, dw, db = solve(w_error, residual, float(shortfall.sum()))
-            apart = (second @ step - shortfall[1]) / (second @ unit_step)
-            db -= apart * unit_db
-            return step - apart * unit_step, dw - apart * unit_dw, np.array([db, db + apart])
+            db_gap = (in_second @ step - shortfall[1]) / (in_second @ unit_step)
+            db -= db_gap * unit_db
+            return step - db_gap * unit_step, dw - db_gap * unit_dw, np.array([db, db + db_gap])
 
         return with_two_biases
 
@@ -218,7 +220,7 @@ class Space(ABC):
         return self.w_from_beta(alpha * self.y)
 
     def update_scores(self, w: Floats) -> Floats:
-        """w·zₙ for every row, for a w that is near the last one."""
+        """w·zₙ for every row. A subclass may save work by updating the last call's result."""
         return self.compute_scores(w)
 
     @abstractmethod
@@ -275,23 +277,23 @@ def _b_offset(problem: GeneralProblem) -> float:
         return float(np.median(problem.targets[:: len(problem.y) // 64 + 1]))
     if problem.squared_loss:
         return 0.0
-    lead = float(problem.y.sum() if problem.weights is None else problem.y @ problem.weights)
-    return problem.rho * float(np.sign(round(lead, 9)))
+    imbalance = float(problem.y.sum() if problem.weights is None else problem.y @ problem.weights)
+    return problem.rho * float(np.sign(round(imbalance, 9)))
 
 
 class IterativeMarginEquations:
-    """The margin equations for any rows, independent or not, solved by iterative refinement. A tiny
-    ridge lets them be factorised; where they have no solution, it makes the step so long that some
-    α meets a bound. Unless it may `factorise`, it leaves α as it is."""
+    """`MarginEquations` for any rows, independent or not, solved by iterative refinement. A tiny
+    ridge lets them be factorised; if they have no solution, the step is then so long that some α
+    meets a bound. With `factorise=False`, `solve` leaves α unchanged."""
 
     def __init__(self, space: Space, rows: Rows, factorise: bool = True) -> None:
         self.space, self.basis = space, rows
         self.diagonal = space.loss_diagonal_at(rows)
-        self.kkt_solver: KKTSolver = lambda w_error, rest, lack: (0 * rest, w_error, 0 * lack)
+        self.kkt_solver: KKTSolver = lambda w_error, rows, sums: (0 * rows, w_error, 0 * sums)
         if len(rows) and factorise:
             self.kkt_solver = space.kkt_solver(rows, np.maximum(self.diagonal, space.min_ridge))
         self.residuals: tuple[Floats, Floats, Floats] | None = None
-        """What `solve` left of the equations."""
+        """The errors that `solve` last measured, as the three arguments of a `KKTSolver`."""
 
     def solve(self, alpha: Floats) -> tuple[Floats, Floats]:
         space, rows = self.space, self.basis
@@ -313,9 +315,9 @@ class IterativeMarginEquations:
     def project_row(self, row: int) -> tuple[Floats, float]:
         space, unit = self.space, np.zeros(len(self.space.y))
         unit[row] = -1
-        none = np.zeros(len(self.basis))
-        shares, apart, _ = self.kkt_solver(space.w_from_beta(unit), none, space.groups[row])
-        distance = space.squared_norm(apart, space.compute_scores(apart))
+        zeros = np.zeros(len(self.basis))
+        shares, remainder, _ = self.kkt_solver(space.w_from_beta(unit), zeros, space.groups[row])
+        distance = space.squared_norm(remainder, space.compute_scores(remainder))
         if space.loss_diagonal is not None:
             distance += float(self.diagonal @ shares**2) + space.loss_diagonal[row]
         return shares, max(distance, space.min_ridge)

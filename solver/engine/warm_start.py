@@ -1,8 +1,10 @@
-"""Chooses the optimiser's starting α: the answer from before the user's last edit, or the solution
-for a low-rank approximation of the kernel matrix K.
+"""Chooses where an optimiser starts: at the answer `before` the user's last edit or, for Newton's
+method on a large problem, at the solution for a low-rank approximation of the kernel matrix K.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A `Space` is the dual problem in scaled units, and a `DualState` is an α with its w and gradient. A
+*row* is one margin constraint, with its α; in regression a point has two. A *group* is the rows
+that share one equality of the dual, and one bias; ν-SVC and ν-SVR have two. The *active set* says
+which α are 0, C or *free*, in between. β is αy, z is Φ(x), and a row's *score* is w·z.
 """
 
 from functools import cached_property
@@ -20,8 +22,8 @@ from .low_rank import incomplete_cholesky
 from .newton import Newton
 from .space import DualState, Space
 
-_FEWEST_TO_APPROXIMATE, _MOST_RANK = 400, 250
-_FEWEST_TO_UPDATE = 40_000  # kernel values; fewer are quicker to compute again
+_MIN_LOW_RANK_POINTS, _MAX_RANK = 400, 250
+_MIN_VALUES_TO_UPDATE = 40_000  # kernel values; fewer are quicker to compute again
 
 
 class WarmStart:
@@ -29,7 +31,7 @@ class WarmStart:
 
     def __init__(self, space: Space, before: Candidate | None) -> None:
         self.space, self.before, self.alpha = space, before, np.zeros(len(space.y))
-        """The earlier active set, under the present bounds."""
+        """`alpha` is the earlier α, adjusted to the present bounds to keep its active set."""
         if before is None:
             return
         old, new = before.problem, space.problem
@@ -43,15 +45,15 @@ class WarmStart:
                 return
             alpha = np.where(bounded, space.C, alpha * (new.upper_bounds / old.upper_bounds[rows]))
         self.alpha = np.minimum(alpha, space.C)
-        if before.rho == new.max_rho:  # Σα fell short of S, and the engine holds it to S
+        if before.rho == new.max_rho:  # ν-SVR with ε = 0: raise Σα to its required sum
             room = np.tile((space.C - self.alpha).reshape(2, -1).min(axis=0), 2)
             shortfall = np.abs(space.group_totals).sum() - self.alpha.sum()
             self.alpha += room * np.clip(shortfall / (room.sum() or 1), 0, 1)
 
     @cached_property
     def state(self) -> DualState:
-        """α with the earlier f on the present points. That f is steadier than Σαyz, which a large C
-        amplifies."""
+        """The starting α, with the w and gradient of the earlier f on the present points. Computing
+        w = Σαyz afresh would let a large C magnify the effect of a small edit."""
         if self.before is None:
             return self.space.state_at(self.alpha)
         beta = self.earlier_alpha * self.space.y / self.space.f_unit
@@ -69,7 +71,7 @@ def _with_earlier_f(
     if not isinstance(space, GramSpace):
         w = None if f.weights is None else f.weights * (space.length_unit / space.f_unit)
         return space.state_at(alpha, w)
-    if isinstance(f, KernelSum) and len(f.vectors) * len(new.X) > _FEWEST_TO_UPDATE:
+    if isinstance(f, KernelSum) and len(f.vectors) * len(new.X) > _MIN_VALUES_TO_UPDATE:
         _update_earlier_scores(space, before, f, rows, beta)
     free = (alpha > 0) & (alpha < space.C)
     for members, shortfall in zip(space.group_masks(), space.equality_residual(beta), strict=True):
@@ -137,7 +139,7 @@ def kkt_violations(space: Space, state: DualState) -> tuple[Floats, Floats]:
 
 
 def is_nearly_optimal(space: Space, state: DualState, few: int) -> bool:
-    """Whether only a few rows will join or leave the active set on the way to the optimum."""
+    """Whether at most `few` rows are free, and about `few` or fewer must join or leave a bound."""
     if len(space.free_rows(state.alpha)) > few:
         return False
     violators = np.count_nonzero(kkt_violations(space, state)[1])
@@ -150,42 +152,43 @@ def is_nearly_optimal(space: Space, state: DualState, few: int) -> bool:
 
 
 def start_newton(space: Space, state: DualState) -> Newton:
-    """Newton's method from this state. A large kernel problem starts from a low-rank copy of K."""
+    """Set up Newton's method at this state, rounding the hinge's corner over a width that grows
+    with the KKT violations. From α = 0, a large kernel problem first runs on a low-rank K."""
     n, y, problem = len(space.y), space.y, space.problem
-    widest = 2.0
+    max_width = 2.0
     if problem.targets is None and not problem.is_homogeneous:  # w·z can be no larger than this
         minority = min(space.C[y > 0].sum(), space.C[y < 0].sum()) if space.bias else space.C.sum()
-        widest = min(widest, 4 * float(minority) * space.max_K) or 1.0
+        max_width = min(max_width, 4 * float(minority) * space.max_K) or 1.0
     if state.alpha.any():
         biases, violations = kkt_violations(space, state)
         error = space.w_from_beta(state.alpha * y) - state.w
         mismatch = float(np.abs(error).sum() / (np.abs(state.w).sum() + np.abs(error).sum() or 1))
-        width = max(float(violations.sum()) / n, mismatch / 10, 1e-4 * widest)
-        return Newton(space, state, biases, min(width, widest))
-    newton = Newton(space, state, np.zeros(len(space.group_totals)), widest)
-    many = len(problem.X) >= _FEWEST_TO_APPROXIMATE
+        width = max(float(violations.sum()) / n, mismatch / 10, 1e-4 * max_width)
+        return Newton(space, state, biases, min(width, max_width))
+    newton = Newton(space, state, np.zeros(len(space.group_totals)), max_width)
+    many = len(problem.X) >= _MIN_LOW_RANK_POINTS
     if many and isinstance(space, GramSpace) and not isinstance(space.matrix, BandedGram):
         _run_low_rank_stages(space, newton)
     return newton
 
 
 def _run_low_rank_stages(space: GramSpace, newton: Newton) -> None:
-    """Run Newton's first stages on a low-rank approximation of K. They have the most free rows, and
-    each adds R to K's diagonal, so errors in K that are well below R do not matter."""
+    """Advance `newton` through its first, costliest stages on a low-rank approximation of K. Each
+    stage adds a ridge R to K's diagonal, so errors in K that are well below R do not matter."""
     n, problem = len(space.X), space.problem
     tolerance = min(max(1e-6 / float(space.C.max()), 1e-13), 1e-5)
-    rough = incomplete_cholesky(space.X, space.family.gram, min(n // 6, _MOST_RANK), tolerance)
+    rough = incomplete_cholesky(space.X, space.family.gram, min(n // 6, _MAX_RANK), tolerance)
     if not len(rough.pivots):
         return
-    flat = FeatureSpace(problem, rough.Z)
-    first = Newton(flat, flat.state_at(np.zeros(len(space.y))), newton.b, 1.0)
-    area, unit = flat.length_unit**2, flat.f_unit / space.f_unit
+    low_rank = FeatureSpace(problem, rough.Z)
+    first = Newton(low_rank, low_rank.state_at(np.zeros(len(space.y))), newton.b, 1.0)
+    K_unit, unit = low_rank.length_unit**2, low_rank.f_unit / space.f_unit
     # A small C asks for a ridge far above K's own size, which only adds stages with every row in.
-    first.R = min(newton.R, np.sqrt(0.2 * space.max_K * newton.R)) / area
+    first.R = min(newton.R, np.sqrt(0.2 * space.max_K * newton.R)) / K_unit
     for settled in first.stages():
-        if settled or first.R * area < 20 * rough.error:
+        if settled or first.R * K_unit < 20 * rough.error:
             break
-    newton.centre, newton.R = first.centre * unit / area, first.R * area / 2
+    newton.centre, newton.R = first.centre * unit / K_unit, first.R * K_unit / 2
     newton.steps = first.steps
     if settled and rough.error < 1e3 * tolerance:  # then few rows of K will be wanted twice
         newton.w = newton.centre
@@ -193,6 +196,6 @@ def _run_low_rank_stages(space: GramSpace, newton: Newton) -> None:
         space.cache_scores(newton.w, problem.repeat_for_rows(f(space.X) - f.b) / space.f_unit)
     else:  # the same f, which Σβₙzₙ would not be
         newton.w = np.zeros(len(space.y))
-        newton.w[:n] = rough.beta_from_w(first.w * unit / flat.length_unit)
+        newton.w[:n] = rough.beta_from_w(first.w * unit / low_rank.length_unit)
     newton.scores = space.update_scores(newton.w)
     newton.b = first.b * unit + float(np.mean(first.scores * unit - newton.scores))

@@ -1,7 +1,11 @@
-"""The working-set loop: runs SMO or scipy on a few rows, and adds KKT violators until done.
+"""Solves the SVM with SMO or scipy by *chunking*: optimise the α of a few rows (the *working set*)
+while the others stay fixed, bring in rows that violate the KKT conditions, and repeat.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A *row* is one margin constraint, with its α; in regression a point has two. It is *free* if
+0 < α < C. A *group* is the rows that share one equality of the dual, and one bias; ν-SVC and ν-SVR
+have two. A `Space` is the dual problem in scaled units, and a `DualState` is an α with its w and
+gradient. `rising` and `falling` are the gradient on the rows whose αy can rise or fall: LIBSVM's
+I_up and I_low.
 """
 
 from collections.abc import Generator, Iterator
@@ -39,8 +43,8 @@ class WorkingSetSolver:
     run: SolverRun
 
     def candidates(self, whole: bool, alpha_size: float | None) -> Iterator[Candidate]:
-        """Yield answers refined by `polish`, until the method gets no further. With `whole`, the
-        working set is every row. `alpha_size` is the expected size of α, if that is known."""
+        """Yield proposed answers, refined by `polish`, until the method gets no further. With
+        `whole`, the working set is every row. `alpha_size` is the expected size of α, if known."""
         space, by_smo = self.space, self.run.method == "smo"
         rising, falling = space.movable_gradients(self.state)
         retries = 2
@@ -59,10 +63,10 @@ class WorkingSetSolver:
             if space.dimension:  # then the polish is cheaper than a search for violators
                 yield from polish(space, self.state.alpha)
             rising, falling = space.movable_gradients(self.state)
-            inside = max(0, space.kkt_gap(rising, falling, rows))
-            if space.kkt_gap(rising, falling) > 2 * inside + space.tie_tolerance(self.state, rows):
+            set_gap = max(0, space.kkt_gap(rising, falling, rows))
+            if space.kkt_gap(rising, falling) > 2 * set_gap + space.tie_tolerance(self.state, rows):
                 continue
-            if converged and inside > self._smo_tolerance(rows):
+            if converged and set_gap > self._smo_tolerance(rows):
                 continue
             if not space.dimension:
                 yield from polish(space, self.state.alpha)
@@ -91,26 +95,26 @@ class WorkingSetSolver:
         return self.state
 
     def _select_working_set(self, rising: Floats, falling: Floats) -> Rows:
-        """The free rows, and from either side of each group the worst violators, or the rows that
-        are nearest to violating."""
+        """The free rows (a sample, if they are many), and from each group's I_up and I_low the rows
+        that most violate the KKT conditions, or come nearest to doing so."""
         space = self.space
         if (d := space.dimension) and space.loss_diagonal is None:
-            each, most_free = min(d + 2, 12), 3 * d + 6
+            per_side, most_free = min(d + 2, 12), 3 * d + 6
         else:
-            each, most_free = (64, 128) if self.run.method == "smo" else (12, len(rising))
-        free, costs = space.free_rows(self.state.alpha), space.violator_ranks(rising, falling)
+            per_side, most_free = (64, 128) if self.run.method == "smo" else (12, len(rising))
+        free, ranks = space.free_rows(self.state.alpha), space.violator_ranks(rising, falling)
         if len(free) > most_free:
             free = free[:: len(free) // most_free + 1]
         else:
-            costs[:, free] = np.inf
+            ranks[:, free] = np.inf
         chosen = [free]
-        for cost in costs:
-            rows = np.argpartition(cost, min(each, len(cost) - 1))[:each]
-            chosen.append(rows[np.isfinite(cost[rows])])
+        for rank in ranks:
+            rows = np.argpartition(rank, min(per_side, len(rank) - 1))[:per_side]
+            chosen.append(rows[np.isfinite(rank[rows])])
         return np.unique(np.concatenate(chosen))
 
     def _run_scipy(self, rows: Rows, alpha_size: float | None) -> bool:
-        """Solve the QP in these rows with scipy. Returns whether it gave an answer."""
+        """Optimise these rows' α with scipy and update `state`. Returns False if scipy failed."""
         space, run = self.space, self.run
         subproblem = WorkingSetQP(space, rows, self.state, run.formulation, alpha_size)
         self._count_round(rows)
@@ -133,7 +137,7 @@ class WorkingSetSolver:
         return min(1.0, float(np.ptp(self.space.linear_term - self.state.gradient))) or 1.0
 
     def _smo_tolerance(self, rows: Rows) -> float:
-        # SMO gains digits slowly, so on a large set it stops early, and others finish its work.
+        """The KKT gap at which SMO stops: loose on a large set, since SMO gains digits slowly."""
         share = _SMO_TOLERANCE if len(rows) > MAX_WHOLE_ROWS else _FINE_SMO_TOLERANCE
         return share * self._spread_of_f()
 

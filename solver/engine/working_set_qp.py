@@ -1,10 +1,12 @@
-"""Builds the small primal or dual QP that scipy solves for a working set, scaled to suit it.
+"""Builds the small quadratic programme (QP) that scipy solves in each round of `working_set.py`.
 
-The other rows keep their α. They act on w and b only through ΣαΦ(x) and Σα, so those of each sign
-are pooled into one row, whose α is fixed.
+A *row* is one margin constraint, with its α; in regression a point has two. The *working set* is
+the rows whose α may change. A *group* is the rows that share one equality of the dual, and one
+bias; ν-SVC and ν-SVR have two. A `Space` is the dual problem in scaled units, and a `DualState` is
+an α with its w and gradient. z stands for Φ(x).
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+Rows outside the working set keep their α, and matter only through Σαz and Σα. So those with the
+same y are *pooled* into one row, at their α-weighted mean z, whose fixed α is their sum.
 """
 
 import numpy as np
@@ -16,23 +18,27 @@ from marginlab.solver.qp import QP
 
 from .space import DualState, Space
 
-_HEADING_FOR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
-_MIN_RESIDUAL = 1e-4  # the least unit for the constraints, as a share of the largest w·z
+_NEAR_A_BOUND, _ON_A_BOUND = 1e-3, 1e-12  # distances, as shares of the largest α
+_MIN_RESIDUAL_SIZE = 1e-4  # as a share of the expected size of w·z
 
 
 class WorkingSetQP:
-    """Builds `qp`, the problem in these rows' α alone, and reads scipy's answer to it back."""
+    """Builds `qp`, converts scipy's solution of it to α, w and biases, and snaps α to its bounds.
+
+    `qp` is the dual (in α) or the primal (in b, w and ξ) of the working set. Its variables are
+    u = (value − `start`)/`units`, scaled to be near 1 because scipy's tolerances are absolute.
+    """
 
     def __init__(
         self, space: Space, rows: Rows, state: DualState, formulation: str, alpha_size: float | None
     ) -> None:
         self.space, self.rows, self.is_dual = space, rows, formulation == "dual"
-        (everywhere, w), held = space.explicit_features(state.w), state.alpha.copy()
-        held[rows] = 0
-        pools = np.array([np.where(space.y > 0, held, 0), np.where(space.y < 0, held, 0)])
+        (all_Z, w), outside = space.explicit_features(state.w), state.alpha.copy()
+        outside[rows] = 0
+        pools = np.array([np.where(space.y > 0, outside, 0), np.where(space.y < 0, outside, 0)])
         totals = pools.sum(axis=1)
         used = totals > 0
-        Z = np.vstack([everywhere[rows], (pools @ everywhere)[used] / totals[used, None]])
+        Z = np.vstack([all_Z[rows], (pools @ all_Z)[used] / totals[used, None]])
         # w lies in the span of these points, which may have fewer dimensions than the features.
         self.axes = np.linalg.qr(Z.T)[0] if Z.shape[1] > max(2, len(Z)) else np.eye(Z.shape[1])
         self.Z = Z @ self.axes
@@ -48,15 +54,18 @@ class WorkingSetQP:
 
         self.w = w @ self.axes
         gradient = self._gradient(state.alpha[rows], self.w)
-        self.biases, self.alpha_size, self.margin_size = self._estimate_sizes(gradient, alpha_size)
-        self.objective_unit = self.alpha_size * self.margin_size
-        self.constraint_unit = self.alpha_size if self.is_dual else self.margin_size
+        self.biases, self.alpha_size, self.residual_size = self._estimate_sizes(
+            gradient, alpha_size
+        )
+        self.objective_unit = self.alpha_size * self.residual_size
+        self.constraint_unit = self.alpha_size if self.is_dual else self.residual_size
         qp = self._build_dual() if self.is_dual else self._build_primal()
         self.qp = qp.without_variables(self.is_fixed).scaled(
             self.units[~self.is_fixed], self.objective_unit, self.constraint_unit
         )
 
     def _gradient(self, alpha: Floats, w: Floats) -> Floats:
+        """The dual's gradient on the working set: the bias that puts each row on its margin."""
         space, rows = self.space, self.rows
         gradient = space.linear_term[rows] - self.Z[: len(rows)] @ w
         if space.loss_diagonal is not None:
@@ -66,24 +75,25 @@ class WorkingSetQP:
     def _estimate_sizes(
         self, gradient: Floats, alpha_size: float | None
     ) -> tuple[Floats, float, float]:
-        """Starting biases, and the expected sizes of α and of the constraints' residuals."""
+        """Each group's starting bias (its median gradient), and the expected sizes of α and of the
+        constraints' residuals |gradient − bias|. Those two sizes set the units of `qp`."""
         space, count = self.space, len(gradient)
         largest = float(self.alpha[:count].max())
         alpha_size = alpha_size or largest or min(float(self.costs.max()), 10.0)
-        reach = alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
-        has_own_size = space.problem.squared_loss or space.problem.targets is not None
-        reach = 1.0 if has_own_size else min(reach, 1)
+        score_size = alpha_size * count * float((self.Z[:count] ** 2).sum(axis=1).max())
+        f_is_near_1 = space.problem.squared_loss or space.problem.targets is not None
+        score_size = 1.0 if f_is_near_1 else min(score_size, 1)
         if not largest:
-            return np.zeros(len(space.group_totals)), alpha_size, reach or 1.0
+            return np.zeros(len(space.group_totals)), alpha_size, score_size or 1.0
         # Gradients far from the rest belong to rows whose bounds are not in doubt.
         members = space.group_masks(self.rows)
         biases = np.array([np.sort(gradient[each])[each.sum() // 2] for each in members])
         residuals = np.abs(gradient - space.bias_of_rows(biases, self.rows))
         spread = float(np.sort(residuals)[count * 3 // 4])
-        return biases, alpha_size, max(min(spread, 1.0), _MIN_RESIDUAL * reach) or 1.0
+        return biases, alpha_size, max(min(spread, 1.0), _MIN_RESIDUAL_SIZE * score_size) or 1.0
 
     def _build_dual(self) -> QP:
-        """The dual in the step from the current α. It sets `start`, `units` and `is_fixed`."""
+        """The dual, whose variables are the changes in α. Sets `start`, `units` and `is_fixed`."""
         space, K = self.space, self.Z @ self.Z.T
         qp = dual(K, self.y, self.costs, space.problem.squared_loss, space.bias, self.r, self.delta)
         if self.alpha_sum:
@@ -93,7 +103,9 @@ class WorkingSetQP:
         return qp.shifted(self.start)
 
     def _build_primal(self) -> QP:
-        """The primal in the step from the current b, w and ξ. It sets the same attributes."""
+        """The primal, whose variables are the changes in b, w, ξ and, for ν-SVC and ν-SVR, ρ. Each
+        pooled constraint moves into the objective, times its α. Sets `start`, `units`,
+        `is_fixed`."""
         space, d = self.space, len(self.w)
         qp = primal(self.Z, self.y, self.costs, space.problem.squared_loss, self.r, self.delta)
         slacks = len(qp.c) - 1 - d
@@ -103,9 +115,9 @@ class WorkingSetQP:
         b, fixed_xi = self.biases.mean() if space.bias else 0, self.is_pooled[:slacks]
         self.start = np.concatenate([[b], self.w, xi[:slacks]])
         self.is_fixed = np.concatenate([[not space.bias], np.zeros(d, bool), fixed_xi])
-        self.units = np.full(len(qp.c), self.margin_size)
-        self.units[1 : 1 + d] = step = self.objective_unit**0.5
-        self.units[0] = max(step, self.margin_size)
+        self.units = np.full(len(qp.c), self.residual_size)
+        self.units[1 : 1 + d] = w_unit = self.objective_unit**0.5
+        self.units[0] = max(w_unit, self.residual_size)
         if self.alpha_sum:
             qp = with_variable_rho(qp, self.alpha_sum)
             self.start = np.append(self.start, np.diff(self.biases) / 2)
@@ -129,17 +141,15 @@ class WorkingSetQP:
         return alpha, w, np.append(b - rho, b + rho) if self.alpha_sum else b
 
     def snap_to_bounds(self, alpha: Floats, w: Floats, biases: Floats) -> Floats:
-        """α with each entry put on the bound that it was heading for.
-
-        At the optimum, either a row's α is on a bound or its constraint is tight. An optimiser
-        leaves both slightly off, and the smaller, in its own units, is the one that should vanish.
-        """
+        """α with each entry set to 0 or C if it is within rounding of that bound, or if it is near
+        the bound and a gradient step would cross it. scipy leaves such α slightly off their bounds,
+        and `polish` would take them for free support vectors."""
         space, C = self.space, self.space.C[self.rows]
         alpha = alpha.clip(0, C)
         surplus = space.surplus(biases, self._gradient(alpha, w), self.rows)
         size = float(alpha.max())
-        pushed = alpha - surplus * (size / self.margin_size)
-        near, on = _HEADING_FOR_A_BOUND * size, _ON_A_BOUND * size
-        at_zero = (pushed <= 0) & (alpha < near) | (alpha <= on)
-        at_C = (pushed >= C) & (alpha > C - near) | (alpha >= C - on)
+        stepped = alpha - surplus * (size / self.residual_size)
+        near, on = _NEAR_A_BOUND * size, _ON_A_BOUND * size
+        at_zero = (stepped <= 0) & (alpha < near) | (alpha <= on)
+        at_C = (stepped >= C) & (alpha > C - near) | (alpha >= C - on)
         return np.where(at_zero, 0, np.where(at_C, C, alpha))
