@@ -1,5 +1,5 @@
 """Converts between a plot's data coordinates and screen pixels, and works out its zoom, pan and
-grid lines. A `ViewRange` is the range of the two axes."""
+grid lines."""
 
 import math
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ def view_around(X: Floats, equal_aspect: bool = True) -> ViewRange:
 
 @dataclass(frozen=True)
 class Viewport:
-    """A region of the plane (`view`), and the rectangle of pixels (`rect`) that shows it."""
+    """The range of the plot's two axes (`view`), and the pixels (`rect`) that show it."""
 
     view: ViewRange
     rect: QRectF
@@ -66,6 +66,7 @@ class Viewport:
         return pixels
 
     def to_plane(self, pixels: ArrayLike) -> Floats:
+        """Returns the data coordinates of these pixels."""
         corner, step, pixel = self._transform
         places: Floats = (np.asarray(pixels) - pixel) * step + corner
         return places
@@ -77,11 +78,11 @@ class Viewport:
         )
 
     def zoomed(self, factor: float, about: Floats) -> ViewRange | None:
-        """Returns the view magnified around the point `about`; None past the limit."""
+        """Returns the view magnified around the point `about`; None if it is too fine or large."""
         return self._view_with_corners(about + (self.corners()[[0, 2]] - about) / factor)
 
     def panned(self, pixels: Floats) -> ViewRange | None:
-        """Returns the view after it is dragged by these pixels; None past the limit."""
+        """Returns the view after it is dragged by these pixels; None if it is too far out."""
         return self._view_with_corners(self.corners()[[0, 2]] - pixels * self.pixel_size * (1, -1))
 
     def _view_with_corners(self, ends: Floats) -> ViewRange | None:

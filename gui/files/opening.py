@@ -1,5 +1,6 @@
-"""Opens data files, pasted spreadsheet cells, lessons and scenes (MarginLab's own files, with the
-points and the model's settings). Undo returns to what was open before."""
+"""The commands that replace the data: New, Open, Paste, dropping a file, and Standardise. They open
+data files, spreadsheet cells, lessons and scenes (MarginLab's own files, with the points and the
+model's settings), and apply the command line's options. Undo returns to what was open before."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -152,7 +153,7 @@ class FileOpener(QObject):
             if (last.source, columns) == (first.source, first.choice):  # edited points stay
                 if last.choice.standardize != choice.standardize:
                     self._standardise(last.choice.standardize)
-            elif self._edit_and_fit("Choose columns", lambda s: with_reimported_data(s, new)):
+            elif self._edit_and_zoom("Choose columns", lambda s: with_reimported_data(s, new)):
                 original = first.scene.data if first.imported else None
                 warning = lost_work_warning(old, document.scene, original)
                 document.show_notice(f"{warning} {last.report}".strip())  # its end may be cut off
@@ -195,15 +196,16 @@ class FileOpener(QObject):
         self._run_reader(job, ImportSource(path), add)
 
     def _standardise(self, on: bool = True) -> None:
-        self._edit_and_fit("Standardise", lambda scene: scene.standardized(on))
+        self._edit_and_zoom("Standardise", lambda scene: scene.standardized(on))
         if self.document.scene.data.scaling:
             self.document.show_notice(
                 "The plot and w now measure each feature in standard deviations from its mean. "
                 "The table, and the points that you type, stay in the file's own units."
             )
 
-    def _edit_and_fit(self, label: str, change: Callable[[Scene], Scene]) -> bool:
-        """Make an edit that moves every point, and fit the view. Returns whether it was made."""
+    def _edit_and_zoom(self, label: str, change: Callable[[Scene], Scene]) -> bool:
+        """Make an edit that moves every point, and zoom to show them. Returns whether it was
+        made."""
 
         def fitted(scene: Scene) -> Scene:
             scene = change(scene)
@@ -296,8 +298,8 @@ class FileOpener(QObject):
 
 
 def _with_options(scene: Scene, args: Namespace | None, is_table: bool) -> tuple[Scene, str]:
-    """Returns the scene with the command line's options applied, and any warnings. If it
-    `is_table`, the options for data were applied when it was imported."""
+    """Returns the scene with the command line's options applied, and any warnings. `is_table` says
+    that it was imported from a table, and so the options for data are applied already."""
     if args is None:
         return scene, ""
     scene, warnings = (scene, []) if is_table else options.apply_data_options(scene, args)

@@ -33,6 +33,8 @@ class _DichotomyGrid(BarePicture):
 
 
 class DichotomiesView(StudyView):
+    """The figure as a widget that a slide can show."""
+
     def build(self) -> None:
         tip = "Each dichotomy's largest margin, and whether it reaches ρ"
         self.grid = _DichotomyGrid(self.document, "Every dichotomy", tip, lines=9, stretch=1)
@@ -40,7 +42,7 @@ class DichotomiesView(StudyView):
         in_column(self, self.grid)
 
     def show_without_controls(self, *_: object) -> None:
-        """Does nothing: unlike a study tab, it has one view and no controls."""
+        """Does nothing: a slide asks each figure to hide its controls, and this one has none."""
 
     def refresh(self) -> None:
         self.grid.redraw()

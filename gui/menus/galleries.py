@@ -49,7 +49,7 @@ class GalleryCommands:
         sections: dict[str, list[GalleryCard]] = {}
         for name, make_scene in self._commands.gallery_scenes.items():
             if not name.startswith("lesson."):
-                frame = thumbnail_frame(make_scene, solve_classes=False)
+                frame = thumbnail_frame(make_scene, with_classifier=False)
                 task = frame.scene.data.task.title.capitalize()
                 sections.setdefault(task, []).append(self._plot_card(name, frame))
         gallery = Gallery(self._window, "Examples", sections, 5)
@@ -93,9 +93,9 @@ class GalleryCommands:
 
 
 @cache
-def thumbnail_frame(make_scene: Callable[[], Scene], solve_classes: bool = True) -> Frame:
-    """Returns the points and the trained SVM that a card draws. If `solve_classes` is false, a
+def thumbnail_frame(make_scene: Callable[[], Scene], with_classifier: bool = True) -> Frame:
+    """Returns the points and the trained SVM that a card draws. If `with_classifier` is false, a
     classification example has only its points."""
     scene = replace(make_scene(), display=Display())
-    solved = solve_classes or not scene.data.task.has_classes
+    solved = with_classifier or not scene.data.task.has_classes
     return Frame(scene, solve(scene.problem()) if solved else None)

@@ -18,8 +18,8 @@ from .result_view import ResultView
 from .text_table import TextLine, TextTable, heading
 
 _MAX_FULL_MATRIX = 8
-_NO_W = "There is no hard margin: no w satisfies the rows of points {} together."
-_NO_W_AND_B = "There is no hard margin: no w and b satisfy the rows of points {} together."
+_INFEASIBLE_NO_BIAS = "There is no hard margin: no w satisfies the rows of points {} together."
+_INFEASIBLE = "There is no hard margin: no w and b satisfy the rows of points {} together."
 
 
 class _QPView(ResultView[ExplicitQP]):
@@ -43,21 +43,21 @@ class _QPView(ResultView[ExplicitQP]):
             return "The active rows are marked once the problem is solved."
         if solution.hull_overlap:
             points = self.point_name(*sorted(solution.hull_overlap.rows))
-            return (_NO_W_AND_B if solution.problem.bias else _NO_W).format(points)
+            return (_INFEASIBLE if solution.problem.bias else _INFEASIBLE_NO_BIAS).format(points)
         return status_sentence(solution, self.scene.names)
 
 
 class ConstraintsView(_QPView):
     def build(self) -> None:
-        self.problem, self.symbols, self.note = FormulaBlock(), note_label(), note_label()
+        self.formula, self.symbols, self.note = FormulaBlock(), note_label(), note_label()
         tip = "Each point's constraint, and the value of its left side"
         self.sheet = TextTable(self.document, "Constraints", tip)
-        self.solution = plain_label(wrap=True)
-        self.arrange(self.problem, self.symbols, self.sheet, self.solution, self.note)
+        self.answer = plain_label(wrap=True)
+        self.arrange(self.formula, self.symbols, self.sheet, self.answer, self.note)
 
     def show_result(self, qp: ExplicitQP) -> None:
         maths, fractions = formulas_for(self.scene.problem()), self.fractions
-        self.problem.show_primal(maths, maths.qp_rows)
+        self.formula.show_primal(maths, maths.qp_rows)
         self.symbols.setText(symbol_definitions(maths, self.optimum, alpha=False))
         left = qp.left_sides
         values = [""] * len(qp.r) if left is None else [show(v, fractions) for v in left]
@@ -68,8 +68,8 @@ class ConstraintsView(_QPView):
         if qp.u is not None:
             best = list(zip(qp.unknowns, qp.u, strict=True))[: len(qp.u) - qp.slack_count]
             result = ", ".join(unbroken(f"{name} = {show(v, fractions)}") for name, v in best)
-            self.solution.setText(f"At the optimum, {result}.")
-        self.solution.setVisible(qp.u is not None)
+            self.answer.setText(f"At the optimum, {result}.")
+        self.answer.setVisible(qp.u is not None)
         self.sheet.show_lines(lines)
 
 
@@ -95,7 +95,7 @@ class MatricesView(_QPView):
         brackets = (1, len(names)), (len(names) + 1, len(names) + 1)
 
         def written(row: list[float]) -> list[str]:
-            """Many slacks share a column, with each value that they have."""
+            """The row as text. A column that stands for all the slacks lists their values."""
             rest = " or ".join(map(number, sorted(set(row[whole:]))))
             return [*map(number, row[:whole]), *(rest for _ in folded)]
 

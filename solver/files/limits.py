@@ -15,7 +15,7 @@ MAX_COLUMNS = 10_000
 MAX_ARRAY_BYTES = 10 * MAX_CELLS
 """The size limit of a MATLAB or NumPy file, which takes eight bytes for a cell."""
 HEADER_LINES = 1_000
-"""Room for titles and headers, in a check made before they are told from the data."""
+"""The lines allowed for titles and headers, beyond the limit on points."""
 
 
 def first_bytes(path: str | Path) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.solver.basics.numbers import as_fraction, counted, show, subscript
 
 TEXT_FUNCTIONS = ("percent", "factor", "terms", "equation", "points", "counted")
-"""The methods of `NumberFormatter` that an expression can call."""
+"""The methods of `NumberFormatter` that a placeholder in a lesson's text can call."""
 
 _ROUNDED_DIGITS, _MAX_EXACT_DIGITS = 3, 5
 _MAX_DENOMINATOR = 100
@@ -16,7 +16,7 @@ _ROUNDING_ERROR = 1e-11  # relative: a number this close to a short decimal is t
 
 
 class NumberFormatter:
-    """Writes values as text. `has_rounded` is set when one of them loses digits."""
+    """Writes values as text. `has_rounded` is set when `number` has to drop digits."""
 
     def __init__(self, fractions: bool) -> None:
         self.fractions, self.has_rounded = fractions, False

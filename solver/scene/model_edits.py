@@ -1,5 +1,6 @@
 """Changes one SVM setting, such as the kernel or a class weight, with any others that must follow.
-Each `with_…` takes a `Scene` (the data, model and display), and returns a new one."""
+Each `with_…` takes a `Scene` (the data, model and display), and returns a new one. The other
+functions give the class weights and the limit on ν. A class's *code* is its index."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,6 +17,7 @@ from .subproblem import Subproblem
 
 
 def with_kernel(scene: Scene, **parameters: Any) -> Scene:
+    """With other values for the kernel's parameters, such as `gamma`."""
     return scene.but(kernel=replace(scene.model.kernel, **parameters))
 
 
@@ -77,7 +79,7 @@ def with_phi_coordinate(scene: Scene, text: str, place: int) -> Scene:
 
 
 def largest_nu(scene: Scene) -> float:
-    """The largest ν for which every one of the scene's subproblems is feasible."""
+    """The largest ν that is feasible for every pair of classes that the scene trains on."""
     model = replace(scene.model, kernel=LINEAR)  # the limit is that of any kernel
     problems = (Subproblem(scene.data, model, pair).problem() for pair in scene.class_pairs)
     limits = (problem.largest_nu for problem in problems)

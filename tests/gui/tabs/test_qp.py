@@ -19,7 +19,7 @@ def test_the_lectures_four_constraints(user):
     ]
     assert lit(tab.sheet) == ["1", "2", "3"]
     assert cells(tab.sheet)["4"][1] == "2"
-    assert "b = −1, w₁ = 1, w₂ = −1" in " ".join(tab.solution.text().split())
+    assert "b = −1, w₁ = 1, w₂ = −1" in " ".join(tab.answer.text().split())
     user.drag((3, 0), (1, -0.2))
     assert "4" in lit(tab.sheet)
 
@@ -57,4 +57,4 @@ def test_hidden_or_missing_optimum_leaves_the_constraints_unlit(user):
         user.settle()
         assert (len(tab.sheet.lines), lit(tab.sheet)) == (5, [])
         assert words in tab.note.text()
-        assert not tab.solution.isVisible()
+        assert not tab.answer.isVisible()
