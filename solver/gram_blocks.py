@@ -19,9 +19,9 @@ _MIN_EXPONENT = {4: -50.0, 8: -200.0}
 
 
 class GramBlocks:
-    """Computes the kernel matrix between the points A and B, as `KernelFamily.shifted_gram` does.
-    With `single`, it is in single precision, which is twice as quick, and good enough for finding
-    the support vectors. `quick` gives up about two digits for speed."""
+    """The kernel matrix between the points A and B, or K − 1 if their `diameter` is so small that
+    an RBF kernel is nearly 1. `single` asks for single precision, which is twice as quick. `quick`
+    gets RBF distances from a matrix product even with few features, losing about two digits."""
 
     def __init__(
         self,
@@ -38,13 +38,13 @@ class GramBlocks:
         self.right: NDArray[Any] = np.ascontiguousarray(B)
         self.uses_matrix_product = self.may_underflow = False
         """Whether K is exp(left·right), so that one matrix product gives a block's exponents."""
-        wide = (quick or single or A.shape[1] >= _MIN_FEATURES_FOR_PRODUCT) and len(A) * len(B) > 0
-        if wide and isinstance(self.family, RBFKernel):
+        wants_product = quick or single or A.shape[1] >= _MIN_FEATURES_FOR_PRODUCT
+        if wants_product and len(A) * len(B) > 0 and isinstance(self.family, RBFKernel):
             self.exp = np.expm1 if self.family.is_shifted(diameter) else np.exp
             self._prepare_product(kernel.gamma, same=A is B)
 
     def _prepare_product(self, gamma: float, same: bool) -> None:
-        """Extend the points so that left·right = −γ‖a − b‖², unless that would lose digits."""
+        """Append two coordinates so that left·right = −γ‖a − b‖², unless digits would be lost."""
         centre, root = self.right.mean(axis=0), (2 * gamma) ** 0.5
 
         def extended(X: Floats) -> Floats:
@@ -69,7 +69,7 @@ class GramBlocks:
     def tiles(
         self, rows: Rows | slice, columns: Rows | slice = slice(None)
     ) -> Iterator[tuple[slice, slice, NDArray[Any]]]:
-        """A block of K in pieces that fit the processor's cache, each with its place in it."""
+        """Yields a block of K in cache-sized tiles, as (row slice, column slice, values)."""
         left, right = self.left[rows], self.right[columns]
         # A matrix product is quickest where neither side is thin.
         size = _TILE_SIZE * 8 // self.dtype.itemsize
@@ -82,7 +82,7 @@ class GramBlocks:
                 yield down, across, self._kernel_values(left[down], right[across])
 
     def multiply(self, vector: Floats, columns: Rows | slice = slice(None)) -> Floats:
-        """These columns of K times a vector, or times a matrix, without holding them."""
+        """K[:, columns] @ vector, a tile at a time. `vector` may also be a matrix."""
         total = np.zeros((len(self.left), *vector.shape[1:]))
         vector = vector.astype(self.dtype, copy=False)
         for down, across, K in self.tiles(slice(None), columns):

@@ -9,13 +9,13 @@ from .basics.arrays import Floats, Mask, Rows
 from .gram_blocks import GramBlocks
 from .kernels import Kernel
 
-_CACHED_SIZES = range(200, 4_001)  # fewer gain nothing, and more could hold over 128 MB
-_MOST_MOVED = 8
+_CACHED_SIZES = range(200, 4_001)  # numbers of points: fewer gain nothing, more could pass 128 MB
+_MAX_MOVED_POINTS = 8
 
 
 class RecentGram(threading.local):
-    """A cache of rows of K. Each call compares its kernel and points with those of the last, so
-    that the result depends on the arguments alone."""
+    """One thread's cache of rows of K. Each call compares its kernel and points with those of the
+    last call, so that a stale row is never used."""
 
     def __init__(self) -> None:
         self._key: object = None
@@ -27,17 +27,16 @@ class RecentGram(threading.local):
     def multiply(
         self, kernel: Kernel, X: Floats, diameter: float, beta: Floats, keep: bool = False
     ) -> Floats | None:
-        """Kβ on the points X, where β = αy, from cached rows; or None until caching starts. It
-        starts when a few of the last call's points have moved, or when the same points come with
-        `keep`. For a small `diameter` of the data, K − 1 stands for K; see `shifted_gram`.
-        """
+        """Kβ on the points X, where β = αy; or None if the cache is not in use. Caching starts when
+        a few of the last call's points have moved, or when the same points come with `keep`. If the
+        data's `diameter` is so small that K ≈ 1, K − 1 stands for K, to keep more digits."""
         if (n := len(X)) not in _CACHED_SIZES or not kernel.family.is_strictly_definite:
             return None
         key = (kernel, kernel.family.is_shifted(diameter), X.shape)
         moved = np.flatnonzero((X != self._X).any(axis=1)) if key == self._key else np.arange(n)
         if len(moved):
             self._X, self._K = X.copy(), None
-        if len(moved) > _MOST_MOVED or not (len(moved) or len(self._row_points) or keep):
+        if len(moved) > _MAX_MOVED_POINTS or not (len(moved) or len(self._row_points) or keep):
             self._key, self._row_points = key, self._row_points[:0]
             return None
         self._key = None  # in case the update is cancelled
@@ -48,7 +47,7 @@ class RecentGram(threading.local):
         return weights[used] @ rows[used] if 4 * len(used) < len(rows) else weights @ rows
 
     def _updated_rows(self, K: GramBlocks, moved: Rows, wanted: Mask) -> Floats:
-        """The kept rows, with one for each `wanted` point, and new values for those that moved."""
+        """Adds a cached row for each `wanted` point, refreshes `moved` points, and returns all."""
         n = len(self._X)
         if len(self._buffer) < n * n:
             self._buffer = np.empty(n * n)  # only the rows that are written take memory

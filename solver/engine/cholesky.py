@@ -1,7 +1,7 @@
 """Solves positive definite linear systems, dense or banded, by Cholesky factorisation.
 
-The solver uses it for the equations (K + ridge)x + b = right, which put the free support vectors on
-their margins. K is their kernel matrix, `ridge` a diagonal, x their αy, and b the bias.
+The solver uses it to put the free support vectors on their margins, by solving Ax + b = right with
+Σx = total. A is their kernel matrix K plus a diagonal `ridge`, x is their αy, and b is the bias.
 """
 
 from collections.abc import Callable
@@ -13,18 +13,17 @@ from marginlab.solver.basics.arrays import Floats, Rows
 from marginlab.solver.basics.progress import report_progress
 
 LinearSolver = Callable[[Floats], Floats]
+"""right → x, where Ax = right."""
 SolverWithBias = Callable[[Floats, float], tuple[Floats, float]]
 """(right, total) → (x, b), where Ax + b = right and Σx = total. Without a bias, b = 0."""
-
-
 MatrixBlock = Callable[[Rows, Rows], Floats]
-"""The part of a matrix in these rows and columns."""
+"""(rows, columns) → that block of K."""
 
-_PANEL_COLUMNS = 1500  # columns of a large matrix that are factorised between two checkpoints
+_PANEL_COLUMNS = 1500  # columns that are factorised between two chances for the user to cancel
 
 
 def cholesky_solver(build: Callable[[], Floats], banded: bool = False) -> LinearSolver:
-    """A solver for a symmetric matrix, or for a band whose row n is A[n, n], A[n, n + 1], …"""
+    """Factorises A = `build()`. If `banded`, row n of that array is A[n, n], A[n, n + 1], …"""
     L = _lower_factor(build, banded)
     solve = lapack.dpbtrs if banded else lapack.spotrs if L.itemsize == 4 else lapack.dpotrs
     return lambda right: np.asarray(solve(L, right, lower=1)[0])
@@ -32,11 +31,11 @@ def cholesky_solver(build: Callable[[], Floats], banded: bool = False) -> Linear
 
 def _lower_factor(build: Callable[[], Floats], banded: bool = False) -> Floats:
     """L with LLᵀ = A. If rounding has left A indefinite, it is rebuilt with a heavier diagonal."""
-    for lift in (0, 1e-14, 1e-12, 1e-10, 1e-7, 1e-3, 1e3):
+    for jitter in (0, 1e-14, 1e-12, 1e-10, 1e-7, 1e-3, 1e3):
         A = build()
-        if lift:
+        if jitter:
             diagonal = A[:, 0] if banded else np.einsum("ii->i", A)
-            diagonal += lift * (np.abs(diagonal) + lift * np.abs(diagonal).max()) + 1e-300
+            diagonal += jitter * (np.abs(diagonal) + jitter * np.abs(diagonal).max()) + 1e-300
         factor, failed = lapack.dpbtrf(A.T, 1) if banded else _factorise_in_place(A.T)
         if not failed:
             break
@@ -44,7 +43,7 @@ def _lower_factor(build: Callable[[], Floats], banded: bool = False) -> Floats:
 
 
 def _factorise_in_place(A: Floats) -> tuple[Floats, int]:
-    """LAPACK's potrf, a panel at a time where one call would take too long to cancel."""
+    """Returns Cholesky's L and LAPACK's error code. A large A is done in cancellable panels."""
     if len(A) <= 2 * _PANEL_COLUMNS:
         potrf = lapack.spotrf if A.itemsize == 4 else lapack.dpotrf
         A, failed = potrf(A, lower=1, clean=0, overwrite_a=1)
@@ -62,8 +61,8 @@ def _factorise_in_place(A: Floats) -> tuple[Floats, int]:
 
 
 class UpdatedFactor:
-    """Cholesky's factor L of K + ridge on some points. With k points added or removed, the
-    equations follow from it by a Schur complement, in kn² operations and not n³/3."""
+    """The Cholesky factor L of K + ridge on n points, kept for reuse. With k points added or
+    removed, a Schur complement solves the new system in kn² operations instead of n³/3."""
 
     def __init__(self, points: Rows, ridge: Floats, block: MatrixBlock) -> None:
         def build() -> Floats:
@@ -73,13 +72,14 @@ class UpdatedFactor:
 
         self.points, self.ridge, self.L = points, ridge, _lower_factor(build)
         self.columns: dict[int, Floats] = {}
-        """L⁻¹ times what each point that was added or removed adds to the equations."""
+        """L⁻¹u for each changed point: u is its column of K if added, a unit vector if removed."""
 
     def solve(self, right: Floats) -> Floats:
+        """The x with (K + ridge)x = right, on the factor's own points."""
         return self._solve_triangular(self._solve_triangular(right), transposed=True)
 
     def solver_for(self, points: Rows, ridge: Floats, block: MatrixBlock) -> LinearSolver | None:
-        """A solver for another set of points; None if a new factor is quicker or is needed."""
+        """A solver of K + ridge on other points that reuses L; None if L should be rebuilt."""
         if np.array_equal(points, self.points) and np.array_equal(ridge, self.ridge):
             return self.solve
         if len(points) < 300 or (np.append(ridge, self.ridge) != ridge[0]).any():
@@ -89,13 +89,13 @@ class UpdatedFactor:
         _, old, place = np.intersect1d(points, self.points, True, return_indices=True)
         new, gone = np.delete(np.arange(len(points)), old), np.delete(np.arange(len(self.L)), place)
         changed = [*points[new].tolist(), *self.points[gone].tolist()]
-        unknown = np.array([point for point in changed if point not in self.columns], np.intp)
-        if not changed or 8 * len(unknown) > len(points) or 4 * len(changed) > len(points):
+        unseen = np.array([point for point in changed if point not in self.columns], np.intp)
+        if not changed or 8 * len(unseen) > len(points) or 4 * len(changed) > len(points):
             return None
-        if len(unknown):
-            removed = unknown[:, None] == self.points
-            U = np.where(removed.any(axis=1)[:, None], removed, block(unknown, self.points))
-            self.columns |= zip(unknown.tolist(), self._solve_triangular(U.T).T, strict=True)
+        if len(unseen):
+            removed = unseen[:, None] == self.points
+            U = np.where(removed.any(axis=1)[:, None], removed, block(unseen, self.points))
+            self.columns |= zip(unseen.tolist(), self._solve_triangular(U.T).T, strict=True)
         V = np.array([self.columns[point] for point in changed])
         schur = -V @ V.T
         schur[: len(new), : len(new)] += block(points[new], points[new]) + np.diag(ridge[new])
@@ -117,32 +117,32 @@ class UpdatedFactor:
 
 
 def solver_with_bias(solve: LinearSolver, size: int, bias: bool) -> SolverWithBias:
-    """A solver of the equations with a bias, from a solver for a positive definite A."""
+    """Turns a solver of Ax = right into a solver of Ax + b = right with Σx = total."""
     if not bias:
         return lambda right, _: (solve(right), 0.0)
-    response = solve(np.ones(size))
+    x_for_ones = solve(np.ones(size))
 
     def with_bias(right: Floats, total: float) -> tuple[Floats, float]:
         x = solve(right)
-        b = (float(x.sum()) - total) / float(response.sum())
-        return x - b * response, b
+        b = (float(x.sum()) - total) / float(x_for_ones.sum())
+        return x - b * x_for_ones, b
 
     return with_bias
 
 
 def gram_solver_with_bias(gram: Callable[[], Floats], ridge: Floats, bias: bool) -> SolverWithBias:
-    """A solver of the equations with a bias, for A = K + ridge. K need only be positive on vectors
-    that sum to 0: the first point becomes the origin, and the equations are those of the edges from
-    it to the others."""
-    first = np.empty(len(ridge))
+    """A solver of (K + ridge)x + b = right with Σx = total. With a bias, the first equation is
+    subtracted from the others and x₀ is eliminated, which moves the origin to the first point. So K
+    need only be positive definite on the vectors that sum to 0."""
+    first_row = np.empty(len(ridge))
 
     def build() -> Floats:
         A = gram()
         np.einsum("ii->i", A)[:] += ridge
         if bias:
-            first[:] = A[0]
-            A -= first
-            A -= (first - first[0])[:, None]
+            first_row[:] = A[0]
+            A -= first_row
+            A -= (first_row - first_row[0])[:, None]
             A[0, 0] = A.diagonal().max() or 1.0  # the origin's row is now empty, and stands apart
         return A
 
@@ -151,9 +151,9 @@ def gram_solver_with_bias(gram: Callable[[], Floats], ridge: Floats, bias: bool)
         return solver_with_bias(solve, len(ridge), bias)
 
     def with_bias(right: Floats, total: float) -> tuple[Floats, float]:
-        rest = right - total * first
+        rest = right - total * first_row
         x = solve(rest - rest[0])
         x[0] = total - x[1:].sum()
-        return x, float(right[0] - first @ x)
+        return x, float(right[0] - first_row @ x)
 
     return with_bias

@@ -1,5 +1,7 @@
-"""Tests whether the kernel matrix K is positive semidefinite, so that the SVM problem is convex.
-Only the sigmoid kernel and a formula that the user typed can fail the test."""
+"""Tests, before solving, that the kernel matrix K is positive semidefinite, so that the SVM problem
+is convex. Only the sigmoid kernel and a formula that the user typed can fail the test. A `Space` is
+the dual problem in scaled units, and a `GramSpace` is one that knows only K and not the features.
+"""
 
 import numpy as np
 from scipy import linalg
@@ -21,8 +23,8 @@ _MAX_DENSE_POINTS = 1500  # up to this many points, a dense eigenvalue solver is
 
 def negative_eigenvalue(space: Space) -> float | None:
     """The lowest eigenvalue of K if it is negative beyond rounding, and else None. Where the dual
-    has Σαy = 0, only the vectors that sum to 0 count. Past MAX_TESTED_POINTS it is that of a sample
-    of the points, which the whole K's lowest eigenvalue cannot exceed."""
+    has Σαy = 0, only the vectors that sum to 0 count. Past MAX_TESTED_POINTS only a sample of the
+    points is tested, and if the sample passes, `InputError` says that nothing is proved."""
     if not isinstance(space, GramSpace) or space.family.always_convex:
         return None
     if (n := len(space.X)) <= MAX_TESTED_POINTS:
@@ -36,6 +38,7 @@ def negative_eigenvalue(space: Space) -> float | None:
 
 
 def _negative_eigenvalue(space: GramSpace, rows: Rows) -> float | None:
+    """Tests K on these points by Cholesky, and seeks an eigenvalue only if that fails."""
     report_progress("Testing whether the kernel is positive semidefinite")
     rounding = 4 * len(rows) * tolerances.ROUNDING
     K, _ = _equilibrated_gram(space, rows)
@@ -47,15 +50,15 @@ def _negative_eigenvalue(space: GramSpace, rows: Rows) -> float | None:
     lowest = _lowest_eigenpair(space.centred_gram(rows), space.max_K)[0]
     if lowest < -rounding * space.max_K:
         return lowest
-    # It is lost beside the largest values of K. The curvature along one vector bounds it.
+    # Rounding in K's largest entries hides the eigenvalue, so return an upper bound, vᵀKv/vᵀv.
     K, sizes = _equilibrated_gram(space, rows)
     lowest, vector = _lowest_eigenpair(K, 1.0)
     return lowest / float(((vector / sizes) ** 2).sum()) if lowest < -rounding / 2 else None
 
 
 def _equilibrated_gram(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
-    """K with each point's row and column divided by that point's size, and the sizes. This keeps
-    the signs of the eigenvalues, and lets no large point hide what happens among small ones."""
+    """Kᵢⱼ/(sᵢsⱼ) and the sizes s, where sᵢ = √|Kᵢᵢ| unless that is 0 or too small for its row. The
+    scaling keeps the eigenvalues' signs, and stops large entries from hiding small ones."""
     K = space.gram(rows)
     sizes = np.sqrt(np.abs(K.diagonal()))
     too_large = ((np.abs(k) > 2 * s * sizes).any() for k, s in zip(K, sizes, strict=True))
@@ -63,7 +66,7 @@ def _equilibrated_gram(space: GramSpace, rows: Rows) -> tuple[Floats, Floats]:
         sizes = np.full(len(K), np.sqrt(space.max_K) or 1.0)
     K /= sizes
     K /= sizes[:, None]
-    if space.problem.can_be_centred:  # project out the one direction along which Σβ changes
+    if space.problem.can_be_centred:  # project out the one direction along which Σαy changes
         normal = 1 / sizes / np.linalg.norm(1 / sizes)
         along = K @ normal
         along -= normal * (normal @ along) / 2

@@ -1,11 +1,12 @@
-"""The decomposition method: finds the support vectors of a large kernel problem, roughly.
+"""The decomposition method, which finds an approximate α for a large kernel problem in `large.py`.
 
-As in SVMlight and ThunderSVM, each round takes a few hundred rows that violate the KKT conditions,
-solves the dual in their α alone, and updates the gradient. K is computed as it is needed, in single
-precision. That is about as quick as reading it from a cache, and takes no memory.
+As in SVMlight, each round takes a *working set* of a few hundred α that violate the KKT conditions,
+solves the dual in those alone, and updates the gradient. The kernel matrix K is computed as it is
+needed, usually in single precision, which is about as quick as a cache and takes no memory.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A `GramSpace` is the dual problem in scaled units, stated through K. A *row* is one margin
+constraint with its α, and is *free* if 0 < α < C. β is αy, and lies between `floor` and `ceiling`.
+A *group* is the rows in one equality of the dual, and has its own bias; ν-SVC and ν-SVR have two.
 """
 
 import numpy as np
@@ -23,9 +24,9 @@ from .gram_space import GramSpace
 from .space import DualState
 
 WORKING_SET_SIZE = 256
-_HINGE_SMOOTHING = 0.12  # the ridge times a large α: how far the hinge's corner is rounded off
+_HINGE_SMOOTHING = 0.12  # the width over which a ridge on K's diagonal rounds the hinge's corner
 _MAX_STEPS, _FEW_CHANGES = 6, 2  # of the active-set method, on each working set
-_LARGEST_ALPHA = 1e4  # that is expected, in units of 1/K, where C is larger
+_LARGEST_ALPHA = 1e4  # α is expected to stay below this divided by K's largest value, whatever C is
 _MAX_SINGLE_PRECISION = 3e4  # of ‖α‖·K: past it, single precision would blur the gradient
 _SINGLE_RANGE = 1e6  # single precision is used only if K's largest value is within this factor of 1
 _MIN_RIDGE = {4: 3e-5, 8: 1e-10}  # of K's largest value, by the bytes in a number
@@ -37,13 +38,13 @@ class Decomposition:
     def __init__(self, space: GramSpace, alpha: Floats, single: bool = True) -> None:
         self.space, self.rounds = space, 0
         self.floor, self.ceiling = space.beta_bounds()
-        self.large_alpha = min(float(space.C.mean()), _LARGEST_ALPHA / (space.max_K or 1))
-        size = self.large_alpha * space.max_K * len(alpha) ** 0.5
+        self.alpha_size = min(float(space.C.mean()), _LARGEST_ALPHA / (space.max_K or 1))
+        size = self.alpha_size * space.max_K * len(alpha) ** 0.5
         single &= size < _MAX_SINGLE_PRECISION and 1 / _SINGLE_RANGE < space.max_K < _SINGLE_RANGE
         self.K = GramBlocks(space.problem.kernel, space.X, space.X, space.diameter, single)
         self.is_warm_start = bool(alpha.any())
-        """A solve that follows another is likely to be followed too, so its rows of K are kept."""
-        self.last_set: Rows = np.empty(0, np.intp)
+        """If so, more solves are likely to follow, so kernel values are cached in `RECENT_GRAM`."""
+        self.working_set: Rows = np.empty(0, np.intp)
         self.state = DualState(0 * alpha, 0 * alpha, space.linear_term)
         self.set_alpha(alpha)
         self.set_alpha(make_feasible(space, self.state))
@@ -66,8 +67,8 @@ class Decomposition:
         self.state = DualState(alpha, beta, gradient)
 
     def run(self, tolerance: float, max_rounds: int) -> bool:
-        """Improve α until the largest KKT violation is within `tolerance` of a typical row's
-        distance from its margin, or is a tie. Returns whether it got there."""
+        """Improve α until the largest KKT violation is at most `tolerance` × `typical_surplus`, or
+        is negligible. Returns whether that happened within `max_rounds`."""
         for _ in range(max_rounds):
             rising, falling = self._measure_violations()
             if self.kkt_gap <= max(tolerance * self.typical_surplus, tolerances.SAME_POSITION / 4):
@@ -84,8 +85,8 @@ class Decomposition:
         return np.asarray(np.where(self.state.alpha == 0, self.surplus, -self.surplus))
 
     def _measure_violations(self) -> tuple[Floats, Floats]:
-        """Sets `kkt_gap`, the largest violation; `surplus`, what each constraint has to spare; and
-        `typical_surplus`, its typical size, up to the margin. Returns the movable gradients."""
+        """Sets `kkt_gap` (the largest KKT violation), `surplus` (each row's yf(x) − 1 in C-SVC) and
+        `typical_surplus` (≤ 1). Returns the gradients where β can rise, and where it can fall."""
         space, state = self.space, self.state
         rising, falling = space.movable_gradients(state)
         ends = space.bias_intervals(rising, falling).tolist()
@@ -101,26 +102,26 @@ class Decomposition:
         return rising, falling
 
     def _select_working_set(self, rising: Floats, falling: Floats) -> Rows:
-        """The worst violators from either side of each group, and the last set's free rows, which
-        the new ones would otherwise disturb."""
-        alpha = self.state.alpha[self.last_set]
-        is_free = (alpha > 0) & (alpha < self.space.C[self.last_set])
-        kept = self.last_set[is_free][: WORKING_SET_SIZE // 2]
-        costs = self.space.violator_ranks(rising, falling)
-        costs[:, kept] = np.inf
-        each, new = min((WORKING_SET_SIZE - len(kept)) // len(costs), len(rising) - 1), []
-        for cost in costs:
-            rows = cost.argpartition(each)[:each]
-            new.append(rows[cost[rows] < np.inf])
-            costs[:, new[-1]] = np.inf
-        self.last_set = np.concatenate([*new, kept])
-        return self.last_set
+        """Chooses the worst KKT violators in each group, among the β that can rise and those that
+        can fall. Free rows of the last working set stay in, since the new rows disturb them."""
+        alpha = self.state.alpha[self.working_set]
+        is_free = (alpha > 0) & (alpha < self.space.C[self.working_set])
+        kept = self.working_set[is_free][: WORKING_SET_SIZE // 2]
+        ranks = self.space.violator_ranks(rising, falling)
+        ranks[:, kept] = np.inf
+        quota, new = min((WORKING_SET_SIZE - len(kept)) // len(ranks), len(rising) - 1), []
+        for rank in ranks:
+            rows = rank.argpartition(quota)[:quota]
+            new.append(rows[rank[rows] < np.inf])
+            ranks[:, new[-1]] = np.inf
+        self.working_set = np.concatenate([*new, kept])
+        return self.working_set
 
     def _solve_working_set(self, rows: Rows) -> None:
         """Solve the dual in these rows' α alone, roughly, and update the gradient."""
         space, state, points = self.space, self.state, self.space.points[rows]
         K, groups = self.K.block(points, points), space.groups[rows]
-        gradient = -self.surplus[rows] * space.y[rows]  # less the bias, which would round it away
+        gradient = -self.surplus[rows] * space.y[rows]  # minus the bias, to keep more digits
         if space.problem.can_be_centred and not space.is_positive_definite:
             # Σβ stays as it is, so moving the origin and adding a constant change no step. They
             # make K positive semidefinite, where it was so only on the vectors that sum to 0.
@@ -128,22 +129,22 @@ class Decomposition:
             K -= K.mean(axis=1)[:, None] - space.max_K / len(K)
         if space.loss_diagonal is not None:
             np.einsum("ii->i", K)[:] += space.loss_diagonal[rows]
-        ridge = _HINGE_SMOOTHING * min(self.kkt_gap, 1) / self.large_alpha
+        ridge = _HINGE_SMOOTHING * min(self.kkt_gap, 1) / self.alpha_size
         ridge = max(ridge, _MIN_RIDGE[K.itemsize] * space.max_K)
         beta, bounds = state.w[rows], [self.floor[rows], self.ceiling[rows]]
         found = _active_set_steps(K, ridge, gradient, beta, bounds, groups)
-        gain, curvature = float(gradient @ (step := found - beta)), float(step @ _times(K, step))
+        gain, curvature = float(gradient @ (step := found - beta)), float(step @ _matvec(K, step))
         alpha = state.alpha.copy()
         if gain > curvature / 10 > 0:  # a step that is far too long is cut back to the best length
             best = found if 1.5 * gain > curvature else beta + step * (gain / curvature)
             alpha[rows] = np.abs(best)
-        else:  # SMO is slower, but it always climbs
+        else:  # SMO is slower, but it always improves the dual objective
             given = K.astype(np.float64), space.y[rows], space.C[rows], groups, alpha[rows]
             alpha[rows] = smo(*given, gradient, self.kkt_gap / 10, len(rows))[0]
         self.set_alpha(alpha)
 
 
-def _times(K: Floats, step: Floats) -> Floats:
+def _matvec(K: Floats, step: Floats) -> Floats:
     """K @ step, in K's own precision."""
     return np.asarray(K @ step.astype(K.dtype))
 
@@ -151,8 +152,8 @@ def _times(K: Floats, step: Floats) -> Floats:
 def _active_set_steps(
     K: Floats, ridge: float, gradient: Floats, beta: Floats, bounds: list[Floats], groups: Floats
 ) -> Floats:
-    """A feasible β near the working set's optimum, by a few steps of the primal-dual active-set
-    method. Each solves for the free rows, bounds those that overshoot, and frees violators."""
+    """A feasible β near the working set's optimum, by a few primal-dual active-set steps. Each step
+    solves for the free β, clips those that pass a bound, and frees the KKT violators."""
     floor, ceiling = bounds
     found, free = beta, (floor < beta) & (beta < ceiling)
     free |= np.where(gradient > 0, beta < ceiling, beta > floor)
@@ -163,7 +164,7 @@ def _active_set_steps(
             break
         A, step = K.take(rows, 0).take(rows, 1), np.where(free, 0, found - beta)
         A.flat[:: len(A) + 1] += ridge
-        right = np.vstack([(gradient - _times(K, step))[rows], E.T]).T
+        right = np.vstack([(gradient - _matvec(K, step))[rows], E.T]).T
         solved = cholesky_solver(A.copy)(right).astype(float)
         sums = E.T @ solved
         sums[:, 0] += step @ groups
@@ -172,8 +173,8 @@ def _active_set_steps(
         step[rows] = solved[:, 0] - solved[:, 1:] @ biases
         unclipped = np.where(free, beta + step, found)
         found = np.minimum(np.maximum(unclipped, floor), ceiling)
-        wanted = gradient - _times(K, step) - ridge * step - groups @ biases
-        violates = np.where(wanted > 0, found < ceiling, found > floor)
+        residual = gradient - _matvec(K, step) - ridge * step - groups @ biases
+        violates = np.where(residual > 0, found < ceiling, found > floor)
         changes = np.where(free, found != unclipped, violates)
         free ^= changes
         if np.count_nonzero(changes) <= _FEW_CHANGES:
@@ -184,13 +185,13 @@ def _active_set_steps(
 def _restore_equalities(
     found: Floats, beta: Floats, floor: Floats, ceiling: Floats, members: list[Mask]
 ) -> Floats:
-    """`found`, with each group's sum brought back to that of β: by its free rows if they have the
-    room, and otherwise by taking back a share of the moves that made the surplus."""
-    for each in members:
-        surplus = float((found - beta) @ each)
-        room = np.where(each, np.minimum(found - floor, ceiling - found), 0)
-        if room.sum() < abs(surplus):
-            room = np.maximum(np.where(each, (found - beta) * np.sign(surplus), 0), 0)
-        if surplus:
-            found = np.minimum(np.maximum(found - room * (surplus / room.sum()), floor), ceiling)
+    """Corrects `found` so that each group's sum equals that of `beta`. The free rows absorb the
+    excess if they have room; otherwise the moves that caused the excess are scaled back."""
+    for in_group in members:
+        excess = float((found - beta) @ in_group)
+        room = np.where(in_group, np.minimum(found - floor, ceiling - found), 0)
+        if room.sum() < abs(excess):
+            room = np.maximum(np.where(in_group, (found - beta) * np.sign(excess), 0), 0)
+        if excess:
+            found = np.minimum(np.maximum(found - room * (excess / room.sum()), floor), ceiling)
     return found

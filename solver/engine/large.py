@@ -1,10 +1,11 @@
-"""Solves a large kernel problem: roughly on every row, and then exactly on those near the margin.
+"""Solves a large kernel problem: roughly by decomposition, and then exactly near the margin.
 
-The rows far from the margin keep their α, as in LIBSVM's shrinking. So the answer is only a
-`Candidate`, which must still pass the *certificate*: a check of the KKT conditions on every row.
+A `Space` is the dual problem in scaled units, and a `GramSpace` is one stated through the kernel
+matrix K. A *row* is one margin constraint with its α, and is *free* if 0 < α < C. A *group* is the
+rows in one equality of the dual, and has its own bias; ν-SVC and ν-SVR have two.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+The rows far from the margin keep their rough α, as in LIBSVM's shrinking. So each answer is only a
+`Candidate`, which the caller must still check against the KKT conditions on every row.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,9 +26,9 @@ from .space import DualState, IterativeMarginEquations, Space
 from .warm_start import kkt_violations, row_hashes
 
 _FIRST_TOLERANCE, _LAST_TOLERANCE = 0.1, 0.005  # see `Decomposition.run`
-_NEAR_MARGIN = 0.05  # a row this near to its margin, besides the violation left, may yet reach it
+_NEAR_MARGIN = 0.05  # the band of rows to solve exactly, as a share of `typical_surplus`
 _CLEAR_OF_MARGIN = 1e-3  # a row this far from its margin is off it, even in single precision
-_RIDGE = 1e-8  # of the largest K: it lets duplicates be factorised, and refinement removes it
+_RIDGE = 1e-8  # × K's largest value is added to its diagonal, so that duplicates can be factorised
 _MAX_ATTEMPTS, _MAX_STEPS = 12, 25
 
 Fallback = Callable[[Space, DualState], Iterator[Candidate]]
@@ -36,10 +37,10 @@ Fallback = Callable[[Space, DualState], Iterator[Candidate]]
 def solve_large(
     space: GramSpace, alpha: Floats, run: SolverRun, fallback: Fallback
 ) -> Iterator[Candidate]:
-    """Yields candidate answers, starting from this α. `fallback` solves for the rows near the
-    margin if their K is too nearly singular for `_primal_dual_active_set`."""
+    """Yields candidates, starting from this α. The band near the margin widens if it left out a row
+    that matters, and the tolerance tightens if a candidate fails. `fallback` is tried last."""
     rough, tolerance = Decomposition(space, alpha), _FIRST_TOLERANCE
-    copies, reach = _duplicate_groups(space), _NEAR_MARGIN
+    copy_ids, band_width = _duplicate_ids(space), _NEAR_MARGIN
     for _ in range(_MAX_ATTEMPTS):
         converged = rough.run(tolerance, max_rounds=50 + 20 * len(alpha) // WORKING_SET_SIZE)
         run.rounds, run.iterations = 1, rough.rounds
@@ -47,17 +48,18 @@ def solve_large(
         if len(space.free_rows(rough.state.alpha)) > 0.9 * MAX_FACTORISED_ROWS:
             yield from _by_decomposition_alone(space, rough.state.alpha, run)
             return
-        held = rough.state.alpha
-        if copies is not None:  # duplicates are put at one level, to reach their bounds together
-            held = space.C * (np.bincount(copies, held / space.C) / np.bincount(copies))[copies]
-        near = _near_the_margin(rough, held, reach)
+        start = rough.state.alpha
+        if copy_ids is not None:  # duplicates get their mean α/C, to reach their bounds together
+            mean_share = np.bincount(copy_ids, start / space.C) / np.bincount(copy_ids)
+            start = space.C * mean_share[copy_ids]
+        near = _near_the_margin(rough, start, band_width)
         last_chance = not converged or tolerance < _LAST_TOLERANCE
-        for candidate in _solve_shrunk(space, held, near, fallback if last_chance else None):
-            found = held.copy()
+        for candidate in _solve_shrunk(space, start, near, fallback if last_chance else None):
+            found = start.copy()
             found[near] = candidate.alpha * space.alpha_scale
             rough.set_alpha(found)
             if not _shrinking_is_safe(rough, near):
-                reach *= 2
+                band_width *= 2
                 break
             run.reused = not rough.rounds and _same_active_set(space, alpha, found)
             yield _unshrink(space, candidate, near, found)
@@ -67,45 +69,46 @@ def solve_large(
             tolerance /= 5
 
 
-def _near_the_margin(rough: Decomposition, alpha: Floats, reach: float) -> Mask:
-    """The rows that are free or may become so, and no more than can be factorised."""
+def _near_the_margin(rough: Decomposition, alpha: Floats, band_width: float) -> Mask:
+    """Marks the rows that are free, limit a bias, or lie within the band around the margin."""
     distances = rough.violation_distances()
     distances[rough.space.free_rows(alpha)] = distances[_bias_limiting_rows(rough)] = -np.inf
-    limit = reach * rough.typical_surplus + max(rough.kkt_gap, 0)
+    limit = band_width * rough.typical_surplus + max(rough.kkt_gap, 0)
     if len(alpha) > MAX_FACTORISED_ROWS:
         limit = min(limit, np.partition(distances, MAX_FACTORISED_ROWS)[MAX_FACTORISED_ROWS])
     return distances <= limit
 
 
 def _shrinking_is_safe(rough: Decomposition, near: Mask) -> bool:
-    """Whether the rows that were left out are still well away from their margins."""
+    """Whether every row that was left out is clear of its margin and limits no bias."""
     distance = rough.violation_distances()[~near].min(initial=np.inf)
     clear = distance >= _CLEAR_OF_MARGIN * rough.typical_surplus
     return bool(clear and near[_bias_limiting_rows(rough)].all())
 
 
 def _bias_limiting_rows(rough: Decomposition) -> list[int]:
-    """The rows that confine each group's bias from either side, however far off they are."""
+    """The rows that set the lower and the upper limit on each group's bias."""
     ranks = rough.space.violator_ranks(*rough.space.movable_gradients(rough.state))
     return [int(each.argmin()) for each in ranks]
 
 
 def _same_active_set(space: Space, one: Floats, other: Floats) -> bool:
+    """Whether two nonzero α have the same support vectors, with the same ones at C."""
     signs = [np.sign(space.problem.sum_by_point(alpha * space.y)) for alpha in (one, other)]
     same_bounded = np.array_equal(one == space.C, other == space.C)
     return bool(one.any()) and np.array_equal(signs[0], signs[1]) and same_bounded
 
 
-def _duplicate_groups(space: GramSpace) -> Rows | None:
-    """A number for each row, which it shares with its duplicates. None if there are none."""
-    distinct, copies = np.unique(row_hashes(space.problem), return_inverse=True)
-    return copies if len(distinct) < len(copies) and np.isfinite(space.C).all() else None
+def _duplicate_ids(space: GramSpace) -> Rows | None:
+    """An id for each row, shared by identical rows. None if all differ, or if C is infinite."""
+    distinct, copy_ids = np.unique(row_hashes(space.problem), return_inverse=True)
+    return copy_ids if len(distinct) < len(copy_ids) and np.isfinite(space.C).all() else None
 
 
 def _solve_shrunk(
     space: GramSpace, alpha: Floats, near: Mask, fallback: Fallback | None
 ) -> Iterator[Candidate]:
-    """Candidates for the problem in the near rows' α alone."""
+    """Yields candidates for the dual in which only the α of the `near` rows may change."""
     rows = near.nonzero()[0]
     with progress_stage(f"Solving exactly for the {len(rows):,} points near the margin"):
         shrunk = space.shrunk(rows, alpha, min_ridge=_RIDGE * space.max_K)
@@ -117,8 +120,8 @@ def _solve_shrunk(
 
 
 def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
-    """Solve for the free rows, bound all that overshoot and free all that violate, until there are
-    none. From a good start that takes a few steps. None if it does not settle."""
+    """The optimal α, or None if the method does not settle. Each step solves for the free α, clips
+    those that pass a bound, and frees the KKT violators. It ends early if a group has none free."""
     state, free = space.state_at(alpha), (alpha > 0) & (alpha < space.C)
     free |= kkt_violations(space, state)[1] > 0
     fewest, setbacks, diagonal = len(alpha) + 1, 0, space.loss_diagonal
@@ -147,8 +150,8 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
 
 
 def _unshrink(space: GramSpace, shrunk: Candidate, near: Mask, alpha: Floats) -> Candidate:
-    """The candidate for the whole problem. The other rows' scores are known only roughly, so ‖w‖
-    is left to follow from the f that the certificate needs anyway."""
+    """Extends a candidate for the `near` rows to the whole problem. f is known only roughly on the
+    rows left out, so ‖w‖ is left unset, to be computed when the KKT check evaluates f."""
     tight = np.zeros(len(alpha), bool)
     tight[near] = shrunk.is_tight
     f = space.boundary(alpha * space.y, 0.0)
@@ -169,5 +172,5 @@ def _by_decomposition_alone(space: GramSpace, alpha: Floats, run: SolverRun) -> 
     exact.run(0, max_rounds=100 * len(alpha) // WORKING_SET_SIZE)
     run.iterations += exact.rounds
     space.cache_scores(exact.state.w, space.scores_of(exact.state))
-    as_it_is = IterativeMarginEquations(space, space.free_rows(exact.state.alpha), factorise=False)
-    yield from polish(space, exact.state.alpha, as_it_is)
+    unchanged = IterativeMarginEquations(space, space.free_rows(exact.state.alpha), factorise=False)
+    yield from polish(space, exact.state.alpha, unchanged)

@@ -1,5 +1,5 @@
 """Approximates the kernel matrix as K ≈ ZZᵀ, by incomplete Cholesky factorisation. Row zₙ of Z is a
-short feature vector for point n, on which a large problem gets a quick first solution."""
+short feature vector for point n. A linear SVM on these gives a large problem its starting α."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from ..basics.progress import report_progress
 from .gram_matrix import KernelFunction
 
 _PIVOT_CANDIDATES = 48  # points that are tried as pivots in each round
-_MIN_PIVOT = 1e-3  # of the largest error that is left
+_MIN_PIVOT = 1e-3  # as a share of the largest diagonal entry of K − ZZᵀ
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class LowRankFactor:
 
     Z: Floats
     pivots: Rows
-    """The points whose rows of K it has exactly."""
+    """The points whose rows of K are reproduced exactly by ZZᵀ."""
     error: float
     """The mean of the diagonal of K − ZZᵀ."""
 
@@ -37,14 +37,15 @@ def incomplete_cholesky(
     """Adds columns to Z until it has `max_rank`, or until the diagonal of K − ZZᵀ is at most
     `tolerance` times K's largest entry."""
     n = len(X)
-    left = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
-    features, pivots, enough = np.empty((max_rank, n)), np.empty(0, np.intp), tolerance * left.max()
-    while (rank := len(pivots)) < max_rank and (error := left.max()) > max(enough, 0):
+    errors = np.concatenate([gram(A, A).diagonal() for A in np.array_split(X, n // 64 + 1)])
+    features, pivots = np.empty((max_rank, n)), np.empty(0, np.intp)
+    enough = tolerance * errors.max()
+    while (rank := len(pivots)) < max_rank and (error := errors.max()) > max(enough, 0):
         report_progress("Approximating the kernel")
-        # Candidates are spread over what is left unexplained; the worst alone would be neighbours.
-        shares = left.clip(0).cumsum()
-        spread = np.searchsorted(shares, shares[-1] * np.linspace(0.01, 0.99, _PIVOT_CANDIDATES))
-        rows = np.union1d(spread, left.argmax())
+        # Sample the pivots in proportion to their errors, as the largest errors lie close together.
+        cdf = errors.clip(0).cumsum()
+        sampled = np.searchsorted(cdf, cdf[-1] * np.linspace(0.01, 0.99, _PIVOT_CANDIDATES))
+        rows = np.union1d(sampled, errors.argmax())
         known = features[:rank, rows]
         block = gram(X[rows], X[rows]) - known.T @ known
         tol = max(_MIN_PIVOT * error, enough)
@@ -55,6 +56,6 @@ def incomplete_cholesky(
         rest = gram(X[rows[kept]], X) - known[:, kept].T @ features[:rank]
         inverse = np.tril(lapack.dtrtri(factor[:count, :count], lower=1)[0])
         new = np.matmul(inverse, rest, out=features[rank : rank + count])
-        left -= np.einsum("ij,ij->j", new, new)
+        errors -= np.einsum("ij,ij->j", new, new)
         pivots = np.append(pivots, rows[kept])
-    return LowRankFactor(features[: len(pivots)].T, pivots, float(np.abs(left).mean()))
+    return LowRankFactor(features[: len(pivots)].T, pivots, float(np.abs(errors).mean()))

@@ -10,8 +10,8 @@ _LARGE_VALUE, _SMALL_SPREAD = 30, 0.03  # features beyond these are worth standa
 
 
 def diagnose(problem: Problem, cause: FailureCause) -> Failure:
-    """The failure with its remedies. The decision function is a sum of terms αyK that may cancel
-    beyond the precision available, so each remedy makes α or the values of K smaller."""
+    """A `Failure` with this cause and the changes worth trying. The decision function is a sum of
+    terms αyK whose cancellation can exhaust the precision, so most remedies shrink α or K."""
     kernel, X, remedies = problem.kernel, problem.X, []
     spreads = X.std(axis=0)
     varying = spreads > 0
@@ -27,7 +27,7 @@ def diagnose(problem: Problem, cause: FailureCause) -> Failure:
     elif problem.C > 1 or not remedies:
         remedies.append(Remedy(RemedyKind.SMALLER_C, min(1.0, problem.C / 1000)))
     if kernel.family.is_strictly_definite and varying.any():
-        # Bumps about as narrow as the points are apart no longer need to cancel each other.
+        # With the kernel's width near the spacing of the points, the terms of f hardly cancel.
         gamma = len(X) ** (2 / max(2, problem.d)) / float(spreads @ spreads)
         round_gamma = float(f"{max(gamma, 10 * kernel.gamma):.0e}")
         remedies.append(Remedy(RemedyKind.LARGER_GAMMA, min(round_gamma, MAX_GAMMA)))

@@ -1,5 +1,6 @@
 """A trained SVM's w, b and α as fractions and square roots, for comparison with work by hand. Where
-α is not unique, it also describes every optimal α."""
+α is not unique, it also describes every optimal α. An `Optimum` is the solver's answer in floats,
+an `ExactOptimum` is that answer recomputed exactly, and an `ExactAnswer` is its printable form."""
 
 from functools import partial
 
@@ -12,8 +13,8 @@ from .polynomials import Powers
 from .printable import NoExactForm, PrintableNumber, printable_input, sum_text
 
 _MAX_SENTENCE_LENGTH = 160  # characters
-_RESULTS: tuple[str, ...] = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star", "b_range")
-_RESULTS += ("w", "b", "norm", "margin", "margin_width")
+_SHARED_FIELDS: tuple[str, ...] = ("f", "alpha", "alpha_star", "margins", "xi", "xi_star")
+_SHARED_FIELDS += ("b_range", "w", "b", "norm", "margin", "margin_width")
 """The attributes that an `Optimum` and an `ExactAnswer` have in common."""
 
 
@@ -63,10 +64,8 @@ class AlphaFamily:
 
 
 class ExactAnswer:
-    """An optimum that was verified exactly, with an entry for each point in each tuple.
-
-    α is the optimal one of least norm, and b the middle of `b_range`.
-    """
+    """An exactly verified optimum as printable numbers; α, ξ and f have an entry for each point. α
+    is the optimal one of least norm, and b is the middle of `b_range`, the optimal biases."""
 
     def __init__(self, optimum: ExactOptimum) -> None:
         exact, arithmetic, square = optimum.exact, optimum.exact.arithmetic, optimum.norm_squared
@@ -119,7 +118,7 @@ def exact_answer(optimum: Optimum) -> ExactAnswer:
 
 
 def exact_values(optimum: Optimum) -> ExactForms:
-    """The exact values for views to show, or else the reason why there are none."""
+    """The exact values for the display, or else the reason why there are none."""
     try:
         return exact_forms_of(optimum, exact_answer(optimum))
     except NoExactForm as reason:
@@ -127,10 +126,10 @@ def exact_values(optimum: Optimum) -> ExactForms:
 
 
 def exact_forms_of(optimum: Optimum, answer: ExactAnswer) -> ExactForms:
-    """Maps each float that a view can take from this optimum to the text of its exact form."""
+    """Maps each float of this optimum that may be displayed to the text of its exact form."""
     pairs = [(optimum.alpha.sum(), answer.alpha_sum)]
     pairs += [(P, answer.objective) for P in (optimum.primal_objective, optimum.dual_objective)]
-    for name in _RESULTS:
+    for name in _SHARED_FIELDS:
         floats, exact = getattr(optimum, name), getattr(answer, name)
         if floats is not None and exact:
             is_array = isinstance(exact, tuple)

@@ -1,5 +1,6 @@
-"""The arithmetic in which an SVM is solved exactly: fractions and a few square roots, with a limit
-on the work. The same interface also works in floats, for a problem with no exact form."""
+"""The arithmetic in which an SVM is solved exactly, with a limit on the work. Its numbers are
+fractions and `Surd`s, which are sums of fractions times square roots, such as 1/2 + 3√2. The same
+interface also works in floats, so that a problem with no exact form can still be worked through."""
 
 import math
 from collections.abc import Iterable
@@ -49,7 +50,7 @@ class Arithmetic:
         return np.array([self.convert(each) for each in typed.flat], object).reshape(typed.shape)
 
     def sum(self, terms: Iterable[Number]) -> Number:
-        """The sum of the terms, which is 0 where only rounding error is left of it."""
+        """The sum of the terms, snapped to 0 if they cancel to within rounding error."""
         total = sum(terms := list(terms))
         return total if abs(total) > _CANCELLATION_TOLERANCE * sum(map(abs, terms)) else 0.0
 
@@ -72,7 +73,7 @@ class ExactArithmetic(Arithmetic):
     """Exact arithmetic on `Surd`s, or on gmpy2's much quicker fractions if no root is needed."""
 
     def __init__(self, surds: Iterable[Surd]) -> None:
-        """Chooses the quickest kind of number that can hold all of these."""
+        """Chooses the quickest number type that can hold these surds and their products."""
         from gmpy2 import mpq
 
         radicands = {1}

@@ -36,10 +36,8 @@ def least_norm_multipliers(arithmetic: Arithmetic, A: Numbers, c: Numbers) -> Nu
 def nearest_feasible(
     arithmetic: Arithmetic, A: Numbers, start: Numbers, upper: list[Number | None], target: Numbers
 ) -> Numbers:
-    """The x nearest to `target` with Ax = A·start and 0 ≤ x ≤ upper, by the active-set method.
-
-    Ties go to the first variable, which is Bland's rule against cycling.
-    """
+    """The x nearest to `target` with Ax = A·start and 0 ≤ x ≤ upper, by the active-set method. None
+    in `upper` means no bound. Ties go to the first variable (Bland's rule), against cycling."""
     x, free = start.copy(), np.ones(len(start), dtype=bool)
     while True:
         A_free = A[:, free]

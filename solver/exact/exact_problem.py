@@ -20,12 +20,12 @@ _MAX_MONOMIALS = 100
 
 
 class ExactProblem:
-    """The general SVM problem (solver/general.py), with its numbers converted by `arithmetic`.
+    """An SVM's data in the numbers of `arithmetic`, which are exact or else floats.
 
-    Arrays have an entry for each *row*: the constraint yₙf(xₙ) ≥ rₙ − ξₙ. If Φ is explicit, its
-    jth coordinate is √`squared_scales[j]` times the polynomial `coordinates[j]`, whose values are
-    column j of Z. So K = Z·diag(`squared_scales`)·Zᵀ, which needs none of those roots.
-    """
+    Arrays have an entry for each *row*, which is one constraint yₙf(xₙ) ≥ rₙ − ξₙ; a regression
+    point has two. If Φ is explicit, its jth coordinate is √`squared_scales[j]` times the polynomial
+    `coordinates[j]`, whose values are column j of Z. So K = Z·diag(`squared_scales`)·Zᵀ is computed
+    without those roots."""
 
     def __init__(
         self, problem: Problem, arithmetic: Arithmetic, formulas: list[ExactPolynomial]
@@ -60,15 +60,15 @@ class ExactProblem:
         kernel, arithmetic = self.problem.kernel, self.arithmetic
         if not isinstance(arithmetic, ExactArithmetic):
             return kernel.family.gram(self._X[rows], self._X[columns]).astype(object)
-        table = self.Z if kernel.name == "transform" else self.X
-        arithmetic.count_work(len(rows) * len(columns) * (table.shape[1] + 2), table[0])
-        dot: Numbers = table[rows].dot(table[columns].T)
+        vectors = self.Z if kernel.name == "transform" else self.X
+        arithmetic.count_work(len(rows) * len(columns) * (vectors.shape[1] + 2), vectors[0])
+        dot: Numbers = vectors[rows].dot(vectors[columns].T)
         if kernel.name == "poly":
             gamma, coef0 = map(arithmetic.convert, (kernel.gamma, kernel.coef0))
             return np.asarray((dot * gamma + coef0) ** kernel.degree)
         if kernel.name == "custom":
-            lengths = (self.X * self.X).sum(axis=1)
-            squared = np.add.outer(lengths[rows], lengths[columns]) - dot * 2
+            squared_norms = (self.X * self.X).sum(axis=1)
+            squared = np.add.outer(squared_norms[rows], squared_norms[columns]) - dot * 2
             terms = [
                 dot ** powers.count(0) * squared ** (powers.count(1) // 2) * arithmetic.convert(c)
                 for powers, c in self._formulas[0].items()
@@ -86,6 +86,7 @@ class ExactProblem:
         return np.asarray(self.gram(self.rows, support).dot(beta))
 
     def _feature_coordinates(self) -> tuple[list[dict[Powers, Number]], list[Number]]:
+        """`coordinates` and `squared_scales`, which are both empty if Φ is not explicit."""
         kernel, arithmetic, d = self.problem.kernel, self.arithmetic, self.problem.d
         one = arithmetic.convert(1)
         if kernel.is_linear:
@@ -101,6 +102,7 @@ class ExactProblem:
         return [{powers: one} for powers, _ in monomials], [square for _, square in monomials]
 
     def _polynomial_values(self) -> Numbers:
+        """Z: the value of each polynomial in `coordinates` at each row's point."""
         if self.coordinates and not self.coordinates[0]:
             return self.problem.kernel.family.feature_map(self._X).astype(object)
         Z = self.arithmetic.convert_array(np.zeros((len(self.y), len(self.coordinates))))

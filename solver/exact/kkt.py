@@ -1,8 +1,9 @@
 """Recomputes a floating-point SVM solution in exact arithmetic, and verifies the KKT conditions.
 
-Only each point's *role* is taken from the floats: whether its α is 0, at C or in between. The roles
-give linear equations for α, and wrong roles fail the check. A *row* is one constraint yₙf(xₙ) ≥ rₙ
-− ξₙ, where rₙ = 1 in classification.
+A *row* is one constraint yₙf(xₙ) ≥ rₙ − ξₙ, where rₙ = 1 in classification. Its *role* is whether
+its α is 0, at C or in between. Only the roles are taken from the floats (an `Optimum`). They give
+linear equations for α, and wrong roles fail the check. An `ExactProblem` holds the data as
+fractions and square roots, with the features in the matrix Z.
 """
 
 from dataclasses import dataclass
@@ -56,7 +57,7 @@ class ExactOptimum:
 
     @property
     def unscaled_w(self) -> Numbers:
-        """Σαₙyₙ times each column of Z. Each coordinate's scale turns this into w."""
+        """Σαₙyₙ times row n of Z. Multiplying entry j by √`squared_scales[j]` gives wⱼ."""
         beta = self.alpha * self.exact.y
         return np.array([self.exact.arithmetic.sum(beta * z) for z in self.exact.Z.T], object)
 
@@ -81,19 +82,19 @@ def solve_exactly(optimum: Optimum) -> ExactOptimum:
     surplus = y * (f_without_bias + (low + high) / 2) - exact.r
     directions = {}
     # Only the α of points on the margin can differ between optima. Squared slack allows none to.
-    on = [n for n in exact.rows if not surplus[n]]
-    if on and not exact.problem.squared_loss:
-        A = row_reduce(arithmetic, _invariance_matrix(exact, on))[0]
-        upper = [exact.upper_bounds[n] for n in on]
-        if len(A) < len(on):
-            alpha[on] = nearest_feasible(arithmetic, A, alpha[on], upper, alpha[on] * 0)
-            movable = _movable_alphas(exact, A, alpha[on], upper)
-            directions = _null_space_directions(exact, A[:, movable], [on[i] for i in movable])
+    tight = [n for n in exact.rows if not surplus[n]]
+    if tight and not exact.problem.squared_loss:
+        A = row_reduce(arithmetic, _invariance_matrix(exact, tight))[0]
+        upper = [exact.upper_bounds[n] for n in tight]
+        if len(A) < len(tight):
+            alpha[tight] = nearest_feasible(arithmetic, A, alpha[tight], upper, alpha[tight] * 0)
+            movable = _movable_alphas(exact, A, alpha[tight], upper)
+            directions = _null_space_directions(exact, A[:, movable], [tight[i] for i in movable])
     return ExactOptimum(exact, alpha, f_without_bias, (low, high), surplus, directions)
 
 
 def in_float_arithmetic(optimum: Optimum) -> ExactOptimum:
-    """Returns the certified answer's floats in the same form, for a problem with no exact one."""
+    """Wraps the floats of `optimum` as an `ExactOptimum`, for a problem with no exact form."""
     exact = ExactProblem(optimum.problem, Arithmetic(), [])
     answer, general = optimum.candidate, exact.general
     low, high = (0.0 if abs(b) < _NEGLIGIBLE_B * general.f_unit else b for b in optimum.b_range)
@@ -105,7 +106,7 @@ def in_float_arithmetic(optimum: Optimum) -> ExactOptimum:
 
 
 def _alpha_from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
-    """The exact α: 0 or Cₙ where it is so in floats, and else what puts a point on the margin."""
+    """The exact α: 0 or Cₙ where the float is, and elsewhere from the margin equations."""
     arithmetic, y, problem = exact.arithmetic, exact.y, exact.problem
     floats = optimum.candidate.alpha
     bounded = floats >= exact.general.upper_bounds
@@ -135,8 +136,8 @@ def _alpha_from_roles(exact: ExactProblem, optimum: Optimum) -> Numbers:
 
 
 def _alpha_by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
-    """α for the squared loss, where αₙ = 2Cₙξₙ and f is the ridge regression of yr on the support
-    vectors. That takes one equation for each coordinate, and the dual one for each point."""
+    """α for the squared loss, where αₙ = 2Cₙξₙ and f is the ridge regression of yₙrₙ on the support
+    vectors. This needs one equation per feature, where the dual needs one per point."""
     arithmetic, y, r, ridge = exact.arithmetic, exact.y[rows], exact.r[rows], exact.ridge[rows]
     Z, penalties = exact.Z[rows], [1 / square for square in exact.squared_scales]
     if exact.problem.bias:
@@ -151,7 +152,7 @@ def _alpha_by_ridge_regression(exact: ExactProblem, rows: list[int]) -> Numbers:
 def _verified_b_range(
     exact: ExactProblem, alpha: Numbers, w_dot_x: Numbers
 ) -> tuple[Number, Number]:
-    """The least and the greatest b with which α meets every KKT condition."""
+    """The least and greatest b with which α meets the KKT conditions, or raises `NoExactForm`."""
     y = exact.y
     if exact.problem.bias and alpha.dot(y):
         raise NoExactForm(_NEAR_TIE)
@@ -183,16 +184,16 @@ def _invariance_matrix(exact: ExactProblem, rows: list[int]) -> Numbers:
 def _movable_alphas(
     exact: ExactProblem, A: Numbers, alpha: Numbers, upper: list[Number | None]
 ) -> list[int]:
-    """The indices of the α that can leave their bounds, or are off them, in some optimum."""
-    stuck = {i for i, a in enumerate(alpha) if not a or not (upper[i] is None or upper[i] - a)}
-    while stuck:
+    """The indices of the α that lie strictly between their bounds in at least one optimum."""
+    pinned = {i for i, a in enumerate(alpha) if not a or not (upper[i] is None or upper[i] - a)}
+    while pinned:
         # Pull them all inwards. If any can move, the nearest optimum has one that did.
-        pull = [(-1 if a else 1) if i in stuck else 0 for i, a in enumerate(alpha)]
+        pull = [(-1 if a else 1) if i in pinned else 0 for i, a in enumerate(alpha)]
         pulled = nearest_feasible(exact.arithmetic, A, alpha, upper, alpha + np.array(pull, object))
-        if not (moved := {i for i in stuck if pulled[i] - alpha[i]}):
+        if not (moved := {i for i in pinned if pulled[i] - alpha[i]}):
             break
-        stuck -= moved
-    return [i for i in range(len(alpha)) if i not in stuck]
+        pinned -= moved
+    return [i for i in range(len(alpha)) if i not in pinned]
 
 
 def _null_space_directions(exact: ExactProblem, A: Numbers, rows: list[int]) -> dict[int, Numbers]:

@@ -1,5 +1,5 @@
-"""Expands a typed formula for a feature map or a kernel into a polynomial, with exact coefficients:
-fractions and square roots (`Surd`s)."""
+"""Expands the user's formula for a feature map or a kernel into a polynomial, so that the SVM can
+be solved exactly. The coefficients are `Surd`s: sums of fractions times square roots."""
 
 import ast
 from fractions import Fraction
@@ -52,7 +52,7 @@ def expand_polynomial(node: ast.expr, variables: tuple[str, ...] = ()) -> ExactP
                     return _product(a, b)
                 case ast.Div():
                     return _product(a, _power(b, Fraction(-1)))
-                case ast.Pow() if (exponent := _constant(b).rational) is not None:
+                case ast.Pow() if (exponent := _as_constant(b).rational) is not None:
                     return _power(a, exponent)
     raise NoExactForm(_NOT_POLYNOMIAL)
 
@@ -81,18 +81,18 @@ def _power(base: ExactPolynomial, exponent: Fraction) -> ExactPolynomial:
     if abs(exponent) > _MAX_DEGREE or exponent.denominator > 2:
         raise NoExactForm(_NOT_POLYNOMIAL)
     if exponent.denominator == 2:
-        root = _constant(base).sqrt()
+        root = _as_constant(base).sqrt()
         if root is None or any(radicand > _MAX_RADICAND for radicand, _ in root.terms):
             raise NoExactForm(_NOT_POLYNOMIAL)
         base = {(): root}
     if exponent < 0:
-        if not (divisor := _constant(base)) or len(divisor.terms) > 4:
+        if not (divisor := _as_constant(base)) or len(divisor.terms) > 4:
             raise NoExactForm(_NOT_POLYNOMIAL)
         base = {(): 1 / divisor}
     return reduce(_product, [base] * abs(exponent.numerator), {(): _ONE})
 
 
-def _constant(terms: ExactPolynomial) -> Surd:
+def _as_constant(terms: ExactPolynomial) -> Surd:
     if any(terms):
         raise NoExactForm(_NOT_POLYNOMIAL)
     return terms.get((), Surd(()))

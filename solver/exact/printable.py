@@ -1,4 +1,5 @@
-"""Prints exact numbers, and sums of terms, as plain text and as LaTeX."""
+"""Prints numbers, and sums of terms, as plain text and as LaTeX. A number's exact form is a `Surd`,
+a sum of fractions times square roots. If that is unknown or too long, a decimal is printed."""
 
 import re
 from collections.abc import Iterable

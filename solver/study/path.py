@@ -1,10 +1,10 @@
 """The regularisation path: the linear SVM's exact solution for every C, up to the hard margin.
 
-α is piecewise linear in C (Hastie, Rosset, Tibshirani and Zhu, 2004). At the end of a piece, the
-points that ended it usually just change state. Where ties make that guess wrong, the solver is
-asked for the states a little further on. Either way the new piece works out its own extent, so
-a breakpoint is the root of a linear equation and never a sample. A point's *state* is whether its
-α is 0, free or C, and a *piece* is a range of C in which no state changes.
+α is piecewise linear in C (Hastie, Rosset, Tibshirani and Zhu, 2004). A point's *state* is whether
+its α is 0, free or C. A *piece* is a range of C in which no state changes, and pieces meet at
+*breakpoints*. The next piece's states are guessed from the points that ended the last piece. Where
+ties make that guess wrong, the SVM is solved at a slightly larger C to find the states. Either way,
+each breakpoint is computed from the states as the root of a linear equation.
 """
 
 import math
@@ -62,10 +62,11 @@ class RegularisationPath:
     pieces: tuple[PathPiece, ...]
     """One more than there are breakpoints, for the points divided by `radius`."""
     radius: float
+    """The greatest distance of a point from the points' mean."""
 
     def C_grid(self, size: int = 120) -> Floats:
-        """Values of C to plot: even in log C, a decade past each end, and every corner too
-        unless there are too many to see."""
+        """Values of C to plot: evenly spaced in log C to a decade past the outer breakpoints, and
+        the breakpoints themselves unless there are too many to see."""
         marks = self.breakpoints if len(self.breakpoints) else np.array([self.radius**-2])
         even = np.geomspace(marks[0] / 10, marks[-1] * 10, size)
         return np.union1d(even, marks) if len(marks) <= 5 * size else even
@@ -85,15 +86,15 @@ class RegularisationPath:
     def at(self, values: ArrayLike) -> PathSamples:
         """The exact optimum at each of these values of C."""
         C = np.atleast_1d(np.asarray(values, dtype=np.float64))
-        area = self.radius**2
+        radius_squared = self.radius**2
         pieces = [self.pieces[k] for k in np.searchsorted(self.breakpoints, C, side="right")]
-        places = list(zip(pieces, C * area, strict=True))
-        shares = np.array([piece.alpha(c) / c for piece, c in places])
+        places = list(zip(pieces, C * radius_squared, strict=True))
+        alpha_over_C = np.array([piece.alpha(c) / c for piece, c in places])
         w = np.array([piece.w @ [1, c] for piece, c in places]) / self.radius
         slack = np.array([max(0.0, piece.slack @ [1, c]) for piece, c in places])
         norm = np.hypot.reduce(np.abs(w), axis=1)
         with np.errstate(divide="ignore"):
-            return PathSamples(C, shares * C[:, None], w, 1 / norm, slack, norm**2 / 2)
+            return PathSamples(C, alpha_over_C * C[:, None], w, 1 / norm, slack, norm**2 / 2)
 
 
 class SampledPath:
@@ -104,13 +105,13 @@ class SampledPath:
         report_progress("C path: sampling")
         self.samples = curves = self.path.at(self.path.C_grid())
         gap = np.full((len(y), 1), np.nan)
-        shares = np.hstack([curves.alpha.T / curves.C, gap])
-        C = np.broadcast_to(np.append(curves.C, np.nan), shares.shape)
-        corner = (shares != np.roll(shares, 1, axis=1)) | (shares != np.roll(shares, -1, axis=1))
+        ratio = np.hstack([curves.alpha.T / curves.C, gap])
+        C = np.broadcast_to(np.append(curves.C, np.nan), ratio.shape)
+        corner = (ratio != np.roll(ratio, 1, axis=1)) | (ratio != np.roll(ratio, -1, axis=1))
         kept = {label: corner & (y == label)[:, None] for label in (1, -1)}
-        self.alpha_lines = {label: np.array([C[k], shares[k]]) for label, k in kept.items()}
-        """For each class, the rows C and α/C of its points' curves, with NaN between them. Where an
-        α rests on a bound, only the ends of the rest are kept."""
+        self.alpha_lines = {label: np.array([C[k], ratio[k]]) for label, k in kept.items()}
+        """For each class, the array [C, α/C] of its points' curves, with NaN between two curves.
+        Of a stretch where α/C is constant, only the two ends are kept."""
 
 
 def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
@@ -145,7 +146,7 @@ def c_path(X: ArrayLike, y: ArrayLike) -> RegularisationPath:
 
 
 class _PathFollower:
-    """Finds one piece after another. Its C is that of the points scaled into the unit ball."""
+    """Finds the pieces in order. The points are divided by `radius`, so C is × radius² here."""
 
     def __init__(self, X: Floats, y: Floats) -> None:
         self.X, self.y = X, y
@@ -158,10 +159,11 @@ class _PathFollower:
         self.solution: Solution | None = None
 
     def first_piece(self) -> PathPiece:
-        # Below C = 1/N, ‖w‖ < 1: the margin is wider than the data, and nothing has happened yet.
+        # Below C = 1/N, ‖w‖ < 1: the margin is wider than the data, so no state has changed yet.
         return self._solve_at(0.5 / len(self.y))
 
     def next_piece(self, piece: PathPiece) -> PathPiece:
+        """The following piece: guessed if that checks out, else found by solving at a larger C."""
         C = piece.end
         guess = piece_for_states(_next_states(piece), self.Z, self.tolerance)
         if guess and guess.is_least_norm and guess.start <= C * SAME_C_RATIO < guess.end:
@@ -175,6 +177,7 @@ class _PathFollower:
         return found
 
     def _solve_at(self, C: float) -> PathPiece:
+        """Solves the SVM at this C, and returns the piece that has the solution's states."""
         self.solution = solve(Problem(self.X, self.y, C / self.radius**2), start=self.solution)
         if optimum := self.solution.optimum:
             states = np.select([optimum.bounded, optimum.support], [BOUNDED, FREE], ZERO)

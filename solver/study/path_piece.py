@@ -1,13 +1,14 @@
-"""One piece of the regularisation path: a range of C over which the optimum changes linearly.
+"""Computes one *piece* of the linear SVM's regularisation path: a range of C over which every α
+keeps its *state*, which is 0, free (between the bounds) or C.
 
-Write zₙ = yₙ[1, xₙ] and u = [b; w], so that the functional margin is mₙ = zₙ·u. While no α changes
-its state (0, free or C), the KKT equations are linear:
+Write zₙ = yₙ[1, xₙ], which is row n of Z, and u = [b; w], so that the functional margin is mₙ =
+zₙ·u. For fixed states, the KKT equations are linear:
 
     zₙ·u = 1 for each free point        Σαₙzₙ = [0; w]
 
-so u and α are linear in C. Each such quantity is kept here as a pair (constant, slope). The piece
-lasts as long as the KKT inequalities hold, and α stays the optimum of least norm: on the margin,
-αₙ = clip(zₙ·λ, 0, C) for some λ.
+So u and α are linear in C, and each such quantity is kept as a *pair* (constant, slope). The piece
+lasts while the KKT inequalities hold and α stays the optimum of least norm. The second condition
+means that, on the margin, αₙ = clip(zₙ·λ, 0, C) for some multipliers λ.
 """
 
 import math
@@ -44,8 +45,8 @@ class PathPiece:
     ending_points: Rows
     """The points whose inequalities end the piece."""
     is_least_norm: bool
-    """False where ties leave open whether α has the least norm, which then holds for every C of
-    the piece or for none."""
+    """Whether α was proved to have the least norm. Where ties prevent the proof, α has the least
+    norm either throughout the piece or nowhere in it."""
 
     def alpha(self, C: float) -> Floats:
         alpha = np.where(self.states == BOUNDED, C, 0.0)
@@ -55,7 +56,7 @@ class PathPiece:
 
 @dataclass(frozen=True, eq=False)
 class _Inequalities:
-    """Inequalities constant + slope·C ≥ 0, each with the two points (or one, twice) behind it."""
+    """Inequalities constant + slope·C ≥ 0. Each comes from two `points`, or from one twice."""
 
     pairs: Floats
     points: Rows
@@ -82,18 +83,19 @@ def piece_for_states(states: States, Z: Floats, tol: float) -> PathPiece | None:
     side = np.where(bounded, -1.0, 1.0)  # the sign that mₙ − 1 may have
     limits = [_per_point(alpha, free), _per_point(room, free)]
     if len(free):
-        held = np.flatnonzero(states != FREE)
-        limits.append(_per_point(side[held, None] * excess[held], held))
-        tied = held[~excess[held].any(axis=1)]
-        wanted = Z[tied] @ multiplier - np.outer(bounded[tied], _C)
-        wanted = snapped(wanted, rounding + tol * np.abs(Z[tied]) @ np.abs(multiplier))
-        stay = _per_point(-side[tied, None] * wanted, tied)
-        reach = snapped(-side[tied, None] * (Z[tied] @ null_space), tol)
-        proved = null_space.shape[1] == 1 or not reach.any()
+        fixed = np.flatnonzero(states != FREE)
+        limits.append(_per_point(side[fixed, None] * excess[fixed], fixed))
+        tied = fixed[~excess[fixed].any(axis=1)]
+        # For the least norm, a tied point needs zₙ·λ ≤ 0 if its α is 0, and zₙ·λ ≥ C if its α is C.
+        gap = Z[tied] @ multiplier - np.outer(bounded[tied], _C)
+        gap = snapped(gap, rounding + tol * np.abs(Z[tied]) @ np.abs(multiplier))
+        norm_limits = _per_point(-side[tied, None] * gap, tied)
+        null_rates = snapped(-side[tied, None] * (Z[tied] @ null_space), tol)
+        proved = null_space.shape[1] == 1 or not null_rates.any()
         if null_space.shape[1] == 1:
-            limits.append(_eliminate(stay, reach[:, 0], tol))
+            limits.append(_eliminate_unknown(norm_limits, null_rates[:, 0], tol))
         elif proved:
-            limits.append(stay)
+            limits.append(norm_limits)
     else:
         limits.append(_bias_inequalities(side[:, None] * excess, side, Z[:, 0], tol))
         proved = bool(limits[-1].pairs.any(axis=1).all())
@@ -116,8 +118,8 @@ def piece_for_states(states: States, Z: Floats, tol: float) -> PathPiece | None:
 def _solve_equations(
     Z: Floats, bounded_sum: Floats, tol: float
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """Given the free points' Z, return u, their least-norm α, λ, and the directions of u that
-    they do not fix."""
+    """Solves the KKT equations, given the free points' rows of Z. Returns u, their least-norm α and
+    λ as pairs, and a basis of the null space of Z."""
     left, sizes, right = np.linalg.svd(Z, full_matrices=len(Z) < len(bounded_sum))
     rank = np.count_nonzero(sizes > tol * sizes[0])
     left, sizes = left[:, :rank], sizes[:rank]
@@ -138,23 +140,23 @@ def _solve_equations(
 
 
 def _bias_inequalities(pairs: Floats, side: Floats, y: Floats, tol: float) -> _Inequalities:
-    """The limits on C with no free point: b's interval must not become empty."""
+    """The limits on C where no point is free: some b must still meet every KKT inequality."""
     # Within a class and a state the constants are equal, so the least slope is the tightest.
     groups: list[Mask] = [(side == s) & (y == label) for s in (-1, 1) for label in (-1, 1)]
     tightest = np.array([np.where(g, pairs[:, 1], np.inf).argmin() for g in groups if g.any()])
-    return _eliminate(_per_point(pairs[tightest], tightest), (side * y)[tightest], tol)
+    return _eliminate_unknown(_per_point(pairs[tightest], tightest), (side * y)[tightest], tol)
 
 
-def _eliminate(limits: _Inequalities, reach: Floats, tol: float) -> _Inequalities:
-    """The limits on C under which some t gives pair + reach·t ≥ 0 in every row.
+def _eliminate_unknown(limits: _Inequalities, rate: Floats, tol: float) -> _Inequalities:
+    """The limits on C under which some t gives pair + rate·t ≥ 0 in every row.
 
     Each lower bound on t must stay below each upper bound (Fourier–Motzkin elimination).
     """
-    low, high = (rows.ravel() for rows in np.meshgrid(*map(np.flatnonzero, (reach > 0, reach < 0))))
-    below, above = limits.pairs[low] / reach[low, None], limits.pairs[high] / reach[high, None]
+    low, high = (rows.ravel() for rows in np.meshgrid(*map(np.flatnonzero, (rate > 0, rate < 0))))
+    below, above = limits.pairs[low] / rate[low, None], limits.pairs[high] / rate[high, None]
     gaps = snapped(below - above, tol * (np.abs(below) + np.abs(above)))
     points = np.column_stack([limits.points[low, 0], limits.points[high, 0]])
-    kept = reach == 0
+    kept = rate == 0
     pairs = np.vstack([limits.pairs[kept], gaps])
     return _Inequalities(pairs, np.vstack([limits.points[kept], points]))
 

@@ -1,12 +1,11 @@
 """Guesses which α are 0, at C or in between, by Mehrotra's interior-point method in double
-precision. The arbitrary-precision solver starts from this guess. Z has the features of each point.
+precision. The arbitrary-precision solver starts from this guess when it has no other.
 
-With each column of Z divided by its size, the constraints are well scaled, and the sizes move to
-the objective, where they do no harm. The method has no scale of its own, so it does not matter
-that α may be anywhere in a hundred orders of magnitude.
+Z has a row of features for each margin constraint yf(x) ≥ r − ξ. Each column of Z is divided by its
+largest entry, so that the method copes with α anywhere in a hundred orders of magnitude.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+`groups` has a column for each equality of the dual, which marks the α in it, and each *group* has
+its own bias. `diagonal` is what the squared loss adds to the kernel matrix: 1/(2C), or else 0.
 """
 
 import numpy as np
@@ -17,7 +16,7 @@ from marginlab.solver.engine.cholesky import cholesky_solver
 
 _MAX_STEPS = 300
 _MIN_EFFECT = 1e-20  # a feature that can move f by less than this is left out
-_SMALL_GAP, _FINAL_GAP = 1e-6, 1e-14  # below the first, rounding may stall it; the second ends it
+_SMALL_GAP, _FINAL_GAP = 1e-6, 1e-14  # duality gaps: where a stalled step ends it, and the goal
 _MIN_STEP, _TO_BOUNDARY = 1e-3, 0.995  # a stalled step; how far a step goes towards a bound
 
 
@@ -39,25 +38,25 @@ def guess_alpha(
     for number in range(_MAX_STEPS if kept.any() else 0):
         report_progress(f"Interior-point method, step {number + 1}")
         alpha, products, ratios = multipliers[0], multipliers * slacks, slacks / multipliers
-        stiffness = 1 / (ratios.sum(axis=0) + diagonal)
-        weighted = P * np.sqrt(stiffness)[:, None]
+        row_weights = 1 / (ratios.sum(axis=0) + diagonal)
+        weighted = P * np.sqrt(row_weights)[:, None]
         solve = cholesky_solver(lambda: np.diag(H) + weighted.T @ weighted)  # noqa: B023
-        short = r - P @ u - diagonal * alpha + slacks[0] - slacks[1]
-        pull = alpha @ P - H * u - c
+        primal_residual = r - P @ u - diagonal * alpha + slacks[0] - slacks[1]
+        dual_residual = alpha @ P - H * u - c
 
-        aim = -slacks  # the predictor aims at products of 0, and the corrector at equal ones
+        slack_aim = -slacks  # the predictor aims at products of 0, the corrector at equal ones
         for corrector in (False, True):
-            residual = short + aim[0] - aim[1]
-            du = solve(pull + (stiffness * residual) @ P)
-            d_multipliers = np.outer([1, -1], stiffness * (residual - P @ du))
-            d_slacks = aim - ratios * d_multipliers
+            residual = primal_residual + slack_aim[0] - slack_aim[1]
+            du = solve(dual_residual + (row_weights * residual) @ P)
+            d_multipliers = np.outer([1, -1], row_weights * (residual - P @ du))
+            d_slacks = slack_aim - ratios * d_multipliers
             falls = -d_multipliers / multipliers, -d_slacks / slacks
             t = 1 / max(1, falls[0].max() / _TO_BOUNDARY, falls[1].max() / _TO_BOUNDARY)
             if not corrector:
                 vanishes = falls[0] > falls[1]
                 reached = (multipliers + t * d_multipliers) * (slacks + t * d_slacks)
                 centre = products.mean() * (reached.sum() / products.sum()) ** 3
-                aim = (centre - t * d_multipliers * d_slacks) / multipliers - slacks
+                slack_aim = (centre - t * d_multipliers * d_slacks) / multipliers - slacks
 
         gap = products.sum() / alpha.sum()
         if not np.isfinite(t * gap + du.sum()) or (least_gap < _SMALL_GAP and t < _MIN_STEP):

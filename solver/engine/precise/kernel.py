@@ -1,5 +1,6 @@
 """Computes the kernel matrix K, its Cholesky factor and the decision function f in arbitrary
-precision, for problems where double precision fails. β stands for αy."""
+precision, for problems where double precision fails. β stands for αy, a *row* is one margin
+constraint, and a *typed* kernel or feature map Φ is a formula that the user entered."""
 
 import ast
 from dataclasses import dataclass
@@ -80,7 +81,7 @@ def _feature_map(kernel: Kernel, points: BigFloats) -> BigFloats:
 
 class PreciseGram:
     """The kernel matrix, divided by its largest value, `max_value`. Where Σαy = 0 allows it, the
-    origin of feature space is moved to the first point."""
+    origin of feature space is moved to the first point, and `origin` holds each K(xₙ, x₀)."""
 
     def __init__(self, problem: GeneralProblem) -> None:
         self.problem, kernel = problem, problem.kernel
@@ -99,8 +100,8 @@ class PreciseGram:
         return np.asarray(centred / self.max_value)
 
     def cholesky_factor(self, budget: Budget) -> BigFloats:
-        """Z with ZZᵀ = K, by Cholesky's method with pivoting. Its columns differ hugely in size,
-        but point in well-separated directions, so that rounding Z to doubles loses little."""
+        """Z with ZZᵀ = K, by Cholesky's method with pivoting. The columns of Z differ hugely in
+        size but point in well-separated directions, so that rounding Z to doubles loses little."""
         n, floor = len(self.points), power_of_two(48 - gmpy2.get_context().precision)
         rows, rest = np.arange(n), self.diagonal
         Z, rank = np.zeros((n, 8), dtype=object), 0
@@ -118,8 +119,8 @@ class PreciseGram:
         return Z[:, : max(rank, 1)]
 
     def boundary(self, beta: BigFloats, b: gmpy2.mpfr, unit: gmpy2.mpfr) -> Boundary:
-        """f, from β and b in this K's terms, and the unit of f. It is in double precision where
-        that is enough."""
+        """The decision function in the user's units. `beta` is for the scaled K, `b` for the moved
+        origin, and `unit` is the unit of f. Negligible weights on Φ are snapped to 0."""
         problem, support = self.problem, beta.nonzero()[0]
         kernel, bits = problem.kernel, gmpy2.get_context().precision
         points, beta = self.points[support], beta[support] / self.max_value * unit
@@ -133,11 +134,11 @@ class PreciseGram:
             return PreciseFunction(f.at_points, on_grid, None, float(b), kernel)
         Z, noise = _feature_map(kernel, points), power_of_two(-100) * unit
         weights = matvec(Z.T, beta)
-        sizes = np.abs(weights) * np.abs(Z).max(axis=0, initial=0)
-        reach = np.abs(beta).max(initial=0) * self.max_value * self.diagonal.max() / unit
-        weights[sizes < noise * min(1, reach)] = 0
+        term_sizes = np.abs(weights) * np.abs(Z).max(axis=0, initial=0)
+        f_size = np.abs(beta).max(initial=0) * self.max_value * self.diagonal.max() / unit
+        weights[term_sizes < noise * min(1, f_size)] = 0
         b = b if abs(b) > noise else 0
-        doubles_suffice = EPS * sizes.sum() < tolerances.SAME_POSITION * unit
+        doubles_suffice = EPS * term_sizes.sum() < tolerances.SAME_POSITION * unit
         if doubles_suffice or not isinstance(kernel.family, PolynomialKernel):
             return Hyperplane(to_floats(weights), float(b), kernel)
         f = _DecisionSum(kernel, bits, weights, b, None)
@@ -149,14 +150,14 @@ def _mixed_precision_grid(rough: KernelSum, f: "_DecisionSum", xs: Floats, ys: F
     nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
     values = rough(nodes)
     allowed = _GRID_ACCURACY * np.maximum(np.abs(values), abs(rough.b))
-    blurred = EPS * rough.term_sizes(nodes) > allowed
-    values[blurred] = f.at_points(nodes[blurred])
+    inexact = EPS * rough.term_sizes(nodes) > allowed
+    values[inexact] = f.at_points(nodes[inexact])
     return values.reshape(len(ys), len(xs))
 
 
 @dataclass(frozen=True, eq=False)
 class _DecisionSum:
-    """f as a sum over support vectors or, without them, over the coordinates of Φ."""
+    """f(x) = ΣcₙK(vₙ, x) + b over the support `vectors` v, or c·Φ(x) + b if `vectors` is None."""
 
     kernel: Kernel
     bits: int
@@ -202,19 +203,19 @@ class _DecisionSum:
 
 def _fixed_point_matmul(A: BigFloats, B: BigFloats) -> Floats:
     """A @ B to within about 1e-9, however far its terms cancel. Each row of B is packed into one
-    long integer, so that a single multiplication scales all of it."""
+    long fixed-point integer, so that a single multiplication scales the whole row."""
     sizes = np.abs(B).max(axis=1) + power_of_two(-2000)
     A, B = A * sizes, B / sizes[:, None]
     fraction = 40
-    point = fraction + max(0, int(gmpy2.get_exp(np.abs(A).sum(axis=1).max())))
-    slot = point + point + 4
-    left, right = _to_mpz(A * power_of_two(fraction)), _to_mpz((B + 1) * power_of_two(point))
-    packed = np.array([gmpy2.pack(row.tolist(), slot) for row in right], dtype=object)
-    ones, half = gmpy2.pack([1] * B.shape[1], slot), 1 << (slot - 1)
+    point_bits = fraction + max(0, int(gmpy2.get_exp(np.abs(A).sum(axis=1).max())))
+    slot_bits = point_bits + point_bits + 4
+    left, right = _to_mpz(A * power_of_two(fraction)), _to_mpz((B + 1) * power_of_two(point_bits))
+    packed = np.array([gmpy2.pack(row.tolist(), slot_bits) for row in right], dtype=object)
+    ones, half = gmpy2.pack([1] * B.shape[1], slot_bits), 1 << (slot_bits - 1)
     product = np.empty((len(A), B.shape[1]), dtype=object)
-    for row, shares in enumerate(left):
+    for row, factors in enumerate(left):
         report_progress("Evaluating f in higher precision")
         # Adding half a slot keeps each sum positive, so that none borrows from its neighbour.
-        total = shares @ packed + (half - (shares.sum() << point)) * ones
-        product[row] = gmpy2.unpack(total, slot)
-    return to_floats(((product - half) >> point) * power_of_two(-fraction))
+        total = factors @ packed + (half - (factors.sum() << point_bits)) * ones
+        product[row] = gmpy2.unpack(total, slot_bits)
+    return to_floats(((product - half) >> point_bits) * power_of_two(-fraction))

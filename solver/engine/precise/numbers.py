@@ -15,8 +15,8 @@ BigFloats: TypeAlias = NDArray[Any]
 
 to_mpfr: Any = np.frompyfunc(gmpy2.mpfr, 1, 1)
 from_decimals: Any = np.frompyfunc(lambda value: gmpy2.mpfr(repr(float(value))), 1, 1)
-"""Converts floats by their decimals: 0.1 becomes a tenth, so that a typed tie stays a tie."""
-_BLOCK = 20_000  # products between two reports of progress
+"""Converts floats by their decimal digits: 0.1 becomes a tenth, so ties in the data survive."""
+_PRODUCTS_PER_BLOCK = 20_000  # progress is reported after each block
 
 
 class Unsolved(Exception):
@@ -47,7 +47,7 @@ def power_of_two(exponent: int) -> gmpy2.mpfr:
 
 def matvec(A: BigFloats, x: BigFloats) -> BigFloats:
     """A @ x, in blocks, so that the user can interrupt it."""
-    total, step = np.zeros(len(A), dtype=object), _BLOCK // (len(x) + 1) + 1
+    total, step = np.zeros(len(A), dtype=object), _PRODUCTS_PER_BLOCK // (len(x) + 1) + 1
     for start in range(0, len(A) if len(x) else 0, step):
         report_progress("Summing in higher precision")
         total[start : start + step] = A[start : start + step] @ x

@@ -1,11 +1,11 @@
-"""Solves the SVM's dual by the active-set method in arbitrary precision, with a tiny ridge added to
-the diagonal of the kernel matrix K.
+"""Solves the SVM's dual by the active-set method in arbitrary precision, for `solving.py`.
 
-The ridge makes any rows independent, and selects the α of least norm. The free rows' Cholesky
-factor is updated as they come and go, so that a pivot takes k² operations and not k³.
+A *row* is one margin constraint with its α, and β = αy lies between `floor` and `ceiling`. A
+*group* is the rows in one equality of the dual, and has its own bias; ν-SVC and ν-SVR have two. The
+*basis* is the rows that are held on their margins, and a *pivot* brings one more row into it.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A tiny ridge on the diagonal of the kernel matrix K makes every basis solvable, and selects the α of
+least norm. The Cholesky factor of a basis of k rows is updated in k² operations and not k³.
 """
 
 import gmpy2
@@ -20,7 +20,7 @@ _DOUBLE_ERROR = 1e-14  # of a sum in double precision, as a share of its terms
 
 
 class Basis:
-    """The free rows, and the triangular L with LLᵀ = their K + diagonal."""
+    """The rows held on their margins, and the triangular L with LLᵀ = their K + `diagonal`."""
 
     def __init__(self, gram: PreciseGram, diagonal: BigFloats, budget: Budget) -> None:
         self.gram, self.diagonal, self.budget = gram, diagonal, budget
@@ -29,15 +29,17 @@ class Basis:
         self.L = np.zeros((0, 0), dtype=object)
 
     def add(self, row: int) -> None:
+        """Append a row to the basis, and extend L by one row."""
         k = len(self.rows)
         self.budget.spend(k * k / 2, f"Putting {k + 1} points on the margin")
         self.rows = np.append(self.rows, row)
         column = self.gram.column(self.rows, row)
-        shares = self._forward_substitute(column[:k])
+        L_row = self._forward_substitute(column[:k])
         self.L = np.pad(self.L, (0, 1))
-        self.L[k] = [*shares, gmpy2.sqrt(column[k] + self.diagonal[row] - sum(shares * shares))]
+        self.L[k] = [*L_row, gmpy2.sqrt(column[k] + self.diagonal[row] - sum(L_row * L_row))]
 
     def remove(self, place: int) -> None:
+        """Remove the row at this position in the basis, and update L."""
         self.rows, L = np.delete(self.rows, place), np.delete(self.L, place, axis=0)
         for j in range(place, len(L)):  # Givens rotations make it triangular again
             cos, sin = L[j, j : j + 2] / gmpy2.hypot(L[j, j], L[j, j + 1])
@@ -45,8 +47,8 @@ class Basis:
         self.L = L[:, :-1]
 
     def solve(self, gradient: BigFloats, shortfall: BigFloats) -> tuple[BigFloats, BigFloats]:
-        """δβ and the biases, where (K + diagonal)δβ + bias = gradient, and Σδβ makes up each
-        group's shortfall. Every group must have a row in the basis."""
+        """δβ and the biases that solve (K + diagonal)δβ + bias = gradient, with each group's Σδβ
+        equal to its `shortfall`. Every group must have a row in the basis."""
         x, biases = self._forward_substitute(gradient), np.zeros(len(shortfall), dtype=object)
         if len(shortfall):
             E = np.array([self._forward_substitute(column) for column in self.groups[self.rows].T])
@@ -69,14 +71,14 @@ class Basis:
 
 
 class ActiveSetMethod:
-    """Solves the dual of `space.py` by pivoting. After `run`, the answer is in `beta` and `w`."""
+    """Maximises linear·β − ½βᵀ(K + diagonal)β. After `run`, the answer is in `beta` and `w`."""
 
     def __init__(
         self, Z: BigFloats, linear: BigFloats, totals: BigFloats, C: BigFloats, basis: Basis
     ) -> None:
         """ZZᵀ is K, `linear` is the dual's linear term, and `totals` has each group's Σβ."""
         self.noise = power_of_two(56 - gmpy2.get_context().precision)
-        """The gradient's rounding error per unit of Σα."""
+        """The dual gradient's rounding error per unit of Σα."""
         self.Z, self.Z_doubles, self.basis = Z, to_floats(Z), basis
         self.linear, self.totals, self.y = linear, totals, basis.gram.problem.y.astype(int)
         self.floor, self.ceiling = np.where(self.y > 0, 0, -C), np.where(self.y > 0, C, 0)
@@ -113,13 +115,14 @@ class ActiveSetMethod:
             self.pivots += 1
 
     def _first_of_group(self, members: Mask, shortfall: gmpy2.mpfr) -> int:
-        """The row that enters the basis to fix a group's bias, and to make up its shortfall."""
+        """Chooses the row to enter the basis for a group that has none there to fix its bias."""
         rough = self._gradient_in_doubles()[0]
         if shortfall < 0 or not (members & self.can_rise).any():
             return int(np.where(members & self.can_fall, rough, np.inf).argmin())
         return int(np.where(members & self.can_rise, -rough, np.inf).argmin())
 
     def gradient(self, rows: Rows) -> BigFloats:
+        """The dual's gradient with respect to β on these rows: linear − Zw − diagonal·β."""
         self._update_w()
         gradient: BigFloats = self.linear[rows] - matvec(self.Z[rows], self.w)
         gradient -= self.basis.diagonal[rows] * self.beta[rows]
@@ -131,7 +134,8 @@ class ActiveSetMethod:
         self._beta_in_w = self.beta.copy()
 
     def _ratio_test(self, rows: Rows, step: BigFloats) -> tuple[gmpy2.mpfr, int | None]:
-        """Take the step up to the first bound. Return its length, and the place that met one."""
+        """Move β along `step`, stopping at the first bound. Returns the share of the step taken,
+        and the position in `rows` of the β that met a bound, if any did."""
         beta, length, place = self.beta[rows], 1, None
         bounds = np.where(step > 0, self.ceiling[rows], self.floor[rows])
         past = np.flatnonzero(np.abs(step) > np.abs(bounds - beta) + self._rounding_error())
@@ -159,16 +163,16 @@ class ActiveSetMethod:
 
     def _worst_violator(self) -> int | None:
         """The row that violates the KKT conditions most, or None at the optimum."""
-        gradient, blur = self._gradient_in_doubles()
+        gradient, error = self._gradient_in_doubles()
         side = self.can_rise.astype(int) - self.can_fall
         side[self.basis.rows] = 0
         with np.errstate(all="ignore"):
             b = self.basis.groups.astype(float) @ to_floats(self.biases)
-            violation, blur = side * (gradient - b), blur + _DOUBLE_ERROR * np.abs(b)
-            sure = violation > blur
-            rows = np.flatnonzero(~(violation < -blur) & (side != 0))
-        if sure.any():
-            return int(np.where(sure, violation, 0).argmax())
+            violation, error = side * (gradient - b), error + _DOUBLE_ERROR * np.abs(b)
+            violates = violation > error
+            rows = np.flatnonzero(~(violation < -error) & (side != 0))
+        if violates.any():
+            return int(np.where(violates, violation, 0).argmax())
         self.basis.budget.spend(len(rows) * len(self.w), "Checking the ties")
         exact = side[rows] * (self.gradient(rows) - self.basis.groups[rows] @ self.biases)
         if len(rows) and exact.max() > self._rounding_error():

@@ -1,8 +1,9 @@
-"""The last resort when double precision fails: solves the SVM problem of `general.py` in arbitrary
-precision, and tries again with more bits until the answer is accurate.
+"""The last resort when double precision fails: solves the SVM's dual in arbitrary precision, and
+tries again with more bits until the answer is accurate.
 
-A *row* is one margin constraint, with its α. A *group* is the rows in one equality of the dual, and
-has its own bias; ν-SVC and ν-SVR have two. `engine/space.py` defines the symbols, such as β = αy.
+A `GeneralProblem` is the one form in which every type of SVM is stated. A *row* is one of its
+margin constraints, with its α, and is *tight* if it holds with equality. A *group* is the rows in
+one equality of the dual, and has its own bias. K is the kernel matrix, and f the decision function.
 """
 
 import math
@@ -24,8 +25,8 @@ from .numbers import BigFloats, Budget, Unsolved, from_decimals, power_of_two, t
 from .pivoting import ActiveSetMethod, Basis
 
 MAX_MULTIPLICATIONS = 4e7
-"""The budget of multiplications, about ten seconds' work. Polynomials, which courses set on raw
-columns, get twenty times this."""
+"""The budget of multiplications, about ten seconds' work. Kernels with a feature map, such as a
+polynomial on unscaled data, usually get twenty times this."""
 MAX_BITS = 8000
 _MIN_WEIGHT = 1e-20  # a point with less weight takes no part in an overlap of the hulls
 
@@ -33,11 +34,11 @@ _MIN_WEIGHT = 1e-20  # a point with less weight takes no part in an overlap of t
 def solve_precisely(
     problem: GeneralProblem, alpha: Floats | None, run: SolverRun
 ) -> Iterator[Candidate | HullOverlap | FailureCause]:
-    """Yields an optimum to be verified, a proof that no hard margin exists, or why it gave up.
-    Asking for another tries more bits. `alpha`, if given, is near the optimum."""
+    """Yields an optimum to be verified, a proof that no hard margin exists, or the cause of giving
+    up. Each further item is computed with more bits. `alpha`, if given, is near the optimum."""
     family, n, d = problem.kernel.family, len(problem.y), problem.X.shape[1]
-    patient = family.has_feature_map and not (alpha is not None and family.dimension(d) <= d)
-    budget = Budget(MAX_MULTIPLICATIONS * (20 if patient else 1))
+    allow_more = family.has_feature_map and not (alpha is not None and family.dimension(d) <= d)
+    budget = Budget(MAX_MULTIPLICATIONS * (20 if allow_more else 1))
     rank = min(len(problem.X), family.dimension(d))
     free = 0 if alpha is None else np.count_nonzero((alpha > 0) & (alpha < problem.upper_bounds))
     if rank**2 * (n / 2 - rank / 3) + free**3 / 6 > budget.left / 2:
@@ -76,7 +77,7 @@ class _FixedPrecisionSolve:
     ) -> None:
         self.problem, self.lost_bits, self.gram = problem, lost_bits, PreciseGram(problem)
         max_K, self.ridge = self.gram.max_value, power_of_two(-2 * lost_bits - 128)
-        # Where nothing else sets their size, α is made so large that f is not lost as it cancels.
+        # Where only the equalities set the scale (ν-SVC, one-class), make α 2^lost_bits larger.
         self.f_unit = gmpy2.mpfr(problem.f_unit)
         if problem.is_homogeneous:
             self.f_unit = (problem.alpha_sum or problem.delta) * max_K / power_of_two(lost_bits)
@@ -102,6 +103,7 @@ class _FixedPrecisionSolve:
         self.method.run(np.minimum(start, self.C))
 
     def _guess_alpha(self, diagonal: Floats) -> BigFloats:
+        """A starting α from the interior-point method, with C clipped to fit in doubles."""
         problem, method = self.problem, self.method
         size = power_of_two(self.lost_bits if problem.is_homogeneous else 0)
         C = to_floats(self.C / size).clip(1e-150, 2.0 ** min(self.lost_bits + 32, 800))
@@ -111,33 +113,36 @@ class _FixedPrecisionSolve:
         return np.where(at_bound, self.C, to_mpfr(alpha) * size)
 
     def outcome(self) -> Candidate | HullOverlap | None:
-        """The optimum, or the proof that no hard margin exists; None if it needs more bits."""
+        """The optimum, or the proof that no hard margin exists; None if more bits are needed. An α
+        within the tolerance `tie` of 0 or C is snapped to that bound."""
         problem, method, positive = self.problem, self.method, self.problem.y > 0
-        alpha, square, bounds = np.abs(method.beta), method.w @ method.w, problem.upper_bounds
+        alpha, w_squared, bounds = np.abs(method.beta), method.w @ method.w, problem.upper_bounds
         tie = power_of_two(-100) * min(1, (alpha.max() or 1) * (self.gram.diagonal.max() or 1))
         if not self._is_accurate(alpha, tie):
-            return self._hull_overlap(alpha, square)
+            return self._hull_overlap(alpha, w_squared)
         alpha = np.where(alpha < tie, 0, np.where(alpha > self.C - tie, self.C, alpha))
         gradient = method.gradient(np.arange(len(alpha)))
         rises = np.where(positive, alpha < self.C, alpha > 0)
         falls = np.where(positive, alpha > 0, alpha < self.C)
         lows = [max(gradient[each & rises], default=-np.inf) for each in self.groups.T > 0]
         highs = [min(gradient[each & falls], default=np.inf) for each in self.groups.T > 0]
-        flat = square <= tie**2
-        biases, room = choose_biases(problem, np.array([lows, highs], object).T, tie, flat)
+        w_is_zero = w_squared <= tie**2
+        biases, room = choose_biases(problem, np.array([lows, highs], object).T, tie, w_is_zero)
         b, rho = b_and_rho(problem, biases, self.f_unit)
         tight = np.abs(gradient - method.basis.groups @ biases) <= tie
-        if rho == problem.max_rho:  # then Σα may fall short of S, so α and α* need not both push
+        if (
+            rho == problem.max_rho
+        ):  # then Σα may fall short of its total, so drop what α and α* share
             alpha = alpha - np.tile(alpha.reshape(2, -1).min(axis=0), 2)
         # A free α may lie nearer to C than any double does, and must not pass for a bounded one.
         below = np.minimum(to_floats(alpha / self.alpha_scale), np.nextafter(bounds, 0))
-        published = np.where(alpha < self.C, below, bounds)
+        user_alpha = np.where(alpha < self.C, below, bounds)
         return Candidate(
             problem,
             self.gram.boundary(alpha * method.y, b * self.f_unit, self.f_unit),
             rho,
-            published,
-            0.0 if flat else float(gmpy2.sqrt(square / self.gram.max_value) * self.f_unit),
+            user_alpha,
+            0.0 if w_is_zero else float(gmpy2.sqrt(w_squared / self.gram.max_value) * self.f_unit),
             tight,
             to_floats(room * self.f_unit),
             problem.squared_loss or self._is_unique(alpha, tight),
@@ -151,6 +156,7 @@ class _FixedPrecisionSolve:
         return bool(max(rounding, self.ridge * alpha.max(), *np.abs(drift)) < tie / 2**16)
 
     def _is_unique(self, alpha: BigFloats, tight: Mask) -> bool:
+        """Whether no other α on the tight rows, within its bounds, gives the same w and Σαy."""
         if not tight.any():
             return True
         Z = self.method.Z_doubles
@@ -161,11 +167,11 @@ class _FixedPrecisionSolve:
         at_zero, at_C = alpha[tight] == 0, (alpha == self.C)[tight]
         return U.shape[1] == len(U) or is_unique_alpha(U, at_zero, at_C)
 
-    def _hull_overlap(self, alpha: BigFloats, square: gmpy2.mpfr) -> HullOverlap | None:
-        """A point in both hulls, if α is kept finite only by the ridge added to K's diagonal."""
+    def _hull_overlap(self, alpha: BigFloats, w_squared: gmpy2.mpfr) -> HullOverlap | None:
+        """A point in both classes' convex hulls, if only the ridge keeps α finite; else None."""
         problem, sizes = self.problem, np.abs(self.method.Z).max(axis=0)
         thin = ((sizes > 0) & (sizes * sizes < power_of_two(-self.lost_bits))).any()
-        if not problem.is_hard_margin or thin or square > power_of_two(-64) * alpha.sum():
+        if not problem.is_hard_margin or thin or w_squared > power_of_two(-64) * alpha.sum():
             return None
         weights = to_floats(alpha / alpha.sum()) * (2 if problem.bias else 1)
         rows = np.flatnonzero(weights > _MIN_WEIGHT)
