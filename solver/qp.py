@@ -29,7 +29,8 @@ class QP:
 
     def without_variables(self, held: Mask) -> "QP":
         """The problem in the other variables, while these are held at 0."""
-        kept = ~held
+        if (kept := ~held).all():
+            return self
         return replace(
             self,
             A=self.A[kept][:, kept],

@@ -8,6 +8,7 @@ have two. A *basis* is a set of independent rows that are held on their margins.
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -62,6 +63,10 @@ class FeatureSpace(Space):
         thinnest = float(self.extent.min(where=extent > 0, initial=1))
         self.min_ridge = max(_MIN_RIDGE * thinnest**2, tolerances.TINY)
 
+    @cached_property
+    def _identity(self) -> Floats:
+        return np.eye(self.dimension)
+
     def w_from_beta(self, beta: Floats) -> Floats:
         return beta @ self.Z
 
@@ -73,7 +78,7 @@ class FeatureSpace(Space):
         return self.Z @ w
 
     def squared_norm(self, w: Floats, scores: Floats) -> float:
-        return float(w @ w)
+        return float(w.dot(w))
 
     def norm(self, state: DualState) -> float:
         return _length(state.w)
@@ -107,15 +112,16 @@ class FeatureSpace(Space):
         # Counted from the points' weighted mean, w and b do not affect each other.
         stiffness = 1 / ridge
         total = float(stiffness.sum()) if self.bias else math.inf
-        mean = stiffness @ Z / total
+        mean = stiffness.dot(Z) / total
         Z -= mean
         weighted = Z * np.sqrt(stiffness)[:, None]
-        by_features = cholesky_solver(lambda: np.eye(self.dimension) + weighted.T @ weighted)
+        by_features = cholesky_solver(lambda: self._identity + weighted.T.dot(weighted))
 
         def solve_for_w(w_error: Floats, residual: Floats, shortfall: float) -> OneBiasStep:
-            level = (float(stiffness @ residual) - shortfall) / total
-            dw = by_features(w_error + shortfall * mean + (stiffness * (residual - level)) @ Z)
-            return stiffness * (residual - level - Z @ dw), dw, level - float(mean @ dw)
+            level = (float(stiffness.dot(residual)) - shortfall) / total
+            forces = stiffness * (residual - level)
+            dw = by_features(w_error + shortfall * mean + forces.dot(Z))
+            return stiffness * (residual - level - Z.dot(dw)), dw, level - float(mean.dot(dw))
 
         return solve_for_w
 

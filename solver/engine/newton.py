@@ -106,16 +106,14 @@ class Newton:
         _, dw, db = solve(w_error, np.zeros(len(rows)), space.equality_residual(beta))
         scores = space.compute_scores(dw)
         shift = scores[rows] + space.bias_of_rows(db, rows)
-        return dw, db, scores, float(shift @ (shift / ridge))
+        return dw, db, scores, float(shift.dot(shift / ridge))
 
     def _take_step(self, unclipped: Floats, beta: Floats, free: Mask) -> tuple[float, Floats]:
         """Move w and b along Newton's step, as far as it descends. Returns the step's length, and
         the β that it predicts. `free` marks the rows that the step solves for."""
         dw, db, scores, curvature = self._newton_direction(beta, free)
-        shift, dw_squared = (
-            scores + self.space.bias_of_rows(db),
-            self.space.squared_norm(dw, scores),
-        )
+        shift = scores + self.space.bias_of_rows(db)
+        dw_squared = self.space.squared_norm(dw, scores)
         rate = shift / self._ridge
 
         def slope(t: float) -> float:
@@ -158,10 +156,8 @@ class Newton:
     def _minimise(self, tolerance: float) -> int:
         """Take Newton steps on w and b until this stage is roughly solved; return how many."""
         unclipped = self._unclipped_beta()
-        beta, groups = (
-            self._clip(unclipped),
-            self.space.group_masks() or [np.ones(len(unclipped), bool)],
-        )
+        beta = self._clip(unclipped)
+        groups = self.space.group_masks() or [np.ones(len(unclipped), bool)]
         for step in range(1, _MAX_STEPS + 1):
             free = self._is_free(unclipped)
             for members in groups:

@@ -57,8 +57,7 @@ def polish(
         doubtful = _rounding_may_matter(space, equations, state, rows, choice, unique, tie, rho)
         # Where a group's whole basis sat on its bounds, its bias may be an interval after all.
         free = rows[(snapped > 0) & (snapped < space.C[rows])]
-        lost_basis = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
-        if lost_basis.any() or (len(basis) and not len(free)):
+        if len(free) < len(rows) and _leaves_a_bias_loose(space, basis, free):
             for each in polish(space, alpha):
                 yield replace(each, needs_more_precision=doubtful or each.needs_more_precision)
         if space.dimension is None:  # w is stored as αy, so it must follow the snapped α
@@ -74,6 +73,12 @@ def polish(
             unique,
             doubtful,
         )
+
+
+def _leaves_a_bias_loose(space: Space, basis: Rows, free: Rows) -> bool:
+    """Whether a group that has a row in the basis has no free row left."""
+    lost = space.groups[basis].any(axis=0) & ~space.groups[free].any(axis=0)
+    return bool(lost.any() or (len(basis) and not len(free)))
 
 
 def differ_by_a_tie(rough: Candidate, precise: Candidate) -> bool:

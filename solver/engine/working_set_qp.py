@@ -33,22 +33,17 @@ class WorkingSetQP:
         self, space: Space, rows: Rows, state: DualState, formulation: str, alpha_size: float | None
     ) -> None:
         self.space, self.rows, self.is_dual = space, rows, formulation == "dual"
-        (all_Z, w), outside = space.explicit_features(state.w), state.alpha.copy()
-        outside[rows] = 0
-        pools = np.array([np.where(space.y > 0, outside, 0), np.where(space.y < 0, outside, 0)])
-        totals = pools.sum(axis=1)
-        used = totals > 0
-        Z = np.vstack([all_Z[rows], (pools @ all_Z)[used] / totals[used, None]])
+        all_Z, w = space.explicit_features(state.w)
+        Z, self.y, self.alpha = all_Z[rows], space.y[rows], state.alpha[rows]
+        costs = space.problem.costs[rows] * space.length_unit**2
+        self.costs = costs if space.problem.squared_loss else costs / space.f_unit
+        self.r = self.y * space.linear_term[rows]
+        if len(rows) < len(space.y):
+            Z = np.concatenate([Z, self._pool_other_rows(all_Z, state.alpha)])
+        self.is_pooled = np.arange(len(Z)) >= len(rows)
         # w lies in the span of these points, which may have fewer dimensions than the features.
         self.axes = np.linalg.qr(Z.T)[0] if Z.shape[1] > max(2, len(Z)) else np.eye(Z.shape[1])
         self.Z = Z @ self.axes
-        self.y = np.append(space.y[rows], np.array([1, -1])[used])
-        self.alpha = np.append(state.alpha[rows], totals[used])
-        self.is_pooled = np.arange(len(Z)) >= len(rows)
-        costs = space.problem.costs[rows] * space.length_unit**2
-        costs = costs if space.problem.squared_loss else costs / space.f_unit
-        self.costs = np.append(costs, np.full(used.sum(), costs[0]))
-        self.r = self.y * np.append(space.linear_term[rows], np.zeros(used.sum()))
         self.delta = space.problem.delta * space.alpha_scale
         self.alpha_sum = (space.problem.alpha_sum or 0) * space.alpha_scale
 
@@ -63,6 +58,20 @@ class WorkingSetQP:
         self.qp = qp.without_variables(self.is_fixed).scaled(
             self.units[~self.is_fixed], self.objective_unit, self.constraint_unit
         )
+
+    def _pool_other_rows(self, all_Z: Floats, alpha: Floats) -> Floats:
+        """Adds a fixed row for each class, which stands for its rows outside the working set: its α
+        is their sum. Returns the new rows' features, the means of theirs weighted by α."""
+        outside, y = alpha.copy(), self.space.y
+        outside[self.rows] = 0
+        pools = np.array([np.where(y > 0, outside, 0), np.where(y < 0, outside, 0)])
+        used = (totals := pools.sum(axis=1)) > 0
+        self.y = np.concatenate([self.y, np.array([1, -1])[used]])
+        self.alpha = np.concatenate([self.alpha, totals[used]])
+        self.costs = np.concatenate([self.costs, np.full(2, self.costs[0])[used]])
+        self.r = np.concatenate([self.r, np.zeros(2)[used]])
+        means: Floats = (pools @ all_Z)[used] / totals[used, None]
+        return means
 
     def _gradient(self, alpha: Floats, w: Floats) -> Floats:
         """The dual's gradient on the working set: the bias that puts each row on its margin."""
