@@ -42,7 +42,7 @@ def complained(monkey):
 
 def undo_and_redo(monkey):
     scene, sight = stand_still(monkey), Sight(monkey.user)
-    steps = min(monkey.random.randint(1, 4), len(monkey.user.document.history.is_past) - 1)
+    steps = min(monkey.random.randint(1, 4), len(monkey.user.document.history.past) - 1)
     for name in ("edit.undo", "edit.redo"):
         for _ in range(steps):
             assert monkey.command(name)
