@@ -1,4 +1,4 @@
-"""Chooses the optimiser (*method*) for the primal or the dual, from the problem's size."""
+"""Chooses the optimiser (*method*) for the primal or the dual, from the size and the kernel."""
 
 from .basics.errors import InputError
 from .problem import Problem
@@ -8,12 +8,13 @@ METHODS = {"slsqp": "SLSQP", "trust-constr": "trust-constr", "smo": "SMO"}
 """Each method's name in code and files, and its name for people."""
 SCIPY_METHODS = ("slsqp", "trust-constr")
 NEWTON, DECOMPOSITION = "newton", "decomposition"
-"""The default methods for large problems. They are never asked for by name."""
+"""The default methods for large problems, which are never asked for by name. Decomposition solves
+for hundreds of α at a time, where SMO moves two."""
 METHOD_TITLES = METHODS | {NEWTON: "Newton's method", DECOMPOSITION: "The decomposition method"}
 """The name for people of any `SolverRun.method`."""
 
 MAX_SMALL_POINTS, MAX_SMALL_FEATURES = 100, 10
-"""Up to this size the default method is SLSQP or SMO."""
+"""With so few points, or with the linear kernel so few features, the default is SLSQP or SMO."""
 MAX_NEWTON_POINTS, MAX_NEWTON_FEATURES = 7_500, 3
 """With a kernel, Newton's method is the fastest up to this size."""
 MAX_SCIPY_POINTS, MAX_SCIPY_FEATURES = 300, 50

@@ -1,6 +1,6 @@
 """The window's main plot. It draws the points and the trained SVM, and lets the chosen mouse tool
-add, move or annotate points. A `Frame` is the data, settings and solution that it draws. A *place*
-is a position in the plot's two coordinates, and a *row* is a point's index in the data."""
+add, move or annotate points. A `Scene` is the data and the settings, and a `Frame` adds their
+solution. A *place* is a position in the plot's two coordinates, and a *row* is a point's index."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -45,7 +45,7 @@ from .view_chooser import ViewChooser
 _BUTTON, _CURSOR = Qt.MouseButton, Qt.CursorShape
 _GLOW_RADIUS = 22  # pixels
 _NUDGE_ROUNDING = 1e-9  # of a step
-_MOST_VOTES_AT_ONCE, _MOUSE_PAUSE = 45, 80  # classifiers; milliseconds
+_MOST_PAIRS_AT_ONCE, _MOUSE_PAUSE = 45, 80  # classifiers; milliseconds
 
 
 def _meaning_of_axes(scene: Scene) -> object:
@@ -236,7 +236,7 @@ class MainPlot(PointsPlot):
             self.document.edit("Reveal", lambda s: s.with_revealed(key.part))
 
     def _freeze_projection(self, row: int | None) -> None:
-        """Keep the projection still during a drag. Along w, it would turn away from the mouse."""
+        """Keep the axes still during a drag, or axes that follow w would turn under the mouse."""
         if (projection := self.frame().projection).can_turn:
             self._frozen = projection.frozen_for(projection.data, row)
 
@@ -301,7 +301,7 @@ class MainPlot(PointsPlot):
 
     def _report_cursor(self) -> None:
         """Update the status bar. A vote of many classifiers first waits for the mouse to rest."""
-        if len(self.document.scene.class_pairs) > _MOST_VOTES_AT_ONCE:
+        if len(self.document.scene.class_pairs) > _MOST_PAIRS_AT_ONCE:
             self._cursor_timer.start()
         else:
             self._emit_cursor_text()

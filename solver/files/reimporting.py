@@ -1,5 +1,5 @@
-"""Applies new import choices, such as another label column, to the open document (the scene). The
-model's settings, the test split and the drawings are kept wherever they still fit."""
+"""Puts data that were read again, as with another label column, into the open document (the scene).
+The model's settings, the test split and the drawings are kept wherever they still fit."""
 
 from dataclasses import replace
 
@@ -15,8 +15,8 @@ from marginlab.solver.scene.units import rescaled_display
 
 
 def with_reimported_data(old: Scene, new: Data) -> Scene:
-    """The old scene's settings with the new data. Names, the test set and new points carry over
-    where they still fit, and so does what was drawn, if the features are the same."""
+    """The old scene's settings with the data that were read again. Typed names of classes and
+    features, the test set, unlabelled points and drawings carry over where they still fit."""
     before, after = old.data.schema, new.schema
     assert before and after
     same_table = (before.sheet, len(before.columns)) == (after.sheet, len(after.columns))

@@ -68,7 +68,7 @@ def _sheet_table(cells: list[list[object]], options: ReadOptions) -> RawTable:
 
 
 def _cell_text(cell: object) -> str:
-    """The cell as the sheet shows it. A workbook stores 2 as 2.0."""
+    """The cell's value as text. A workbook stores 2 as 2.0."""
     if isinstance(cell, float):
         return number_text(cell)
     return str(getattr(cell, "value", cell))  # an error cell has a value such as “#NAME?”
@@ -107,7 +107,7 @@ def _visible_sheets(data: bytes) -> Iterator[tuple[str, list[list[object]]]]:
 
 
 def _checked_member_names(data: bytes) -> list[str]:
-    """The names in the archive. Refuses what would fill the memory, as calamine cannot stop."""
+    """The names in the archive. Refuses a huge one first, as calamine reads it all in one call."""
     if not holds_workbook(names := member_names(data)):
         raise InputError("This is a zip archive inside another archive. Unpack it first.")
     for name, content in read_members(data, names).items():

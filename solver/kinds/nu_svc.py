@@ -26,11 +26,13 @@ class NuSVC(CSVC):
         return 2 * float(sizes.min()) / (problem.total_weight or 1)
 
     def reduce(self, problem: ProblemInputs) -> GeneralProblem:
-        """The general problem of C-SVC, but with C = 1/N, and with ρ as a variable."""
+        """C-SVC's problem with C = 1/N, and with ρ as a variable. `solve` has refused an infeasible
+        ν, so the limit here only removes rounding."""
         C, nu = 1 / problem.total_weight, min(problem.nu, self.largest_nu(problem))
         return replace(super().reduce(problem), C=C, rho=0.0, alpha_sum=nu)
 
     def interpret(self, answer: Candidate) -> Fit:
+        """The answer divided by ρ, read as that of the equivalent C-SVC."""
         if not (rho := answer.rho):  # then f = 0 but for rounding, and there is no classifier
             flat = replace(answer, boundary=replace(answer.boundary.scaled(0), b=0.0))
             return replace(super().interpret(flat), rho_range=answer.rho_range)

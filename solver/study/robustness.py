@@ -50,11 +50,9 @@ def copies_per_point(count: int) -> int:
 def error_rates(
     X: Floats, y: Floats, noise: float, svm: Boundary | None, own: Boundary | None
 ) -> dict[str, float]:
-    """The fraction of the jittered points that "svm", "own" and "perceptron" get wrong, where
-    there is such a boundary. All of them see the same points.
-
-    The perceptron's is the mean over its orders of visits, so that no lucky order decides.
-    """
+    """The fraction of the noisy points that "svm", "own" and "perceptron" get wrong, where there is
+    such a boundary. All see the same points. The perceptron's is the mean over several training
+    runs, each of which visits the points in another order."""
     if len(y) == 0:
         raise InputError("There are no points to add noise to.")
     points, labels = noisy_copies(X, y, noise_sigma(X, noise), copies_per_point(len(y)) * len(y))

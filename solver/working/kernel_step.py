@@ -1,4 +1,4 @@
-"""The step of a worked solution that writes out the kernel, and its feature map if it has one."""
+"""The step of a worked solution that writes out the kernel, and its feature map if it is finite."""
 
 import ast
 import re
