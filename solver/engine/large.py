@@ -132,6 +132,7 @@ def _primal_dual_active_set(space: Space, alpha: Floats) -> Floats | None:
         ridge = np.full(len(rows), space.min_ridge)
         solve = space.kkt_solver(rows, ridge if diagonal is None else diagonal[rows])
         step, _, biases = solve(0 * alpha, state.gradient[rows], space.equality_residual(state.w))
+        del solve  # its factor may take 800 MB, and must go before the next is built
         alpha = state.alpha.copy()
         alpha[rows] += step * space.y[rows]
         surplus = space.surplus(biases, space.state_at(alpha).gradient)

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import weakref
 from contextlib import suppress
 from functools import partial
 
@@ -123,6 +124,21 @@ def test_small_limits_on_memory_change_nothing(gamma, monkeypatch):
     for module in (large, gram_space):
         monkeypatch.setattr(module, "MAX_FACTORISED_ROWS", 200)
     judge.assert_same_table(usual, solve(problem), 1e-7)
+
+
+def test_a_large_solve_never_holds_two_factors_at_once(monkeypatch):
+    """At 50,000 points, each may take 800 MB."""
+    alive, held = weakref.WeakSet(), []
+
+    class Counted(cholesky.UpdatedFactor):
+        def __init__(self, *arguments):
+            held.append(len(alive))
+            alive.add(self)
+            super().__init__(*arguments)
+
+    monkeypatch.setattr(gram_matrix, "UpdatedFactor", Counted)
+    assert solve(table(default_rng(1), 900, Kernel("rbf", gamma=0.1))).optimum
+    assert len(held) > 1 and not any(held)
 
 
 def test_an_updated_factor_solves_as_a_new_one_does():
