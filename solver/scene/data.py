@@ -274,7 +274,7 @@ class Data:
 
     def with_labels(self, rows: Rows, labels: ArrayLike) -> Self:
         """With other class codes or targets. A new point that is given a label trains, and a row
-        that is given the task's `no_label` becomes a new point."""
+        that is given the task's `missing_label` becomes a new point."""
         new: dict[str, Any] = {n: a.copy() for n, a in self.row_arrays.items() if a.ndim == 1}
         for name, values in self.task.label_arrays(np.asarray(labels)).items():
             new[name][rows] = values
