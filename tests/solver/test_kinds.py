@@ -86,7 +86,8 @@ def test_the_shortcut_pivots_to_a_cold_solves_answer_or_gives_none(type, shape, 
     for seed in seeds(3):
         rng = default_rng(seed)
         problem = of_kind(rng, type, shape, kernel, n=150)
-        before = solve(problem)
+        if not (before := solve(problem)).optimum or not before.optimum.support.any():
+            continue  # there is no support vector to move
         for reach in (1e-9, 1e-2, 0.3):
             X = problem.X.copy()
             X[rng.choice(before.optimum.support.nonzero()[0])] += reach * rng.normal(size=problem.d)
