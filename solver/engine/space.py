@@ -44,6 +44,9 @@ OneBiasSolver = Callable[[Floats, Floats, float], OneBiasStep]
 LeastNorm = tuple[Floats, bool]
 """The optimal α of least norm, and whether it is the only optimal α."""
 
+_NU_SVR_RIDGE = 2e-12
+"""The least ridge in ν-SVR, as a share of K's largest value. Duplicate points on both edges of the
+tube make its equations singular, and with less, rounding would break the two equalities."""
 _ALPHA_SUM = 16  # in the engine's units, where only the equalities set the size of α
 
 
@@ -291,7 +294,10 @@ class IterativeMarginEquations:
         self.diagonal = space.loss_diagonal_at(rows)
         self.kkt_solver: KKTSolver = lambda w_error, rows, sums: (0 * rows, w_error, 0 * sums)
         if len(rows) and factorise:
-            self.kkt_solver = space.kkt_solver(rows, np.maximum(self.diagonal, space.min_ridge))
+            ridge = space.min_ridge
+            if space.problem.targets is not None and len(space.group_totals) > 1:
+                ridge = max(ridge, _NU_SVR_RIDGE * space.max_K)
+            self.kkt_solver = space.kkt_solver(rows, np.maximum(self.diagonal, ridge))
         self.residuals: tuple[Floats, Floats, Floats] | None = None
         """The errors that `solve` last measured, as the three arguments of a `KKTSolver`."""
 

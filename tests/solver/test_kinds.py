@@ -117,6 +117,16 @@ def test_a_linear_drag_that_changes_the_support_vectors_stays_in_the_shortcut(d)
     assert pivoted >= 15
 
 
+@pytest.mark.parametrize("seed", [40, 61, 68, 92])
+def test_nu_svr_on_whole_numbers_needs_no_higher_precision(seed):
+    """Many points lie exactly on the tube's edges, some at one x on both of them."""
+    problem = of_kind(default_rng(seed), "nu-svr", "grid", Kernel("rbf", gamma=0.7), n=150)
+    solution = solve(problem)
+    assert solution.run.bits == 53
+    judge.assert_kkt_of_kind(solution)
+    judge.assert_same_table(solve(problem, method="smo"), solution, 1e-6)
+
+
 def edited(rng, problem):
     n, X = len(problem.y), problem.X.copy()
     match rng.integers(6):
